@@ -1,0 +1,159 @@
+//! The encoding of a method or a block: the result, then each argument, each with an optional
+//! number after it.
+//!
+//! The numbers never decide where a value travels, and people write them carelessly. They are read
+//! only as evidence that a compiler left something out, and only while they are exactly the running
+//! sums that a compiler writes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::error::Reason;
+use super::parser::{Parser, decimal};
+use super::{Error, Kind, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub ty: Type,
+    /// Its text, with qualifiers, without the frame offset.
+    pub span: Range<usize>,
+    pub oneway: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MethodTypes {
+    pub result: Parameter,
+    pub arguments: Vec<Parameter>,
+}
+
+/// Parses an encoding that tells how to make the call. An array argument becomes a pointer.
+pub fn parse_method(text: &[u8]) -> Result<MethodTypes, Error> {
+    let mut parser = Parser::new(text)?;
+    if parser.peek().is_some_and(|byte| byte.is_ascii_digit()) {
+        return Err(Reason::MissingType.at(0));
+    }
+    let result = parameter(&mut parser, Role::Result)?;
+    let total = frame_offset(&mut parser);
+    let (mut arguments, mut offsets) = (Vec::new(), Vec::new());
+    while parser.peek().is_some() {
+        arguments.push(parameter(&mut parser, Role::Argument)?);
+        offsets.push(frame_offset(&mut parser));
+    }
+    check_offsets(&arguments, &offsets, total)?;
+    Ok(MethodTypes { result, arguments })
+}
+
+/// The spans of the result and then the arguments, for as many as can be delimited.
+pub fn split_method(text: &[u8]) -> Vec<Range<usize>> {
+    Parser::new(text).map(|mut parser| spans(&mut parser)).unwrap_or_default()
+}
+
+/// Drops the class names and block signatures that clang's extended encoding adds. What cannot be
+/// parsed is kept as it is.
+pub fn plain_method_types(text: &[u8]) -> Cow<'_, [u8]> {
+    let Ok(mut parser) = Parser::new(text) else { return Cow::Borrowed(text) };
+    spans(&mut parser);
+    if parser.annotations.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut plain = Vec::with_capacity(text.len());
+    let mut kept_from = 0;
+    for annotation in parser.annotations {
+        plain.extend_from_slice(&text[kept_from..annotation.start]);
+        kept_from = annotation.end;
+    }
+    plain.extend_from_slice(&text[kept_from..]);
+    Cow::Owned(plain)
+}
+
+fn spans(parser: &mut Parser) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    // A result for which clang wrote nothing still has its place in the list.
+    if !frame_offset(parser).is_empty() {
+        spans.push(0..0);
+    }
+    loop {
+        let start = parser.offset;
+        if parser.outermost_type().is_err() {
+            return spans;
+        }
+        spans.push(start..parser.offset);
+        frame_offset(parser);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Result,
+    Argument,
+}
+
+fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
+    let start = parser.offset;
+    let oneway = parser.qualifiers().contains(&b'V');
+    // An array is a pointer here, even if the layout of its elements is unknown.
+    let is_array = parser.peek() == Some(b'[');
+    let ty = parser.outermost_type()?;
+    let ty = match (role, &ty.kind) {
+        (Role::Argument, _) if is_array => Ok(Type::pointer(Kind::Pointer)),
+        (Role::Result, _) if is_array => Err(Reason::NotPassable("an array")),
+        (Role::Argument, Kind::Void) => Err(Reason::NotPassable("void")),
+        (_, Kind::BitField { .. }) => Err(Reason::NotPassable("a bit-field")),
+        (_, Kind::Unknown) => Err(Reason::UnknownLayout),
+        _ => Ok(ty),
+    };
+    Ok(Parameter { ty: ty.map_err(|reason| reason.at(start))?, span: start..parser.offset, oneway })
+}
+
+/// Old compilers marked a register with `+`, and some offsets were negative.
+fn frame_offset<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
+    parser.take_while(|byte| matches!(byte, b'+' | b'-' | b'0'..=b'9'))
+}
+
+/// Refuses an encoding whose numbers show that its types are not the whole truth.
+fn check_offsets(arguments: &[Parameter], offsets: &[&[u8]], total: &[u8]) -> Result<(), Error> {
+    let mut sum = 0usize;
+    for (index, (argument, offset)) in arguments.iter().zip(offsets).enumerate() {
+        let Some(rest) = offset.strip_prefix(sum.to_string().as_bytes()) else { break };
+        let Some(next) = sum.checked_add(counted_size(&argument.ty)) else { break };
+        // With no type between them, this argument's offset and the next run together.
+        if rest.starts_with(next.to_string().as_bytes()) {
+            return Err(Reason::MissingType.at(argument.span.end + offset.len() - rest.len()));
+        }
+        if !rest.is_empty() {
+            break;
+        }
+        let end = offsets.get(index + 1).copied().unwrap_or(total);
+        if !end.starts_with(next.to_string().as_bytes())
+            && let Some(recorded) = decimal(end).and_then(|end| end.checked_sub(sum))
+            && contradicts(recorded, &argument.ty)
+        {
+            let reason = Reason::SizeMismatch { recorded, described: argument.ty.size };
+            return Err(reason.at(argument.span.start));
+        }
+        sum = next;
+    }
+    Ok(())
+}
+
+/// What an argument adds to the running sum: a narrow integer counts as an `int`.
+fn counted_size(ty: &Type) -> usize {
+    match ty.kind {
+        Kind::Integer { .. } | Kind::Bool => ty.size.max(4),
+        _ => ty.size,
+    }
+}
+
+/// Whether a recorded size is one that neither rounding nor a guess in whole words explains.
+fn contradicts(recorded: usize, ty: &Type) -> bool {
+    match ty.kind {
+        Kind::Struct(_) | Kind::Union(_) => {
+            let hides_a_member = recorded > ty.size.next_multiple_of(8);
+            let is_packed = recorded < ty.size && !recorded.is_multiple_of(4);
+            hides_a_member || is_packed
+        }
+        // clang writes the same space for `__float128` as for `_Float16`.
+        Kind::Float => ty.size == 2 && recorded == 16,
+        _ => false,
+    }
+}
