@@ -1,1 +1,42 @@
-//! An Objective-C runtime for Linux.
+//! An Objective-C runtime for Linux, with Apple's API and with hooks built into dispatch.
+//!
+//! [`capi`] is the whole public interface, from C and from Rust alike. Each module below uses only
+//! those above it, and `seam` for the few calls that go the other way.
+
+#![cfg(all(target_os = "linux", target_pointer_width = "64", target_endian = "little"))]
+
+mod abi;
+
+pub mod encoding;
+
+mod arch;
+
+mod sys;
+
+mod selector;
+
+mod model;
+
+mod dispatch;
+
+mod memory;
+
+mod block;
+
+mod exception;
+
+mod invocation;
+
+mod forward;
+
+mod hook;
+
+mod root;
+
+mod loader;
+
+mod startup;
+
+pub mod capi;
+
+mod seam;

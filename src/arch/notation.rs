@@ -1,7 +1,7 @@
 //! For tests: a plan written as `result <- arguments`, with the registers' names.
 
-use crate::arch::Unsupported;
 use crate::arch::plan::{Home, Plan, Route};
+use crate::arch::unsupported::Unsupported;
 use crate::encoding::{Type, parse_method};
 
 pub struct Notation {

@@ -22,7 +22,7 @@ pub use parser::parse_type;
 pub use types::{Field, Kind, Type};
 
 /// The longest encoding that is read, in bytes.
-const MAX_LENGTH: usize = 1 << 20;
+pub const MAX_LENGTH: usize = 1 << 20;
 
 /// How many types may enclose another. It bounds every recursion over a [`Type`].
 const MAX_DEPTH: usize = 256;

@@ -22,3 +22,45 @@ pub struct Frame {
     /// st0, st1.
     pub x87_results: [Vector; 2],
 }
+
+impl Frame {
+    /// A frame for a new call, whose stack arguments are to be written at `stack`.
+    #[inline]
+    pub fn outgoing(stack: *mut u8) -> Frame {
+        Frame {
+            vectors: [Vector::uninit(); 8],
+            integers: [Word::uninit(); 6],
+            // An upper bound is all that a variadic callee needs.
+            vector_count: Word::new(8),
+            stack,
+            integer_results: [Word::uninit(); 2],
+            vector_results: [Vector::uninit(); 2],
+            x87_results: [Vector::uninit(); 2],
+        }
+    }
+
+    pub(in crate::arch) fn zero_result_registers(&mut self) {
+        self.integer_results = [Word::zeroed(); 2];
+        self.vector_results = [Vector::zeroed(); 2];
+        self.x87_results = [Vector::zeroed(); 2];
+    }
+
+    /// A function that returns in memory gives the address back in rax.
+    #[inline]
+    pub(in crate::arch) fn return_result_address(&mut self) {
+        self.integer_results[0] = self.integers[0];
+    }
+}
+
+// The stubs spell these offsets out.
+const _: () = {
+    use std::mem::offset_of;
+    assert!(offset_of!(Frame, vectors) == 0);
+    assert!(offset_of!(Frame, integers) == 128);
+    assert!(offset_of!(Frame, vector_count) == 176);
+    assert!(offset_of!(Frame, stack) == 184);
+    assert!(offset_of!(Frame, integer_results) == 192);
+    assert!(offset_of!(Frame, vector_results) == 208);
+    assert!(offset_of!(Frame, x87_results) == 240);
+    assert!(size_of::<Frame>() == 272);
+};

@@ -1,0 +1,69 @@
+# make [PROFILE=quick] builds the libraries; README.md lists the other targets.
+
+PROFILE ?= release
+CARGO ?= cargo
+CFLAGS ?= -O2 -g
+BUILD := build
+
+WARNINGS := -Wall -Wextra -Werror
+SONAME := libobjrt.so.0
+LIB := $(BUILD)/lib
+CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(PROFILE)
+SYSTEM_LIBS := -lgcc_s -lpthread -ldl -lm
+HEADERS := $(wildcard include/objc/*.h)
+PROGRAM_FLAGS := $(CFLAGS) $(WARNINGS) -pthread -Iinclude
+PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
+
+.PHONY: all demo check headers clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4
+
+# Cargo knows what is out of date, and leaves the archive alone if nothing is.
+$(CARGO_OUT)/libobjrt.a: FORCE
+	@$(CARGO) rustc --locked --profile $(PROFILE) --lib --crate-type staticlib --features standalone
+
+# Remembers the profile, so that changing it relinks.
+$(BUILD)/profile: FORCE
+	@mkdir -p $(@D) && { echo $(PROFILE) | cmp -s - $@ || echo $(PROFILE) > $@; }
+
+$(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/profile
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/exports.map: $(wildcard exports/*.txt)
+	@mkdir -p $(@D)
+	@{ echo '{ global:'; sed 's/.*/"&";/' $^; echo 'local: *; };'; } > $@
+
+# Calls within the library bind to itself; data does not, since programs assign to some of it.
+# It cannot be unloaded, since classes, threads and fork handlers point into it.
+$(LIB)/$(SONAME): $(LIB)/libobjrt.a $(BUILD)/exports.map
+	@echo "link $@"
+	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,-soname,$(SONAME),--version-script=$(BUILD)/exports.map \
+	    -Wl,--no-undefined,--no-undefined-version,--gc-sections,--as-needed,-O1,-Bsymbolic-functions \
+	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
+	    $$(sed 's/^/-Wl,-u,/' exports/*.txt) $< $(SYSTEM_LIBS)
+
+$(LIB)/libobjrt.so: $(LIB)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4: $(LIB)/$(SONAME)
+	@mkdir -p $(@D) && ln -sf ../$(SONAME) $@
+
+$(BUILD)/demo: examples/demo.c $(HEADERS) $(LIB)/libobjrt.so
+	$(CC) $(PROGRAM_FLAGS) $< -o $@ $(PROGRAM_LIBS)
+
+demo: $(BUILD)/demo
+	@$<
+
+# SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it.
+check: all
+	@BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' PROGRAM_FLAGS='$(PROGRAM_FLAGS)' \
+	    PROGRAM_LIBS='$(PROGRAM_LIBS)' bash c-tests/run.sh $(SUITES)
+
+headers:
+	$(CARGO) run --locked -q -p objrt-headers include/objc
+
+clean:
+	rm -rf build
+	$(CARGO) clean

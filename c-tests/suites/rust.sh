@@ -1,0 +1,2 @@
+# The Rust tests, for what C cannot reach.
+check "Rust tests" $CARGO test --locked -q --workspace

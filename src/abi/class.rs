@@ -1,0 +1,239 @@
+//! The class record: the thirteen words that clang and GCC both emit, so that either compiler's
+//! classes are used in place.
+
+use std::ffi::c_void;
+use std::hash::{Hash, Hasher};
+use std::mem::offset_of;
+use std::ops::Deref;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicPtr, AtomicUsize};
+use std::{fmt, iter, ptr};
+
+use super::{Cache, EMPTY_CACHE, Text};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct ClassFlags: usize {
+        const META = 1 << 1;
+        /// Found by name: no longer under construction.
+        const REGISTERED = 1 << 2;
+        /// `+initialize` has returned. Code compiled by clang tests this very bit.
+        const INITIALIZED = 1 << 8;
+
+        // Where the record came from; none of these for a class made at run time.
+        const BUILT_IN = 1 << 9;
+        const CLANG = 1 << 10;
+        const GCC = 1 << 11;
+        /// The `Name_Aspects_` subclass of hooked objects, which `-class` skips.
+        const HIDDEN = 1 << 12;
+        /// Instances are static or on the stack, and their references are not counted.
+        const IMMORTAL = 1 << 13;
+
+        /// Some instance has the runtime's header in front of it.
+        const HAS_HEADERS = 1 << 16;
+        /// Some instance was built in its caller's memory, with nothing readable in front.
+        const HAS_IN_PLACE = 1 << 17;
+
+        // What the class's methods imply, worked out on demand.
+        const TRAITS_KNOWN = 1 << 24;
+        /// `retain`, `release` and `autorelease` need not be sent.
+        const PLAIN_COUNTING = 1 << 25;
+        /// The root class counts references by means of its own.
+        const FOREIGN_COUNTING = 1 << 26;
+        /// `retainWeakReference` or `allowsWeakReference` must be sent.
+        const CUSTOM_WEAK = 1 << 27;
+        const CONSTRUCTS = 1 << 28;
+        const DESTRUCTS = 1 << 29;
+        /// Has weak ivars that no compiled `.cxx_destruct` looks after.
+        const WEAK_LAYOUT = 1 << 30;
+        const TRAITS = 0x7f << 24;
+
+        /// Log2 of the instances' alignment, where that is more than `malloc` gives.
+        const ALIGNMENT = 0x3f << 32;
+    }
+}
+
+impl ClassFlags {
+    pub const COMPILED: ClassFlags = Self::BUILT_IN.union(Self::CLANG).union(Self::GCC);
+}
+
+#[repr(C)]
+pub struct ClassRecord {
+    pub isa: AtomicPtr<ClassRecord>,
+    pub superclass: AtomicPtr<ClassRecord>,
+    pub name: Text,
+    pub version: AtomicIsize,
+    pub flags: AtomicUsize,
+    /// Where the last ivar ends.
+    pub instance_size: AtomicUsize,
+    /// The compiler's own lists, read when the class is first used.
+    pub compiled_ivars: *const c_void,
+    pub compiled_methods: *const c_void,
+    pub cache: AtomicPtr<Cache>,
+    /// Everything else, once the class has been used.
+    pub data: AtomicPtr<c_void>,
+    /// In a metaclass, the class that it describes.
+    pub described: AtomicPtr<ClassRecord>,
+    pub gcc_protocols: *const c_void,
+    pub unused: usize,
+}
+
+const _: () = {
+    assert!(offset_of!(ClassRecord, superclass) == 8);
+    assert!(offset_of!(ClassRecord, flags) == 32);
+    assert!(offset_of!(ClassRecord, compiled_methods) == 56);
+    assert!(offset_of!(ClassRecord, gcc_protocols) == 88);
+    assert!(size_of::<ClassRecord>() == 104);
+};
+
+// SAFETY: the fields that are not atomic never change once the class is in use.
+unsafe impl Sync for ClassRecord {}
+
+impl ClassRecord {
+    /// A record that is linked to no other yet.
+    pub const fn new(name: Text, flags: ClassFlags, instance_size: usize) -> ClassRecord {
+        ClassRecord {
+            isa: AtomicPtr::new(ptr::null_mut()),
+            superclass: AtomicPtr::new(ptr::null_mut()),
+            name,
+            version: AtomicIsize::new(0),
+            flags: AtomicUsize::new(flags.bits()),
+            instance_size: AtomicUsize::new(instance_size),
+            compiled_ivars: ptr::null(),
+            compiled_methods: ptr::null(),
+            cache: AtomicPtr::new(EMPTY_CACHE),
+            data: AtomicPtr::new(ptr::null_mut()),
+            described: AtomicPtr::new(ptr::null_mut()),
+            gcc_protocols: ptr::null(),
+            unused: 0,
+        }
+    }
+}
+
+/// A class or a metaclass.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Class(pub &'static ClassRecord);
+
+impl Class {
+    /// # Safety
+    /// `record` must be null, or a class that outlives the handle's uses.
+    #[inline]
+    pub unsafe fn from_ptr(record: *const ClassRecord) -> Option<Class> {
+        // SAFETY: the caller's promise.
+        unsafe { record.as_ref().map(Class) }
+    }
+
+    pub fn as_ptr(self) -> *mut ClassRecord {
+        ptr::from_ref(self.0).cast_mut()
+    }
+
+    #[inline]
+    fn follow(link: &AtomicPtr<ClassRecord>) -> Option<Class> {
+        // SAFETY: a class outlives the classes that link to it.
+        unsafe { Class::from_ptr(link.load(Acquire)) }
+    }
+
+    pub fn metaclass(self) -> Class {
+        super::Object::from(self).class()
+    }
+
+    #[inline]
+    pub fn superclass(self) -> Option<Class> {
+        Class::follow(&self.0.superclass)
+    }
+
+    /// The class itself, or the one that this metaclass describes.
+    pub fn non_meta(self) -> Class {
+        Class::follow(&self.0.described).unwrap_or(self)
+    }
+
+    /// The class and its superclasses, the root last.
+    pub fn ancestry(self) -> impl Iterator<Item = Class> {
+        iter::successors(Some(self), |class| class.superclass())
+    }
+
+    pub fn inherits_from(self, ancestor: Class) -> bool {
+        self.ancestry().any(|class| class == ancestor)
+    }
+
+    /// The class as a program should see it.
+    pub fn visible(self) -> Class {
+        self.superclass().filter(|_| self.is(ClassFlags::HIDDEN)).unwrap_or(self)
+    }
+
+    #[inline]
+    pub fn flags(self) -> ClassFlags {
+        ClassFlags::from_bits_retain(self.0.flags.load(Acquire))
+    }
+
+    /// Whether the class has any of `flags`.
+    #[inline]
+    pub fn is(self, flags: ClassFlags) -> bool {
+        self.flags().intersects(flags)
+    }
+
+    #[inline]
+    pub fn is_meta(self) -> bool {
+        self.is(ClassFlags::META)
+    }
+
+    /// Writes only if it must, since other threads read this word on every retain.
+    #[inline]
+    pub fn set(self, flags: ClassFlags) {
+        if !self.flags().contains(flags) {
+            self.0.flags.fetch_or(flags.bits(), AcqRel);
+        }
+    }
+
+    pub fn clear(self, flags: ClassFlags) {
+        self.0.flags.fetch_and(!flags.bits(), AcqRel);
+    }
+
+    /// The size of an instance, in whole words.
+    #[inline]
+    pub fn instance_size(self) -> usize {
+        self.0.instance_size.load(Relaxed).next_multiple_of(size_of::<usize>())
+    }
+
+    #[inline]
+    pub fn alignment_log2(self) -> u8 {
+        (((self.flags() & ClassFlags::ALIGNMENT).bits() >> 32) as u8).max(4)
+    }
+
+    /// Raises the alignment of instances, before there are any.
+    pub fn require_alignment(self, log2: u8) {
+        if log2 > self.alignment_log2() {
+            self.clear(ClassFlags::ALIGNMENT);
+            self.set(ClassFlags::from_bits_retain(usize::from(log2) << 32));
+        }
+    }
+}
+
+impl Deref for Class {
+    type Target = ClassRecord;
+
+    fn deref(&self) -> &ClassRecord {
+        self.0
+    }
+}
+
+impl PartialEq for Class {
+    fn eq(&self, other: &Class) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Class {}
+
+impl Hash for Class {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_ptr().hash(state);
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.name.fmt(f)
+    }
+}

@@ -1,0 +1,77 @@
+//! Selector records, and the entries that a method cache points at.
+//!
+//! An entry starts like a selector record, and a canonical selector is itself the entry that says
+//! "no such method". So a cached miss takes no memory, and a method can serve as a typed selector.
+
+use std::mem::{self, offset_of};
+use std::ptr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::{AtomicPtr, AtomicU8};
+
+use super::Text;
+
+/// A method's code. It must be cast to its real type before it is called.
+pub type Imp = unsafe extern "C-unwind" fn();
+
+/// What a `SEL` points at. Compilers emit one for each use, so only the keys may be compared.
+#[repr(C)]
+pub struct SelectorRecord {
+    /// The canonical selector of this name.
+    pub key: *const Entry,
+    pub types: Option<Text>,
+}
+
+// SAFETY: a record never changes once it is in use.
+unsafe impl Sync for SelectorRecord {}
+// SAFETY: as above.
+unsafe impl Send for SelectorRecord {}
+
+/// A selector as callers pass it: canonical, or any other record with the same key.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Sel(pub &'static SelectorRecord);
+
+#[repr(u8)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    Method,
+    /// The entry is the canonical selector, and its IMP forwards.
+    Missing,
+    /// The IMP runs hooks. It finds the entry in a scratch register, so only a send can jump to it.
+    Hooked,
+}
+
+#[repr(C)]
+pub struct Entry {
+    pub selector: SelectorRecord,
+    imp: AtomicPtr<()>,
+    pub kind: EntryKind,
+    /// Their meaning depends on the kind.
+    pub flags: AtomicU8,
+}
+
+impl Entry {
+    pub const IMP_OFFSET: usize = offset_of!(Entry, imp);
+
+    pub const fn new(kind: EntryKind, key: *const Entry, types: Option<Text>, imp: Imp) -> Entry {
+        let (selector, flags) = (SelectorRecord { key, types }, AtomicU8::new(0));
+        Entry { selector, imp: AtomicPtr::new(imp as *mut ()), kind, flags }
+    }
+
+    #[inline]
+    pub fn imp(&self) -> Imp {
+        // SAFETY: only IMPs are stored.
+        unsafe { mem::transmute::<*mut (), Imp>(self.imp.load(Acquire)) }
+    }
+
+    #[inline]
+    pub fn swap_imp(&self, imp: Imp) -> Imp {
+        // SAFETY: only IMPs are stored.
+        unsafe { mem::transmute::<*mut (), Imp>(self.imp.swap(imp as *mut (), AcqRel)) }
+    }
+
+    #[inline]
+    pub fn as_ptr(&self) -> *mut Entry {
+        ptr::from_ref(self).cast_mut()
+    }
+}

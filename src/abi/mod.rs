@@ -1,0 +1,21 @@
+//! The layouts that compilers and assembly depend on, and the handles that point at them.
+//!
+//! A handle is a non-null pointer that is valid for as long as it is used. That is a promise made
+//! where the handle is made, in `capi`, `loader` or `arch`; the rest of the crate relies on it.
+
+mod block;
+mod cache;
+mod class;
+mod entry;
+mod object;
+mod text;
+
+pub use block::*;
+pub use cache::*;
+pub use class::*;
+pub use entry::*;
+pub use object::*;
+pub use text::*;
+
+/// Objective-C's `BOOL`.
+pub type Bool = i8;

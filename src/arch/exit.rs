@@ -1,0 +1,78 @@
+//! What the stubs and the Rust functions behind them tell each other.
+
+use std::ptr;
+
+use super::Plan;
+use crate::abi::{Entry, Imp};
+
+/// Which relative of `objc_msgSend` the caller chose, which is all it says of the result's type.
+#[repr(usize)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Returning {
+    Registers,
+    /// A `long double`, on the floating-point register stack.
+    OneStacked,
+    /// A `_Complex long double`, likewise.
+    TwoStacked,
+    /// In memory, and the hidden argument moves `self` and `_cmd` along by one.
+    Memory,
+}
+
+impl Returning {
+    /// The positions of `self` and `_cmd` among the integer registers.
+    pub fn receiver_register(self) -> usize {
+        usize::from(self == Returning::Memory)
+    }
+
+    pub fn stacked_results(self) -> usize {
+        if self == Returning::Memory { 0 } else { self as usize }
+    }
+}
+
+/// How a stub that saved a frame is to go on.
+#[repr(C)]
+pub struct Exit {
+    /// Where to jump with the frame's arguments; or, below three, to return the frame's results
+    /// with that many on the floating-point register stack.
+    target: usize,
+    entry: *const Entry,
+}
+
+impl Exit {
+    pub fn jump(imp: Imp) -> Exit {
+        Exit { target: imp as usize, entry: ptr::null() }
+    }
+
+    /// Jumps as a cache hit on `entry` does.
+    pub fn dispatch(entry: &Entry) -> Exit {
+        Exit { target: entry.imp() as usize, entry }
+    }
+
+    pub(super) fn returning(stacked_results: usize) -> Exit {
+        Exit { target: stacked_results, entry: ptr::null() }
+    }
+}
+
+impl Plan {
+    pub fn returns_in_memory(&self) -> bool {
+        matches!(self.result.route, super::Route::Indirect(_))
+    }
+
+    pub fn returning(&self) -> Returning {
+        match self.stacked_results {
+            0 if self.returns_in_memory() && super::RESULT_ADDRESS_SHIFTS_ARGUMENTS => {
+                Returning::Memory
+            }
+            0 => Returning::Registers,
+            1 => Returning::OneStacked,
+            _ => Returning::TwoStacked,
+        }
+    }
+
+    /// Whether the registers alone carry the arguments, and the ordinary ones the result.
+    pub fn fits_registers(&self) -> bool {
+        self.stack_size == 0
+            && self.stacked_results == 0
+            && !self.arguments.iter().any(|place| matches!(place.route, super::Route::Indirect(_)))
+    }
+}

@@ -1,0 +1,16 @@
+//! All that differs between CPUs: the stubs, the register frame, and where each argument travels.
+
+#[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64/mod.rs")]
+mod cpu;
+mod exit;
+#[cfg(test)]
+mod notation;
+mod plan;
+mod transfer;
+mod unsupported;
+
+pub(crate) use cpu::*;
+pub use exit::*;
+pub use plan::*;
+pub use transfer::*;

@@ -1,0 +1,232 @@
+//! Moves values in and out of a register frame, and makes calls from one.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use smallvec::SmallVec;
+
+use super::{Exit, Frame, Home, Place, Plan, Returning, Route, cpu};
+use crate::abi::Imp;
+
+/// Uninitialized bytes, aligned for any argument, on the stack if they are few.
+pub struct Scratch(SmallVec<[MaybeUninit<u128>; 16]>);
+
+impl Scratch {
+    #[inline]
+    pub fn new(size: usize) -> Scratch {
+        Scratch(SmallVec::with_capacity(size.div_ceil(16)))
+    }
+
+    #[inline]
+    pub fn as_ptr(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
+/// Copies a value, which is nearly always too short to be worth a call of `memcpy`.
+///
+/// # Safety
+/// Both must be valid for `size` bytes. They may overlap.
+#[inline]
+pub unsafe fn copy_value(from: *const u8, to: *mut u8, size: usize) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match size {
+            8 => ptr::copy(from, to, 8),
+            4 => ptr::copy(from, to, 4),
+            _ => ptr::copy(from, to, size),
+        }
+    }
+}
+
+/// In each method, `place` or `plan` must describe the call that the frame holds, and `value` must
+/// be valid for the place's size.
+impl Frame {
+    #[inline]
+    fn at(&mut self, home: Home) -> *mut u8 {
+        match home {
+            Home::Register(offset) => ptr::from_mut(self).cast::<u8>().wrapping_add(offset),
+            Home::Stack(offset) => self.stack.wrapping_add(offset),
+        }
+    }
+
+    #[inline]
+    fn pointer_at(&mut self, home: Home) -> *mut *mut u8 {
+        self.at(home).cast()
+    }
+
+    /// The integer argument register at `index`, which must hold a `T`.
+    #[inline]
+    pub unsafe fn register<T: Copy>(&self, index: usize) -> T {
+        const { assert!(size_of::<T>() == 8) };
+        // SAFETY: the caller's promise.
+        unsafe { self.integers[index].as_ptr().cast::<T>().read() }
+    }
+
+    #[inline]
+    pub fn set_register(&mut self, index: usize, value: usize) {
+        self.integers[index].write(value as u64);
+    }
+
+    #[inline]
+    pub unsafe fn read(&mut self, place: &Place, value: *mut u8) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match place.route {
+                Route::Integer { home, .. } => copy_value(self.at(home), value, place.size),
+                Route::Stack(offset) => copy_value(self.stack.add(offset), value, place.size),
+                Route::Indirect(home) => copy_value(*self.pointer_at(home), value, place.size),
+                Route::Registers(ref pieces) => pieces.iter().for_each(|piece| {
+                    let register = self.at(Home::Register(piece.register.into()));
+                    copy_value(register, value.add(piece.offset.into()), piece.length.into());
+                }),
+            }
+        }
+    }
+
+    #[inline]
+    pub unsafe fn write(&mut self, place: &Place, value: *const u8) {
+        // SAFETY: the caller's promise; an integer's home is a whole word.
+        unsafe {
+            match place.route {
+                Route::Integer { home, signed } => {
+                    self.at(home).cast::<u64>().write(extend(value, place.size, signed));
+                }
+                Route::Stack(offset) => copy_value(value, self.stack.add(offset), place.size),
+                Route::Indirect(home) => copy_value(value, *self.pointer_at(home), place.size),
+                Route::Registers(ref pieces) => pieces.iter().for_each(|piece| {
+                    let register = self.at(Home::Register(piece.register.into()));
+                    copy_value(value.add(piece.offset.into()), register, piece.length.into());
+                }),
+            }
+        }
+    }
+
+    pub unsafe fn zero_result(&mut self, plan: &Plan) {
+        self.zero_result_registers();
+        if let Route::Indirect(home) = plan.result.route {
+            // SAFETY: the caller's promise.
+            unsafe { (*self.pointer_at(home)).write_bytes(0, plan.result.size) };
+        }
+    }
+
+    /// Returns the frame's result to the caller.
+    #[inline]
+    pub fn finish(&mut self, plan: &Plan) -> Exit {
+        if plan.returns_in_memory() {
+            self.return_result_address();
+        }
+        Exit::returning(plan.stacked_results)
+    }
+
+    /// Returns zero from a call whose types are not known. A result in memory is left as it is.
+    pub fn finish_with_zero(&mut self, returning: Returning) -> Exit {
+        self.zero_result_registers();
+        if returning == Returning::Memory {
+            self.return_result_address();
+        }
+        Exit::returning(returning.stacked_results())
+    }
+
+    /// Calls `imp`, which gets its own copy of every argument in memory and of the `unnamed` bytes
+    /// that follow those on the stack. Its result is left in the frame.
+    pub unsafe fn call(&mut self, plan: &Plan, imp: Imp, unnamed: usize) {
+        let stack_size = plan.stack_size + unnamed;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
+                return cpu::call_with_stack(self, imp, stack_size, plan.stacked_results);
+            }
+            let mut lent = Lent { frame: self, originals: SmallVec::new() };
+            for place in &plan.arguments {
+                if let Route::Indirect(home) = place.route {
+                    lent.substitute_copy(home, place.size);
+                }
+            }
+            cpu::call_with_stack(lent.frame, imp, stack_size, plan.stacked_results);
+        }
+    }
+}
+
+/// A frame whose indirect arguments point at copies for now, since a callee may write to them.
+struct Lent<'a> {
+    frame: &'a mut Frame,
+    originals: SmallVec<[(Home, *mut u8, Copied); 2]>,
+}
+
+type Copied = Box<[MaybeUninit<u128>]>;
+
+impl Lent<'_> {
+    unsafe fn substitute_copy(&mut self, home: Home, size: usize) {
+        let mut copy = Box::new_uninit_slice(size.div_ceil(16));
+        // SAFETY: `home` holds the address of `size` bytes.
+        unsafe {
+            let original = self.frame.pointer_at(home).replace(copy.as_mut_ptr().cast());
+            copy_value(original, copy.as_mut_ptr().cast(), size);
+            self.originals.push((home, original, copy));
+        }
+    }
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        for &(home, original, _) in &self.originals {
+            // SAFETY: the address goes back where it came from.
+            unsafe { self.frame.pointer_at(home).write(original) };
+        }
+    }
+}
+
+#[inline]
+unsafe fn extend(value: *const u8, size: usize, signed: bool) -> u64 {
+    // SAFETY: `value` is an integer of `size` bytes.
+    unsafe {
+        match (size, signed) {
+            (8, _) => value.cast::<u64>().read_unaligned(),
+            (4, true) => value.cast::<i32>().read_unaligned() as u64,
+            (4, false) => value.cast::<u32>().read_unaligned().into(),
+            (2, true) => value.cast::<i16>().read_unaligned() as u64,
+            (2, false) => value.cast::<u16>().read_unaligned().into(),
+            (_, true) => value.cast::<i8>().read() as u64,
+            (_, false) => value.read().into(),
+        }
+    }
+}
+
+/// Calls `imp` with the values that `argument` points at, and stores its result.
+///
+/// # Safety
+/// `plan` must describe `imp`, the values and `result`.
+#[inline]
+pub unsafe fn call_with_values(
+    plan: &Plan,
+    imp: Imp,
+    argument: impl Fn(usize) -> *const u8,
+    result: *mut u8,
+) {
+    let mut stack = Scratch::new(plan.stack_size);
+    let mut frame = Frame::outgoing(stack.as_ptr());
+    let mut is_plain = plan.stack_size == 0 && plan.stacked_results == 0;
+    // SAFETY: the caller's promise.
+    unsafe {
+        for (index, place) in plan.arguments.iter().enumerate() {
+            if let Route::Indirect(home) = place.route {
+                frame.pointer_at(home).write(argument(index).cast_mut());
+                is_plain = false;
+            } else {
+                frame.write(place, argument(index));
+            }
+        }
+        if let Route::Indirect(home) = plan.result.route {
+            frame.pointer_at(home).write(result);
+        }
+        if is_plain {
+            cpu::call_with_registers(&mut frame, imp)
+        } else {
+            frame.call(plan, imp, 0)
+        }
+        if !plan.returns_in_memory() {
+            frame.read(&plan.result, result);
+        }
+    }
+}

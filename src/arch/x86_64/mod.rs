@@ -1,0 +1,22 @@
+//! x86-64, System V. Between a call and its callee only r10 and r11 are free: rax counts the vector
+//! arguments of a variadic call. A send jumps to an IMP with its cache entry in r11.
+
+mod convention;
+mod frame;
+mod send;
+mod stub;
+mod thread;
+mod thunk;
+
+pub use convention::*;
+pub use frame::Frame;
+pub(crate) use send::*;
+pub use stub::*;
+pub use thread::*;
+pub use thunk::*;
+
+/// Whether a large struct travels as a pointer to a copy.
+pub const PASSES_ARGUMENTS_INDIRECTLY: bool = false;
+
+/// Whether the address of a result in memory takes the place of the first argument.
+pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = true;

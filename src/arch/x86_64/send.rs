@@ -1,0 +1,252 @@
+//! The bodies of `objc_msgSend` and its relatives. A hit takes no lock, writes no memory and ends
+//! in a tail jump.
+
+/// Probes the cache of the class in r10 and jumps to the IMP. `$class` loads r10 again, after a
+/// collision. Label 7 is the way out for a null selector.
+macro_rules! probe {
+    ($selector:literal, $class:expr, $returning:ident) => {
+        concat!(
+            "test ",
+            $selector,
+            ", ",
+            $selector,
+            "
+            jz 7f
+            mov r10, [r10 + {cache}]
+            mov r11, [",
+            $selector,
+            "]
+            and r11, [r10 + {mask}]
+            mov r11, [r10 + r11 + {buckets}]
+            mov r10, [",
+            $selector,
+            "]
+            cmp r10, [r11]
+            jne 3f
+            ",
+            $crate::arch::jump_to_entry!($returning),
+            "
+        3:  mov [rsp - 8], rax
+            mov [rsp - 16], rcx
+            ",
+            $class,
+            "
+            mov rcx, [r10 + {cache}]
+            mov r10, [",
+            $selector,
+            "]
+            mov rax, r10
+        4:  and rax, [rcx + {mask}]
+            mov r11, [rcx + rax + {buckets}]
+            add rax, 8
+            cmp r10, [r11]
+            je 5f
+            cmp qword ptr [r11], 0
+            jne 4b
+        5:  mov rax, [rsp - 8]
+            mov rcx, [rsp - 16]
+            cmp r10, [r11]
+            jne 6f
+            ",
+            $crate::arch::jump_to_entry!($returning),
+            "
+        6:  ",
+            $class,
+            "
+            mov r11, r10
+            mov r10d, {returning}
+            jmp {miss}
+            "
+        )
+    };
+}
+
+/// A cached miss is the selector itself, and its IMP forwards as for a result in registers. The
+/// other relatives leave that to the slow path, which is told how they return.
+macro_rules! jump_to_entry {
+    (Registers) => {
+        "jmp [r11 + {imp}]"
+    };
+    ($other:ident) => {
+        "cmp r10, r11
+        je 6f
+        jmp [r11 + {imp}]"
+    };
+}
+
+/// What a message to nil returns.
+macro_rules! return_zero {
+    (Registers) => {
+        "xor eax, eax
+        xor edx, edx
+        xorps xmm0, xmm0
+        xorps xmm1, xmm1
+        ret"
+    };
+    (OneStacked) => {
+        concat!("fldz\n", $crate::arch::return_zero!(Registers))
+    };
+    (TwoStacked) => {
+        concat!("fldz\n", $crate::arch::return_zero!(OneStacked))
+    };
+    (Memory) => {
+        "mov rax, rdi
+        ret"
+    };
+}
+
+/// Loads r10 with the class of a receiver that is not nil, tagged or not.
+macro_rules! load_class {
+    ($receiver:literal) => {
+        concat!(
+            "mov r10, ",
+            $receiver,
+            "
+            and r10d, 7
+            lea r11, [rip + {tagged}]
+            lea r10, [r11 + 8 * r10]
+            cmovz r10, ",
+            $receiver,
+            "
+            mov r10, [r10]"
+        )
+    };
+}
+
+macro_rules! assemble_send {
+    ($returning:ident, $($line:expr),+; $($operand:tt)*) => {
+        std::arch::naked_asm!(
+            ".p2align 6",
+            ".cfi_startproc",
+            $($line),+,
+            "7:",
+            $crate::arch::return_zero!($returning),
+            ".cfi_endproc",
+            cache = const std::mem::offset_of!($crate::abi::ClassRecord, cache),
+            mask = const std::mem::offset_of!($crate::abi::Cache, mask),
+            buckets = const std::mem::offset_of!($crate::abi::Cache, buckets),
+            imp = const $crate::abi::Entry::IMP_OFFSET,
+            returning = const $crate::arch::Returning::$returning as usize,
+            miss = sym $crate::arch::miss_stub,
+            $($operand)*
+        )
+    };
+}
+
+macro_rules! send {
+    (Memory) => {
+        $crate::arch::send!(Memory, "rsi", "sil", "rdx")
+    };
+    ($returning:ident) => {
+        $crate::arch::send!($returning, "rdi", "dil", "rsi")
+    };
+    ($returning:ident, $receiver:literal, $low_byte:literal, $selector:literal) => {
+        $crate::arch::assemble_send!(
+            $returning,
+            concat!("test ", $low_byte, ", 7"),
+            "jnz 8f",
+            concat!("test ", $receiver, ", ", $receiver),
+            "jz 7f",
+            concat!("mov r10, [", $receiver, "]"),
+            "2:",
+            $crate::arch::probe!($selector, $crate::arch::load_class!($receiver), $returning),
+            "8:",
+            $crate::arch::load_class!($receiver),
+            "jmp 2b";
+            tagged = sym $crate::abi::TAGGED_CLASSES
+        )
+    };
+}
+
+/// The first argument points at a receiver and a class. The class waits in the red zone.
+macro_rules! send_super {
+    (Memory) => {
+        $crate::arch::send_super!(Memory, "rsi", "rdx")
+    };
+    (Registers) => {
+        $crate::arch::send_super!(Registers, "rdi", "rsi")
+    };
+    ($returning:ident, $receiver:literal, $selector:literal) => {
+        $crate::arch::assemble_send!(
+            $returning,
+            concat!("test ", $receiver, ", ", $receiver),
+            "jz 7f",
+            concat!("mov r10, [", $receiver, " + 8]"),
+            concat!("mov ", $receiver, ", [", $receiver, "]"),
+            concat!("test ", $receiver, ", ", $receiver),
+            "jz 7f",
+            "test r10, r10",
+            "jz 7f",
+            "mov [rsp - 24], r10",
+            $crate::arch::probe!($selector, "mov r10, [rsp - 24]", $returning);
+        )
+    };
+}
+
+/// The second argument is a method; it gives way to that method's selector.
+macro_rules! invoke_method {
+    (Memory) => {
+        $crate::arch::invoke_method!(Memory, "rsi", "rdx")
+    };
+    (Registers) => {
+        $crate::arch::invoke_method!(Registers, "rdi", "rsi")
+    };
+    ($returning:ident, $receiver:literal, $method:literal) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            concat!("test ", $receiver, ", ", $receiver),
+            "jz 7f",
+            concat!("test ", $method, ", ", $method),
+            "jz 7f",
+            concat!("mov r11, [", $method, " + {imp}]"),
+            concat!("mov ", $method, ", [", $method, "]"),
+            "jmp r11",
+            "7:",
+            $crate::arch::return_zero!($returning),
+            ".cfi_endproc",
+            imp = const $crate::abi::Entry::IMP_OFFSET,
+        )
+    };
+}
+
+/// The body of `_objc_msgForward` and its relative.
+macro_rules! forward {
+    ($returning:ident) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            "mov r10d, {returning}",
+            "jmp {stub}",
+            ".cfi_endproc",
+            returning = const $crate::arch::Returning::$returning as usize,
+            stub = sym $crate::arch::forward_stub,
+        )
+    };
+}
+
+/// Jumps to a function with the caller's return address after that many arguments.
+macro_rules! with_return_address {
+    ($function:path, 1) => {
+        $crate::arch::with_return_address!($function, in "rsi")
+    };
+    ($function:path, 5) => {
+        $crate::arch::with_return_address!($function, in "r9")
+    };
+    ($function:path, in $register:literal) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            concat!("mov ", $register, ", [rsp]"),
+            "jmp {function}",
+            ".cfi_endproc",
+            function = sym $function,
+        )
+    };
+}
+
+/// The most bytes between the return addresses of a call and of the call that claims its result:
+/// `mov rdi, rax`, then a direct or an indirect call.
+pub const CLAIM_DISTANCE: usize = 9;
+
+pub(crate) use {
+    assemble_send, forward, invoke_method, jump_to_entry, load_class, probe, return_zero, send,
+    send_super, with_return_address,
+};

@@ -1,0 +1,221 @@
+//! The stubs between registers and a [`Frame`]: those that save a call and hand it to Rust, and
+//! those that make a call from a frame. All have unwind tables, since any callee may throw.
+
+use std::arch::naked_asm;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Frame;
+use crate::abi::Imp;
+use crate::seam;
+
+/// Moves the argument registers to or from the frame at `$frame`.
+macro_rules! arguments {
+    ($direction:ident $frame:literal) => {
+        concat!(
+            arguments!($direction $frame, "mov", "rdi" 128, "rsi" 136, "rdx" 144, "rcx" 152),
+            arguments!($direction $frame, "mov", "r8" 160, "r9" 168, "rax" 176),
+            arguments!($direction $frame, "movaps", "xmm0" 0, "xmm1" 16, "xmm2" 32, "xmm3" 48),
+            arguments!($direction $frame, "movaps", "xmm4" 64, "xmm5" 80, "xmm6" 96, "xmm7" 112),
+        )
+    };
+    (save $frame:literal, $move:literal, $($register:literal $offset:literal),+) => {
+        concat!($($move, " [", $frame, " + ", $offset, "], ", $register, "\n"),+)
+    };
+    (load $frame:literal, $move:literal, $($register:literal $offset:literal),+) => {
+        concat!($($move, " ", $register, ", [", $frame, " + ", $offset, "]\n"),+)
+    };
+}
+
+/// Moves the result registers, but for the x87's, to or from the frame at `$frame`.
+macro_rules! results {
+    ($direction:ident $frame:literal) => {
+        concat!(
+            arguments!($direction $frame, "mov", "rax" 192, "rdx" 200),
+            arguments!($direction $frame, "movaps", "xmm0" 208, "xmm1" 224),
+        )
+    };
+}
+
+/// Saves the call in a frame, runs `$handler(frame, r11, r10)`, and obeys the `Exit` that it gives.
+/// `$save` and `$restore` keep whatever else must survive until a jump.
+macro_rules! frame_stub {
+    ($handler:path, $save:expr, $restore:expr, $($operand:tt)*) => {
+        naked_asm!(
+            ".p2align 6",
+            ".cfi_startproc",
+            "push rbp",
+            ".cfi_def_cfa_offset 16",
+            ".cfi_offset rbp, -16",
+            "mov rbp, rsp",
+            ".cfi_def_cfa_register rbp",
+            "sub rsp, 272",
+            arguments!(save "rsp"),
+            "lea rax, [rbp + 16]",
+            "mov [rsp + 184], rax",
+            "mov rdi, rsp",
+            $save,
+            "mov rsi, r11",
+            "mov rdx, r10",
+            "call {handler}",
+            "test rax, rax",
+            "jnz 3f",
+            "2:",
+            results!(load "rbp - 272"),
+            ".cfi_remember_state",
+            "leave",
+            ".cfi_def_cfa rsp, 8",
+            "ret",
+            ".cfi_restore_state",
+            "3:",
+            "cmp rax, 2",
+            "ja 5f",
+            "jb 4f",
+            "fld tbyte ptr [rbp - 272 + 256]",
+            "4:",
+            "fld tbyte ptr [rbp - 272 + 240]",
+            "jmp 2b",
+            "5:",
+            "mov r10, rax",
+            "mov r11, rdx",
+            $restore,
+            arguments!(load "rbp - 272"),
+            "leave",
+            ".cfi_def_cfa rsp, 8",
+            "jmp r10",
+            ".cfi_endproc",
+            handler = sym $handler,
+            $($operand)*
+        )
+    };
+}
+
+static HAS_WIDE_VECTORS: AtomicBool = AtomicBool::new(false);
+
+/// Learns what the stubs need to know of this CPU.
+pub fn detect_features() {
+    HAS_WIDE_VECTORS.store(is_x86_feature_detected!("avx"), Ordering::Relaxed);
+}
+
+/// A frame stub for a call of unknown types, whose arguments may fill ymm or zmm registers. `xsave`
+/// keeps their upper parts (components 2 and 6, which end by byte 1664) without dirtying them.
+macro_rules! wide_frame_stub {
+    ($handler:path) => {
+        frame_stub!(
+            $handler,
+            "cmp byte ptr [rip + {wide}], 0
+            je 6f
+            sub rsp, 1664
+            and rsp, -64
+            xorps xmm8, xmm8
+            movaps [rsp + 512], xmm8
+            movaps [rsp + 528], xmm8
+            movaps [rsp + 544], xmm8
+            movaps [rsp + 560], xmm8
+            mov eax, 0x44
+            xor edx, edx
+            xsave [rsp]
+            6:",
+            "cmp byte ptr [rip + {wide}], 0
+            je 7f
+            stmxcsr [rsp + 24]
+            mov eax, 0x44
+            xor edx, edx
+            xrstor [rsp]
+            7:",
+            wide = sym HAS_WIDE_VECTORS,
+        )
+    };
+}
+
+/// A send missed the cache of the class in r11; r10 says how it returns.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn miss_stub() {
+    wide_frame_stub!(seam::cache_missed)
+}
+
+/// A message is to be forwarded; r10 says how it returns.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn forward_stub() {
+    wide_frame_stub!(seam::forward_message)
+}
+
+/// The IMP of a hooked cache entry, which is in r11.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn hook_stub() {
+    frame_stub!(seam::run_hooks, "", "",)
+}
+
+/// Where the thunk that stands for a hooked method leads, with its context in r11.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn kept_imp_stub() {
+    frame_stub!(seam::run_kept_imp, "", "",)
+}
+
+/// Calls `imp` with the frame's registers, and saves its result there.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp) {
+    naked_asm!(
+        ".p2align 6",
+        ".cfi_startproc",
+        "push rdi",
+        ".cfi_def_cfa_offset 16",
+        "mov r10, rdi",
+        "mov r11, rsi",
+        arguments!(load "r10"),
+        "call r11",
+        "pop rcx",
+        ".cfi_def_cfa_offset 8",
+        results!(save "rcx"),
+        "ret",
+        ".cfi_endproc",
+    )
+}
+
+/// Likewise, with a copy of `stack_size` bytes of stack arguments (a multiple of 16), and taking
+/// `stacked_results` values off the x87 stack.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn call_with_stack(
+    frame: *mut Frame,
+    imp: Imp,
+    stack_size: usize,
+    stacked_results: usize,
+) {
+    naked_asm!(
+        ".p2align 4",
+        ".cfi_startproc",
+        "push rbp",
+        ".cfi_def_cfa_offset 16",
+        ".cfi_offset rbp, -16",
+        "mov rbp, rsp",
+        ".cfi_def_cfa_register rbp",
+        "push rdi",
+        "push rcx",
+        "mov r10, rdi",
+        "mov r11, rsi",
+        // From the top down, so that a guard page is met and not stepped over. By words, since a
+        // wider load could not be fed from the stores that the caller has just made.
+        "mov rsi, [rdi + 184]",
+        "test rdx, rdx",
+        "jz 3f",
+        "2:",
+        "push qword ptr [rsi + rdx - 8]",
+        "push qword ptr [rsi + rdx - 16]",
+        "sub rdx, 16",
+        "jnz 2b",
+        "3:",
+        arguments!(load "r10"),
+        "call r11",
+        "mov rcx, [rbp - 8]",
+        results!(save "rcx"),
+        "cmp qword ptr [rbp - 16], 1",
+        "jb 4f",
+        "fstp tbyte ptr [rcx + 240]",
+        "je 4f",
+        "fstp tbyte ptr [rcx + 256]",
+        "4:",
+        "leave",
+        ".cfi_def_cfa rsp, 8",
+        "ret",
+        ".cfi_endproc",
+    )
+}

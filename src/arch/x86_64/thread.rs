@@ -1,0 +1,41 @@
+//! One thread-local word, reached without the call of `__tls_get_addr` that `thread_local!` makes
+//! in a shared library.
+
+use std::arch::{asm, global_asm};
+
+global_asm!(
+    ".pushsection .tbss, \"awT\", @nobits",
+    ".p2align 3",
+    ".globl objrt_thread_word",
+    ".hidden objrt_thread_word",
+    "objrt_thread_word: .zero 8",
+    ".popsection",
+);
+
+#[inline]
+pub fn thread_word() -> *const () {
+    let word;
+    // SAFETY: reads this thread's copy of the word above.
+    unsafe {
+        asm!(
+            "mov {0}, [rip + objrt_thread_word@GOTTPOFF]",
+            "mov {0}, fs:[{0}]",
+            out(reg) word,
+            options(nostack, pure, readonly, preserves_flags),
+        );
+    }
+    word
+}
+
+pub fn set_thread_word(word: *const ()) {
+    // SAFETY: writes this thread's copy of the word above.
+    unsafe {
+        asm!(
+            "mov {offset}, [rip + objrt_thread_word@GOTTPOFF]",
+            "mov fs:[{offset}], {word}",
+            offset = out(reg) _,
+            word = in(reg) word,
+            options(nostack, preserves_flags),
+        );
+    }
+}

@@ -1,0 +1,43 @@
+//! The code of a thunk, and the stubs that turn a method call into a block call.
+
+use std::arch::naked_asm;
+use std::mem::offset_of;
+
+use crate::abi::BlockLiteral;
+
+/// Code that loads r11 from the word `distance` bytes on, and jumps through the word after that.
+pub fn thunk_code(distance: u32) -> [u8; 16] {
+    // Displacements count from the end of their instruction.
+    let [a, b, c, d] = (distance - 7).to_le_bytes();
+    let [e, f, g, h] = (distance + 8 - 13).to_le_bytes();
+    [0x4c, 0x8b, 0x1d, a, b, c, d, 0xff, 0x25, e, f, g, h, 0xcc, 0xcc, 0xcc]
+}
+
+/// Makes newly written code visible to instruction fetch, which this CPU does by itself.
+pub fn publish_code(_code: &[[u8; 16]]) {}
+
+/// Turns `(self, _cmd, ...)` into `(block, self, ...)`, for the block in r11.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn block_stub() {
+    naked_asm!(
+        ".cfi_startproc",
+        "mov rsi, rdi",
+        "mov rdi, r11",
+        "jmp [r11 + {invoke}]",
+        ".cfi_endproc",
+        invoke = const offset_of!(BlockLiteral, invoke),
+    )
+}
+
+/// Likewise, for a result in memory.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn block_stub_stret() {
+    naked_asm!(
+        ".cfi_startproc",
+        "mov rdx, rsi",
+        "mov rsi, r11",
+        "jmp [r11 + {invoke}]",
+        ".cfi_endproc",
+        invoke = const offset_of!(BlockLiteral, invoke),
+    )
+}

@@ -1,0 +1,41 @@
+//! IMPs that call a block with the receiver as its first argument.
+
+use super::Block;
+use crate::abi::{BLOCK_RETURNS_IN_MEMORY, Imp, Object};
+use crate::sys::{Result, refuse, thunk};
+use crate::{arch, encoding};
+
+const STUBS: [Imp; 2] = [arch::block_stub, arch::block_stub_stret];
+
+/// A hand-laid block may say so in its signature alone.
+fn returns_in_memory(block: Block) -> bool {
+    let by_signature = || {
+        let (result, _) = encoding::parse_type(block.signature()?.bytes()).ok()?;
+        Some(arch::plan(&result, &[]).ok()?.returns_in_memory())
+    };
+    block.has(BLOCK_RETURNS_IN_MEMORY) || by_signature() == Some(true)
+}
+
+pub fn create(block: Block) -> Result<Imp> {
+    let copy = block.copy()?;
+    let stub = STUBS[usize::from(returns_in_memory(block))];
+    let imp = thunk::allocate(stub, copy.get().object().as_ptr::<u8>())?;
+    copy.into_raw();
+    Ok(imp)
+}
+
+fn as_block(imp: Imp, context: Option<*mut u8>) -> Result<Block> {
+    // SAFETY: the context of a thunk that leads to these stubs is a block.
+    match context.and_then(|block| unsafe { Object::from_ptr(block).map(|b| Block::new(b)) }) {
+        Some(block) => Ok(block),
+        None => refuse!("IMP {imp:p} was not made from a block"),
+    }
+}
+
+pub fn block_of(imp: Imp) -> Result<Block> {
+    as_block(imp, thunk::context(imp, &STUBS))
+}
+
+pub fn remove(imp: Imp) -> Result<()> {
+    as_block(imp, thunk::free(imp, &STUBS)).map(Block::release)
+}

@@ -1,0 +1,118 @@
+//! Blocks. A heap copy has an object's header, so it is counted, weakly referenced and given
+//! associations like any other object.
+
+use std::mem::ManuallyDrop;
+
+use crate::abi::*;
+use crate::memory::{self, instance};
+use crate::seam;
+use crate::sys::Result;
+
+/// Nothing here follows a block's class pointer, which a hand-laid literal may leave null.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Block(Object);
+
+impl Block {
+    /// # Safety
+    /// `object` must be a block.
+    pub unsafe fn new(object: Object) -> Block {
+        Block(object)
+    }
+
+    pub fn object(self) -> Object {
+        self.0
+    }
+
+    fn literal<'a>(self) -> &'a BlockLiteral {
+        // SAFETY: a block starts with these fields.
+        unsafe { &*self.0.as_ptr() }
+    }
+
+    pub fn has(self, flag: u32) -> bool {
+        self.literal().flags & flag != 0
+    }
+
+    pub fn invoke(self) -> Imp {
+        self.literal().invoke
+    }
+
+    fn after_descriptor(self) -> *const Helpers<BlockLiteral> {
+        self.literal().descriptor.wrapping_add(1).cast()
+    }
+
+    fn helpers<'a>(self) -> Option<&'a Helpers<BlockLiteral>> {
+        // SAFETY: the flag says that they follow the descriptor.
+        self.has(BLOCK_HAS_HELPERS).then(|| unsafe { &*self.after_descriptor() })
+    }
+
+    pub fn signature(self) -> Option<Text> {
+        let field = self.after_descriptor().wrapping_add(self.has(BLOCK_HAS_HELPERS).into());
+        // SAFETY: the flag says that it follows the helpers.
+        self.has(BLOCK_HAS_SIGNATURE).then(|| unsafe { *field.cast::<Option<Text>>() })?
+    }
+
+    /// A reference to a block that outlives the stack.
+    #[inline]
+    pub fn copy(self) -> Result<OwnedBlock> {
+        if self.has(BLOCK_ON_HEAP) {
+            memory::stock_retain(self.0);
+        } else if !self.has(BLOCK_IS_GLOBAL) {
+            return self.move_to_heap();
+        }
+        Ok(OwnedBlock(self))
+    }
+
+    fn move_to_heap(self) -> Result<OwnedBlock> {
+        let class = seam::heap_block_class();
+        // SAFETY: every block has a descriptor.
+        let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());
+        let copy = instance::allocate(class, size - class.instance_size())?;
+        let (from, to) = (self.0.as_ptr::<BlockLiteral>(), copy.as_ptr::<BlockLiteral>());
+        let flags = self.literal().flags | BLOCK_ON_HEAP;
+        // SAFETY: both have `size` bytes, and the helper is made for them.
+        unsafe {
+            to.cast::<u8>().copy_from_nonoverlapping(from.cast(), size);
+            (*to).isa = class.as_ptr();
+            // If the helper throws, the copy is freed with nothing in it to dispose of.
+            (*to).flags = flags & !BLOCK_HAS_HELPERS;
+            let owned = OwnedBlock(Block(copy));
+            self.helpers().inspect(|helpers| (helpers.copy)(to, from));
+            (*to).flags = flags;
+            Ok(owned)
+        }
+    }
+
+    #[inline]
+    pub fn release(self) {
+        if self.has(BLOCK_ON_HEAP) {
+            memory::stock_release(self.0);
+        }
+    }
+
+    /// The `dealloc` of a heap block.
+    pub fn deallocate(self) {
+        // SAFETY: the helper is made for this block.
+        self.helpers().inspect(|helpers| unsafe { (helpers.dispose)(self.0.as_ptr()) });
+        instance::dispose(self.0);
+    }
+}
+
+pub struct OwnedBlock(Block);
+
+impl OwnedBlock {
+    pub fn get(&self) -> Block {
+        self.0
+    }
+
+    /// Hands the reference to the caller.
+    pub fn into_raw(self) -> Object {
+        ManuallyDrop::new(self).0.0
+    }
+}
+
+impl Drop for OwnedBlock {
+    fn drop(&mut self) {
+        self.0.release();
+    }
+}

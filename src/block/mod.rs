@@ -1,0 +1,8 @@
+//! The blocks runtime, and blocks as IMPs.
+
+mod capture;
+pub mod imp;
+mod literal;
+
+pub use capture::*;
+pub use literal::*;

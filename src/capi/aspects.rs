@@ -1,0 +1,300 @@
+//! `aspects.h`: hooks.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use super::convert::*;
+use super::*;
+use crate::hook::{self, Call, Info, Refusal, Request, Target};
+use crate::invocation::Slot;
+use crate::sys::Result;
+
+pub use crate::hook::Call as aspect_info_t;
+
+/// Names a hook. Zero means failure, and no token is used twice.
+pub type aspect_token_t = u64;
+
+/// `info` is valid until the handler returns. A handler runs on the thread that sent the message.
+pub type aspect_handler_t =
+    Option<unsafe extern "C-unwind" fn(info: *mut aspect_info_t, context: *mut c_void)>;
+
+/// Runs after the method.
+pub const AspectPositionAfter: c_uint = 0;
+/// Runs in place of the method, which it may call with `aspect_invokeOriginal`.
+pub const AspectPositionInstead: c_uint = 1;
+/// Runs before the method.
+pub const AspectPositionBefore: c_uint = 2;
+/// The bits of the options that are the position.
+pub const AspectPositionFilter: c_uint = 7;
+/// Runs exactly once, and is then removed.
+pub const AspectOptionAutomaticRemoval: c_uint = 8;
+/// Installs a class hook although a superclass or subclass has one on the same selector.
+pub const AspectOptionAllowHierarchy: c_uint = 16;
+/// The method may be variadic: it is given up to 2 KiB of stack beyond its named arguments.
+pub const AspectOptionVariadic: c_uint = 0x800000;
+
+/// The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
+pub const AspectErrorSelectorBlacklisted: c_int = 0;
+/// There is no such method, even after the resolver was asked.
+pub const AspectErrorDoesNotRespondToSelector: c_int = 1;
+/// `dealloc` can be hooked only before it runs.
+pub const AspectErrorSelectorDeallocPosition: c_int = 2;
+/// A superclass or subclass has a class hook on the selector. The message names it.
+pub const AspectErrorSelectorAlreadyHookedInClassHierarchy: c_int = 3;
+/// The object's subclass could not be made.
+pub const AspectErrorFailedToAllocateClassPair: c_int = 4;
+/// The block carries no signature.
+pub const AspectErrorMissingBlockSignature: c_int = 5;
+/// The block's parameters are not a prefix of the info and the method's arguments.
+pub const AspectErrorIncompatibleBlockSignature: c_int = 6;
+/// A NULL target, selector or handler, unknown options, or a tagged or dying object.
+pub const AspectErrorInvalidArgument: c_int = 7;
+/// The method's encoding does not tell how it is called.
+pub const AspectErrorUnsupportedSignature: c_int = 8;
+/// The token's hook is gone: it was removed, or its object died.
+pub const AspectErrorRemoveObjectAlreadyDeallocated: c_int = 100;
+
+/// Why a hook was refused: one of the `AspectError` codes, and a message.
+#[repr(C)]
+pub struct aspect_error_t {
+    pub code: c_int,
+    pub message: [c_char; 252],
+}
+
+/// An installed hook.
+#[repr(C)]
+pub struct aspect_hook_description_t {
+    pub token: aspect_token_t,
+    pub selector: SEL,
+    /// As they were given; `options & AspectPositionFilter` is the position.
+    pub options: c_uint,
+}
+
+fn report<T>(
+    outcome: std::result::Result<T, Refusal>,
+    error: Option<&mut aspect_error_t>,
+) -> Option<T> {
+    let explain = |Refusal { code, reason }| {
+        reason.record();
+        let mut message = [0; 252];
+        let text = &reason.0[..reason.0.floor_char_boundary(message.len() - 1)];
+        message.iter_mut().zip(text.bytes()).for_each(|(to, from)| *to = from as c_char);
+        give(error, aspect_error_t { code: code as c_int, message });
+    };
+    outcome.map_err(explain).ok()
+}
+
+fn request(target: Option<Target>, selector: SEL, options: c_uint) -> Request {
+    Request { target, selector, options: options as usize }
+}
+
+fn list(target: Option<Target>, count: Option<&mut c_uint>) -> *mut aspect_hook_description_t {
+    let hooks = target.into_iter().flat_map(hook::list);
+    let describe = |(token, selector, options)| aspect_hook_description_t {
+        token,
+        selector: Some(crate::abi::Sel::from(selector)),
+        options,
+    };
+    copy_list(hooks.map(describe).collect(), count)
+}
+
+#[inline]
+unsafe fn call<'a>(info: *const aspect_info_t) -> Result<&'a Call> {
+    // SAFETY: the caller's promise.
+    given(unsafe { Info::call_of(info.cast()) }, "info of a running handler")
+}
+
+/// Hooks a method for the instances of a class and of its subclasses; for a class method, pass the
+/// metaclass. `release`, if not NULL, gets the context once the hook is gone and its last call has
+/// ended, but not if this call fails.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_hookClass(
+    cls: Class,
+    sel: SEL,
+    options: c_uint,
+    handler: aspect_handler_t,
+    context: *mut c_void,
+    release: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
+    error: Option<&mut aspect_error_t>,
+) -> aspect_token_t {
+    report(
+        request(cls.map(Target::Class), sel, options).with_function(handler, context, release),
+        error,
+    )
+    .unwrap_or(0)
+}
+
+/// Likewise, for one object. The hook does not keep the object alive, and ends with it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_hookObject(
+    obj: id,
+    sel: SEL,
+    options: c_uint,
+    handler: aspect_handler_t,
+    context: *mut c_void,
+    release: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
+    error: Option<&mut aspect_error_t>,
+) -> aspect_token_t {
+    report(
+        request(obj.map(Target::Object), sel, options).with_function(handler, context, release),
+        error,
+    )
+    .unwrap_or(0)
+}
+
+/// Hooks a class's method with a copy of a block. The block takes nothing; or the info, as
+/// `aspect_info_t *` or `id<AspectInfo>`; or the info and the method's first arguments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_hookClassWithBlock(
+    cls: Class,
+    sel: SEL,
+    options: c_uint,
+    block: BlockId,
+    error: Option<&mut aspect_error_t>,
+) -> aspect_token_t {
+    report(request(cls.map(Target::Class), sel, options).with_block(block), error).unwrap_or(0)
+}
+
+/// Likewise, for one object.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_hookObjectWithBlock(
+    obj: id,
+    sel: SEL,
+    options: c_uint,
+    block: BlockId,
+    error: Option<&mut aspect_error_t>,
+) -> aspect_token_t {
+    report(request(obj.map(Target::Object), sel, options).with_block(block), error).unwrap_or(0)
+}
+
+/// Removes a hook, from any thread or from inside a handler. Calls that have begun still run it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_remove(
+    token: aspect_token_t,
+    error: Option<&mut aspect_error_t>,
+) -> BOOL {
+    report(hook::remove(token), error).is_some().into()
+}
+
+/// Whether the hook is still there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_isInstalled(token: aspect_token_t) -> BOOL {
+    hook::is_installed(token).into()
+}
+
+/// The hooks on the class itself, as installed, in a list that ends in a zero token; NULL if there
+/// are none. Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_copyClassHookList(
+    cls: Class,
+    outCount: Option<&mut c_uint>,
+) -> *mut aspect_hook_description_t {
+    list(cls.map(Target::Class), outCount)
+}
+
+/// Likewise, the hooks on one object.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_copyObjectHookList(
+    obj: id,
+    outCount: Option<&mut c_uint>,
+) -> *mut aspect_hook_description_t {
+    list(obj.map(Target::Object), outCount)
+}
+
+/// The receiver.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getInstance(info: *const aspect_info_t) -> id {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| Ok(unsafe { call(info) }?.instance()))
+}
+
+/// The selector, as `sel_registerName` gives it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getSelector(info: *const aspect_info_t) -> SEL {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| Ok(unsafe { call(info) }?.selector()))
+}
+
+/// How many arguments there are. `self` is 0 and `_cmd` is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getArgumentCount(info: *const aspect_info_t) -> c_uint {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| Ok(unsafe { call(info) }?.signature().arguments.len() as c_uint))
+}
+
+/// The encoding of an argument, or NULL if there is no such argument. It lives for ever.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getArgumentType(
+    info: *const aspect_info_t,
+    index: c_uint,
+) -> CText {
+    answer(|| {
+        // SAFETY: the caller passes the info that it was given.
+        Ok(Some(Text::new(&unsafe { call(info) }?.signature().argument(index as usize)?.encoding)))
+    })
+}
+
+/// The encoding of the result. It lives for ever.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getReturnType(info: *const aspect_info_t) -> CText {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| Ok(Some(Text::new(&unsafe { call(info) }?.signature().result.encoding))))
+}
+
+/// Copies an argument out: exactly as many bytes as its type has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getArgument(
+    info: *const aspect_info_t,
+    index: c_uint,
+    value: *mut c_void,
+) -> BOOL {
+    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    succeeds(|| unsafe { call(info)?.get(Slot::Argument(index as usize), value.cast()) })
+}
+
+/// Changes an argument for all that comes later in the call. An object is not retained.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_setArgument(
+    info: *mut aspect_info_t,
+    index: c_uint,
+    value: *const c_void,
+) -> BOOL {
+    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    succeeds(|| unsafe { call(info)?.set(Slot::Argument(index as usize), value.cast()) })
+}
+
+/// Copies the result out. It is zero until the method has run or a handler has set it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getReturnValue(
+    info: *const aspect_info_t,
+    value: *mut c_void,
+) {
+    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    answer(|| unsafe { call(info)?.get(Slot::Result, value.cast()) })
+}
+
+/// Changes the result for later hooks and for the caller.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_setReturnValue(
+    info: *mut aspect_info_t,
+    value: *const c_void,
+) {
+    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    answer(|| unsafe { call(info)?.set(Slot::Result, value.cast()) })
+}
+
+/// From an instead hook, runs the next instead hook, or from the last the method. From any other,
+/// does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_invokeOriginal(info: *mut aspect_info_t) {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| unsafe { call(info) }.map(Call::invoke_original))
+}
+
+/// An `NSInvocation` of this call, valid until the handler returns. Invoking it is
+/// `aspect_invokeOriginal`. Retained, with its arguments, it can be invoked later, and then runs
+/// the method alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getInvocation(info: *mut aspect_info_t) -> id {
+    // SAFETY: the caller passes the info that it was given.
+    answer(|| unsafe { call(info) }?.invocation().map(Some))
+}

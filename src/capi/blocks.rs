@@ -1,0 +1,66 @@
+//! `blocks.h`: the blocks runtime.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
+
+use super::*;
+use crate::block::{self, Block};
+use crate::sys::OrRecord;
+
+/// Its address is the class of a block on the stack.
+#[unsafe(no_mangle)]
+pub static mut _NSConcreteStackBlock: [*mut c_void; 32] = [null_mut(); 32];
+/// Its address is the class of a block that captures nothing.
+#[unsafe(no_mangle)]
+pub static mut _NSConcreteGlobalBlock: [*mut c_void; 32] = [null_mut(); 32];
+/// Its address is the class of a block that has been copied.
+#[unsafe(no_mangle)]
+pub static mut _NSConcreteMallocBlock: [*mut c_void; 32] = [null_mut(); 32];
+
+/// Copies a block to the heap, or adds a reference to one that is there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_copy(block: BlockPointer) -> *mut c_void {
+    block
+        .and_then(|block| block.copy().or_record())
+        .map_or(null_mut(), |copy| copy.into_raw().as_ptr())
+}
+
+/// Takes away a reference that `_Block_copy` gave.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_release(block: BlockPointer) {
+    block.inspect(|block| block.release());
+}
+
+/// Whether the block carries the encoding of its type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_has_signature(block: BlockPointer) -> bool {
+    block.and_then(Block::signature).is_some()
+}
+
+/// That encoding, whose first argument is the block itself; or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_signature(block: BlockPointer) -> CText {
+    block?.signature()
+}
+
+/// For a block's copy helper: keeps a captured object (3), block (7) or `__block` variable (8).
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_object_assign(
+    destination: *mut c_void,
+    object: *const c_void,
+    flags: c_int,
+) {
+    // SAFETY: the flags say what the object is, and the destination is a field for it.
+    unsafe {
+        if let Some(field) = destination.cast::<*mut c_void>().as_mut() {
+            *field = block::keep_capture(object.cast_mut(), flags);
+        }
+    }
+}
+
+/// For a block's dispose helper: lets go of what `_Block_object_assign` kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _Block_object_dispose(object: *const c_void, flags: c_int) {
+    // SAFETY: the flags say what the object is.
+    unsafe { block::drop_capture(object.cast_mut(), flags) }
+}

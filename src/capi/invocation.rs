@@ -1,0 +1,202 @@
+//! `invocation.h`: `NSMethodSignature` and `NSInvocation` objects, from C.
+
+use std::ffi::{c_uint, c_void};
+
+use super::convert::*;
+use super::*;
+use crate::invocation::{Engine, Invocation, Signature, Slot};
+use crate::sys::Result;
+
+fn parsed(signature: id) -> Result<&'static Signature> {
+    Signature::from_object(given(signature, "signature")?)
+}
+
+#[inline]
+fn state<'a>(invocation: id) -> Result<&'a Invocation> {
+    Invocation::from_object(given(invocation, "invocation")?)
+}
+
+/// The `NSMethodSignature` of an encoding, or nil for a bad one. It lives for ever.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureWithTypes(types: CText) -> id {
+    answer(|| Signature::intern(given(types, "type encoding")?)?.object().map(Some))
+}
+
+/// The signature of a block, whose argument 0 is the block. An invocation of it has the block as
+/// its target, and no selector.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureOfBlock(block: BlockId) -> id {
+    answer(|| {
+        Signature::intern(given(given(block, "block")?.signature(), "block's signature")?)?
+            .object()
+            .map(Some)
+    })
+}
+
+/// How many arguments there are, counting `self` and `_cmd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureGetArgumentCount(signature: id) -> c_uint {
+    answer(|| Ok(parsed(signature)?.arguments.len() as c_uint))
+}
+
+/// The encoding of an argument, or NULL if there is no such argument.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureGetArgumentType(
+    signature: id,
+    index: c_uint,
+) -> CText {
+    answer(|| Ok(Some(Text::new(&parsed(signature)?.argument(index as usize)?.encoding))))
+}
+
+/// The encoding of the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureGetReturnType(signature: id) -> CText {
+    answer(|| Ok(Some(Text::new(&parsed(signature)?.result.encoding))))
+}
+
+/// The size of the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureGetReturnLength(signature: id) -> usize {
+    answer(|| Ok(parsed(signature)?.result.size))
+}
+
+/// The sum of the arguments' sizes, each rounded up to a word.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_signatureGetFrameLength(signature: id) -> usize {
+    answer(|| Ok(parsed(signature)?.frame_length()))
+}
+
+/// A new `NSInvocation` whose values are all zero. Release it with `objc_release`.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationCreate(signature: id) -> id {
+    answer(|| Ok(Some(Invocation::create(parsed(signature)?)?.0.into_raw())))
+}
+
+/// The invocation's signature.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationGetSignature(invocation: id) -> id {
+    answer(|| state(invocation)?.signature.object().map(Some))
+}
+
+/// Argument 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationGetTarget(invocation: id) -> id {
+    answer(|| Ok(state(invocation)?.target()))
+}
+
+/// Sets argument 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationSetTarget(invocation: id, target: id) -> BOOL {
+    succeeds(|| state(invocation)?.set_target(target))
+}
+
+/// Argument 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationGetSelector(invocation: id) -> SEL {
+    answer(|| Ok(state(invocation)?.selector().map(|sel| sel.canonical().into())))
+}
+
+/// Sets argument 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationSetSelector(invocation: id, sel: SEL) -> BOOL {
+    succeeds(|| state(invocation)?.set_selector(sel))
+}
+
+/// Copies an argument out: exactly as many bytes as its type has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationGetArgument(
+    invocation: id,
+    index: c_uint,
+    value: *mut c_void,
+) -> BOOL {
+    // SAFETY: the caller vouches for the buffer.
+    succeeds(|| unsafe { state(invocation)?.get(Slot::Argument(index as usize), value.cast()) })
+}
+
+/// Copies an argument in.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationSetArgument(
+    invocation: id,
+    index: c_uint,
+    value: *const c_void,
+) -> BOOL {
+    // SAFETY: the caller vouches for the buffer.
+    succeeds(|| unsafe { state(invocation)?.set(Slot::Argument(index as usize), value.cast()) })
+}
+
+/// Copies the result out. It is zero until it is set or the invocation has run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationGetReturnValue(
+    invocation: id,
+    value: *mut c_void,
+) -> BOOL {
+    // SAFETY: the caller vouches for the buffer.
+    succeeds(|| unsafe { state(invocation)?.get(Slot::Result, value.cast()) })
+}
+
+/// Copies the result in.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationSetReturnValue(
+    invocation: id,
+    value: *const c_void,
+) -> BOOL {
+    // SAFETY: the caller vouches for the buffer.
+    succeeds(|| unsafe { state(invocation)?.set(Slot::Result, value.cast()) })
+}
+
+/// Makes the invocation own its target, its objects, and copies of its blocks and C strings, now
+/// and as they are set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationRetainArguments(invocation: id) -> BOOL {
+    succeeds(|| state(invocation).map(Invocation::retain_arguments))
+}
+
+/// Whether it does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationArgumentsRetained(invocation: id) -> BOOL {
+    answer(|| Ok(state(invocation)?.retains_arguments().into()))
+}
+
+/// Sends the message, and keeps its result. Returns NO if there is no target or no selector.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvoke(invocation: id) -> BOOL {
+    succeeds(|| state(invocation)?.invoke(Engine::Best))
+}
+
+/// Sets the target, and sends the message.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithTarget(
+    invocation: id,
+    target: id,
+) -> BOOL {
+    succeeds(|| state(invocation)?.invoke_with_target(target))
+}
+
+/// Sends the message as `super` does, with the search starting at `superclass`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvokeSuper(
+    invocation: id,
+    superclass: Class,
+) -> BOOL {
+    succeeds(|| state(invocation)?.invoke_super(given(superclass, "superclass")?))
+}
+
+/// Calls an IMP with the invocation's arguments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvokeUsingIMP(invocation: id, imp: IMP) -> BOOL {
+    succeeds(|| state(invocation)?.call(given(imp, "IMP")?, Engine::Best))
+}
+
+/// Sends the message through libffi, to check one way of calling against the other. Returns NO for
+/// the few signatures that libffi cannot describe.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithLibffi(invocation: id) -> BOOL {
+    succeeds(|| state(invocation)?.invoke(Engine::Libffi))
+}
+
+/// Sends the message through the runtime's own register frame, whatever the signature.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithRegisters(invocation: id) -> BOOL {
+    succeeds(|| state(invocation)?.invoke(Engine::Registers))
+}

@@ -1,0 +1,31 @@
+//! The C API, a submodule for each header: check, convert, call inward. The headers' declarations
+//! and comments are generated from these files.
+//!
+//! # Safety
+//! Every pointer argument must be null or point at what its C type says. Null is never a crash.
+
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::missing_safety_doc)]
+#![allow(clippy::upper_case_acronyms)]
+
+mod arc;
+mod aspects;
+mod blocks;
+mod convert;
+mod encoding;
+mod invocation;
+mod message;
+mod objc;
+mod runtime;
+mod sync;
+mod types;
+
+pub use arc::*;
+pub use aspects::*;
+pub use blocks::*;
+pub use encoding::*;
+pub use invocation::*;
+pub use message::*;
+pub use objc::*;
+pub use runtime::*;
+pub use sync::*;
+pub use types::*;

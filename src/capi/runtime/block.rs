@@ -1,0 +1,23 @@
+//! Blocks as methods.
+
+use crate::block::imp;
+use crate::capi::convert::*;
+use crate::capi::*;
+
+/// An IMP that calls a copy of the block with `self` and the method's arguments, but no `_cmd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn imp_implementationWithBlock(block: BlockId) -> IMP {
+    answer(|| imp::create(given(block, "block")?).map(Some))
+}
+
+/// The block behind such an IMP, or nil.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn imp_getBlock(anImp: IMP) -> id {
+    answer(|| Ok(Some(imp::block_of(given(anImp, "IMP")?)?.object())))
+}
+
+/// Releases the block behind such an IMP, which must not be called again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn imp_removeBlock(anImp: IMP) -> BOOL {
+    succeeds(|| imp::remove(given(anImp, "IMP")?))
+}

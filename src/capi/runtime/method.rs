@@ -1,0 +1,179 @@
+//! Methods.
+
+use std::ffi::{c_char, c_uint};
+use std::ptr;
+
+use crate::arch::Returning;
+use crate::capi::convert::*;
+use crate::capi::*;
+use crate::{dispatch, encoding};
+
+/// A method's selector and types.
+#[repr(C)]
+pub struct objc_method_description {
+    pub name: SEL,
+    pub types: *mut c_char,
+}
+
+/// Adds a method, which may override an inherited one. Returns NO if the class itself has it.
+/// `types` is copied, and need not be well formed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_addMethod(
+    cls: Class,
+    name: SEL,
+    imp: IMP,
+    types: CText,
+) -> BOOL {
+    succeeds(|| given(cls, "class")?.add_method(selector(name)?, given(imp, "IMP")?, types))
+}
+
+/// Changes the IMP of the class's own method and returns the old one; or adds the method to this
+/// class and returns NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_replaceMethod(
+    cls: Class,
+    name: SEL,
+    imp: IMP,
+    types: CText,
+) -> IMP {
+    answer(|| Ok(given(cls, "class")?.replace_method(selector(name)?, given(imp, "IMP")?, types)))
+}
+
+/// The method that the class has or inherits, after asking its resolver; or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_getInstanceMethod(cls: Class, name: SEL) -> Method {
+    dispatch::resolve_method(cls?, name?.canonical())
+}
+
+/// Likewise, for a class method.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> Method {
+    dispatch::resolve_method(cls?.non_meta().metaclass(), name?.canonical())
+}
+
+fn implementation(cls: Class, name: SEL, returning: Returning) -> IMP {
+    dispatch::implementation(cls?, name?.canonical()).or(Some(returning.forward()))
+}
+
+/// What a send would run, hooks included; `_objc_msgForward` if there is no such method.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_getMethodImplementation(cls: Class, name: SEL) -> IMP {
+    implementation(cls, name, Returning::Registers)
+}
+
+/// Likewise, but with `_objc_msgForward_stret` for a missing method.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_getMethodImplementation_stret(cls: Class, name: SEL) -> IMP {
+    implementation(cls, name, Returning::Memory)
+}
+
+/// An old name for `class_getMethodImplementation`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_lookupMethod(cls: Class, sel: SEL) -> IMP {
+    implementation(cls, sel, Returning::Registers)
+}
+
+/// Whether instances have such a method, after asking the resolver.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_respondsToSelector(cls: Class, sel: SEL) -> BOOL {
+    cls.zip(sel).is_some_and(|(cls, sel)| dispatch::responds(cls, sel.canonical())).into()
+}
+
+/// An old name for `class_respondsToSelector`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_respondsToMethod(cls: Class, sel: SEL) -> BOOL {
+    // SAFETY: the two have one contract.
+    unsafe { class_respondsToSelector(cls, sel) }
+}
+
+/// The class's own methods, newest first, in a list that ends in NULL; NULL if there are none.
+/// Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_copyMethodList(
+    cls: Class,
+    outCount: Option<&mut c_uint>,
+) -> *mut Method {
+    copy_handles(cls.map(|cls| cls.methods()), outCount)
+}
+
+/// The method's selector.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getName(m: Method) -> SEL {
+    Some(m?.name())
+}
+
+/// The method's own IMP, without any hooks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getImplementation(m: Method) -> IMP {
+    Some(m?.imp())
+}
+
+/// The encoding of the method's result and arguments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getTypeEncoding(m: Method) -> CText {
+    Some(m?.types())
+}
+
+/// The method's selector and types. The method owns them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getDescription(m: Method) -> *mut objc_method_description {
+    m.map_or(ptr::null_mut(), |m| m.entry().as_ptr().cast())
+}
+
+/// Changes the IMP for every class that has or inherits the method, and returns the old one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_setImplementation(m: Method, imp: IMP) -> IMP {
+    answer(|| Ok(Some(given(m, "method")?.set_imp(given(imp, "IMP")?))))
+}
+
+/// Swaps the IMPs of two methods.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_exchangeImplementations(m1: Method, m2: Method) {
+    answer(|| {
+        given(m1, "first method")?.exchange_imps(given(m2, "second method")?);
+        Ok(())
+    })
+}
+
+/// The encodings of the result and then of each argument.
+fn parts(m: Method) -> impl ExactSizeIterator<Item = &'static [u8]> {
+    let types = m.map_or(&[][..], |m| m.types().bytes());
+    encoding::split_method(types).into_iter().map(|span| &types[span])
+}
+
+/// How many arguments there are, counting `self` and `_cmd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getNumberOfArguments(m: Method) -> c_uint {
+    parts(m).len().saturating_sub(1) as c_uint
+}
+
+/// The encoding of the result. Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_copyReturnType(m: Method) -> *mut c_char {
+    copy_text(parts(m).next())
+}
+
+/// The encoding of an argument, or NULL if there is no such argument. Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_copyArgumentType(m: Method, index: c_uint) -> *mut c_char {
+    copy_text(parts(m).nth(index as usize + 1))
+}
+
+/// Copies the encoding of the result as `strncpy` would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getReturnType(m: Method, dst: *mut c_char, dst_len: usize) {
+    // SAFETY: the caller vouches for the buffer.
+    unsafe { fill_text(parts(m).next(), dst, dst_len) }
+}
+
+/// Copies the encoding of an argument as `strncpy` would; the empty string if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn method_getArgumentType(
+    m: Method,
+    index: c_uint,
+    dst: *mut c_char,
+    dst_len: usize,
+) {
+    // SAFETY: the caller vouches for the buffer.
+    unsafe { fill_text(parts(m).nth(index as usize + 1), dst, dst_len) }
+}

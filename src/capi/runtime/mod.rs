@@ -1,0 +1,23 @@
+//! `runtime.h`, a file for each noun.
+
+mod association;
+mod block;
+mod class;
+mod ivar;
+mod method;
+mod object;
+mod pair;
+mod property;
+mod protocol;
+mod registry;
+
+pub use association::*;
+pub use block::*;
+pub use class::*;
+pub use ivar::*;
+pub use method::*;
+pub use object::*;
+pub use pair::*;
+pub use property::*;
+pub use protocol::*;
+pub use registry::*;

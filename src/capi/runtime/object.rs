@@ -1,0 +1,112 @@
+//! Instances.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use crate::capi::convert::*;
+use crate::capi::*;
+use crate::memory::{enumeration, instance};
+use crate::sys::OrRecord;
+
+fn create(cls: Class, extra_bytes: usize) -> id {
+    answer(|| instance::create(given(cls, "class")?, extra_bytes).map(Some))
+}
+
+fn copy(obj: id, extra_bytes: usize) -> id {
+    answer(|| instance::copy(given(obj, "object")?, extra_bytes).map(Some))
+}
+
+/// A zeroed instance, with one reference that the caller owns.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_createInstance(cls: Class, extraBytes: usize) -> id {
+    create(cls, extraBytes)
+}
+
+/// The same; the zone is ignored.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_createInstanceFromZone(
+    cls: Class,
+    idxIvars: usize,
+    _zone: *mut c_void,
+) -> id {
+    create(cls, idxIvars)
+}
+
+/// Makes an instance in the caller's zeroed memory. End it with `objc_destructInstance`.
+/// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_constructInstance(cls: Class, bytes: *mut c_void) -> id {
+    // SAFETY: the caller vouches for the memory.
+    answer(|| unsafe { instance::construct_in_place(given(cls, "class")?, bytes) }.map(Some))
+}
+
+/// Runs `.cxx_destruct`, then ends the object's associations, hooks and weak references. Returns
+/// its memory, which is not freed.
+/// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_destructInstance(obj: id) -> *mut c_void {
+    obj.inspect(|&obj| _ = instance::destruct(obj)).map_or(ptr::null_mut(), Object::as_ptr)
+}
+
+/// Destructs an object and frees it, whatever its count. Returns nil.
+/// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_dispose(obj: id) -> id {
+    instance::dispose(obj?);
+    None
+}
+
+/// A copy of the object and of `size` extra bytes, which the caller owns.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_copy(obj: id, size: usize) -> id {
+    copy(obj, size)
+}
+
+/// The same; the zone is ignored.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_copyFromZone(
+    anObject: id,
+    nBytes: usize,
+    _zone: *mut c_void,
+) -> id {
+    copy(anObject, nBytes)
+}
+
+/// The object's actual class; for a class, its metaclass.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
+    Some(obj?.class())
+}
+
+/// Gives the object another class, and returns the old one. Its hooks go with it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
+    given(obj, "object")
+        .and_then(|obj| instance::set_class(obj, cls))
+        .or_record()
+        .unwrap_or(ptr::null_mut())
+}
+
+/// Whether the object is a class or a metaclass.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn object_isClass(obj: id) -> BOOL {
+    obj.and_then(Object::as_class).is_some().into()
+}
+
+/// Called when a collection changes inside `for (x in collection)`. Runs the handler, or raises.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_enumerationMutation(obj: id) {
+    enumeration::mutated(obj)
+}
+
+/// Sets the handler that `objc_enumerationMutation` runs; NULL takes it away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_setEnumerationMutationHandler(
+    handler: Option<unsafe extern "C-unwind" fn(obj: id)>,
+) {
+    enumeration::set_handler(handler)
+}

@@ -1,0 +1,111 @@
+//! Declared properties.
+
+use std::ffi::{c_char, c_uint};
+use std::slice;
+
+use crate::capi::convert::*;
+use crate::capi::*;
+use crate::encoding::property::{self, Attribute};
+use crate::sys::{Result, refuse};
+
+/// One attribute of a property, such as `T` with its type, or `R` with an empty value.
+#[repr(C)]
+pub struct objc_property_attribute_t {
+    pub name: CText,
+    pub value: CText,
+}
+
+/// An attribute whose value is NULL is left out, as on Apple's runtime.
+pub(super) unsafe fn attributes<'a>(
+    list: *const objc_property_attribute_t,
+    count: c_uint,
+) -> Result<Vec<Attribute<'a>>> {
+    if list.is_null() && count > 0 {
+        refuse!("the list of {count} attributes is NULL");
+    }
+    let list =
+    // SAFETY: the caller's list has that many.
+        if count == 0 { &[] } else { unsafe { slice::from_raw_parts(list, count as usize) } };
+    let convert = |it: &objc_property_attribute_t| {
+        Some(Attribute { name: it.name?.bytes(), value: it.value?.bytes() })
+    };
+    Ok(list.iter().filter_map(convert).collect())
+}
+
+/// Adds a property. Returns NO if the class has or inherits one of that name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_addProperty(
+    cls: Class,
+    name: CText,
+    attributes: *const objc_property_attribute_t,
+    attributeCount: c_uint,
+) -> BOOL {
+    // SAFETY: the caller vouches for the list.
+    let attributes = unsafe { self::attributes(attributes, attributeCount) };
+    succeeds(|| given(cls, "class")?.add_property(given(name, "property name")?, &attributes?))
+}
+
+/// Changes the attributes of the class's own property, or adds the property.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_replaceProperty(
+    cls: Class,
+    name: CText,
+    attributes: *const objc_property_attribute_t,
+    attributeCount: c_uint,
+) {
+    // SAFETY: the caller vouches for the list.
+    let attributes = unsafe { self::attributes(attributes, attributeCount) };
+    answer(|| {
+        given(cls, "class")?.replace_property(given(name, "property name")?, &attributes?);
+        Ok(())
+    })
+}
+
+/// The property of this name that the class has or inherits, or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_getProperty(cls: Class, name: CText) -> objc_property_t {
+    cls?.find_property(name?)
+}
+
+/// The class's own properties, in a list that ends in NULL; NULL if there are none. Release it with
+/// `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn class_copyPropertyList(
+    cls: Class,
+    outCount: Option<&mut c_uint>,
+) -> *mut objc_property_t {
+    copy_handles(cls.map(|cls| cls.properties()), outCount)
+}
+
+/// The property's name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn property_getName(property: objc_property_t) -> CText {
+    Some(Text::new(&property?.name))
+}
+
+/// The attributes as one string, such as `T@"NSString",R,&,N,V_name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn property_getAttributes(property: objc_property_t) -> CText {
+    Some(property?.attributes())
+}
+
+/// The value of one attribute, or NULL if the property lacks it. Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn property_copyAttributeValue(
+    property: objc_property_t,
+    attributeName: CText,
+) -> *mut c_char {
+    copy_text(property.zip(attributeName).and_then(|(property, name)| property.attribute(name)))
+}
+
+/// The attributes, in a list that ends in a NULL name; NULL if there are none. One `free` releases
+/// it and its strings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn property_copyAttributeList(
+    property: objc_property_t,
+    outCount: Option<&mut c_uint>,
+) -> *mut objc_property_attribute_t {
+    let parsed = property.map(|property| property::parse(property.attributes().bytes()));
+    let pairs: Vec<_> = parsed.into_iter().flatten().map(|it| [it.name, it.value]).collect();
+    copy_text_rows(&pairs, outCount).cast()
+}

@@ -1,0 +1,135 @@
+//! Finding classes, and hearing of new ones.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use crate::capi::convert::*;
+use crate::capi::*;
+use crate::model::observer::{self, Callback};
+use crate::model::registry;
+use crate::sys::{fatal, refusal};
+
+/// Asked for a class that is not registered. It stores one and returns YES, or asks the old hook.
+pub type objc_hook_getClass =
+    Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
+
+fn find(name: CText) -> crate::sys::Result<crate::abi::Class> {
+    let name = given(name, "class name")?;
+    registry::look_up(name).ok_or_else(|| refusal!("there is no class named {name}"))
+}
+
+/// The registered class of this name, or Nil.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_getClass(name: CText) -> Class {
+    answer(|| find(name).map(Some))
+}
+
+/// The same as `objc_getClass`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
+    answer(|| find(name).map(Some))
+}
+
+/// The metaclass of the class of this name, or Nil.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_getMetaClass(name: CText) -> Class {
+    answer(|| Ok(Some(find(name)?.metaclass())))
+}
+
+/// Like `objc_getClass`, but reports a missing class and aborts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_getRequiredClass(name: CText) -> Class {
+    name.map(|_| find(name).unwrap_or_else(|error| fatal(error)))
+}
+
+/// Stores up to `bufferCount` registered classes, and returns how many there are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_getClassList(buffer: *mut Class, bufferCount: c_int) -> c_int {
+    let classes = registry::all();
+    let room = if buffer.is_null() { 0 } else { usize::try_from(bufferCount).unwrap_or(0) };
+    // SAFETY: the caller's buffer has that much room.
+    classes
+        .iter()
+        .take(room)
+        .enumerate()
+        .for_each(|(i, &class)| unsafe { buffer.add(i).write(Some(class)) });
+    classes.len() as c_int
+}
+
+/// Every registered class, in a list that ends in Nil. Release it with `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_copyClassList(outCount: Option<&mut c_uint>) -> *mut Class {
+    copy_handles(Some(registry::all()), outCount)
+}
+
+/// Calls a block of type `void (^)(Class, BOOL *stop)` for each class of an image that has the
+/// prefix, conforms to the protocol and is a subclass of the class; NULL for any of those three
+/// lets every class pass. `image` is a handle from `dlopen`, the address of an ELF header,
+/// `OBJC_DYNAMIC_CLASSES`, or NULL for the caller's own image.
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_enumerateClasses(
+    image: *const c_void,
+    namePrefix: CText,
+    conformingTo: ProtocolRef,
+    subclassing: Class,
+    block: ClassEnumerator,
+) {
+    crate::arch::with_return_address!(enumerate_classes, 5)
+}
+
+extern "C-unwind" fn enumerate_classes(
+    image: *const c_void,
+    prefix: CText,
+    protocol: ProtocolRef,
+    superclass: Class,
+    block: BlockId,
+    caller: *const c_void,
+) {
+    answer(|| {
+        let (block, filter) =
+            (given(block, "block")?, crate::loader::ClassFilter { prefix, protocol, superclass });
+        filter.enumerate(crate::loader::Image::from_handle(image, caller), block);
+        Ok(())
+    })
+}
+
+/// Installs a hook for classes that are not found. `*outOldValue` gets the hook to chain to, before
+/// the new one can run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_setHook_getClass(
+    newValue: objc_hook_getClass,
+    mut outOldValue: Option<&mut objc_hook_getClass>,
+) {
+    answer(|| {
+        registry::set_lookup_hook(given(newValue, "hook")?, |old| {
+            give(outOldValue.as_deref_mut(), Some(old))
+        });
+        Ok(())
+    })
+}
+
+/// Calls `callback` for each class that is registered or loaded from now on, with no lock held and
+/// before the class's `+load`. It cannot be removed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_onClassRegistered(
+    callback: Option<unsafe extern "C-unwind" fn(cls: Class, context: *mut c_void)>,
+    context: *mut c_void,
+) -> BOOL {
+    succeeds(|| {
+        observer::add(Callback::Class(given(callback, "callback")?), context);
+        Ok(())
+    })
+}
+
+/// Likewise, for each method that a registered class or metaclass gains, by a category or by a
+/// call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_onMethodAdded(
+    callback: Option<unsafe extern "C-unwind" fn(cls: Class, method: Method, context: *mut c_void)>,
+    context: *mut c_void,
+) -> BOOL {
+    succeeds(|| {
+        observer::add(Callback::Method(given(callback, "callback")?), context);
+        Ok(())
+    })
+}

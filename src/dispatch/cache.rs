@@ -1,0 +1,156 @@
+//! Method caches: open addressing with linear probing, read without a lock.
+//!
+//! A bucket is one pointer, and a reader compares the key of the entry that it finds, so a hit is
+//! never torn. A reader that races with a writer may miss, and then asks again under the runtime
+//! lock, which every writer holds. An outgrown cache is kept until its class goes, since a reader
+//! may be in it; growth doubles, so those together are smaller than the last.
+
+use std::alloc::{self, Layout};
+use std::slice;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use crate::abi::{Cache, Class, EMPTY_CACHE, Entry, VACANT};
+use crate::model::Locked;
+use crate::selector::{Fact, Selector};
+
+const BUCKET: usize = size_of::<AtomicPtr<Entry>>();
+const FIRST_SIZE: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Table(*mut Cache);
+
+impl Table {
+    #[inline]
+    fn of(class: Class) -> Table {
+        Table(class.cache.load(Acquire))
+    }
+
+    fn layout(size: usize) -> Layout {
+        Layout::array::<usize>(size_of::<Cache>() / BUCKET + size).expect("a cache fits in memory")
+    }
+
+    fn new(size: usize, outgrown: Table) -> Table {
+        let (layout, mask) = (Table::layout(size), (size - 1) * BUCKET);
+        // SAFETY: the header and every bucket are written, inside the allocation.
+        unsafe {
+            let cache = alloc::alloc(layout).cast::<Cache>();
+            if cache.is_null() {
+                alloc::handle_alloc_error(layout);
+            }
+            cache.write(Cache { mask, occupied: 0.into(), outgrown: outgrown.0, buckets: [] });
+            (0..size).for_each(|i| cache.add(1).cast::<*const Entry>().add(i).write(&VACANT));
+            Table(cache)
+        }
+    }
+
+    #[inline]
+    fn header<'a>(self) -> &'a Cache {
+        // SAFETY: a cache lives as long as its class.
+        unsafe { &*self.0 }
+    }
+
+    #[inline]
+    fn buckets<'a>(self) -> &'a [AtomicPtr<Entry>] {
+        // SAFETY: the buckets follow the header, and the mask gives their number.
+        unsafe { slice::from_raw_parts(self.0.add(1).cast(), self.header().mask / BUCKET + 1) }
+    }
+
+    /// Offsets count bytes and wrap, as in the assembly.
+    #[inline]
+    fn bucket<'a>(self, offset: usize) -> &'a AtomicPtr<Entry> {
+        // SAFETY: a masked offset is that of a bucket.
+        unsafe { &*self.0.add(1).byte_add(offset & self.header().mask).cast() }
+    }
+
+    #[inline]
+    fn get(self, offset: usize) -> &'static Entry {
+        // SAFETY: a bucket is never null, and an entry outlives the caches that hold it.
+        unsafe { &*self.bucket(offset).load(Acquire) }
+    }
+
+    /// Where the entry for `key` is, or where it would go.
+    #[inline]
+    fn search(self, key: *const Entry) -> (usize, Option<&'static Entry>) {
+        let mut offset = key.addr();
+        loop {
+            let entry = self.get(offset);
+            if entry.selector.key == key {
+                return (offset, Some(entry));
+            } else if entry.selector.key.is_null() {
+                return (offset, None);
+            }
+            offset += BUCKET;
+        }
+    }
+
+    fn insert(self, entry: &'static Entry) {
+        let (offset, old) = self.search(entry.selector.key);
+        self.bucket(offset).store(entry.as_ptr(), Release);
+        self.set_occupied(self.occupied() + usize::from(old.is_none()));
+    }
+
+    fn occupied(self) -> usize {
+        self.header().occupied.load(Relaxed)
+    }
+
+    fn set_occupied(self, count: usize) {
+        self.header().occupied.store(count, Relaxed);
+    }
+}
+
+#[inline]
+pub fn probe(class: Class, selector: Selector) -> Option<&'static Entry> {
+    Table::of(class).search(selector.key()).1
+}
+
+pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static Entry) {
+    selector.learn(Fact::Cached);
+    let table = Table::of(class);
+    let size = table.buckets().len();
+    if table.occupied() < size / 2 {
+        return table.insert(entry);
+    }
+    let grown = Table::new(FIRST_SIZE.max(size * 2), table);
+    let entries = (0..size).map(|index| table.get(index * BUCKET));
+    entries.filter(|old| !old.selector.key.is_null()).chain([entry]).for_each(|e| grown.insert(e));
+    class.cache.store(grown.0, Release);
+}
+
+pub fn evict(_: &mut Locked, class: Class, selector: Selector) {
+    let table = Table::of(class);
+    let (mut hole, Some(_)) = table.search(selector.key()) else { return };
+    // Later entries of the run move back, so that no tombstones build up.
+    for offset in (hole + BUCKET..).step_by(BUCKET) {
+        let later = table.get(offset);
+        let distance = |from: usize| offset.wrapping_sub(from) & table.header().mask;
+        if later.selector.key.is_null() {
+            break;
+        } else if distance(later.selector.key.addr()) >= distance(hole) {
+            table.bucket(hole).store(later.as_ptr(), Release);
+            hole = offset;
+        }
+    }
+    table.bucket(hole).store(VACANT.as_ptr(), Release);
+    table.set_occupied(table.occupied() - 1);
+}
+
+pub fn flush(_: &mut Locked, class: Class) {
+    let table = Table::of(class);
+    if table.occupied() > 0 {
+        table.buckets().iter().for_each(|bucket| bucket.store(VACANT.as_ptr(), Release));
+        table.set_occupied(0);
+    }
+}
+
+/// # Safety
+/// No thread may use the class again.
+pub unsafe fn free_caches(class: Class) {
+    let mut table = Table::of(class);
+    while table.0 != EMPTY_CACHE {
+        let (layout, outgrown) = (Table::layout(table.buckets().len()), table.header().outgrown);
+        // SAFETY: `Table::new` allocated it with this layout.
+        unsafe { alloc::dealloc(table.0.cast(), layout) };
+        table = Table(outgrown);
+    }
+}

@@ -1,0 +1,97 @@
+//! `+initialize`: once for each class, superclass first, before its first message.
+//!
+//! The thread that runs it may message the class meanwhile; any other waits, holding no lock. A
+//! subclass that finishes inside its superclass's `+initialize` is not marked until that ends too,
+//! so no other thread gets in by way of the subclass.
+
+use super::{find_method, send};
+use crate::abi::{Class, ClassFlags};
+use crate::selector::known;
+use crate::sys::futex::Event;
+use crate::sys::{HASHER, Lock, Map, Thread, fork};
+
+struct Attempt {
+    thread: usize,
+    /// An attempt that another thread had begun before a fork never ends in the child.
+    fork_generation: usize,
+    has_returned: bool,
+}
+
+static ATTEMPTS: Lock<Map<Class, Attempt>> = Lock::new(Map::with_hasher(HASHER));
+static FINISHED: Event = Event::new();
+
+fn is_initialized(class: Class) -> bool {
+    class.is(ClassFlags::INITIALIZED)
+}
+
+#[inline]
+pub fn initialize(class: Class) {
+    if !is_initialized(class) {
+        initialize_ancestry(class.non_meta());
+    }
+}
+
+#[cold]
+fn initialize_ancestry(class: Class) {
+    let pending: Vec<Class> = class.ancestry().take_while(|&c| !is_initialized(c)).collect();
+    for &class in pending.iter().rev() {
+        // A duplicate shares its original's metaclass, and so its `+initialize`.
+        let original = class.metaclass().non_meta();
+        if original != class {
+            initialize(original);
+        }
+        let Some(_turn) = Turn::take(class) else { continue };
+        let is_own = original == class && !class.is(ClassFlags::HIDDEN);
+        if is_own && find_method(class.metaclass(), known::INITIALIZE).is_some() {
+            // SAFETY: that is its type.
+            unsafe { send::<()>(class.into(), known::INITIALIZE, ()) };
+        }
+    }
+}
+
+/// The right to send `+initialize`. Dropping it finishes the class, even if the method threw.
+struct Turn(Class);
+
+impl Turn {
+    /// Gives nothing if the class is finished, or is being initialized further up this stack.
+    fn take(class: Class) -> Option<Turn> {
+        let (thread, fork_generation) = (Thread::current().id(), fork::generation());
+        let mut attempts = ATTEMPTS.lock();
+        match attempts.get(&class) {
+            _ if is_initialized(class) => None,
+            None => {
+                attempts.insert(class, Attempt { thread, fork_generation, has_returned: false });
+                Some(Turn(class))
+            }
+            Some(attempt) if attempt.thread == thread => None,
+            Some(attempt) if attempt.fork_generation != fork_generation => {
+                drop(attempts);
+                drop(Turn(class));
+                None
+            }
+            Some(_) => {
+                drop(attempts);
+                FINISHED.wait_until(|| is_initialized(class));
+                None
+            }
+        }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        let mut attempts = ATTEMPTS.lock();
+        attempts.entry(self.0).and_modify(|attempt| attempt.has_returned = true);
+        let is_ready = |class: &Class, attempt: &mut Attempt| {
+            let original = Some(class.metaclass().non_meta()).filter(|original| original != class);
+            attempt.has_returned
+                && class.superclass().into_iter().chain(original).all(is_initialized)
+        };
+        while let Some((class, _)) = { attempts.extract_if(is_ready).next() } {
+            class.metaclass().set(ClassFlags::INITIALIZED);
+            class.set(ClassFlags::INITIALIZED);
+        }
+        drop(attempts);
+        FINISHED.signal();
+    }
+}

@@ -1,0 +1,97 @@
+//! The slow path: finds the entry for a class and a selector, and fills the cache with it.
+//!
+//! Nothing is cached for a class until its `+initialize` has returned, so a hit needs no test.
+
+use super::{cache, initialize, resolver};
+use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel};
+use crate::arch::{Exit, Frame, Returning};
+use crate::model::{self, Method};
+use crate::seam;
+use crate::selector::{Fact, Selector};
+
+/// What a send runs. This may run `+initialize` and a resolver.
+#[inline]
+pub fn look_up(class: Class, selector: Selector) -> &'static Entry {
+    cache::probe(class, selector).unwrap_or_else(|| {
+        initialize(class);
+        resolve_uncached(class, selector)
+    })
+}
+
+/// What a send runs, as an IMP that anyone can call; or nothing, if the send would be forwarded.
+#[inline]
+pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
+    let entry = look_up(class, selector);
+    match entry.kind {
+        EntryKind::Method => Some(entry.imp()),
+        EntryKind::Hooked => Some(seam::keepable_imp(entry)),
+        EntryKind::Missing => None,
+    }
+}
+
+/// Whether the class has such a method, after asking its resolver.
+#[inline]
+pub fn responds(class: Class, selector: Selector) -> bool {
+    let entry = cache::probe(class, selector).unwrap_or_else(|| resolve_uncached(class, selector));
+    entry.kind != EntryKind::Missing
+}
+
+/// The method, with no hooks, after asking the resolver.
+pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
+    responds(class, selector).then(|| find_method(class, selector))?
+}
+
+/// The method, with no hooks. Runs none of the program's code.
+#[inline]
+pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
+    let entry = cache::probe(class, selector).or_else(|| search(class, selector, false))?;
+    match entry.kind {
+        EntryKind::Hooked => Method::from_entry(seam::hooked_entry(entry)),
+        _ => Method::from_entry(entry),
+    }
+}
+
+#[cold]
+fn resolve_uncached(class: Class, selector: Selector) -> &'static Entry {
+    search(class, selector, false)
+        .or_else(|| {
+            let was_asked = resolver::ask(class, selector);
+            search(class, selector, was_asked)
+        })
+        .unwrap_or(selector.key())
+}
+
+/// Gives nothing if the method is missing but a resolver might yet supply it.
+#[cold]
+fn search(class: Class, selector: Selector, resolver_was_asked: bool) -> Option<&'static Entry> {
+    let lock = &mut model::lock();
+    let entry = match class.search(lock, selector) {
+        Some(method) if selector.is(Fact::Hooked) => seam::entry_with_hooks(lock, class, method),
+        Some(method) => method.entry(),
+        None if !resolver_was_asked && resolver::exists(lock, class) => return None,
+        None => selector.key(),
+    };
+    if class.is(ClassFlags::INITIALIZED) {
+        cache::fill(lock, class, selector, entry);
+    }
+    Some(entry)
+}
+
+/// Where a send goes when the cache does not have its selector.
+///
+/// # Safety
+/// `frame` must hold a send.
+pub unsafe extern "C-unwind" fn cache_missed(
+    frame: &mut Frame,
+    class: Class,
+    returning: Returning,
+) -> Exit {
+    // SAFETY: the selector follows the receiver, and the fast path has tested it for null.
+    let selector = unsafe { frame.register::<Sel>(returning.receiver_register() + 1) }.canonical();
+    let entry = look_up(class, selector);
+    if entry.kind == EntryKind::Missing {
+        // SAFETY: the caller's promise.
+        return unsafe { seam::forward_message(frame, 0, returning) };
+    }
+    Exit::dispatch(entry)
+}

@@ -1,0 +1,41 @@
+//! Sends messages from Rust.
+
+use std::mem;
+
+use crate::abi::{Imp, Object};
+use crate::seam;
+use crate::selector::Selector;
+
+/// The arguments that follow `self` and `_cmd`.
+pub trait Arguments {
+    /// # Safety
+    /// `imp` must take these arguments and return an `R`.
+    unsafe fn call<R>(self, imp: Imp, receiver: Object, selector: Selector) -> R;
+}
+
+macro_rules! arguments {
+    ($($name:ident: $type:ident),*) => {
+        impl<$($type),*> Arguments for ($($type,)*) {
+            #[inline]
+            unsafe fn call<R>(self, imp: Imp, receiver: Object, selector: Selector) -> R {
+                type Typed<R, $($type),*> = unsafe extern "C-unwind" fn(Object, Selector, $($type),*) -> R;
+                let ($($name,)*) = self;
+                // SAFETY: the caller's promise.
+                unsafe { mem::transmute::<Imp, Typed<R, $($type),*>>(imp)(receiver, selector, $($name),*) }
+            }
+        }
+    };
+}
+
+arguments!();
+arguments!(a: A);
+arguments!(a: A, b: B);
+arguments!(a: A, b: B, c: C);
+
+/// # Safety
+/// The method must take these arguments and return an `R`, in ordinary registers.
+#[inline]
+pub unsafe fn send<R>(receiver: Object, selector: Selector, arguments: impl Arguments) -> R {
+    // SAFETY: the caller's promise.
+    unsafe { arguments.call(seam::objc_msgSend, receiver, selector) }
+}

@@ -1,0 +1,49 @@
+//! What a class's methods imply for its instances, kept as flags so that allocating and counting
+//! need no look-up. Any change to a method that matters unsets them.
+
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use crate::abi::{Class, ClassFlags};
+use crate::model::{self, Locked, Provenance};
+use crate::selector::{Selector, known};
+
+impl Class {
+    /// The class's flags, traits included.
+    #[inline]
+    pub fn traits(self) -> ClassFlags {
+        let flags = self.flags();
+        if flags.contains(ClassFlags::TRAITS_KNOWN) { flags } else { self.learn_traits() }
+    }
+
+    #[cold]
+    fn learn_traits(self) -> ClassFlags {
+        let lock = &mut model::lock();
+        let root = self.ancestry().last().unwrap_or(self);
+        let counting = [known::RETAIN, known::RELEASE, known::AUTORELEASE];
+        let weak = [known::RETAIN_WEAK_REFERENCE, known::ALLOWS_WEAK_REFERENCE];
+
+        let mut traits = ClassFlags::TRAITS_KNOWN;
+        traits.set(ClassFlags::PLAIN_COUNTING, !counting.iter().any(|&s| self.overrides(lock, s)));
+        traits.set(
+            ClassFlags::FOREIGN_COUNTING,
+            !root.is(ClassFlags::BUILT_IN) && root.overrides(lock, known::RETAIN),
+        );
+        traits.set(ClassFlags::CUSTOM_WEAK, weak.iter().any(|&s| self.overrides(lock, s)));
+        traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
+        traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
+        traits.set(ClassFlags::WEAK_LAYOUT, !self.weak_offsets(lock).is_empty());
+
+        let merge = |flags: usize| flags & !ClassFlags::TRAITS.bits() | traits.bits();
+        let (Ok(old) | Err(old)) = self.0.flags.fetch_update(Release, Acquire, |f| Some(merge(f)));
+        ClassFlags::from_bits_retain(merge(old))
+    }
+
+    /// Whether the method does something other than what the runtime would do itself. A class can
+    /// vouch for its own by implementing `_ARCCompliantRetainRelease`, as on libobjc2.
+    fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
+        self.search(lock, selector).is_some_and(|method| {
+            let is_vouched_for = method.owner().data(lock).methods.find(known::ARC_COMPLIANT);
+            !method.is(Provenance::Stock) && is_vouched_for.is_none()
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! Exceptions.
+
+mod raise;
+
+pub use raise::*;

@@ -1,0 +1,148 @@
+//! What becomes of a message that has no method, once the resolver has declined: another target,
+//! an invocation, and in the end `doesNotRecognizeSelector:`.
+
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::{mem, ptr};
+
+use crate::abi::{Id, Imp, Object, Sel};
+use crate::arch::{Exit, Frame, Returning};
+use crate::dispatch::{find_method, send};
+use crate::exception::{INVALID_ARGUMENT, raise};
+use crate::invocation::{Invocation, Signature};
+use crate::selector::{Selector, known};
+use crate::sys::{Result, refusal, refuse};
+
+pub type UnrecognizedHandler = unsafe extern "C-unwind" fn(Id, Option<Sel>);
+
+/// What takes the place of all this, for results in registers and for those in memory.
+static FORWARD_HANDLERS: [AtomicPtr<()>; 2] = [const { AtomicPtr::new(ptr::null_mut()) }; 2];
+static UNRECOGNIZED_HANDLER: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
+
+pub fn set_forward_handlers(ordinary: *mut (), in_memory: *mut ()) {
+    FORWARD_HANDLERS[0].store(ordinary, Release);
+    FORWARD_HANDLERS[1].store(in_memory, Release);
+}
+
+fn as_handler(stored: *mut ()) -> Option<UnrecognizedHandler> {
+    // SAFETY: only handlers are stored.
+    unsafe { mem::transmute(stored) }
+}
+
+/// Gives the old handler back.
+pub fn set_unrecognized_handler(new: Option<UnrecognizedHandler>) -> Option<UnrecognizedHandler> {
+    as_handler(UNRECOGNIZED_HANDLER.swap(new.map_or(ptr::null_mut(), |new| new as *mut ()), AcqRel))
+}
+
+/// What `doesNotRecognizeSelector:` does. Returns only if the program has a handler.
+pub fn unrecognized(receiver: Object, selector: Selector) {
+    let class = receiver.class();
+    let kind = if class.is_meta() { "class" } else { "instance" };
+    let reason =
+        refusal!("{}: unrecognized selector sent to {kind} {receiver:p}", class.describe(selector));
+    let Some(handler) = as_handler(UNRECOGNIZED_HANDLER.load(Acquire)) else {
+        raise(INVALID_ARGUMENT, reason)
+    };
+    reason.record();
+    // SAFETY: the program installed it to be called like this.
+    unsafe { handler(Some(receiver), Some(selector.into())) };
+}
+
+/// Sends one of the forwarding messages, if the receiver has a method for it.
+unsafe fn consult<R>(receiver: Object, question: Selector, argument: impl Copy) -> Option<R> {
+    // SAFETY: the caller's promise.
+    find_method(receiver.class(), question)
+        .map(|_| unsafe { send(receiver, question, (argument,)) })
+}
+
+/// Tells the receiver that nothing handles `selector`.
+pub fn give_up(receiver: Object, selector: Selector) {
+    // SAFETY: that is the method's type.
+    unsafe { consult(receiver, known::DOES_NOT_RECOGNIZE, selector) }
+        .unwrap_or_else(|| unrecognized(receiver, selector))
+}
+
+/// Where `_objc_msgForward` leads.
+///
+/// # Safety
+/// `frame` must hold a send that returns as `returning` says.
+pub unsafe extern "C-unwind" fn forward_message(
+    frame: &mut Frame,
+    _: usize,
+    returning: Returning,
+) -> Exit {
+    let first = returning.receiver_register();
+    // SAFETY: the caller's promise.
+    let (Some(receiver), Some(name)) =
+        (unsafe { (frame.register::<Id>(first), frame.register::<Option<Sel>>(first + 1)) })
+    else {
+        return frame.finish_with_zero(returning);
+    };
+    if let Some(handler) =
+        // SAFETY: only IMPs are stored.
+        unsafe {
+            mem::transmute::<*mut (), Option<Imp>>(FORWARD_HANDLERS[first].load(Acquire))
+        }
+    {
+        return Exit::jump(handler);
+    }
+
+    let selector = name.canonical();
+    // SAFETY: that is the type of both methods.
+    let ask = |question| unsafe { consult::<Id>(receiver, question, selector) }.flatten();
+    if let Some(target) = ask(known::FORWARDING_TARGET).filter(|&target| target != receiver) {
+        frame.set_register(first, target.address());
+        return Exit::jump(returning.send());
+    }
+    let takes_invocations =
+        |_: &Object| find_method(receiver.class(), known::FORWARD_INVOCATION).is_some();
+    if let Some(signature) = ask(known::METHOD_SIGNATURE).filter(takes_invocations) {
+        // SAFETY: the caller's promise.
+        return unsafe { forward_invocation(frame, receiver, signature, returning) }
+            .unwrap_or_else(|error| {
+                raise(
+                    INVALID_ARGUMENT,
+                    refusal!("{}: {error}", receiver.class().describe(selector)),
+                )
+            });
+    }
+
+    give_up(receiver, selector);
+    // SAFETY: a compiler's typed selector describes the call that it is used in.
+    unsafe { return_zero(frame, name, returning) }
+}
+
+unsafe fn forward_invocation(
+    frame: &mut Frame,
+    receiver: Object,
+    signature: Object,
+    returning: Returning,
+) -> Result<Exit> {
+    let signature = Signature::from_object(signature)?.require_method()?;
+    if (signature.returning == Returning::Memory) != (returning == Returning::Memory) {
+        refuse!("the caller and signature {} disagree on where the result goes", signature.text());
+    }
+    let (object, invocation) = Invocation::create(signature)?;
+    // SAFETY: the receiver vouches that the signature is that of the call.
+    unsafe {
+        invocation.load_arguments(frame);
+        send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
+        invocation.store_result(frame);
+    }
+    invocation.let_go(object);
+    Ok(frame.finish(&signature.plan))
+}
+
+unsafe fn return_zero(frame: &mut Frame, name: Sel, returning: Returning) -> Exit {
+    let signature = name.0.types.and_then(|types| Signature::intern(types).ok());
+    match signature
+        .filter(|typed| typed.returning.receiver_register() == returning.receiver_register())
+    {
+        Some(signature) => {
+            // SAFETY: the caller's promise.
+            unsafe { frame.zero_result(&signature.plan) };
+            frame.finish(&signature.plan)
+        }
+        None => frame.finish_with_zero(returning),
+    }
+}

@@ -1,0 +1,120 @@
+//! The object that a block hook gets: `id<AspectInfo>` to Objective-C, `aspect_info_t *` to C.
+//!
+//! A block may retain it, so it cannot be on the stack. One that was not retained is used again.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+
+use super::Call;
+use crate::abi::{Class, Id, Object};
+use crate::memory::{self, Extra, Native, Payload, Strong};
+use crate::seam;
+use crate::sys::{OrRecord, Result, Thread};
+
+#[derive(Default)]
+pub struct Info {
+    call: Cell<Option<*const Call>>,
+    /// What is left for a block that kept the info after it returned.
+    instance: Cell<Id>,
+    invocation: Cell<Id>,
+}
+
+impl Payload for Info {
+    fn class() -> Class {
+        seam::ASPECT_INFO.class()
+    }
+}
+
+impl Info {
+    /// The call behind either kind of info, while its handler is running.
+    ///
+    /// # Safety
+    /// `info` must be null, or what a handler was given.
+    #[inline]
+    pub unsafe fn call_of<'a>(info: *const c_void) -> Option<&'a Call> {
+        // SAFETY: both kinds start with a word that tells them apart.
+        unsafe {
+            match info.cast::<usize>().as_ref()? {
+                0 => Some(&*info.cast()),
+                _ => Native::<Info>::get(Object::from_ptr(info)?)?.call(),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn call<'a>(&self) -> Option<&'a Call> {
+        // SAFETY: the loan takes the call away before it ends.
+        self.call.get().map(|call| unsafe { &*call })
+    }
+
+    pub fn instance(&self) -> Id {
+        self.call().map_or(self.instance.get(), Call::instance)
+    }
+
+    pub fn invocation(&self) -> Id {
+        self.call().map_or(self.invocation.get(), |call| call.invocation().or_record())
+    }
+}
+
+impl Drop for Info {
+    fn drop(&mut self) {
+        if let Some(object) = self.invocation.take() {
+            memory::release(object);
+        }
+    }
+}
+
+/// The info object that this thread will use next.
+#[derive(Default)]
+pub struct SpareInfos(Cell<Option<Strong>>);
+
+impl SpareInfos {
+    pub fn clear(&self) {
+        self.0.take();
+    }
+}
+
+/// An info object that stands for a call while one block runs.
+pub struct Loan<'a> {
+    object: Object,
+    info: &'a Info,
+    call: &'a Call,
+}
+
+impl<'a> Loan<'a> {
+    #[inline]
+    pub fn new(call: &'a Call) -> Result<Self> {
+        let spare = Thread::current().locals.infos.0.take();
+        let object = spare.map_or_else(|| Native::create(Info::default()), Ok)?.into_raw();
+        // SAFETY: it was made with an `Info`.
+        let info: &Info = unsafe { Native::get(object).unwrap_unchecked() };
+        info.call.set(Some(call));
+        Ok(Loan { object, info, call })
+    }
+
+    pub fn object(&self) -> Object {
+        self.object
+    }
+
+    #[cold]
+    fn outlive_call(&self) {
+        self.info.instance.set(self.call.instance());
+        self.info.invocation.set(self.call.invocation().or_record().and_then(memory::retain));
+    }
+}
+
+impl Drop for Loan<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let reference = Strong::adopt(self.object);
+        let is_unshared =
+            memory::retain_count(self.object) == 1 && Extra::find(self.object).is_none();
+        if !is_unshared {
+            self.outlive_call();
+        }
+        self.info.call.set(None);
+        if is_unshared {
+            Thread::current().locals.infos.0.set(Some(reference));
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Calls as values: signatures, and invocations that can be changed and sent.
+
+mod ffi;
+mod invoke;
+mod signature;
+mod values;
+
+pub use invoke::*;
+pub use signature::*;
+pub use values::*;

@@ -1,0 +1,200 @@
+//! Method signatures. Each encoding is parsed once, and lives for ever with all that follows from it.
+
+use std::ffi::{CStr, CString};
+use std::iter;
+use std::sync::OnceLock;
+
+use super::ffi::Description;
+use crate::abi::{Class, Imp, Object, Text};
+use crate::arch::{self, Plan, Returning, Route};
+use crate::encoding::{self, Kind, MethodTypes, Parameter};
+use crate::memory::{self, Native, Payload};
+use crate::seam;
+use crate::sys::fork::Gate;
+use crate::sys::names::{NameTable, Named};
+use crate::sys::{Result, refusal, refuse};
+
+/// The result or an argument.
+pub struct Field {
+    pub encoding: CString,
+    pub size: usize,
+    /// Where an invocation keeps the value, with room to spare up to a multiple of 16.
+    pub offset: usize,
+}
+
+pub struct Signature {
+    pub plan: Plan,
+    pub fits_registers: bool,
+    pub returning: Returning,
+    pub types: MethodTypes,
+    pub result: Field,
+    pub arguments: Vec<Field>,
+    /// The bytes that an invocation needs for all its values.
+    pub values_size: usize,
+    text: Box<CStr>,
+    description: OnceLock<Option<Description>>,
+    object: OnceLock<Object>,
+}
+
+static INTERNED: NameTable<Signature> = NameTable::new();
+
+impl Named for Signature {
+    fn name(&self) -> Text {
+        // SAFETY: a signature in the table is never freed.
+        unsafe { Text::borrow(&self.text) }
+    }
+}
+
+impl Payload for &'static Signature {
+    fn class() -> Class {
+        seam::NS_METHOD_SIGNATURE.class()
+    }
+}
+
+/// The start of an encoding, for a message.
+fn excerpt(text: Text) -> String {
+    let bytes = text.bytes();
+    let ellipsis = if bytes.len() > 60 { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", bytes[..bytes.len().min(60)].escape_ascii())
+}
+
+impl Signature {
+    #[inline]
+    pub fn intern(text: Text) -> Result<&'static Signature> {
+        INTERNED.find(text).map_or_else(
+            || Signature::parse(text).map(|new| INTERNED.intern(text, || Box::leak(Box::new(new)))),
+            Ok,
+        )
+    }
+
+    #[cold]
+    fn parse(text: Text) -> Result<Signature> {
+        let types = encoding::parse_method(text.bytes())
+            .map_err(|error| refusal!("bad type encoding {}: {error}", excerpt(text)))?;
+        let argument_types: Vec<_> = types.arguments.iter().map(|argument| &argument.ty).collect();
+        let plan = arch::plan(&types.result.ty, &argument_types).map_err(|error| {
+            refusal!("type encoding {} cannot be called: {error}", excerpt(text))
+        })?;
+
+        let (bytes, mut values_size) = (text.bytes(), 0);
+        let places = iter::once(&plan.result).chain(&plan.arguments);
+        let mut fields: Vec<Field> =
+            iter::zip(iter::once(&types.result).chain(&types.arguments), places)
+                .map(|(parameter, place)| {
+                    let encoding = CString::new(&bytes[parameter.span.clone()]).unwrap_or_default();
+                    let offset = values_size;
+                    values_size += place.size.max(1).next_multiple_of(16);
+                    Field { encoding, size: place.size, offset }
+                })
+                .collect();
+        Ok(Signature {
+            fits_registers: plan.fits_registers(),
+            returning: plan.returning(),
+            result: fields.remove(0),
+            arguments: fields,
+            values_size,
+            plan,
+            types,
+            text: text.as_c_str().into(),
+            description: OnceLock::new(),
+            object: OnceLock::new(),
+        })
+    }
+
+    pub fn text(&self) -> Text {
+        self.name()
+    }
+
+    pub fn from_object(object: Object) -> Result<&'static Signature> {
+        let signature = Native::<&Signature>::get(object).copied();
+        signature
+            .ok_or_else(|| refusal!("an instance of {} is not a method signature", object.class()))
+    }
+
+    /// The `NSMethodSignature`, which is immortal.
+    #[inline]
+    pub fn object(&'static self) -> Result<Object> {
+        if let Some(&object) = self.object.get() {
+            return Ok(object);
+        }
+        let new = Native::create(self)?;
+        let _gate = Gate::enter();
+        Ok(*self.object.get_or_init(|| {
+            memory::pin(new.get());
+            new.into_raw()
+        }))
+    }
+
+    /// libffi's description, unless libffi would get the call wrong.
+    pub(super) fn description(&self) -> Option<&Description> {
+        let describe = || {
+            let _gate = Gate::enter();
+            self.description.get_or_init(|| Description::new(&self.types, &self.plan))
+        };
+        self.description.get().unwrap_or_else(describe).as_ref()
+    }
+
+    #[inline]
+    pub fn argument(&self, index: usize) -> Result<&Field> {
+        let count = self.arguments.len();
+        self.arguments
+            .get(index)
+            .ok_or_else(|| refusal!("index {index} is past the last of {count} arguments"))
+    }
+
+    /// Whether argument `index` is a pointer or an integer of the same size.
+    pub fn is_word(&self, index: usize) -> bool {
+        let place = self.plan.arguments.get(index);
+        place.is_some_and(|place| place.size == 8 && matches!(place.route, Route::Integer { .. }))
+    }
+
+    pub fn require_method(&'static self) -> Result<&'static Signature> {
+        if !(self.is_word(0) && self.is_word(1)) {
+            refuse!(
+                "type encoding {} does not begin with a receiver and a selector",
+                excerpt(self.text())
+            );
+        }
+        Ok(self)
+    }
+
+    pub fn is_for_block(&self) -> bool {
+        let is_block = |argument: &Parameter| matches!(argument.ty.kind, Kind::Block);
+        self.types.arguments.first().is_some_and(is_block)
+    }
+
+    /// The arguments' sizes, each rounded up to a word.
+    pub fn frame_length(&self) -> usize {
+        self.arguments.iter().map(|argument| argument.size.next_multiple_of(8)).sum()
+    }
+
+    /// Whether the two describe the same types, whatever their offsets say.
+    pub fn is_equivalent(&self, other: &Signature) -> bool {
+        self.encodings().eq(other.encodings())
+    }
+
+    pub fn encodings(&self) -> impl Iterator<Item = &CStr> {
+        iter::once(&self.result).chain(&self.arguments).map(|field| &*field.encoding)
+    }
+}
+
+impl Returning {
+    /// The relative of `objc_msgSend` for this kind of result.
+    pub fn send(self) -> Imp {
+        match self {
+            Returning::Registers => seam::objc_msgSend,
+            Returning::OneStacked => seam::objc_msgSend_fpret,
+            Returning::TwoStacked => seam::objc_msgSend_fp2ret,
+            Returning::Memory => seam::objc_msgSend_stret,
+        }
+    }
+
+    /// The IMP that forwards a message with this kind of result.
+    pub fn forward(self) -> Imp {
+        if self == Returning::Memory {
+            seam::_objc_msgForward_stret
+        } else {
+            seam::_objc_msgForward
+        }
+    }
+}

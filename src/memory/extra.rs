@@ -1,0 +1,131 @@
+//! What few objects need: weak references, associations, a monitor, hooks. It hangs off an object's
+//! header, or for an object with none is kept in a sharded table by address. Either way it stays
+//! where it is until the object dies.
+
+use std::hash::BuildHasher;
+use std::ptr;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+
+use super::association::Associations;
+use super::count::Count;
+use super::header::Header;
+use super::monitor::LazyMonitor;
+use super::weak::Referrers;
+use crate::abi::Object;
+use crate::seam;
+use crate::sys::hazard::Published;
+use crate::sys::{HASHER, Lock, Map};
+
+pub struct Extra {
+    pub hooks: Published<seam::ObjectHooks>,
+    /// Used only by an object with no header.
+    pub(super) count: Count,
+    pub(super) referrers: Lock<Referrers>,
+    pub(super) associations: Lock<Associations>,
+    pub(super) monitor: LazyMonitor,
+}
+
+#[repr(align(128))]
+struct Shard {
+    /// Lets the objects of a Foundation come and go with no lock while nothing is attached.
+    is_occupied: AtomicBool,
+    extras: Lock<Map<Object, Box<Extra>>>,
+}
+
+static SIDE_TABLE: [Shard; 64] = [const {
+    Shard { is_occupied: AtomicBool::new(false), extras: Lock::new(Map::with_hasher(HASHER)) }
+}; 64];
+
+fn shard(object: Object) -> &'static Shard {
+    // The maps use the hash's lowest and highest bits.
+    &SIDE_TABLE[(HASHER.hash_one(object) >> 32) as usize % SIDE_TABLE.len()]
+}
+
+fn detach_lifetime(extra: &Extra) -> &'static Extra {
+    // SAFETY: it stays in its box for as long as its object lives.
+    unsafe { &*ptr::from_ref(extra) }
+}
+
+/// Looks only at the object's address.
+pub fn in_side_table(object: Object) -> Option<&'static Extra> {
+    let shard = Some(shard(object)).filter(|shard| shard.is_occupied.load(Relaxed))?;
+    shard.extras.lock().get(&object).map(|extra| detach_lifetime(extra))
+}
+
+pub fn add_to_side_table(object: Object) -> &'static Extra {
+    let shard = shard(object);
+    let mut extras = shard.extras.lock();
+    shard.is_occupied.store(true, Relaxed);
+    detach_lifetime(extras.entry(object).or_insert_with(Extra::new))
+}
+
+impl Extra {
+    fn new() -> Box<Extra> {
+        Box::new(Extra {
+            hooks: Published::new(),
+            count: Count::one(),
+            referrers: Lock::default(),
+            associations: Lock::default(),
+            monitor: LazyMonitor::default(),
+        })
+    }
+
+    #[inline]
+    pub fn find(object: Object) -> Option<&'static Extra> {
+        match Header::of(object) {
+            // SAFETY: it lives as long as its object.
+            Some(header) => unsafe { header.extra.load(Acquire).as_ref() },
+            None => in_side_table(object),
+        }
+    }
+
+    #[inline]
+    pub fn of(object: Object) -> &'static Extra {
+        Extra::find(object).unwrap_or_else(|| Extra::attach(object))
+    }
+
+    #[cold]
+    fn attach(object: Object) -> &'static Extra {
+        let Some(header) = Header::of(object) else { return add_to_side_table(object) };
+        let new = Box::into_raw(Extra::new());
+        // SAFETY: the loser of a race frees a box that nobody else has seen.
+        unsafe {
+            match header.extra.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire) {
+                Ok(_) => &*new,
+                Err(winner) => {
+                    drop(Box::from_raw(new));
+                    &*winner
+                }
+            }
+        }
+    }
+
+    /// Ends all that is attached to a dying object, in Apple's order, and frees the record.
+    #[cold]
+    pub(super) fn tear_down(object: Object) {
+        let Some(extra) = Extra::find(object) else { return };
+        extra.count.mark_dying();
+        // The values' own deallocation may attach more.
+        while super::association::remove_all_from(extra) {}
+        if !extra.hooks.is_empty() {
+            seam::object_died(extra);
+        }
+        super::weak::clear_referrers(extra, object);
+
+        let owned = match Header::of(object) {
+            Some(header) => {
+                // SAFETY: `attach` put a box there, and no other thread may use a dying object.
+                Some(unsafe { Box::from_raw(header.extra.swap(ptr::null_mut(), Relaxed)) })
+            }
+            None => {
+                let shard = shard(object);
+                let mut extras = shard.extras.lock();
+                let owned = extras.remove(&object);
+                shard.is_occupied.store(!extras.is_empty(), Relaxed);
+                owned
+            }
+        };
+        drop(owned);
+    }
+}

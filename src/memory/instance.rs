@@ -1,0 +1,203 @@
+//! Making, reclassing and destroying instances.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
+
+use super::extra::{self, Extra};
+use super::header::Header;
+use super::ivar;
+use crate::abi::{Class, ClassFlags, ClassRecord, Id, Object, TAG_MASK};
+use crate::dispatch::{Arguments, find_method};
+use crate::seam;
+use crate::selector::known;
+use crate::sys::{Result, refuse};
+
+/// A zeroed instance with one reference, whose constructors have not run.
+#[inline]
+pub fn allocate(class: Class, extra_bytes: usize) -> Result<Object> {
+    let size = class.instance_size().saturating_add(extra_bytes);
+    // SAFETY: the memory becomes an object as its class is stored.
+    let Some(object) =
+        (unsafe { Object::from_ptr(Header::allocate(size, class.alignment_log2())) })
+    else {
+        refuse!("no memory for an instance of {class} of {size} bytes");
+    };
+    class.set(ClassFlags::HAS_HEADERS);
+    // SAFETY: no other thread has the object yet.
+    unsafe { object.as_ptr::<Class>().write(class) };
+    Ok(object)
+}
+
+#[inline]
+pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
+    if class.is_meta() {
+        refuse!("the metaclass of {class} cannot have instances");
+    }
+    let object = allocate(class, extra_bytes)?;
+    if class.traits().contains(ClassFlags::CONSTRUCTS) {
+        construct(Unfinished { object, constructed: None, is_allocated: true })?;
+    }
+    Ok(object)
+}
+
+/// # Safety
+/// `bytes` must be null, or zeroed memory that is large enough for an instance.
+pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Object> {
+    // SAFETY: the caller's promise.
+    let object = unsafe { Object::from_ptr(bytes) };
+    let Some(object) = object.filter(|object| !object.is_tagged() && !class.is_meta()) else {
+        refuse!("an instance of {class} cannot be constructed at {bytes:p}");
+    };
+    class.set(ClassFlags::HAS_IN_PLACE);
+    object.isa().store(class.as_ptr(), SeqCst);
+    // An earlier object here may have gone without a word.
+    if extra::in_side_table(object).is_some() {
+        Extra::tear_down(object);
+    }
+    extra::add_to_side_table(object);
+    construct(Unfinished { object, constructed: None, is_allocated: false })?;
+    Ok(object)
+}
+
+/// An object whose constructors are running. If one fails or throws, their work is undone.
+struct Unfinished {
+    object: Object,
+    /// The lowest class whose constructor has returned.
+    constructed: Option<Class>,
+    is_allocated: bool,
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        run_destructors(self.object, self.constructed);
+        Extra::tear_down(self.object);
+        if self.is_allocated {
+            // SAFETY: nobody was given the object.
+            unsafe { Header::free(self.object) };
+        }
+    }
+}
+
+fn construct(mut unfinished: Unfinished) -> Result<()> {
+    let object = unfinished.object;
+    let next = |class: Option<Class>| find_method(class?, known::CXX_CONSTRUCT);
+    let constructors: smallvec::SmallVec<[_; 8]> =
+        std::iter::successors(next(Some(object.class())), |m| next(m.owner().superclass()))
+            .collect();
+    for constructor in constructors.into_iter().rev() {
+        unfinished.constructed = constructor.owner().superclass();
+        // SAFETY: that is the type of `.cxx_construct`.
+        if unsafe { ().call::<Id>(constructor.imp(), object, known::CXX_CONSTRUCT) }.is_none() {
+            refuse!("the ivars of {} could not be constructed", constructor.owner());
+        }
+    }
+    std::mem::forget(unfinished);
+    Ok(())
+}
+
+/// Runs the `.cxx_destruct` of `class` and of each superclass that has one.
+fn run_destructors(object: Object, mut class: Option<Class>) {
+    while let Some(destructor) = class
+        .filter(|class| class.traits().contains(ClassFlags::DESTRUCTS))
+        .and_then(|class| find_method(class, known::CXX_DESTRUCT))
+    {
+        // SAFETY: that is the type of `.cxx_destruct`.
+        unsafe { ().call::<()>(destructor.imp(), object, known::CXX_DESTRUCT) };
+        class = destructor.owner().superclass();
+    }
+}
+
+/// Does all that disposing does but free the memory. Gives whether the object has a header.
+#[inline]
+pub fn destruct(object: Object) -> bool {
+    let (class, header) = (object.class(), Header::of(object));
+    match header {
+        Some(header) => header.count.mark_dying(),
+        None => _ = extra::in_side_table(object).inspect(|extra| extra.count.mark_dying()),
+    }
+    let traits = class.traits();
+    if traits.contains(ClassFlags::DESTRUCTS) {
+        run_destructors(object, Some(class));
+    }
+    if traits.contains(ClassFlags::WEAK_LAYOUT) {
+        ivar::weak_variables(object).for_each(|variable| _ = variable.store(None));
+    }
+    if header.is_none_or(|header| !header.extra.load(Acquire).is_null()) {
+        Extra::tear_down(object);
+    }
+    header.is_some()
+}
+
+/// An object with no header is taken to be in memory from `malloc`, as on Apple's runtime.
+#[inline]
+pub fn dispose(object: Object) {
+    if super::is_immortal(object) && Header::of(object).is_none() {
+        return;
+    }
+    // SAFETY: the caller has given the object up.
+    unsafe { if destruct(object) { Header::free(object) } else { libc::free(object.as_ptr()) } }
+}
+
+/// Ends what is attached to a class that is being disposed of.
+pub fn drop_attachments(object: Object) {
+    Extra::tear_down(object);
+}
+
+/// A bitwise copy that has its own references to the values of strong and weak ivars.
+pub fn copy(object: Object, extra_bytes: usize) -> Result<Object> {
+    let class = object.class().visible();
+    if object.is_tagged() {
+        return Ok(object);
+    }
+    let copy = create(class, extra_bytes)?;
+    let (isa, size) = (size_of::<Class>(), class.instance_size() + extra_bytes);
+    // SAFETY: the caller says that the original has the extra bytes too.
+    unsafe { copy.as_ptr::<u8>().add(isa).copy_from(object.as_ptr::<u8>().add(isa), size - isa) };
+    ivar::own_copied_values(copy, object);
+    Ok(copy)
+}
+
+pub fn indexed_ivars(object: Object) -> *mut c_void {
+    let start = (!object.is_tagged()).then(|| object.as_ptr::<c_void>());
+    start.map_or(std::ptr::null_mut(), |start| {
+        start.wrapping_byte_add(object.class().instance_size())
+    })
+}
+
+fn as_class(record: *const ClassRecord) -> Option<Class> {
+    // SAFETY: an aligned pointer in an object's first word is a class.
+    (record.addr() & TAG_MASK == 0).then(|| unsafe { Class::from_ptr(record) })?
+}
+
+/// Gives the old class back. GNUstep Base calls this on zeroed memory to begin an object's life,
+/// and with a misaligned pointer to end it; neither of those is a class, and neither is followed.
+pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassRecord> {
+    if object.is_tagged() || new.is_null() {
+        refuse!("object {object:p} cannot be given the class {new:p}");
+    }
+    let isa = object.isa();
+    let (Some(old), Some(class)) = (as_class(isa.load(Acquire)), as_class(new)) else {
+        if as_class(isa.load(Acquire)).is_some() && Extra::find(object).is_some() {
+            Extra::tear_down(object);
+        }
+        let old = isa.load(Acquire);
+        isa.store(new, std::sync::atomic::Ordering::Release);
+        return Ok(old);
+    };
+    if Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
+        return Ok(seam::set_hooked_class(object, class).as_ptr());
+    }
+    inherit_storage(old, class);
+    let old = isa.swap(new, SeqCst);
+    // A thread that hooks the object publishes the hook and then reads the class; this is the mirror.
+    std::sync::atomic::fence(SeqCst);
+    if Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
+        seam::set_hooked_class(object, class);
+    }
+    Ok(old)
+}
+
+/// Comes before an instance of `old` becomes one of `new`.
+pub fn inherit_storage(old: Class, new: Class) {
+    new.set(old.flags() & (ClassFlags::HAS_HEADERS | ClassFlags::HAS_IN_PLACE));
+}

@@ -1,0 +1,75 @@
+//! Instances of built-in classes whose state is a Rust value.
+
+use std::mem::MaybeUninit;
+
+use super::{Strong, instance};
+use crate::abi::{Class, Id, Object};
+use crate::sys::Result;
+
+/// The state of the instances of one built-in class.
+pub trait Payload: Sized + 'static {
+    fn class() -> Class;
+}
+
+#[repr(C)]
+pub struct Native<T> {
+    isa: Class,
+    /// The object itself once it has a value. Not so after a bare `alloc`, or in a bitwise copy.
+    owner: Id,
+    value: MaybeUninit<T>,
+}
+
+impl<T: Payload> Native<T> {
+    #[inline]
+    pub fn create(value: T) -> Result<Strong> {
+        let object = instance::allocate(T::class(), 0)?;
+        // SAFETY: the class's instances have this layout.
+        unsafe { Native::write(object, value) };
+        Ok(Strong::adopt(object))
+    }
+
+    #[inline]
+    unsafe fn write(object: Object, value: T) {
+        // SAFETY: the caller's promise.
+        let native = unsafe { &mut *object.as_ptr::<Self>() };
+        native.value.write(value);
+        native.owner = Some(object);
+    }
+
+    #[inline]
+    fn has_layout(object: Object) -> bool {
+        !object.is_tagged() && object.class().inherits_from(T::class())
+    }
+
+    /// The state, if the object is of the right class and has been given one.
+    #[inline]
+    pub fn get<'a>(object: Object) -> Option<&'a T> {
+        // SAFETY: the class gives the layout, and the owner shows that the value was written.
+        unsafe {
+            let native = Self::has_layout(object).then(|| &*object.as_ptr::<Self>())?;
+            (native.owner == Some(object)).then(|| native.value.assume_init_ref())
+        }
+    }
+
+    /// For an `init` method.
+    pub fn set(object: Object, value: T) {
+        Self::clear(object);
+        if Self::has_layout(object) {
+            // SAFETY: the class gives the layout.
+            unsafe { Native::write(object, value) };
+        }
+    }
+
+    /// For `.cxx_destruct`.
+    #[inline]
+    pub fn clear(object: Object) {
+        if Self::get(object).is_some() {
+            // SAFETY: the value was written, and is not read again once the owner is gone.
+            unsafe {
+                let native = &mut *object.as_ptr::<Self>();
+                native.owner = None;
+                native.value.assume_init_drop();
+            }
+        }
+    }
+}

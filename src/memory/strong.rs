@@ -1,0 +1,183 @@
+//! Strong references. A class that overrides `retain`, `release` or `autorelease` is sent those
+//! messages; for any other the runtime counts by itself, and the `stock_` functions are how.
+
+use std::mem;
+
+use super::count::Count;
+use super::header::Header;
+use super::{Extra, instance, pool};
+use crate::abi::{ClassFlags, Id, Object};
+use crate::dispatch::{find_method, send};
+use crate::selector::known;
+
+/// The count of an object whose class has nothing to say about counting.
+#[inline]
+pub(super) fn plain_count(object: Object) -> Option<&'static Count> {
+    let flags = (!object.is_tagged()).then(|| object.class().flags())?;
+    let header =
+        flags.contains(ClassFlags::PLAIN_COUNTING).then(|| Header::of_plain(object, flags))??;
+    Some(&header.count)
+}
+
+/// Whether nothing is counted for the object, since it cannot die.
+pub fn is_immortal(object: Object) -> bool {
+    object.is_tagged() || object.class().is(ClassFlags::META | ClassFlags::IMMORTAL)
+}
+
+pub(super) fn count(object: Object) -> Option<&'static Count> {
+    let in_side_table = || (!is_immortal(object)).then(|| &Extra::of(object).count);
+    Header::of(object).map(|header| &header.count).or_else(in_side_table)
+}
+
+fn must_be_sent(object: Object) -> bool {
+    !object.is_tagged() && !object.class().traits().contains(ClassFlags::PLAIN_COUNTING)
+}
+
+#[inline]
+pub fn retain(object: Object) -> Id {
+    #[inline(never)]
+    extern "C-unwind" fn slowly(object: Object) -> Id {
+        if must_be_sent(object) {
+            // SAFETY: that is the type of `retain`.
+            unsafe { send(object, known::RETAIN, ()) }
+        } else {
+            stock_retain(object)
+        }
+    }
+    let Some(count) = plain_count(object) else { return slowly(object) };
+    count.increment();
+    Some(object)
+}
+
+#[inline]
+pub fn release(object: Object) {
+    #[inline(never)]
+    extern "C-unwind" fn slowly(object: Object) {
+        if must_be_sent(object) {
+            // SAFETY: that is the type of `release`.
+            unsafe { send(object, known::RELEASE, ()) }
+        } else {
+            stock_release(object)
+        }
+    }
+    match plain_count(object) {
+        Some(count) if count.decrement() => deallocate(object),
+        Some(_) => {}
+        None => slowly(object),
+    }
+}
+
+#[inline]
+pub fn autorelease(object: Object) -> Id {
+    if must_be_sent(object) {
+        // SAFETY: that is the type of `autorelease`.
+        unsafe { send(object, known::AUTORELEASE, ()) }
+    } else {
+        stock_autorelease(object)
+    }
+}
+
+#[inline]
+pub fn retain_and_autorelease(object: Object) -> Id {
+    let Some(count) = plain_count(object) else { return autorelease(retain(object)?) };
+    count.increment();
+    pool::add(object);
+    Some(object)
+}
+
+pub fn stock_retain(object: Object) -> Id {
+    count(object).inspect(|count| count.increment());
+    Some(object)
+}
+
+pub fn stock_release(object: Object) {
+    if count(object).is_some_and(Count::decrement) {
+        deallocate(object);
+    }
+}
+
+#[inline]
+pub fn stock_autorelease(object: Object) -> Id {
+    if !is_immortal(object) {
+        pool::add(object);
+    }
+    Some(object)
+}
+
+/// Fails if the object is dying.
+pub fn stock_try_retain(object: Object) -> bool {
+    count(object).is_none_or(Count::try_increment)
+}
+
+pub fn retain_count(object: Object) -> usize {
+    count(object).map_or(usize::MAX, Count::get)
+}
+
+pub fn is_dying(object: Object) -> bool {
+    let in_side_table = || Extra::find(object).map(|extra| &extra.count);
+    Header::of(object)
+        .map(|header| &header.count)
+        .or_else(in_side_table)
+        .is_some_and(Count::is_dying)
+}
+
+/// Makes an object live for ever.
+pub fn pin(object: Object) {
+    count(object).inspect(|count| count.pin());
+}
+
+#[inline(never)]
+extern "C-unwind" fn deallocate(object: Object) {
+    if find_method(object.class(), known::DEALLOC).is_some() {
+        // SAFETY: that is the type of `dealloc`.
+        unsafe { send(object, known::DEALLOC, ()) }
+    } else {
+        instance::dispose(object);
+    }
+}
+
+/// What `objc_storeStrong` does.
+#[inline]
+pub fn store_strong(location: &mut Id, value: Id) {
+    if *location != value {
+        value.and_then(retain);
+        if let Some(object) = mem::replace(location, value) {
+            release(object);
+        }
+    }
+}
+
+/// An owning reference.
+pub struct Strong(Object);
+
+impl Strong {
+    pub fn retain(object: Object) -> Option<Strong> {
+        retain(object).map(Strong)
+    }
+
+    /// Takes over a reference that the caller owns.
+    pub fn adopt(object: Object) -> Strong {
+        Strong(object)
+    }
+
+    pub fn get(&self) -> Object {
+        self.0
+    }
+
+    /// Hands the reference to the caller.
+    pub fn into_raw(self) -> Object {
+        mem::ManuallyDrop::new(self).0
+    }
+
+    /// Hands the reference to the current pool.
+    pub fn autorelease(self) -> Id {
+        autorelease(self.into_raw())
+    }
+}
+
+impl Drop for Strong {
+    #[inline]
+    fn drop(&mut self) {
+        release(self.0);
+    }
+}

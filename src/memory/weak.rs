@@ -1,0 +1,148 @@
+//! Zeroing weak references.
+//!
+//! The variable is its own lock: whoever uses it swaps in a marker, and puts a value back when
+//! done. An object is not freed until every variable that points at it has been cleared, which
+//! cannot happen to a locked one, so the holder of a variable may touch its object. The order is
+//! variable, then the object's list of referrers; a dying object, which goes the other way, only
+//! tries, and lets go of its list before it tries again.
+
+use std::ptr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::Extra;
+use super::strong::{self, plain_count};
+use crate::abi::{Bool, ClassFlags, Id, Object};
+use crate::dispatch::{find_method, send};
+use crate::selector::{Selector, known};
+use crate::sys::Set;
+use crate::sys::fork::Gate;
+use crate::sys::futex::spin_until;
+
+/// Neither nil, nor a tagged value, nor any object's address.
+const LOCKED: usize = 8;
+
+/// The addresses of the variables that point at an object.
+pub type Referrers = Set<usize>;
+
+/// A `__weak` variable.
+#[repr(transparent)]
+pub struct Weak(AtomicUsize);
+
+/// A locked variable, and what it is to hold when it is unlocked.
+struct Locked<'a> {
+    variable: &'a Weak,
+    value: Id,
+    _gate: Gate,
+}
+
+impl Drop for Locked<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.variable.0.store(self.value.map_or(0, Object::address), Release);
+    }
+}
+
+impl Weak {
+    fn address(&self) -> usize {
+        ptr::from_ref(self).expose_provenance()
+    }
+
+    #[inline]
+    fn lock(&self) -> Locked<'_> {
+        let gate = Gate::enter();
+        let mut value = self.0.swap(LOCKED, Acquire);
+        while value == LOCKED {
+            spin_until(|| self.0.load(Relaxed) != LOCKED);
+            value = self.0.swap(LOCKED, Acquire);
+        }
+        // SAFETY: the variable holds nil or an object, which cannot be freed while it is locked.
+        let value = unsafe { Object::from_ptr(ptr::with_exposed_provenance::<u8>(value)) };
+        Locked { variable: self, value, _gate: gate }
+    }
+
+    /// For a variable that holds nothing yet.
+    pub fn init(&self, value: Id) -> Id {
+        self.0.store(0, Relaxed);
+        self.store(value)
+    }
+
+    /// Gives what was stored, which is nil for an object that is dying.
+    pub fn store(&self, value: Id) -> Id {
+        let value = value.filter(|&object| allows_weak_reference(object));
+        let mut locked = self.lock();
+        if let Some(old) = locked.value.take().filter(|&old| is_tracked(old)) {
+            Extra::find(old).inspect(|extra| _ = extra.referrers.lock().remove(&self.address()));
+        }
+        if let Some(new) = value.filter(|&new| is_tracked(new)) {
+            Extra::of(new).referrers.lock().insert(self.address());
+        }
+        locked.value = value;
+        value
+    }
+
+    /// A reference that the caller owns, or nil.
+    #[inline]
+    pub fn load_retained(&self) -> Id {
+        if self.0.load(Relaxed) == 0 {
+            return None;
+        }
+        let locked = self.lock();
+        locked.value.filter(|&object| match plain_count(object) {
+            Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
+            _ => try_retain(object),
+        })
+    }
+
+    /// For a variable that holds nothing yet.
+    pub fn init_from(&self, other: &Weak) {
+        let object = other.load_retained();
+        self.init(object);
+        if let Some(object) = object {
+            strong::release(object);
+        }
+    }
+}
+
+/// A class can be disposed of; nothing else that is immortal ever goes.
+fn is_tracked(object: Object) -> bool {
+    !strong::is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
+}
+
+/// The answer of a class that has its own say about weak references.
+fn ask(object: Object, question: Selector) -> Option<bool> {
+    let class = object.class();
+    let has_say =
+        class.traits().contains(ClassFlags::CUSTOM_WEAK) && find_method(class, question).is_some();
+    // SAFETY: that is the type of both questions.
+    has_say.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
+}
+
+fn allows_weak_reference(object: Object) -> bool {
+    !strong::is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
+}
+
+#[cold]
+fn try_retain(object: Object) -> bool {
+    ask(object, known::RETAIN_WEAK_REFERENCE).unwrap_or_else(|| {
+        if object.class().traits().contains(ClassFlags::FOREIGN_COUNTING) {
+            !strong::is_dying(object) && strong::retain(object).is_some()
+        } else {
+            strong::stock_try_retain(object)
+        }
+    })
+}
+
+/// Sets every variable that points at a dying object to nil.
+pub(super) fn clear_referrers(extra: &Extra, object: Object) {
+    let is_busy = |&address: &usize| {
+        // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
+        let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };
+        variable.0.compare_exchange(object.address(), 0, Acquire, Acquire) == Err(LOCKED)
+    };
+    spin_until(|| {
+        let mut referrers = extra.referrers.lock();
+        referrers.retain(is_busy);
+        referrers.is_empty()
+    });
+}

@@ -1,0 +1,67 @@
+//! The links between classes. A root class is the superclass of its own metaclass, so the classes
+//! and metaclasses under one root form one tree.
+
+use std::ptr;
+use std::sync::atomic::Ordering::Release;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Locked;
+use crate::abi::Class;
+use crate::seam;
+use crate::sys::{Result, refuse};
+
+impl Class {
+    /// Joins a class to its metaclass, and both to the tree.
+    pub fn link(self, metaclass: Class, superclass: Option<Class>) {
+        let meta_super = superclass.map_or(self, Class::metaclass);
+        let root_meta = superclass.map_or(metaclass, |_| meta_super.metaclass());
+        self.0.isa.store(metaclass.as_ptr(), Release);
+        self.0.superclass.store(superclass.map_or(ptr::null_mut(), Class::as_ptr), Release);
+        metaclass.0.isa.store(root_meta.as_ptr(), Release);
+        metaclass.0.superclass.store(meta_super.as_ptr(), Release);
+        metaclass.0.described.store(self.as_ptr(), Release);
+    }
+
+    /// This class and every class in use below it, each before its subclasses.
+    pub fn subtree(self, lock: &mut Locked) -> SmallVec<[Class; 4]> {
+        let mut classes: SmallVec<[Class; 4]> = smallvec![self];
+        let mut next = 0;
+        while let Some(&class) = classes.get(next) {
+            classes.extend(class.data(lock).subclasses.iter().copied());
+            next += 1;
+        }
+        classes
+    }
+
+    /// Takes the class out of its superclass's list.
+    pub(super) fn detach(self, lock: &mut Locked) {
+        self.data(lock);
+        if let Some(superclass) = self.superclass() {
+            superclass.data(lock).subclasses.remove(&self);
+        }
+    }
+
+    /// Gives the old superclass back.
+    pub fn set_superclass(self, new: Class) -> Result<Option<Class>> {
+        let lock = &mut super::lock();
+        let (old, metaclass) = (self.superclass(), self.metaclass());
+        if self.is_meta() || new.is_meta() || metaclass.non_meta() != self {
+            refuse!("a metaclass or a duplicate cannot take part in moving {self} under {new}");
+        }
+        if new.inherits_from(self) {
+            refuse!("class {new} cannot be the superclass of {self}, from which it inherits");
+        }
+        self.detach(lock);
+        metaclass.detach(lock);
+        self.link(metaclass, Some(new));
+        new.data(lock).subclasses.insert(self);
+        new.metaclass().data(lock).subclasses.insert(metaclass);
+        for below in metaclass.subtree(lock) {
+            below.0.isa.store(metaclass.metaclass().as_ptr(), Release);
+        }
+        seam::moved(lock, self);
+        seam::moved(lock, metaclass);
+        Ok(old)
+    }
+}

@@ -1,0 +1,19 @@
+//! Classes and what they hold. All of it changes under one lock, which no send takes on a hit.
+
+mod data;
+mod hierarchy;
+mod ivar;
+mod lock;
+mod method;
+pub mod observer;
+pub mod pair;
+mod property;
+mod protocol;
+pub mod registry;
+
+pub use data::*;
+pub use ivar::*;
+pub use lock::*;
+pub use method::*;
+pub use property::*;
+pub use protocol::*;

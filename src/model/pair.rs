@@ -1,0 +1,168 @@
+//! Class pairs made at run time: allocating, registering, duplicating and disposing of them.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{ClassData, Locked, MethodSpec, Provenance, observer, registry};
+use crate::abi::{Class, ClassFlags, ClassRecord, Object, Text};
+use crate::seam;
+use crate::sys::{Result, refuse};
+
+const RECORD: usize = size_of::<ClassRecord>();
+
+/// A record that owns a copy of its name, which follows the caller's extra bytes.
+struct Owned(Class);
+
+impl Owned {
+    fn new(name: Text, flags: ClassFlags, instance_size: usize, extra: usize) -> Result<Owned> {
+        let text = name.as_c_str().to_bytes_with_nul();
+        // SAFETY: the record and the name are written inside the allocation, if there is one.
+        unsafe {
+            let start = libc::calloc(1, extra.saturating_add(RECORD + text.len())).cast::<u8>();
+            if start.is_null() {
+                refuse!("no memory for class {name} with {extra} extra bytes");
+            }
+            let copy = start.add(RECORD + extra);
+            copy.copy_from(text.as_ptr(), text.len());
+            let name = Text::borrow(std::ffi::CStr::from_ptr(copy.cast()));
+            start.cast::<ClassRecord>().write(ClassRecord::new(name, flags, instance_size));
+            Ok(Owned(Class(&*start.cast())))
+        }
+    }
+
+    fn keep(self) -> Class {
+        std::mem::ManuallyDrop::new(self).0
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let data = self.0.0.data.load(Relaxed).cast::<ClassData>();
+        // SAFETY: nothing links to the class any more, and its data came from a box.
+        unsafe {
+            seam::free_caches(self.0);
+            if !data.is_null() {
+                drop(Box::from_raw(data));
+            }
+            libc::free(self.0.as_ptr().cast());
+        }
+    }
+}
+
+/// Programs name their own strings, errors and roots as they please; but nearly every class
+/// descends from `NSObject`.
+fn gives_way(built_in: Class) -> bool {
+    built_in != seam::NS_OBJECT.class()
+}
+
+pub fn allocate(superclass: Option<Class>, name: Text, extra: usize) -> Result<Class> {
+    allocate_locked(&mut super::lock(), superclass, name, extra)
+}
+
+pub fn allocate_locked(
+    lock: &mut Locked,
+    superclass: Option<Class>,
+    name: Text,
+    extra: usize,
+) -> Result<Class> {
+    if let Some(unfit) = superclass.filter(|s| s.is_meta() || !s.is(ClassFlags::REGISTERED)) {
+        refuse!("{unfit} cannot be the superclass of {name}: it is not a registered class");
+    }
+    let size = superclass.map_or(size_of::<usize>(), Class::instance_size);
+    let class = Owned::new(name, ClassFlags::empty(), size, extra)?;
+    let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra)?;
+    class.0.link(metaclass.0, superclass);
+    class.0.require_alignment(superclass.map_or(0, Class::alignment_log2));
+    registry::claim_name(class.0, gives_way)?;
+    // A superclass that is disposed of must know of all its subclasses.
+    class.0.data(lock);
+    metaclass.keep().data(lock);
+    Ok(class.keep())
+}
+
+pub fn register(class: Class) -> Result<()> {
+    let lock = super::lock();
+    if class.is(ClassFlags::META | ClassFlags::REGISTERED) {
+        refuse!("{class} cannot be registered: it is not a class under construction");
+    }
+    class.metaclass().set(ClassFlags::REGISTERED);
+    class.set(ClassFlags::REGISTERED);
+    drop(lock);
+    observer::class_registered(class);
+    Ok(())
+}
+
+/// A registered class with copies of the original's members, and the same metaclass.
+pub fn duplicate(original: Class, name: Text, extra: usize) -> Result<Class> {
+    let mut lock = super::lock();
+    if original.is_meta() || !original.is(ClassFlags::REGISTERED) {
+        refuse!("{original} cannot be duplicated: it is not a registered class");
+    }
+    let copy = Owned::new(name, ClassFlags::empty(), original.instance_size(), extra)?;
+    for (to, from) in [(&copy.0.isa, &original.isa), (&copy.0.superclass, &original.0.superclass)] {
+        to.store(from.load(Relaxed), Relaxed);
+    }
+    copy.0.version.store(original.version.load(Relaxed), Relaxed);
+    copy.0.require_alignment(original.alignment_log2());
+    registry::claim_name(copy.0, gives_way)?;
+    let copy = copy.keep();
+    copy_members(&mut lock, original, copy);
+    original.metaclass().data(&mut lock).duplicates += 1;
+    copy.set(ClassFlags::REGISTERED);
+    drop(lock);
+    observer::class_registered(copy);
+    Ok(copy)
+}
+
+fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
+    let from = original.data(lock);
+    let (ivars, protocols) = (from.ivars.clone(), from.protocols.clone());
+    let layouts = (from.strong_layout.clone(), from.weak_layout.clone());
+    let methods: Vec<_> = from.methods.newest_first().collect();
+    let properties: Vec<_> = from.properties.iter().collect();
+    let properties: Vec<_> = properties.iter().map(|property| property.duplicate(lock)).collect();
+
+    let to = copy.data(lock);
+    (to.ivars, to.protocols) = (ivars, protocols);
+    (to.strong_layout, to.weak_layout) = layouts;
+    properties.into_iter().for_each(|property| to.properties.add(property));
+    for method in methods.into_iter().rev() {
+        let (selector, types, imp) = (method.selector(), method.types(), method.imp());
+        to.methods.add(copy, MethodSpec { selector, types, imp, provenance: Provenance::Program });
+    }
+}
+
+pub fn dispose(class: Class) -> Result<()> {
+    let hidden = check_disposable(&mut super::lock(), class)?;
+    hidden.into_iter().try_for_each(dispose)?;
+
+    let metaclass = class.metaclass();
+    let owned: &[Class] =
+        if metaclass.non_meta() == class { &[class, metaclass] } else { &[class] };
+    owned.iter().for_each(|&side| seam::drop_attachments(Object::from(side)));
+    registry::give_up_name(class);
+    let mut lock = super::lock();
+    metaclass.data(&mut lock).duplicates -= u32::from(owned.len() == 1);
+    for &side in owned {
+        seam::class_disposed(&mut lock, side);
+        side.detach(&mut lock);
+    }
+    drop(lock);
+    owned.iter().for_each(|&side| drop(Owned(side)));
+    Ok(())
+}
+
+/// Gives the hidden subclass that must go first, if there is one.
+fn check_disposable(lock: &mut Locked, class: Class) -> Result<Option<Class>> {
+    let metaclass = class.metaclass();
+    if class.is(ClassFlags::META | ClassFlags::COMPILED) {
+        refuse!("{class} cannot be disposed of: it is not a class made at run time");
+    }
+    if metaclass.non_meta() == class && metaclass.data(lock).duplicates > 0 {
+        refuse!("class {class} cannot be disposed of before its duplicates");
+    }
+    let mut below = class.subtree(lock).into_iter().filter(|c| *c != class && !c.is_meta());
+    if let Some(subclass) = below.clone().find(|subclass| !subclass.is(ClassFlags::HIDDEN)) {
+        refuse!("class {class} cannot be disposed of before its subclass {subclass}");
+    }
+    Ok(below.next())
+}

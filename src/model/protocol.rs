@@ -1,0 +1,259 @@
+//! Protocols. Compilers emit a copy in each image or object file, so two protocols of one name are
+//! the same protocol, and the first to be registered speaks for all.
+
+use std::ffi::CStr;
+use std::fmt;
+
+use super::{Guarded, Locked, Properties, Property};
+use crate::abi::{Class, Object, Sel, Text};
+use crate::encoding::property::Attribute;
+use crate::seam;
+use crate::selector::Selector;
+use crate::sys::{HASHER, Map, Result, Set, refuse};
+
+/// The words that every protocol starts with, whoever made it.
+#[repr(C)]
+pub struct ProtocolRecord {
+    pub isa: Class,
+    pub name: Text,
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Protocol(pub &'static ProtocolRecord);
+
+/// One of a protocol's four groups of members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Section {
+    pub required: bool,
+    pub instance: bool,
+}
+
+impl Section {
+    pub fn index(self) -> usize {
+        usize::from(self.required) * 2 + usize::from(self.instance)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MethodDescription {
+    pub name: Sel,
+    pub types: Text,
+}
+
+/// The arrays are indexed by [`Section`].
+#[derive(Default)]
+pub struct ProtocolData {
+    pub adopted: Vec<Protocol>,
+    pub methods: [Vec<MethodDescription>; 4],
+    pub properties: [Properties; 4],
+}
+
+struct Protocols {
+    registered: Map<&'static CStr, (Protocol, ProtocolData)>,
+    under_construction: Map<Object, ProtocolData>,
+}
+
+static PROTOCOLS: Guarded<Protocols> = Guarded::new(Protocols {
+    registered: Map::with_hasher(HASHER),
+    under_construction: Map::with_hasher(HASHER),
+});
+
+impl Protocols {
+    fn data(&self, protocol: Protocol) -> Option<&ProtocolData> {
+        let registered = || self.registered.get(protocol.name().as_c_str()).map(|(_, data)| data);
+        self.under_construction.get(&protocol.object()).or_else(registered)
+    }
+
+    /// Asks `protocol` and all that it inherits from, depth first, each once.
+    fn search<T>(
+        &self,
+        protocol: Protocol,
+        mut ask: impl FnMut(Protocol, Option<&ProtocolData>) -> Option<T>,
+    ) -> Option<T> {
+        let (mut pending, mut seen) = (vec![protocol], Set::with_hasher(HASHER));
+        while let Some(next) = pending.pop() {
+            if seen.insert(next.object()) {
+                let data = self.data(next);
+                if let Some(answer) = ask(next, data) {
+                    return Some(answer);
+                }
+                pending.extend(data.iter().flat_map(|data| data.adopted.iter().rev()));
+            }
+        }
+        None
+    }
+
+    fn conforms(&self, protocol: Protocol, other: Protocol) -> bool {
+        self.search(protocol, |inherited, _| (inherited == other).then_some(())).is_some()
+    }
+}
+
+fn with_protocols<T>(work: impl FnOnce(&mut Protocols) -> T) -> T {
+    work(PROTOCOLS.open(&mut super::lock()))
+}
+
+impl Protocol {
+    pub fn name(self) -> Text {
+        self.0.name
+    }
+
+    pub fn object(self) -> Object {
+        // SAFETY: a protocol is an object, and is never freed.
+        unsafe { Object::from_ptr(self.0).unwrap_unchecked() }
+    }
+
+    pub fn find(name: Text) -> Option<Protocol> {
+        Protocol::find_locked(&mut super::lock(), name)
+    }
+
+    pub fn find_locked(lock: &mut Locked, name: Text) -> Option<Protocol> {
+        PROTOCOLS.open(lock).registered.get(name.as_c_str()).map(|&(protocol, _)| protocol)
+    }
+
+    pub fn all() -> Vec<Protocol> {
+        with_protocols(|all| all.registered.values().map(|&(protocol, _)| protocol).collect())
+    }
+
+    /// Makes this protocol the one that speaks for its name.
+    pub fn define(self, lock: &mut Locked, data: ProtocolData) {
+        let replaced = PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
+        // Callers may still have its properties.
+        std::mem::forget(replaced);
+    }
+
+    pub fn allocate(name: Text) -> Result<Protocol> {
+        let lock = &mut super::lock();
+        if Protocol::find_locked(lock, name).is_some() {
+            refuse!("a protocol named {name} already exists");
+        }
+        let record =
+            ProtocolRecord { isa: seam::PROTOCOL.class(), name: lock.intern(name.as_c_str()) };
+        let protocol = Protocol(Box::leak(Box::new(record)));
+        PROTOCOLS.open(lock).under_construction.insert(protocol.object(), ProtocolData::default());
+        Ok(protocol)
+    }
+
+    pub fn register(self) -> Result<()> {
+        let lock = &mut super::lock();
+        if Protocol::find_locked(lock, self.name()).is_some() {
+            refuse!("a protocol named {self} is already registered");
+        }
+        let data = PROTOCOLS.open(lock).under_construction.remove(&self.object());
+        self.define(lock, data.unwrap_or_default());
+        Ok(())
+    }
+
+    fn editable(self, lock: &mut Locked) -> Result<&mut ProtocolData> {
+        match PROTOCOLS.open(lock).under_construction.get_mut(&self.object()) {
+            Some(data) => Ok(data),
+            None => refuse!("protocol {self} is registered, and can no longer be changed"),
+        }
+    }
+
+    pub fn add_method(
+        self,
+        section: Section,
+        selector: Selector,
+        types: Option<Text>,
+    ) -> Result<()> {
+        let lock = &mut super::lock();
+        let types = lock.intern(types.map_or(c"", Text::as_c_str));
+        self.editable(lock)?.methods[section.index()]
+            .push(MethodDescription { name: selector.into(), types });
+        Ok(())
+    }
+
+    pub fn add_property(
+        self,
+        section: Section,
+        name: Text,
+        attributes: &[Attribute],
+    ) -> Result<()> {
+        let lock = &mut super::lock();
+        let property = Property::from_attributes(lock, name, attributes);
+        self.editable(lock)?.properties[section.index()].add(property);
+        Ok(())
+    }
+
+    pub fn adopt(self, other: Protocol) -> Result<()> {
+        let lock = &mut super::lock();
+        if PROTOCOLS.open(lock).under_construction.contains_key(&other.object()) {
+            refuse!("protocol {other} must be registered before {self} adopts it");
+        }
+        self.editable(lock)?.adopted.push(other);
+        Ok(())
+    }
+
+    fn read<T: Default>(self, read: impl FnOnce(&ProtocolData) -> T) -> T {
+        with_protocols(|all| all.data(self).map(read).unwrap_or_default())
+    }
+
+    pub fn adopted(self) -> Vec<Protocol> {
+        self.read(|data| data.adopted.clone())
+    }
+
+    pub fn methods(self, section: Section) -> Vec<MethodDescription> {
+        self.read(|data| data.methods[section.index()].clone())
+    }
+
+    pub fn properties(self, section: Section) -> Vec<&'static Property> {
+        self.read(|data| data.properties[section.index()].iter().collect())
+    }
+
+    pub fn find_method(self, section: Section, selector: Selector) -> Option<MethodDescription> {
+        let is_named = |method: &MethodDescription| method.name.canonical() == selector;
+        with_protocols(|all| {
+            all.search(self, |_, data| {
+                data?.methods[section.index()].iter().copied().find(is_named)
+            })
+        })
+    }
+
+    pub fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {
+        with_protocols(|all| {
+            all.search(self, |_, data| data?.properties[section.index()].find(name))
+        })
+    }
+
+    pub fn conforms_to(self, other: Protocol) -> bool {
+        with_protocols(|all| all.conforms(self, other))
+    }
+}
+
+impl PartialEq for Protocol {
+    fn eq(&self, other: &Protocol) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+impl Class {
+    pub fn protocols(self) -> Vec<Protocol> {
+        self.data(&mut super::lock()).protocols.clone()
+    }
+
+    /// Looks at this class alone, not at its superclasses.
+    pub fn conforms_to(self, protocol: Protocol) -> bool {
+        self.conforms_locked(&mut super::lock(), protocol)
+    }
+
+    fn conforms_locked(self, lock: &mut Locked, protocol: Protocol) -> bool {
+        let adopted = self.data(lock).protocols.clone();
+        adopted.into_iter().any(|adopted| PROTOCOLS.open(lock).conforms(adopted, protocol))
+    }
+
+    pub fn add_protocol(self, protocol: Protocol) -> Result<()> {
+        let lock = &mut super::lock();
+        if self.conforms_locked(lock, protocol) {
+            refuse!("class {self} already conforms to {protocol}");
+        }
+        self.data(lock).protocols.insert(0, protocol);
+        Ok(())
+    }
+}

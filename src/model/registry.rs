@@ -1,0 +1,84 @@
+//! Classes by name. A pair under construction holds its name here, but is not found by it.
+
+use std::ffi::c_char;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::{mem, ptr};
+
+use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Text};
+use crate::sys::hazard::{self, Announcement};
+use crate::sys::names::{NameTable, Named};
+use crate::sys::{Result, refuse};
+
+static TABLE: NameTable<ClassRecord> = NameTable::new();
+
+impl Named for ClassRecord {
+    fn name(&self) -> Text {
+        self.name
+    }
+}
+
+fn registered(record: &'static ClassRecord) -> Option<Class> {
+    Some(Class(record)).filter(|class| class.is(ClassFlags::REGISTERED))
+}
+
+/// Looks in the table alone.
+#[inline]
+pub fn find(name: Text) -> Option<Class> {
+    let reading = Announcement::new(&TABLE);
+    let found = TABLE.find(name).and_then(registered);
+    drop(reading);
+    found.or_else(|| TABLE.write().find(name).and_then(registered))
+}
+
+pub fn all() -> Vec<Class> {
+    TABLE.write().records().filter_map(registered).collect()
+}
+
+/// Gives `class` its name. A built-in class gives way to it, if `displaces` says so.
+pub fn claim_name(class: Class, displaces: impl FnOnce(Class) -> bool) -> Result<()> {
+    let mut table = TABLE.write();
+    let holder = table.find(class.name).map(Class);
+    if holder.is_some_and(|holder| !(holder.is(ClassFlags::BUILT_IN) && displaces(holder))) {
+        refuse!("a class named {class} already exists");
+    }
+    table.insert(class.0);
+    Ok(())
+}
+
+/// Frees the name. Once this returns, no look-up is still reading the class.
+pub fn give_up_name(class: Class) {
+    TABLE.write().remove(class.0);
+    hazard::wait_for_readers(&TABLE);
+}
+
+pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Class>) -> Bool;
+
+static LOOKUP_HOOK: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
+
+/// Looks in the table, then asks the program's hook.
+#[inline]
+pub fn look_up(name: Text) -> Option<Class> {
+    find(name).or_else(|| {
+        let mut class = None;
+        // SAFETY: the program installed the hook to be called like this.
+        (unsafe { lookup_hook(LOOKUP_HOOK.load(Acquire))(name.as_ptr(), &mut class) } != 0)
+            .then_some(class)?
+    })
+}
+
+fn lookup_hook(stored: *mut ()) -> LookupHook {
+    extern "C-unwind" fn knows_none(_: *const c_char, _: *mut Option<Class>) -> Bool {
+        0
+    }
+    // SAFETY: only hooks are stored.
+    unsafe { mem::transmute::<*mut (), Option<LookupHook>>(stored) }.unwrap_or(knows_none)
+}
+
+/// `keep_old` gets the hook to chain to before any thread can run the new one.
+pub fn set_lookup_hook(hook: LookupHook, mut keep_old: impl FnMut(LookupHook)) {
+    let _ = LOOKUP_HOOK.fetch_update(Release, Acquire, |old| {
+        keep_old(lookup_hook(old));
+        Some(hook as *mut ())
+    });
+}

@@ -1,0 +1,173 @@
+//! `NSObject`, and the methods that it shares with `NSProxy`.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use super::define::Methods;
+use super::{aspects, string};
+use crate::abi::{Bool, Class, ClassFlags, Id, Imp, Object, Sel};
+use crate::dispatch::{self, Arguments, send};
+use crate::exception::misuse;
+use crate::invocation::{Invocation, Signature};
+use crate::memory::{self, instance};
+use crate::model::Protocol;
+use crate::selector::{Selector, known};
+use crate::sys::{OrRecord, refusal};
+use crate::{forward, seam};
+
+built_in!(NS_OBJECT exported as "NSObject" {
+    name: c"NSObject",
+    superclass: None,
+    instance_methods: &[IDENTITY, COUNTING, INTROSPECTION, FORWARDING, LIFE_CYCLE, INSTANCE, aspects::HOOK_OBJECT],
+    class_methods: &[ROOT_CLASS, CLASS, IDENTITY, COUNTING, INTROSPECTION, FORWARDING, aspects::HOOK_CLASS],
+    protocols: &[c"NSObject"],
+});
+
+built_in!(
+    /// The class of a tagged value whose tag nobody has claimed.
+    TAGGED_VALUE {
+        name: c"ObjrtTaggedValue",
+        flags: ClassFlags::IMMORTAL,
+    }
+);
+
+/// What `-class` says, which a dynamic subclass may override.
+fn class_of(object: Object) -> Class {
+    let ask = || {
+        // SAFETY: that is the type of `class`.
+        unsafe { send::<Option<Class>>(object, known::CLASS, ()) }
+    };
+    Some(object.class()).filter(|class| class.is_meta()).or_else(ask).unwrap_or(object.class())
+}
+
+fn perform(this: Object, selector: Option<Sel>, arguments: impl Arguments) -> Id {
+    let selector = selector.ok_or_else(|| refusal!("performSelector: was given a NULL selector"));
+    // SAFETY: the caller vouches that the method takes objects.
+    unsafe { send(this, selector.map_err(misuse).ok()?.canonical(), arguments) }
+}
+
+fn implementation(class: Class, selector: Option<Sel>) -> Option<Imp> {
+    Some(dispatch::implementation(class, selector?.canonical()).unwrap_or(seam::_objc_msgForward))
+}
+
+fn responds(class: Class, selector: Option<Sel>) -> Bool {
+    selector.is_some_and(|selector| dispatch::responds(class, selector.canonical())).into()
+}
+
+fn signature(class: Class, selector: Option<Sel>) -> Id {
+    let method = dispatch::resolve_method(class, selector?.canonical())?;
+    Signature::intern(method.types()).and_then(Signature::object).or_record()
+}
+
+fn in_default_zone(this: Object, with_zone: Selector) -> Id {
+    // SAFETY: that is the type of each method that takes a zone.
+    unsafe { send(this, with_zone, (ptr::null::<c_void>(),)) }
+}
+
+pub(super) fn refuse_invocation(this: Object, invocation: Id) {
+    let selector = invocation.and_then(|object| Invocation::from_object(object).ok()?.selector());
+    forward::give_up(this, selector.map_or(known::FORWARD_INVOCATION, Sel::canonical));
+}
+
+/// The part of the `NSObject` protocol that even a proxy answers for itself.
+pub static IDENTITY: Methods = methods! {
+    fn c"self"(this) -> Id { Some(this) }
+    fn c"class"(this) -> Option<Class> { Some(this.class()) }
+    fn c"superclass"(this) -> Option<Class> { class_of(this).superclass() }
+    fn c"hash"(this) -> usize { this.address() }
+    fn c"isEqual:"(this, other: Id) -> Bool { (Some(this) == other).into() }
+    fn c"isProxy"(_) -> Bool { 0 }
+    fn c"zone"(_) -> *mut c_void { ptr::null_mut() }
+    fn c"description"(this) -> Id { string::autoreleased(format!("<{}: {this:p}>", class_of(this))) }
+    fn c"debugDescription"(this) -> Id {
+        // SAFETY: that is the type of `description`.
+        unsafe { send(this, known::DESCRIPTION, ()) }
+    }
+    fn c"performSelector:"(this, selector: Option<Sel>) -> Id { perform(this, selector, ()) }
+    fn c"performSelector:withObject:"(this, selector: Option<Sel>, a: Id) -> Id {
+        perform(this, selector, (a,))
+    }
+    fn c"performSelector:withObject:withObject:"(this, selector: Option<Sel>, a: Id, b: Id) -> Id {
+        perform(this, selector, (a, b))
+    }
+};
+
+pub static COUNTING: Methods = methods! {
+    fn c"retain"(this) -> Id { memory::stock_retain(this) }
+    fn c"release"(this) { memory::stock_release(this) }
+    fn c"autorelease"(this) -> Id { memory::stock_autorelease(this) }
+    fn c"retainCount"(this) -> usize { memory::retain_count(this) }
+};
+
+pub static INTROSPECTION: Methods = methods! {
+    fn c"isKindOfClass:"(this, class: Option<Class>) -> Bool {
+        class.is_some_and(|class| this.class().inherits_from(class)).into()
+    }
+    fn c"isMemberOfClass:"(this, class: Option<Class>) -> Bool { (Some(class_of(this)) == class).into() }
+    fn c"respondsToSelector:"(this, selector: Option<Sel>) -> Bool { responds(this.class(), selector) }
+    fn c"conformsToProtocol:"(this, protocol: Option<Protocol>) -> Bool {
+        let class = this.as_class().unwrap_or(this.class());
+        protocol.is_some_and(|protocol| class.ancestry().any(|c| c.conforms_to(protocol))).into()
+    }
+};
+
+pub static FORWARDING: Methods = methods! {
+    fn c"methodForSelector:"(this, selector: Option<Sel>) -> Option<Imp> {
+        implementation(this.class(), selector)
+    }
+    fn c"forwardingTargetForSelector:"(_, _: Option<Sel>) -> Id { None }
+    fn c"methodSignatureForSelector:"(this, selector: Option<Sel>) -> Id { signature(this.class(), selector) }
+    fn c"forwardInvocation:"(this, invocation: Id) { refuse_invocation(this, invocation) }
+    fn c"doesNotRecognizeSelector:"(this, selector: Option<Sel>) {
+        forward::unrecognized(this, selector.map_or(known::DOES_NOT_RECOGNIZE, Sel::canonical))
+    }
+};
+
+pub static LIFE_CYCLE: Methods = methods! {
+    fn c"dealloc"(this) { instance::dispose(this) }
+    fn c"allowsWeakReference"(this) -> Bool { (!memory::is_dying(this)).into() }
+    fn c"retainWeakReference"(this) -> Bool { memory::stock_try_retain(this).into() }
+};
+
+static INSTANCE: Methods = methods! {
+    fn c"init"(this) -> Id { Some(this) }
+    fn c"copy"(this) -> Id { in_default_zone(this, known::COPY_WITH_ZONE) }
+    fn c"mutableCopy"(this) -> Id { in_default_zone(this, known::MUTABLE_COPY_WITH_ZONE) }
+};
+
+/// The class methods of any root class.
+pub static ROOT_CLASS: Methods = methods! {
+    fn c"load"(_) {}
+    fn c"initialize"(_) {}
+    fn c"dealloc"(_) {}
+    fn c"class"(this) -> Option<Class> { this.as_class() }
+    fn c"superclass"(this) -> Option<Class> { this.as_class()?.superclass() }
+    fn c"description"(this) -> Id { string::autoreleased(this.as_class()?.name.bytes()) }
+    fn c"alloc"(this) -> Id { in_default_zone(this, known::ALLOC_WITH_ZONE) }
+    fn c"allocWithZone:"(this, _: *mut c_void) -> Id { instance::create(this.as_class()?, 0).or_record() }
+    fn c"resolveInstanceMethod:"(_, _: Option<Sel>) -> Bool { 0 }
+    fn c"resolveClassMethod:"(_, _: Option<Sel>) -> Bool { 0 }
+};
+
+static CLASS: Methods = methods! {
+    fn c"new"(this) -> Id {
+        // SAFETY: that is the type of both.
+        unsafe { send(send::<Id>(this, known::ALLOC, ())?, known::INIT, ()) }
+    }
+    fn c"copy"(this) -> Id { Some(this) }
+    fn c"mutableCopy"(this) -> Id { Some(this) }
+    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { Some(this) }
+    fn c"mutableCopyWithZone:"(this, _: *mut c_void) -> Id { Some(this) }
+    fn c"isSubclassOfClass:"(this, other: Option<Class>) -> Bool {
+        this.as_class().zip(other).is_some_and(|(class, other)| class.inherits_from(other)).into()
+    }
+    fn c"instancesRespondToSelector:"(this, selector: Option<Sel>) -> Bool {
+        this.as_class().map_or(0, |class| responds(class, selector))
+    }
+    fn c"instanceMethodForSelector:"(this, selector: Option<Sel>) -> Option<Imp> {
+        implementation(this.as_class()?, selector)
+    }
+    fn c"instanceMethodSignatureForSelector:"(this, selector: Option<Sel>) -> Id {
+        signature(this.as_class()?, selector)
+    }
+};

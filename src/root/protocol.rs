@@ -1,0 +1,59 @@
+//! The class of protocols, and the protocols that the built-in classes adopt.
+
+use std::ffi::CStr;
+
+use super::define::Methods;
+use super::{aspects, object};
+use crate::abi::{Bool, ClassFlags, Id, Object, Text};
+use crate::model::{self, MethodDescription, Protocol, ProtocolData, ProtocolRecord, Section};
+
+built_in!(PROTOCOL exported as "Protocol" {
+    name: c"Protocol",
+    instance_size: size_of::<ProtocolRecord>(),
+    flags: ClassFlags::IMMORTAL,
+    instance_methods: &[METHODS],
+});
+
+fn as_protocol(object: Object) -> Option<Protocol> {
+    let is_protocol = object.class() == PROTOCOL.class();
+    // SAFETY: a protocol has a name in its second word; the result of a bare `alloc` has none.
+    unsafe {
+        (is_protocol && *object.as_ptr::<usize>().add(1) != 0).then(|| Protocol(&*object.as_ptr()))
+    }
+}
+
+static METHODS: Methods = methods! {
+    fn c"name"(this) -> Option<Text> { as_protocol(this).map(Protocol::name) }
+    fn c"hash"(this) -> usize { as_protocol(this).map_or(0, |p| super::string::hash(p.name().bytes())) }
+    fn c"isEqual:"(this, other: Id) -> Bool {
+        as_protocol(this).is_some_and(|this| other.and_then(as_protocol) == Some(this)).into()
+    }
+    fn c"conformsTo:"(this, other: Option<Protocol>) -> Bool {
+        as_protocol(this).zip(other).is_some_and(|(this, other)| this.conforms_to(other)).into()
+    }
+};
+
+fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) -> Protocol {
+    let lock = &mut model::lock();
+    let mut data =
+        ProtocolData { adopted: adopted.into_iter().collect(), ..ProtocolData::default() };
+    for method in tables.iter().copied().flatten() {
+        let section = Section { required: method.name != c"debugDescription", instance: true };
+        let spec = method.spec(lock);
+        data.methods[section.index()]
+            .push(MethodDescription { name: spec.selector.into(), types: spec.types });
+    }
+    let protocol = Protocol(Box::leak(Box::new(ProtocolRecord {
+        isa: PROTOCOL.class(),
+        name: Text::new(name),
+    })));
+    protocol.define(lock, data);
+    protocol
+}
+
+pub fn install() {
+    let root =
+        define(c"NSObject", None, &[object::IDENTITY, object::COUNTING, object::INTROSPECTION]);
+    define(c"AspectToken", Some(root), &[aspects::TOKEN]);
+    define(c"AspectInfo", Some(root), &[aspects::INFO]);
+}

@@ -1,0 +1,46 @@
+//! `NSMethodSignature`.
+
+use super::define::Methods;
+use super::string;
+use crate::abi::{Bool, Id, Object, Text};
+use crate::exception::misuse;
+use crate::invocation::Signature;
+use crate::memory::Native;
+use crate::sys::{OrRecord, refusal};
+
+built_in!(NS_METHOD_SIGNATURE exported as "NSMethodSignature" {
+    name: c"NSMethodSignature",
+    instance_size: size_of::<Native<&Signature>>(),
+    instance_methods: &[INSTANCE],
+    class_methods: &[CLASS],
+});
+
+fn read<T: Default>(this: Object, read: impl FnOnce(&'static Signature) -> T) -> T {
+    Signature::from_object(this).or_record().map(read).unwrap_or_default()
+}
+
+static CLASS: Methods = methods! {
+    fn c"signatureWithObjCTypes:"(_, types: Option<Text>) -> Id {
+        let types = types.ok_or_else(|| refusal!("the type encoding of a signature is NULL"));
+        types.and_then(Signature::intern).and_then(Signature::object).map_err(misuse).ok()
+    }
+};
+
+static INSTANCE: Methods = methods! {
+    fn c"numberOfArguments"(this) -> usize { read(this, |it| it.arguments.len()) }
+    fn c"getArgumentTypeAtIndex:"(this, index: usize) -> Option<Text> {
+        read(this, |it| Some(Text::new(&it.argument(index).map_err(misuse).ok()?.encoding)))
+    }
+    fn c"methodReturnType"(this) -> Option<Text> { read(this, |it| Some(Text::new(&it.result.encoding))) }
+    fn c"methodReturnLength"(this) -> usize { read(this, |it| it.result.size) }
+    fn c"frameLength"(this) -> usize { read(this, Signature::frame_length) }
+    fn c"isOneway"(this) -> Bool { read(this, |it| it.types.result.oneway.into()) }
+    fn c"isEqual:"(this, other: Id) -> Bool {
+        let other = other.and_then(Native::<&Signature>::get);
+        read(this, |it| other.is_some_and(|other| it.is_equivalent(other)).into())
+    }
+    fn c"hash"(this) -> usize { read(this, |it| string::hash(it.encodings().collect::<Vec<_>>())) }
+    fn c"description"(this) -> Id {
+        read(this, |it| string::autoreleased(format!("<NSMethodSignature: {}>", it.text())))
+    }
+};

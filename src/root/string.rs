@@ -1,0 +1,151 @@
+//! Just enough of `NSString` for literals, descriptions and the reasons of errors. The three kinds
+//! differ only in `UTF8String`, and the rest is written in terms of that.
+
+use std::ffi::{CStr, CString, c_void};
+use std::hash::{BuildHasher, Hash};
+use std::slice;
+
+use super::define::Methods;
+use crate::abi::{Bool, Class, ClassFlags, Id, Object, Text};
+use crate::dispatch::send;
+use crate::memory::{self, Native, Payload, Strong};
+use crate::selector::known;
+use crate::sys::{HASHER, Lock, Map, OrRecord, Result};
+
+/// The tag that clang gives to a literal of up to eight ASCII characters.
+pub const TINY_TAG: usize = 4;
+
+built_in!(NS_STRING exported as "NSString" {
+    name: c"NSString",
+    instance_methods: &[STRING],
+    class_methods: &[CLASS],
+});
+
+built_in!(NS_CONSTANT_STRING exported as "NSConstantString" {
+    name: c"NSConstantString",
+    superclass: Some(&NS_STRING),
+    instance_size: size_of::<Literal>(),
+    flags: ClassFlags::IMMORTAL,
+    instance_methods: &[LITERAL],
+});
+
+built_in!(TINY_STRING {
+    name: c"ObjrtTinyString",
+    superclass: Some(&NS_STRING),
+    flags: ClassFlags::IMMORTAL,
+    instance_methods: &[TINY],
+});
+
+built_in!(HEAP_STRING {
+    name: c"ObjrtString",
+    superclass: Some(&NS_STRING),
+    instance_size: size_of::<Native<CString>>(),
+    instance_methods: &[HEAP],
+});
+
+impl Payload for CString {
+    fn class() -> Class {
+        HEAP_STRING.class()
+    }
+}
+
+/// A string literal, as clang emits it.
+#[repr(C)]
+struct Literal {
+    isa: Class,
+    encoding: u32,
+    utf16_length: u32,
+    size: u32,
+    hash: u32,
+    data: Option<Text>,
+}
+
+const UTF16: u32 = 2;
+
+/// A C string ends at the first zero.
+fn to_c_string(bytes: impl Into<Vec<u8>>) -> CString {
+    CString::new(bytes.into().split(|&byte| byte == 0).next().unwrap_or_default())
+        .unwrap_or_default()
+}
+
+pub fn create(bytes: impl Into<Vec<u8>>) -> Result<Strong> {
+    Native::create(to_c_string(bytes))
+}
+
+pub fn autoreleased(bytes: impl Into<Vec<u8>>) -> Id {
+    create(bytes).or_record()?.autorelease()
+}
+
+pub fn hash(value: impl Hash) -> usize {
+    HASHER.hash_one(value) as usize
+}
+
+/// The bytes of any of these strings.
+fn utf8<'a>(object: Object) -> Option<&'a [u8]> {
+    // SAFETY: that is the type of `UTF8String`.
+    let ask = || unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) };
+    object.class().inherits_from(NS_STRING.class()).then(ask)?.map(Text::bytes)
+}
+
+/// The C string of a literal that has none of its own. Like the literal, it lives for ever.
+fn converted(literal: Object, convert: impl FnOnce() -> Vec<u8>) -> Option<Text> {
+    static CONVERTED: Lock<Map<Object, &CStr>> = Lock::new(Map::with_hasher(HASHER));
+    let leak = || &*Box::leak(to_c_string(convert()).into_boxed_c_str());
+    Some(Text::new(CONVERTED.lock().entry(literal).or_insert_with(leak)))
+}
+
+fn tiny_length(string: Object) -> usize {
+    (string.address() >> 3 & 0x1f).min(8)
+}
+
+fn literal<'a>(this: Object) -> &'a Literal {
+    // SAFETY: the instances of the class have this layout.
+    unsafe { &*this.as_ptr() }
+}
+
+fn is_equal(this: Object, other: Id) -> Bool {
+    (other == Some(this) || other.and_then(utf8).is_some_and(|other| utf8(this) == Some(other)))
+        .into()
+}
+
+static CLASS: Methods = methods! {
+    fn c"stringWithUTF8String:"(_, text: Option<Text>) -> Id { autoreleased(text?.bytes()) }
+};
+
+static STRING: Methods = methods! {
+    fn c"UTF8String"(_) -> Option<Text> { Some(Text::new(c"")) }
+    fn c"length"(this) -> usize {
+        utf8(this).map_or(0, |bytes| String::from_utf8_lossy(bytes).encode_utf16().count())
+    }
+    fn c"hash"(this) -> usize { hash(utf8(this)) }
+    fn c"isEqual:"(this, other: Id) -> Bool { is_equal(this, other) }
+    fn c"isEqualToString:"(this, other: Id) -> Bool { is_equal(this, other) }
+    fn c"description"(this) -> Id { Some(this) }
+    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { memory::retain(this) }
+};
+
+static LITERAL: Methods = methods! {
+    fn c"length"(this) -> usize { literal(this).utf16_length as usize }
+    fn c"UTF8String"(this) -> Option<Text> {
+        let Literal { encoding, utf16_length, data, .. } = *literal(this);
+        if encoding & 3 != UTF16 {
+            return data;
+        }
+        // SAFETY: such a literal's data is that many code units.
+        let units = unsafe { slice::from_raw_parts(data?.as_ptr().cast(), utf16_length as usize) };
+        converted(this, || String::from_utf16_lossy(units).into())
+    }
+};
+
+static TINY: Methods = methods! {
+    fn c"length"(this) -> usize { tiny_length(this) }
+    fn c"UTF8String"(this) -> Option<Text> {
+        let character = |index: usize| (this.address() >> (57 - 7 * index)) as u8 & 0x7f;
+        converted(this, || (0..tiny_length(this)).map(character).collect())
+    }
+};
+
+static HEAP: Methods = methods! {
+    fn c".cxx_destruct"(this) { Native::<CString>::clear(this) }
+    fn c"UTF8String"(this) -> Option<Text> { Native::<CString>::get(this).map(|text| Text::new(text)) }
+};

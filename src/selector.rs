@@ -1,0 +1,189 @@
+//! Selectors: one canonical record for each name, which lives for ever.
+
+use std::ffi::CStr;
+use std::hash::{Hash, Hasher};
+use std::mem::{self, MaybeUninit};
+use std::sync::atomic::Ordering::Relaxed;
+use std::{fmt, ptr};
+
+use crate::abi::{Entry, EntryKind, Sel, Text};
+use crate::seam;
+use crate::sys::Lock;
+use crate::sys::names::{NameTable, Named};
+
+#[repr(C)]
+pub struct Canonical {
+    entry: Entry,
+    name: Text,
+}
+
+// A record's address is its hash. An odd number of words apart, neighbours fall in different
+// buckets of a cache of any size.
+const _: () = assert!(size_of::<Canonical>() % 16 == 8);
+
+impl Canonical {
+    const fn new(address: *const Canonical, name: Text) -> Canonical {
+        let entry = Entry::new(EntryKind::Missing, address.cast(), None, seam::_objc_msgForward);
+        Canonical { entry, name }
+    }
+}
+
+impl Named for Canonical {
+    fn name(&self) -> Text {
+        self.name
+    }
+}
+
+/// Facts about a selector that let a change to one of its methods skip work. None is ever unset.
+#[derive(Clone, Copy)]
+pub enum Fact {
+    Cached = 1,
+    Hooked = 2,
+    /// A class's traits, or its cached misses, depend on the methods of this name.
+    ShapesClasses = 4,
+}
+
+/// A canonical selector, which can be compared by address.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Selector(&'static Canonical);
+
+static TABLE: NameTable<Canonical> = NameTable::new();
+static SPARE: Lock<&mut [MaybeUninit<Canonical>]> = Lock::new(&mut []);
+
+fn allocate(name: Text) -> &'static Canonical {
+    let mut spare = SPARE.lock();
+    if spare.is_empty() {
+        *spare = Box::leak(Box::new_uninit_slice(400));
+    }
+    let (first, rest) = mem::take(&mut *spare).split_at_mut(1);
+    *spare = rest;
+    let address = first[0].as_ptr();
+    first[0].write(Canonical::new(address, name))
+}
+
+impl Selector {
+    #[inline]
+    pub fn intern(name: Text) -> Selector {
+        let copy = || Text::new(Box::leak(Box::<CStr>::from(name.as_c_str())));
+        Selector(TABLE.intern(name, || allocate(copy())))
+    }
+
+    /// For a name that is never freed, and so need not be copied.
+    #[inline]
+    pub fn intern_static(name: Text) -> Selector {
+        Selector(TABLE.intern(name, || allocate(name)))
+    }
+
+    /// Compares addresses alone, so any readable pointer may be asked about.
+    pub fn is_known(candidate: Sel) -> bool {
+        TABLE.write().records().any(|record| ptr::eq(&record.entry, candidate.0.key))
+    }
+
+    pub fn name(self) -> Text {
+        self.0.name
+    }
+
+    /// The selector's key, which is also the cache entry for "no such method".
+    #[inline]
+    pub fn key(self) -> &'static Entry {
+        &self.0.entry
+    }
+
+    #[inline]
+    pub fn is(self, fact: Fact) -> bool {
+        self.key().flags.load(Relaxed) & fact as u8 != 0
+    }
+
+    pub fn learn(self, fact: Fact) {
+        if !self.is(fact) {
+            self.key().flags.fetch_or(fact as u8, Relaxed);
+        }
+    }
+}
+
+impl Sel {
+    #[inline]
+    pub fn canonical(self) -> Selector {
+        // SAFETY: every key is the address of a canonical record.
+        Selector(unsafe { &*self.0.key.cast() })
+    }
+}
+
+impl From<Selector> for Sel {
+    fn from(selector: Selector) -> Sel {
+        Sel(&selector.key().selector)
+    }
+}
+
+impl PartialEq for Selector {
+    fn eq(&self, other: &Selector) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Selector {}
+
+impl Hash for Selector {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+macro_rules! known_selectors {
+    ($($constant:ident = $name:literal $($fact:ident)?,)+) => {
+        /// The selectors that the runtime itself sends or looks for.
+        pub mod known {
+            use super::*;
+
+            $(pub static $constant: Selector = {
+                static RECORD: Canonical = Canonical::new(&raw const RECORD, Text::new($name));
+                Selector(&RECORD)
+            };)+
+
+            /// Comes before any other selector is interned.
+            pub fn register() {
+                let mut table = TABLE.write();
+                for selector in [$($constant),+] {
+                    table.insert(selector.0);
+                }
+                $($($constant.learn(Fact::$fact);)?)+
+            }
+        }
+    };
+}
+
+known_selectors! {
+    RETAIN = c"retain" ShapesClasses,
+    RELEASE = c"release" ShapesClasses,
+    AUTORELEASE = c"autorelease" ShapesClasses,
+    RETAIN_WEAK_REFERENCE = c"retainWeakReference" ShapesClasses,
+    ALLOWS_WEAK_REFERENCE = c"allowsWeakReference" ShapesClasses,
+    ARC_COMPLIANT = c"_ARCCompliantRetainRelease" ShapesClasses,
+    CXX_CONSTRUCT = c".cxx_construct" ShapesClasses,
+    CXX_DESTRUCT = c".cxx_destruct" ShapesClasses,
+    RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" ShapesClasses,
+    RESOLVE_CLASS_METHOD = c"resolveClassMethod:" ShapesClasses,
+    INITIALIZE = c"initialize",
+    ALLOC = c"alloc",
+    ALLOC_WITH_ZONE = c"allocWithZone:",
+    INIT = c"init",
+    DEALLOC = c"dealloc",
+    CLASS = c"class",
+    SUPERCLASS = c"superclass",
+    COPY = c"copy",
+    COPY_WITH_ZONE = c"copyWithZone:",
+    MUTABLE_COPY_WITH_ZONE = c"mutableCopyWithZone:",
+    DESCRIPTION = c"description",
+    UTF8_STRING = c"UTF8String",
+    FORWARDING_TARGET = c"forwardingTargetForSelector:",
+    METHOD_SIGNATURE = c"methodSignatureForSelector:",
+    FORWARD_INVOCATION = c"forwardInvocation:",
+    DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
+}

@@ -1,0 +1,50 @@
+//! What happens as the library is loaded, and as a thread ends.
+
+use std::sync::Once;
+
+use crate::dispatch::Resolving;
+use crate::hook::SpareInfos;
+use crate::memory::monitor::HeldMonitors;
+use crate::memory::pool::Pools;
+use crate::sys::{self, Thread};
+use crate::{arch, root, selector};
+
+/// In a static link, the priority puts this before the program's own constructors.
+#[used]
+#[unsafe(link_section = ".init_array.00099")]
+static ON_LOAD: extern "C" fn() = start;
+
+/// Makes the runtime ready. An image's loader calls this too, in case it comes first.
+pub extern "C" fn start() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        if cfg!(feature = "standalone") {
+            std::panic::set_hook(Box::new(|panic| {
+                sys::fatal(format_args!("internal error: {panic}"))
+            }));
+        }
+        arch::detect_features();
+        sys::detect_barrier();
+        Thread::watch_exits();
+        sys::fork::watch_forks();
+        selector::known::register();
+        root::install();
+    });
+}
+
+/// The state that the modules keep for each thread.
+#[derive(Default)]
+pub struct ThreadLocals {
+    pub pools: Pools,
+    pub monitors: HeldMonitors,
+    pub resolving: Resolving,
+    pub infos: SpareInfos,
+}
+
+impl ThreadLocals {
+    pub fn thread_exiting(&self) {
+        self.pools.drain(0);
+        self.infos.clear();
+        self.monitors.leave_all();
+    }
+}

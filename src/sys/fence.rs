@@ -1,0 +1,54 @@
+//! A full memory barrier, split so that the frequent side pays nothing.
+//!
+//! Between a store and a load on one thread, [`light`] orders them against another thread's
+//! [`heavy`] as two sequentially consistent fences would.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, compiler_fence, fence};
+use std::time::Duration;
+
+use super::Thread;
+use libc::{MEMBARRIER_CMD_PRIVATE_EXPEDITED, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED};
+
+/// The kernel offers no `membarrier`, so both sides use a real fence.
+static SYMMETRIC: AtomicBool = AtomicBool::new(false);
+
+fn membarrier(command: libc::c_int) -> libc::c_long {
+    // SAFETY: the call touches no memory.
+    unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) }
+}
+
+pub fn detect_barrier() {
+    let offered = membarrier(libc::MEMBARRIER_CMD_QUERY).max(0);
+    SYMMETRIC.store(offered & libc::c_long::from(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0, Relaxed);
+}
+
+#[inline]
+pub fn light() {
+    compiler_fence(SeqCst);
+    if SYMMETRIC.load(Relaxed) {
+        symmetric();
+    }
+}
+
+#[cold]
+#[inline]
+fn symmetric() {
+    fence(SeqCst);
+}
+
+pub fn heavy() {
+    Thread::current();
+    fence(SeqCst);
+    if SYMMETRIC.load(Relaxed) || Thread::count() == 1 {
+        return;
+    }
+    let interrupt_others = || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
+    // Registering takes milliseconds in a threaded process, so it waits until it is needed.
+    let register = || membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0;
+    if !(interrupt_others() || register() && interrupt_others()) {
+        // A sandbox has taken the call away. Stores in flight land long before this sleep ends.
+        SYMMETRIC.store(true, SeqCst);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

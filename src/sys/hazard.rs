@@ -1,0 +1,190 @@
+//! Hazard pointers: values that are read without a lock, and dropped as soon as their last reader
+//! has finished.
+//!
+//! A reader announces the pointer in a slot of its own, then checks that it is still the published
+//! one. A writer replaces the pointer, then looks through all slots. A fence on each side means
+//! that one of them sees the other. If the writer finds a reader, it flags that slot and looks
+//! again: either the reader has gone, or it will see the flag as it leaves and do the dropping.
+//! Readers write only to their own thread's memory, and take the light side of the fence.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::{iter, ptr};
+
+use super::futex::spin_until;
+use super::{Lock, Thread, fence};
+
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(64))]
+#[derive(Default)]
+struct Slot {
+    announced: AtomicUsize,
+    must_reclaim: AtomicBool,
+    next_free: Cell<Option<&'static Slot>>,
+    next_made: Option<&'static Slot>,
+}
+
+/// One thread's slots. They form a free list, not a stack, so coroutines may finish in any order.
+#[derive(Default)]
+pub struct Slots {
+    free: Cell<Option<&'static Slot>>,
+    newest: AtomicPtr<Slot>,
+}
+
+impl Slots {
+    fn iter(&self) -> impl Iterator<Item = &'static Slot> {
+        // SAFETY: slots are never freed.
+        iter::successors(unsafe { self.newest.load(Acquire).as_ref() }, |slot| slot.next_made)
+    }
+
+    #[cold]
+    fn grow(&self) -> &'static Slot {
+        let slot = Box::leak(Box::new(Slot { next_made: self.iter().next(), ..Slot::default() }));
+        self.newest.store(slot, Release);
+        slot
+    }
+
+    /// Withdraws the announcements of a thread that no longer exists.
+    pub(super) fn abandon(&self) {
+        self.iter().for_each(|slot| slot.announced.store(0, Relaxed));
+    }
+}
+
+fn all_slots() -> impl Iterator<Item = &'static Slot> {
+    Thread::all().flat_map(|thread| thread.hazards.iter())
+}
+
+/// Says that this thread is reading what is at an address.
+pub struct Announcement(&'static Slot);
+
+impl Announcement {
+    #[inline]
+    pub fn new<T>(address: *const T) -> Announcement {
+        let slots = &Thread::current().hazards;
+        let slot = slots.free.get().unwrap_or_else(|| slots.grow());
+        slots.free.set(slot.next_free.get());
+        slot.announced.store(address.addr(), Release);
+        fence::light();
+        Announcement(slot)
+    }
+}
+
+impl Drop for Announcement {
+    #[inline]
+    fn drop(&mut self) {
+        let (slot, slots) = (self.0, &Thread::current().hazards);
+        slot.announced.store(0, Release);
+        fence::light();
+        slot.next_free.set(slots.free.replace(Some(slot)));
+        if slot.must_reclaim.load(Relaxed) {
+            slot.must_reclaim.store(false, Relaxed);
+            reclaim(Vec::new());
+        }
+    }
+}
+
+/// Returns once every reader that had announced `address` has finished.
+pub fn wait_for_readers<T>(address: *const T) {
+    fence::heavy();
+    all_slots().for_each(|slot| spin_until(|| slot.announced.load(Acquire) != address.addr()));
+}
+
+/// The current version of an immutable value, if there is one. Its owner empties it before
+/// dropping it.
+pub struct Published<T>(AtomicPtr<T>, PhantomData<Box<T>>);
+
+impl<T: Send + Sync + 'static> Published<T> {
+    pub const fn new() -> Self {
+        Published(AtomicPtr::new(ptr::null_mut()), PhantomData)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.load(Acquire).is_null()
+    }
+
+    #[inline]
+    pub fn hold(&self) -> Option<Held<T>> {
+        loop {
+            let value = ptr::NonNull::new(self.0.load(Relaxed))?;
+            let announcement = Announcement::new(value.as_ptr());
+            let current = self.0.load(Acquire);
+            if current == value.as_ptr() {
+                return Some(Held { value: current, _announcement: announcement });
+            }
+        }
+    }
+
+    /// The current version, for a writer.
+    ///
+    /// # Safety
+    /// No version may be passed to [`reclaim`] while the result is in use.
+    pub unsafe fn peek<'a>(&self) -> Option<&'a T> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.load(Acquire).as_ref() }
+    }
+
+    /// The old version must be passed to [`reclaim`].
+    #[must_use]
+    pub fn replace(&self, value: Option<T>) -> Option<Retired> {
+        const { assert!(size_of::<T>() > 0) };
+        let new = value.map_or(ptr::null_mut(), |value| Box::into_raw(Box::new(value)));
+        let old = self.0.swap(new, AcqRel);
+        (!old.is_null()).then_some(Retired(old))
+    }
+}
+
+pub struct Held<T> {
+    value: *const T,
+    _announcement: Announcement,
+}
+
+impl<T> Deref for Held<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        // SAFETY: it was still published after it was announced, so no writer has missed that.
+        unsafe { &*self.value }
+    }
+}
+
+/// A version that no new reader can find.
+pub struct Retired(*mut (dyn Send + 'static));
+
+// SAFETY: it owns a value that is `Send`.
+unsafe impl Send for Retired {}
+
+/// The retired versions that still have readers.
+static STILL_READ: Lock<Vec<Retired>> = Lock::new(Vec::new());
+
+/// Drops every retired version that has no reader. That runs callers' code, so hold no lock.
+#[cold]
+pub fn reclaim(mut retired: Vec<Retired>) {
+    let mut still_read = STILL_READ.lock();
+    retired.append(&mut still_read);
+    retired.sort_by_key(|version| version.0.addr());
+    let position = |address| retired.binary_search_by_key(&address, |version| version.0.addr());
+
+    fence::heavy();
+    let mut readers: Vec<(&Slot, usize)> = all_slots()
+        .map(|slot| (slot, slot.announced.load(Acquire)))
+        .filter(|&(_, address)| position(address).is_ok())
+        .collect();
+    if !readers.is_empty() {
+        readers.iter().for_each(|(slot, _)| slot.must_reclaim.store(true, Relaxed));
+        fence::heavy();
+        readers.retain(|(slot, address)| slot.announced.load(Acquire) == *address);
+    }
+
+    let is_read = |version: &mut Retired| readers.iter().any(|&(_, read)| read == version.0.addr());
+    still_read.extend(retired.extract_if(.., is_read));
+    drop(still_read);
+    // SAFETY: each came from a box, and no reader has it or can get it.
+    let unread: Vec<_> =
+        retired.iter().map(|version| unsafe { Box::from_raw(version.0) }).collect();
+    drop(unread);
+}

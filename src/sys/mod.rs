@@ -1,0 +1,25 @@
+//! What the runtime needs of the process: threads, locks, executable pages, errors.
+
+mod error;
+mod fence;
+pub mod fork;
+pub mod futex;
+pub mod hazard;
+mod lock;
+pub mod names;
+mod stack;
+mod thread;
+pub mod thunk;
+
+pub(crate) use error::*;
+pub use fence::detect_barrier;
+pub use lock::*;
+pub use stack::readable_stack_above;
+pub use thread::Thread;
+
+use foldhash::fast::FixedState;
+
+/// Maps and sets that can be made in a `static`.
+pub type Map<K, V> = hashbrown::HashMap<K, V, FixedState>;
+pub type Set<T> = hashbrown::HashSet<T, FixedState>;
+pub const HASHER: FixedState = FixedState::with_seed(0);

@@ -1,0 +1,167 @@
+//! A table of records by name, read without a lock.
+//!
+//! A bucket is one pointer, and a reader checks the name of what it finds, so a hit is always
+//! right. A miss may be the work of a concurrent removal, and is confirmed under the lock. An
+//! outgrown array is kept, since a reader may be in it; together they are smaller than the last.
+
+use std::hash::{BuildHasher, Hasher};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::{Guard, HASHER, Lock};
+use crate::abi::Text;
+
+pub trait Named: Sync + 'static {
+    fn name(&self) -> Text;
+}
+
+struct Buckets<T: 'static> {
+    slots: Box<[AtomicPtr<T>]>,
+    _outgrown: Option<&'static Buckets<T>>,
+}
+
+fn hash(name: Text) -> usize {
+    let mut hasher = HASHER.build_hasher();
+    hasher.write(name.bytes());
+    hasher.finish() as usize
+}
+
+impl<T: Named> Buckets<T> {
+    fn wrap(&self, index: usize) -> usize {
+        index & (self.slots.len() - 1)
+    }
+
+    fn get(&self, index: usize) -> Option<&'static T> {
+        // SAFETY: a record outlives its place in the table, and the readers who saw it there.
+        unsafe { self.slots[self.wrap(index)].load(Acquire).as_ref() }
+    }
+
+    fn set(&self, index: usize, record: Option<&'static T>) {
+        let record = record.map_or(ptr::null(), ptr::from_ref);
+        self.slots[self.wrap(index)].store(record.cast_mut(), Release);
+    }
+
+    /// Where `name` is, or where it would go.
+    #[inline]
+    fn search(&self, name: Text, hash: usize) -> (usize, Option<&'static T>) {
+        let mut index = hash;
+        loop {
+            match self.get(index) {
+                Some(record) if record.name() != name => index = index.wrapping_add(1),
+                found => return (self.wrap(index), found),
+            }
+        }
+    }
+
+    fn records(&self) -> impl Iterator<Item = &'static T> {
+        (0..self.slots.len()).filter_map(|index| self.get(index))
+    }
+}
+
+pub struct NameTable<T: 'static> {
+    buckets: AtomicPtr<Buckets<T>>,
+    count: Lock<usize>,
+}
+
+impl<T: Named> NameTable<T> {
+    pub const fn new() -> Self {
+        NameTable { buckets: AtomicPtr::new(ptr::null_mut()), count: Lock::new(0) }
+    }
+
+    fn buckets(&self) -> Option<&'static Buckets<T>> {
+        // SAFETY: arrays are never freed.
+        unsafe { self.buckets.load(Acquire).as_ref() }
+    }
+
+    /// May miss a record while another is being removed.
+    #[inline]
+    pub fn find(&self, name: Text) -> Option<&'static T> {
+        self.buckets()?.search(name, hash(name)).1
+    }
+
+    /// The record of this name, made by `make` under the table's lock if there is none.
+    #[inline]
+    pub fn intern(&self, name: Text, make: impl FnOnce() -> &'static T) -> &'static T {
+        let hash = hash(name);
+        let found = self.buckets().and_then(|buckets| buckets.search(name, hash).1);
+        found.unwrap_or_else(|| self.write().update(name, hash, |old| old.unwrap_or_else(make)))
+    }
+
+    pub fn write(&self) -> Writer<'_, T> {
+        Writer { table: self, count: self.count.lock() }
+    }
+}
+
+pub struct Writer<'a, T: 'static> {
+    table: &'a NameTable<T>,
+    count: Guard<'a, usize>,
+}
+
+impl<T: Named> Writer<'_, T> {
+    pub fn find(&self, name: Text) -> Option<&'static T> {
+        self.table.find(name)
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &'static T> {
+        self.table.buckets().into_iter().flat_map(Buckets::records)
+    }
+
+    /// Takes the place of any record of the same name.
+    pub fn insert(&mut self, record: &'static T) {
+        self.update(record.name(), hash(record.name()), |_| record);
+    }
+
+    #[inline(never)]
+    fn update(
+        &mut self,
+        name: Text,
+        hash: usize,
+        choose: impl FnOnce(Option<&'static T>) -> &'static T,
+    ) -> &'static T {
+        let roomy = self.table.buckets().filter(|buckets| *self.count < buckets.slots.len() / 2);
+        let buckets = roomy.unwrap_or_else(|| self.grow());
+        let (index, old) = buckets.search(name, hash);
+        let record = choose(old);
+        buckets.set(index, Some(record));
+        *self.count += usize::from(old.is_none());
+        record
+    }
+
+    fn grow(&mut self) -> &'static Buckets<T> {
+        let old = self.table.buckets();
+        let size = old.map_or(256, |old| old.slots.len() * 4);
+        let slots = (0..size).map(|_| AtomicPtr::default()).collect();
+        let new = Box::leak(Box::new(Buckets { slots, _outgrown: old }));
+        for record in self.records() {
+            let mut index = hash(record.name());
+            while new.get(index).is_some() {
+                index = index.wrapping_add(1);
+            }
+            new.set(index, Some(record));
+        }
+        self.table.buckets.store(new, Release);
+        new
+    }
+
+    /// Takes a record out. Readers may go on seeing it until they finish.
+    pub fn remove(&mut self, record: &T) {
+        let Some(buckets) = self.table.buckets() else { return };
+        let (mut hole, found) = buckets.search(record.name(), hash(record.name()));
+        if !found.is_some_and(|found| ptr::eq(found, record)) {
+            return;
+        }
+        // Later records of the run move back, so that no tombstones build up.
+        let mut index = hole + 1;
+        while let Some(later) = buckets.get(index) {
+            let distance = |from: usize| buckets.wrap(index.wrapping_sub(from));
+            if distance(hash(later.name())) >= distance(hole) {
+                buckets.set(hole, Some(later));
+                hole = index;
+            }
+            index += 1;
+        }
+        buckets.set(hole, None);
+        *self.count -= 1;
+    }
+}
