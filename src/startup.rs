@@ -1,9 +1,11 @@
 //! What happens as the library is loaded, and as a thread ends.
 
+use std::cell::Cell;
 use std::sync::Once;
 
 use crate::dispatch::Resolving;
 use crate::hook::SpareInfos;
+use crate::loader::lookup::Slot;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::sys::{self, Thread};
@@ -39,6 +41,7 @@ pub struct ThreadLocals {
     pub monitors: HeldMonitors,
     pub resolving: Resolving,
     pub infos: SpareInfos,
+    pub slot: Cell<Slot>,
 }
 
 impl ThreadLocals {

@@ -2,6 +2,7 @@
 
 mod enumerate;
 mod image;
+pub mod lookup;
 
 pub use enumerate::ClassFilter;
 pub use image::Image;

@@ -1,0 +1,33 @@
+//! `message.h`: the look-ups that compilers call, before they call the IMP themselves.
+
+use super::*;
+use crate::loader::lookup;
+
+/// The IMP that a send would run, hooks included. It is never NULL: for nil it gives zero, and for
+/// a missing method it forwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_msg_lookup(receiver: id, sel: SEL) -> IMP {
+    Some(lookup::imp_for(receiver, receiver.map(Object::class), sel))
+}
+
+/// Likewise, for a `super` send. The IMP takes the receiver itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_msg_lookup_super(
+    target: Option<&objc_super>,
+    sel: SEL,
+) -> IMP {
+    let (receiver, class) = target.map_or((None, None), |it| (it.receiver, it.super_class));
+    Some(lookup::imp_for(receiver, class, sel))
+}
+
+/// For clang's legacy dispatch: a record with the IMP at offset 32, valid until this thread's next
+/// such call. The sender is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_msg_lookup_sender(
+    receiver: Option<&UnretainedId>,
+    sel: SEL,
+    sender: id,
+) -> *mut std::ffi::c_void {
+    let _ = sender;
+    lookup::slot_for(receiver.copied().flatten(), sel).cast()
+}

@@ -1,0 +1,77 @@
+//! Two-step sends: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
+//! selector, the IMP is one that can be called with the method's own type.
+
+use std::cell::Cell;
+
+use crate::abi::{Class, Id, Imp, Object, Sel, Text};
+use crate::arch::Returning;
+use crate::dispatch::{self, find_method, send};
+use crate::invocation::Signature;
+use crate::selector::known;
+use crate::sys::Thread;
+
+/// What a send to `receiver` runs, when the search starts at `class`.
+#[inline]
+pub fn imp_for(receiver: Id, class: Option<Class>, name: Option<Sel>) -> Imp {
+    match (receiver, class, name) {
+        (Some(receiver), Some(class), Some(name)) => {
+            dispatch::implementation(class, name.canonical())
+                .unwrap_or_else(|| forwarder(receiver, name))
+        }
+        (None, _, Some(name)) => nil_imp(class, name),
+        _ => Returning::Registers.send(),
+    }
+}
+
+/// Each relative of `objc_msgSend` gives its own kind of zero for nil.
+#[inline(never)]
+fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
+    types_of(class, name).map_or(Returning::Registers, returning).send()
+}
+
+#[cold]
+fn forwarder(receiver: Object, name: Sel) -> Imp {
+    let ask_receiver = || {
+        find_method(receiver.class(), known::METHOD_SIGNATURE)?;
+        // SAFETY: that is the method's type.
+        let signature = unsafe { send::<Id>(receiver, known::METHOD_SIGNATURE, (name,)) }?;
+        Some(Signature::from_object(signature).ok()?.returning)
+    };
+    let by_types = types_of(Some(receiver.class()), name).map(returning);
+    by_types.or_else(ask_receiver).unwrap_or(Returning::Registers).forward()
+}
+
+/// The selector of a `super` send has no types, but most often names the method that sends it.
+fn types_of(class: Option<Class>, name: Sel) -> Option<Text> {
+    name.0.types.or_else(|| Some(find_method(class?, name.canonical())?.types()))
+}
+
+fn returning(types: Text) -> Returning {
+    match types.start(1) {
+        [b'v' | b'@' | b'c' | b'C' | b'i' | b'I' | b'q' | b'Q' | b'^'] => Returning::Registers,
+        _ => Signature::intern(types).map_or(Returning::Registers, |it| it.returning),
+    }
+}
+
+/// What clang's legacy dispatch reads its IMP from.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Slot {
+    owner: Option<Class>,
+    cached_for: Option<Class>,
+    types: Option<Text>,
+    /// Zero says that the slot must not be kept.
+    version: i32,
+    method: Option<Imp>,
+    selector: Option<Sel>,
+}
+
+/// Valid until this thread asks for another.
+pub fn slot_for(receiver: Id, name: Option<Sel>) -> *mut Slot {
+    let class = receiver.map(Object::class);
+    let method = Some(imp_for(receiver, class, name));
+    let types = name.and_then(|name| name.0.types);
+    let slot: &Cell<Slot> = &Thread::current().locals.slot;
+    slot.set(Slot { owner: class, cached_for: class, types, version: 0, method, selector: name });
+    slot.as_ptr()
+}
