@@ -36,4 +36,4 @@ pub use crate::root::{
     ASPECT_INFO, NS_INVOCATION, NS_METHOD_SIGNATURE, NS_OBJECT, PROTOCOL, heap_block_class,
 };
 
-pub use crate::startup::ThreadLocals;
+pub use crate::startup::{ThreadLocals, start};

@@ -75,6 +75,13 @@ impl Selector {
         Selector(TABLE.intern(name, || allocate(name)))
     }
 
+    /// Likewise, for up to `count` names under one lock.
+    pub fn static_interner(count: usize) -> impl FnMut(Text) -> Selector {
+        let mut table = TABLE.write();
+        table.reserve(count);
+        move |name| Selector(table.intern(name, || allocate(name)))
+    }
+
     /// Compares addresses alone, so any readable pointer may be asked about.
     pub fn is_known(candidate: Sel) -> bool {
         TABLE.write().records().any(|record| ptr::eq(&record.entry, candidate.0.key))
@@ -170,6 +177,7 @@ known_selectors! {
     CXX_DESTRUCT = c".cxx_destruct" ShapesClasses,
     RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" ShapesClasses,
     RESOLVE_CLASS_METHOD = c"resolveClassMethod:" ShapesClasses,
+    LOAD = c"load",
     INITIALIZE = c"initialize",
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",

@@ -5,6 +5,7 @@ use std::sync::Once;
 
 use crate::dispatch::Resolving;
 use crate::hook::SpareInfos;
+use crate::loader::clang::LoadQueue;
 use crate::loader::lookup::Slot;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
@@ -41,6 +42,7 @@ pub struct ThreadLocals {
     pub monitors: HeldMonitors,
     pub resolving: Resolving,
     pub infos: SpareInfos,
+    pub loads: LoadQueue,
     pub slot: Cell<Slot>,
 }
 

@@ -90,6 +90,9 @@ OBJC_BEGIN_DECLARATIONS
 // One of the `OBJC_ASSOCIATION_` constants.
 typedef size_t objc_AssociationPolicy;
 
+// Asked for the image of a class. It stores a path and returns YES, or asks the old hook.
+typedef BOOL (*objc_hook_getImageName)(Class cls, const char **outImageName);
+
 // A method's selector and types.
 typedef struct objc_method_description {
     SEL name;
@@ -154,6 +157,42 @@ size_t class_getInstanceSize(Class cls);
 // Empties the method caches of a class and its subclasses, or for Nil of every class. No program
 // needs to.
 void _objc_flush_caches(Class cls);
+
+// Loads an image compiled with `-fobjc-runtime=gnustep-2.x`. Its constructor calls this.
+void __objc_load(void *sections);
+
+// `[cls alloc]`.
+id objc_alloc(Class cls) OBJC_RETURNS_RETAINED;
+
+// `[cls allocWithZone:NULL]`.
+id objc_allocWithZone(Class cls) OBJC_RETURNS_RETAINED;
+
+// `[[cls alloc] init]`.
+id objc_alloc_init(Class cls) OBJC_RETURNS_RETAINED;
+
+// Runs `+initialize` for the class, or the object's class, unless it has run. A direct class
+// method calls this.
+void objc_send_initialize(id object);
+
+// Makes `cls` the class of every pointer whose low three bits are `tag`, from 1 to 7. Each tag can
+// be claimed once. Clang gives tag 4 to short string literals.
+BOOL objc_registerSmallObjectClass_np(Class cls, size_t tag);
+
+// The path of the program or library that defines the class; NULL for a class made at run time.
+const char *class_getImageName(Class cls);
+
+// The paths of all images that hold Objective-C, in a list that ends in NULL. Release it with
+// `free`.
+const char **objc_copyImageNames(unsigned int *outCount);
+
+// The names of the classes in the image with this path, in a list that ends in NULL. Release it
+// with `free`.
+const char **objc_copyClassNamesForImage(const char *image, unsigned int *outCount);
+
+// Installs a hook for `class_getImageName`. `*outOldValue` gets the hook to chain to, before the
+// new one can run.
+void objc_setHook_getImageName(objc_hook_getImageName newValue,
+                               objc_hook_getImageName *outOldValue);
 
 // Adds an ivar to a class that is not yet registered. `alignment` is a log2.
 BOOL class_addIvar(Class cls,

@@ -3,9 +3,10 @@
 
 use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
-use std::ptr;
+use std::{ptr, slice};
 
-use crate::abi::{Class, ClassFlags};
+use crate::abi::{Class, ClassFlags, Text};
+use crate::sys::Lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Image {
@@ -57,4 +58,68 @@ impl Image {
             .into_iter()
             .filter(move |&class| Image::of(class) == Some(self))
     }
+}
+
+/// The dynamic linker's name for the image that holds `address`, which is empty for the program.
+/// Unlike `dladdr`, this does not read through the image's symbols.
+fn linker_name(address: *const c_void) -> Option<Text> {
+    type Search = (u64, Option<Text>);
+    unsafe extern "C" fn visit(image: *mut libc::dl_phdr_info, _: usize, it: *mut c_void) -> c_int {
+        // SAFETY: the dynamic linker describes an image, and passes the search along.
+        unsafe {
+            let (image, (address, name)) = (&*image, &mut *it.cast::<Search>());
+            let offset = address.wrapping_sub(image.dlpi_addr);
+            let is_here =
+                slice::from_raw_parts(image.dlpi_phdr, image.dlpi_phnum.into()).iter().any(|it| {
+                    it.p_type == libc::PT_LOAD && offset.wrapping_sub(it.p_vaddr) < it.p_memsz
+                });
+            *name = is_here.then(|| Text::borrow(std::ffi::CStr::from_ptr(image.dlpi_name)));
+            is_here.into()
+        }
+    }
+    let mut search: Search = (address.addr() as u64, None);
+    // SAFETY: `visit` expects a search.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
+    search.1
+}
+
+fn or_program(name: Text) -> Option<Text> {
+    unsafe extern "C" {
+        static program_invocation_name: Option<Text>;
+    }
+    // SAFETY: the C library sets it before any constructor runs.
+    if name.start(1).is_empty() { unsafe { program_invocation_name } } else { Some(name) }
+}
+
+/// The path of the image that holds `address`, as `dladdr` gives it.
+pub fn path(address: *const c_void) -> Option<Text> {
+    or_program(linker_name(address)?)
+}
+
+/// Names an image in a report.
+pub fn describe(address: *const c_void) -> Text {
+    path(address).unwrap_or(Text::new(c"an unknown image"))
+}
+
+static KEPT: Lock<Vec<Text>> = Lock::new(Vec::new());
+
+/// Makes `dlclose` leave the image that holds `address` in place, since the runtime points into it.
+pub fn keep_loaded(address: *const c_void) {
+    let Some(name) = linker_name(address) else { return };
+    let mut kept = KEPT.lock();
+    if kept.iter().rev().any(|it| it.as_ptr() == name.as_ptr()) {
+        return;
+    }
+    kept.push(name);
+    drop(kept);
+    if !name.start(1).is_empty() {
+        let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
+        // SAFETY: the image is loaded already, so this only marks it.
+        unsafe { libc::dlopen(name.as_ptr(), flags) };
+    }
+}
+
+/// The paths of those images, in the order loaded.
+pub fn kept() -> Vec<Text> {
+    KEPT.lock().iter().copied().filter_map(or_program).collect()
 }

@@ -47,6 +47,8 @@ pub struct ProtocolData {
     pub adopted: Vec<Protocol>,
     pub methods: [Vec<MethodDescription>; 4],
     pub properties: [Properties; 4],
+    /// A compiler's account of the protocol is preferred to the runtime's own.
+    pub is_built_in: bool,
 }
 
 struct Protocols {
@@ -120,6 +122,15 @@ impl Protocol {
         let replaced = PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
         // Callers may still have its properties.
         std::mem::forget(replaced);
+    }
+
+    /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
+    /// then to be defined with its contents: itself, or the built-in one, which keeps its address.
+    pub fn claim_name(self, lock: &mut Locked) -> Option<Protocol> {
+        let holder = PROTOCOLS.open(lock).registered.get(self.name().as_c_str());
+        let claimed = holder.map_or(Some(self), |(it, data)| data.is_built_in.then_some(*it))?;
+        claimed.define(lock, ProtocolData::default());
+        Some(claimed)
     }
 
     pub fn allocate(name: Text) -> Result<Protocol> {

@@ -1,14 +1,14 @@
 //! Classes by name. A pair under construction holds its name here, but is not found by it.
 
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::{mem, ptr};
 
-use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Text};
+use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
 use crate::sys::hazard::{self, Announcement};
 use crate::sys::names::{NameTable, Named};
-use crate::sys::{Result, refuse};
+use crate::sys::{HASHER, Lock, Map, Result, refuse};
 
 static TABLE: NameTable<ClassRecord> = NameTable::new();
 
@@ -52,14 +52,41 @@ pub fn give_up_name(class: Class) {
     hazard::wait_for_readers(&TABLE);
 }
 
+static ALIASES: Lock<Map<&CStr, Class>> = Lock::new(Map::with_hasher(HASHER));
+
+/// Gives a compiled class a second name, which lives for ever. The first use of the name counts.
+pub fn add_alias(name: Text, class: Class) {
+    ALIASES.lock().entry(name.as_c_str()).or_insert(class);
+}
+
+#[cold]
+fn find_alias(name: Text) -> Option<Class> {
+    ALIASES.lock().get(name.as_c_str()).and_then(|class| registered(class.0))
+}
+
+/// Makes `class` the class of the tagged values with this tag.
+pub fn claim_tag(class: Class, tag: usize) -> Result<()> {
+    if !(1..=TAG_MASK).contains(&tag) || class.is_meta() {
+        refuse!("{class} cannot have tag {tag}: a tag is from 1 to {TAG_MASK}, and for a class");
+    }
+    let _lock = super::lock();
+    let holder = &TAGGED_CLASSES[tag];
+    // SAFETY: only classes are stored.
+    match unsafe { Class::from_ptr(holder.load(Acquire)) } {
+        Some(other) if !other.is(ClassFlags::BUILT_IN) => refuse!("tag {tag} belongs to {other}"),
+        _ => holder.store(class.as_ptr(), Release),
+    }
+    Ok(())
+}
+
 pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Class>) -> Bool;
 
 static LOOKUP_HOOK: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
 
-/// Looks in the table, then asks the program's hook.
+/// Looks in the table and among the aliases, then asks the program's hook.
 #[inline]
 pub fn look_up(name: Text) -> Option<Class> {
-    find(name).or_else(|| {
+    find(name).or_else(|| find_alias(name)).or_else(|| {
         let mut class = None;
         // SAFETY: the program installed the hook to be called like this.
         (unsafe { lookup_hook(LOOKUP_HOOK.load(Acquire))(name.as_ptr(), &mut class) } != 0)

@@ -35,8 +35,11 @@ static METHODS: Methods = methods! {
 
 fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) -> Protocol {
     let lock = &mut model::lock();
-    let mut data =
-        ProtocolData { adopted: adopted.into_iter().collect(), ..ProtocolData::default() };
+    let mut data = ProtocolData {
+        adopted: adopted.into_iter().collect(),
+        is_built_in: true,
+        ..ProtocolData::default()
+    };
     for method in tables.iter().copied().flatten() {
         let section = Section { required: method.name != c"debugDescription", instance: true };
         let spec = method.spec(lock);

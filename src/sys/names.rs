@@ -112,6 +112,23 @@ impl<T: Named> Writer<'_, T> {
         self.update(record.name(), hash(record.name()), |_| record);
     }
 
+    /// The record of this name, made by `make` if there is none.
+    pub fn intern(&mut self, name: Text, make: impl FnOnce() -> &'static T) -> &'static T {
+        self.update(name, hash(name), |old| old.unwrap_or_else(make))
+    }
+
+    /// Makes room for `more` records at once, so that none is hashed twice.
+    pub fn reserve(&mut self, more: usize) {
+        self.with_room_for(more);
+    }
+
+    #[inline]
+    fn with_room_for(&mut self, more: usize) -> &'static Buckets<T> {
+        let needed = 2 * (*self.count + more);
+        let roomy = self.table.buckets().filter(|buckets| needed <= buckets.slots.len());
+        roomy.unwrap_or_else(|| self.grow(needed))
+    }
+
     #[inline(never)]
     fn update(
         &mut self,
@@ -119,8 +136,7 @@ impl<T: Named> Writer<'_, T> {
         hash: usize,
         choose: impl FnOnce(Option<&'static T>) -> &'static T,
     ) -> &'static T {
-        let roomy = self.table.buckets().filter(|buckets| *self.count < buckets.slots.len() / 2);
-        let buckets = roomy.unwrap_or_else(|| self.grow());
+        let buckets = self.with_room_for(1);
         let (index, old) = buckets.search(name, hash);
         let record = choose(old);
         buckets.set(index, Some(record));
@@ -128,9 +144,10 @@ impl<T: Named> Writer<'_, T> {
         record
     }
 
-    fn grow(&mut self) -> &'static Buckets<T> {
+    #[cold]
+    fn grow(&mut self, needed: usize) -> &'static Buckets<T> {
         let old = self.table.buckets();
-        let size = old.map_or(256, |old| old.slots.len() * 4);
+        let size = old.map_or(256, |old| old.slots.len() * 4).max(needed.next_power_of_two());
         let slots = (0..size).map(|_| AtomicPtr::default()).collect();
         let new = Box::leak(Box::new(Buckets { slots, _outgrown: old }));
         for record in self.records() {

@@ -3,6 +3,8 @@
 mod association;
 mod block;
 mod class;
+mod compiled;
+mod image;
 mod ivar;
 mod method;
 mod object;
@@ -14,6 +16,8 @@ mod registry;
 pub use association::*;
 pub use block::*;
 pub use class::*;
+pub use compiled::*;
+pub use image::*;
 pub use ivar::*;
 pub use method::*;
 pub use object::*;

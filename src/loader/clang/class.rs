@@ -1,0 +1,92 @@
+//! Links an image's classes, superclasses first.
+//!
+//! A superclass can be in an image whose constructor has yet to run, if two libraries need each
+//! other or a library builds on the program's classes. Its subclasses wait for it.
+
+use std::mem;
+use std::sync::atomic::Ordering::Relaxed;
+
+use smallvec::SmallVec;
+
+use super::records::{FullClass, MethodList, Sections};
+use super::{complain, layout};
+use crate::abi::{Class, ClassFlags, ClassRecord, EMPTY_CACHE};
+use crate::loader::image;
+use crate::model::registry;
+use crate::sys::{Lock, refusal};
+
+static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
+
+/// Gives the classes that are now ready, from this image or earlier ones, superclasses first.
+pub fn link_all(sections: &Sections) -> Vec<Class> {
+    let mut candidates = mem::take(&mut *WAITING.lock());
+    for &class in sections.classes.as_slice().iter().flatten() {
+        if is_defined_here(class, sections) {
+            prepare(class);
+            candidates.push(class);
+        } else {
+            report_duplicate(class, class, std::ptr::from_ref(sections).cast());
+        }
+    }
+    let mut linked = Vec::with_capacity(candidates.len());
+    for &class in &candidates {
+        link_with_ancestors(class, &mut linked);
+    }
+    candidates.retain(|class| !class.is(ClassFlags::REGISTERED));
+    WAITING.lock().append(&mut candidates);
+    linked
+}
+
+/// Where two images export a class, the dynamic linker points both at one record. Its selectors
+/// tell whose it is.
+fn is_defined_here(class: Class, sections: &Sections) -> bool {
+    let methods = |side| MethodList::entries(FullClass::of(side).methods());
+    let mut all = methods(class.metaclass()).chain(methods(class));
+    !class.is(ClassFlags::COMPILED)
+        && all.next().is_none_or(|it| sections.selectors.contains(it.name))
+}
+
+fn report_duplicate(class: Class, kept: Class, other_image: *const std::ffi::c_void) {
+    let (first, second) = (image::describe(kept.as_ptr().cast()), image::describe(other_image));
+    complain(refusal!("class {class} is defined in both {first} and {second}; the first is kept"));
+}
+
+/// Until it has its superclass the class is a root, so that using it ends in a report.
+fn prepare(class: Class) {
+    let metaclass = class.metaclass();
+    FullClass::of(class).awaited.set(class.superclass());
+    class.0.flags.store(ClassFlags::CLANG.bits(), Relaxed);
+    metaclass.0.flags.store((ClassFlags::CLANG | ClassFlags::META).bits(), Relaxed);
+    metaclass.0.instance_size.store(size_of::<ClassRecord>(), Relaxed);
+    class.0.cache.store(EMPTY_CACHE, Relaxed);
+    metaclass.0.cache.store(EMPTY_CACHE, Relaxed);
+    class.link(metaclass, None);
+}
+
+fn link_with_ancestors(class: Class, linked: &mut Vec<Class>) {
+    let mut unlinked = SmallVec::<[Class; 8]>::new();
+    let mut next = Some(class);
+    while let Some(class) = next.filter(|class| !class.is(ClassFlags::REGISTERED)) {
+        if !class.is(ClassFlags::CLANG) {
+            return;
+        }
+        unlinked.push(class);
+        next = FullClass::of(class).awaited.get();
+    }
+    for &class in unlinked.iter().rev() {
+        link(class);
+        linked.push(class);
+    }
+}
+
+/// A duplicate is linked too, since its own image refers to it.
+fn link(class: Class) {
+    let (metaclass, superclass) = (class.metaclass(), FullClass::of(class).awaited.take());
+    layout::place_ivars(class, superclass);
+    class.link(metaclass, superclass);
+    metaclass.set(ClassFlags::REGISTERED);
+    class.set(ClassFlags::REGISTERED);
+    if registry::claim_name(class, |_| true).is_err() {
+        report_duplicate(class, registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
+    }
+}

@@ -1,0 +1,63 @@
+//! Turns clang's lists into the model's members.
+
+use std::ffi::{CStr, CString};
+
+use super::protocol;
+use super::records::{FullClass, IvarList, MethodList, PropertyList, ProtocolList, SelectorUse};
+use crate::abi::{Class, Text};
+use crate::encoding::plain_method_types;
+use crate::model::{Ivar, Locked, Members, MethodSpec, Ownership, Property, Provenance};
+use crate::sys::fatal;
+
+/// The types with no class names or block signatures, which a typed selector has already.
+pub fn plain_types(lock: &mut Locked, name: &SelectorUse, extended: Option<Text>) -> Text {
+    name.types.unwrap_or_else(|| {
+        let plain = plain_method_types(extended.map_or(&[], Text::bytes));
+        lock.intern(&CString::new(plain).unwrap_or_default())
+    })
+}
+
+pub fn properties(list: Option<&PropertyList>) -> impl Iterator<Item = Property> {
+    PropertyList::entries(list).map(|it| Property::new(it.name.as_c_str().into(), it.attributes))
+}
+
+pub fn members(
+    lock: &mut Locked,
+    methods: Option<&MethodList>,
+    property_list: Option<&PropertyList>,
+    protocols: Option<&ProtocolList>,
+) -> Members {
+    let methods = MethodList::entries(methods).map(|method| MethodSpec {
+        selector: method.name.selector(),
+        types: plain_types(lock, method.name, method.extended_types),
+        imp: method.imp,
+        provenance: Provenance::Program,
+    });
+    Members {
+        methods: methods.collect(),
+        ivars: Vec::new(),
+        properties: properties(property_list).collect(),
+        protocols: protocol::unique_list(lock, protocols),
+    }
+}
+
+fn ivars(list: Option<&IvarList>) -> impl Iterator<Item = Ivar> {
+    use Ownership::*;
+    IvarList::entries(list).map(|ivar| Ivar {
+        name: ivar.name.map_or(<&CStr>::default(), Text::as_c_str).into(),
+        types: ivar.types.unwrap_or(Text::new(c"")),
+        offset: ivar.offset.get() as usize,
+        ownership: [Unknown, Strong, Weak, Unretained][ivar.flags as usize & 3],
+    })
+}
+
+pub fn class_members(lock: &mut Locked, class: Class) -> Members {
+    if let Some(superclass) = FullClass::of(class.non_meta()).awaited.get() {
+        fatal(format_args!("class {class} is used, but its superclass {superclass} is not loaded"));
+    }
+    let record = FullClass::of(class);
+    Members {
+        ivars: ivars(record.ivars()).collect(),
+        ..members(lock, record.methods(), record.properties, record.protocols)
+    }
+}

@@ -1,0 +1,199 @@
+//! What clang emits. Any section can hold all-zero placeholders, which have no name.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicU64;
+use std::{ptr, slice};
+
+use crate::abi::{Class, ClassRecord, Entry, Imp, Sel, Text};
+use crate::selector::Selector;
+
+/// The bounds of a linker section.
+#[repr(C)]
+pub struct Span<T>(*const T, *const T);
+
+impl<T> Span<T> {
+    pub fn as_slice(&self) -> &'static [T] {
+        if self.0.is_null() {
+            return &[];
+        }
+        // SAFETY: the linker put these around an array, in an image that is never unloaded.
+        unsafe { slice::from_raw_parts(self.0, self.1.offset_from_unsigned(self.0)) }
+    }
+
+    pub fn contains(&self, record: *const T) -> bool {
+        (self.0..self.1).contains(&record)
+    }
+}
+
+/// What an image hands to `__objc_load`.
+#[repr(C)]
+pub struct Sections {
+    pub(super) version: AtomicU64,
+    pub(super) selectors: Span<SelectorUse>,
+    pub(super) classes: Span<Option<Class>>,
+    class_references: Span<Option<Class>>,
+    pub(super) categories: Span<Category>,
+    pub(super) protocols: Span<Protocol>,
+    pub(super) protocol_references: Span<Cell<Option<&'static Protocol>>>,
+    pub(super) aliases: Span<Alias>,
+}
+
+/// A selector record, which holds its name until it is given its key.
+#[repr(C)]
+pub struct SelectorUse {
+    name_or_key: Cell<Option<Text>>,
+    pub types: Option<Text>,
+}
+
+impl SelectorUse {
+    #[inline]
+    pub fn register(&self, intern: impl FnOnce(Text) -> Selector) {
+        if let Some(name) = self.name_or_key.get() {
+            // SAFETY: the word is writable, and from now on is read only as a key.
+            unsafe { self.name_or_key.as_ptr().cast::<&Entry>().write(intern(name).key()) };
+        }
+    }
+
+    /// For a record that has been registered.
+    pub fn selector(&'static self) -> Selector {
+        // SAFETY: the layouts are the same.
+        Sel(unsafe { &*ptr::from_ref(self).cast() }).canonical()
+    }
+}
+
+/// Where the entries of a list begin, after its header.
+#[repr(C)]
+struct Entries<T>([usize; 0], PhantomData<T>);
+
+impl<T: 'static> Entries<T> {
+    /// The compiler gives the stride so that later versions can add fields.
+    fn iter(&self, count: usize, stride: usize) -> impl Iterator<Item = &'static T> + use<T> {
+        let first = ptr::with_exposed_provenance::<T>(ptr::from_ref(self).expose_provenance());
+        // SAFETY: the header says that so many entries follow it.
+        (0..count).map(move |index| unsafe { &*first.byte_add(index * stride) })
+    }
+}
+
+macro_rules! list {
+    ($name:ident of $entry:ty { $($field:ident: $type:ty),+ }, |$list:ident| $stride:expr) => {
+        #[repr(C)]
+        pub struct $name {
+            $($field: $type,)+
+            entries: Entries<$entry>,
+        }
+
+        impl $name {
+            pub fn entries(list: Option<&$name>) -> impl Iterator<Item = &'static $entry> {
+                list.into_iter().flat_map(|$list| $list.entries.iter($list.count as usize, $stride))
+            }
+        }
+    };
+}
+
+list!(MethodList of Method { next: usize, count: u32, stride: usize }, |list| list.stride);
+list!(IvarList of Ivar { count: u32, stride: usize }, |list| list.stride);
+list!(PropertyList of Property { count: u32, stride: u32, next: usize }, |list| list.stride as usize);
+list!(DeclarationList of Declaration { count: u32, stride: u32 }, |list| list.stride as usize);
+list!(ProtocolList of Option<&'static Protocol> { next: usize, count: u64 }, |list| size_of::<usize>());
+
+#[repr(C)]
+pub struct Method {
+    pub imp: Imp,
+    pub name: &'static SelectorUse,
+    pub extended_types: Option<Text>,
+}
+
+/// A method of a protocol.
+#[repr(C)]
+pub struct Declaration {
+    pub name: &'static SelectorUse,
+    pub extended_types: Option<Text>,
+}
+
+#[repr(C)]
+pub struct Ivar {
+    pub name: Option<Text>,
+    pub types: Option<Text>,
+    /// The variable that compiled code reads.
+    pub offset: &'static Cell<i32>,
+    pub size: u32,
+    pub flags: u32,
+}
+
+#[repr(C)]
+pub struct Property {
+    pub name: Text,
+    pub attributes: Text,
+}
+
+#[repr(C)]
+pub struct Category {
+    name: Option<Text>,
+    pub class_name: Option<Text>,
+    pub instance_methods: Option<&'static MethodList>,
+    pub class_methods: Option<&'static MethodList>,
+    pub protocols: Option<&'static ProtocolList>,
+    pub instance_properties: Option<&'static PropertyList>,
+    pub class_properties: Option<&'static PropertyList>,
+}
+
+// SAFETY: a category's lists are only read, once its image's selectors are registered.
+unsafe impl Sync for Category {}
+
+#[repr(C)]
+pub struct Protocol {
+    /// A version number, until it is given its class.
+    pub isa: Cell<*const ClassRecord>,
+    pub name: Option<Text>,
+    pub adopted: Option<&'static ProtocolList>,
+    /// Instance, class, optional instance, optional class.
+    pub methods: [Option<&'static DeclarationList>; 4],
+    /// Instance, optional instance, class, optional class.
+    pub properties: [Option<&'static PropertyList>; 4],
+}
+
+#[repr(C)]
+pub struct Alias {
+    pub name: Option<Text>,
+    pub class: Option<&'static Option<Class>>,
+}
+
+/// A class or a metaclass: the words that every class has, and four more.
+#[repr(C)]
+pub struct FullClass {
+    common: ClassRecord,
+    pub protocols: Option<&'static ProtocolList>,
+    /// Left zero for the runtime. Here, the superclass of a class that is waiting for it.
+    pub awaited: Cell<Option<Class>>,
+    abi_version: usize,
+    pub properties: Option<&'static PropertyList>,
+}
+
+const _: () = {
+    assert!(size_of::<Category>() == 56);
+    assert!(size_of::<Protocol>() == 88);
+    assert!(size_of::<FullClass>() == 136);
+};
+
+impl FullClass {
+    /// `class` must be one that clang emitted.
+    pub fn of(class: Class) -> &'static FullClass {
+        // SAFETY: clang's classes have this layout.
+        unsafe { &*class.as_ptr().cast() }
+    }
+
+    fn list<T>(word: *const c_void) -> Option<&'static T> {
+        // SAFETY: the word is null, or points at a list of its kind.
+        unsafe { word.cast::<T>().as_ref() }
+    }
+
+    pub fn methods(&self) -> Option<&'static MethodList> {
+        Self::list(self.common.compiled_methods)
+    }
+
+    pub fn ivars(&self) -> Option<&'static IvarList> {
+        Self::list(self.common.compiled_ivars)
+    }
+}

@@ -1,0 +1,65 @@
+//! The paths of images, and which classes each holds.
+
+use std::ffi::c_char;
+use std::mem;
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::image;
+use crate::abi::{Bool, Class, ClassFlags, Text};
+use crate::model::registry;
+
+pub type ImageNameHook = unsafe extern "C-unwind" fn(Option<Class>, *mut *const c_char) -> Bool;
+
+static HOOK: AtomicPtr<()> = AtomicPtr::new(from_address as *mut ());
+
+fn path_of(class: Class) -> Option<Text> {
+    class.is(ClassFlags::COMPILED).then(|| image::path(class.non_meta().as_ptr().cast()))?
+}
+
+/// The end of every chain of hooks.
+unsafe extern "C-unwind" fn from_address(class: Option<Class>, out: *mut *const c_char) -> Bool {
+    let path = class.and_then(path_of);
+    // SAFETY: the caller passes NULL or a variable.
+    if let Some(out) = unsafe { out.as_mut() } {
+        *out = path.map_or(ptr::null(), Text::as_ptr);
+    }
+    path.is_some().into()
+}
+
+fn as_hook(stored: *mut ()) -> ImageNameHook {
+    // SAFETY: only hooks are stored.
+    unsafe { mem::transmute(stored) }
+}
+
+/// `keep_old` gets the hook to chain to before any thread can run the new one.
+pub fn set_hook(hook: ImageNameHook, mut keep_old: impl FnMut(ImageNameHook)) {
+    let _ = HOOK.fetch_update(Release, Acquire, |old| {
+        keep_old(as_hook(old));
+        Some(hook as *mut ())
+    });
+}
+
+pub fn image_name(class: Class) -> Option<Text> {
+    let mut name = None::<Text>;
+    // SAFETY: the program installed the hook to be called like this.
+    (unsafe { as_hook(HOOK.load(Acquire))(Some(class), (&raw mut name).cast()) } != 0)
+        .then_some(name)?
+}
+
+/// The runtime's own image, and then each that has been loaded into it.
+pub fn image_names() -> Vec<Text> {
+    let mut names = Vec::from_iter(path_of(crate::root::NS_OBJECT.class()));
+    for name in image::kept() {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+pub fn class_names(image: Text) -> Vec<Text> {
+    let classes = registry::all().into_iter();
+    classes.filter(|&class| path_of(class) == Some(image)).map(|class| class.name).collect()
+}
