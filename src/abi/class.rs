@@ -70,12 +70,14 @@ pub struct ClassRecord {
     pub compiled_ivars: *const c_void,
     pub compiled_methods: *const c_void,
     pub cache: AtomicPtr<Cache>,
-    /// Everything else, once the class has been used.
-    pub data: AtomicPtr<c_void>,
+    /// A copy of the cache's mask, which a send can load without waiting for the cache. It is
+    /// written second and read first, so it is never too large.
+    pub cache_mask: AtomicUsize,
     /// In a metaclass, the class that it describes.
     pub described: AtomicPtr<ClassRecord>,
     pub gcc_protocols: *const c_void,
-    pub unused: usize,
+    /// Everything else, once the class has been used.
+    pub data: AtomicPtr<c_void>,
 }
 
 const _: () = {
@@ -105,7 +107,7 @@ impl ClassRecord {
             data: AtomicPtr::new(ptr::null_mut()),
             described: AtomicPtr::new(ptr::null_mut()),
             gcc_protocols: ptr::null(),
-            unused: 0,
+            cache_mask: AtomicUsize::new(0),
         }
     }
 }

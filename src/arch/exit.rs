@@ -39,6 +39,9 @@ pub struct Exit {
 }
 
 impl Exit {
+    /// Returns a result that is in the ordinary registers.
+    pub const RETURN: Exit = Exit { target: 0, entry: ptr::null() };
+
     pub fn jump(imp: Imp) -> Exit {
         Exit { target: imp as usize, entry: ptr::null() }
     }
@@ -56,6 +59,11 @@ impl Exit {
 impl Plan {
     pub fn returns_in_memory(&self) -> bool {
         matches!(self.result.route, super::Route::Indirect(_))
+    }
+
+    /// Whether the result is one integer or pointer, or nothing.
+    pub fn returns_integers(&self) -> bool {
+        self.result.size == 0 || matches!(self.result.route, super::Route::Integer { .. })
     }
 
     pub fn returning(&self) -> Returning {

@@ -193,6 +193,22 @@ unsafe fn extend(value: *const u8, size: usize, signed: bool) -> u64 {
     }
 }
 
+/// Calls `imp` with the frame's registers alone, and leaves its result there.
+///
+/// # Safety
+/// The frame must hold a call of `imp` that fits the registers.
+#[inline(always)]
+pub unsafe fn call_plain(frame: *mut Frame, imp: Imp, returns_integers: bool) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if returns_integers {
+            cpu::call_for_integer(frame, imp);
+        } else {
+            cpu::call_with_registers(frame, imp);
+        }
+    }
+}
+
 /// Calls `imp` with the values that `argument` points at, and stores its result.
 ///
 /// # Safety

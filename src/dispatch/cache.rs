@@ -115,6 +115,7 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     let entries = (0..size).map(|index| table.get(index * BUCKET));
     entries.filter(|old| !old.selector.key.is_null()).chain([entry]).for_each(|e| grown.insert(e));
     class.cache.store(grown.0, Release);
+    class.cache_mask.store(grown.header().mask, Release);
 }
 
 pub fn evict(_: &mut Locked, class: Class, selector: Selector) {

@@ -3,38 +3,38 @@
 //! unless a handler asks for an invocation.
 
 use std::cell::Cell;
-use std::ptr;
+use std::num::NonZeroU32;
+use std::{mem, ptr};
 
-use super::chain::{Chain, Step};
+use super::chain::{Chain, Step, Steps};
 use super::site::Site;
 use crate::abi::{Id, Imp, Object, Sel};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::{Invocation, LiveCall, Signature, Slot, unhooked_imp};
 use crate::memory::{Extra, Strong};
+use crate::sys::hazard::Held;
 use crate::sys::{self, Result, refusal, refuse};
 
 /// How much of the caller's stack a variadic method is given, beyond its named arguments.
 const VARIADIC_BYTES: usize = 2048;
 
-/// The value of `next_instead` while no instead handler is running.
-const NOT_INSTEAD: usize = usize::MAX;
-
+/// The fields that start as zero come first, so that two stores set them all.
 #[repr(C)]
 pub struct Call {
     /// Zero, where the info object that a block gets has its class.
     isa: usize,
+    /// The running handler's `NSInvocation`, if it has asked for one. The call owns a reference.
+    invocation: Cell<Id>,
+    /// The object's chain, if the class has one too.
+    second: Option<&'static Chain>,
+    /// While an instead handler runs, which instead hook comes next; past the last, the method.
+    next_instead: Cell<Option<NonZeroU32>>,
+    has_result: Cell<bool>,
+    first: &'static Chain,
     frame: *mut Frame,
     site: &'static Site,
     signature: &'static Signature,
     imp: Cell<Imp>,
-    /// The class's chain, then the object's; or whichever there is. Both outlive the call.
-    first: &'static Chain,
-    second: Option<&'static Chain>,
-    /// Which instead hook `invoke_original` runs; past the last, the method.
-    next_instead: Cell<usize>,
-    /// The running handler's `NSInvocation`, if it has asked for one. The call owns a reference.
-    invocation: Cell<Id>,
-    has_result: Cell<bool>,
 }
 
 /// Where a send of a hooked method arrives.
@@ -42,55 +42,115 @@ pub struct Call {
 /// # Safety
 /// `frame` must hold a call of the site's method.
 pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site) -> Exit {
-    // SAFETY: the caller's promise.
-    unsafe { run(frame, site, site.imp()) }
+    let signature = site.signature();
+    // SAFETY: the caller's promise, and the chain is held until the call has ended.
+    unsafe {
+        let Some(chain) = only_plain_chain(frame, site, signature) else {
+            return run(frame, site, site.imp());
+        };
+        let call = Call::new(frame, site, signature, site.imp(), (&chain, None));
+        call.run_steps(&chain.before);
+        arch::call_plain(frame, call.imp.get(), signature.returns_integers);
+        call.has_result.set(true);
+        call.run_steps(&chain.after);
+        mem::forget(call);
+    }
+    Exit::RETURN
 }
 
+/// The common case: one chain, of before and after hooks, on a method that needs only registers.
 #[inline(always)]
+unsafe fn only_plain_chain(
+    frame: *mut Frame,
+    site: &Site,
+    signature: &Signature,
+) -> Option<Held<Chain>> {
+    if !signature.is_plain {
+        return None;
+    }
+    let chain = if !site.is_marked() {
+        site.chain.try_hold()?
+    } else if site.chain.is_empty() {
+        // SAFETY: the caller's promise.
+        let receiver = unsafe { own_receiver(frame, site, 0) }?;
+        let hooks = Extra::of_plain(receiver, site.class)?.hooks.try_hold()?;
+        hooks.filter_map(|hooks| hooks.chain(site.entry.selector.key))?
+    } else {
+        return None;
+    };
+    chain.filter_map(|chain| chain.is_plain.then_some(chain))
+}
+
+/// The receiver, unless its class is another that has come to the site by inheritance or `super`.
+#[inline(always)]
+unsafe fn own_receiver(frame: *mut Frame, site: &Site, register: usize) -> Id {
+    // SAFETY: a method's first argument is its receiver.
+    let receiver = unsafe { (*frame).register::<Id>(register) }?;
+    (!receiver.is_tagged() && receiver.class() == site.class).then_some(receiver)
+}
+
+/// Any hooked call.
+#[inline(never)]
 pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Imp) -> Exit {
     let signature = site.signature();
-    let of_class = site.chain.hold();
-    let of_object = site.is_marked().then(|| {
-        // SAFETY: a method's first argument is its receiver.
-        let receiver = unsafe { (*frame).register::<Id>(signature.returning.receiver_register()) };
-        // Any other class has come here by inheritance or by `super`.
-        Extra::find(receiver.filter(|receiver| receiver.class() == site.class)?)?.hooks.hold()
-    });
-    let of_object = of_object.flatten();
-    let own = of_object.as_ref().and_then(|hooks| hooks.chain(site.entry.selector.key));
-    // SAFETY: both are held until this function returns, and the call ends before that.
-    let [shared, own] =
-        [of_class.as_deref(), own].map(|c| c.map(|c| unsafe { &*ptr::from_ref(c) }));
-    let Some(first) = shared.or(own) else { return Exit::jump(imp) };
-
-    let call = Call {
-        isa: 0,
-        frame,
-        site,
-        signature,
-        imp: Cell::new(imp),
-        first,
-        second: shared.and(own),
-        next_instead: Cell::new(NOT_INSTEAD),
-        invocation: Cell::new(None),
-        has_result: Cell::new(false),
+    let shared = site.chain.hold();
+    let find_own = || {
+        // SAFETY: the caller's promise.
+        let receiver =
+            unsafe { own_receiver(frame, site, signature.returning.receiver_register()) }?;
+        Extra::find(receiver)?
+            .hooks
+            .hold()?
+            .filter_map(|hooks| hooks.chain(site.entry.selector.key))
     };
-    if shared.is_none() || own.is_none() {
-        call.run_steps(&first.before);
-        if first.instead.is_empty() {
-            call.run_method()
-        } else {
-            call.run_instead()
-        }
-        call.run_steps(&first.after);
+    let own = if site.is_marked() { find_own() } else { None };
+    let chains = match (shared.as_deref(), own.as_deref()) {
+        (Some(shared), own) => (shared, own),
+        (None, Some(own)) => (own, None),
+        (None, None) => return Exit::jump(imp),
+    };
+    // SAFETY: the chains are held until the call has ended.
+    let call = unsafe { Call::new(frame, site, signature, imp, chains) };
+    let (first, second) = chains;
+    call.run_steps(&first.before);
+    second.inspect(|second| call.run_steps(&second.before));
+    if first.instead.is_empty() && second.is_none() {
+        call.run_method()
     } else {
-        call.run_both_chains();
+        call.run_instead()
     }
-    // SAFETY: no handler is running, so nothing else is using the frame.
-    unsafe { (*frame).finish(&signature.plan) }
+    call.run_steps(&first.after);
+    second.inspect(|second| call.run_steps(&second.after));
+    call.frame().finish(&signature.plan)
 }
 
 impl Call {
+    /// # Safety
+    /// The frame and the chains must outlive the call.
+    #[inline(always)]
+    unsafe fn new(
+        frame: *mut Frame,
+        site: &'static Site,
+        signature: &'static Signature,
+        imp: Imp,
+        (first, second): (&Chain, Option<&Chain>),
+    ) -> Call {
+        // SAFETY: the caller's promise.
+        let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
+        Call {
+            isa: 0,
+            invocation: Cell::new(None),
+            second: second.map(unbind),
+            next_instead: Cell::new(None),
+            has_result: Cell::new(false),
+            first: unbind(first),
+            frame,
+            site,
+            signature,
+            imp: Cell::new(imp),
+        }
+    }
+
     /// No borrow of the frame lasts across a handler.
     #[allow(clippy::mut_from_ref)]
     #[inline]
@@ -103,19 +163,25 @@ impl Call {
         [self.first].into_iter().chain(self.second)
     }
 
-    #[inline(never)]
-    fn run_both_chains(&self) {
-        self.chains().for_each(|chain| self.run_steps(&chain.before));
-        self.run_instead();
-        self.chains().for_each(|chain| self.run_steps(&chain.after));
+    #[inline(always)]
+    fn run_step(&self, step: &Step) {
+        // SAFETY: the program gave the two to be called together.
+        unsafe { (step.handler)(ptr::from_ref(self).cast_mut(), step.context) };
+        self.end_invocation();
     }
 
     #[inline(always)]
-    fn run_steps(&self, steps: &[Step]) {
-        for step in steps {
-            // SAFETY: the program gave the two to be called together.
-            unsafe { (step.handler)(ptr::from_ref(self).cast_mut(), step.context) };
-            self.end_invocation();
+    fn run_steps(&self, steps: &Steps) {
+        #[cold]
+        #[inline(never)]
+        fn run_rest(call: &Call, steps: &Steps) {
+            steps.rest.iter().for_each(|step| call.run_step(step));
+        }
+        if let Some(step) = &steps.first {
+            self.run_step(step);
+            if !steps.rest.is_empty() {
+                run_rest(self, steps);
+            }
         }
     }
 
@@ -129,12 +195,12 @@ impl Call {
     }
 
     /// Runs instead hook number `index`, or the method if there is no such hook.
-    fn run_from(&self, index: usize) {
+    fn run_from(&self, index: u32) {
         let _outer = Suspended::new(self);
-        match self.chains().flat_map(|chain| &chain.instead).nth(index) {
+        match self.chains().flat_map(|chain| &chain.instead).nth(index as usize) {
             Some(step) => {
-                self.next_instead.set(index + 1);
-                self.run_steps(std::slice::from_ref(step));
+                self.next_instead.set(NonZeroU32::new(index + 1));
+                self.run_step(step);
             }
             None => self.run_method(),
         }
@@ -142,28 +208,30 @@ impl Call {
 
     #[inline(always)]
     fn run_method(&self) {
-        if self.signature.fits_registers && !self.first.is_variadic && self.second.is_none() {
-            // SAFETY: the frame holds a call of this method.
-            unsafe { arch::call_with_registers(self.frame, self.imp.get()) };
-        } else {
-            self.run_method_with_stack();
+        let (signature, imp) = (self.signature, self.imp.get());
+        let is_variadic =
+            self.first.is_variadic || self.second.is_some_and(|chain| chain.is_variadic);
+        // SAFETY: the frame holds a call of this method, and the extra bytes can be read.
+        unsafe {
+            if signature.fits_registers && !is_variadic {
+                arch::call_plain(self.frame, imp, signature.returns_integers);
+            } else {
+                let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };
+                self.frame().call(&signature.plan, imp, unnamed);
+            }
         }
         self.has_result.set(true);
     }
 
     #[inline(never)]
-    fn run_method_with_stack(&self) {
-        let (plan, frame) = (&self.signature.plan, self.frame());
-        let readable = || sys::readable_stack_above(frame.stack.addr() + plan.stack_size);
-        let is_variadic = self.chains().any(|chain| chain.is_variadic);
-        let unnamed = if is_variadic { readable().min(VARIADIC_BYTES) & !15 } else { 0 };
-        // SAFETY: the frame holds a call of this method, and the extra bytes can be read.
-        unsafe { frame.call(plan, self.imp.get(), unnamed) };
+    fn unnamed_stack_bytes(&self) -> usize {
+        let start = self.frame().stack.addr() + self.signature.plan.stack_size;
+        sys::readable_stack_above(start).min(VARIADIC_BYTES) & !15
     }
 
     pub fn invoke_original(&self) {
-        if self.next_instead.get() != NOT_INSTEAD {
-            self.run_from(self.next_instead.get());
+        if let Some(index) = self.next_instead.get() {
+            self.run_from(index.get());
             self.update_invocation();
         }
     }
@@ -269,6 +337,7 @@ impl Call {
     #[inline(always)]
     fn end_invocation(&self) {
         #[cold]
+        #[inline(never)]
         fn end(call: &Call, object: Object) {
             call.invocation.set(None);
             if let Ok(invocation) = Invocation::from_object(object) {
@@ -318,13 +387,13 @@ impl Drop for Call {
 /// An instead handler that is waiting for the hooks inside it, or for the method. They may throw.
 struct Suspended<'a> {
     call: &'a Call,
-    next_instead: usize,
+    next_instead: Option<NonZeroU32>,
     invocation: Id,
 }
 
 impl<'a> Suspended<'a> {
     fn new(call: &'a Call) -> Self {
-        let next_instead = call.next_instead.replace(NOT_INSTEAD);
+        let next_instead = call.next_instead.take();
         Suspended { call, next_instead, invocation: call.invocation.take() }
     }
 }

@@ -17,35 +17,53 @@ unsafe impl Send for Step {}
 // SAFETY: as above.
 unsafe impl Sync for Step {}
 
+/// The hooks of one position. The first is kept in line: there is seldom a second, and each pointer
+/// that a call must follow delays its handlers.
+pub struct Steps {
+    pub first: Option<Step>,
+    pub rest: Box<[Step]>,
+}
+
+impl Steps {
+    fn new(hooks: &[Arc<Hook>], position: Position) -> Steps {
+        let mut steps =
+            hooks.iter().filter(|hook| hook.options.position() == position).map(|hook| {
+                let (handler, context) = hook.entry_point();
+                Step { handler, context, hook: Arc::clone(hook) }
+            });
+        Steps { first: steps.next(), rest: steps.collect() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Step> {
+        self.first.iter().chain(&self.rest)
+    }
+}
+
 pub struct Chain {
-    pub before: Box<[Step]>,
+    pub before: Steps,
     pub instead: Box<[Step]>,
-    pub after: Box<[Step]>,
+    pub after: Steps,
     pub is_variadic: bool,
+    /// It is not variadic, and has no instead hooks.
+    pub is_plain: bool,
 }
 
 impl Chain {
     /// Gives nothing for no hooks.
     pub fn new(mut hooks: Vec<Arc<Hook>>) -> Option<Chain> {
         hooks.sort_by_key(|hook| hook.token);
-        let steps = |position| {
-            let here = hooks.iter().filter(|hook| hook.options.position() == position);
-            let mut steps = Vec::with_capacity(here.clone().count());
-            steps.extend(here.map(|hook| {
-                let (handler, context) = hook.entry_point();
-                Step { handler, context, hook: Arc::clone(hook) }
-            }));
-            steps.into_boxed_slice()
-        };
+        let is_variadic = hooks.iter().any(|hook| hook.options.is_variadic());
+        let Steps { first, rest } = Steps::new(&hooks, Position::Instead);
         (!hooks.is_empty()).then(|| Chain {
-            before: steps(Position::Before),
-            instead: steps(Position::Instead),
-            after: steps(Position::After),
-            is_variadic: hooks.iter().any(|hook| hook.options.is_variadic()),
+            is_plain: !is_variadic && first.is_none(),
+            before: Steps::new(&hooks, Position::Before),
+            instead: first.into_iter().chain(rest).collect(),
+            after: Steps::new(&hooks, Position::After),
+            is_variadic,
         })
     }
 
     pub fn hooks(&self) -> impl Iterator<Item = &Arc<Hook>> {
-        self.before.iter().chain(&self.instead).chain(&self.after).map(|step| &step.hook)
+        self.before.iter().chain(&self.instead).chain(self.after.iter()).map(|step| &step.hook)
     }
 }

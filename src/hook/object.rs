@@ -29,8 +29,11 @@ impl ObjectHooks {
         (!hooks.is_empty()).then(|| ObjectHooks { marked, chains: chains.into() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chain(&self, key: *const Entry) -> Option<&Chain> {
+        if let [(selector, chain)] = &*self.chains {
+            return std::ptr::eq(selector.key(), key).then_some(chain);
+        }
         let found = self.chains.binary_search_by_key(&key, |(selector, _)| selector.key());
         found.ok().map(|index| &self.chains[index].1)
     }

@@ -25,6 +25,9 @@ pub struct Field {
 pub struct Signature {
     pub plan: Plan,
     pub fits_registers: bool,
+    /// It fits the registers, and so does its result.
+    pub is_plain: bool,
+    pub returns_integers: bool,
     pub returning: Returning,
     pub types: MethodTypes,
     pub result: Field,
@@ -89,6 +92,8 @@ impl Signature {
                 .collect();
         Ok(Signature {
             fits_registers: plan.fits_registers(),
+            is_plain: plan.fits_registers() && !plan.returns_in_memory(),
+            returns_integers: plan.returns_integers(),
             returning: plan.returning(),
             result: fields.remove(0),
             arguments: fields,

@@ -12,7 +12,7 @@ use super::count::Count;
 use super::header::Header;
 use super::monitor::LazyMonitor;
 use super::weak::Referrers;
-use crate::abi::Object;
+use crate::abi::{Class, Object};
 use crate::seam;
 use crate::sys::hazard::Published;
 use crate::sys::{HASHER, Lock, Map};
@@ -78,6 +78,13 @@ impl Extra {
             Some(header) => unsafe { header.extra.load(Acquire).as_ref() },
             None => in_side_table(object),
         }
+    }
+
+    /// Finds it with no call, if the object is an ordinary instance of `class`.
+    #[inline(always)]
+    pub fn of_plain(object: Object, class: Class) -> Option<&'static Extra> {
+        // SAFETY: it lives as long as its object.
+        unsafe { Header::of_plain(object, class.flags())?.extra.load(Acquire).as_ref() }
     }
 
     #[inline]

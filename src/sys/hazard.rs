@@ -21,34 +21,74 @@ use super::{Lock, Thread, fence};
 #[repr(align(64))]
 #[derive(Default)]
 struct Slot {
+    /// Zero while the slot is free.
     announced: AtomicUsize,
     must_reclaim: AtomicBool,
-    next_free: Cell<Option<&'static Slot>>,
-    next_made: Option<&'static Slot>,
+    previous: Option<&'static Slot>,
+    next: AtomicPtr<Slot>,
 }
 
-/// One thread's slots. They form a free list, not a stack, so coroutines may finish in any order.
-#[derive(Default)]
-pub struct Slots {
-    free: Cell<Option<&'static Slot>>,
-    newest: AtomicPtr<Slot>,
-}
+impl Slot {
+    #[inline(always)]
+    fn is_free(&self) -> bool {
+        self.announced.load(Relaxed) == 0
+    }
 
-impl Slots {
-    fn iter(&self) -> impl Iterator<Item = &'static Slot> {
+    fn next(&self) -> Option<&'static Slot> {
         // SAFETY: slots are never freed.
-        iter::successors(unsafe { self.newest.load(Acquire).as_ref() }, |slot| slot.next_made)
+        unsafe { self.next.load(Acquire).as_ref() }
     }
 
     #[cold]
-    fn grow(&self) -> &'static Slot {
-        let slot = Box::leak(Box::new(Slot { next_made: self.iter().next(), ..Slot::default() }));
-        self.newest.store(slot, Release);
+    fn append(&'static self) -> &'static Slot {
+        let slot = Box::leak(Box::new(Slot { previous: Some(self), ..Slot::default() }));
+        self.next.store(slot, Release);
+        slot
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reclaim(&self) {
+        self.must_reclaim.store(false, Relaxed);
+        reclaim(Vec::new());
+    }
+}
+
+/// One thread's slots. Each is freed by a single store, so coroutines may finish in any order and
+/// on any thread.
+#[derive(Default)]
+pub struct Slots {
+    first: Slot,
+    /// The slot that the last nested reader took. The next search starts there.
+    cursor: Cell<Option<&'static Slot>>,
+}
+
+impl Slots {
+    fn iter(&'static self) -> impl Iterator<Item = &'static Slot> {
+        iter::successors(Some(&self.first), |slot| slot.next())
+    }
+
+    #[inline(always)]
+    fn find_free(&'static self) -> &'static Slot {
+        if self.first.is_free() { &self.first } else { self.find_nested() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_nested(&'static self) -> &'static Slot {
+        let mut slot = self.cursor.get().unwrap_or(&self.first);
+        while let Some(previous) = slot.previous.filter(|previous| previous.is_free()) {
+            slot = previous;
+        }
+        while !slot.is_free() {
+            slot = slot.next().unwrap_or_else(|| slot.append());
+        }
+        self.cursor.set(Some(slot));
         slot
     }
 
     /// Withdraws the announcements of a thread that no longer exists.
-    pub(super) fn abandon(&self) {
+    pub(super) fn abandon(&'static self) {
         self.iter().for_each(|slot| slot.announced.store(0, Relaxed));
     }
 }
@@ -61,11 +101,9 @@ fn all_slots() -> impl Iterator<Item = &'static Slot> {
 pub struct Announcement(&'static Slot);
 
 impl Announcement {
-    #[inline]
+    #[inline(always)]
     pub fn new<T>(address: *const T) -> Announcement {
-        let slots = &Thread::current().hazards;
-        let slot = slots.free.get().unwrap_or_else(|| slots.grow());
-        slots.free.set(slot.next_free.get());
+        let slot = Thread::current().hazards.find_free();
         slot.announced.store(address.addr(), Release);
         fence::light();
         Announcement(slot)
@@ -73,18 +111,19 @@ impl Announcement {
 }
 
 impl Drop for Announcement {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        let (slot, slots) = (self.0, &Thread::current().hazards);
-        slot.announced.store(0, Release);
+        self.0.announced.store(0, Release);
         fence::light();
-        slot.next_free.set(slots.free.replace(Some(slot)));
-        if slot.must_reclaim.load(Relaxed) {
-            slot.must_reclaim.store(false, Relaxed);
-            reclaim(Vec::new());
+        if self.0.must_reclaim.load(Relaxed) {
+            self.0.reclaim();
         }
     }
 }
+
+#[cold]
+#[inline(never)]
+fn withdraw(_: Announcement) {}
 
 /// Returns once every reader that had announced `address` has finished.
 pub fn wait_for_readers<T>(address: *const T) {
@@ -106,16 +145,27 @@ impl<T: Send + Sync + 'static> Published<T> {
         self.0.load(Acquire).is_null()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hold(&self) -> Option<Held<T>> {
         loop {
-            let value = ptr::NonNull::new(self.0.load(Relaxed))?;
-            let announcement = Announcement::new(value.as_ptr());
-            let current = self.0.load(Acquire);
-            if current == value.as_ptr() {
-                return Some(Held { value: current, _announcement: announcement });
+            match self.try_hold() {
+                None if !self.is_empty() => {}
+                held => return held,
             }
         }
+    }
+
+    /// Gives up if the value is replaced meanwhile.
+    #[inline(always)]
+    pub fn try_hold(&self) -> Option<Held<T>> {
+        let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
+        let announcement = Announcement::new(value);
+        let current = self.0.load(Acquire);
+        if current != value {
+            withdraw(announcement);
+            return None;
+        }
+        Some(Held { value: current, _announcement: announcement })
     }
 
     /// The current version, for a writer.
@@ -140,6 +190,18 @@ impl<T: Send + Sync + 'static> Published<T> {
 pub struct Held<T> {
     value: *const T,
     _announcement: Announcement,
+}
+
+impl<T> Held<T> {
+    /// Narrows the hold to a part of the value.
+    #[inline(always)]
+    pub fn filter_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Held<U>> {
+        let Some(value) = part(&self).map(ptr::from_ref) else {
+            withdraw(self._announcement);
+            return None;
+        };
+        Some(Held { value, _announcement: self._announcement })
+    }
 }
 
 impl<T> Deref for Held<T> {

@@ -43,7 +43,7 @@ impl Thread {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn current() -> &'static Thread {
         // SAFETY: the word is null or this thread's record.
         unsafe { arch::thread_word().cast::<Thread>().as_ref() }.unwrap_or_else(Thread::adopt)
@@ -65,6 +65,7 @@ impl Thread {
     }
 
     #[cold]
+    #[inline(never)]
     fn adopt() -> &'static Thread {
         let claim = |thread: &&Thread| !thread.is_taken.swap(true, Acquire);
         let thread = Thread::all().find(claim).unwrap_or_else(Thread::append);

@@ -3,38 +3,24 @@
 
 /// Probes the cache of the class in r10 and jumps to the IMP. `$class` loads r10 again, after a
 /// collision. Label 7 is the way out for a null selector.
+#[rustfmt::skip]
 macro_rules! probe {
-    ($selector:literal, $class:expr, $returning:ident) => {
-        concat!(
-            "test ",
-            $selector,
-            ", ",
-            $selector,
-            "
+    ($selector:literal, $class:expr, $returning:ident) => { concat!("
+            test ", $selector, ", ", $selector, "
             jz 7f
+            mov r11, [", $selector, "]
+            and r11, [r10 + {class_mask}]
             mov r10, [r10 + {cache}]
-            mov r11, [",
-            $selector,
-            "]
-            and r11, [r10 + {mask}]
             mov r11, [r10 + r11 + {buckets}]
-            mov r10, [",
-            $selector,
-            "]
+            mov r10, [", $selector, "]
             cmp r10, [r11]
             jne 3f
-            ",
-            $crate::arch::jump_to_entry!($returning),
-            "
+            ", $crate::arch::jump_to_entry!($returning), "
         3:  mov [rsp - 8], rax
             mov [rsp - 16], rcx
-            ",
-            $class,
-            "
+            ", $class, "
             mov rcx, [r10 + {cache}]
-            mov r10, [",
-            $selector,
-            "]
+            mov r10, [", $selector, "]
             mov rax, r10
         4:  and rax, [rcx + {mask}]
             mov r11, [rcx + rax + {buckets}]
@@ -47,18 +33,12 @@ macro_rules! probe {
             mov rcx, [rsp - 16]
             cmp r10, [r11]
             jne 6f
-            ",
-            $crate::arch::jump_to_entry!($returning),
-            "
-        6:  ",
-            $class,
-            "
+            ", $crate::arch::jump_to_entry!($returning), "
+        6:  ", $class, "
             mov r11, r10
             mov r10d, {returning}
             jmp {miss}
-            "
-        )
-    };
+    ") };
 }
 
 /// A cached miss is the selector itself, and its IMP forwards as for a result in registers. The
@@ -96,21 +76,16 @@ macro_rules! return_zero {
 }
 
 /// Loads r10 with the class of a receiver that is not nil, tagged or not.
+#[rustfmt::skip]
 macro_rules! load_class {
-    ($receiver:literal) => {
-        concat!(
-            "mov r10, ",
-            $receiver,
-            "
-            and r10d, 7
-            lea r11, [rip + {tagged}]
-            lea r10, [r11 + 8 * r10]
-            cmovz r10, ",
-            $receiver,
-            "
-            mov r10, [r10]"
-        )
-    };
+    ($receiver:literal) => { concat!("
+        mov r10, ", $receiver, "
+        and r10d, 7
+        lea r11, [rip + {tagged}]
+        lea r10, [r11 + 8 * r10]
+        cmovz r10, ", $receiver, "
+        mov r10, [r10]
+    ") };
 }
 
 macro_rules! assemble_send {
@@ -123,6 +98,7 @@ macro_rules! assemble_send {
             $crate::arch::return_zero!($returning),
             ".cfi_endproc",
             cache = const std::mem::offset_of!($crate::abi::ClassRecord, cache),
+            class_mask = const std::mem::offset_of!($crate::abi::ClassRecord, cache_mask),
             mask = const std::mem::offset_of!($crate::abi::Cache, mask),
             buckets = const std::mem::offset_of!($crate::abi::Cache, buckets),
             imp = const $crate::abi::Entry::IMP_OFFSET,

@@ -4,7 +4,10 @@
 use std::arch::naked_asm;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use std::mem::{MaybeUninit, transmute};
+
 use super::Frame;
+use super::frame::Word;
 use crate::abi::Imp;
 use crate::seam;
 
@@ -171,7 +174,41 @@ pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp)
     )
 }
 
-/// Likewise, with a copy of `stack_size` bytes of stack arguments (a multiple of 16), and taking
+/// Likewise, for a result in rax or none, and with no stub in between. The callee is taken to be
+/// variadic, so that al is set.
+#[inline(always)]
+pub unsafe fn call_for_integer(frame: *mut Frame, imp: Imp) {
+    type V = MaybeUninit<std::arch::x86_64::__m128>;
+    #[allow(improper_ctypes_definitions, reason = "a vector travels as the psABI says")]
+    type Callee = unsafe extern "C-unwind" fn(
+        Word,
+        Word,
+        Word,
+        Word,
+        Word,
+        Word,
+        V,
+        V,
+        V,
+        V,
+        V,
+        V,
+        V,
+        V,
+        ...
+    ) -> Word;
+    // SAFETY: the caller's promise; registers that the callee does not take are ignored.
+    unsafe {
+        let [a, b, c, d, e, f] = (*frame).integers;
+        let [v0, v1, v2, v3, v4, v5, v6, v7] =
+            (&raw const (*frame).vectors).cast::<[V; 8]>().read();
+        let result =
+            transmute::<Imp, Callee>(imp)(a, b, c, d, e, f, v0, v1, v2, v3, v4, v5, v6, v7);
+        (*frame).integer_results[0] = result;
+    }
+}
+
+/// Like [`call_with_registers`], with a copy of `stack_size` bytes of stack arguments (a multiple of 16), and taking
 /// `stacked_results` values off the x87 stack.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn call_with_stack(
