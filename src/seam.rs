@@ -36,4 +36,7 @@ pub use crate::root::{
     ASPECT_INFO, NS_INVOCATION, NS_METHOD_SIGNATURE, NS_OBJECT, PROTOCOL, heap_block_class,
 };
 
+// The runtime raises an exception, and the program has no classes of its own to make one from.
+pub use crate::root::{BuiltIn, NS_EXCEPTION, NS_STRING};
+
 pub use crate::startup::{ThreadLocals, start};

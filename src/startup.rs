@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Once;
 
 use crate::dispatch::Resolving;
+use crate::exception::catch::ActiveHandlers;
 use crate::hook::SpareInfos;
 use crate::loader::clang::LoadQueue;
 use crate::loader::lookup::Slot;
@@ -44,12 +45,14 @@ pub struct ThreadLocals {
     pub infos: SpareInfos,
     pub loads: LoadQueue,
     pub slot: Cell<Slot>,
+    pub handlers: ActiveHandlers,
 }
 
 impl ThreadLocals {
     pub fn thread_exiting(&self) {
         self.pools.drain(0);
         self.infos.clear();
+        self.handlers.clear();
         self.monitors.leave_all();
     }
 }

@@ -7,23 +7,28 @@
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::missing_safety_doc)]
 #![allow(clippy::upper_case_acronyms)]
 
+mod accessors;
 mod arc;
 mod aspects;
 mod blocks;
 mod convert;
 mod encoding;
+mod exception;
 mod invocation;
 mod lookup;
 mod message;
 mod objc;
+mod personality;
 mod runtime;
 mod sync;
 mod types;
 
+pub use accessors::*;
 pub use arc::*;
 pub use aspects::*;
 pub use blocks::*;
 pub use encoding::*;
+pub use exception::*;
 pub use invocation::*;
 pub use lookup::*;
 pub use message::*;

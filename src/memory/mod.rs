@@ -1,6 +1,7 @@
 //! The life of an object: allocation, reference counts, and all that can be attached to it.
 //! Threads that work on unrelated objects of ours share no lock.
 
+pub mod accessor;
 pub mod association;
 mod count;
 pub mod enumeration;

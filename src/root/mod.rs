@@ -7,6 +7,7 @@ mod define;
 mod aspects;
 mod block;
 mod error;
+mod exception;
 mod invocation;
 mod object;
 mod pool;
@@ -17,11 +18,13 @@ mod string;
 
 pub use aspects::ASPECT_INFO;
 pub use block::heap_block_class;
-pub use define::built_in_members;
+pub use define::{BuiltIn, built_in_members};
+pub use exception::NS_EXCEPTION;
 pub use invocation::NS_INVOCATION;
 pub use object::NS_OBJECT;
 pub use protocol::PROTOCOL;
 pub use signature::NS_METHOD_SIGNATURE;
+pub use string::NS_STRING;
 
 pub fn install() {
     // Superclasses first.
@@ -39,6 +42,7 @@ pub fn install() {
         &string::TINY_STRING,
         &object::TAGGED_VALUE,
         &error::NS_ERROR,
+        &NS_EXCEPTION,
         &ASPECT_INFO,
         &aspects::ASPECT_TOKEN,
     ];

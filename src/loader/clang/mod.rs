@@ -42,6 +42,7 @@ pub fn load_image(sections: &'static Sections) {
         }
     }
     image::keep_loaded(address);
+    crate::exception::enable();
 
     register_selectors(sections);
     protocol::register_all(sections);

@@ -1,0 +1,80 @@
+//! `objc-exception.h`: throwing and catching.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::NonNull;
+
+use super::convert::given;
+use super::*;
+use crate::exception::unwinder::Exception;
+use crate::exception::{self, catch, handlers};
+use crate::sys::OrRecord;
+
+/// Gives the object to throw in place of `exception`.
+pub type objc_exception_preprocessor = Option<unsafe extern "C-unwind" fn(exception: id) -> id>;
+
+/// Tells whether a clause for `catch_type` catches `exception`. May be asked more than once, and
+/// must give the same answer.
+pub type objc_exception_matcher =
+    Option<unsafe extern "C-unwind" fn(catch_type: Class, exception: id) -> c_int>;
+
+/// Runs before any frame is unwound. If it returns, the runtime reports the exception and aborts.
+pub type objc_uncaught_exception_handler = Option<unsafe extern "C-unwind" fn(exception: id)>;
+
+fn in_flight(header: *mut c_void) -> Option<Exception> {
+    given(NonNull::new(header.cast()), "exception").or_record().map(Exception)
+}
+
+/// Throws any object, or nil, as `@throw` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
+    exception::throw(exception)
+}
+
+/// Sends on the exception that a landing pad was given, as the end of `@finally` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_exception_rethrow(unwind_header: *mut c_void) -> ! {
+    exception::rethrow(in_flight(unwind_header).unwrap_or_else(|| catch::terminate()))
+}
+
+/// Starts a handler for the exception that a landing pad was given. The object that is returned
+/// lives at least until the handler ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_begin_catch(unwind_header: *mut c_void) -> id {
+    catch::begin(in_flight(unwind_header)?)
+}
+
+/// Ends the innermost handler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_end_catch() {
+    catch::end().or_record();
+}
+
+/// Aborts. An exception that is being handled is first treated as uncaught.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_terminate() -> ! {
+    catch::terminate()
+}
+
+/// Returns the previous preprocessor, which is never NULL. NULL restores the default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_setExceptionPreprocessor(
+    preprocessor: objc_exception_preprocessor,
+) -> objc_exception_preprocessor {
+    Some(handlers::PREPROCESSOR.replace(preprocessor))
+}
+
+/// Returns the previous matcher, which is never NULL. NULL restores the default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_setExceptionMatcher(
+    matcher: objc_exception_matcher,
+) -> objc_exception_matcher {
+    Some(handlers::MATCHER.replace(matcher))
+}
+
+/// Returns the previous handler, which is never NULL. NULL restores the default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_setUncaughtExceptionHandler(
+    handler: objc_uncaught_exception_handler,
+) -> objc_uncaught_exception_handler {
+    Some(handlers::UNCAUGHT_HANDLER.replace(handler))
+}

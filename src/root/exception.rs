@@ -1,0 +1,69 @@
+//! `NSException`: a name, a reason, and an object of the thrower's choice.
+
+use std::ffi::c_void;
+
+use super::define::Methods;
+use super::string;
+use crate::abi::{Class, Id, Object, Text};
+use crate::dispatch::send;
+use crate::exception::throw;
+use crate::memory::{self, Native, Payload, Strong};
+use crate::selector::{Selector, known};
+
+struct Details {
+    name: Option<Strong>,
+    reason: Option<Strong>,
+    user_info: Option<Strong>,
+}
+
+impl Payload for Details {
+    fn class() -> Class {
+        NS_EXCEPTION.class()
+    }
+}
+
+built_in!(NS_EXCEPTION exported as "NSException" {
+    name: c"NSException",
+    instance_size: size_of::<Native<Details>>(),
+    instance_methods: &[METHODS],
+    class_methods: &[CLASS],
+});
+
+fn part(this: Object, which: impl FnOnce(&Details) -> &Option<Strong>) -> Id {
+    which(Native::<Details>::get(this)?).as_ref().map(Strong::get)
+}
+
+/// Asks, so that a subclass can override the name or the reason.
+fn description(this: Object) -> Id {
+    let ask = |getter| {
+        // SAFETY: both getters return an object.
+        unsafe { send::<Id>(this, Selector::intern_static(Text::new(getter)), ()) }
+    };
+    let fallback = || string::autoreleased(this.class().name.bytes());
+    ask(c"reason").or_else(|| ask(c"name")).or_else(fallback)
+}
+
+static CLASS: Methods = methods! {
+    fn c"exceptionWithName:reason:userInfo:"(class, name: Id, reason: Id, user_info: Id) -> Id {
+        let init = Selector::intern_static(Text::new(c"initWithName:reason:userInfo:"));
+        // SAFETY: those are the types of the two methods.
+        memory::autorelease(unsafe {
+            send::<Id>(send::<Id>(class, known::ALLOC, ())?, init, (name, reason, user_info))
+        }?)
+    }
+};
+
+static METHODS: Methods = methods! {
+    fn c".cxx_destruct"(this) { Native::<Details>::clear(this) }
+    fn c"initWithName:reason:userInfo:"(this, name: Id, reason: Id, user_info: Id) -> Id {
+        let [name, reason, user_info] = [name, reason, user_info].map(|it| Strong::retain(it?));
+        Native::set(this, Details { name, reason, user_info });
+        Some(this)
+    }
+    fn c"name"(this) -> Id { part(this, |it| &it.name) }
+    fn c"reason"(this) -> Id { part(this, |it| &it.reason) }
+    fn c"userInfo"(this) -> Id { part(this, |it| &it.user_info) }
+    fn c"description"(this) -> Id { description(this) }
+    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { memory::retain(this) }
+    fn c"raise"(this) { throw(Some(this)) }
+};
