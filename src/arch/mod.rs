@@ -6,11 +6,13 @@ mod cpu;
 mod exit;
 #[cfg(test)]
 mod notation;
+mod owned;
 mod plan;
 mod transfer;
 mod unsupported;
 
 pub(crate) use cpu::*;
 pub use exit::*;
+pub use owned::*;
 pub use plan::*;
 pub use transfer::*;

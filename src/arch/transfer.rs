@@ -51,7 +51,7 @@ impl Frame {
     }
 
     #[inline]
-    fn pointer_at(&mut self, home: Home) -> *mut *mut u8 {
+    pub(super) fn pointer_at(&mut self, home: Home) -> *mut *mut u8 {
         self.at(home).cast()
     }
 
@@ -205,44 +205,6 @@ pub unsafe fn call_plain(frame: *mut Frame, imp: Imp, returns_integers: bool) {
             cpu::call_for_integer(frame, imp);
         } else {
             cpu::call_with_registers(frame, imp);
-        }
-    }
-}
-
-/// Calls `imp` with the values that `argument` points at, and stores its result.
-///
-/// # Safety
-/// `plan` must describe `imp`, the values and `result`.
-#[inline]
-pub unsafe fn call_with_values(
-    plan: &Plan,
-    imp: Imp,
-    argument: impl Fn(usize) -> *const u8,
-    result: *mut u8,
-) {
-    let mut stack = Scratch::new(plan.stack_size);
-    let mut frame = Frame::outgoing(stack.as_ptr());
-    let mut is_plain = plan.stack_size == 0 && plan.stacked_results == 0;
-    // SAFETY: the caller's promise.
-    unsafe {
-        for (index, place) in plan.arguments.iter().enumerate() {
-            if let Route::Indirect(home) = place.route {
-                frame.pointer_at(home).write(argument(index).cast_mut());
-                is_plain = false;
-            } else {
-                frame.write(place, argument(index));
-            }
-        }
-        if let Route::Indirect(home) = plan.result.route {
-            frame.pointer_at(home).write(result);
-        }
-        if is_plain {
-            cpu::call_with_registers(&mut frame, imp)
-        } else {
-            frame.call(plan, imp, 0)
-        }
-        if !plan.returns_in_memory() {
-            frame.read(&plan.result, result);
         }
     }
 }

@@ -67,7 +67,7 @@ impl Block {
         let class = seam::heap_block_class();
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());
-        let copy = instance::allocate(class, size - class.instance_size())?;
+        let copy = instance::allocate_unzeroed(class, size)?;
         let (from, to) = (self.0.as_ptr::<BlockLiteral>(), copy.as_ptr::<BlockLiteral>());
         let flags = self.literal().flags | BLOCK_ON_HEAP;
         // SAFETY: both have `size` bytes, and the helper is made for them.

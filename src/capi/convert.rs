@@ -6,12 +6,17 @@ use std::ptr;
 use super::{BOOL, CText, SEL, Text, id};
 use crate::memory::weak::Weak;
 use crate::selector::Selector;
-use crate::sys::{OrRecord, Result, refusal};
+use crate::sys::{Error, OrRecord, Result, refusal};
 
 /// Refuses a null argument by name.
 #[inline]
 pub fn given<T>(argument: Option<T>, name: &str) -> Result<T> {
-    argument.ok_or_else(|| refusal!("the {name} is NULL"))
+    #[cold]
+    #[inline(never)]
+    fn missing(name: &str) -> Error {
+        refusal!("the {name} is NULL")
+    }
+    argument.ok_or_else(|| missing(name))
 }
 
 #[inline]

@@ -101,7 +101,19 @@ impl Table {
 
 #[inline]
 pub fn probe(class: Class, selector: Selector) -> Option<&'static Entry> {
-    Table::of(class).search(selector.key()).1
+    let key = selector.key().as_ptr();
+    let offset = key.addr() & class.cache_mask.load(Acquire);
+    let table = Table::of(class);
+    // SAFETY: the class's mask is never larger than its cache's, and a bucket is never null.
+    let first =
+        unsafe { &*(*table.0.add(1).byte_add(offset).cast::<AtomicPtr<Entry>>()).load(Acquire) };
+    if first.selector.key == key { Some(first) } else { probe_further(table, key) }
+}
+
+#[cold]
+#[inline]
+fn probe_further(table: Table, key: *const Entry) -> Option<&'static Entry> {
+    table.search(key).1
 }
 
 pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static Entry) {

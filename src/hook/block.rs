@@ -5,7 +5,7 @@ use std::ptr;
 use super::Call;
 use super::info::Loan;
 use super::rules::{Code, Refusal, reject};
-use crate::arch::{self, Scratch};
+use crate::arch::{self, Frame, OwnedFrame};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
 use crate::invocation::Signature;
@@ -21,7 +21,7 @@ fn is_prefix(block: &Signature, method: &Signature) -> bool {
     let (ours, theirs) = (&block.types.arguments, &method.types.arguments);
     let takes_info =
         ours.get(1).is_none_or(|info| matches!(info.ty.kind, Kind::Object | Kind::Pointer));
-    block.is_word(0)
+    block.leading_words > 0
         && takes_info
         && ours.len() <= theirs.len()
         && ours.iter().zip(theirs).skip(2).all(|(ours, theirs)| ours.ty.same_layout(&theirs.ty))
@@ -55,21 +55,37 @@ impl BlockHandler {
 
     #[inline]
     pub fn run(&self, call: &Call) {
-        let (signature, block) = (self.signature, self.block.get());
+        let (ours, theirs, block) = (self.signature, call.signature(), self.block.get());
         let loan = Loan::new(call).unwrap_or_else(|error| fatal(error));
-        let leading = [block.object(), loan.object()];
-        let mut values = Scratch::new(signature.values_size);
-        let values = values.as_ptr();
-        let argument = |index: usize| match leading.get(index) {
-            Some(word) => ptr::from_ref(word).cast(),
-            // SAFETY: the block's argument has the layout of the method's, and room in `values`.
-            None => unsafe {
-                let value = values.add(signature.arguments[index].offset);
-                call.frame().read(&call.signature().plan.arguments[index], value);
-                value.cast_const()
-            },
-        };
-        // SAFETY: the plan is the block's own, and the result has room at the start of `values`.
-        unsafe { arch::call_with_values(&signature.plan, block.invoke(), argument, values) };
+
+        if !ours.is_plain || theirs.returning.receiver_register() != 0 {
+            return self.run_rearranged(call, &loan);
+        }
+        // The block's arguments travel just as the method's do.
+        let mut frame = Frame::outgoing(ptr::null_mut());
+        frame.copy_argument_registers(call.frame());
+        frame.set_register(0, block.object().address());
+        frame.set_register(1, loan.object().address());
+        // SAFETY: the frame now holds a call of the block.
+        unsafe { arch::call_plain(&mut frame, block.invoke(), ours.returns_integers) };
+    }
+
+    #[inline(never)]
+    fn run_rearranged(&self, call: &Call, loan: &Loan) {
+        let (plan, block) = (&self.signature.plan, self.block.get());
+        let mut owned = OwnedFrame::new(plan);
+        let frame = &mut owned.frame;
+        // SAFETY: the places are the block's own, and have the layouts of the method's.
+        unsafe {
+            for (place, word) in plan.arguments.iter().zip([block.object(), loan.object()]) {
+                frame.write(place, ptr::from_ref(&word).cast());
+            }
+            for (ours, theirs) in
+                plan.arguments.iter().zip(&call.signature().plan.arguments).skip(2)
+            {
+                frame.transfer(ours, call.frame(), theirs);
+            }
+            frame.call(plan, block.invoke(), 0);
+        }
     }
 }

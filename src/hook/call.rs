@@ -13,7 +13,7 @@ use crate::arch::{self, Exit, Frame};
 use crate::invocation::{Invocation, LiveCall, Signature, Slot, unhooked_imp};
 use crate::memory::{Extra, Strong};
 use crate::sys::hazard::Held;
-use crate::sys::{self, Result, refusal, refuse};
+use crate::sys::{self, Result, refusal};
 
 /// How much of the caller's stack a variadic method is given, beyond its named arguments.
 const VARIADIC_BYTES: usize = 2048;
@@ -252,26 +252,11 @@ impl Call {
         name.map(|name| name.canonical().into())
     }
 
-    #[inline]
-    fn place(&self, slot: Slot, buffer: *const u8) -> Result<&'static arch::Place> {
-        let plan = &self.signature.plan;
-        let place = match slot {
-            Slot::Result => &plan.result,
-            Slot::Argument(index) => {
-                self.signature.argument(index).map(|_| &plan.arguments[index])?
-            }
-        };
-        if buffer.is_null() && place.size > 0 {
-            refuse!("the buffer for a value of a hooked call is NULL");
-        }
-        Ok(place)
-    }
-
     /// # Safety
     /// `buffer` must be null or have room for the value.
     #[inline]
     pub unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
-        let place = self.place(slot, buffer)?;
+        let place = self.signature.place(slot, buffer)?;
         // SAFETY: the caller's promise, and the place is this call's.
         unsafe {
             match slot {
@@ -286,11 +271,21 @@ impl Call {
     /// `value` must be null or hold a value of the slot's type.
     #[inline]
     pub unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
-        self.place(slot, value)?;
+        let place = self.signature.place(slot, value)?;
         // SAFETY: the caller's promise.
-        unsafe { self.store(slot, value) };
+        self.change(slot, |frame| unsafe { frame.write(place, value) });
         self.update_invocation();
         Ok(())
+    }
+
+    #[inline]
+    fn change(&self, slot: Slot, write: impl FnOnce(&mut Frame)) {
+        let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
+        write(self.frame());
+        old.inspect(|&old| self.redirect(old));
+        if matches!(slot, Slot::Result) {
+            self.has_result.set(true);
+        }
     }
 
     /// A new receiver or selector may have another method, which is then the one to run.
@@ -352,23 +347,10 @@ impl Call {
 }
 
 impl LiveCall for Call {
-    #[inline]
-    unsafe fn store(&self, slot: Slot, value: *const u8) {
-        let plan = &self.signature.plan;
-        // SAFETY: the caller's promise, and the places are this call's.
-        unsafe {
-            match slot {
-                Slot::Result => {
-                    self.frame().write(&plan.result, value);
-                    self.has_result.set(true);
-                }
-                Slot::Argument(index @ 0..2) => {
-                    let old = (self.instance(), self.selector());
-                    self.frame().write(&plan.arguments[index], value);
-                    self.redirect(old);
-                }
-                Slot::Argument(index) => self.frame().write(&plan.arguments[index], value),
-            }
+    unsafe fn take(&self, slot: Slot, from: &mut Frame) {
+        if let Ok(place) = self.signature.place(slot, ptr::dangling()) {
+            // SAFETY: the caller's promise.
+            self.change(slot, |frame| unsafe { frame.transfer(place, from, place) });
         }
     }
 

@@ -7,8 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
+use super::ffi::Description;
 use super::{Invocation, Slot};
 use crate::abi::{Class, Imp, Object};
+use crate::arch::{Place, Plan, Scratch};
 use crate::block::Block;
 use crate::selector::Selector;
 use crate::sys::{Result, Thread, refusal, refuse};
@@ -16,9 +18,11 @@ use crate::{arch, dispatch};
 
 /// A hooked call whose handler is running.
 pub trait LiveCall {
+    /// Copies a value from `frame`.
+    ///
     /// # Safety
-    /// The slot must exist, and `value` must hold a value of its type.
-    unsafe fn store(&self, slot: Slot, value: *const u8);
+    /// The slot must exist, and the frame must hold a call of the same signature.
+    unsafe fn take(&self, slot: Slot, frame: &mut arch::Frame);
     fn invoke_original(&self);
 }
 
@@ -84,14 +88,14 @@ impl Invocation {
             .ok_or_else(|| refusal!("the invocation of {} has no selector", self.signature.text()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn invoke(&self, engine: Engine) -> Result<()> {
         if let Some(call) = self.origin.live() {
             call.invoke_original();
             return Ok(());
         }
         let (receiver, returning) = (self.receiver()?, self.signature.returning);
-        if self.signature.is_for_block() {
+        if self.signature.is_for_block {
             // SAFETY: the signature says that the first argument is a block.
             return self.call(unsafe { Block::new(receiver) }.invoke(), engine);
         }
@@ -110,7 +114,7 @@ impl Invocation {
         if target.is_none() {
             refuse!("the invocation of {} was given no target", self.signature.text());
         }
-        if !self.signature.is_for_block() {
+        if !self.signature.is_for_block {
             self.message()?;
         }
         self.set_target(target)?;
@@ -127,36 +131,50 @@ impl Invocation {
         self.call(imp.unwrap_or(self.signature.returning.forward()), Engine::Best)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
         let signature = self.signature;
-        let wants_libffi =
-            engine == Engine::Libffi || engine == Engine::Best && !signature.fits_registers;
-        let result = self.at(&signature.result);
+        if signature.fits_registers && engine != Engine::Libffi {
+            // SAFETY: the program vouches that the signature is that of the method.
+            unsafe { arch::call_plain(self.frame(), imp, signature.returns_integers) };
+        } else {
+            self.call_in_general(imp, engine)?;
+        }
+        self.changed(Slot::Result);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
+        let plan = &self.signature.plan;
         // SAFETY: the program vouches that the signature is that of the method.
         unsafe {
-            match wants_libffi.then(|| signature.description()).flatten() {
-                Some(description) => {
-                    let values = signature.arguments.iter().map(|field| self.at(field).cast());
-                    description.call(
-                        imp,
-                        &mut values.collect::<SmallVec<[*mut c_void; 16]>>(),
-                        result,
-                    );
-                }
+            match self.signature.description().filter(|_| engine != Engine::Registers) {
+                Some(description) => self.call_through_libffi(description, imp),
                 None if engine == Engine::Libffi => {
-                    refuse!("libffi cannot describe {}", signature.text())
+                    refuse!("libffi cannot describe {}", self.signature.text())
                 }
-                None => arch::call_with_values(
-                    &signature.plan,
-                    imp,
-                    |i| self.at(&signature.arguments[i]),
-                    result,
-                ),
+                None => self.frame().call(plan, imp, 0),
             }
-            self.keep(Slot::Result);
-            self.origin.live().inspect(|call| call.store(Slot::Result, result));
         }
         Ok(())
+    }
+
+    /// libffi takes each value whole, and needs room for more than a small result.
+    unsafe fn call_through_libffi(&self, description: &Description, imp: Imp) {
+        let Plan { arguments, result, .. } = &self.signature.plan;
+        let room = |place: &Place| place.size.max(1).next_multiple_of(16);
+        let mut values = Scratch::new(arguments.iter().chain([result]).map(room).sum());
+        let (mut next, mut addresses) = (values.as_ptr(), SmallVec::<[*mut c_void; 16]>::new());
+        // SAFETY: each value has its room in `values`, with the result last.
+        unsafe {
+            for place in arguments {
+                self.frame().read(place, next);
+                addresses.push(next.cast());
+                next = next.add(room(place));
+            }
+            description.call(imp, &mut addresses, next);
+            self.frame().write(result, next);
+        }
     }
 }

@@ -4,9 +4,10 @@ use std::ffi::{CStr, CString};
 use std::iter;
 use std::sync::OnceLock;
 
+use super::Slot;
 use super::ffi::Description;
 use crate::abi::{Class, Imp, Object, Text};
-use crate::arch::{self, Plan, Returning, Route};
+use crate::arch::{self, Place, Plan, Returning, Route};
 use crate::encoding::{self, Kind, MethodTypes, Parameter};
 use crate::memory::{self, Native, Payload};
 use crate::seam;
@@ -18,8 +19,6 @@ use crate::sys::{Result, refusal, refuse};
 pub struct Field {
     pub encoding: CString,
     pub size: usize,
-    /// Where an invocation keeps the value, with room to spare up to a multiple of 16.
-    pub offset: usize,
 }
 
 pub struct Signature {
@@ -32,8 +31,10 @@ pub struct Signature {
     pub types: MethodTypes,
     pub result: Field,
     pub arguments: Vec<Field>,
-    /// The bytes that an invocation needs for all its values.
-    pub values_size: usize,
+    /// How many of the first two arguments are words, as a receiver and a selector are.
+    pub leading_words: usize,
+    /// The first argument is a block, and no selector follows.
+    pub is_for_block: bool,
     text: Box<CStr>,
     description: OnceLock<Option<Description>>,
     object: OnceLock<Object>,
@@ -79,25 +80,22 @@ impl Signature {
             refusal!("type encoding {} cannot be called: {error}", excerpt(text))
         })?;
 
-        let (bytes, mut values_size) = (text.bytes(), 0);
-        let places = iter::once(&plan.result).chain(&plan.arguments);
-        let mut fields: Vec<Field> =
-            iter::zip(iter::once(&types.result).chain(&types.arguments), places)
-                .map(|(parameter, place)| {
-                    let encoding = CString::new(&bytes[parameter.span.clone()]).unwrap_or_default();
-                    let offset = values_size;
-                    values_size += place.size.max(1).next_multiple_of(16);
-                    Field { encoding, size: place.size, offset }
-                })
-                .collect();
+        let bytes = text.bytes();
+        let field = |(parameter, place): (&Parameter, &Place)| Field {
+            encoding: CString::new(&bytes[parameter.span.clone()]).unwrap_or_default(),
+            size: place.size,
+        };
+        let is_word =
+            |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
         Ok(Signature {
             fits_registers: plan.fits_registers(),
             is_plain: plan.fits_registers() && !plan.returns_in_memory(),
             returns_integers: plan.returns_integers(),
             returning: plan.returning(),
-            result: fields.remove(0),
-            arguments: fields,
-            values_size,
+            result: field((&types.result, &plan.result)),
+            arguments: iter::zip(&types.arguments, &plan.arguments).map(field).collect(),
+            leading_words: plan.arguments.iter().take(2).take_while(is_word).count(),
+            is_for_block: argument_types.first().is_some_and(|ty| matches!(ty.kind, Kind::Block)),
             plan,
             types,
             text: text.as_c_str().into(),
@@ -147,25 +145,28 @@ impl Signature {
             .ok_or_else(|| refusal!("index {index} is past the last of {count} arguments"))
     }
 
-    /// Whether argument `index` is a pointer or an integer of the same size.
-    pub fn is_word(&self, index: usize) -> bool {
-        let place = self.plan.arguments.get(index);
-        place.is_some_and(|place| place.size == 8 && matches!(place.route, Route::Integer { .. }))
+    /// Where a value travels, for a caller who has brought `buffer` for it.
+    #[inline]
+    pub fn place(&self, slot: Slot, buffer: *const u8) -> Result<&Place> {
+        let place = match slot {
+            Slot::Result => &self.plan.result,
+            Slot::Argument(index) => self.argument(index).map(|_| &self.plan.arguments[index])?,
+        };
+        if buffer.is_null() && place.size > 0 {
+            refuse!("the buffer for a value is NULL");
+        }
+        Ok(place)
     }
 
+    #[inline]
     pub fn require_method(&'static self) -> Result<&'static Signature> {
-        if !(self.is_word(0) && self.is_word(1)) {
+        if self.leading_words < 2 {
             refuse!(
                 "type encoding {} does not begin with a receiver and a selector",
                 excerpt(self.text())
             );
         }
         Ok(self)
-    }
-
-    pub fn is_for_block(&self) -> bool {
-        let is_block = |argument: &Parameter| matches!(argument.ty.kind, Kind::Block);
-        self.types.arguments.first().is_some_and(is_block)
     }
 
     /// The arguments' sizes, each rounded up to a word.

@@ -4,12 +4,12 @@
 //! it again, so its state is in cells and no borrow lasts across a call.
 
 use std::cell::{Cell, RefCell, UnsafeCell};
-use std::ffi::CString;
+use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
-use super::{Field, Origin, Signature};
-use crate::abi::{Class, Id, Object, Sel, Text};
-use crate::arch::{Frame, Scratch, copy_value};
+use super::{Origin, Signature};
+use crate::abi::{Class, Id, Object, Sel};
+use crate::arch::{Frame, OwnedFrame};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
 use crate::memory::{Native, Payload, Strong};
@@ -32,7 +32,8 @@ pub enum Slot {
 
 pub struct Invocation {
     pub signature: &'static Signature,
-    values: UnsafeCell<Scratch>,
+    /// The values lie where the call needs them, so making it moves nothing.
+    values: UnsafeCell<OwnedFrame>,
     /// Empty until the arguments are retained; then the result's first.
     kept: RefCell<Vec<Option<Kept>>>,
     retains: Cell<bool>,
@@ -49,16 +50,19 @@ impl Invocation {
     /// An `NSInvocation` whose values are all zero.
     #[inline]
     pub fn create<'a>(signature: &'static Signature) -> Result<(Strong, &'a Invocation)> {
-        let object = Native::create(Invocation {
+        let (object, invocation) = Native::create_in_place(|| Invocation {
             signature,
-            values: UnsafeCell::new(Scratch::new(signature.values_size)),
+            values: UnsafeCell::new(OwnedFrame::plain()),
             kept: RefCell::default(),
             retains: Cell::new(false),
             origin: Origin::default(),
         })?;
-        let invocation = Invocation::from_object(object.get())?;
-        // SAFETY: the values have that many bytes.
-        unsafe { invocation.at(&signature.result).write_bytes(0, signature.values_size) };
+        if signature.is_plain {
+            invocation.frame().zero_registers();
+        } else {
+            // SAFETY: nothing else has the values yet.
+            unsafe { *invocation.values.get() = OwnedFrame::new(&signature.plan) };
+        }
         Ok((object, invocation))
     }
 
@@ -77,36 +81,21 @@ impl Invocation {
         }
     }
 
+    /// No borrow of the frame lasts across a call.
+    #[allow(clippy::mut_from_ref)]
     #[inline]
-    pub(super) fn at(&self, field: &Field) -> *mut u8 {
-        // SAFETY: the borrow ends here, and the offset is one of this signature's.
-        unsafe { (*self.values.get()).as_ptr().add(field.offset) }
-    }
-
-    #[inline]
-    fn field(&self, slot: Slot) -> Result<&'static Field> {
-        match slot {
-            Slot::Result => Ok(&self.signature.result),
-            Slot::Argument(index) => self.signature.argument(index),
-        }
-    }
-
-    #[inline]
-    fn field_for(&self, slot: Slot, buffer: *const u8) -> Result<&'static Field> {
-        let field = self.field(slot)?;
-        if buffer.is_null() && field.size > 0 {
-            refuse!("the buffer for a value of an invocation is NULL");
-        }
-        Ok(field)
+    pub(super) fn frame(&self) -> &mut Frame {
+        // SAFETY: one thread uses an invocation at a time.
+        unsafe { &mut (*self.values.get()).frame }
     }
 
     /// # Safety
     /// `buffer` must be null or have room for the value.
     #[inline]
     pub unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
-        let field = self.field_for(slot, buffer)?;
+        let place = self.signature.place(slot, buffer)?;
         // SAFETY: the caller's promise.
-        unsafe { copy_value(self.at(field), buffer, field.size) };
+        unsafe { self.frame().read(place, buffer) };
         Ok(())
     }
 
@@ -114,14 +103,21 @@ impl Invocation {
     /// `value` must be null or hold a value of the slot's type.
     #[inline]
     pub unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
-        let field = self.field_for(slot, value)?;
+        let place = self.signature.place(slot, value)?;
         // SAFETY: the caller's promise.
-        unsafe {
-            copy_value(value, self.at(field), field.size);
-            self.keep(slot);
-            self.origin.live().inspect(|call| call.store(slot, self.at(field)));
-        }
+        unsafe { self.frame().write(place, value) };
+        self.changed(slot);
         Ok(())
+    }
+
+    /// Owns a new value if it must, and passes it on to the hooked call that this stands for.
+    #[inline]
+    pub(super) fn changed(&self, slot: Slot) {
+        self.keep(slot);
+        if let Some(call) = self.origin.live() {
+            // SAFETY: the call has this signature.
+            unsafe { call.take(slot, self.frame()) };
+        }
     }
 
     /// Copies every argument from a saved call of the same signature.
@@ -130,21 +126,24 @@ impl Invocation {
     /// `frame` must hold such a call.
     #[inline]
     pub unsafe fn load_arguments(&self, frame: &mut Frame) {
-        let signature = self.signature;
-        for (index, (field, place)) in
-            signature.arguments.iter().zip(&signature.plan.arguments).enumerate()
-        {
+        let places = &self.signature.plan.arguments;
+        if self.signature.is_plain {
+            self.frame().copy_argument_registers(frame);
+        } else {
             // SAFETY: the caller's promise.
-            unsafe { frame.read(place, self.at(field)) };
-            self.keep(Slot::Argument(index));
+            places.iter().for_each(|place| unsafe { self.frame().transfer(place, frame, place) });
+        }
+        if self.retains.get() {
+            (0..places.len()).for_each(|index| self.replace_kept(Slot::Argument(index)));
         }
     }
 
     /// # Safety
     /// As for [`Invocation::load_arguments`], and the call must have a result.
     pub unsafe fn load_result(&self, frame: &mut Frame) {
+        let place = &self.signature.plan.result;
         // SAFETY: the caller's promise.
-        unsafe { frame.read(&self.signature.plan.result, self.at(&self.signature.result)) };
+        unsafe { self.frame().transfer(place, frame, place) };
         self.keep(Slot::Result);
     }
 
@@ -152,31 +151,36 @@ impl Invocation {
     /// As for [`Invocation::load_arguments`].
     #[inline]
     pub unsafe fn store_result(&self, frame: &mut Frame) {
-        // SAFETY: the caller's promise.
-        unsafe { frame.write(&self.signature.plan.result, self.at(&self.signature.result)) };
+        let place = &self.signature.plan.result;
+        if self.signature.is_plain {
+            frame.copy_result_registers(self.frame());
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { frame.transfer(place, self.frame(), place) };
+        }
     }
 
-    /// Argument `index`, if it is a word and not zero.
+    /// Argument 0 or 1, if it is a word and not zero.
     #[inline]
     fn word<T: Copy>(&self, index: usize) -> Option<T> {
-        const { assert!(size_of::<Option<T>>() == 8) };
-        self.signature
-            .is_word(index)
-            // SAFETY: the field is a word, and the callers' types are pointers.
-            .then(|| unsafe { *self.at(&self.signature.arguments[index]).cast() })?
+        let register = self.signature.returning.receiver_register() + index;
+        // SAFETY: the register holds a word, and the callers' types are pointers.
+        (index < self.signature.leading_words)
+            .then(|| unsafe { self.frame().register(register) })?
     }
 
     #[inline]
-    fn set_word<T>(&self, index: usize, value: Option<T>) -> Result<()> {
-        if !self.signature.is_word(index) {
+    fn set_word(&self, index: usize, address: usize) -> Result<()> {
+        if index >= self.signature.leading_words {
             refuse!(
                 "the signature {} has no {}",
                 self.signature.text(),
                 ["target", "selector"][index]
             );
         }
-        // SAFETY: the field is a word.
-        unsafe { self.set(Slot::Argument(index), ptr::from_ref(&value).cast()) }
+        self.frame().set_register(self.signature.returning.receiver_register() + index, address);
+        self.changed(Slot::Argument(index));
+        Ok(())
     }
 
     #[inline]
@@ -186,16 +190,16 @@ impl Invocation {
 
     #[inline]
     pub fn selector(&self) -> Option<Sel> {
-        self.word(1).filter(|_| !self.signature.is_for_block())
+        self.word(1).filter(|_| !self.signature.is_for_block)
     }
 
     #[inline]
     pub fn set_target(&self, target: Id) -> Result<()> {
-        self.set_word(0, target)
+        self.set_word(0, target.map_or(0, Object::address))
     }
 
     pub fn set_selector(&self, selector: Option<Sel>) -> Result<()> {
-        self.set_word(1, selector)
+        self.set_word(1, selector.map_or(0, |it| ptr::from_ref(it.0).expose_provenance()))
     }
 
     pub fn retains_arguments(&self) -> bool {
@@ -212,7 +216,7 @@ impl Invocation {
     }
 
     #[inline]
-    pub(super) fn keep(&self, slot: Slot) {
+    fn keep(&self, slot: Slot) {
         if self.retains.get() {
             self.replace_kept(slot);
         }
@@ -220,35 +224,36 @@ impl Invocation {
 
     #[cold]
     fn replace_kept(&self, slot: Slot) {
-        let Signature { types, result, arguments, .. } = self.signature;
-        let (position, parameter, value) = match slot {
-            Slot::Result => (0, &types.result, self.at(result)),
-            Slot::Argument(index) => {
-                (index + 1, &types.arguments[index], self.at(&arguments[index]))
-            }
+        let Signature { types, plan, .. } = self.signature;
+        let (position, parameter, place) = match slot {
+            Slot::Result => (0, &types.result, &plan.result),
+            Slot::Argument(index) => (index + 1, &types.arguments[index], &plan.arguments[index]),
         };
+        if !matches!(parameter.ty.kind, Kind::Object | Kind::Block | Kind::CString) {
+            return;
+        }
+        let mut value: *const c_char = ptr::null();
+        // SAFETY: each of those kinds is a pointer.
+        unsafe { self.frame().read(place, (&raw mut value).cast()) };
         // The copy that is held may be the very string that a caller is still using.
-        // SAFETY: a slot that holds a copy is a pointer.
-        let is_held = |copy: &CString| copy.as_ptr() == unsafe { *value.cast() };
-        if matches!(&self.kept.borrow()[position], Some(Kept::String(copy)) if is_held(copy)) {
+        if matches!(&self.kept.borrow()[position], Some(Kept::String(copy)) if copy.as_ptr() == value)
+        {
             return;
         }
         // SAFETY: the kind gives the value's type.
         let new = unsafe {
-            match parameter.ty.kind {
-                Kind::Object => (*value.cast::<Id>()).and_then(Strong::retain).map(Kept::Object),
-                Kind::Block => (*value.cast::<Option<Block>>()).and_then(|block| {
-                    let copy = block.copy().or_record()?;
-                    value.cast::<Block>().write(copy.get());
-                    Some(Kept::Block(copy))
-                }),
-                Kind::CString => (*value.cast::<Option<Text>>()).map(|text| {
-                    let copy = text.as_c_str().to_owned();
-                    value.cast::<Text>().write(Text::borrow(&copy));
-                    Kept::String(copy)
-                }),
-                _ => None,
+            let new = Object::from_ptr(value).and_then(|object| match parameter.ty.kind {
+                Kind::Object => Strong::retain(object).map(Kept::Object),
+                Kind::Block => Block::new(object).copy().or_record().map(Kept::Block),
+                _ => Some(Kept::String(CStr::from_ptr(value).to_owned())),
+            });
+            match &new {
+                Some(Kept::Block(copy)) => value = copy.get().object().as_ptr(),
+                Some(Kept::String(copy)) => value = copy.as_ptr(),
+                _ => {}
             }
+            self.frame().write(place, (&raw const value).cast());
+            new
         };
         let old = std::mem::replace(&mut self.kept.borrow_mut()[position], new);
         drop(old);

@@ -4,8 +4,8 @@
 
 use std::hash::BuildHasher;
 use std::ptr;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::association::Associations;
 use super::count::Count;
@@ -60,6 +60,20 @@ pub fn add_to_side_table(object: Object) -> &'static Extra {
     detach_lifetime(extras.entry(object).or_insert_with(Extra::new))
 }
 
+/// Fills a slot that was empty, unless another thread just has. Gives what it then holds.
+#[cold]
+pub(super) fn install<T>(slot: &AtomicPtr<T>, new: Box<T>) -> *mut T {
+    let new = Box::into_raw(new);
+    slot.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire).map_or_else(
+        |winner| {
+            // SAFETY: nobody else has seen it.
+            drop(unsafe { Box::from_raw(new) });
+            winner
+        },
+        |_| new,
+    )
+}
+
 impl Extra {
     fn new() -> Box<Extra> {
         Box::new(Extra {
@@ -95,17 +109,8 @@ impl Extra {
     #[cold]
     fn attach(object: Object) -> &'static Extra {
         let Some(header) = Header::of(object) else { return add_to_side_table(object) };
-        let new = Box::into_raw(Extra::new());
-        // SAFETY: the loser of a race frees a box that nobody else has seen.
-        unsafe {
-            match header.extra.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire) {
-                Ok(_) => &*new,
-                Err(winner) => {
-                    drop(Box::from_raw(new));
-                    &*winner
-                }
-            }
-        }
+        // SAFETY: it lives as long as its object.
+        unsafe { &*install(&header.extra, Extra::new()) }
     }
 
     /// Ends all that is attached to a dying object, in Apple's order, and frees the record.

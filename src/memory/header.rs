@@ -6,6 +6,7 @@
 
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Acquire;
 
 use super::count::Count;
 use super::extra::{self, Extra};
@@ -51,20 +52,19 @@ impl Header {
         is_signed.then(|| unsafe { &*header })
     }
 
-    /// Zeroed memory for an object, with a header that counts one reference; or null.
-    #[inline]
+    /// Memory for an object, with a header that counts one reference; or null.
+    #[inline(always)]
     pub fn allocate(size: usize, align_log2: u8) -> *mut u8 {
         let distance = 1 << align_log2;
         let total = size.saturating_add(distance);
         // SAFETY: the header and the object are written inside the allocation, if there is one.
         unsafe {
-            let mut start = ptr::null_mut();
-            if distance == size_of::<Header>() {
-                // Not `calloc`, which goes past glibc's per-thread cache.
-                start = libc::malloc(total);
+            // Not `calloc`, which goes past glibc's per-thread cache.
+            let start = if distance == size_of::<Header>() {
+                libc::malloc(total)
             } else {
-                libc::posix_memalign(&mut start, distance, total);
-            }
+                libc::memalign(distance, total)
+            };
             if start.is_null() {
                 return ptr::null_mut();
             }
@@ -72,9 +72,15 @@ impl Header {
             let signature = SIGNATURE | u32::from(align_log2);
             let header = Header { extra: AtomicPtr::default(), count: Count::one(), signature };
             object.cast::<Header>().sub(1).write(header);
-            object.write_bytes(0, size);
+
             object
         }
+    }
+
+    /// Whether `free` is all that is left to do for the object.
+    #[inline(always)]
+    pub fn is_bare(&self) -> bool {
+        self.extra.load(Acquire).is_null()
     }
 
     /// # Safety

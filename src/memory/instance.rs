@@ -12,15 +12,13 @@ use crate::seam;
 use crate::selector::known;
 use crate::sys::{Result, refuse};
 
-/// A zeroed instance with one reference, whose constructors have not run.
-#[inline]
-pub fn allocate(class: Class, extra_bytes: usize) -> Result<Object> {
-    let size = class.instance_size().saturating_add(extra_bytes);
+/// An instance with one reference, and nothing in it but its class.
+#[inline(always)]
+pub fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
+    let memory = Header::allocate(size, class.alignment_log2());
     // SAFETY: the memory becomes an object as its class is stored.
-    let Some(object) =
-        (unsafe { Object::from_ptr(Header::allocate(size, class.alignment_log2())) })
-    else {
-        refuse!("no memory for an instance of {class} of {size} bytes");
+    let Some(object) = (unsafe { Object::from_ptr(memory) }) else {
+        refuse!("no memory for an instance of {} of {} bytes", { class }, { size });
     };
     class.set(ClassFlags::HAS_HEADERS);
     // SAFETY: no other thread has the object yet.
@@ -28,13 +26,24 @@ pub fn allocate(class: Class, extra_bytes: usize) -> Result<Object> {
     Ok(object)
 }
 
-#[inline]
+#[inline(always)]
 pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
-    if class.is_meta() {
-        refuse!("the metaclass of {class} cannot have instances");
+    let traits = class.traits();
+    if traits.contains(ClassFlags::META) {
+        refuse!("the metaclass of {} cannot have instances", { class });
     }
-    let object = allocate(class, extra_bytes)?;
-    if class.traits().contains(ClassFlags::CONSTRUCTS) {
+    let words = class.instance_size().saturating_add(extra_bytes).div_ceil(8).max(1);
+    let object = allocate_unzeroed(class, words.saturating_mul(8))?;
+    // SAFETY: the words follow the class pointer. Volatile stores do not become a call of `memset`,
+    // which would cost more than so few of them.
+    unsafe {
+        let start = object.as_ptr::<u64>();
+        match words {
+            ..=8 => (1..words).for_each(|word| start.add(word).write_volatile(0)),
+            _ => start.add(1).write_bytes(0, words - 1),
+        }
+    }
+    if traits.contains(ClassFlags::CONSTRUCTS) {
         construct(Unfinished { object, constructed: None, is_allocated: true })?;
     }
     Ok(object)
@@ -78,6 +87,7 @@ impl Drop for Unfinished {
     }
 }
 
+#[inline(never)]
 fn construct(mut unfinished: Unfinished) -> Result<()> {
     let object = unfinished.object;
     let next = |class: Option<Class>| find_method(class?, known::CXX_CONSTRUCT);
@@ -122,15 +132,28 @@ pub fn destruct(object: Object) -> bool {
     if traits.contains(ClassFlags::WEAK_LAYOUT) {
         ivar::weak_variables(object).for_each(|variable| _ = variable.store(None));
     }
-    if header.is_none_or(|header| !header.extra.load(Acquire).is_null()) {
+    if !header.is_some_and(Header::is_bare) {
         Extra::tear_down(object);
     }
     header.is_some()
 }
 
-/// An object with no header is taken to be in memory from `malloc`, as on Apple's runtime.
-#[inline]
+#[inline(always)]
 pub fn dispose(object: Object) {
+    let has_work = ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT;
+    let flags = if object.is_tagged() { ClassFlags::empty() } else { object.class().flags() };
+    let is_simple = flags & (has_work | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN;
+    if is_simple && Header::of_plain(object, flags).is_some_and(Header::is_bare) {
+        // SAFETY: the caller has given the object up.
+        unsafe { Header::free(object) };
+    } else {
+        destruct_and_free(object);
+    }
+}
+
+/// An object with no header is taken to be in memory from `malloc`, as on Apple's runtime.
+#[inline(never)]
+fn destruct_and_free(object: Object) {
     if super::is_immortal(object) && Header::of(object).is_none() {
         return;
     }

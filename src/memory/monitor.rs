@@ -1,28 +1,31 @@
 //! `@synchronized`: a recursive lock for each object.
 //!
-//! A thread lists the monitors that it holds, each with a share of it. So it can leave one whose
-//! object has died meanwhile, and it counts its own recursion with no atomic operation.
+//! A thread lists the monitors that it holds. So it can leave one whose object has died meanwhile,
+//! and it counts its own recursion with no atomic operation.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use super::Extra;
 use crate::abi::Object;
-use crate::sys::fork::Gate;
 use crate::sys::{Result, Thread, refuse};
 
 /// The program holds this lock for as long as it likes, so it is not one that a fork waits for.
 type Monitor = Mutex<()>;
 
 #[derive(Default)]
-pub struct LazyMonitor(OnceLock<Arc<Monitor>>);
+pub struct LazyMonitor(AtomicPtr<Monitor>);
 
 struct Held {
     object: Object,
+    monitor: &'static Monitor,
     depth: usize,
-    /// Borrows from the field after it, and so is dropped first.
     _guard: MutexGuard<'static, ()>,
-    monitor: Arc<Monitor>,
+    /// The monitor itself, if its object has died. Dropped after the guard.
+    orphan: Option<Box<Monitor>>,
 }
 
 #[derive(Default)]
@@ -34,32 +37,65 @@ impl HeldMonitors {
     }
 }
 
+impl LazyMonitor {
+    #[inline]
+    fn get(&self) -> &'static Monitor {
+        // SAFETY: it lives as long as its object, or as it is held.
+        unsafe {
+            self.0
+                .load(Acquire)
+                .as_ref()
+                .unwrap_or_else(|| &*super::extra::install(&self.0, Box::default()))
+        }
+    }
+}
+
+impl Drop for LazyMonitor {
+    fn drop(&mut self) {
+        let monitor = *self.0.get_mut();
+        // SAFETY: it came from a box. If another thread holds it, it is never freed.
+        unsafe {
+            match monitor.as_ref().map(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)))
+            {
+                None => {}
+                Some(false) => drop(Box::from_raw(monitor)),
+                Some(true) => {
+                    let mut all = Thread::current().locals.monitors.0.borrow_mut();
+                    if let Some(held) = all.iter_mut().find(|held| ptr::eq(held.monitor, monitor)) {
+                        held.orphan = Some(Box::from_raw(monitor));
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline]
 pub fn enter(object: Object) {
-    let lazy = &Extra::of(object).monitor.0;
-    let monitor = lazy.get().unwrap_or_else(|| {
-        let _gate = Gate::enter();
-        lazy.get_or_init(Arc::default)
-    });
+    let monitor = Extra::of(object).monitor.get();
     let mut all = Thread::current().locals.monitors.0.borrow_mut();
-    if let Some(held) = all.iter_mut().rfind(|held| Arc::ptr_eq(&held.monitor, monitor)) {
+    if let Some(held) = all.iter_mut().rfind(|held| ptr::eq(held.monitor, monitor)) {
         held.depth += 1;
         return;
     }
-    let monitor = Arc::clone(monitor);
-    // SAFETY: the share that is kept beside the guard outlives it.
-    let guard = unsafe { &*Arc::as_ptr(&monitor) }.lock().unwrap_or_else(PoisonError::into_inner);
-    all.push(Held { object, depth: 1, _guard: guard, monitor });
+    let guard = monitor.lock().unwrap_or_else(PoisonError::into_inner);
+    all.push(Held { object, monitor, depth: 1, _guard: guard, orphan: None });
 }
 
 /// Looks only at the object's address.
+#[inline]
 pub fn exit(object: Object) -> Result<()> {
     let mut all = Thread::current().locals.monitors.0.borrow_mut();
     let Some(index) = all.iter().rposition(|held| held.object == object) else {
-        refuse!("this thread is not synchronized on {object:p}");
+        refuse!("this thread is not synchronized on {:p}", { object });
     };
     all[index].depth -= 1;
     if all[index].depth == 0 {
-        all.swap_remove(index);
+        let last = all.len() - 1;
+        if index != last {
+            all.swap(index, last);
+        }
+        all.truncate(last);
     }
     Ok(())
 }

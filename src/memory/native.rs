@@ -22,18 +22,25 @@ pub struct Native<T> {
 impl<T: Payload> Native<T> {
     #[inline]
     pub fn create(value: T) -> Result<Strong> {
-        let object = instance::allocate(T::class(), 0)?;
-        // SAFETY: the class's instances have this layout.
-        unsafe { Native::write(object, value) };
-        Ok(Strong::adopt(object))
+        Self::create_in_place(|| value).map(|(object, _)| object)
     }
 
-    #[inline]
-    unsafe fn write(object: Object, value: T) {
+    /// Spares a large value from being moved.
+    #[inline(always)]
+    pub fn create_in_place<'a>(make: impl FnOnce() -> T) -> Result<(Strong, &'a T)> {
+        let object = instance::allocate_unzeroed(T::class(), size_of::<Self>())?;
+        // SAFETY: the class's instances have this layout.
+        Ok((Strong::adopt(object), unsafe { Native::write(object, make) }))
+    }
+
+    #[inline(always)]
+    unsafe fn write<'a>(object: Object, make: impl FnOnce() -> T) -> &'a T {
+        let native = object.as_ptr::<Self>();
         // SAFETY: the caller's promise.
-        let native = unsafe { &mut *object.as_ptr::<Self>() };
-        native.value.write(value);
-        native.owner = Some(object);
+        unsafe {
+            (&raw mut (*native).owner).write(Some(object));
+            (*native).value.write(make())
+        }
     }
 
     #[inline]
@@ -56,7 +63,7 @@ impl<T: Payload> Native<T> {
         Self::clear(object);
         if Self::has_layout(object) {
             // SAFETY: the class gives the layout.
-            unsafe { Native::write(object, value) };
+            unsafe { Native::write(object, || value) };
         }
     }
 

@@ -120,8 +120,11 @@ impl PartialEq for Method {
 pub struct MethodTable {
     /// In the order added, with those that a category has replaced.
     all: Vec<Method>,
-    current: HashTable<Method>,
+    /// Empty while the list is short enough to search.
+    index: HashTable<Method>,
 }
+
+const SEARCHED_IN_ORDER: usize = 32;
 
 fn hash(method: &Method) -> u64 {
     HASHER.hash_one(method.selector())
@@ -129,7 +132,11 @@ fn hash(method: &Method) -> u64 {
 
 impl MethodTable {
     pub fn find(&self, selector: Selector) -> Option<Method> {
-        self.current.find(HASHER.hash_one(selector), |m| m.selector() == selector).copied()
+        let is_named = |method: &Method| method.selector() == selector;
+        if self.index.is_empty() {
+            return self.newest_first().find(is_named);
+        }
+        self.index.find(HASHER.hash_one(selector), is_named).copied()
     }
 
     pub fn newest_first(&self) -> impl ExactSizeIterator<Item = Method> {
@@ -138,7 +145,9 @@ impl MethodTable {
 
     pub(super) fn reserve(&mut self, count: usize) {
         self.all.reserve(count);
-        self.current.reserve(count, hash);
+        if self.all.len() + count > SEARCHED_IN_ORDER {
+            self.index.reserve(count, hash);
+        }
     }
 
     pub(super) fn add(&mut self, owner: Class, spec: MethodSpec) -> Method {
@@ -146,7 +155,14 @@ impl MethodTable {
         entry.flags.store(spec.provenance as u8, Relaxed);
         let method = Method(Box::leak(Box::new(MethodRecord { entry, owner })));
         self.all.push(method);
-        self.current.entry(hash(&method), |m| m.selector() == spec.selector, hash).insert(method);
+        if self.all.len() > SEARCHED_IN_ORDER {
+            let unindexed = if self.index.is_empty() { 0 } else { self.all.len() - 1 };
+            for &new in &self.all[unindexed..] {
+                self.index
+                    .entry(hash(&new), |old| old.selector() == new.selector(), hash)
+                    .insert(new);
+            }
+        }
         method
     }
 }

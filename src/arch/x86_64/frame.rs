@@ -39,7 +39,8 @@ impl Frame {
         }
     }
 
-    pub(in crate::arch) fn zero_result_registers(&mut self) {
+    #[inline]
+    pub fn zero_result_registers(&mut self) {
         self.integer_results = [Word::zeroed(); 2];
         self.vector_results = [Vector::zeroed(); 2];
         self.x87_results = [Vector::zeroed(); 2];

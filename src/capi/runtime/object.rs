@@ -8,8 +8,9 @@ use crate::capi::*;
 use crate::memory::{enumeration, instance};
 use crate::sys::OrRecord;
 
+#[inline(always)]
 fn create(cls: Class, extra_bytes: usize) -> id {
-    answer(|| instance::create(given(cls, "class")?, extra_bytes).map(Some))
+    instance::create(given(cls, "class").or_record()?, extra_bytes).or_record()
 }
 
 fn copy(obj: id, extra_bytes: usize) -> id {

@@ -1,0 +1,83 @@
+//! A call that is being built or kept: a frame, with memory of its own for what no register carries.
+
+use std::mem::MaybeUninit;
+
+use super::{Frame, Place, Plan, Route, Scratch};
+
+pub struct OwnedFrame {
+    pub frame: Frame,
+    /// The stack arguments, then each value that travels by its address.
+    _memory: Option<Box<[MaybeUninit<u128>]>>,
+}
+
+fn indirect_places(plan: &Plan) -> impl Iterator<Item = &Place> {
+    let places = plan.arguments.iter().chain([&plan.result]);
+    places.filter(|place| matches!(place.route, Route::Indirect(_)))
+}
+
+impl OwnedFrame {
+    /// For a call that needs nothing but registers. Its values are not set.
+    #[inline(always)]
+    pub fn plain() -> OwnedFrame {
+        OwnedFrame { frame: Frame::outgoing(std::ptr::null_mut()), _memory: None }
+    }
+
+    /// For any call. Its values are zero.
+    pub fn new(plan: &Plan) -> OwnedFrame {
+        let room = |place: &Place| place.size.next_multiple_of(16);
+        let size = plan.stack_size + indirect_places(plan).map(room).sum::<usize>();
+        let mut memory = Box::new_zeroed_slice(size / 16);
+        let mut frame = Frame::outgoing(memory.as_mut_ptr().cast());
+        frame.zero_registers();
+        let mut next = frame.stack.wrapping_add(plan.stack_size);
+        for place in indirect_places(plan) {
+            if let Route::Indirect(home) = place.route {
+                // SAFETY: the home is a word of the frame, or of the stack arguments just made.
+                unsafe { frame.pointer_at(home).write(next) };
+                next = next.wrapping_add(room(place));
+            }
+        }
+        OwnedFrame { frame, _memory: Some(memory) }
+    }
+}
+
+impl Frame {
+    /// Copies a value from another frame, where it may travel another way.
+    ///
+    /// # Safety
+    /// Each place must be one of its frame's, and the two must have one size.
+    pub unsafe fn transfer(&mut self, place: &Place, other: &mut Frame, other_place: &Place) {
+        let mut value = Scratch::new(place.size);
+        // SAFETY: the caller's promise.
+        unsafe {
+            other.read(other_place, value.as_ptr());
+            self.write(place, value.as_ptr());
+        }
+    }
+
+    /// Word by word, since a wider load could not be fed from the stores that have just saved them.
+    #[inline(always)]
+    pub fn copy_argument_registers(&mut self, other: &Frame) {
+        self.vectors = other.vectors;
+        for (to, from) in self.integers.iter_mut().zip(&other.integers) {
+            // SAFETY: it is a reference.
+            *to = unsafe { std::ptr::read_volatile(from) };
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy_result_registers(&mut self, other: &Frame) {
+        self.vector_results = other.vector_results;
+        for (to, from) in self.integer_results.iter_mut().zip(&other.integer_results) {
+            // SAFETY: it is a reference.
+            *to = unsafe { std::ptr::read_volatile(from) };
+        }
+    }
+
+    #[inline]
+    pub fn zero_registers(&mut self) {
+        self.zero_result_registers();
+        self.vectors.fill(MaybeUninit::zeroed());
+        self.integers.fill(MaybeUninit::zeroed());
+    }
+}
