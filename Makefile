@@ -1,14 +1,15 @@
-# make [PROFILE=quick] builds the libraries; README.md lists the other targets.
+# make [PROFILE=quick] [TARGET=triple] builds the libraries; README.md lists the other targets.
 
 PROFILE ?= release
 CARGO ?= cargo
 CFLAGS ?= -O2 -g
 BUILD := build
+include make/target.mk
 
 WARNINGS := -Wall -Wextra -Werror
 SONAME := libobjrt.so.0
 LIB := $(BUILD)/lib
-CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(PROFILE)
+CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(TARGET:%=%/)$(PROFILE)
 SYSTEM_LIBS := -lgcc_s -lpthread -ldl -lm
 HEADERS := $(wildcard include/objc/*.h)
 PROGRAM_FLAGS := $(CFLAGS) $(WARNINGS) -pthread -Iinclude
@@ -21,15 +22,23 @@ all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/l
 
 # Cargo knows what is out of date, and leaves the archive alone if nothing is.
 $(CARGO_OUT)/libobjrt.a: FORCE
-	@$(CARGO) rustc --locked --profile $(PROFILE) --lib --crate-type staticlib --features standalone
+	@$(TARGET_CARGO) rustc $(CARGO_FLAGS) --lib --crate-type staticlib --features standalone
 
 # Remembers the profile, so that changing it relinks.
 $(BUILD)/profile: FORCE
 	@mkdir -p $(@D) && { echo $(PROFILE) | cmp -s - $@ || echo $(PROFILE) > $@; }
 
-$(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/profile
-	@mkdir -p $(@D)
-	cp $< $@
+$(BUILD)/exports.txt: $(wildcard exports/*.txt)
+	@mkdir -p $(@D) && cat $^ > $@
+
+# One object in which only the exports are global: a program always gets the constructor, and the
+# copy of Rust's standard library cannot clash with that of another static library.
+$(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.txt $(BUILD)/profile
+	@echo "link $@" && mkdir -p $(@D) && rm -f $@
+	@$(CC) -r -nostdlib -o $(BUILD)/objrt.o -Wl,--gc-sections,--force-group-allocation \
+	    $$(sed 's/^/-Wl,-u,/' $(BUILD)/exports.txt) $<
+	@$(OBJCOPY) --keep-global-symbols=$(BUILD)/exports.txt -R .llvmbc -R .llvmcmd $(BUILD)/objrt.o
+	@$(AR) rcsD $@ $(BUILD)/objrt.o && rm $(BUILD)/objrt.o
 
 $(BUILD)/exports.map: $(wildcard exports/*.txt)
 	@mkdir -p $(@D)
@@ -37,7 +46,7 @@ $(BUILD)/exports.map: $(wildcard exports/*.txt)
 
 # Calls within the library bind to itself; data does not, since programs assign to some of it.
 # It cannot be unloaded, since classes, threads and fork handlers point into it.
-$(LIB)/$(SONAME): $(LIB)/libobjrt.a $(BUILD)/exports.map
+$(LIB)/$(SONAME): $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.map $(BUILD)/profile
 	@echo "link $@"
 	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,-soname,$(SONAME),--version-script=$(BUILD)/exports.map \
 	    -Wl,--no-undefined,--no-undefined-version,--gc-sections,--as-needed,-O1,-Bsymbolic-functions \
@@ -54,11 +63,12 @@ $(BUILD)/demo: examples/demo.c $(HEADERS) $(LIB)/libobjrt.so
 	$(CC) $(PROGRAM_FLAGS) $< -o $@ $(PROGRAM_LIBS)
 
 demo: $(BUILD)/demo
-	@$<
+	@$(RUN) $<
 
 # SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it.
 check: all
 	@BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' PROGRAM_FLAGS='$(PROGRAM_FLAGS)' \
+	    CXX='$(CXX)' CLANG='$(CLANG)' RUN='$(RUN)' TARGET='$(TARGET)' PROFILE='$(PROFILE)' \
 	    PROGRAM_LIBS='$(PROGRAM_LIBS)' bash c-tests/run.sh $(SUITES)
 
 headers:
@@ -67,3 +77,5 @@ headers:
 clean:
 	rm -rf build
 	$(CARGO) clean
+
+include make/install.mk

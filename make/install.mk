@@ -1,0 +1,62 @@
+# make install, uninstall and dist. Nothing shadows the system's libobjc: the headers are under
+# include/objrt/, and the aliases under lib/objrt/.
+
+PREFIX ?= /usr/local
+DESTDIR ?=
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml | head -n 1)
+ROOT = "$(DESTDIR)$(PREFIX)"
+COMMA := ,
+# Programs find the library with no ldconfig and no LD_LIBRARY_PATH.
+RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir})
+
+# What is installed from the build folder, by its path in both.
+INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a
+INSTALLED_LINKS := lib/libobjrt.so lib/objrt/libobjc.so lib/objrt/libobjc.so.4
+INSTALLED_FOLDERS := lib/objrt include/objrt/objc include/objrt
+MANUALS := $(wildcard docs/*.1)
+
+.PHONY: install uninstall dist absolute-prefix
+
+absolute-prefix:
+	@case "$(PREFIX)" in /*) ;; *) echo "PREFIX must be an absolute path" >&2; exit 1 ;; esac
+
+# Under sudo Cargo is seldom on the path; then what `make` has built is installed as it is.
+IS_PREBUILT = $(if $(shell command -v $(CARGO)),,$(wildcard $(LIB)/$(SONAME)))
+
+# Binaries keep their symbols and unwind tables, for backtraces. Each is put in place by a rename,
+# so that a program that has the old one mapped goes on running.
+install: absolute-prefix $(if $(IS_PREBUILT),,all)
+	@for folder in bin lib/pkgconfig share/man/man1 $(INSTALLED_FOLDERS); do \
+	    (umask 022 && mkdir -p $(ROOT)/$$folder) || exit; done
+	@for file in $(INSTALLED_BINARIES); do \
+	    case $$file in *.a) mode=644 ;; *) mode=755 ;; esac; \
+	    $(OBJCOPY) --strip-debug $(BUILD)/$$file $(ROOT)/$$file.new && \
+	    chmod $$mode $(ROOT)/$$file.new && mv -f $(ROOT)/$$file.new $(ROOT)/$$file || exit; done
+	@for link in $(INSTALLED_LINKS); do \
+	    ln -sfn "$$(readlink $(BUILD)/$$link)" $(ROOT)/$$link || exit; done
+	@install -m 644 $(HEADERS) $(ROOT)/include/objrt/objc
+	@for page in $(MANUALS); do install -m 644 $$page $(ROOT)/share/man/man1 || exit; done
+	@printf '%s\n' "prefix=$$(printf %s "$(PREFIX)" | sed 's/[ #]/\\&/g')" \
+	    'libdir=$${prefix}/lib' 'includedir=$${prefix}/include/objrt' '' 'Name: objrt' \
+	    'Description: An Objective-C runtime with hooks built into dispatch' \
+	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir}$(RPATH) -lobjrt' \
+	    'Libs.private: $(filter-out -lgcc_s,$(SYSTEM_LIBS))' > $(ROOT)/lib/pkgconfig/objrt.pc
+	@chmod 644 $(ROOT)/lib/pkgconfig/objrt.pc
+	@echo "installed objrt $(VERSION) in "$(ROOT)
+
+uninstall: absolute-prefix
+	@for file in $(INSTALLED_BINARIES) $(INSTALLED_LINKS) lib/pkgconfig/objrt.pc \
+	    $(HEADERS:include/%=include/objrt/%) $(MANUALS:docs/%=share/man/man1/%); do \
+	    rm -f $(ROOT)/$$file || exit; done
+	@for folder in $(INSTALLED_FOLDERS); do \
+	    [ ! -d $(ROOT)/$$folder ] || rmdir --ignore-fail-on-non-empty $(ROOT)/$$folder; done
+	@echo "removed objrt from "$(ROOT)
+
+# The tracked files as they are now. The same files give the same bytes.
+dist:
+	@[ -e .git ] || { echo "make dist needs a git checkout" >&2; exit 1; }
+	@mkdir -p build && git ls-files -z > build/dist-files
+	tar -czf build/objrt-$(VERSION).tar.gz --transform 's,^,objrt-$(VERSION)/,S' \
+	    --owner=0 --group=0 --numeric-owner --mode=go=rX --mtime=@$$(git log -1 --format=%ct) \
+	    --null -T build/dist-files

@@ -1,0 +1,23 @@
+//! AArch64, AAPCS64. Between a call and its callee x9 to x17 are free. A send jumps to an IMP with
+//! its cache entry in x9: a linker's veneers may overwrite x16 and x17. Indirect jumps go through
+//! x17, which branch target identification accepts at the start of a function.
+
+mod convention;
+mod frame;
+mod send;
+mod stub;
+mod thread;
+mod thunk;
+
+pub use convention::*;
+pub use frame::Frame;
+pub(crate) use send::*;
+pub use stub::*;
+pub use thread::*;
+pub use thunk::*;
+
+/// Whether a large struct travels as a pointer to a copy.
+pub const PASSES_ARGUMENTS_INDIRECTLY: bool = true;
+
+/// Whether the address of a result in memory takes the place of the first argument.
+pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = false;

@@ -1,0 +1,147 @@
+//! The bodies of `objc_msgSend` and its relatives. A hit takes no lock, writes no memory and ends
+//! in a tail jump. The receiver is in x0 and the selector in x1 however the result is returned, so
+//! the relatives are all alike.
+//!
+//! Writers publish with release stores. The address of each load here depends on the load before
+//! it (class, cache, bucket, entry), which orders them with no barrier. A jump orders nothing, so
+//! the last load, of the IMP, is an acquire: the method then sees what `+initialize` wrote before
+//! the bucket was filled, and what a swizzler wrote before it stored the IMP. The mask is
+//! the cache's own, since nothing would order a load of the class's copy against that of the cache.
+
+/// Probes the cache of the class in x10 and jumps to the IMP. `$prologue` and `$epilogue` may use
+/// label 2, where the probe starts, and label 7, which returns zero.
+macro_rules! assemble_send {
+    ($prologue:literal, $epilogue:literal, $($operand:tt)*) => {
+        std::arch::naked_asm!(
+            ".p2align 6",
+            ".cfi_startproc",
+            $prologue,
+            "2:",
+            "cbz x1, 7f",
+            "ldr x11, [x10, #{cache}]",
+            "ldr x12, [x1]",
+            "ldr x13, [x11, #{mask}]",
+            "add x11, x11, #{buckets}",
+            "and x14, x12, x13",
+            "3:",
+            "ldr x9, [x11, x14]",
+            "ldr x15, [x9]",
+            "cmp x15, x12",
+            "b.ne 4f",
+            "add x17, x9, #{imp}",
+            "ldar x17, [x17]",
+            "br x17",
+            "4:",
+            "add x14, x14, #8",
+            "and x14, x14, x13",
+            "cbnz x15, 3b",
+            "mov x9, x10",
+            "b {miss}",
+            $epilogue,
+            "7:",
+            $crate::arch::return_zero!(),
+            ".cfi_endproc",
+            cache = const std::mem::offset_of!($crate::abi::ClassRecord, cache),
+            mask = const std::mem::offset_of!($crate::abi::Cache, mask),
+            buckets = const std::mem::offset_of!($crate::abi::Cache, buckets),
+            imp = const $crate::abi::Entry::IMP_OFFSET,
+            miss = sym $crate::arch::miss_stub,
+            $($operand)*
+        )
+    };
+}
+
+/// What a message to nil returns.
+macro_rules! return_zero {
+    () => {
+        "mov x0, #0
+        mov x1, #0
+        movi v0.2d, #0
+        movi v1.2d, #0
+        movi v2.2d, #0
+        movi v3.2d, #0
+        ret"
+    };
+}
+
+macro_rules! send {
+    ($returning:ident) => {
+        $crate::arch::assemble_send!(
+            "ands x10, x0, #7
+            b.ne 8f
+            cbz x0, 7f
+            ldr x10, [x0]",
+            "8:
+            adrp x11, {tagged}
+            add x11, x11, :lo12:{tagged}
+            ldr x10, [x11, x10, lsl #3]
+            b 2b",
+            tagged = sym $crate::abi::TAGGED_CLASSES
+        )
+    };
+}
+
+/// The first argument points at a receiver and a class.
+macro_rules! send_super {
+    ($returning:ident) => {
+        $crate::arch::assemble_send!(
+            "cbz x0, 7f
+            ldp x0, x10, [x0]
+            cbz x0, 7f
+            cbz x10, 7f",
+            "",
+        )
+    };
+}
+
+/// The second argument is a method; it gives way to that method's selector.
+macro_rules! invoke_method {
+    ($returning:ident) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            "cbz x0, 7f",
+            "cbz x1, 7f",
+            "add x17, x1, #{imp}",
+            "ldar x17, [x17]",
+            "ldr x1, [x1]",
+            "br x17",
+            "7:",
+            $crate::arch::return_zero!(),
+            ".cfi_endproc",
+            imp = const $crate::abi::Entry::IMP_OFFSET,
+        )
+    };
+}
+
+/// The body of `_objc_msgForward` and its relative.
+macro_rules! forward {
+    ($returning:ident) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            "b {stub}",
+            ".cfi_endproc",
+            stub = sym $crate::arch::forward_stub,
+        )
+    };
+}
+
+/// Jumps to a function with the caller's return address after that many arguments.
+macro_rules! with_return_address {
+    ($function:path, $arguments:literal) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            concat!("mov x", $arguments, ", x30"),
+            "b {function}",
+            ".cfi_endproc",
+            function = sym $function,
+        )
+    };
+}
+
+/// The most bytes between the return addresses of a call and of the call that claims its result:
+/// clang's marker `mov x29, x29`, then `bl`. Any more would leave room for a third call.
+pub const CLAIM_DISTANCE: usize = 8;
+
+pub(crate) use {
+    assemble_send, forward, invoke_method, return_zero, send, send_super, with_return_address,
+};

@@ -1,0 +1,45 @@
+//! The code of a thunk, and the stub that turns a method call into a block call.
+
+use std::arch::naked_asm;
+use std::mem::offset_of;
+
+use crate::abi::BlockLiteral;
+
+/// Code that loads x9 from the word `distance` bytes on, and jumps through the word after that.
+pub fn thunk_code(distance: u32) -> [u8; 16] {
+    const BR_X17: u32 = 0xd61f_0220;
+    const BRK: u32 = 0xd420_0000;
+    assert!(distance.is_multiple_of(8) && distance < (1 << 20) - 4, "out of a literal's reach");
+    // Offsets count words from their own instruction.
+    let load = |register: u32, offset: u32| 0x5800_0000 | (offset / 4) << 5 | register;
+    let instructions = [load(9, distance), load(17, distance + 8 - 4), BR_X17, BRK];
+    std::array::from_fn(|index| instructions[index / 4].to_le_bytes()[index % 4])
+}
+
+/// Makes newly written code visible to instruction fetch, on every core. None can have fetched
+/// from it before, since it is not executable yet.
+pub fn publish_code(code: &[[u8; 16]]) {
+    unsafe extern "C" {
+        fn __clear_cache(start: *const [u8; 16], end: *const [u8; 16]);
+    }
+    let range = code.as_ptr_range();
+    // SAFETY: the range is mapped, and the compiler's runtime only maintains caches over it.
+    unsafe { __clear_cache(range.start, range.end) }
+}
+
+/// Turns `(self, _cmd, ...)` into `(block, self, ...)`, for the block in x9.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn block_stub() {
+    naked_asm!(
+        ".cfi_startproc",
+        "mov x1, x0",
+        "mov x0, x9",
+        "ldr x17, [x9, #{invoke}]",
+        "br x17",
+        ".cfi_endproc",
+        invoke = const offset_of!(BlockLiteral, invoke),
+    )
+}
+
+// The address of a result in memory has a register of its own.
+pub use block_stub as block_stub_stret;
