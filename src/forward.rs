@@ -10,6 +10,7 @@ use crate::arch::{Exit, Frame, Returning};
 use crate::dispatch::{find_method, send};
 use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::invocation::{Invocation, Signature};
+use crate::seam;
 use crate::selector::{Selector, known};
 use crate::sys::{Result, refusal, refuse};
 
@@ -85,6 +86,10 @@ pub unsafe extern "C-unwind" fn forward_message(
         }
     {
         return Exit::jump(handler);
+    }
+
+    if let Some(imp) = seam::foundation_imp(receiver, name) {
+        return Exit::jump(imp);
     }
 
     let selector = name.canonical();

@@ -14,6 +14,14 @@ pub use crate::capi::{
 // Where block literals expect their classes to be.
 pub use crate::capi::{_NSConcreteGlobalBlock, _NSConcreteMallocBlock, _NSConcreteStackBlock};
 
+// The variables of GCC's runtime, which programs assign to.
+pub use crate::capi::{
+    __objc_msg_forward, __objc_msg_forward2, __objc_thread_exit_status, _objc_load_callback,
+};
+
+// A Foundation has taken over forwarding.
+pub use crate::loader::gcc::forwarding::foundation_imp;
+
 // A class has changed, or is going.
 pub use crate::dispatch::{free_caches, method_added, moved, reshaped};
 pub use crate::hook::{class_disposed, rebind_hooks};

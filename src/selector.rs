@@ -69,6 +69,10 @@ impl Selector {
         Selector(TABLE.intern(name, || allocate(copy())))
     }
 
+    pub fn find(name: Text) -> Option<Selector> {
+        TABLE.find(name).map(Selector)
+    }
+
     /// For a name that is never freed, and so need not be copied.
     #[inline]
     pub fn intern_static(name: Text) -> Selector {
@@ -182,6 +186,8 @@ known_selectors! {
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",
     INIT = c"init",
+    NEW = c"new",
+    ADD_OBJECT = c"addObject:",
     DEALLOC = c"dealloc",
     CLASS = c"class",
     SUPERCLASS = c"superclass",

@@ -490,7 +490,7 @@ Protocol *OBJC_UNRETAINED*class_copyProtocolList(Class cls, unsigned int *outCou
 // The registered class of this name, or Nil.
 Class objc_getClass(const char *name);
 
-// The same as `objc_getClass`.
+// Likewise, but without asking the handler of `objc_setGetUnknownClassHandler`.
 Class objc_lookUpClass(const char *name);
 
 // The metaclass of the class of this name, or Nil.

@@ -34,6 +34,9 @@ bitflags::bitflags! {
         /// Some instance was built in its caller's memory, with nothing readable in front.
         const HAS_IN_PLACE = 1 << 17;
 
+        /// A Foundation gives this class to objects that have died, to catch late messages.
+        const ZOMBIE = 1 << 18;
+
         // What the class's methods imply, worked out on demand.
         const TRAITS_KNOWN = 1 << 24;
         /// `retain`, `release` and `autorelease` need not be sent.

@@ -43,6 +43,12 @@ impl Text {
         }
     }
 
+    /// Zero for the empty string.
+    pub fn first_byte(self) -> u8 {
+        // SAFETY: a C string has at least its end.
+        unsafe { self.0.cast().read() }
+    }
+
     pub fn bytes<'a>(self) -> &'a [u8] {
         self.as_c_str().to_bytes()
     }

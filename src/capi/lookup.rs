@@ -7,7 +7,7 @@ use crate::loader::lookup;
 /// a missing method it forwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msg_lookup(receiver: id, sel: SEL) -> IMP {
-    Some(lookup::imp_for(receiver, receiver.map(Object::class), sel))
+    Some(lookup::imp_for_receiver(receiver, sel))
 }
 
 /// Likewise, for a `super` send. The IMP takes the receiver itself.

@@ -1,6 +1,7 @@
 //! The C types. Each pointer is an optional handle, so null has to be dealt with before use.
 //! `cbindgen.toml` gives the C spelling of those that have another.
 
+use crate::loader::gcc::mutex::{Condition, Mutex};
 use crate::{abi, model};
 
 pub use abi::{Imp, Object, Text};
@@ -22,6 +23,12 @@ pub type BlockId = Option<crate::block::Block>;
 pub type BlockPointer = Option<crate::block::Block>;
 pub type ClassEnumerator = BlockId;
 pub type UnretainedId = id;
+pub type objc_mutex_t = Option<&'static Mutex>;
+pub type OwnedMutex = Option<Box<Mutex>>;
+/// A mutex that other threads may still be leaving.
+pub type RawMutex = Option<std::ptr::NonNull<Mutex>>;
+pub type objc_condition_t = Option<&'static Condition>;
+pub type OwnedCondition = Option<Box<Condition>>;
 /// A class pointer that is not followed unless it is aligned.
 pub type RawClass = *mut abi::ClassRecord;
 

@@ -29,6 +29,12 @@ pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
     }
 }
 
+/// The same, if it takes no call to tell.
+#[inline(always)]
+pub fn cached_implementation(class: Class, selector: Selector) -> Option<Imp> {
+    cache::probe(class, selector).filter(|entry| entry.kind == EntryKind::Method).map(Entry::imp)
+}
+
 /// Whether the class has such a method, after asking its resolver.
 #[inline]
 pub fn responds(class: Class, selector: Selector) -> bool {

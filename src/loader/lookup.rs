@@ -11,8 +11,29 @@ use crate::selector::known;
 use crate::sys::Thread;
 
 /// What a send to `receiver` runs, when the search starts at `class`.
-#[inline]
+#[inline(always)]
 pub fn imp_for(receiver: Id, class: Option<Class>, name: Option<Sel>) -> Imp {
+    let cached = || dispatch::cached_implementation(receiver.and(class)?, name?.canonical());
+    cached().unwrap_or_else(|| uncached(receiver, name, class))
+}
+
+/// What a send to `receiver` runs. A hit needs no stack frame.
+#[inline(always)]
+pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
+    #[cold]
+    #[inline(never)]
+    extern "C-unwind" fn unusual(receiver: Id, name: Option<Sel>) -> Imp {
+        imp_for(receiver, receiver.map(Object::class), name)
+    }
+    match receiver {
+        Some(object) if !object.is_tagged() => imp_for(receiver, Some(object.class()), name),
+        _ => unusual(receiver, name),
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Class>) -> Imp {
     match (receiver, class, name) {
         (Some(receiver), Some(class), Some(name)) => {
             dispatch::implementation(class, name.canonical())
@@ -31,6 +52,9 @@ fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
 
 #[cold]
 fn forwarder(receiver: Object, name: Sel) -> Imp {
+    if let Some(imp) = super::gcc::forwarding::foundation_imp(receiver, name) {
+        return imp;
+    }
     let ask_receiver = || {
         find_method(receiver.class(), known::METHOD_SIGNATURE)?;
         // SAFETY: that is the method's type.
@@ -47,8 +71,10 @@ fn types_of(class: Option<Class>, name: Sel) -> Option<Text> {
 }
 
 fn returning(types: Text) -> Returning {
-    match types.start(1) {
-        [b'v' | b'@' | b'c' | b'C' | b'i' | b'I' | b'q' | b'Q' | b'^'] => Returning::Registers,
+    match types.first_byte() {
+        // `V` qualifies only `void`.
+        b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd' | b'c' | b'C'
+        | b's' | b'S' | b'i' | b'I' | b'q' | b'Q' => Returning::Registers,
         _ => Signature::intern(types).map_or(Returning::Registers, |it| it.returning),
     }
 }

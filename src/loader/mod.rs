@@ -2,6 +2,7 @@
 
 pub mod clang;
 mod enumerate;
+pub mod gcc;
 mod image;
 pub mod lookup;
 pub mod names;
@@ -17,6 +18,9 @@ use crate::root;
 pub fn compiled_members(lock: &mut Locked, class: Class) -> Members {
     if class.is(ClassFlags::CLANG) {
         return clang::class_members(lock, class);
+    }
+    if class.is(ClassFlags::GCC) {
+        return gcc::compiled_members(lock, class);
     }
     root::built_in_members(lock, class)
 }

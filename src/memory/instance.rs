@@ -207,6 +207,9 @@ pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassReco
         isa.store(new, std::sync::atomic::Ordering::Release);
         return Ok(old);
     };
+    if class.is(ClassFlags::ZOMBIE) {
+        Extra::tear_down(object);
+    }
     if Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
         return Ok(seam::set_hooked_class(object, class).as_ptr());
     }

@@ -6,6 +6,7 @@ pub mod association;
 mod count;
 pub mod enumeration;
 mod extra;
+mod foundation_pools;
 mod header;
 pub mod instance;
 pub mod ivar;
@@ -16,5 +17,6 @@ mod strong;
 pub mod weak;
 
 pub use extra::Extra;
+pub use foundation_pools::FoundationPools;
 pub use native::*;
 pub use strong::*;

@@ -4,6 +4,7 @@ use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::ptr;
 
+use super::FoundationPools;
 use super::strong::{self, plain_count};
 use crate::abi::{Id, Object};
 use crate::arch;
@@ -48,31 +49,39 @@ impl Pools {
 
 #[inline]
 pub fn add(object: Object) {
+    if let Some(pools) = FoundationPools::in_use() {
+        return pools.add(object);
+    }
     Pools::current().with(|all| all.push(object));
 }
 
 /// Gives a token that is never null.
 #[inline]
 pub fn push() -> *mut c_void {
+    if let Some(pools) = FoundationPools::in_use() {
+        return pools.push();
+    }
     ptr::without_provenance_mut(Pools::current().with(|all| all.len()) + 1)
 }
 
 #[inline]
 pub fn pop(token: *mut c_void) {
-    if let Some(depth) = token.addr().checked_sub(1) {
+    if FoundationPools::gave(token) {
+        FoundationPools::pop(token);
+    } else if let Some(depth) = token.addr().checked_sub(1) {
         Pools::current().drain(depth);
     }
 }
 
 /// Whether all that was added since the token was given has been taken out.
 pub fn is_gone(token: *mut c_void) -> bool {
-    push() <= token
+    Pools::current().with(|all| all.len()) < token.addr()
 }
 
 /// Autoreleases a function's result, in a way that its caller can undo.
 pub extern "C-unwind" fn offer_result(object: Id, return_address: usize) -> Id {
     let object = object?;
-    if plain_count(object).is_none() {
+    if plain_count(object).is_none() || FoundationPools::in_use().is_some() {
         return strong::autorelease(object);
     }
     let pools = Pools::current();

@@ -23,6 +23,10 @@ pub fn add(callback: Callback, context: *mut c_void) {
     lock.retire(OBSERVERS.replace(Some(observers)));
 }
 
+pub fn any() -> bool {
+    !OBSERVERS.is_empty()
+}
+
 fn each(mut notify: impl FnMut(Callback, *mut c_void)) {
     for &(callback, context) in OBSERVERS.hold().iter().flat_map(|held| held.iter()) {
         notify(callback, std::ptr::with_exposed_provenance_mut(context));

@@ -23,6 +23,7 @@ encode! {
     Bool => "c",
     isize => "q",
     usize => "Q",
+    u32 => "I",
     Option<Object> => "@",
     Option<Protocol> => "@",
     Option<Block> => "@?",

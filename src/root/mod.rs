@@ -8,6 +8,7 @@ mod aspects;
 mod block;
 mod error;
 mod exception;
+pub mod gcc;
 mod invocation;
 mod object;
 mod pool;

@@ -14,8 +14,8 @@ built_in!(PROTOCOL exported as "Protocol" {
     instance_methods: &[METHODS],
 });
 
-fn as_protocol(object: Object) -> Option<Protocol> {
-    let is_protocol = object.class() == PROTOCOL.class();
+pub(super) fn as_protocol(object: Object) -> Option<Protocol> {
+    let is_protocol = [PROTOCOL.class(), super::gcc::PROTOCOL.class()].contains(&object.class());
     // SAFETY: a protocol has a name in its second word; the result of a bare `alloc` has none.
     unsafe {
         (is_protocol && *object.as_ptr::<usize>().add(1) != 0).then(|| Protocol(&*object.as_ptr()))

@@ -6,15 +6,19 @@ use crate::capi::convert::*;
 use crate::capi::*;
 use crate::model::observer::{self, Callback};
 use crate::model::registry;
-use crate::sys::{fatal, refusal};
+use crate::sys::{Result, fatal, refusal};
 
 /// Asked for a class that is not registered. It stores one and returns YES, or asks the old hook.
 pub type objc_hook_getClass =
     Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
 
-fn find(name: CText) -> crate::sys::Result<crate::abi::Class> {
+fn find_by(name: CText, search: impl Fn(Text) -> Class) -> Result<crate::abi::Class> {
     let name = given(name, "class name")?;
-    registry::look_up(name).ok_or_else(|| refusal!("there is no class named {name}"))
+    search(name).ok_or_else(|| refusal!("there is no class named {name}"))
+}
+
+fn find(name: CText) -> Result<crate::abi::Class> {
+    find_by(name, crate::loader::gcc::classes::find_or_ask)
 }
 
 /// The registered class of this name, or Nil.
@@ -23,10 +27,10 @@ pub unsafe extern "C-unwind" fn objc_getClass(name: CText) -> Class {
     answer(|| find(name).map(Some))
 }
 
-/// The same as `objc_getClass`.
+/// Likewise, but without asking the handler of `objc_setGetUnknownClassHandler`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
-    answer(|| find(name).map(Some))
+    answer(|| find_by(name, registry::look_up).map(Some))
 }
 
 /// The metaclass of the class of this name, or Nil.

@@ -1,0 +1,128 @@
+//! Type encodings.
+
+use std::ffi::{c_int, c_uint};
+
+use crate::capi::convert::*;
+use crate::capi::*;
+use crate::loader::gcc::encoding::{self, Walk};
+use crate::sys::OrRecord;
+
+/// The state of a walk over the fields of a struct or union. Only the runtime reads it.
+#[repr(C)]
+pub struct objc_struct_layout {
+    pub state: [usize; 4],
+}
+
+impl objc_struct_layout {
+    fn walk(&mut self) -> &mut Walk {
+        const { assert!(size_of::<Walk>() == size_of::<objc_struct_layout>()) };
+        // SAFETY: the two have one size, and any bits are a walk.
+        unsafe { &mut *std::ptr::from_mut(self).cast() }
+    }
+}
+
+fn measure(types: CText) -> (usize, usize) {
+    answer(|| encoding::measure(given(types, "type encoding")?))
+}
+
+fn skip_type(types: Text) -> Text {
+    encoding::first(types).or_record().map_or_else(|| encoding::skip_all(types), |(_, rest)| rest)
+}
+
+/// The size of the first type in an encoding; zero for a bad one. Here `l` is a whole `long`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_sizeof_type(types: CText) -> c_int {
+    measure(types).0 as c_int
+}
+
+/// Likewise, its alignment.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_alignof_type(types: CText) -> c_int {
+    measure(types).1 as c_int
+}
+
+/// The same as `objc_sizeof_type`, since a size is a multiple of its alignment.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_aligned_size(types: CText) -> c_int {
+    measure(types).0 as c_int
+}
+
+/// Likewise, rounded up to whole words.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_promoted_size(types: CText) -> c_int {
+    measure(types).0.next_multiple_of(size_of::<usize>()) as c_int
+}
+
+/// The leading qualifiers: 1 const or in, 2 out, 3 inout, 4 bycopy, 8 byref, 16 oneway.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_get_type_qualifiers(types: CText) -> c_uint {
+    types.map_or(0, encoding::qualifiers)
+}
+
+/// What follows the leading qualifiers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_skip_type_qualifiers(types: CText) -> CText {
+    types.map(encoding::skip_qualifiers)
+}
+
+/// What follows the first type. For a bad one that is the end of the string, so that a walk ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_skip_typespec(types: CText) -> CText {
+    types.map(skip_type)
+}
+
+/// What follows a leading frame offset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_skip_offset(types: CText) -> CText {
+    types.map(encoding::skip_offset)
+}
+
+/// What follows the first type and its frame offset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_skip_argspec(types: CText) -> CText {
+    types.map(skip_type).map(encoding::skip_offset)
+}
+
+/// Begins a walk over the fields of a struct or union. A bad encoding has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_layout_structure(
+    types: CText,
+    layout: Option<&mut objc_struct_layout>,
+) {
+    let walk = given(types, "type encoding").and_then(Walk::begin).or_record();
+    give(layout.map(objc_struct_layout::walk), walk.unwrap_or(Walk::ENDED))
+}
+
+/// Steps to the next field, and returns NO if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_layout_structure_next_member(
+    layout: Option<&mut objc_struct_layout>,
+) -> BOOL {
+    answer(|| given(layout, "layout")?.walk().advance()).into()
+}
+
+/// Gives the field's offset, the greatest alignment so far, and the encoding from the field on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_layout_structure_get_info(
+    layout: Option<&mut objc_struct_layout>,
+    offset: Option<&mut c_uint>,
+    align: Option<&mut c_uint>,
+    types: Option<&mut CText>,
+) {
+    let walk = layout.map_or(&Walk::ENDED, |layout| layout.walk());
+    give(offset, walk.offset);
+    give(align, walk.align);
+    give(types, walk.current);
+}
+
+/// Gives the size and alignment of the whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_layout_finish_structure(
+    layout: Option<&mut objc_struct_layout>,
+    size: Option<&mut c_uint>,
+    align: Option<&mut c_uint>,
+) {
+    let whole = answer(|| given(layout, "layout")?.walk().finish());
+    give(size, whole.0 as c_uint);
+    give(align, whole.1 as c_uint);
+}

@@ -1,0 +1,60 @@
+//! Classes by name. GCC's code has no references to classes: it asks again at every use.
+
+use std::ffi::c_char;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::{mem, ptr};
+
+use crate::abi::{Class, ClassFlags, ClassRecord, Text};
+use crate::model::registry;
+use crate::root;
+use crate::sys::{Lock, fatal};
+
+pub type UnknownClassHandler = unsafe extern "C-unwind" fn(*const c_char) -> Option<Class>;
+
+static HANDLER: Lock<Option<UnknownClassHandler>> = Lock::new(None);
+
+/// Answers by the address of the name, which spares measuring and hashing it. They are classes that
+/// GCC compiled, which keep their names for ever; the name is still compared, as it may be a buffer.
+static RECENT: [AtomicPtr<ClassRecord>; 1 << RECENT_BITS] =
+    [const { AtomicPtr::new(ptr::null_mut()) }; 1 << RECENT_BITS];
+const RECENT_BITS: u32 = 9;
+
+/// The class that a superclass's, category's or literal's name stands for. GCC's code cannot link
+/// to our stand-ins for a Foundation's classes, so such a name means one that is yet to come.
+pub(super) fn bindable(name: Text) -> Option<Class> {
+    registry::find(name).filter(|&class| !root::gcc::is_stand_in(class))
+}
+
+pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassHandler> {
+    mem::replace(&mut *HANDLER.lock(), handler)
+}
+
+/// Looks in the table, then asks Apple's hook, and then GCC's.
+#[inline]
+pub fn find_or_ask(name: Text) -> Option<Class> {
+    registry::look_up(name).or_else(|| {
+        let handler = *HANDLER.lock();
+        // SAFETY: the program installed it to be called like this.
+        unsafe { handler?(name.as_ptr()) }
+    })
+}
+
+#[inline]
+pub fn required(name: Text) -> Class {
+    let hash = name.as_ptr().addr().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let slot = &RECENT[hash >> (usize::BITS - RECENT_BITS)];
+    // SAFETY: a compiled class is never freed.
+    let recent = unsafe { Class::from_ptr(slot.load(Acquire)) };
+    recent.filter(|class| class.name == name).unwrap_or_else(|| remember(name, slot))
+}
+
+#[inline(never)]
+fn remember(name: Text, slot: &AtomicPtr<ClassRecord>) -> Class {
+    let class =
+        find_or_ask(name).unwrap_or_else(|| fatal(format_args!("there is no class named {name}")));
+    if class.is(ClassFlags::GCC) {
+        slot.store(class.as_ptr(), Release);
+    }
+    class
+}

@@ -1,0 +1,154 @@
+//! Type encodings as GCC's runtime reads them: a field's quoted name may come first, `l` is a whole
+//! `long`, and `void` takes a byte.
+
+use std::borrow::Cow;
+use std::ffi::c_uint;
+
+use crate::abi::Text;
+use crate::encoding::{self, Kind, Type};
+use crate::sys::{Result, refusal, refuse};
+
+/// Each qualifier, and its bit in `objc_get_type_qualifiers`.
+fn qualifier_bits(code: u8) -> Option<c_uint> {
+    Some(match code {
+        b'r' | b'n' => 0x01,
+        b'o' => 0x02,
+        b'N' => 0x03,
+        b'O' => 0x04,
+        b'R' => 0x08,
+        b'V' => 0x10,
+        b'|' => 0x20,
+        _ => return None,
+    })
+}
+
+fn bytes(types: Text) -> &'static [u8] {
+    types.start(encoding::MAX_LENGTH + 1)
+}
+
+fn resume(types: Text, skipped: usize) -> Text {
+    // SAFETY: callers skip no more than they have read, so this is the rest of a C string.
+    unsafe { std::mem::transmute::<*const std::ffi::c_char, Text>(types.as_ptr().add(skipped)) }
+}
+
+fn skip_while(types: Text, wanted: impl Fn(u8) -> bool) -> Text {
+    resume(types, bytes(types).iter().take_while(|&&byte| wanted(byte)).count())
+}
+
+fn skip_name(types: Text) -> Text {
+    let name =
+        bytes(types).strip_prefix(b"\"").and_then(|name| name.iter().position(|&b| b == b'"'));
+    name.map_or(types, |length| resume(types, length + 2))
+}
+
+pub fn qualifiers(types: Text) -> c_uint {
+    bytes(types).iter().map_while(|&code| qualifier_bits(code)).fold(0, |all, bits| all | bits)
+}
+
+pub fn skip_qualifiers(types: Text) -> Text {
+    skip_while(types, |code| qualifier_bits(code).is_some())
+}
+
+pub fn skip_offset(types: Text) -> Text {
+    skip_while(types, |byte| matches!(byte, b'+' | b'-' | b'0'..=b'9'))
+}
+
+pub fn skip_all(types: Text) -> Text {
+    resume(types, types.bytes().len())
+}
+
+/// The first type, and what follows it.
+pub fn first(types: Text) -> Result<(Type, Text)> {
+    let types = skip_name(types);
+    let mut text = Cow::Borrowed(bytes(types));
+    if text.iter().any(|byte| matches!(byte, b'l' | b'L')) {
+        // Where these letters are part of a name, changing them changes no layout.
+        for byte in text.to_mut().iter_mut().filter(|byte| matches!(byte, b'l' | b'L')) {
+            *byte = if *byte == b'l' { b'q' } else { b'Q' };
+        }
+    }
+    let (parsed, length) =
+        encoding::parse_type(&text).map_err(|error| refusal!("bad type encoding: {error}"))?;
+    Ok((parsed, resume(types, length)))
+}
+
+/// The size and alignment of the first type, each of which fits an `int`.
+pub fn measure(types: Text) -> Result<(usize, usize)> {
+    let parsed = first(types)?.0;
+    match parsed.kind {
+        Kind::Void => Ok((1, 1)),
+        Kind::Unknown => refuse!("bad type encoding: the type at offset 0 has no known layout"),
+        _ if parsed.size > i32::MAX as usize - 8 => refuse!("the type's size does not fit an int"),
+        _ => Ok((parsed.size, parsed.align)),
+    }
+}
+
+/// A walk over the fields of a struct or union. It is the caller's, and GCC's header fixes its size.
+#[repr(C)]
+pub struct Walk {
+    record: Option<Text>,
+    /// Nothing once the walk has ended, or failed.
+    next: Option<Text>,
+    pub current: Option<Text>,
+    /// Of the current field, in bytes.
+    pub offset: c_uint,
+    /// Of the fields so far.
+    pub align: c_uint,
+}
+
+impl Walk {
+    pub const ENDED: Walk = Walk { record: None, next: None, current: None, offset: 0, align: 1 };
+
+    pub fn begin(record: Text) -> Result<Walk> {
+        if !matches!(record.first_byte(), b'{' | b'(') {
+            refuse!("bad type encoding: there is no struct or union at offset 0");
+        }
+        measure(record)?;
+        let fields = skip_while(record, |byte| byte != b'=');
+        Ok(Walk { record: Some(record), next: Some(resume(fields, 1)), ..Walk::ENDED })
+    }
+
+    /// Gives false after the last field.
+    pub fn advance(&mut self) -> Result<bool> {
+        let is_field = |next: &Text| !matches!(next.first_byte(), b'}' | b')');
+        let Some(field) = self.next.take().filter(is_field) else { return Ok(false) };
+        let (parsed, rest) = Walk::field(field)?;
+        let end = match self.current {
+            Some(previous) if self.record.map(Text::first_byte) == Some(b'{') => {
+                let previous = Walk::field(previous)?.0;
+                self.offset as usize
+                    + match previous.kind {
+                        Kind::BitField { shift, width } => (shift % 8 + width).div_ceil(8),
+                        _ => previous.size,
+                    }
+            }
+            _ => 0,
+        };
+        let offset = bit_position(field).map_or(end.next_multiple_of(parsed.align), |bit| bit / 8);
+        self.offset = offset as c_uint;
+        self.align = self.align.max(parsed.align as c_uint);
+        (self.current, self.next) = (Some(field), Some(rest));
+        Ok(true)
+    }
+
+    /// Among named fields, a quoted word after `@` is a class only if no type follows it.
+    fn field(field: Text) -> Result<(Type, Text)> {
+        let (parsed, rest) = first(field)?;
+        let code = skip_qualifiers(skip_name(field));
+        let took_next_name = parsed.kind == Kind::Object
+            && field.first_byte() == b'"'
+            && !matches!(rest.first_byte(), b'"' | b'}' | b')');
+        Ok((parsed, if took_next_name { resume(code, 1) } else { rest }))
+    }
+
+    /// The size and alignment of the whole.
+    pub fn finish(&self) -> Result<(usize, usize)> {
+        self.record.map_or(Ok((0, 0)), measure)
+    }
+}
+
+fn bit_position(field: Text) -> Option<usize> {
+    let rest = bytes(skip_qualifiers(skip_name(field))).strip_prefix(b"b")?;
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    str::from_utf8(&rest[..digits]).ok()?.parse().ok()
+}

@@ -1,0 +1,45 @@
+//! Protocols. Each object file has its own copy of those that it uses, and every copy becomes an
+//! object; the first of a name says what the protocol holds.
+
+use std::ptr;
+
+use super::records::{self, Counted, Named};
+use crate::abi::Text;
+use crate::model::{self, MethodDescription, Protocol, ProtocolData, Section};
+use crate::root;
+
+pub fn handle(record: &'static records::Protocol) -> Protocol {
+    // SAFETY: a loaded protocol starts with its class and its name.
+    Protocol(unsafe { &*ptr::from_ref(record).cast() })
+}
+
+pub fn load(record: &'static records::Protocol) {
+    let class = root::gcc::PROTOCOL.class();
+    if record.isa.replace(class.as_ptr()) == class.as_ptr() {
+        return;
+    }
+    records::protocols(record.adopted).for_each(load);
+    let lock = &mut model::lock();
+    if handle(record).claim_name(lock).is_none() {
+        return;
+    }
+    let adopted = records::protocols(record.adopted).map(handle).collect();
+    let mut data = ProtocolData { adopted, ..ProtocolData::default() };
+    for (instance, list) in [(true, record.instance_methods), (false, record.class_methods)] {
+        // SAFETY: a copy is loaded once, and has its lists to itself.
+        data.methods[Section { required: true, instance }.index()] = unsafe { descriptions(list) };
+    }
+    // Even in place of a built-in protocol, since a Foundation adds methods to our class alone.
+    handle(record).define(lock, data);
+}
+
+unsafe fn descriptions(list: *mut Counted<Named>) -> Vec<MethodDescription> {
+    // SAFETY: the caller's promise. The entries follow the count, in the next word.
+    unsafe {
+        let count = list.as_ref().map_or(0, |list| list.items().len());
+        let names = (0..count).filter_map(|i| Named::register(list.add(1).cast::<Named>().add(i)));
+        names
+            .map(|name| MethodDescription { name, types: name.0.types.unwrap_or(Text::new(c"")) })
+            .collect()
+    }
+}

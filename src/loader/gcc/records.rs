@@ -1,0 +1,245 @@
+//! What GCC emits. Every record is static and writable, and is trusted to be well formed.
+
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::{iter, slice};
+
+use crate::abi::{Class, ClassRecord, Imp, Sel, SelectorRecord, Text};
+use crate::selector::Selector;
+
+pub const VERSION: usize = 8;
+
+#[repr(C)]
+pub struct Module {
+    pub version: usize,
+    pub size: usize,
+    name: Option<Text>,
+    pub symbols: Option<&'static Symbols>,
+}
+
+#[repr(C)]
+pub struct Symbols {
+    /// Always zero.
+    selector_count: usize,
+    selectors: *mut Named,
+    class_count: u16,
+    category_count: u16,
+    /// The classes, the categories, and then the array of static instances.
+    definitions: [*const c_void; 0],
+}
+
+/// A selector that has its name where its key will be.
+#[repr(C)]
+pub struct Named {
+    name: Option<Text>,
+    types: Option<Text>,
+}
+
+#[repr(C)]
+pub struct Category {
+    name: Text,
+    pub class_name: Text,
+    instance_methods: Option<&'static MethodList>,
+    class_methods: Option<&'static MethodList>,
+    pub protocols: Option<&'static ProtocolList>,
+}
+
+/// Instances of one class, whose first words are for the runtime to fill.
+#[repr(C)]
+pub struct Statics {
+    pub class_name: Text,
+    instances: [*mut Class; 0],
+}
+
+#[repr(C)]
+pub struct MethodList {
+    next: Option<&'static MethodList>,
+    methods: Counted<Method>,
+}
+
+#[repr(C)]
+pub struct Method {
+    pub name: Text,
+    pub types: Text,
+    pub imp: Imp,
+}
+
+#[repr(C)]
+pub struct Ivar {
+    /// An unnamed bit-field has none.
+    pub name: Option<Text>,
+    pub types: Text,
+    pub offset: c_int,
+}
+
+#[repr(C)]
+pub struct Protocol {
+    /// A version number until the protocol is loaded.
+    pub isa: Cell<*const ClassRecord>,
+    pub name: Text,
+    pub adopted: Option<&'static ProtocolList>,
+    pub instance_methods: *mut Counted<Named>,
+    pub class_methods: *mut Counted<Named>,
+}
+
+#[repr(C)]
+pub struct ProtocolList {
+    next: Option<&'static ProtocolList>,
+    count: usize,
+    protocols: [&'static Protocol; 0],
+}
+
+#[repr(C)]
+pub struct Counted<T> {
+    count: c_int,
+    items: [T; 0],
+}
+
+// SAFETY: a record is written only while its module is being loaded, under the loader's lock.
+unsafe impl Sync for Symbols {}
+// SAFETY: as above.
+unsafe impl Sync for Statics {}
+// SAFETY: as above.
+unsafe impl Sync for Protocol {}
+
+/// The items that follow a record's fixed part.
+///
+/// # Safety
+/// There must be that many.
+unsafe fn trailing<T>(start: &[T; 0], count: usize) -> &'static [T] {
+    // SAFETY: the caller's promise; the compiler's records are all exposed.
+    unsafe {
+        slice::from_raw_parts(std::ptr::with_exposed_provenance(start.as_ptr().addr()), count)
+    }
+}
+
+/// # Safety
+/// `start` must be null, or an array that ends with a null pointer.
+unsafe fn until_null<T>(start: *const *mut T) -> impl Iterator<Item = *mut T> {
+    // SAFETY: the caller's promise.
+    (0..).map_while(move |i| {
+        unsafe { start.wrapping_add(i).as_ref() }.copied().filter(|item| !item.is_null())
+    })
+}
+
+impl<T> Counted<T> {
+    pub fn items(&self) -> &'static [T] {
+        // SAFETY: the count is the compiler's.
+        unsafe { trailing(&self.items, self.count as usize) }
+    }
+}
+
+impl Named {
+    /// Turns the record into a selector, in place.
+    ///
+    /// # Safety
+    /// `record` must not be in use, and must not have been turned already.
+    pub unsafe fn register(record: *mut Named) -> Option<Sel> {
+        // SAFETY: the caller's promise; the two records have one layout.
+        unsafe {
+            let key = Selector::intern_static((*record).name?).key();
+            let record = record.cast::<SelectorRecord>();
+            (*record).key = key;
+            Some(Sel(&*record))
+        }
+    }
+}
+
+impl Symbols {
+    fn definitions(&self) -> &'static [*const c_void] {
+        let count = usize::from(self.class_count) + usize::from(self.category_count) + 1;
+        // SAFETY: the counts are the compiler's.
+        unsafe { trailing(&self.definitions, count) }
+    }
+
+    /// # Safety
+    /// Once for each module, before its code runs.
+    pub unsafe fn register_selectors(&self) {
+        let mut next = self.selectors;
+        // SAFETY: the array ends with a record that has no name.
+        while !next.is_null() && unsafe { Named::register(next) }.is_some() {
+            next = next.wrapping_add(1);
+        }
+    }
+
+    /// Only after they were registered.
+    pub fn selectors(&self) -> impl Iterator<Item = Sel> {
+        let start = self.selectors.cast::<SelectorRecord>();
+        // SAFETY: the array ends with a record that has no key.
+        let record = move |index| unsafe { start.wrapping_add(index).as_ref() };
+        (0..).map_while(record).take_while(|record| !record.key.is_null()).map(Sel)
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = Class> + use<> {
+        let classes = &self.definitions()[..self.class_count.into()];
+        // SAFETY: the first definitions are classes.
+        classes.iter().map(|&class| Class(unsafe { &*class.cast() }))
+    }
+
+    pub fn categories(&self) -> impl Iterator<Item = &'static Category> + use<> {
+        let categories = &self.definitions()[self.class_count.into()..];
+        // SAFETY: categories follow the classes.
+        categories[..self.category_count.into()]
+            .iter()
+            .map(|&category| unsafe { &*category.cast() })
+    }
+
+    pub fn statics(&self) -> impl Iterator<Item = &'static Statics> + use<> {
+        let groups = self.definitions().last().copied().unwrap_or_default();
+        // SAFETY: the last definition is null or such an array.
+        unsafe { until_null::<Statics>(groups.cast()).map(|group| &*group) }
+    }
+}
+
+impl Statics {
+    /// The address of each instance's first word.
+    pub fn instances(&self) -> impl Iterator<Item = *mut Class> {
+        // SAFETY: the array ends with a null pointer.
+        unsafe { until_null(trailing(&self.instances, 0).as_ptr()) }
+    }
+}
+
+impl Category {
+    pub fn methods(&self, of_class: bool) -> impl Iterator<Item = &'static Method> + use<> {
+        methods(if of_class { self.class_methods } else { self.instance_methods })
+    }
+}
+
+fn methods(first: Option<&'static MethodList>) -> impl Iterator<Item = &'static Method> {
+    iter::successors(first, |list| list.next).flat_map(|list| list.methods.items())
+}
+
+pub fn protocols(first: Option<&'static ProtocolList>) -> impl Iterator<Item = &'static Protocol> {
+    // SAFETY: the count is the compiler's.
+    let items = |list: &ProtocolList| unsafe { trailing(&list.protocols, list.count) };
+    iter::successors(first, |list| list.next).flat_map(items).copied()
+}
+
+/// A class or metaclass that GCC compiled.
+#[derive(Clone, Copy)]
+pub struct Compiled(pub Class);
+
+impl Compiled {
+    pub fn methods(self) -> impl Iterator<Item = &'static Method> {
+        // SAFETY: that is what GCC puts there.
+        methods(unsafe { self.0.compiled_methods.cast::<MethodList>().as_ref() })
+    }
+
+    pub fn ivars(self) -> &'static [Ivar] {
+        // SAFETY: that is what GCC puts there.
+        unsafe { self.0.compiled_ivars.cast::<Counted<Ivar>>().as_ref() }
+            .map_or(&[], Counted::items)
+    }
+
+    pub fn protocols(self) -> Option<&'static ProtocolList> {
+        // SAFETY: that is what GCC puts there.
+        unsafe { self.0.gcc_protocols.cast::<ProtocolList>().as_ref() }
+    }
+
+    /// # Safety
+    /// The class must not have been linked yet.
+    pub unsafe fn superclass_name(self) -> Option<Text> {
+        // SAFETY: until then, the word holds a name or null.
+        unsafe { self.0.0.superclass.as_ptr().cast::<Option<Text>>().read() }
+    }
+}
