@@ -4,13 +4,14 @@
 //! memory. A class's flags say whether any of its instances has a header, and only then is the
 //! signature in front of an object read to tell whether that one does.
 
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Acquire;
 
 use super::count::Count;
 use super::extra::{self, Extra};
-use crate::abi::{ClassFlags, Object};
+use crate::abi::{Class, ClassFlags, Object};
 
 /// Lies where `malloc` and GNUstep Base keep the high half of a small number. Its low byte is the
 /// log2 of the object's distance from the start of its allocation.
@@ -23,7 +24,8 @@ pub struct Header {
     signature: u32,
 }
 
-const _: () = assert!(size_of::<Header>() == 16);
+const SIZE_LOG2: u8 = 4;
+const _: () = assert!(size_of::<Header>() == 1 << SIZE_LOG2);
 
 impl Header {
     /// The header, if the object is known to have one with no more than a look at it.
@@ -54,25 +56,42 @@ impl Header {
 
     /// Memory for an object, with a header that counts one reference; or null.
     #[inline(always)]
-    pub fn allocate(size: usize, align_log2: u8) -> *mut u8 {
-        let distance = 1 << align_log2;
-        let total = size.saturating_add(distance);
-        // SAFETY: the header and the object are written inside the allocation, if there is one.
-        unsafe {
-            // Not `calloc`, which goes past glibc's per-thread cache.
-            let start = if distance == size_of::<Header>() {
-                libc::malloc(total)
-            } else {
-                libc::memalign(distance, total)
-            };
-            if start.is_null() {
-                return ptr::null_mut();
+    pub fn allocate(size: usize, class: Class) -> *mut u8 {
+        #[cold]
+        #[inline(never)]
+        fn over_aligned(size: usize, log2: u8) -> *mut u8 {
+            // SAFETY: the allocation has room for the distance and the object.
+            unsafe {
+                Header::place(libc::memalign(1 << log2, size.saturating_add(1 << log2)), log2)
             }
-            let object = start.cast::<u8>().add(distance);
-            let signature = SIGNATURE | u32::from(align_log2);
-            let header = Header { extra: AtomicPtr::default(), count: Count::one(), signature };
-            object.cast::<Header>().sub(1).write(header);
+        }
+        if class.is(ClassFlags::ALIGNMENT) {
+            return over_aligned(size, class.alignment_log2());
+        }
+        Header::allocate_aligned_as_malloc(size)
+    }
 
+    /// Not by `calloc`, which goes past glibc's per-thread cache.
+    #[inline(always)]
+    pub fn allocate_aligned_as_malloc(size: usize) -> *mut u8 {
+        // SAFETY: the allocation has room for the header and the object.
+        unsafe { Header::place(libc::malloc(size.saturating_add(1 << SIZE_LOG2)), SIZE_LOG2) }
+    }
+
+    #[inline(always)]
+    unsafe fn place(start: *mut c_void, distance_log2: u8) -> *mut u8 {
+        if start.is_null() {
+            return ptr::null_mut();
+        }
+        let signature = SIGNATURE | u32::from(distance_log2);
+        // SAFETY: the caller's promise.
+        unsafe {
+            let object = start.cast::<u8>().add(1 << distance_log2);
+            object.cast::<Header>().sub(1).write(Header {
+                extra: AtomicPtr::default(),
+                count: Count::one(),
+                signature,
+            });
             object
         }
     }
@@ -87,12 +106,22 @@ impl Header {
     /// The object must have a header, and must not be used again.
     #[inline]
     pub unsafe fn free(object: Object) {
+        #[cold]
+        #[inline(never)]
+        unsafe fn over_aligned(object: Object, log2: u8) {
+            // SAFETY: the allocation starts that far back.
+            unsafe { libc::free(object.as_ptr::<c_void>().byte_sub(1 << log2)) }
+        }
         // SAFETY: the caller's promise. The signature is wiped, lest the memory's next user inherit it.
         unsafe {
-            let signature = &raw mut (*object.as_ptr::<Header>().sub(1)).signature;
-            let distance = 1 << (*signature as u8);
-            signature.write_volatile(0);
-            libc::free(object.as_ptr::<u8>().sub(distance).cast());
+            let header = object.as_ptr::<Header>().sub(1);
+            let distance_log2 = (*header).signature as u8;
+            (&raw mut (*header).signature).write_volatile(0);
+            if distance_log2 == SIZE_LOG2 {
+                libc::free(header.cast())
+            } else {
+                over_aligned(object, distance_log2)
+            }
         }
     }
 }

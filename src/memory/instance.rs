@@ -15,7 +15,7 @@ use crate::sys::{Result, refuse};
 /// An instance with one reference, and nothing in it but its class.
 #[inline(always)]
 pub fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
-    let memory = Header::allocate(size, class.alignment_log2());
+    let memory = Header::allocate(size, class);
     // SAFETY: the memory becomes an object as its class is stored.
     let Some(object) = (unsafe { Object::from_ptr(memory) }) else {
         refuse!("no memory for an instance of {} of {} bytes", { class }, { size });
@@ -26,23 +26,39 @@ pub fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
     Ok(object)
 }
 
+/// Instances up to this size are zeroed in less time than it takes to call `memset`.
+const SMALL: usize = 64;
+
 #[inline(always)]
 pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
-    let traits = class.traits();
-    if traits.contains(ClassFlags::META) {
-        refuse!("the metaclass of {} cannot have instances", { class });
-    }
-    let words = class.instance_size().saturating_add(extra_bytes).div_ceil(8).max(1);
-    let object = allocate_unzeroed(class, words.saturating_mul(8))?;
-    // SAFETY: the words follow the class pointer. Volatile stores do not become a call of `memset`,
-    // which would cost more than so few of them.
-    unsafe {
-        let start = object.as_ptr::<u64>();
-        match words {
-            ..=8 => (1..words).for_each(|word| start.add(word).write_volatile(0)),
-            _ => start.add(1).write_bytes(0, words - 1),
+    let needed = ClassFlags::TRAITS_KNOWN | ClassFlags::HAS_HEADERS;
+    let unusual = ClassFlags::META | ClassFlags::CONSTRUCTS | ClassFlags::ALIGNMENT;
+    let size = class.instance_size();
+    if class.flags() & (needed | unusual) == needed && extra_bytes == 0 && size <= SMALL {
+        // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
+        unsafe {
+            if let Some(object) = Object::from_ptr(Header::allocate_aligned_as_malloc(size)) {
+                (1..size / 8).for_each(|word| object.as_ptr::<u64>().add(word).write_volatile(0));
+                object.as_ptr::<Class>().write(class);
+                return Ok(object);
+            }
         }
     }
+    create_any(class, extra_bytes)
+}
+
+#[inline(never)]
+fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
+    let traits = class.traits();
+    if traits.contains(ClassFlags::META) {
+        refuse!("the metaclass of {class} cannot have instances");
+    }
+    let size = class.instance_size().saturating_add(extra_bytes).max(size_of::<Class>());
+    let object = allocate_unzeroed(class, size)?;
+    // SAFETY: these bytes follow the class pointer.
+    unsafe {
+        object.as_ptr::<Class>().add(1).cast::<u8>().write_bytes(0, size - size_of::<Class>())
+    };
     if traits.contains(ClassFlags::CONSTRUCTS) {
         construct(Unfinished { object, constructed: None, is_allocated: true })?;
     }

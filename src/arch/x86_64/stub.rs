@@ -2,7 +2,7 @@
 //! those that make a call from a frame. All have unwind tables, since any callee may throw.
 
 use std::arch::naked_asm;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use std::mem::{MaybeUninit, transmute};
 
@@ -92,40 +92,62 @@ macro_rules! frame_stub {
     };
 }
 
-static HAS_WIDE_VECTORS: AtomicBool = AtomicBool::new(false);
+/// The bytes in this CPU's vector registers.
+static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
 
 /// Learns what the stubs need to know of this CPU.
 pub fn detect_features() {
-    HAS_WIDE_VECTORS.store(is_x86_feature_detected!("avx"), Ordering::Relaxed);
+    let doublings =
+        u8::from(is_x86_feature_detected!("avx")) + u8::from(is_x86_feature_detected!("avx512f"));
+    VECTOR_WIDTH.store(16 << doublings, Ordering::Relaxed);
 }
 
 /// A frame stub for a call of unknown types, whose arguments may fill ymm or zmm registers. `xsave`
-/// keeps their upper parts (components 2 and 6, which end by byte 1664) without dirtying them.
+/// keeps their upper parts (components 2 and 6, which end by byte 1664) without dirtying them. It
+/// is slow, so upper halves that are all zero are only zeroed again.
 macro_rules! wide_frame_stub {
     ($handler:path) => {
         frame_stub!(
             $handler,
-            "cmp byte ptr [rip + {wide}], 0
-            je 6f
-            sub rsp, 1664
+            "cmp byte ptr [rip + {width}], 32
+            jb 7f
+            ja 6f
+            vorps ymm8, ymm0, ymm1
+            vorps ymm9, ymm2, ymm3
+            vorps ymm10, ymm4, ymm5
+            vorps ymm11, ymm6, ymm7
+            vorps ymm8, ymm8, ymm9
+            vorps ymm10, ymm10, ymm11
+            vorps ymm8, ymm8, ymm10
+            vextractf128 xmm8, ymm8, 1
+            vptest xmm8, xmm8
+            jnz 6f
+            vzeroupper
+            jmp 7f
+        6:  sub rsp, 1664
             and rsp, -64
-            xorps xmm8, xmm8
-            movaps [rsp + 512], xmm8
-            movaps [rsp + 528], xmm8
-            movaps [rsp + 544], xmm8
-            movaps [rsp + 560], xmm8
+            vxorps xmm8, xmm8, xmm8
+            vmovaps [rsp + 512], xmm8
+            vmovaps [rsp + 528], xmm8
+            vmovaps [rsp + 544], xmm8
+            vmovaps [rsp + 560], xmm8
             mov eax, 0x44
             xor edx, edx
             xsave [rsp]
-            6:",
-            "cmp byte ptr [rip + {wide}], 0
-            je 7f
-            stmxcsr [rsp + 24]
+        7:",
+            "cmp byte ptr [rip + {width}], 32
+            jb 9f
+            lea rax, [rbp - 272]
+            cmp rax, rsp
+            jne 8f
+            vzeroupper
+            jmp 9f
+        8:  stmxcsr [rsp + 24]
             mov eax, 0x44
             xor edx, edx
             xrstor [rsp]
-            7:",
-            wide = sym HAS_WIDE_VECTORS,
+        9:",
+            width = sym VECTOR_WIDTH,
         )
     };
 }
