@@ -43,7 +43,10 @@ impl Class {
     fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
         self.search(lock, selector).is_some_and(|method| {
             let is_vouched_for = method.owner().data(lock).methods.find(known::ARC_COMPLIANT);
-            !method.is(Provenance::Stock) && is_vouched_for.is_none()
+            // A built-in subclass, such as the pool, overrides these for a reason.
+            let is_stock =
+                method.is(Provenance::Stock) && method.owner().non_meta().superclass().is_none();
+            !is_stock && is_vouched_for.is_none()
         })
     }
 }
