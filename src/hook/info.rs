@@ -17,6 +17,7 @@ pub struct Info {
     /// What is left for a block that kept the info after it returned.
     instance: Cell<Id>,
     invocation: Cell<Id>,
+    next_spare: Cell<Id>,
 }
 
 impl Payload for Info {
@@ -64,13 +65,26 @@ impl Drop for Info {
     }
 }
 
-/// The info object that this thread will use next.
+/// The info objects that this thread will use next: as many as its blocks have ever nested.
 #[derive(Default)]
-pub struct SpareInfos(Cell<Option<Strong>>);
+pub struct SpareInfos(Cell<Id>);
 
 impl SpareInfos {
+    #[inline]
+    fn pop(&self) -> Id {
+        let object = self.0.get()?;
+        // SAFETY: only infos are pushed.
+        self.0.set(unsafe { Native::<Info>::get(object).unwrap_unchecked() }.next_spare.get());
+        Some(object)
+    }
+
+    #[inline]
+    fn push(&self, object: Object, info: &Info) {
+        info.next_spare.set(self.0.replace(Some(object)));
+    }
+
     pub fn clear(&self) {
-        self.0.take();
+        std::iter::from_fn(|| self.pop()).for_each(memory::release);
     }
 }
 
@@ -84,8 +98,9 @@ pub struct Loan<'a> {
 impl<'a> Loan<'a> {
     #[inline]
     pub fn new(call: &'a Call) -> Result<Self> {
-        let spare = Thread::current().locals.infos.0.take();
-        let object = spare.map_or_else(|| Native::create(Info::default()), Ok)?.into_raw();
+        let spare = Thread::current().locals.infos.pop();
+        let create = || Native::create(Info::default()).map(Strong::into_raw);
+        let object = spare.map_or_else(create, Ok)?;
         // SAFETY: it was made with an `Info`.
         let info: &Info = unsafe { Native::get(object).unwrap_unchecked() };
         info.call.set(Some(call));
@@ -106,7 +121,6 @@ impl<'a> Loan<'a> {
 impl Drop for Loan<'_> {
     #[inline]
     fn drop(&mut self) {
-        let reference = Strong::adopt(self.object);
         let is_unshared =
             memory::retain_count(self.object) == 1 && Extra::find(self.object).is_none();
         if !is_unshared {
@@ -114,7 +128,9 @@ impl Drop for Loan<'_> {
         }
         self.info.call.set(None);
         if is_unshared {
-            Thread::current().locals.infos.0.set(Some(reference));
+            Thread::current().locals.infos.push(self.object, self.info);
+        } else {
+            memory::release(self.object);
         }
     }
 }
