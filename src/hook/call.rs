@@ -73,8 +73,7 @@ unsafe fn only_plain_chain(
     } else if site.chain.is_empty() {
         // SAFETY: the caller's promise.
         let receiver = unsafe { own_receiver(frame, site, 0) }?;
-        let hooks = Extra::of_plain(receiver, site.class)?.hooks.try_hold()?;
-        hooks.filter_map(|hooks| hooks.chain(site.entry.selector.key))?
+        Extra::of_plain(receiver, site.class)?.hooks.chain(site.entry.selector.key)?.try_hold()?
     } else {
         return None;
     };
@@ -98,10 +97,7 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Imp) -> Ex
         // SAFETY: the caller's promise.
         let receiver =
             unsafe { own_receiver(frame, site, signature.returning.receiver_register()) }?;
-        Extra::find(receiver)?
-            .hooks
-            .hold()?
-            .filter_map(|hooks| hooks.chain(site.entry.selector.key))
+        Extra::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
     };
     let own = if site.is_marked() { find_own() } else { None };
     let chains = match (shared.as_deref(), own.as_deref()) {
@@ -213,7 +209,10 @@ impl Call {
             self.first.is_variadic || self.second.is_some_and(|chain| chain.is_variadic);
         // SAFETY: the frame holds a call of this method, and the extra bytes can be read.
         unsafe {
-            if signature.fits_registers && !is_variadic {
+            if self.instance().is_none() {
+                // A send to nil would leave a result in memory as it was.
+                self.frame().zero_result(&signature.plan);
+            } else if signature.fits_registers && !is_variadic {
                 arch::call_plain(self.frame, imp, signature.returns_integers);
             } else {
                 let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };

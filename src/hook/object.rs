@@ -2,70 +2,113 @@
 //! so that its sends look for them.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::fence;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicPtr, fence};
+use std::{iter, ptr};
 
 use super::chain::Chain;
 use super::record::Hook;
 use super::station;
-use crate::abi::{Class, Entry, Object};
+use crate::abi::{Class, ClassRecord, Entry, Object};
 use crate::memory::{Extra, instance};
 use crate::model::{self, Locked};
 use crate::selector::Selector;
+use crate::sys::hazard::Published;
 
+/// Each selector's chain is published apart, so that a running call keeps no other's hooks alive.
+struct Link {
+    selector: Selector,
+    chain: Published<Chain>,
+    older: *mut Link,
+}
+
+/// Changes under the runtime lock. The list only grows, so a call walks it with no protection.
+#[derive(Default)]
 pub struct ObjectHooks {
-    marked: Class,
-    chains: Box<[(Selector, Chain)]>,
+    newest: AtomicPtr<Link>,
+    /// The class that is marked for the object; null while it has no hooks.
+    marked: AtomicPtr<ClassRecord>,
 }
 
 impl ObjectHooks {
-    fn new(marked: Class, mut hooks: Vec<Arc<Hook>>) -> Option<ObjectHooks> {
-        hooks.sort_by_key(|hook| hook.selector.key().as_ptr());
-        let groups = hooks.chunk_by(|a, b| a.selector == b.selector);
-        let mut chains = Vec::with_capacity(groups.clone().count());
-        chains.extend(
-            groups.filter_map(|group| Some((group[0].selector, Chain::new(group.to_vec())?))),
-        );
-        (!hooks.is_empty()).then(|| ObjectHooks { marked, chains: chains.into() })
+    pub fn is_empty(&self) -> bool {
+        self.marked.load(Acquire).is_null()
+    }
+
+    /// If so, a thread that has just removed the last hook may still be using the object, and its
+    /// death must wait for the runtime lock.
+    pub fn was_ever_used(&self) -> bool {
+        !self.newest.load(Acquire).is_null()
     }
 
     #[inline(always)]
-    pub fn chain(&self, key: *const Entry) -> Option<&Chain> {
-        if let [(selector, chain)] = &*self.chains {
-            return std::ptr::eq(selector.key(), key).then_some(chain);
+    fn links(&self) -> impl Iterator<Item = &Link> {
+        // SAFETY: links are freed only with the list.
+        unsafe { iter::successors(self.newest.load(Acquire).as_ref(), |link| link.older.as_ref()) }
+    }
+
+    #[inline(always)]
+    pub fn chain(&self, key: *const Entry) -> Option<&Published<Chain>> {
+        self.links().find(|link| ptr::eq(link.selector.key(), key)).map(|link| &link.chain)
+    }
+
+    fn open(&self, _: &mut Locked, selector: Selector) -> &Published<Chain> {
+        self.chain(selector.key()).unwrap_or_else(|| {
+            let older = self.newest.load(Relaxed);
+            let link = Box::into_raw(Box::new(Link { selector, chain: Published::new(), older }));
+            self.newest.store(link, Release);
+            // SAFETY: the list now owns it.
+            unsafe { &(*link).chain }
+        })
+    }
+
+    /// The class that is marked for the object, and the object's hooks.
+    fn current(&self, _: &mut Locked) -> Option<(Class, Vec<Arc<Hook>>)> {
+        // SAFETY: a class outlives its instances, and a chain is retired only under the lock.
+        unsafe {
+            let marked = Class::from_ptr(self.marked.load(Relaxed))?;
+            let chains = self.links().filter_map(|link| link.chain.peek());
+            Some((marked, chains.flat_map(Chain::hooks).cloned().collect()))
         }
-        let found = self.chains.binary_search_by_key(&key, |(selector, _)| selector.key());
-        found.ok().map(|index| &self.chains[index].1)
     }
 }
 
-/// The class that is marked for the object, and the object's hooks.
-fn current(_: &mut Locked, extra: &Extra) -> Option<(Class, Vec<Arc<Hook>>)> {
-    // SAFETY: the current version is retired only under the lock.
-    let own = unsafe { extra.hooks.peek() }?;
-    Some((own.marked, own.chains.iter().flat_map(|(_, chain)| chain.hooks()).cloned().collect()))
+impl Drop for ObjectHooks {
+    fn drop(&mut self) {
+        let mut next = *self.newest.get_mut();
+        while !next.is_null() {
+            // SAFETY: `open` leaked it, and `object_died` has emptied its chain.
+            next = unsafe { Box::from_raw(next) }.older;
+        }
+    }
 }
 
 pub fn hooks_of(lock: &mut Locked, object: Object) -> Vec<Arc<Hook>> {
     Extra::find(object)
-        .and_then(|extra| current(lock, extra))
+        .and_then(|extra| extra.hooks.current(lock))
         .map(|(_, hooks)| hooks)
         .unwrap_or_default()
 }
 
-/// Replaces the object's hooks and gives it `class`. The new marks come first and the old ones go
-/// last, so a send meanwhile finds the hooks by either class. Gives the old class back.
+/// Replaces the object's hooks, which differ at most in those of one selector, and gives it `class`.
+/// The new marks come first and the old ones go last. Gives the old class back.
 fn publish(
     lock: &mut Locked,
     object: Object,
     class: Class,
-    hooks: Vec<Arc<Hook>>,
+    (hooks, changed): (&[Arc<Hook>], Option<Selector>),
     moves: Moves,
 ) -> Class {
     let (extra, was) = (Extra::of(object), object.class());
-    let old = current(lock, extra);
+    let old = extra.hooks.current(lock);
     hooks.iter().for_each(|hook| station::mark(lock, class, hook));
-    lock.retire(extra.hooks.replace(ObjectHooks::new(class, hooks)));
+    if let Some(selector) = changed {
+        let chain = Chain::new(hooks.iter().filter(|h| h.selector == selector).cloned().collect());
+        let old_chain = extra.hooks.open(lock, selector).replace(chain);
+        lock.retire(old_chain);
+    }
+    let marked = if hooks.is_empty() { ptr::null_mut() } else { class.as_ptr() };
+    extra.hooks.marked.store(marked, Release);
     instance::inherit_storage(was, class);
     match moves {
         Moves::Always => object.isa().store(class.as_ptr(), SeqCst),
@@ -91,12 +134,12 @@ enum Moves {
 pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: &Arc<Hook>) {
     let mut hooks = hooks_of(lock, object);
     hooks.push(Arc::clone(hook));
-    publish(lock, object, to, hooks.clone(), Moves::From(from));
+    publish(lock, object, to, (&hooks, Some(hook.selector)), Moves::From(from));
     // `object_setClass` takes no lock for an object that it finds unhooked.
     fence(SeqCst);
     let class = object.class();
     if class != to {
-        publish(lock, object, class, hooks, Moves::From(class));
+        publish(lock, object, class, (&hooks, None), Moves::From(class));
     }
 }
 
@@ -104,20 +147,21 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     let (mut hooks, class) = (hooks_of(lock, object), object.class());
     hooks.retain(|other| other.token != hook.token);
     let next = if hooks.is_empty() { class.visible() } else { class };
-    publish(lock, object, next, hooks, Moves::From(class));
+    publish(lock, object, next, (&hooks, Some(hook.selector)), Moves::From(class));
 }
 
 /// `object_setClass` for an object that has hooks.
 pub fn set_hooked_class(object: Object, class: Class) -> Class {
     let lock = &mut model::lock();
     let hooks = hooks_of(lock, object);
-    publish(lock, object, class, hooks, Moves::Always)
+    publish(lock, object, class, (&hooks, None), Moves::Always)
 }
 
 pub fn object_died(extra: &Extra) {
     let lock = &mut model::lock();
-    let Some((marked, hooks)) = current(lock, extra) else { return };
-    lock.retire(extra.hooks.replace(None));
+    let Some((marked, hooks)) = extra.hooks.current(lock) else { return };
+    extra.hooks.marked.store(ptr::null_mut(), Release);
+    extra.hooks.links().for_each(|link| lock.retire(link.chain.replace(None)));
     for hook in &hooks {
         station::unmark(lock, marked, hook);
         Hook::unregister(lock, hook.token);

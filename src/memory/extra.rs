@@ -14,11 +14,10 @@ use super::monitor::LazyMonitor;
 use super::weak::Referrers;
 use crate::abi::{Class, Object};
 use crate::seam;
-use crate::sys::hazard::Published;
 use crate::sys::{HASHER, Lock, Map};
 
 pub struct Extra {
-    pub hooks: Published<seam::ObjectHooks>,
+    pub hooks: seam::ObjectHooks,
     /// Used only by an object with no header.
     pub(super) count: Count,
     pub(super) referrers: Lock<Referrers>,
@@ -77,7 +76,7 @@ pub(super) fn install<T>(slot: &AtomicPtr<T>, new: Box<T>) -> *mut T {
 impl Extra {
     fn new() -> Box<Extra> {
         Box::new(Extra {
-            hooks: Published::new(),
+            hooks: seam::ObjectHooks::default(),
             count: Count::one(),
             referrers: Lock::default(),
             associations: Lock::default(),
@@ -120,7 +119,7 @@ impl Extra {
         extra.count.mark_dying();
         // The values' own deallocation may attach more.
         while super::association::remove_all_from(extra) {}
-        if !extra.hooks.is_empty() {
+        if extra.hooks.was_ever_used() {
             seam::object_died(extra);
         }
         super::weak::clear_referrers(extra, object);
