@@ -8,7 +8,7 @@ use super::{find_method, send};
 use crate::abi::{Class, ClassFlags};
 use crate::selector::known;
 use crate::sys::futex::Event;
-use crate::sys::{HASHER, Lock, Map, Thread, fork};
+use crate::sys::{HASHER, Lock, Map, Result, Thread, fork};
 
 struct Attempt {
     thread: usize,
@@ -47,6 +47,16 @@ fn initialize_ancestry(class: Class) {
             unsafe { send::<()>(class.into(), known::INITIALIZE, ()) };
         }
     }
+}
+
+/// Moves a class under another, which is initialized if the class has been, or is being.
+pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
+    let old = class.set_superclass(new)?;
+    let has_begun = ATTEMPTS.lock().contains_key(&class);
+    if has_begun || is_initialized(class) {
+        initialize(new);
+    }
+    Ok(old)
 }
 
 /// The right to send `+initialize`. Dropping it finishes the class, even if the method threw.
