@@ -95,8 +95,9 @@ pub extern "C-unwind" fn offer_result(object: Id, return_address: usize) -> Id {
 #[inline]
 fn take_offer(object: Object, return_address: usize) -> bool {
     let pools = Pools::current();
-    return_address.wrapping_sub(pools.offered_to.take()) <= arch::CLAIM_DISTANCE
-        && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
+    // SAFETY: both are return addresses, or the first is zero.
+    let is_claim = unsafe { arch::is_claim(pools.offered_to.take(), return_address) };
+    is_claim && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
 }
 
 pub extern "C-unwind" fn retain_and_offer_result(object: Id, return_address: usize) -> Id {

@@ -2,6 +2,7 @@
 //! its cache entry in x9: a linker's veneers may overwrite x16 and x17. Indirect jumps go through
 //! x17, which branch target identification accepts at the start of a function.
 
+mod claim;
 mod convention;
 mod frame;
 mod send;
@@ -9,6 +10,7 @@ mod stub;
 mod thread;
 mod thunk;
 
+pub use claim::is_claim;
 pub use convention::*;
 pub use frame::Frame;
 pub(crate) use send::*;

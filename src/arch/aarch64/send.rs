@@ -138,10 +138,6 @@ macro_rules! with_return_address {
     };
 }
 
-/// The most bytes between the return addresses of a call and of the call that claims its result:
-/// clang's marker `mov x29, x29`, then `bl`. Any more would leave room for a third call.
-pub const CLAIM_DISTANCE: usize = 8;
-
 pub(crate) use {
     assemble_send, forward, invoke_method, return_zero, send, send_super, with_return_address,
 };

@@ -1,6 +1,7 @@
 //! x86-64, System V. Between a call and its callee only r10 and r11 are free: rax counts the vector
 //! arguments of a variadic call. A send jumps to an IMP with its cache entry in r11.
 
+mod claim;
 mod convention;
 mod frame;
 mod send;
@@ -8,6 +9,7 @@ mod stub;
 mod thread;
 mod thunk;
 
+pub use claim::is_claim;
 pub use convention::*;
 pub use frame::Frame;
 pub(crate) use send::*;

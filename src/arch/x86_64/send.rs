@@ -218,10 +218,6 @@ macro_rules! with_return_address {
     };
 }
 
-/// The most bytes between the return addresses of a call and of the call that claims its result:
-/// `mov rdi, rax`, then a direct or an indirect call.
-pub const CLAIM_DISTANCE: usize = 9;
-
 pub(crate) use {
     assemble_send, forward, invoke_method, jump_to_entry, load_class, probe, return_zero, send,
     send_super, with_return_address,

@@ -1,0 +1,29 @@
+//! Recognises the code between a call and the call that claims its result.
+
+use std::ptr;
+
+/// Clang's marker, then `bl`. Any more would leave room for a third call.
+const ADJACENT: usize = 8;
+/// `mov x29, x29`.
+const MARKER: u32 = 0xaa1d_03fd;
+const BRANCH_TO_NEXT: u32 = 0x1400_0001;
+
+/// Whether no other call lies between the calls that return to these two addresses.
+///
+/// # Safety
+/// If they are close, the code between them must be readable.
+#[inline]
+pub unsafe fn is_claim(first: usize, second: usize) -> bool {
+    let distance = second.wrapping_sub(first);
+    // SAFETY: the caller's promise.
+    let code = || unsafe { *ptr::with_exposed_provenance(first) };
+    distance <= ADJACENT || distance == size_of::<[u32; 5]>() && is_spill(code())
+}
+
+/// Without optimisation, a call that has a landing pad is followed by a store of x0 in the frame,
+/// a branch to the next instruction, and a load of x0.
+#[cold]
+fn is_spill([store, branch, load, marker, _]: [u32; 5]) -> bool {
+    let moves_x0 = |instruction: u32| instruction & 0xfe00_001f == 0xf800_0000;
+    moves_x0(store) && branch == BRANCH_TO_NEXT && moves_x0(load) && marker == MARKER
+}
