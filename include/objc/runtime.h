@@ -450,6 +450,12 @@ struct objc_method_description protocol_getMethodDescription(Protocol *proto,
                                                              BOOL isRequiredMethod,
                                                              BOOL isInstanceMethod);
 
+// That method's types, with the class names and block signatures that clang records; or NULL.
+const char *_protocol_getMethodTypeEncoding(Protocol *proto,
+                                             SEL sel,
+                                             BOOL isRequiredMethod,
+                                             BOOL isInstanceMethod);
+
 // The protocol's own methods of one kind, in a list that ends in a NULL name; NULL if there are
 // none. Release it with `free`.
 struct objc_method_description *protocol_copyMethodDescriptionList(Protocol *proto,

@@ -47,6 +47,8 @@ pub struct ProtocolData {
     pub adopted: Vec<Protocol>,
     pub methods: [Vec<MethodDescription>; 4],
     pub properties: [Properties; 4],
+    /// Where clang gave them: the methods' types, with class names and block signatures.
+    pub extended_types: [Vec<Option<Text>>; 4],
     /// A compiler's account of the protocol is preferred to the runtime's own.
     pub is_built_in: bool,
 }
@@ -219,6 +221,17 @@ impl Protocol {
                 data?.methods[section.index()].iter().copied().find(is_named)
             })
         })
+    }
+
+    /// The fullest account that there is of a method's types.
+    pub fn find_extended_types(self, section: Section, selector: Selector) -> Option<Text> {
+        let in_one = |data: &ProtocolData| {
+            let methods = &data.methods[section.index()];
+            let index = methods.iter().position(|method| method.name.canonical() == selector)?;
+            let extended = data.extended_types[section.index()].get(index).copied().flatten();
+            extended.or(Some(methods[index].types))
+        };
+        with_protocols(|all| all.search(self, |_, data| in_one(data?)))
     }
 
     pub fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {

@@ -117,6 +117,17 @@ pub unsafe extern "C-unwind" fn protocol_getMethodDescription(
     describe(proto.zip(aSel).and_then(|(proto, sel)| proto.find_method(section, sel.canonical())))
 }
 
+/// That method's types, with the class names and block signatures that clang records; or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _protocol_getMethodTypeEncoding(
+    proto: ProtocolRef,
+    sel: SEL,
+    isRequiredMethod: BOOL,
+    isInstanceMethod: BOOL,
+) -> CText {
+    proto?.find_extended_types(section(isRequiredMethod, isInstanceMethod), sel?.canonical())
+}
+
 /// The protocol's own methods of one kind, in a list that ends in a NULL name; NULL if there are
 /// none. Release it with `free`.
 #[unsafe(no_mangle)]

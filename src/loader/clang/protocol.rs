@@ -33,6 +33,7 @@ fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
             let types = plain_types(lock, method.name, method.extended_types);
             let name = method.name.selector().into();
             data.methods[index].push(MethodDescription { name, types });
+            data.extended_types[index].push(method.extended_types);
         }
         for property in properties(record.properties[2 * is_class + is_optional]) {
             data.properties[index].add(property);
