@@ -4,6 +4,7 @@ pub mod clang;
 mod enumerate;
 pub mod gcc;
 mod image;
+mod intake;
 pub mod lookup;
 pub mod names;
 

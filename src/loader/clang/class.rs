@@ -8,12 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
+use super::layout;
 use super::records::{FullClass, MethodList, Sections};
-use super::{complain, layout};
-use crate::abi::{Class, ClassFlags, ClassRecord, EMPTY_CACHE};
-use crate::loader::image;
-use crate::model::registry;
-use crate::sys::{Lock, refusal};
+use crate::abi::{Class, ClassFlags, ClassRecord};
+use crate::loader::intake;
+use crate::sys::Lock;
 
 static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
 
@@ -25,7 +24,7 @@ pub fn link_all(sections: &Sections) -> Vec<Class> {
             prepare(class);
             candidates.push(class);
         } else {
-            report_duplicate(class, class, std::ptr::from_ref(sections).cast());
+            intake::report_duplicate(class, std::ptr::from_ref(sections).cast());
         }
     }
     let mut linked = Vec::with_capacity(candidates.len());
@@ -46,20 +45,12 @@ fn is_defined_here(class: Class, sections: &Sections) -> bool {
         && all.next().is_none_or(|it| sections.selectors.contains(it.name))
 }
 
-fn report_duplicate(class: Class, kept: Class, other_image: *const std::ffi::c_void) {
-    let (first, second) = (image::describe(kept.as_ptr().cast()), image::describe(other_image));
-    complain(refusal!("class {class} is defined in both {first} and {second}; the first is kept"));
-}
-
 /// Until it has its superclass the class is a root, so that using it ends in a report.
 fn prepare(class: Class) {
     let metaclass = class.metaclass();
     FullClass::of(class).awaited.set(class.superclass());
-    class.0.flags.store(ClassFlags::CLANG.bits(), Relaxed);
-    metaclass.0.flags.store((ClassFlags::CLANG | ClassFlags::META).bits(), Relaxed);
+    intake::take_over(class, ClassFlags::CLANG);
     metaclass.0.instance_size.store(size_of::<ClassRecord>(), Relaxed);
-    class.0.cache.store(EMPTY_CACHE, Relaxed);
-    metaclass.0.cache.store(EMPTY_CACHE, Relaxed);
     class.link(metaclass, None);
 }
 
@@ -86,7 +77,5 @@ fn link(class: Class) {
     class.link(metaclass, superclass);
     metaclass.set(ClassFlags::REGISTERED);
     class.set(ClassFlags::REGISTERED);
-    if registry::claim_name(class, |_| true).is_err() {
-        report_duplicate(class, registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
-    }
+    intake::claim_name(class);
 }

@@ -1,12 +1,11 @@
-//! `+load`, in Apple's order: classes, superclasses first, and then categories. Each is called
-//! directly, so it is neither inherited nor overridden, and does not set off `+initialize`.
+//! `+load`, in Apple's order: classes, superclasses first, and then categories.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use super::records::{Category, FullClass, MethodList};
 use crate::abi::{Class, Imp};
-use crate::dispatch::Arguments;
+use crate::loader::intake;
 use crate::memory::pool;
 use crate::selector::known;
 use crate::sys::Thread;
@@ -46,8 +45,7 @@ pub fn run(classes: &[Class], categories: &[(Class, &Category)]) {
         || [&queue.classes, &queue.categories].iter().find_map(|it| it.borrow_mut().pop_front());
     while let Some((class, imp)) = next() {
         let token = pool::push();
-        // SAFETY: that is the type of `load`.
-        unsafe { ().call::<()>(imp, class.into(), known::LOAD) };
+        intake::call_load(class, imp);
         pool::pop(token);
     }
 }

@@ -19,10 +19,11 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::image;
+use super::intake::complain;
 use crate::model::{observer, registry};
-use crate::seam;
 use crate::selector::Selector;
-use crate::sys::{refusal, report};
+use crate::sys::refusal;
+use crate::{exception, seam};
 
 const SUPPORTED_VERSION: u64 = 0;
 /// Takes the place of the version, so that a second call does nothing.
@@ -42,7 +43,7 @@ pub fn load_image(sections: &'static Sections) {
         }
     }
     image::keep_loaded(address);
-    crate::exception::enable();
+    exception::enable();
 
     register_selectors(sections);
     protocol::register_all(sections);
@@ -59,12 +60,6 @@ pub fn load_image(sections: &'static Sections) {
     }
     let categories = category::attach_all(sections);
     load::run(&classes, &categories);
-}
-
-/// A constructor has no caller to refuse, so the user is told.
-fn complain(reason: crate::sys::Error) {
-    report(&reason);
-    reason.record();
 }
 
 fn register_selectors(sections: &Sections) {

@@ -2,17 +2,16 @@
 //! runs while a class lacks its superclass. The program's code runs with the loader's lock released.
 
 use std::ffi::CStr;
-use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
 
 use super::records::{self, Category, Compiled, Module, Statics, Symbols};
 use super::{classes, members, protocol};
-use crate::abi::{Class, ClassFlags, EMPTY_CACHE, Text};
-use crate::dispatch::Arguments;
+use crate::abi::{Class, ClassFlags, Text};
+use crate::loader::{image, intake};
 use crate::memory::FoundationPools;
-use crate::model::{observer, registry};
-use crate::selector::Selector;
-use crate::sys::{HASHER, Lock, Map, Result, refuse, report};
+use crate::model::observer;
+use crate::selector::known;
+use crate::sys::{HASHER, Lock, Map, Result, refuse};
 use crate::{exception, root, seam};
 
 enum Waiter {
@@ -50,6 +49,7 @@ pub unsafe fn load(module: &Module) -> Result<()> {
         refuse!("a module has version {} of GCC's ABI, not {}", module.version, records::VERSION);
     }
     let Some(symbols) = module.symbols else { return Ok(()) };
+    image::keep_loaded(ptr::from_ref(module).cast());
     // SAFETY: the caller's promise.
     unsafe { symbols.register_selectors() };
     let arrivals = LOADER.lock().add(symbols);
@@ -120,14 +120,11 @@ impl Loader {
 
     fn link(&mut self, class: Class, superclass: Option<Class>, arrivals: &mut Vec<Arrival>) {
         let metaclass = class.metaclass();
-        for (side, kind) in [(class, ClassFlags::empty()), (metaclass, ClassFlags::META)] {
-            side.0.flags.store((kind | ClassFlags::GCC | ClassFlags::REGISTERED).bits(), Relaxed);
-            side.cache.store(EMPTY_CACHE, Relaxed);
-        }
+        intake::take_over(class, ClassFlags::GCC | ClassFlags::REGISTERED);
         class.link(metaclass, superclass);
         self.unlinked_classes -= 1;
-        if registry::claim_name(class, |_| true).is_err() {
-            return report(format_args!("class {class} is loaded twice; the first is used"));
+        if !intake::claim_name(class) {
+            return;
         }
         recognize_foundation(class);
         arrivals.push((class, None));
@@ -160,16 +157,13 @@ fn recognize_foundation(class: Class) {
     }
 }
 
-/// Calls the IMP itself, since `+load` is neither inherited nor replaced by a category's.
 fn send_load((class, category): Arrival) {
-    let load = Text::new(c"load");
-    let is_load = |method: &&records::Method| method.name == load;
+    let is_load = |method: &&records::Method| method.name == known::LOAD.name();
     let method = match category {
         Some(category) => category.methods(true).find(is_load),
         None => Compiled(class.metaclass()).methods().find(is_load),
     };
     if let Some(method) = method {
-        // SAFETY: that is the type of `+load`.
-        unsafe { ().call::<()>(method.imp, class.into(), Selector::intern_static(load)) }
+        intake::call_load(class, method.imp);
     }
 }
