@@ -1,0 +1,99 @@
+# Objective-C compiled by clang. A test named arc-* or manual-* is built only with or without ARC.
+needs clang-19 clang-19 --version || return 0
+
+# objc VERSION ARGUMENT...: compiles, for the CPU that $CC compiles for.
+objc() {
+    local version=$1 direct=
+    shift
+    [[ $version == 2.2 ]] && direct=-DHAS_DIRECT_METHODS
+    # shellcheck disable=SC2086
+    clang-19 --target="$objc_target" -fobjc-runtime="gnustep-$version" -fblocks -gdwarf-4 $direct \
+        -Wall -Wextra -Werror -pthread -Iinclude -Ic-tests "$@" ${objc_libs:-$PROGRAM_LIBS}
+}
+objc_target=$($CC -dumpmachine)
+
+# run_objc SOURCE VERSION FLAG...
+run_objc() {
+    local source=$1 version=$2 program cxx=()
+    program=$(program_of "$source")
+    shift 2
+    [[ $source == *.mm ]] && cxx=(--driver-mode=g++)
+    objc "$version" "${cxx[@]}" "$@" "$source" -o "$program" && run "$program"
+}
+
+# Every pair of a version, a level and a way of counting is in one of these.
+objc_builds=(
+    "2.0 -O0 -fobjc-arc" "2.0 -O2 -fno-objc-arc" "2.1 -O0 -fno-objc-arc" "2.1 -O2 -fobjc-arc"
+    "2.2 -O0 -fobjc-arc" "2.2 -O2 -fobjc-arc" "2.2 -O2 -fno-objc-arc"
+)
+in_each_build() {
+    for build in "${objc_builds[@]}"; do
+        [[ $1 == */arc-* && $build == *no-objc-arc || $1 == */manual-* && $build != *no-objc-arc ]] &&
+            continue
+        echo "gnustep-$build"
+        # shellcheck disable=SC2086
+        run_objc "$1" $build || return
+    done
+}
+for source in c-tests/objc/*.{m,mm}; do
+    check "$source" in_each_build "$source"
+done
+check examples/demo.m run_objc examples/demo.m 2.2 -O2 -fobjc-arc
+
+# in_each_test "TEST..." FLAG...
+in_each_test() {
+    local tests=$1
+    shift
+    for name in $tests; do
+        run_objc "c-tests/objc/$name.m" 2.2 -O2 "$@" || return
+    done
+}
+check "objc: not position-independent" \
+    in_each_test "strings hooks manual-own-classes" -fno-pic -no-pie
+check "objc: calls without a PLT" in_each_test arc-return-handshake -fobjc-arc -fno-plt
+check "objc: legacy dispatch" \
+    in_each_test "sends forwarding hooks" -Xclang -fobjc-dispatch-method=legacy
+statically() {
+    objc_libs="$BUILD/lib/libobjrt.a -ldl -lm" in_each_test "hooks manual-own-classes"
+}
+check "objc: static library" statically
+
+# objc_library SOURCE NAME FLAG...
+objc_library() {
+    objc 2.2 -Ic-tests/objc -fPIC -shared "c-tests/objc/images/$1" -o "$images/lib$2.so" "${@:3}"
+}
+# objc_program SOURCE FLAG...
+objc_program() {
+    objc 2.2 -Ic-tests/objc "c-tests/objc/images/$1" -o "$images/${1%.m}" \
+        -L"$images" -Wl,-rpath,"$images",--no-as-needed "${@:2}"
+}
+images=$(realpath "$out")/objc-images
+mkdir -p "$images"
+
+superclass_grows() {
+    objc_library ivars-base.m base "$@" && objc_library ivars-derived.m derived "$@" &&
+        objc_program ivars.m "$@" -lderived -lbase && run "$images/ivars" || return
+    for growth in 3 7 20 105; do
+        objc_library ivars-base.m base "$@" -DGROWTH=$growth && run "$images/ivars" || return
+    done
+}
+across_images() {
+    objc_library host-library.m host "$@" && objc_library plugin.m plugin "$@" &&
+        cp "$images/libplugin.so" "$images/libcopy.so" &&
+        objc_program host.m "$@" -rdynamic -lhost -ldl &&
+        run "$images/host" "$images"/lib{plugin,copy}.so
+}
+for flags in "-O0 -fno-objc-arc" "-O2 -fobjc-arc"; do
+    # shellcheck disable=SC2086
+    check "objc: a superclass grows, $flags" superclass_grows $flags
+    # shellcheck disable=SC2086
+    check "objc: across images, $flags" across_images $flags
+done
+
+bad_images_are_reported() {
+    objc_library unknown-version.c future && objc_program orphan.m -lfuture &&
+        ! run "$images/orphan" 2>"$images/report" &&
+        grep 'libfuture.so is ignored: its ABI version, 7, is unknown' "$images/report" &&
+        grep 'class Orphan is used, but its superclass Future is not loaded' "$images/report"
+}
+check "objc: an unknown ABI version and a missing superclass" bad_images_are_reported
