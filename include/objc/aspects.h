@@ -29,6 +29,10 @@ OBJC_BEGIN_DECLARATIONS
 // Installs a class hook although a superclass or subclass has one on the same selector.
 #define AspectOptionAllowHierarchy 16
 
+// Like `AspectOptionAllowHierarchy`, and later hooks are not refused because of this one either.
+// For tools that watch a program which has hooks of its own.
+#define AspectOptionIgnoreHierarchy 4194304
+
 // The method may be variadic: it is given up to 2 KiB of stack beyond its named arguments.
 #define AspectOptionVariadic 8388608
 

@@ -29,6 +29,9 @@ pub const AspectPositionFilter: c_uint = 7;
 pub const AspectOptionAutomaticRemoval: c_uint = 8;
 /// Installs a class hook although a superclass or subclass has one on the same selector.
 pub const AspectOptionAllowHierarchy: c_uint = 16;
+/// Like `AspectOptionAllowHierarchy`, and later hooks are not refused because of this one either.
+/// For tools that watch a program which has hooks of its own.
+pub const AspectOptionIgnoreHierarchy: c_uint = 0x400000;
 /// The method may be variadic: it is given up to 2 KiB of stack beyond its named arguments.
 pub const AspectOptionVariadic: c_uint = 0x800000;
 

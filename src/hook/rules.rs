@@ -56,11 +56,15 @@ impl Options {
     const POSITION: u32 = 3;
     const AUTOMATIC_REMOVAL: u32 = 8;
     const ALLOW_HIERARCHY: u32 = 16;
+    const IGNORE_HIERARCHY: u32 = 1 << 22;
     const VARIADIC: u32 = 1 << 23;
 
     pub fn new(bits: usize) -> Result<Options, Refusal> {
-        let known =
-            Self::POSITION | Self::AUTOMATIC_REMOVAL | Self::ALLOW_HIERARCHY | Self::VARIADIC;
+        let known = Self::POSITION
+            | Self::AUTOMATIC_REMOVAL
+            | Self::ALLOW_HIERARCHY
+            | Self::IGNORE_HIERARCHY
+            | Self::VARIADIC;
         match u32::try_from(bits) {
             Ok(bits) if bits & !known == 0 && bits & Self::POSITION != 3 => Ok(Options(bits)),
             _ => reject!(InvalidArgument, "{bits:#x} is not a position with known options"),
@@ -84,7 +88,12 @@ impl Options {
     }
 
     pub fn allows_hierarchy(self) -> bool {
-        self.0 & Self::ALLOW_HIERARCHY != 0
+        self.0 & (Self::ALLOW_HIERARCHY | Self::IGNORE_HIERARCHY) != 0
+    }
+
+    /// Whether the hook stands in the way of later ones in its hierarchy.
+    pub fn claims_hierarchy(self) -> bool {
+        self.0 & Self::IGNORE_HIERARCHY == 0
     }
 
     pub fn is_variadic(self) -> bool {

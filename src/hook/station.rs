@@ -98,7 +98,8 @@ pub fn hooks_of(lock: &mut Locked, class: Class) -> impl Iterator<Item = &Arc<Ho
 pub fn hooked_relative(lock: &mut Locked, class: Class, selector: Selector) -> Option<Class> {
     let below = selector.is(Fact::Hooked).then(|| class.subtree(lock))?;
     let mut relatives = class.ancestry().chain(below).filter(|&relative| relative != class);
-    relatives.find(|&relative| find(lock, relative, selector).is_some_and(|s| !s.hooks.is_empty()))
+    let is_claimed = |s: &mut Station| s.hooks.iter().any(|hook| hook.options.claims_hierarchy());
+    relatives.find(|&relative| find(lock, relative, selector).is_some_and(is_claimed))
 }
 
 fn hooks_changed(lock: &mut Locked, class: Class, selector: Selector) {
