@@ -78,4 +78,5 @@ clean:
 	rm -rf build
 	$(CARGO) clean
 
+include make/trace.mk
 include make/install.mk

@@ -1,0 +1,92 @@
+//! Turns one thread's calls and returns into events.
+
+use objrt_trace_session::{Event, Kind, Ring, Task, clock};
+
+use crate::hooks::Probe;
+use crate::runtime::*;
+use crate::startup::Tracer;
+use crate::thread::KeptErrno;
+use crate::value::Printer;
+
+pub struct Events {
+    ring: &'static Ring,
+    in_step: bool,
+    task: Task,
+    printer: Printer,
+    encoded: Vec<u8>,
+}
+
+fn current_task() -> Task {
+    // SAFETY: the call has no conditions.
+    Task { process: std::process::id(), thread: unsafe { libc::gettid() } as u32 }
+}
+
+/// Tells the command something about a method.
+pub fn report(probe: &Probe, kind: Kind, text: &str) {
+    let mut events = Events::new(probe.tracer);
+    events.printer.text.push_str(text);
+    events.send(kind, 0, probe.name, clock::nanoseconds());
+}
+
+impl Events {
+    pub fn new(tracer: &Tracer) -> Events {
+        Events {
+            ring: &tracer.session.ring,
+            in_step: tracer.settings.in_step,
+            task: current_task(),
+            printer: Printer::default(),
+            encoded: Vec::new(),
+        }
+    }
+
+    pub fn change_thread(&mut self) {
+        self.task = current_task();
+    }
+
+    /// # Safety
+    /// `info` must be a running call.
+    #[inline(never)]
+    pub unsafe fn call(&mut self, probe: &Probe, depth: usize, info: Info) {
+        if self.ring.is_closed() {
+            return;
+        }
+        let _errno = KeptErrno::new();
+        // SAFETY: the caller's promise, and each buffer has the size of its type.
+        unsafe {
+            for index in (0..aspect_getArgumentCount(info)).filter(|&index| index != 1) {
+                if index > 0 {
+                    self.printer.text.push_str(", ");
+                }
+                self.printer.print(aspect_getArgumentType(info, index), |buffer| {
+                    aspect_getArgument(info, index, buffer);
+                });
+            }
+        }
+        self.send(Kind::Call, depth, probe.name, clock::nanoseconds());
+    }
+
+    /// # Safety
+    /// `result` must be a running call whose method has returned, or nothing if it was unwound.
+    #[inline(never)]
+    pub unsafe fn end(&mut self, depth: usize, result: Option<Info>) {
+        if self.ring.is_closed() {
+            return;
+        }
+        let (_errno, now) = (KeptErrno::new(), clock::nanoseconds());
+        let Some(info) = result else { return self.send(Kind::Unwind, depth, b"", now) };
+        // SAFETY: the caller's promise, and the buffer has the size of the type.
+        unsafe {
+            self.printer.print(aspect_getReturnType(info), |to| aspect_getReturnValue(info, to));
+        }
+        self.send(Kind::Return, depth, b"", now);
+    }
+
+    fn send(&mut self, kind: Kind, depth: usize, name: &[u8], nanoseconds: u64) {
+        let (task, text) = (self.task, self.printer.text.as_bytes());
+        self.encoded.clear();
+        Event { kind, task, depth: depth as u32, nanoseconds, name, text }.encode(&mut self.encoded);
+        self.printer.text.clear();
+        // A call's line is held back anyway, in case its result comes next.
+        self.ring.write(&self.encoded, self.in_step && matches!(kind, Kind::Return | Kind::Unwind));
+    }
+}

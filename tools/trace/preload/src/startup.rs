@@ -1,0 +1,132 @@
+//! Joins the session as a process starts, and opens the user's libraries.
+//!
+//! The constructors of a program's libraries run before this library's, and their `+load` methods
+//! send messages. So the compilers' loading calls pass through here, and the first starts tracing.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::io::{self, Write};
+use std::mem::{self, MaybeUninit};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Once, OnceLock};
+use std::{env, process};
+
+use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
+
+use crate::selection::Selection;
+use crate::thread::KeptErrno;
+use crate::{hooks, runtime, thread};
+
+pub struct Tracer {
+    pub session: &'static Session,
+    pub settings: Settings,
+    pub selection: Selection,
+}
+
+static TRACER: OnceLock<Tracer> = OnceLock::new();
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static ON_LOAD: extern "C" fn() = start;
+
+extern "C" fn start() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let _errno = KeptErrno::new();
+        let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at)) else {
+            return;
+        };
+        session.seen.process.store(true, Relaxed);
+        if image_of(c"class_getName") != image_of(c"aspect_hookClass")
+        {
+            return session.seen.other_runtime.store(true, Relaxed);
+        }
+        let settings = session.settings.load();
+        let selection = Selection::new(&settings, &session.seen);
+        let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
+        thread::watch_exits_and_forks();
+        hooks::cover_all_classes(tracer);
+    });
+}
+
+/// The address of the image whose definition of a symbol the program gets.
+fn image_of(symbol: &CStr) -> usize {
+    let mut found = MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: the name is a C string, and zeros are a valid result.
+    unsafe {
+        libc::dladdr(libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr()), found.as_mut_ptr());
+        found.assume_init().dli_fbase.addr()
+    }
+}
+
+/// The definition that this library's own hides.
+fn next(symbol: &CStr) -> *mut c_void {
+    // SAFETY: the name is a C string.
+    let function = unsafe { libc::dlsym(libc::RTLD_NEXT, symbol.as_ptr()) };
+    if function.is_null() {
+        fail(format_args!("no library defines {}", Escaped(symbol.to_bytes())));
+    }
+    function
+}
+
+fn fail(reason: std::fmt::Arguments) -> ! {
+    let _ = writeln!(io::stderr(), "objrt-trace: {reason}");
+    process::exit(FAILURE)
+}
+
+unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
+    start();
+    TRACER.get().inspect(|tracer| tracer.session.seen.objective_c.store(true, Relaxed));
+    // SAFETY: both loading calls have this type.
+    unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
+    // SAFETY: GCC's code passes its module.
+    unsafe { load_through(c"__objc_exec_class", module) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objc_load(image: *mut c_void) {
+    // SAFETY: clang's code passes its image.
+    unsafe { load_through(c"__objc_load", image) }
+}
+
+type Strings = *mut *mut c_char;
+type Main = unsafe extern "C-unwind" fn(c_int, Strings, Strings) -> c_int;
+type StartMain = unsafe extern "C-unwind" fn(Main, c_int, Strings, usize, usize, usize, usize) -> c_int;
+
+static MAIN: OnceLock<Main> = OnceLock::new();
+
+/// The program's own classes are loaded only inside this call, just before `main`.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __libc_start_main(
+    main: Main,
+    count: c_int,
+    arguments: Strings,
+    init: usize,
+    fini: usize,
+    loader_fini: usize,
+    stack_end: usize,
+) -> c_int {
+    MAIN.get_or_init(|| main);
+    // SAFETY: that is the function's type, and all but `main` is passed on untouched.
+    unsafe {
+        let start_main = mem::transmute::<*mut c_void, StartMain>(next(c"__libc_start_main"));
+        start_main(before_main, count, arguments, init, fini, loader_fini, stack_end)
+    }
+}
+
+unsafe extern "C-unwind" fn before_main(count: c_int, arguments: Strings, environment: Strings) -> c_int {
+    for path in TRACER.get().iter().flat_map(|tracer| &tracer.settings.libraries) {
+        let _errno = KeptErrno::new();
+        // SAFETY: the user asked for this library to run, and the reason is used at once.
+        unsafe {
+            if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {
+                fail(format_args!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
+            }
+        }
+    }
+    // SAFETY: these are the arguments that libc has for `main`.
+    unsafe { MAIN.wait()(count, arguments, environment) }
+}

@@ -1,0 +1,74 @@
+//! Starts the program on objrt, with the tracing library preloaded.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::{env, io};
+
+use objrt_trace_session::{VARIABLE, lasting_path};
+
+use crate::Failure;
+use crate::options::Options;
+
+const PRELOAD: &str = "libobjrt-trace.so";
+
+/// A traced call takes kilobytes of stack, where a plain one may take a few words.
+const STACK_FACTOR: u64 = 32;
+
+/// `lib/objrt`, beside the directory of this executable.
+fn library_directory() -> Result<PathBuf, Failure> {
+    let executable =
+        env::current_exe().map_err(|e| Failure::of_file("read", "/proc/self/exe", e))?;
+    let directory = executable.ancestors().nth(2).unwrap_or("/".as_ref()).join("lib/objrt");
+    for path in [PRELOAD, "libobjc.so.4"].map(|name| directory.join(name)) {
+        path.metadata().map_err(|error| Failure::of_file("find", &path, error))?;
+    }
+    // The dynamic linker splits or expands paths at these, and has no way to quote them.
+    if directory.as_os_str().as_bytes().iter().any(|byte| b" :;$".contains(byte)) {
+        let opened = File::open(&directory).map_err(|e| Failure::of_file("open", &directory, e))?;
+        return Ok(lasting_path(opened).into());
+    }
+    Ok(directory)
+}
+
+fn prepend(command: &mut Command, variable: &str, path: PathBuf) {
+    let mut paths = OsString::from(path);
+    if let Some(others) = env::var_os(variable).filter(|others| !others.is_empty()) {
+        paths.extend([":".into(), others]);
+    }
+    command.env(variable, paths);
+}
+
+fn enlarge_stack() -> io::Result<()> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is valid. If either call fails, the program has its usual stack.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_cur.saturating_mul(STACK_FACTOR).min(limit.rlim_max);
+            libc::setrlimit(libc::RLIMIT_STACK, &limit);
+        }
+    }
+    Ok(())
+}
+
+pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
+    let directory = library_directory()?;
+    let mut command = Command::new(&options.program);
+    command.args(&options.arguments).env(VARIABLE, session);
+    prepend(&mut command, "LD_PRELOAD", directory.join(PRELOAD));
+    prepend(&mut command, "LD_LIBRARY_PATH", directory);
+    // SAFETY: it makes only system calls.
+    unsafe { command.pre_exec(enlarge_stack) };
+    Ok(command)
+}
+
+/// Fails with a shell's exit status.
+pub fn spawn(command: &mut Command) -> Result<Child, Failure> {
+    command.spawn().map_err(|error| Failure {
+        status: if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 },
+        ..Failure::of_file("run", command.get_program(), error)
+    })
+}

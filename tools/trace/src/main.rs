@@ -1,0 +1,109 @@
+//! objrt-trace: runs a program with the tracing library preloaded, and writes out what it reports.
+
+mod advice;
+mod chrome;
+mod launch;
+mod options;
+mod record;
+mod signals;
+mod table;
+mod tree;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::process::{self, ExitStatus};
+use std::thread;
+
+use objrt_trace_session::clock::Calibration;
+use objrt_trace_session::{Escaped, FAILURE, Session};
+
+use crate::chrome::Chrome;
+use crate::options::Options;
+use crate::record::Recorder;
+use crate::signals::Signals;
+use crate::tree::Tree;
+
+/// Why the program was not run, or its trace not written.
+struct Failure {
+    status: i32,
+    reason: String,
+}
+
+impl Failure {
+    fn new(reason: impl Display) -> Failure {
+        Failure { status: FAILURE, reason: reason.to_string() }
+    }
+
+    fn of_file(verb: &str, path: impl AsRef<Path>, error: impl Display) -> Failure {
+        let path = Escaped(path.as_ref().as_os_str().as_bytes());
+        Failure::new(format_args!("cannot {verb} {path}: {error}"))
+    }
+}
+
+fn say(message: impl Display) {
+    let _ = io::stderr().write_all(format!("objrt-trace: {message}\n").as_bytes());
+}
+
+fn create(path: &Path) -> Result<File, Failure> {
+    File::create(path).map_err(|error| Failure::of_file("write", path, error))
+}
+
+fn trace(options: &Options) -> Result<ExitStatus, Failure> {
+    let settings = &options.settings;
+    let (session, address) = Session::create(settings)
+        .map_err(|error| Failure::new(format_args!("cannot start tracing: {error}")))?;
+    let mut command = launch::command(options, &address)?;
+    let mut text: BufWriter<Box<dyn Write + Send>> = BufWriter::with_capacity(
+        1 << 16,
+        match &options.output {
+            Some(path) => Box::new(create(path)?),
+            None => Box::new(io::stderr()),
+        },
+    );
+    let chrome = options.chrome.as_deref().map(create).transpose()?.map(Chrome::new);
+    let mut recorder = Recorder::new(options.shows_tree.then(|| Tree::new(&mut text)), chrome);
+
+    let calibration = Calibration::start(settings.has_cycle_counter);
+    let signals = Signals::intercept(&mut command);
+    let status = thread::scope(|scope| {
+        let child = launch::spawn(&mut command);
+        scope.spawn(|| session.ring.read(|batch| recorder.take(batch)));
+        let status = child.and_then(|child| signals.pass_on(child).map_err(Failure::new));
+        session.ring.close();
+        status
+    });
+    let record::Outcome { mut text_written, chrome_written, untraced } = recorder.finish();
+    let status = status?;
+
+    if settings.counts && text_written.is_ok() {
+        text_written = table::write(&mut text, &session.counters, &calibration);
+    }
+    advice::give(options, session, &untraced);
+    let mut is_whole = true;
+    let results = [(text_written, &options.output), (chrome_written, &options.chrome)];
+    for (result, path) in results {
+        // A reader that has seen enough, such as head(1), is no failure.
+        if let Some(error) = result.err().filter(|e| e.kind() != io::ErrorKind::BrokenPipe) {
+            say(Failure::of_file("write", path.as_deref().unwrap_or("stderr".as_ref()), error)
+                .reason);
+            is_whole = false;
+        }
+    }
+    if !is_whole && status.success() {
+        return Err(Failure::new("the trace is incomplete"));
+    }
+    Ok(status)
+}
+
+fn main() {
+    match Options::parse().and_then(|options| trace(&options)) {
+        Ok(status) => signals::end_as(status),
+        Err(Failure { status, reason }) => {
+            say(reason);
+            process::exit(status)
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Pairs each thread's calls with their ends, for the tree and the Chrome file.
+//!
+//! Every call that is begun is ended, also when its thread never says so. An output that fails is
+//! dropped, and the program goes on.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use objrt_trace_session::{Event, Kind, Task, clock};
+
+use crate::advice::Untraced;
+use crate::chrome::Chrome;
+use crate::tree::Tree;
+
+#[derive(Clone, Copy)]
+pub enum Ending<'a> {
+    /// With the result, which is empty for `void`.
+    Returned(&'a [u8]),
+    Unwound,
+    /// By `longjmp`, `exec`, `exit` or a signal.
+    Abandoned,
+}
+
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub task: Task,
+    pub depth: u32,
+    pub nanoseconds: u64,
+}
+
+pub trait Output {
+    fn begin(&mut self, at: Moment, name: &[u8], arguments: &[u8]) -> io::Result<()>;
+    fn end(&mut self, at: Moment, ending: Ending) -> io::Result<()>;
+    /// `is_idle` says that no event is about to come.
+    fn flush(&mut self, is_idle: bool) -> io::Result<()>;
+
+    fn close(&mut self) -> io::Result<()> {
+        self.flush(true)
+    }
+}
+
+/// An output if there is one, or the error that ended it.
+struct Fallible<T>(io::Result<Option<T>>);
+
+impl<T: Output> Fallible<T> {
+    fn apply(&mut self, write: impl Fn(&mut dyn Output) -> io::Result<()>) {
+        if let Ok(Some(output)) = &mut self.0
+            && let Err(error) = write(output)
+        {
+            self.0 = Err(error);
+        }
+    }
+}
+
+pub struct Recorder<'a> {
+    tree: Fallible<Tree<'a>>,
+    chrome: Fallible<Chrome>,
+    /// How many calls are open, for the threads that have any.
+    depths: BTreeMap<Task, u32>,
+    untraced: Untraced,
+}
+
+pub struct Outcome {
+    pub text_written: io::Result<()>,
+    pub chrome_written: io::Result<()>,
+    pub untraced: Untraced,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(tree: Option<Tree<'a>>, chrome: Option<Chrome>) -> Recorder<'a> {
+        Recorder {
+            tree: Fallible(Ok(tree)),
+            chrome: Fallible(Ok(chrome)),
+            depths: BTreeMap::new(),
+            untraced: Untraced::default(),
+        }
+    }
+
+    fn each(&mut self, write: impl Fn(&mut dyn Output) -> io::Result<()>) {
+        self.tree.apply(&write);
+        self.chrome.apply(&write);
+    }
+
+    pub fn take(&mut self, mut batch: &[u8]) {
+        let is_idle = batch.is_empty();
+        while let Some(event) = Event::decode(&mut batch) {
+            let Event { kind, task, depth, nanoseconds, name, text } = event;
+            let at = Moment { task, depth, nanoseconds };
+            match kind {
+                Kind::Call => {
+                    let depth = self.abandon_from(at);
+                    self.each(|output| output.begin(Moment { depth, ..at }, name, text));
+                    self.depths.insert(task, depth + 1);
+                }
+                Kind::Return => self.end(at, Ending::Returned(text)),
+                Kind::Unwind => self.end(at, Ending::Unwound),
+                Kind::Blacklisted | Kind::Refused => self.untraced.add(&event),
+            }
+        }
+        self.each(|output| output.flush(is_idle));
+    }
+
+    fn end(&mut self, at: Moment, ending: Ending) {
+        if self.abandon_from(Moment { depth: at.depth.saturating_add(1), ..at }) > at.depth {
+            self.each(|output| output.end(at, ending));
+            match at.depth {
+                0 => self.depths.remove(&at.task),
+                depth => self.depths.insert(at.task, depth),
+            };
+        }
+    }
+
+    /// Ends the calls at that depth and deeper, and gives the number that are left.
+    fn abandon_from(&mut self, at: Moment) -> u32 {
+        let open = self.depths.get(&at.task).copied().unwrap_or(0);
+        for depth in (at.depth..open).rev() {
+            self.each(|output| output.end(Moment { depth, ..at }, Ending::Abandoned));
+        }
+        open.min(at.depth)
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        let nanoseconds = clock::nanoseconds();
+        for task in self.depths.keys().copied().collect::<Vec<_>>() {
+            self.abandon_from(Moment { task, depth: 0, nanoseconds });
+        }
+        self.each(|output| output.close());
+        Outcome {
+            text_written: self.tree.0.map(drop),
+            chrome_written: self.chrome.0.map(drop),
+            untraced: self.untraced,
+        }
+    }
+}
