@@ -1,0 +1,77 @@
+// Logs every call of a class's methods, with arguments, results and nesting, and then stops.
+#include <objc/aspects.h>
+#include <objc/message.h>
+#include <objc/objc-arc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static _Thread_local int depth;
+static int logged;
+
+static long factorial(id self, SEL _cmd, long n) {
+    return n < 2 ? 1 : n * ((long (*)(id, SEL, long))objc_msgSend)(self, _cmd, n - 1);
+}
+
+static long arrangements(id self, __attribute__((unused)) SEL _cmd, long items, long chosen) {
+    long (*send)(id, SEL, long) = (long (*)(id, SEL, long))objc_msgSend;
+    SEL sel = sel_registerName("factorial:");
+    return send(self, sel, items) / send(self, sel, items - chosen);
+}
+
+static void log_call(aspect_info_t *info, __attribute__((unused)) void *context) {
+    long value;
+    printf("%*s-[%s %s]", 2 * depth, "", object_getClassName(aspect_getInstance(info)),
+           sel_getName(aspect_getSelector(info)));
+    for (unsigned i = 2; i < aspect_getArgumentCount(info); i++) {
+        const char *type = aspect_getArgumentType(info, i);
+        if (*type == 'q' && aspect_getArgument(info, i, &value)) printf(" %ld", value);
+        else printf(" <%s>", type);
+    }
+    putchar('\n');
+
+    depth++;
+    aspect_invokeOriginal(info);
+    depth--;
+
+    if (*aspect_getReturnType(info) == 'q') {
+        aspect_getReturnValue(info, &value);
+        printf("%*s= %ld\n", 2 * depth, "", value);
+    }
+    logged++;
+}
+
+static void start_logging(Class cls) {
+    Method *methods = class_copyMethodList(cls, NULL);
+    for (Method *method = methods; method && *method; method++) {
+        aspect_error_t error;
+        if (!aspect_hookClass(cls, method_getName(*method), AspectPositionInstead, log_call, NULL,
+                              NULL, &error)) {
+            fprintf(stderr, "not logged: %s\n", error.message);
+        }
+    }
+    free(methods);
+}
+
+static void remove_all_hooks(Class cls) {
+    aspect_hook_description_t *hooks = aspect_copyClassHookList(cls, NULL);
+    for (int i = 0; hooks && hooks[i].token; i++) aspect_remove(hooks[i].token, NULL);
+    free(hooks);
+}
+
+int main(void) {
+    SEL sel = sel_registerName("arrange:choosing:");
+    Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Counter", 0);
+    class_addMethod(cls, sel_registerName("factorial:"), (IMP)factorial, "q@:q");
+    class_addMethod(cls, sel, (IMP)arrangements, "q@:qq");
+    objc_registerClassPair(cls);
+    id counter = class_createInstance(cls, 0);
+    long (*send)(id, SEL, long, long) = (long (*)(id, SEL, long, long))objc_msgSend;
+
+    start_logging(cls);
+    long loud = send(counter, sel, 3, 2);
+    remove_all_hooks(cls);
+    long quiet = send(counter, sel, 3, 2);
+
+    objc_release(counter);
+    return loud == 6 && quiet == 6 && logged == 5 ? 0 : 1;
+}

@@ -1,0 +1,47 @@
+// Makes a method all or nothing: if it returns NO, a hook puts the object's state back.
+#include <objc/aspects.h>
+#include <objc/message.h>
+#include <objc/objc-arc.h>
+#include <stdio.h>
+
+typedef struct { long checking, savings; } Balances;
+
+enum { SAVINGS_LIMIT = 100 };
+
+// It can fail half way, with the money gone from one account and not yet in the other.
+static BOOL save(id self, __attribute__((unused)) SEL _cmd, long amount) {
+    Balances *balances = object_getIndexedIvars(self);
+    balances->checking -= amount;
+    if (balances->checking < 0 || balances->savings + amount > SAVINGS_LIMIT) return NO;
+    balances->savings += amount;
+    return YES;
+}
+
+static void transact(aspect_info_t *info, __attribute__((unused)) void *context) {
+    Balances *balances = object_getIndexedIvars(aspect_getInstance(info)), snapshot = *balances;
+    BOOL succeeded;
+    aspect_invokeOriginal(info);
+    aspect_getReturnValue(info, &succeeded);
+    if (!succeeded) *balances = snapshot;
+}
+
+int main(void) {
+    SEL sel = sel_registerName("save:");
+    Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Customer", 0);
+    class_addMethod(cls, sel, (IMP)save, "c@:q");
+    objc_registerClassPair(cls);
+    aspect_hookClass(cls, sel, AspectPositionInstead, transact, NULL, NULL, NULL);
+
+    id customer = class_createInstance(cls, sizeof(Balances));
+    Balances *balances = object_getIndexedIvars(customer);
+    balances->checking = 200;
+    long amounts[] = {60, 500, 70, 40};
+    for (int i = 0; i < 4; i++) {
+        BOOL saved = ((BOOL(*)(id, SEL, long))objc_msgSend)(customer, sel, amounts[i]);
+        printf("save %3ld: %-11s checking %3ld, savings %3ld\n", amounts[i],
+               saved ? "committed" : "rolled back", balances->checking, balances->savings);
+    }
+    bool is_right = balances->checking == 100 && balances->savings == 100;
+    objc_release(customer);
+    return is_right ? 0 : 1;
+}

@@ -1,0 +1,83 @@
+// An undo stack: each setter sends its own inverse to a recorder, which keeps it as an invocation.
+#include <objc/invocation.h>
+#include <objc/message.h>
+#include <objc/objc-arc.h>
+#include <stdio.h>
+#include <string.h>
+
+#define METHOD __attribute__((unused)) id self, __attribute__((unused)) SEL _cmd
+
+typedef struct { char title[32]; double zoom; } Document;
+
+static id recorder, recording_for, stack[16];
+static int depth;
+
+static id signature_for(METHOD, SEL sel) {
+    return ((id(*)(id, SEL, SEL))objc_msgSend)(recording_for, _cmd, sel);
+}
+
+static void record(METHOD, id invocation) {
+    if (depth == sizeof stack / sizeof *stack) return;
+    objrt_invocationSetTarget(invocation, recording_for);
+    // It now keeps its target alive, and has its own copy of each string.
+    objrt_invocationRetainArguments(invocation);
+    stack[depth++] = objc_retain(invocation);
+}
+
+// The next message to the result is recorded for `target`, and not run.
+static id undo_with(id target) {
+    recording_for = target;
+    return recorder;
+}
+
+static void undo(void) {
+    id invocation = stack[--depth], paused = recorder;
+    recorder = nil;
+    objrt_invocationInvoke(invocation);
+    recorder = paused;
+    objc_release(invocation);
+}
+
+static void set_title(METHOD, const char *title) {
+    Document *document = object_getIndexedIvars(self);
+    ((void (*)(id, SEL, const char *))objc_msgSend)(undo_with(self), _cmd, document->title);
+    snprintf(document->title, sizeof document->title, "%s", title);
+}
+
+static void set_zoom(METHOD, double zoom) {
+    Document *document = object_getIndexedIvars(self);
+    ((void (*)(id, SEL, double))objc_msgSend)(undo_with(self), _cmd, document->zoom);
+    document->zoom = zoom;
+}
+
+int main(void) {
+    SEL title = sel_registerName("setTitle:"), zoom = sel_registerName("setZoom:");
+    Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Document", 0);
+    class_addMethod(cls, title, (IMP)set_title, "v@:r*");
+    class_addMethod(cls, zoom, (IMP)set_zoom, "v@:d");
+    objc_registerClassPair(cls);
+
+    Class recording = objc_allocateClassPair(objc_getClass("NSProxy"), "Recorder", 0);
+    class_addMethod(recording, sel_registerName("methodSignatureForSelector:"), (IMP)signature_for,
+                    "@@::");
+    class_addMethod(recording, sel_registerName("forwardInvocation:"), (IMP)record, "v@:@");
+    objc_registerClassPair(recording);
+
+    void *pool = objc_autoreleasePoolPush();
+    recorder = objc_autorelease(class_createInstance(recording, 0));
+    id object = objc_autorelease(class_createInstance(cls, sizeof(Document)));
+    Document *document = object_getIndexedIvars(object);
+    *document = (Document){"Untitled", 1};
+
+    ((void (*)(id, SEL, const char *))objc_msgSend)(object, title, "Draft");
+    ((void (*)(id, SEL, double))objc_msgSend)(object, zoom, 2.5);
+    ((void (*)(id, SEL, const char *))objc_msgSend)(object, title, "Final");
+    int steps = depth;
+    for (printf("now:    %s at %g\n", document->title, document->zoom); depth;) {
+        undo();
+        printf("undone: %s at %g\n", document->title, document->zoom);
+    }
+    bool is_restored = !strcmp(document->title, "Untitled") && document->zoom == 1;
+    objc_autoreleasePoolPop(pool);
+    return steps == 3 && is_restored ? 0 : 1;
+}
