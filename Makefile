@@ -15,7 +15,7 @@ HEADERS := $(wildcard include/objc/*.h)
 PROGRAM_FLAGS := $(CFLAGS) $(WARNINGS) -pthread -Iinclude
 PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
 
-.PHONY: all demo check headers clean FORCE
+.PHONY: all demo check stress headers clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4
@@ -70,6 +70,11 @@ check: all
 	@BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' PROGRAM_FLAGS='$(PROGRAM_FLAGS)' \
 	    CXX='$(CXX)' CLANG='$(CLANG)' RUN='$(RUN)' TARGET='$(TARGET)' PROFILE='$(PROFILE)' \
 	    PROGRAM_LIBS='$(PROGRAM_LIBS)' bash c-tests/run.sh $(SUITES)
+
+# The long form of the stress suite. SEED gives it other choices.
+SECONDS ?= 600
+stress:
+	@STRESS_SECONDS=$(SECONDS) $(MAKE) --no-print-directory check SUITES=stress
 
 headers:
 	$(CARGO) run --locked -q -p objrt-headers include/objc

@@ -1,0 +1,21 @@
+# Threads doing everything at once, for a few seconds; `make stress` runs it for longer.
+# stress FLAG...
+stress() {
+    local sources=(c-tests/stress/*.c) seconds=${STRESS_SECONDS:-3}
+    # shellcheck disable=SC2086
+    $CC $PROGRAM_FLAGS -fexceptions -Ic-tests "${sources[@]}" "$@" -o "$out/stress" $PROGRAM_LIBS &&
+        timeout $((seconds + 300)) $RUN "$out/stress" "$seconds" "${SEED:-1}"
+}
+
+stress_with_exceptions() {
+    # shellcheck disable=SC2086
+    $CXX $PROGRAM_FLAGS -c c-tests/stress/throwing.cc -o "$out/throwing.o" &&
+        stress "$out/throwing.o" -lstdc++
+}
+
+if needs g++ $CXX --version; then
+    check "stress, with exceptions" stress_with_exceptions
+else
+    check stress stress
+fi
+[[ -z ${STRESS_SECONDS:-} ]] || tail -n 2 "$out/log"
