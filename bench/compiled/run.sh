@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# run.sh LIBOBJRT [PEER]: times programs compiled by clang on each shared library, with the ratios.
+# Each program is compiled once and linked to each library. The runs alternate, and the best counts.
+set -euo pipefail
+
+if [[ $# -lt 1 || $# -gt 2 || ! -f $1 || ! -f ${2:-$1} ]]; then
+    echo "usage: $0 path/to/libobjrt.so [path/to/libobjc.so]" >&2
+    exit 2
+fi
+clang=${CLANG:-clang-19}
+if ! command -v "$clang" >/dev/null; then
+    echo "skip  compiled Objective-C: needs the Debian package clang-19"
+    exit 0
+fi
+here=$(dirname "$(realpath "$0")")
+out=${BUILD:-$here/../../build}/bench/compiled
+mkdir -p "$out"
+
+# compile SOURCE FLAG...
+compile() {
+    local source=$1 object
+    shift
+    object=$out/$(basename "$source" .m).o
+    [[ $object -nt $source && $object -nt $here/root.h ]] ||
+        "$clang" -fobjc-runtime=gnustep-2.2 -fblocks -Wall -Werror -I"$here" "$@" -c "$source" -o "$object"
+}
+
+[[ $out/classes.m -nt $here/classes.awk ]] || awk -f "$here/classes.awk" >"$out/classes.m"
+compile "$out/classes.m" -O0
+compile "$here/root.m" -O2
+compile "$here/startup.m" -O2
+compile "$here/arc.m" -O2 -fobjc-arc
+
+libraries=("$@")
+for index in "${!libraries[@]}"; do
+    library=$(realpath "${libraries[index]}")
+    link=("$out/root.o" "$library" "-Wl,-rpath,$(dirname "$library")")
+    "$clang" "$out/startup.o" "$out/classes.o" "${link[@]}" -o "$out/startup-$index"
+    "$clang" "$out/arc.o" "${link[@]}" -o "$out/arc-$index"
+done
+
+# measure PROGRAM RUNS LABEL
+measure() {
+    for ((run = 0; run < $2; run++)); do
+        for index in "${!libraries[@]}"; do
+            figure=$("$out/$1-$index") || {
+                echo "$1 failed on ${libraries[index]}" >&2
+                exit 1
+            }
+            echo "$index $figure"
+        done
+    done | awk -v label="$3" '
+        !($1 in best) || $2 < best[$1] { best[$1] = $2 }
+        END {
+            printf "%-44s %10.1f", label, best[0]
+            if (1 in best) printf " %10.1f %7.2f", best[1], best[0] / best[1]
+            print ""
+        }'
+}
+
+printf '%-44s %10s' "compiled by clang" objrt
+[[ $# == 1 ]] || printf ' %10s %7s' peer ratio
+echo
+measure startup 30 "2,000 classes of 20 methods, us to main"
+measure arc 7 "ARC tree, ns a node"
