@@ -225,7 +225,7 @@ void class_setIvarLayout(Class cls, const uint8_t *layout);
 // Likewise, which are weak.
 void class_setWeakIvarLayout(Class cls, const uint8_t *layout);
 
-// The ivar's name.
+// The ivar's name; NULL if it was given none.
 const char *ivar_getName(Ivar v);
 
 // The ivar's type.

@@ -13,14 +13,14 @@ use crate::sys::{OrRecord, Result, refusal, refuse};
 fn first(types: CText) -> Result<(Type, *const c_char)> {
     let types = given(types, "type encoding")?;
     let (parsed, length) = encoding::parse_type(types.start(encoding::MAX_LENGTH + 1))
-        .map_err(|error| refusal!("bad type encoding: {error}"))?;
+        .map_err(|error| refusal!("{error}"))?;
     Ok((parsed, types.as_ptr().wrapping_add(length)))
 }
 
 fn with_layout(types: CText) -> Result<(Type, *const c_char)> {
     let (parsed, rest) = first(types)?;
     if matches!(parsed.kind, Kind::Unknown) {
-        refuse!("bad type encoding: the type at offset 0 has no known layout");
+        refuse!("bad type encoding at offset 0: the type has no known layout");
     }
     Ok((parsed, rest))
 }

@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Class, ClassFlags};
-use crate::model::{self, Locked, Provenance};
+use crate::model::{self, Locked, Ownership, Provenance};
 use crate::selector::{Selector, known};
 
 impl Class {
@@ -31,7 +31,7 @@ impl Class {
         traits.set(ClassFlags::CUSTOM_WEAK, weak.iter().any(|&s| self.overrides(lock, s)));
         traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
         traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
-        traits.set(ClassFlags::WEAK_LAYOUT, !self.weak_offsets(lock).is_empty());
+        traits.set(ClassFlags::WEAK_LAYOUT, !self.layout_offsets(lock, Ownership::Weak).is_empty());
 
         let merge = |flags: usize| flags & !ClassFlags::TRAITS.bits() | traits.bits();
         let (Ok(old) | Err(old)) = self.0.flags.fetch_update(Release, Acquire, |f| Some(merge(f)));

@@ -74,7 +74,7 @@ impl Signature {
     #[cold]
     fn parse(text: Text) -> Result<Signature> {
         let types = encoding::parse_method(text.bytes())
-            .map_err(|error| refusal!("bad type encoding {}: {error}", excerpt(text)))?;
+            .map_err(|error| refusal!("{error}, in {}", excerpt(text)))?;
         let argument_types: Vec<_> = types.arguments.iter().map(|argument| &argument.ty).collect();
         let plan = arch::plan(&types.result.ty, &argument_types).map_err(|error| {
             refusal!("type encoding {} cannot be called: {error}", excerpt(text))

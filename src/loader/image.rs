@@ -28,7 +28,8 @@ impl Image {
 
     pub fn of(class: Class) -> Option<Image> {
         if class.is(ClassFlags::COMPILED) {
-            Image::containing(class.as_ptr().cast())
+            // A class record may have been copied into the program by the dynamic linker.
+            Image::containing(class.metaclass().as_ptr().cast())
         } else {
             Some(Image::Dynamic)
         }

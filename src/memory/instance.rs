@@ -188,8 +188,11 @@ pub fn copy(object: Object, extra_bytes: usize) -> Result<Object> {
     if object.is_tagged() {
         return Ok(object);
     }
-    let copy = create(class, extra_bytes)?;
-    let (isa, size) = (size_of::<Class>(), class.instance_size() + extra_bytes);
+    if class.is_meta() {
+        refuse!("class {class} cannot be copied as an object");
+    }
+    let (isa, size) = (size_of::<Class>(), class.instance_size().saturating_add(extra_bytes));
+    let copy = allocate_unzeroed(class, size)?;
     // SAFETY: the caller says that the original has the extra bytes too.
     unsafe { copy.as_ptr::<u8>().add(isa).copy_from(object.as_ptr::<u8>().add(isa), size - isa) };
     ivar::own_copied_values(copy, object);

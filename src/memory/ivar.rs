@@ -2,7 +2,8 @@
 
 use super::weak::Weak;
 use super::{autorelease, retain, store_strong};
-use crate::abi::{Id, Object};
+use crate::abi::{Class, Id, Object};
+use crate::encoding::{self, Kind, Type};
 use crate::model::{self, Ivar, Ownership};
 use crate::sys::{Result, refuse};
 
@@ -45,28 +46,41 @@ pub fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result
 
 /// The variables that the weak layouts of the object's classes mark.
 pub(super) fn weak_variables<'a>(object: Object) -> impl Iterator<Item = &'a Weak> {
-    let offsets = object.class().weak_offsets(&mut model::lock());
+    let offsets = object.class().layout_offsets(&mut model::lock(), Ownership::Weak);
     // SAFETY: a layout marks only words inside the object.
     offsets.into_iter().map(move |offset| unsafe { &*variable(object, offset) })
 }
 
+/// How many objects in a row a type is.
+fn objects_in(ty: &Type) -> usize {
+    match &ty.kind {
+        Kind::Object | Kind::Block | Kind::Class => 1,
+        Kind::Array { element, count } => objects_in(element) * count,
+        _ => 0,
+    }
+}
+
+/// The offsets of the references of one kind in an instance, by layouts and by compilers' records.
+fn references(class: Class, ownership: Ownership) -> Vec<usize> {
+    let mut offsets = class.layout_offsets(&mut model::lock(), ownership);
+    for ivar in class.ancestry().flat_map(Class::ivars).filter(|ivar| ivar.ownership == ownership) {
+        let count = encoding::parse_type(ivar.types.bytes()).map_or(0, |(ty, _)| objects_in(&ty));
+        offsets.extend((0..count).map(|index| ivar.offset + index * size_of::<Id>()));
+    }
+    offsets
+}
+
 /// Makes a bitwise copy of `original` an owner of what its ivars point at.
 pub(super) fn own_copied_values(copy: Object, original: Object) {
-    let class = copy.class();
-    for ivar in class.ancestry().flat_map(|class| class.ivars()) {
-        let is_object = ivar.types.bytes().starts_with(b"@");
-        // SAFETY: the ivar belongs to the class of both objects.
-        unsafe {
-            match class.ownership_of(ivar) {
-                Ownership::Strong if is_object => {
-                    _ = (*variable::<Id>(copy, ivar.offset)).map(retain)
-                }
-                Ownership::Weak if is_object => {
-                    (*variable::<Weak>(copy, ivar.offset))
-                        .init_from(&*variable(original, ivar.offset));
-                }
-                _ => {}
-            }
+    let weak = references(copy.class(), Ownership::Weak);
+    let strong = references(copy.class(), Ownership::Strong);
+    // SAFETY: each offset is that of a reference in both objects.
+    unsafe {
+        for &offset in &weak {
+            (*variable::<Weak>(copy, offset)).init_from(&*variable(original, offset));
+        }
+        for &offset in strong.iter().filter(|offset| !weak.contains(offset)) {
+            (*variable::<Id>(copy, offset)).map(retain);
         }
     }
 }

@@ -60,7 +60,7 @@ impl Class {
         {
             refuse!("ivar {name} cannot be added to {self}, which has instances or subclasses");
         }
-        if !name.bytes().is_empty() && self.own_ivar(lock, name).is_some() {
+        if self.own_ivar(lock, name).is_some() {
             refuse!("class {self} already has an ivar named {name}");
         }
         if align_log2 > MAX_ALIGNMENT_LOG2 {
@@ -96,7 +96,7 @@ impl Class {
     }
 
     fn own_ivar(self, lock: &mut Locked, name: Text) -> Option<&'static Ivar> {
-        self.own_ivars(lock).find(|ivar| *ivar.name == *name.as_c_str())
+        self.own_ivars(lock).find(|ivar| !ivar.name.is_empty() && *ivar.name == *name.as_c_str())
     }
 
     pub fn ivars(self) -> Vec<&'static Ivar> {
@@ -133,11 +133,11 @@ impl Class {
         }
     }
 
-    /// The offsets that the weak layouts of this class and its superclasses mark.
-    pub fn weak_offsets(self, lock: &mut Locked) -> Vec<usize> {
+    /// The offsets that the strong or the weak layouts of this class and its superclasses mark.
+    pub fn layout_offsets(self, lock: &mut Locked, ownership: Ownership) -> Vec<usize> {
         let mut offsets = Vec::new();
         for class in self.ancestry() {
-            offsets.extend(marked_offsets(class, class.data(lock).weak_layout.as_deref()));
+            offsets.extend(marked_offsets(class, class.layout_slot(lock, ownership).as_deref()));
         }
         offsets
     }

@@ -17,7 +17,8 @@ pub unsafe extern "C-unwind" fn class_addIvar(
     alignment: u8,
     types: CText,
 ) -> BOOL {
-    succeeds(|| given(cls, "class")?.add_ivar(given(name, "ivar name")?, size, alignment, types))
+    let name = name.unwrap_or(Text::new(c""));
+    succeeds(|| given(cls, "class")?.add_ivar(name, size, alignment, types))
 }
 
 /// The ivar of this name that the class has or inherits, or NULL.
@@ -68,10 +69,10 @@ pub unsafe extern "C-unwind" fn class_setWeakIvarLayout(cls: Class, layout: Ivar
     answer(|| given(cls, "class")?.set_layout(Ownership::Weak, layout))
 }
 
-/// The ivar's name.
+/// The ivar's name; NULL if it was given none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn ivar_getName(v: Ivar) -> CText {
-    Some(Text::new(&v?.name))
+    Some(Text::new(&v?.name)).filter(|name| !name.bytes().is_empty())
 }
 
 /// The ivar's type.
