@@ -26,15 +26,32 @@ macro_rules! refuse {
 pub(crate) use {refusal, refuse};
 
 impl Error {
+    /// The reason is empty if there is no memory for it, which is often the very reason.
     #[cold]
     pub fn new(reason: impl Display) -> Error {
-        Error(reason.to_string().into())
+        let mut text = Fallible(String::new());
+        Error(fmt::write(&mut text, format_args!("{reason}")).map_or("".into(), |()| text.0.into()))
     }
 
     /// Keeps the reason for `objrt_lastError`.
     #[cold]
     pub fn record(&self) {
-        Thread::current().last_error.replace(CString::new(self.0.as_bytes()).ok());
+        let mut bytes = Vec::new();
+        let has_room = !self.0.is_empty() && bytes.try_reserve_exact(self.0.len() + 1).is_ok();
+        let copy = has_room.then(|| {
+            bytes.extend_from_slice(self.0.as_bytes());
+            CString::new(bytes).unwrap_or_default().into()
+        });
+        Thread::current().last_error.replace(Some(copy.unwrap_or(c"no memory is left".into())));
+    }
+}
+
+/// A string that fails to grow where another would abort.
+struct Fallible(String);
+
+impl fmt::Write for Fallible {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.try_reserve(text.len()).map(|()| self.0.push_str(text)).map_err(|_| fmt::Error)
     }
 }
 

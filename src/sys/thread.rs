@@ -3,8 +3,9 @@
 //! A thread gets a record when it first needs one, and gives it up as it exits. Records are reused
 //! but never freed, so the list of them can be walked without a lock.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, c_void};
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, fence};
@@ -22,7 +23,7 @@ pub struct Thread {
     /// How many of the runtime's locks the thread holds or waits for.
     pub(super) lock_depth: AtomicU32,
     pub(super) hazards: Slots,
-    pub(super) last_error: RefCell<Option<CString>>,
+    pub(super) last_error: RefCell<Option<Cow<'static, CStr>>>,
     pub(super) stack: Cell<Option<Range<usize>>>,
     pub locals: seam::ThreadLocals,
 }
