@@ -177,6 +177,12 @@ OBJC_ROOT_CLASS
 
 #define AspectErrorDomain @"AspectErrorDomain"
 
+// Literals, and not symbols that could clash with a Foundation's: compare them with isEqual:.
+#define NSGenericException @"NSGenericException"
+#define NSInternalInconsistencyException @"NSInternalInconsistencyException"
+#define NSInvalidArgumentException @"NSInvalidArgumentException"
+#define NSRangeException @"NSRangeException"
+
 @interface NSException : NSObject
 + (NSException *)exceptionWithName:(NSString *)name reason:(NSString *)reason userInfo:(id)userInfo;
 - (OBJC_INSTANCETYPE)initWithName:(NSString *)name reason:(NSString *)reason userInfo:(id)userInfo;

@@ -79,7 +79,7 @@ pub(super) fn delete(exception: Exception) {
 /// Ends the process, as if the exception that is being handled had not been caught.
 pub fn terminate() -> ! {
     let innermost = active().borrow().last().copied();
-    match innermost.and_then(|handler| object_of(handler.exception)) {
+    match innermost.map(|handler| handler.exception).or_else(cxx::caught).and_then(object_of) {
         Some(object) => report::uncaught(object),
         None => fatal("objc_terminate was called"),
     }

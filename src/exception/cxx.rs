@@ -2,7 +2,7 @@
 //!
 //! The functions and the two records are those of the Itanium C++ ABI, as libstdc++ has them.
 
-use std::ffi::{CStr, c_int, c_uint, c_void};
+use std::ffi::{c_int, c_uint, c_void};
 use std::mem::{self, MaybeUninit, offset_of};
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
@@ -11,7 +11,7 @@ use super::personality::Visit;
 use super::throw::{hold, throw_object};
 use super::type_info::{self, TypeInfo};
 use super::unwinder::*;
-use crate::abi::Id;
+use crate::abi::{Id, Object};
 use crate::memory::Strong;
 use crate::sys::fork::Gate;
 
@@ -27,9 +27,7 @@ struct Record {
     destructor_handlers_and_link: [usize; 4],
     /// Negative while the exception is being rethrown.
     handler_count: c_int,
-    search_results: [c_int; 7],
-    /// What the handler was given.
-    adjusted: Id,
+    search_results: [c_int; 9],
     header: Header,
 }
 
@@ -57,6 +55,7 @@ macro_rules! runtime {
         #[derive(Clone, Copy)]
         pub(super) struct Runtime { $($field: $type,)+ }
 
+        /// Each ends in a zero, as C wants.
         const SYMBOLS: [&str; [$($symbol),+].len()] = [$(concat!($symbol, "\0")),+];
 
         // Weak references also reach a library that is linked into the program statically.
@@ -101,10 +100,7 @@ fn look_up_near(code: usize) -> Option<Runtime> {
         (libc::dladdr(ptr::without_provenance(code), image.as_mut_ptr()) != 0).then_some(())?;
         let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD;
         let handle = NonNull::new(libc::dlopen(image.assume_init().dli_fname, flags))?.as_ptr();
-        let find = |name: &str| {
-            CStr::from_bytes_with_nul(name.as_bytes())
-                .map_or(0, |name| libc::dlsym(handle, name.as_ptr()).expose_provenance())
-        };
+        let find = |name: &str| libc::dlsym(handle, name.as_ptr().cast()).expose_provenance();
         let runtime = Runtime::at(SYMBOLS.map(find));
         if runtime.is_none() {
             libc::dlclose(handle);
@@ -209,30 +205,39 @@ impl Runtime {
     }
 }
 
+/// The exception of the innermost C++ or Objective-C++ handler.
+pub(super) fn caught() -> Option<Exception> {
+    Runtime::known()?.caught()
+}
+
+/// Where a C++ exception's value is: right after its primary record.
+fn value_of(exception: Exception) -> Option<*const Record> {
+    match exception.header().class {
+        PRIMARY => Some(record_of(exception).wrapping_add(1)),
+        // SAFETY: the class shows that there is a record.
+        DEPENDENT => Some(unsafe { (*record_of(exception)).subject.cast() }),
+        _ => None,
+    }
+}
+
 /// The object for which a C++ exception stands.
 pub(super) fn object_of(exception: Exception) -> Option<Id> {
-    // SAFETY: the class shows which record it is, and the type what the value is.
+    let value = value_of(exception)?;
+    // SAFETY: the primary record gives the value's type.
     unsafe {
-        let value = match exception.header().class {
-            PRIMARY => record_of(exception).add(1).cast_const(),
-            DEPENDENT => (*record_of(exception)).subject.cast::<Record>(),
-            _ => return None,
-        };
         let is_object = ptr::addr_eq((*value.sub(1)).subject, &type_info::__objc_id_type_info);
         is_object.then(|| (*value.cast::<Wrapped>()).object)
     }
 }
 
 /// The object that `@throw` means. Inside `@catch (...)` in Objective-C++, a bare one passes the
-/// address of the C++ value; and if that stands for no object, this rethrows it.
+/// address of the C++ value, or nil if there is none. If that stands for no object, this rethrows.
 pub(super) fn resolve_operand(operand: Id) -> Id {
     let Some(runtime) = Runtime::known() else { return operand };
-    let Some(exception) = runtime.caught() else { return operand };
-    // SAFETY: a C++ exception has a record.
-    let given = is_cxx(exception).then(|| unsafe { (*record_of(exception)).adjusted }).flatten();
-    if given != operand {
-        return operand;
-    }
+    let is_meant = |&caught: &Exception| {
+        value_of(caught).map(<*const _>::addr) == operand.map(Object::address)
+    };
+    let Some(exception) = runtime.caught().filter(is_meant) else { return operand };
     // SAFETY: a handler is active.
     object_of(exception).unwrap_or_else(|| unsafe { (runtime.rethrow)() })
 }

@@ -1,0 +1,88 @@
+# Exceptions and property accessors, from each language and compiler.
+for source in c-tests/exceptions/*.c; do
+    check "$source" run_c "$source"
+done
+
+# reports_unrecognized COMMAND...: it aborts, having said why.
+reports_unrecognized() {
+    ulimit -c 0
+    "$@" 2>"$out/stderr"
+    local status=$?
+    cat "$out/stderr"
+    [[ $status == 134 ]] &&
+        grep -qF -- '-[NSObject fly]: unrecognized selector sent to instance 0x' "$out/stderr"
+}
+
+target=$($CC -dumpmachine)
+
+from_rust() {
+    rustc --edition 2024 -C link-args="$PROGRAM_LIBS" c-tests/exceptions/from_rust.rs \
+        -o "$out/from_rust" && reports_unrecognized run "$out/from_rust"
+}
+
+# exceptions_gcc ARGUMENT...: GCC warns of the parameter in the setters that it writes.
+exceptions_gcc() {
+    # shellcheck disable=SC2086
+    $CC -fobjc-exceptions -pthread -Wall -Wextra -Werror -Wno-unused-parameter "$@" \
+        -o "$out/exceptions" $PROGRAM_LIBS &&
+        run "$out/exceptions"
+}
+
+# These compilers and libraries are installed for the host alone.
+if [[ $target == "$(uname -m)"-* ]]; then
+    check c-tests/exceptions/from_rust.rs from_rust
+    needs python3 python3 --version && check c-tests/exceptions/from_python.py \
+        reports_unrecognized python3 c-tests/exceptions/from_python.py "$BUILD/lib/libobjrt.so"
+    if needs gobjc $CC -x objective-c -fsyntax-only /dev/null; then
+        for flags in -O0 -O2; do
+            check "c-tests/exceptions/gcc/catching.m $flags" \
+                exceptions_gcc c-tests/exceptions/gcc/catching.m $flags
+        done
+    fi
+fi
+
+needs clang-19 clang-19 --version || return 0
+
+# exceptions_clang ARGUMENT...
+exceptions_clang() {
+    # shellcheck disable=SC2086
+    clang-19 --target="$target" $PROGRAM_FLAGS -gdwarf-4 -Ic-tests -fobjc-runtime=gnustep-2.2 \
+        -fblocks -fexceptions -Wno-unused-command-line-argument "$@" $PROGRAM_LIBS
+}
+
+# exceptions_program ARGUMENT...
+exceptions_program() {
+    exceptions_clang "$@" -o "$out/exceptions" && run "$out/exceptions"
+}
+
+arc='-fobjc-arc -fobjc-arc-exceptions'
+for source in c-tests/exceptions/*.m; do
+    for flags in -O0 "-O2 -fno-pic -no-pie" "-O0 $arc" "-O2 $arc"; do
+        # shellcheck disable=SC2086
+        check "$source $flags" exceptions_program $flags "$source"
+    done
+done
+
+cleanups=c-tests/exceptions/cxx/cleanups_only.mm
+check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
+
+needs g++ c++ --version || return 0
+
+mixing=(c-tests/exceptions/cxx/{mixing.mm,objc_frames.m,cxx_frames.cc})
+for flags in -O0 "-O2 $arc"; do
+    for source in c-tests/exceptions/*.m; do
+        # shellcheck disable=SC2086
+        check "$source as Objective-C++ $flags" \
+            exceptions_program $flags -x objective-c++ "$source" -lstdc++
+    done
+    # shellcheck disable=SC2086
+    check "${mixing[0]} $flags" exceptions_program $flags "${mixing[@]}" -lstdc++
+done
+check "${mixing[0]} with a static libstdc++" exceptions_program "${mixing[@]}" -l:libstdc++.a
+
+open_later() {
+    local host=c-tests/exceptions/cxx/open_later.c
+    exceptions_clang -shared -fPIC "${mixing[@]}" -lstdc++ -o "$out/mixing.so" &&
+        build_c $host -ldl && run "$(program_of $host)" "$out/mixing.so"
+}
+check "${mixing[0]} opened by a C program" open_later
