@@ -85,3 +85,4 @@ clean:
 
 include make/trace.mk
 include make/install.mk
+include make/bench.mk

@@ -1,0 +1,203 @@
+// What sends and hooks cost beside a C call, and how two threads fare beside one. Every hooked row
+// has one before and one after hook.
+#include <objc/aspects.h>
+#include <objc/blocks.h>
+#include <objc/objc-sync.h>
+
+#include "../c-tests/forwarding/aspects_recipe.h"
+#include "measure.h"
+
+typedef long (*Step)(id, SEL, long);
+typedef struct { double x, y; } Point;
+typedef struct { long a, b, c, d; } Box;
+
+long bare_jump(id self, SEL target, long value);
+
+static long up(UNUSED id self, UNUSED SEL sel, long value) { return value + 1; }
+static double up_double(UNUSED id self, UNUSED SEL sel, double value) { return value + 1; }
+static Point up_point(UNUSED id self, UNUSED SEL sel, Point point) { return (Point){point.x + 1, 0}; }
+static Box up_box(UNUSED id self, UNUSED SEL sel, Box box) { return (Box){box.a + 1, 0, 0, 0}; }
+static long up_last(UNUSED id self, UNUSED SEL sel, long a, long b, long c, long d, long e, long f) {
+    return a + b + c + d + e + f;
+}
+
+static Class cls;
+static id object;
+static SEL sel;
+static _Thread_local long handled;
+
+static void count(UNUSED aspect_info_t *info, UNUSED void *context) { handled++; }
+static void count_invocation(UNUSED id invocation, UNUSED void *context) { handled++; }
+static void count_in_block(UNUSED void *block, UNUSED id info, long value) { handled += value >= 0; }
+
+static void define(IMP imp, const char *types) {
+    cls = objc_allocateClassPair(objc_getClass("NSObject"), "Stepper", 0);
+    class_addMethod(cls, sel = sel_registerName("step:"), imp, types);
+    objc_registerClassPair(cls);
+    object = class_createInstance(cls, 0);
+}
+
+static const unsigned POSITIONS[] = {AspectPositionBefore, AspectPositionAfter};
+
+static void define_hooked(IMP imp, const char *types) {
+    define(imp, types);
+    for (int i = 0; i < 2; i++) VERIFY(aspect_hookClass(cls, sel, POSITIONS[i], count, NULL, NULL, NULL));
+}
+
+static void hook_object(id target) {
+    for (int i = 0; i < 2; i++) VERIFY(aspect_hookObject(target, sel, POSITIONS[i], count, NULL, NULL, NULL));
+}
+
+// Times `statement`, which must add one to `progress`, and run that many hooks.
+#define TIME_STEPS(hooks, progress, statement)                       \
+    __extension__({                                                  \
+        double time_ = EACH(statement);                              \
+        VERIFY((progress) == 1000000 && handled == (hooks) * 1000000); \
+        time_;                                                       \
+    })
+
+static double time_calls(Step volatile hidden, SEL argument, long hooks) {
+    Step call = hidden;
+    id receiver = object;
+    long value = 0;
+    return TIME_STEPS(hooks, value, value = call(receiver, argument, value));
+}
+
+static double time_sends(long hooks) { return time_calls((Step)objc_msgSend, sel, hooks); }
+
+static double c_call(void) { return time_calls(up, NULL, 0); }
+
+static double jump(void) {
+    static const Step TARGET = up;
+    return time_calls(bare_jump, (SEL)&TARGET, 0);
+}
+
+static double send_plain(void) {
+    define((IMP)up, "q@:q");
+    return time_sends(0);
+}
+
+static double send_to_unhooked_sibling(void) {
+    define((IMP)up, "q@:q");
+    hook_object(class_createInstance(cls, 0));
+    return time_sends(0);
+}
+
+static double send_after_removal(void) {
+    define((IMP)up, "q@:q");
+    aspect_token_t token = aspect_hookClass(cls, sel, AspectPositionBefore, count, NULL, NULL, NULL);
+    VERIFY(((Step)objc_msgSend)(object, sel, 0) == 1 && handled-- == 1 && aspect_remove(token, NULL));
+    return time_sends(0);
+}
+
+static double class_hooks(void) {
+    define_hooked((IMP)up, "q@:q");
+    return time_sends(2);
+}
+
+static double object_hooks(void) {
+    define((IMP)up, "q@:q");
+    hook_object(object);
+    return time_sends(2);
+}
+
+static double with_double(void) {
+    define_hooked((IMP)up_double, "d@:d");
+    double value = 0;
+    return TIME_STEPS(2, value, value = ((__typeof__(&up_double))objc_msgSend)(object, sel, value));
+}
+
+static double with_point(void) {
+    define_hooked((IMP)up_point, "{Point=dd}@:{Point=dd}");
+    Point value = {0};
+    return TIME_STEPS(2, value.x, value = ((__typeof__(&up_point))objc_msgSend)(object, sel, value));
+}
+
+static double with_box(void) {
+    define_hooked((IMP)up_box, "{Box=qqqq}@:{Box=qqqq}");
+    Box value = {0};
+    return TIME_STEPS(2, value.a, value = ((__typeof__(&up_box))objc_msgSend_stret)(object, sel, value));
+}
+
+static double with_stack_arguments(void) {
+    define_hooked((IMP)up_last, "q@:qqqqqq");
+    long value = 0;
+    return TIME_STEPS(2, value, value = ((__typeof__(&up_last))objc_msgSend)(object, sel, 1, 0, 0, 0, 0, value));
+}
+
+static double block_hooks(void) {
+    enum { GLOBAL_WITH_SIGNATURE = 0x50000000 };
+    static const struct { size_t reserved, size; const char *types; } DESCRIPTOR = {0, 32, "v@?@q"};
+    static struct { void *isa; long flags; IMP invoke; const void *descriptor; } block = {
+        _NSConcreteGlobalBlock, GLOBAL_WITH_SIGNATURE, (IMP)count_in_block, &DESCRIPTOR};
+    define((IMP)up, "q@:q");
+    for (int i = 0; i < 2; i++) VERIFY(aspect_hookClassWithBlock(cls, sel, POSITIONS[i], (id)&block, NULL));
+    return time_sends(2);
+}
+
+static double aspects_recipe(void) {
+    define((IMP)up, "q@:q");
+    VERIFY(recipe_hook((id)cls, sel, RECIPE_BEFORE, count_invocation, NULL));
+    VERIFY(recipe_hook((id)cls, sel, RECIPE_AFTER, count_invocation, NULL));
+    return time_sends(2);
+}
+
+static const struct row { const char *name; double (*measure)(void); } ROWS[] = {
+    {"C call", c_call},
+    {"one bare jump", jump},
+    {"send", send_plain},
+    {"send, beside a hooked object", send_to_unhooked_sibling},
+    {"send, last hook removed", send_after_removal},
+    {"class hooks", class_hooks},
+    {"object hooks", object_hooks},
+    {"class hooks, double", with_double},
+    {"class hooks, struct in registers", with_point},
+    {"class hooks, struct in memory", with_box},
+    {"class hooks, stack arguments", with_stack_arguments},
+    {"class hooks, blocks", block_hooks},
+    {"the Aspects recipe", aspects_recipe},
+};
+
+static void run_row(const void *row, double *figure) { *figure = ((const struct row *)row)->measure(); }
+
+static void *send_hooked(void *receiver) {
+    for (long i = 0; i < 1000000; i++) VERIFY(((Step)objc_msgSend)(receiver, sel, i) == i + 1);
+    return NULL;
+}
+
+static void *use_own_objects(UNUSED void *unused) {
+    for (int i = 0; i < 50000; i++) {
+        id own = class_createInstance(cls, 0), weak;
+        objc_initWeak(&weak, own);
+        objc_release(objc_loadWeakRetained(&weak));
+        objc_setAssociatedObject(own, &cls, own, OBJC_ASSOCIATION_ASSIGN);
+        VERIFY(objc_sync_enter(own) + objc_sync_exit(own) == 0);
+        objc_release(own);
+        VERIFY(objc_loadWeakRetained(&weak) == nil);
+    }
+    return NULL;
+}
+
+static void run_threads(UNUSED const void *unused, double *figures) {
+    define_hooked((IMP)up, "q@:q");
+    for (int threads = 1; threads <= 2; threads++) {
+        figures[threads - 1] = time_threads(threads, send_hooked, (void *[]){object, object});
+        figures[threads + 1] = time_threads(threads, use_own_objects, (void *[]){NULL, NULL});
+    }
+}
+
+int main(void) {
+    double times[COUNT_OF(ROWS)] = {0}, threaded[4] = {0};
+    for (int round = 0; round < rounds(); round++) {
+        progress("calls", round);
+        for (size_t i = 0; i < COUNT_OF(ROWS); i++) measure_in_child(run_row, &ROWS[i], &times[i], 1);
+        measure_in_child(run_threads, NULL, threaded, 4);
+    }
+    printf("%-36s %8s %8s\n", "", "ns", "C calls");
+    for (size_t i = 0; i < COUNT_OF(ROWS); i++)
+        printf("%-36s %8.1f %8.1f\n", ROWS[i].name, times[i], times[i] / times[0]);
+    printf("Each of two threads goes %.2f as fast as one alone on one hooked method,\n"
+           "and %.2f as fast on unrelated objects.\n",
+           threaded[0] / threaded[1], threaded[2] / threaded[3]);
+    return 0;
+}
