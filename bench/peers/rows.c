@@ -12,9 +12,11 @@ static long down(UNUSED id self, UNUSED SEL sel, long value) { return value - 1;
 static SEL named(const char *name) { return peer.sel_registerName(name); }
 
 static SEL nth_selector(long index) {
+    static SEL made[32768];
     char name[32];
+    if (made[index]) return made[index];
     sprintf(name, "step%ld:", index);
-    return named(name);
+    return made[index] = named(name);
 }
 
 // A registered subclass that has the selectors `first`, `first + stride` and so on.

@@ -6,7 +6,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use super::{Exit, Frame, Home, Place, Plan, Returning, Route, cpu};
-use crate::abi::Imp;
+use crate::abi::{Id, Imp};
 
 /// Uninitialized bytes, aligned for any argument, on the stack if they are few.
 pub struct Scratch(SmallVec<[MaybeUninit<u128>; 16]>);
@@ -61,6 +61,14 @@ impl Frame {
         const { assert!(size_of::<T>() == 8) };
         // SAFETY: the caller's promise.
         unsafe { self.integers[index].as_ptr().cast::<T>().read() }
+    }
+
+    /// The first argument of a message that returns in this way.
+    #[cold]
+    #[inline(never)]
+    pub unsafe fn receiver(&self, returning: Returning) -> Id {
+        // SAFETY: the caller's promise.
+        unsafe { self.register(returning.receiver_register()) }
     }
 
     #[inline]
@@ -130,6 +138,7 @@ impl Frame {
 
     /// Calls `imp`, which gets its own copy of every argument in memory and of the `unnamed` bytes
     /// that follow those on the stack. Its result is left in the frame.
+    #[inline]
     pub unsafe fn call(&mut self, plan: &Plan, imp: Imp, unnamed: usize) {
         let stack_size = plan.stack_size + unnamed;
         // SAFETY: the caller's promise.

@@ -9,7 +9,6 @@ use crate::arch::{self, Frame, OwnedFrame};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
 use crate::invocation::Signature;
-use crate::sys::fatal;
 
 pub struct BlockHandler {
     block: OwnedBlock,
@@ -53,13 +52,13 @@ impl BlockHandler {
         ptr::eq(method, checked) || is_prefix(self.signature, method)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, call: &Call) {
         let (ours, theirs, block) = (self.signature, call.signature(), self.block.get());
-        let loan = Loan::new(call).unwrap_or_else(|error| fatal(error));
+        let loan = Loan::new(call);
 
-        if !ours.is_plain || theirs.returning.receiver_register() != 0 {
-            return self.run_rearranged(call, &loan);
+        if !(ours.is_plain && ours.returns_integers) || theirs.returning.receiver_register() != 0 {
+            return self.run_rearranged(call, loan);
         }
         // The block's arguments travel just as the method's do.
         let mut frame = Frame::outgoing(ptr::null_mut());
@@ -67,11 +66,11 @@ impl BlockHandler {
         frame.set_register(0, block.object().address());
         frame.set_register(1, loan.object().address());
         // SAFETY: the frame now holds a call of the block.
-        unsafe { arch::call_plain(&mut frame, block.invoke(), ours.returns_integers) };
+        unsafe { arch::call_for_integer(&mut frame, block.invoke()) };
     }
 
     #[inline(never)]
-    fn run_rearranged(&self, call: &Call, loan: &Loan) {
+    fn run_rearranged(&self, call: &Call, loan: Loan) {
         let (plan, block) = (&self.signature.plan, self.block.get());
         let mut owned = OwnedFrame::new(plan);
         let frame = &mut owned.frame;

@@ -50,29 +50,25 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         };
         let call = Call::new(frame, site, signature, site.imp(), (&chain, None));
         call.run_steps(&chain.before);
-        arch::call_plain(frame, call.imp.get(), signature.returns_integers);
-        call.has_result.set(true);
+        call.call_method(frame, signature, 0);
         call.run_steps(&chain.after);
         mem::forget(call);
+        if signature.is_plain { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
-    Exit::RETURN
 }
 
-/// The common case: one chain, of before and after hooks, on a method that needs only registers.
+/// The common case: one chain, of before and after hooks alone.
 #[inline(always)]
 unsafe fn only_plain_chain(
     frame: *mut Frame,
     site: &Site,
     signature: &Signature,
 ) -> Option<Held<Chain>> {
-    if !signature.is_plain {
-        return None;
-    }
     let chain = if !site.is_marked() {
         site.chain.try_hold()?
     } else if site.chain.is_empty() {
         // SAFETY: the caller's promise.
-        let receiver = unsafe { own_receiver(frame, site, 0) }?;
+        let receiver = unsafe { own_receiver(frame, site, signature) }?;
         Extra::of_plain(receiver, site.class)?.hooks.chain(site.entry.selector.key)?.try_hold()?
     } else {
         return None;
@@ -82,9 +78,15 @@ unsafe fn only_plain_chain(
 
 /// The receiver, unless its class is another that has come to the site by inheritance or `super`.
 #[inline(always)]
-unsafe fn own_receiver(frame: *mut Frame, site: &Site, register: usize) -> Id {
-    // SAFETY: a method's first argument is its receiver.
-    let receiver = unsafe { (*frame).register::<Id>(register) }?;
+unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
+    // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
+    let receiver: Object = unsafe {
+        if signature.is_plain {
+            (*frame).register::<Id>(0)
+        } else {
+            (*frame).receiver(signature.returning)
+        }
+    }?;
     (!receiver.is_tagged() && receiver.class() == site.class).then_some(receiver)
 }
 
@@ -95,8 +97,7 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Imp) -> Ex
     let shared = site.chain.hold();
     let find_own = || {
         // SAFETY: the caller's promise.
-        let receiver =
-            unsafe { own_receiver(frame, site, signature.returning.receiver_register()) }?;
+        let receiver = unsafe { own_receiver(frame, site, signature) }?;
         Extra::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
     };
     let own = if site.is_marked() { find_own() } else { None };
@@ -204,19 +205,25 @@ impl Call {
 
     #[inline(always)]
     fn run_method(&self) {
-        let (signature, imp) = (self.signature, self.imp.get());
         let is_variadic =
             self.first.is_variadic || self.second.is_some_and(|chain| chain.is_variadic);
-        // SAFETY: the frame holds a call of this method, and the extra bytes can be read.
+        let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };
+        // SAFETY: they are this call's, and the extra bytes can be read.
+        unsafe { self.call_method(self.frame, self.signature, unnamed) };
+    }
+
+    /// Takes the frame and the signature from a caller that has them in registers.
+    #[inline(always)]
+    unsafe fn call_method(&self, frame: *mut Frame, signature: &Signature, unnamed: usize) {
+        // SAFETY: the frame holds a call of this method.
         unsafe {
-            if self.instance().is_none() {
+            if signature.is_plain && unnamed == 0 {
+                arch::call_plain(frame, self.imp.get(), signature.returns_integers);
+            } else if self.instance().is_none() {
                 // A send to nil would leave a result in memory as it was.
-                self.frame().zero_result(&signature.plan);
-            } else if signature.fits_registers && !is_variadic {
-                arch::call_plain(self.frame, imp, signature.returns_integers);
+                (*frame).zero_result(&signature.plan);
             } else {
-                let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };
-                self.frame().call(&signature.plan, imp, unnamed);
+                (*frame).call(&signature.plan, self.imp.get(), unnamed);
             }
         }
         self.has_result.set(true);

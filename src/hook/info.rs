@@ -7,9 +7,9 @@ use std::ffi::c_void;
 
 use super::Call;
 use crate::abi::{Class, Id, Object};
-use crate::memory::{self, Extra, Native, Payload, Strong};
+use crate::memory::{self, Native, Payload};
 use crate::seam;
-use crate::sys::{OrRecord, Result, Thread};
+use crate::sys::{OrRecord, Thread, fatal};
 
 #[derive(Default)]
 pub struct Info {
@@ -74,7 +74,7 @@ impl SpareInfos {
     fn pop(&self) -> Id {
         let object = self.0.get()?;
         // SAFETY: only infos are pushed.
-        self.0.set(unsafe { Native::<Info>::get(object).unwrap_unchecked() }.next_spare.get());
+        self.0.set(unsafe { Native::<Info>::get_unchecked(object) }.next_spare.get());
         Some(object)
     }
 
@@ -96,41 +96,43 @@ pub struct Loan<'a> {
 }
 
 impl<'a> Loan<'a> {
-    #[inline]
-    pub fn new(call: &'a Call) -> Result<Self> {
-        let spare = Thread::current().locals.infos.pop();
-        let create = || Native::create(Info::default()).map(Strong::into_raw);
-        let object = spare.map_or_else(create, Ok)?;
+    #[inline(always)]
+    pub fn new(call: &'a Call) -> Loan<'a> {
+        #[cold]
+        #[inline(never)]
+        fn create() -> Object {
+            Native::create(Info::default()).unwrap_or_else(|error| fatal(error)).into_raw()
+        }
+        let object = Thread::current().locals.infos.pop().unwrap_or_else(create);
         // SAFETY: it was made with an `Info`.
-        let info: &Info = unsafe { Native::get(object).unwrap_unchecked() };
+        let info: &Info = unsafe { Native::get_unchecked(object) };
         info.call.set(Some(call));
-        Ok(Loan { object, info, call })
+        Loan { object, info, call }
     }
 
     pub fn object(&self) -> Object {
         self.object
     }
+}
 
-    #[cold]
-    fn outlive_call(&self) {
-        self.info.instance.set(self.call.instance());
-        self.info.invocation.set(self.call.invocation().or_record().and_then(memory::retain));
-    }
+#[cold]
+#[inline(never)]
+fn outlive_call(object: Object, info: &Info, call: &Call) {
+    info.instance.set(call.instance());
+    info.invocation.set(call.invocation().or_record().and_then(memory::retain));
+    info.call.set(None);
+    memory::release(object);
 }
 
 impl Drop for Loan<'_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        let is_unshared =
-            memory::retain_count(self.object) == 1 && Extra::find(self.object).is_none();
-        if !is_unshared {
-            self.outlive_call();
-        }
-        self.info.call.set(None);
-        if is_unshared {
+        // SAFETY: the runtime allocated it.
+        if unsafe { memory::is_unshared(self.object) } {
+            self.info.call.set(None);
             Thread::current().locals.infos.push(self.object, self.info);
         } else {
-            memory::release(self.object);
+            outlive_call(self.object, self.info, self.call);
         }
     }
 }

@@ -66,6 +66,11 @@ impl Count {
         !(1..DYING).contains(&self.0.load(Relaxed))
     }
 
+    #[inline]
+    pub fn is_one(&self) -> bool {
+        self.0.load(Acquire) == 1
+    }
+
     /// What `retainCount` answers.
     pub fn get(&self) -> usize {
         match self.0.load(Relaxed) {

@@ -58,6 +58,14 @@ impl<T: Payload> Native<T> {
         }
     }
 
+    /// # Safety
+    /// The object must have been made with such a state.
+    #[inline(always)]
+    pub unsafe fn get_unchecked<'a>(object: Object) -> &'a T {
+        // SAFETY: the caller's promise.
+        unsafe { (*object.as_ptr::<Self>()).value.assume_init_ref() }
+    }
+
     /// For an `init` method.
     pub fn set(object: Object, value: T) {
         Self::clear(object);

@@ -121,6 +121,17 @@ pub fn is_dying(object: Object) -> bool {
         .is_some_and(Count::is_dying)
 }
 
+/// Whether the caller's reference is all that knows of the object.
+///
+/// # Safety
+/// The object must have a header.
+#[inline(always)]
+pub unsafe fn is_unshared(object: Object) -> bool {
+    // SAFETY: the caller's promise.
+    let header = unsafe { &*object.as_ptr::<Header>().sub(1) };
+    header.count.is_one() && header.is_bare()
+}
+
 /// Makes an object live for ever.
 pub fn pin(object: Object) {
     count(object).inspect(|count| count.pin());
