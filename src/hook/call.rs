@@ -46,9 +46,9 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
     // SAFETY: the caller's promise, and the chain is held until the call has ended.
     unsafe {
         let Some(chain) = only_plain_chain(frame, site, signature) else {
-            return run(frame, site, site.imp());
+            return run(frame, site, None);
         };
-        let call = Call::new(frame, site, signature, site.imp(), (&chain, None));
+        let call = Call::new(frame, site, signature, site.imp_after(&chain), (&chain, None));
         call.run_steps(&chain.before);
         call.call_method(frame, signature, 0);
         call.run_steps(&chain.after);
@@ -90,9 +90,9 @@ unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) ->
     (!receiver.is_tagged() && receiver.class() == site.class).then_some(receiver)
 }
 
-/// Any hooked call.
+/// Any hooked call. It ends in the site's method, unless it is given an IMP.
 #[inline(never)]
-pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Imp) -> Exit {
+pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp>) -> Exit {
     let signature = site.signature();
     let shared = site.chain.hold();
     let find_own = || {
@@ -101,6 +101,7 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Imp) -> Ex
         Extra::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
     };
     let own = if site.is_marked() { find_own() } else { None };
+    let imp = imp.unwrap_or_else(|| shared.as_ref().map_or(site.imp(), |c| site.imp_after(c)));
     let chains = match (shared.as_deref(), own.as_deref()) {
         (Some(shared), own) => (shared, own),
         (None, Some(own)) => (own, None),

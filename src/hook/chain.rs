@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::record::{Handler, Hook};
 use super::rules::Position;
+use crate::abi::Entry;
 
 pub struct Step {
     pub handler: Handler,
@@ -40,6 +41,9 @@ impl Steps {
 }
 
 pub struct Chain {
+    /// The method that a class's chain leads to. A new override changes both which hooks are met
+    /// and the method, and a call must not mix the old with the new.
+    pub method: Option<&'static Entry>,
     pub before: Steps,
     pub instead: Box<[Step]>,
     pub after: Steps,
@@ -55,6 +59,7 @@ impl Chain {
         let is_variadic = hooks.iter().any(|hook| hook.options.is_variadic());
         let Steps { first, rest } = Steps::new(&hooks, Position::Instead);
         (!hooks.is_empty()).then(|| Chain {
+            method: None,
             is_plain: !is_variadic && first.is_none(),
             before: Steps::new(&hooks, Position::Before),
             instead: first.into_iter().chain(rest).collect(),

@@ -67,6 +67,12 @@ impl Site {
         self.hooked().imp()
     }
 
+    /// The IMP for a call that is holding `chain`.
+    #[inline(always)]
+    pub fn imp_after(&self, chain: &Chain) -> Imp {
+        chain.method.unwrap_or_else(|| self.hooked()).imp()
+    }
+
     #[inline]
     pub fn signature(&self) -> &'static Signature {
         // SAFETY: signatures are never freed.

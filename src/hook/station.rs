@@ -68,7 +68,8 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
         hooks.extend(find(lock, passed, selector).iter().flat_map(|station| station.hooks.clone()));
     }
     site.bind(selector, method);
-    lock.retire(site.chain.replace(Chain::new(hooks)));
+    let chain = Chain::new(hooks).map(|chain| Chain { method: Some(site.hooked()), ..chain });
+    lock.retire(site.chain.replace(chain));
 }
 
 /// Brings the sites of `class` and the classes below it up to date, for one selector or for all.
