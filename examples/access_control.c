@@ -39,7 +39,9 @@ int main(void) {
     // The hook owns its copy of the name, and frees it when the table dies.
     aspect_error_t error;
     char *owner = strdup("admin");
-    if (!aspect_hookObject(payroll, sel, AspectPositionInstead, require_user, owner, free, &error)) {
+    aspect_token_t guard =
+        aspect_hookObject(payroll, sel, AspectPositionInstead, require_user, owner, free, &error);
+    if (!guard) {
         fprintf(stderr, "%s\n", error.message);
         free(owner);
         return 1;

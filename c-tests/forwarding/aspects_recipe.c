@@ -10,10 +10,12 @@ static long add_one(METHOD, long value) {
 }
 
 static Big big(METHOD, long value) { return (Big){1, 2, 3, value}; }
+
 static id any_signature(METHOD, SEL sel) {
     Method method = class_getInstanceMethod(object_getClass(self), sel);
     return objrt_signatureWithTypes(method ? method_getTypeEncoding(method) : "v@:");
 }
+
 static void own_forwarder(METHOD, UNUSED id invocation) { note("forwarded"); }
 static void label(UNUSED id invocation, void *text) { note(text); }
 

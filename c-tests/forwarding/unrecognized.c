@@ -29,7 +29,8 @@ static void check_aborts(id receiver, const char *report) {
     FILE *errors = fdopen(ends[0], "r");
     CHECK(fread(text, 1, sizeof text - 1, errors));
     fclose(errors);
-    CHECK(waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+    CHECK(waitpid(child, &status, 0) == child);
+    CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
     if (!strstr(text, report)) FAIL("reported: %s", text);
 }
 

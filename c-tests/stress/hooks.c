@@ -59,8 +59,9 @@ aspect_token_t add_hook(Class cls, id object, SEL sel) {
         Context *context = malloc(sizeof *context);
         *context = (Context){.state = ALIVE, .options = options};
         live_hooks++;
-        token = cls ? aspect_hookClass(cls, sel, options, pass_through, context, release, &error)
-                    : aspect_hookObject(object, sel, options, pass_through, context, release, &error);
+        token =
+            cls ? aspect_hookClass(cls, sel, options, pass_through, context, release, &error)
+                : aspect_hookObject(object, sel, options, pass_through, context, release, &error);
     }
     if (!token) FAIL("%s", error.message);
     return token;
