@@ -22,8 +22,40 @@ use crate::sys::futex::spin_until;
 /// Neither nil, nor a tagged value, nor any object's address.
 const LOCKED: usize = 8;
 
-/// The addresses of the variables that point at an object.
-pub type Referrers = Set<usize>;
+/// The addresses of the variables that point at an object. Most objects have few.
+#[derive(Default)]
+pub struct Referrers {
+    /// Zero where there is room.
+    few: [usize; 4],
+    more: Option<Box<Set<usize>>>,
+}
+
+impl Referrers {
+    #[inline]
+    fn insert(&mut self, address: usize) {
+        match self.few.iter_mut().find(|place| **place == 0) {
+            Some(place) => *place = address,
+            None => _ = self.more.get_or_insert_default().insert(address),
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, address: &usize) {
+        match self.few.iter_mut().find(|place| *place == address) {
+            Some(place) => *place = 0,
+            None => _ = self.more.as_mut().map(|more| more.remove(address)),
+        }
+    }
+
+    fn retain(&mut self, keep: impl Fn(&usize) -> bool) {
+        self.few.iter_mut().filter(|place| **place != 0 && !keep(place)).for_each(|it| *it = 0);
+        self.more.iter_mut().for_each(|more| more.retain(&keep));
+    }
+
+    fn is_empty(&self) -> bool {
+        self.few == [0; 4] && self.more.as_ref().is_none_or(|more| more.is_empty())
+    }
+}
 
 /// A `__weak` variable.
 #[repr(transparent)]
@@ -34,6 +66,21 @@ struct Locked<'a> {
     variable: &'a Weak,
     value: Id,
     _gate: Gate,
+}
+
+impl Locked<'_> {
+    #[inline]
+    fn point_at(mut self, value: Id) -> Id {
+        let address = self.variable.address();
+        if let Some(old) = self.value.take().filter(|&old| is_tracked(old)) {
+            Extra::find(old).inspect(|extra| extra.referrers.lock().remove(&address));
+        }
+        if let Some(new) = value.filter(|&new| is_tracked(new)) {
+            Extra::of(new).referrers.lock().insert(address);
+        }
+        self.value = value;
+        value
+    }
 }
 
 impl Drop for Locked<'_> {
@@ -63,22 +110,27 @@ impl Weak {
 
     /// For a variable that holds nothing yet.
     pub fn init(&self, value: Id) -> Id {
+        // It must be nil, not locked, if asking the object throws.
         self.0.store(0, Relaxed);
-        self.store(value)
+        let value = value.filter(|&object| allows_weak_reference(object));
+        self.lock_new().point_at(value)
+    }
+
+    /// No other thread knows of a new variable, so none can hold it.
+    #[inline]
+    fn lock_new(&self) -> Locked<'_> {
+        let gate = Gate::enter();
+        self.0.store(LOCKED, Relaxed);
+        Locked { variable: self, value: None, _gate: gate }
     }
 
     /// Gives what was stored, which is nil for an object that is dying.
     pub fn store(&self, value: Id) -> Id {
         let value = value.filter(|&object| allows_weak_reference(object));
-        let mut locked = self.lock();
-        if let Some(old) = locked.value.take().filter(|&old| is_tracked(old)) {
-            Extra::find(old).inspect(|extra| _ = extra.referrers.lock().remove(&self.address()));
+        if value.is_none() && self.0.load(Acquire) == 0 {
+            return None;
         }
-        if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            Extra::of(new).referrers.lock().insert(self.address());
-        }
-        locked.value = value;
-        value
+        self.lock().point_at(value)
     }
 
     /// A reference that the caller owns, or nil.
@@ -94,12 +146,13 @@ impl Weak {
         })
     }
 
-    /// For a variable that holds nothing yet.
+    /// For a variable that holds nothing yet. While `other` is locked its object's list is not
+    /// empty, so an object that is dying will come back to the list and clear this variable too.
     pub fn init_from(&self, other: &Weak) {
-        let object = other.load_retained();
-        self.init(object);
-        if let Some(object) = object {
-            strong::release(object);
+        self.0.store(0, Relaxed);
+        let source = other.lock();
+        if source.value.is_some() {
+            self.lock_new().point_at(source.value);
         }
     }
 }
