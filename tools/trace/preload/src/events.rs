@@ -84,7 +84,8 @@ impl Events {
     fn send(&mut self, kind: Kind, depth: usize, name: &[u8], nanoseconds: u64) {
         let (task, text) = (self.task, self.printer.text.as_bytes());
         self.encoded.clear();
-        Event { kind, task, depth: depth as u32, nanoseconds, name, text }.encode(&mut self.encoded);
+        Event { kind, task, depth: depth as u32, nanoseconds, name, text }
+            .encode(&mut self.encoded);
         self.printer.text.clear();
         // A call's line is held back anyway, in case its result comes next.
         self.ring.write(&self.encoded, self.in_step && matches!(kind, Kind::Return | Kind::Unwind));

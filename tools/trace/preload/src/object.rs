@@ -53,7 +53,8 @@ impl Objects {
             0 if address == 0 => return out.write_str("nil"),
             0 => {}
             TINY_STRING if (1..=8).contains(&tiny_length) && address >> 57 != 0 => {
-                let text: [u8; 8] = std::array::from_fn(|at| (address >> (57 - 7 * at)) as u8 & 0x7f);
+                let text: [u8; 8] =
+                    std::array::from_fn(|at| (address >> (57 - 7 * at)) as u8 & 0x7f);
                 out.push('@');
                 return quote(out, &text[..tiny_length], false);
             }
@@ -96,7 +97,9 @@ impl Known {
             let superclass = |&class: &Class| Some(class_getSuperclass(class)).filter(|&c| c != 0);
             let layout = iter::successors(Some(class), superclass).find_map(|class| {
                 match (bytes(class_getName(class)), class_getInstanceSize(class)) {
-                    (b"NSConstantString" | b"NXConstantString", 20..=24) => Some(Layout::GccLiteral),
+                    (b"NSConstantString" | b"NXConstantString", 20..=24) => {
+                        Some(Layout::GccLiteral)
+                    }
                     (b"NSConstantString", 32) => Some(Layout::ClangLiteral),
                     (b"GSString" | b"GSMutableString", 24..) => Some(Layout::GnustepString),
                     _ => None,

@@ -39,7 +39,10 @@ unsafe extern "C-unwind" {
     pub fn aspect_getReturnValue(info: Info, value: *mut u8);
 
     pub fn objrt_onClassRegistered(callback: unsafe extern "C" fn(Class, usize), _: usize) -> u8;
-    pub fn objrt_onMethodAdded(callback: unsafe extern "C" fn(Class, Method, usize), _: usize) -> u8;
+    pub fn objrt_onMethodAdded(
+        callback: unsafe extern "C" fn(Class, Method, usize),
+        _: usize,
+    ) -> u8;
     pub fn objc_copyClassList(count: &mut c_uint) -> *mut Class;
     pub fn object_getClass(object: usize) -> Class;
     pub fn class_getName(class: Class) -> *const c_char;

@@ -69,7 +69,11 @@ impl Shape {
         let (shape, _) = Shape::parse(encoding)?;
         let is_array = skip(encoding, u8::is_ascii_alphabetic).to_bytes().starts_with(b"[");
         let word = size_of::<usize>();
-        Some(if is_array { Shape { form: Form::Pointer, size: word, alignment: word } } else { shape })
+        Some(if is_array {
+            Shape { form: Form::Pointer, size: word, alignment: word }
+        } else {
+            shape
+        })
     }
 }
 

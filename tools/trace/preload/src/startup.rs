@@ -36,8 +36,7 @@ extern "C" fn start() {
             return;
         };
         session.seen.process.store(true, Relaxed);
-        if image_of(c"class_getName") != image_of(c"aspect_hookClass")
-        {
+        if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
             return session.seen.other_runtime.store(true, Relaxed);
         }
         let settings = session.settings.load();
@@ -94,7 +93,8 @@ unsafe extern "C-unwind" fn __objc_load(image: *mut c_void) {
 
 type Strings = *mut *mut c_char;
 type Main = unsafe extern "C-unwind" fn(c_int, Strings, Strings) -> c_int;
-type StartMain = unsafe extern "C-unwind" fn(Main, c_int, Strings, usize, usize, usize, usize) -> c_int;
+type StartMain =
+    unsafe extern "C-unwind" fn(Main, c_int, Strings, usize, usize, usize, usize) -> c_int;
 
 static MAIN: OnceLock<Main> = OnceLock::new();
 
@@ -117,7 +117,11 @@ unsafe extern "C-unwind" fn __libc_start_main(
     }
 }
 
-unsafe extern "C-unwind" fn before_main(count: c_int, arguments: Strings, environment: Strings) -> c_int {
+unsafe extern "C-unwind" fn before_main(
+    count: c_int,
+    arguments: Strings,
+    environment: Strings,
+) -> c_int {
     for path in TRACER.get().iter().flat_map(|tracer| &tracer.settings.libraries) {
         let _errno = KeptErrno::new();
         // SAFETY: the user asked for this library to run, and the reason is used at once.

@@ -59,8 +59,9 @@ extern "C" fn thread_ending(_: *mut c_void) {
     // SAFETY: the state was this thread's alone.
     let Some(state) = (unsafe { calls.as_mut() }) else { return };
     state.abandon_all();
-    let keeps =
-        |spare: &AtomicPtr<_>| spare.compare_exchange(ptr::null_mut(), calls, AcqRel, Acquire).is_ok();
+    let keeps = |spare: &AtomicPtr<_>| {
+        spare.compare_exchange(ptr::null_mut(), calls, AcqRel, Acquire).is_ok()
+    };
     if !SPARES.iter().any(keeps) {
         // SAFETY: `adopt` made the box, and nothing else has it.
         drop(unsafe { Box::from_raw(calls) });
