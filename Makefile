@@ -15,7 +15,7 @@ HEADERS := $(wildcard include/objc/*.h)
 PROGRAM_FLAGS := $(CFLAGS) $(WARNINGS) -pthread -Iinclude
 PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
 
-.PHONY: all demo check stress headers clean FORCE
+.PHONY: all fuzz demo check stress headers clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4
@@ -75,6 +75,10 @@ check: all
 SECONDS ?= 600
 stress:
 	@STRESS_SECONDS=$(SECONDS) $(MAKE) --no-print-directory check SUITES=stress
+
+# TARGETS names some of fuzz/fuzz_targets/; each runs for SECONDS.
+fuzz:
+	@fuzz/run.sh $(or $(SECONDS),600) $(TARGETS)
 
 headers:
 	$(CARGO) run --locked -q -p objrt-headers include/objc
