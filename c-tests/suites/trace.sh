@@ -1,0 +1,173 @@
+# objrt-trace, on real processes. A program's `//>` comments are the tree that it must give.
+traced=$PWD/$out/trace tracer=$PWD/$BUILD/bin/objrt-trace
+rm -rf "$traced" && mkdir -p "$traced"
+ending=$(program_of c-tests/trace/programs/ending.c) busy=$(program_of c-tests/trace/programs/busy.c)
+build_c c-tests/trace/programs/ending.c && build_c c-tests/trace/programs/busy.c
+
+trace() { timeout 120 "$tracer" "$@"; }
+
+# has FILE TEXT...: shows the file if any text is not in it.
+has() {
+    local file=$1 text
+    for text in "${@:2}"; do
+        grep -qF -- "$text" "$file" || { head -n 30 "$file" && echo "lacks: $text" && return 1; }
+    done
+}
+
+# exits STATUS ARGUMENT...: the tracer's stderr is left in $traced/err.
+exits() {
+    trace "${@:2}" >"$traced/out" 2>"$traced/err"
+    [[ $? == "$1" ]] || { head "$traced/err" && echo "the status is not $1" && return 1; }
+}
+
+# says STATUS TEXT ARGUMENT...
+says() { exits "$1" "${@:3}" && has "$traced/err" "$2"; }
+
+# gives_tree SOURCE COMMAND...: a stalled program has a result on a line of its own, so join those.
+gives_tree() {
+    exits 0 --exclude-selector initialize -- "${@:2}" &&
+        sed -E 's/^\[[0-9]+\] //; s/^\[[0-9:]+\]/thread/; s/0x[0-9a-f]{5,}/0x/g' "$traced/err" |
+        grep -v "^objrt-trace: --exclude" | sed -zE 's/(\n(thread)? *)([-+][^\n]*\))\1([=<])/\1\3 \4/g
+            s/^((thread)? *)([-+][^\n]*\))\n\1([=<])/\1\3 \4/' | diff <(sed -n 's|^ *//> ||p' "$1") -
+}
+c_tree() { build_c "$1" && gives_tree "$1" "$(program_of "$1")"; }
+for source in c-tests/trace/trees/*.c; do
+    check "$source" c_tree "$source"
+done
+
+# counted FILE CLASS SELECTOR CALLS: and own time is within total time.
+counted() {
+    awk -v row="$2 $3 $4" '$1 " " $2 " " $3 == row && $5 <= $4 { found = 1 } END { exit !found }' \
+        "$1" || ! cat "$1"
+}
+
+# ends HOW STATUS
+ends() {
+    ulimit -c 0
+    says "$2" "+[Ending end:](Ending, \"$1\")" "$ending" "$1" && has "$traced/err" "] <no return>" &&
+        [[ $(<"$traced/out") == inside ]] &&
+        exits "$2" --count "$ending" "$1" && counted "$traced/err" Ending +end: 1
+}
+check "trace: exit" ends exit 3
+check "trace: _exit" ends _exit 4
+check "trace: a crash" ends crash 139
+check "trace: SIGKILL" ends kill 137
+
+# signalled SIGNAL STATUS: cat ends only when the program has.
+signalled() {
+    rm -f "$traced/pipe" && mkfifo "$traced/pipe"
+    "$tracer" -o "$traced/tree" "$ending" wait >"$traced/pipe" &
+    local pid=$!
+    { read -r && kill "-$1" $pid && timeout 20 cat; } <"$traced/pipe" || return
+    wait $pid
+    [[ $? == "$2" ]] && { [[ $1 == KILL ]] || has "$traced/tree" "<no return>"; }
+}
+check "trace: passes on a signal that is handled" signalled USR1 10
+check "trace: passes on a fatal signal" signalled TERM 143
+check "trace: takes the program with it when killed" signalled KILL 137
+
+inherits_signals() {
+    trap '' PIPE
+    diff <(grep -E '^Sig(Blk|Ign)' /proc/self/status) \
+        <("$tracer" grep -E '^Sig(Blk|Ign)' /proc/self/status)
+}
+check "trace: the program inherits signal state" inherits_signals
+
+counts_exactly() {
+    exits 0 --count -o "$traced/table" "$busy" 4 20000 3 &&
+        counted "$traced/table" Busy +down: 480000 && counted "$traced/table" Busy +other 3 &&
+        awk '$2 == "+down:" { exit !($4 > 0 && $4 == $5) }' "$traced/table"
+}
+check "trace: counts across threads, a fork and recursion" counts_exactly
+
+loses_nothing() {
+    exits 0 -o "$traced/tree" "$busy" 4 3000 3 && [[ $(grep -c 'down:' "$traced/tree") == 72000 ]] &&
+        [[ $(grep 'down:' "$traced/tree" | cut -d' ' -f1 | sort -u | wc -l) == 8 ]]
+}
+check "trace: a tree larger than the queue" loses_nothing
+check "trace: deep recursion" says 0 "(19999) +[Busy down:](Busy, 1)" "$busy" 1 1 20000
+reader_leaves() { trace "$busy" 2 20000 2 2>&1 | head -n 1 && [[ ${PIPESTATUS[0]} == 0 ]]; }
+check "trace: the program outlives the trace's reader" reader_leaves
+
+# selects "SELECTORS" OPTION...
+selects() {
+    exits 0 --count -o "$traced/table" "${@:2}" "$busy" 1 1 1 &&
+        diff <(echo "$1") <(awk 'NR > 1 { print $2 }' "$traced/table" | sort | xargs)
+}
+check "trace: --class" selects "+down: +other" --class 'B*'
+check "trace: --selector" selects "+down: +initialize" --selector 'd?wn:' --selector '[hi]nit*'
+check "trace: exclusions" selects "+other" --exclude-class 'NS*' --exclude-selector '*:'
+
+small=("$busy" 1 1 1)
+check "trace: no Objective-C" says 1 "false does not use Objective-C" false
+check "trace: no such class" says 0 "--class 'Z*' matches no class" --class 'Z*' "${small[@]}"
+check "trace: no such selector" says 0 "'z' matches no selector" --selector z "${small[@]}"
+check "trace: no such method" says 0 "match no method" --class Odd --selector other "${small[@]}"
+check "trace: no call" says 0 "no traced method was called" --selector hash "${small[@]}"
+check "trace: a blacklisted selector" says 0 "retain is not traced" --selector retain "${small[@]}"
+check "trace: a refused signature" says 0 "not traced: -[Odd opaque:]" "${small[@]}"
+check "trace: a bad pattern" says 2 "is not a pattern" --class '[' true
+check "trace: no program" says 127 "cannot run" "$traced/absent"
+check "trace: not a program" says 126 "cannot run" "$traced"
+check "trace: no output folder" says 125 "cannot write" -o "$traced/absent/file" true
+check "trace: a full disk" says 125 "No space left" -o /dev/full "${small[@]}"
+check "trace: no library to load" says 125 "cannot load" --load "$traced/absent" true
+check "trace: not a library" says 125 "--load: " --load Makefile true
+
+relocated() {
+    local prefix="$traced/a b:c"
+    mkdir -p "$prefix" && cp -a "$BUILD"/{bin,lib} "$prefix" && ln -s "$prefix/bin/objrt-trace" "$traced" &&
+        tracer=$traced/objrt-trace &&
+        says 0 "+[Busy other]" sh -c '"$@" && grep -q "a b:c/lib/objrt/" /proc/$$/maps' - "${small[@]}" &&
+        rm "$prefix/lib/objrt/libobjrt-trace.so" && says 125 "cannot find" true
+}
+check "trace: finds its libraries beside itself" relocated
+
+# charts "CALL" ARGUMENT...
+charts() {
+    trace --chrome "$traced/chrome.json" "${@:2}"
+    python3 c-tests/trace/chrome.py "$traced/chrome.json" >"$traced/calls" && has "$traced/calls" "$1"
+}
+charts_odd_names() {
+    build_c "$1" && charts '"+[E\u001b[2J say\"\n\ufffd:]"' "$(program_of "$1")"
+}
+if needs python3 python3 --version; then
+    check "trace: --chrome" charts '[2, "+[Busy down:]", "1"]' "$busy" 3 500 3
+    check "trace: --chrome after SIGKILL" charts '[0, "+[Ending end:]", "no return"]' "$ending" kill
+    check "trace: --chrome escapes names" charts_odd_names c-tests/trace/trees/escapes.c
+fi
+
+# compiled_tree "LIBRARIES" COMPILER...
+compiled_tree() {
+    local source=c-tests/trace/programs/compiled.m
+    # shellcheck disable=SC2086
+    "${@:2}" -fobjc-exceptions -DPLUGIN -shared -fPIC $source -o "$traced/plugin.so" $1 &&
+        "${@:2}" -fobjc-exceptions -rdynamic $source -o "$traced/compiled" $1 -ldl &&
+        gives_tree $source "$traced/compiled" "$traced/plugin.so"
+}
+needs clang-19 clang-19 --version && check "trace: compiled by clang" \
+    compiled_tree "$PROGRAM_LIBS" clang-19 -fobjc-runtime=gnustep-2.0 -Iinclude
+needs gobjc gcc -x objective-c -fsyntax-only /dev/null && check "trace: compiled by GCC" \
+    compiled_tree -lobjc gcc -Wno-attributes
+
+needs unar command -v lsar || return 0
+mkdir "$traced/files" && printf 12345 >"$traced/files/public" && printf 678 >"$traced/files/secret"
+tar -cf "$traced/files.tar" -C "$traced" files
+
+lists_alike() {
+    exits 0 "$@" lsar -l "$traced/files.tar" && lsar -l "$traced/files.tar" | diff - "$traced/out"
+}
+lsar_tree() { lists_alike -o "$traced/tree" && has "$traced/tree" '@"files/secret"' "-[XADTarParser "; }
+check "trace: lsar, as a tree" lsar_tree
+check "trace: lsar, counted" lists_alike --count
+
+# vetoes OPTION...
+vetoes() {
+    # shellcheck disable=SC2086
+    $CC $PROGRAM_FLAGS -shared -fPIC examples/trace/unar-veto.c -o "$traced/veto.so" &&
+        rm -rf "$traced/to" && export VETO=secret &&
+        says 0 "unar wrote 5 bytes" "$@" --load "$traced/veto.so" unar -o "$traced"/{to,files.tar} &&
+        [[ $(ls "$traced/to/files") == public ]]
+}
+check "trace: examples/trace/unar-veto.c" vetoes --quiet
+check "trace: --load beside the tracer's hooks" vetoes --count
