@@ -119,11 +119,10 @@ impl Protocol {
         with_protocols(|all| all.registered.values().map(|&(protocol, _)| protocol).collect())
     }
 
-    /// Makes this protocol the one that speaks for its name.
+    /// Makes this protocol the one that speaks for its name. It must be new, or have been given
+    /// by `claim_name`, so that what it replaces has no properties for callers to be holding.
     pub fn define(self, lock: &mut Locked, data: ProtocolData) {
-        let replaced = PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
-        // Callers may still have its properties.
-        std::mem::forget(replaced);
+        PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
     }
 
     /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
