@@ -22,7 +22,8 @@ compile() {
     shift
     object=$out/$(basename "$source" .m).o
     [[ $object -nt $source && $object -nt $here/root.h ]] ||
-        "$clang" -fobjc-runtime=gnustep-2.2 -fblocks -Wall -Werror -I"$here" "$@" -c "$source" -o "$object"
+        "$clang" -fobjc-runtime=gnustep-2.2 -fblocks -Wall -Werror -I"$here" "$@" \
+            -c "$source" -o "$object"
 }
 
 [[ $out/classes.m -nt $here/classes.awk ]] || awk -f "$here/classes.awk" >"$out/classes.m"

@@ -39,8 +39,9 @@ int main(void) {
         CHECK_NOTES("Derived Base");
 
         __block int seen = 0;
-        id<AspectToken> own = hook(object, @selector(add:), AspectPositionAfter,
-                                   ^(id<AspectInfo> info, int n) { seen += info.instance ? n : 0; });
+        id<AspectToken> own = hook(object, @selector(add:), AspectPositionAfter, ^(id info, int n) {
+            seen += [info instance] ? n : 0;
+        });
         CHECK([object add:4] == 15 && seen == 4 && object.class == Derived.class);
         CHECK([own remove] && ![own remove]);
         CHECK([object add:4] == 15 && seen == 4);

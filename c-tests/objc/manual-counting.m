@@ -1,4 +1,4 @@
-// Without ARC, overrides of retain, release and autorelease run, also from the compiler's shortcuts.
+// Without ARC, overrides of retain, release and autorelease run, also from clang's shortcuts.
 #import "objc-check.h"
 
 @interface Counted : NSObject

@@ -25,7 +25,7 @@
 
 @implementation Square
 + (int)corners { return 4; }
-- (bool)fits:(NSString *)name flag:(char)flag size:(int)size { return name && flag && size; }
+- (bool)fits:(NSString *)name flag:(BOOL)flag size:(int)size { return name && flag && size; }
 @end
 
 @interface Square (Extra) <Base>
@@ -58,7 +58,8 @@ int main(void) {
     CHECK_TEXT(ivar_getTypeEncoding(label), "@\"NSString\"");
     CHECK_EQUAL(ivar_getOffset(label), 8);
     CHECK_EQUAL(class_getInstanceSize(cls), 24);
-    CHECK_TEXT(property_getAttributes(class_getProperty(cls, "filled")), "Tc,R,N,GisFilled,V_filled");
+    CHECK_TEXT(property_getAttributes(class_getProperty(cls, "filled")),
+               "Tc,R,N,GisFilled,V_filled");
     CHECK(class_getProperty(cls, "area") && !class_getProperty(cls, "corners"));
     CHECK(class_getProperty(object_getClass(cls), "corners"));
     CHECK_EQUAL([(id)@"a string" shared] + [(id)cls shared], 10);

@@ -28,8 +28,7 @@ objc_builds=(
 )
 in_each_build() {
     for build in "${objc_builds[@]}"; do
-        [[ $1 == */arc-* && $build == *no-objc-arc || $1 == */manual-* && $build != *no-objc-arc ]] &&
-            continue
+        case "$1 $build" in */arc-*-fno-objc-arc | */manual-*-fobjc-arc) continue ;; esac
         echo "gnustep-$build"
         # shellcheck disable=SC2086
         run_objc "$1" $build || return
@@ -89,6 +88,12 @@ for flags in "-O0 -fno-objc-arc" "-O2 -fobjc-arc"; do
     # shellcheck disable=SC2086
     check "objc: across images, $flags" across_images $flags
 done
+
+opens_an_image() {
+    objc_library opened.m opened && objc_program opener.m -rdynamic -ldl &&
+        LIBRARY=$images/libopened.so run "$images/opener"
+}
+check "objc: +load opens an image" opens_an_image
 
 bad_images_are_reported() {
     objc_library unknown-version.c future && objc_program orphan.m -lfuture &&

@@ -157,12 +157,13 @@ OBJC_ROOT_CLASS
 @end
 
 // Enough of a string for literals, descriptions and reasons.
-@interface NSString : NSObject <NSCopying>
+@interface NSString : NSObject
 + (OBJC_INSTANCETYPE)stringWithUTF8String:(const char *)text;
 - (const char *)UTF8String OBJC_INNER_POINTER;
 // In UTF-16 code units.
 - (NSUInteger)length;
 - (BOOL)isEqualToString:(NSString *)other;
+- (id)copyWithZone:(NSZone *)zone;
 @end
 
 @interface NSConstantString : NSString

@@ -1,4 +1,4 @@
-//! Places a class's ivars after those of its superclass, which may have grown since it was compiled.
+//! Places a class's ivars after those of its superclass, which may have grown meanwhile.
 //!
 //! Clang gives the offsets, and the class's padded end, relative to a superclass size that it does
 //! not record. Bit-fields overlap, so the ivars move as one block. The padded end was a multiple of
@@ -27,7 +27,7 @@ impl Ivar {
     }
 }
 
-/// Clang records the alignment of an ivar's type, but not an `aligned` attribute on the ivar itself.
+/// Clang records the alignment of an ivar's type, but not an `aligned` attribute on the ivar.
 /// Padding that the types do not explain gives that away; then take the most that it could be.
 fn alignment(ivars: Option<&IvarList>, padded_end: i64, inherited: i64) -> i64 {
     let (mut of_types, mut end, mut is_unexplained) = (WORD, 0, false);

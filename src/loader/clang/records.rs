@@ -94,9 +94,9 @@ macro_rules! list {
 
 list!(MethodList of Method { next: usize, count: u32, stride: usize }, |list| list.stride);
 list!(IvarList of Ivar { count: u32, stride: usize }, |list| list.stride);
-list!(PropertyList of Property { count: u32, stride: u32, next: usize }, |list| list.stride as usize);
+list!(PropertyList of Property { count: u32, stride: u32, next: usize }, |it| it.stride as usize);
 list!(DeclarationList of Declaration { count: u32, stride: u32 }, |list| list.stride as usize);
-list!(ProtocolList of Option<&'static Protocol> { next: usize, count: u64 }, |list| size_of::<usize>());
+list!(ProtocolList of Option<&'static Protocol> { next: usize, count: u64 }, |list| 8);
 
 #[repr(C)]
 pub struct Method {

@@ -1,0 +1,5 @@
+#import "host.h"
+
+@implementation Guest
++ (void)load { note("Guest"); }
+@end
