@@ -109,7 +109,11 @@ impl Running {
     unsafe fn enter(&self, probe: &Probe, info: Info) {
         let address = ptr::from_ref(self).addr();
         // SAFETY: the caller passes its running call.
-        with_calls(self.tracer, |calls| unsafe { calls.enter(probe, address, info) });
+        with_calls(
+            self.tracer,
+            #[inline(always)]
+            |calls| unsafe { calls.enter(probe, address, info) },
+        );
     }
 }
 
@@ -118,14 +122,18 @@ impl Drop for Running {
     fn drop(&mut self) {
         let (address, result) = (ptr::from_ref(self).addr(), self.result);
         // SAFETY: the handler that was given the call has not returned.
-        with_calls(self.tracer, |calls| unsafe { calls.leave(address, result) });
+        with_calls(
+            self.tracer,
+            #[inline(always)]
+            |calls| unsafe { calls.leave(address, result) },
+        );
     }
 }
 
 pub unsafe extern "C-unwind" fn around(info: Info, context: *mut c_void) {
     // SAFETY: the runtime passes a running call, and the hook's context.
     unsafe {
-        let probe = (*context.cast::<Hook>()).probe;
+        let probe = &(*context.cast::<Hook>()).probe;
         let mut running = Running { tracer: probe.tracer, result: None };
         running.enter(probe, info);
         aspect_invokeOriginal(info);
@@ -137,7 +145,7 @@ pub unsafe extern "C-unwind" fn around(info: Info, context: *mut c_void) {
 pub unsafe extern "C-unwind" fn before(info: Info, context: *mut c_void) {
     // SAFETY: as in `around`.
     unsafe {
-        let probe = (*context.cast::<Hook>()).probe;
+        let probe = &(*context.cast::<Hook>()).probe;
         Running { tracer: probe.tracer, result: Some(info) }.enter(probe, info);
     }
 }

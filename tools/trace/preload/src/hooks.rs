@@ -17,6 +17,7 @@ use crate::thread::KeptErrno;
 use crate::{call, events, object};
 
 /// A traced method. Classes that come and go under one name share theirs.
+#[derive(Clone, Copy)]
 pub struct Probe {
     pub tracer: &'static Tracer,
     /// Probes are numbered from zero.
@@ -27,7 +28,7 @@ pub struct Probe {
 
 /// A handler's context.
 pub struct Hook {
-    pub probe: &'static Probe,
+    pub probe: Probe,
     key: Key,
 }
 
@@ -35,7 +36,7 @@ pub struct Hook {
 type Key = (Class, usize);
 
 struct Registry {
-    probes: BTreeMap<&'static [u8], &'static Probe>,
+    probes: BTreeMap<&'static [u8], Probe>,
     /// A category can give a class a second method of one name.
     hooked: BTreeSet<Key>,
 }
@@ -113,12 +114,12 @@ unsafe fn cover_methods(tracer: &'static Tracer, class: Class, methods: &[Method
 }
 
 /// Gives nothing if the method has its hook already.
-fn claim(tracer: &'static Tracer, key: Key, name: Vec<u8>) -> Option<&'static Probe> {
+fn claim(tracer: &'static Tracer, key: Key, name: Vec<u8>) -> Option<Probe> {
     let Registry { probes, hooked } = &mut *registry();
     hooked.insert(key).then(|| {
         probes.get(name.as_slice()).copied().unwrap_or_else(|| {
             let probe = Probe { tracer, index: probes.len(), name: name.leak() };
-            *probes.entry(probe.name).or_insert(Box::leak(Box::new(probe)))
+            *probes.entry(probe.name).or_insert(probe)
         })
     })
 }
@@ -148,9 +149,9 @@ unsafe fn install(tracer: &'static Tracer, class: Class, method: Method) {
             release(context);
             if error.code != ERROR_BLACKLISTED {
                 let reason = Escaped(bytes(error.message.as_ptr())).to_string();
-                events::report(probe, Kind::Refused, &reason);
+                events::report(&probe, Kind::Refused, &reason);
             } else if tracer.selection.names_selectors() {
-                events::report(probe, Kind::Blacklisted, "");
+                events::report(&probe, Kind::Blacklisted, "");
             }
         }
     }
