@@ -24,8 +24,8 @@ static double sum(METHOD, int pairs, ...) {
 
 int main(void) {
     Class shy = make_class("NSObject", "Shy"), cls = make_class("NSObject", "U");
-    const char *unwanted[] = {"initialize", "resolveInstanceMethod:", "resolveClassMethod:", "class"};
-    for (int i = 0; i < 4; i++) ADD_CLASS_METHOD(shy, unwanted[i], never, "v@:");
+    const char *sels[] = {"initialize", "resolveInstanceMethod:", "resolveClassMethod:", "class"};
+    for (int i = 0; i < 4; i++) ADD_CLASS_METHOD(shy, sels[i], never, "v@:");
     ADD_METHOD(shy, "description", never, "@@:");
     ADD_CLASS_METHOD(cls, "swap:", swap_errno, "i@:@");
     ADD_CLASS_METHOD(cls, "sum:", sum, "d@:i");
