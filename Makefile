@@ -47,7 +47,7 @@ $(BUILD)/exports.map: $(wildcard exports/*.txt)
 # Calls within the library bind to itself; data does not, since programs assign to some of it.
 # It cannot be unloaded, since classes, threads and fork handlers point into it.
 $(LIB)/$(SONAME): $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.map $(BUILD)/profile
-	@echo "link $@"
+	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,-soname,$(SONAME),--version-script=$(BUILD)/exports.map \
 	    -Wl,--no-undefined,--no-undefined-version,--gc-sections,--as-needed,-O1,-Bsymbolic-functions \
 	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
