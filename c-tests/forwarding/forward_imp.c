@@ -1,6 +1,5 @@
 // _objc_msgForward is a real IMP: looked up, installed, and replaced by objc_setForwardHandler.
 #include "hooks/trail.h"
-#include <objc/encoding.h>
 
 typedef struct { long a, b, c, d; } Big;
 typedef struct { double x, y; } Pair;
@@ -56,8 +55,11 @@ int main(void) {
 
     objc_setForwardHandler(handler, big_handler);
     CHECK_EQUAL(SEND(long, object, "negate:", 5L), -5);
-    // Only where such results have a send of their own is there a second handler.
-    if (objrt_returnsInMemory("{Big=qqqq}@:")) CHECK_EQUAL(send_big(object).d, -1);
+#ifdef __aarch64__
+    // There, all results share one kind of send, and so the first handler.
+    objc_setForwardHandler(big_handler, NULL);
+#endif
+    CHECK_EQUAL(send_big(object).d, -1);
     objc_setForwardHandler(NULL, NULL);
     types = "v@:";
     CHECK_SEND(object, "again", "again");
