@@ -21,7 +21,8 @@ static void touch_all(aspect_info_t *info, UNUSED void *context) {
     runs++;
 }
 
-static void block_body(UNUSED Literal *block, aspect_info_t *info, UNUSED long depth) {
+static void block_body(UNUSED Literal *block, aspect_info_t *info, UNUSED long depth, Big big) {
+    CHECK_EQUAL(big.values[7], 42);
     touch_all(info, NULL);
 }
 
@@ -41,7 +42,7 @@ int main(void) {
     check_heap_is_counted();
     Class cls = make_class("NSObject", "Thing");
     ADD_METHOD(cls, "descend:with:", descend, "q@:q{Big=[8q]}");
-    id object = SEND(id, cls, "new"), block = BLOCK(block_body, "v@?@q", NULL);
+    id object = SEND(id, cls, "new"), block = BLOCK(block_body, "v@?@q{Big=[8q]}", NULL);
     int hooks = 0;
     for (unsigned position = 0; position < 3; position++) {
         hook_class(cls, "descend:with:", position, touch_all, NULL);

@@ -24,24 +24,41 @@ impl OwnedFrame {
 
     /// For any call. Its values are zero.
     pub fn new(plan: &Plan) -> OwnedFrame {
-        let room = |place: &Place| place.size.next_multiple_of(16);
-        let size = plan.stack_size + indirect_places(plan).map(room).sum::<usize>();
-        let mut memory = Box::new_zeroed_slice(size / 16);
-        let mut frame = Frame::outgoing(memory.as_mut_ptr().cast());
-        frame.zero_registers();
-        let mut next = frame.stack.wrapping_add(plan.stack_size);
-        for place in indirect_places(plan) {
-            if let Route::Indirect(home) = place.route {
-                // SAFETY: the home is a word of the frame, or of the stack arguments just made.
-                unsafe { frame.pointer_at(home).write(next) };
-                next = next.wrapping_add(room(place));
-            }
-        }
+        let mut memory = Box::new_zeroed_slice(Frame::memory_size(plan) / 16);
+        // SAFETY: the memory has that size, and stays with the frame.
+        let frame = unsafe { Frame::in_memory(plan, memory.as_mut_ptr().cast()) };
         OwnedFrame { frame, _memory: Some(memory) }
     }
 }
 
+fn room(place: &Place) -> usize {
+    place.size.next_multiple_of(16)
+}
+
 impl Frame {
+    /// The bytes that a call needs for what no register carries.
+    pub fn memory_size(plan: &Plan) -> usize {
+        plan.stack_size + indirect_places(plan).map(room).sum::<usize>()
+    }
+
+    /// A frame with zeroed registers, whose other values are in `memory`.
+    ///
+    /// # Safety
+    /// `memory` must be aligned to 16, have [`Frame::memory_size`] bytes, and outlive the frame.
+    pub unsafe fn in_memory(plan: &Plan, memory: *mut u8) -> Frame {
+        let mut frame = Frame::outgoing(memory);
+        frame.zero_registers();
+        let mut next = memory.wrapping_add(plan.stack_size);
+        for place in indirect_places(plan) {
+            if let Route::Indirect(home) = place.route {
+                // SAFETY: the home is a word of the frame, or of the stack arguments in `memory`.
+                unsafe { frame.pointer_at(home).write(next) };
+                next = next.wrapping_add(room(place));
+            }
+        }
+        frame
+    }
+
     /// Copies a value from another frame, where it may travel another way.
     ///
     /// # Safety

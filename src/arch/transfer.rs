@@ -146,11 +146,17 @@ impl Frame {
             if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
                 return cpu::call_with_stack(self, imp, stack_size, plan.stacked_results);
             }
+            let indirect = plan.arguments.iter().filter_map(|place| match place.route {
+                Route::Indirect(home) => Some((home, place.size)),
+                _ => None,
+            });
+            let room = |size: usize| size.next_multiple_of(16);
+            let mut copies = Scratch::new(indirect.clone().map(|(_, size)| room(size)).sum());
+            let mut next = copies.as_ptr();
             let mut lent = Lent { frame: self, originals: SmallVec::new() };
-            for place in &plan.arguments {
-                if let Route::Indirect(home) = place.route {
-                    lent.substitute_copy(home, place.size);
-                }
+            for (home, size) in indirect {
+                lent.substitute_copy(home, next, size);
+                next = next.add(room(size));
             }
             cpu::call_with_stack(lent.frame, imp, stack_size, plan.stacked_results);
         }
@@ -160,26 +166,23 @@ impl Frame {
 /// A frame whose indirect arguments point at copies for now, since a callee may write to them.
 struct Lent<'a> {
     frame: &'a mut Frame,
-    originals: SmallVec<[(Home, *mut u8, Copied); 2]>,
+    originals: SmallVec<[(Home, *mut u8); 16]>,
 }
 
-type Copied = Box<[MaybeUninit<u128>]>;
-
 impl Lent<'_> {
-    unsafe fn substitute_copy(&mut self, home: Home, size: usize) {
-        let mut copy = Box::new_uninit_slice(size.div_ceil(16));
-        // SAFETY: `home` holds the address of `size` bytes.
+    unsafe fn substitute_copy(&mut self, home: Home, copy: *mut u8, size: usize) {
+        // SAFETY: `home` holds the address of `size` bytes, and `copy` has room for them.
         unsafe {
-            let original = self.frame.pointer_at(home).replace(copy.as_mut_ptr().cast());
-            copy_value(original, copy.as_mut_ptr().cast(), size);
-            self.originals.push((home, original, copy));
+            let original = self.frame.pointer_at(home).replace(copy);
+            copy_value(original, copy, size);
+            self.originals.push((home, original));
         }
     }
 }
 
 impl Drop for Lent<'_> {
     fn drop(&mut self) {
-        for &(home, original, _) in &self.originals {
+        for &(home, original) in &self.originals {
             // SAFETY: the address goes back where it came from.
             unsafe { self.frame.pointer_at(home).write(original) };
         }

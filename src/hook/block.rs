@@ -5,7 +5,7 @@ use std::ptr;
 use super::Call;
 use super::info::Loan;
 use super::rules::{Code, Refusal, reject};
-use crate::arch::{self, Frame, OwnedFrame};
+use crate::arch::{self, Frame, Scratch};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
 use crate::invocation::Signature;
@@ -72,10 +72,10 @@ impl BlockHandler {
     #[inline(never)]
     fn run_rearranged(&self, call: &Call, loan: Loan) {
         let (plan, block) = (&self.signature.plan, self.block.get());
-        let mut owned = OwnedFrame::new(plan);
-        let frame = &mut owned.frame;
+        let mut memory = Scratch::new(Frame::memory_size(plan));
         // SAFETY: the places are the block's own, and have the layouts of the method's.
         unsafe {
+            let mut frame = Frame::in_memory(plan, memory.as_ptr());
             for (place, word) in plan.arguments.iter().zip([block.object(), loan.object()]) {
                 frame.write(place, ptr::from_ref(&word).cast());
             }
