@@ -4,8 +4,8 @@
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Class, ClassFlags};
-use crate::model::{self, Locked, Ownership, Provenance};
-use crate::selector::{Selector, known};
+use crate::model::{self, Locked, Method, Ownership, Provenance};
+use crate::selector::{Fact, Selector, known};
 
 impl Class {
     /// The class's flags, traits included.
@@ -18,6 +18,22 @@ impl Class {
     #[cold]
     fn learn_traits(self) -> ClassFlags {
         let lock = &mut model::lock();
+        let traits = self.inherited_traits(lock).unwrap_or_else(|| self.derive_traits(lock));
+        let merge = |flags: usize| flags & !ClassFlags::TRAITS.bits() | traits.bits();
+        let (Ok(old) | Err(old)) = self.0.flags.fetch_update(Release, Acquire, |f| Some(merge(f)));
+        ClassFlags::from_bits_retain(merge(old))
+    }
+
+    /// The superclass's, if they are known and this class has nothing that bears on them.
+    fn inherited_traits(self, lock: &mut Locked) -> Option<ClassFlags> {
+        let above = self.superclass()?.flags() & ClassFlags::TRAITS;
+        let data = self.data(lock);
+        let mut selectors = data.methods.newest_first().map(Method::selector);
+        let differs = data.weak_layout.is_some() || selectors.any(|it| it.is(Fact::ShapesClasses));
+        (above.contains(ClassFlags::TRAITS_KNOWN) && !differs).then_some(above)
+    }
+
+    fn derive_traits(self, lock: &mut Locked) -> ClassFlags {
         let root = self.ancestry().last().unwrap_or(self);
         let counting = [known::RETAIN, known::RELEASE, known::AUTORELEASE];
         let weak = [known::RETAIN_WEAK_REFERENCE, known::ALLOWS_WEAK_REFERENCE];
@@ -32,10 +48,7 @@ impl Class {
         traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
         traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
         traits.set(ClassFlags::WEAK_LAYOUT, !self.layout_offsets(lock, Ownership::Weak).is_empty());
-
-        let merge = |flags: usize| flags & !ClassFlags::TRAITS.bits() | traits.bits();
-        let (Ok(old) | Err(old)) = self.0.flags.fetch_update(Release, Acquire, |f| Some(merge(f)));
-        ClassFlags::from_bits_retain(merge(old))
+        traits
     }
 
     /// Whether the method does something other than what the runtime would do itself. A class can
