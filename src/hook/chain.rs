@@ -35,6 +35,11 @@ impl Steps {
         Steps { first: steps.next(), rest: steps.collect() }
     }
 
+    #[inline(always)]
+    pub fn first_context(&self) -> *mut c_void {
+        self.first.as_ref().map_or(std::ptr::null_mut(), |step| step.context)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Step> {
         self.first.iter().chain(&self.rest)
     }

@@ -87,5 +87,5 @@ pub unsafe extern "C-unwind" fn run_kept_imp(frame: *mut Frame, kept: &KeptImp) 
         return Exit::jump(kept.remembered);
     }
     // SAFETY: the caller's promise.
-    unsafe { super::call::run(frame, kept.site, Some(kept.remembered)) }
+    unsafe { super::run::run(frame, kept.site, Some(kept.remembered)) }
 }

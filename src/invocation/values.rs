@@ -164,8 +164,8 @@ impl Invocation {
     #[inline]
     fn word<T: Copy>(&self, index: usize) -> Option<T> {
         let register = self.signature.returning.receiver_register() + index;
-        // SAFETY: the register holds a word, and the callers' types are pointers.
         (index < self.signature.leading_words)
+            // SAFETY: the register holds a word, and the callers' types are pointers.
             .then(|| unsafe { self.frame().register(register) })?
     }
 

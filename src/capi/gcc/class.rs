@@ -30,8 +30,8 @@ pub static mut __objc_msg_forward: Option<unsafe extern "C-unwind" fn(sel: SEL) 
 /// Registers an object file, whose constructor calls this. Another version of the ABI aborts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
-    // SAFETY: the compiler passes its module, once.
     if let Some(Err(error)) =
+        // SAFETY: the compiler passes its module, once.
         unsafe { module.cast::<gcc::Module>().as_ref().map(|it| gcc::load(it)) }
     {
         fatal(error)

@@ -116,8 +116,8 @@ unsafe fn trailing<T>(start: &[T; 0], count: usize) -> &'static [T] {
 /// # Safety
 /// `start` must be null, or an array that ends with a null pointer.
 unsafe fn until_null<T>(start: *const *mut T) -> impl Iterator<Item = *mut T> {
-    // SAFETY: the caller's promise.
     (0..).map_while(move |i| {
+        // SAFETY: the caller's promise.
         unsafe { start.wrapping_add(i).as_ref() }.copied().filter(|item| !item.is_null())
     })
 }

@@ -1,0 +1,226 @@
+//! Runs a hooked call: the handlers in their order, and the method by loading the frame again.
+//! Nothing here allocates or takes a lock.
+
+use std::ffi::c_void;
+use std::num::NonZeroU32;
+use std::{mem, ptr};
+
+use super::Call;
+use super::chain::{Chain, Step, Steps};
+use super::record::Handler;
+use super::site::Site;
+use crate::abi::{Id, Imp, Object};
+use crate::arch::{self, Exit, Frame};
+use crate::invocation::Signature;
+use crate::memory::Extra;
+use crate::sys::{self, hazard::Held};
+
+/// How much of the caller's stack a variadic method is given, beyond its named arguments.
+const VARIADIC_BYTES: usize = 2048;
+
+/// Where a send of a hooked method arrives.
+///
+/// # Safety
+/// `frame` must hold a call of the site's method.
+pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site) -> Exit {
+    let signature = site.signature();
+    // SAFETY: the caller's promise, and the chain is held until the call has ended.
+    unsafe {
+        let Some(chain) = only_plain_chain(frame, site, signature) else {
+            return run(frame, site, None);
+        };
+        let call = Call::new(frame, site, signature, site.imp_after(&chain), (&chain, None));
+        // Loaded early: some CPUs hold a load back until every store before it has its address.
+        let after_context = chain.after.first_context();
+        call.run_steps(&chain.before);
+        call.call_method(frame, signature, 0);
+        call.run_steps_with(&chain.after, after_context);
+        mem::forget(call);
+        if signature.is_plain { Exit::RETURN } else { (*frame).finish(&signature.plan) }
+    }
+}
+
+/// The common case: one chain, of before and after hooks alone.
+#[inline(always)]
+unsafe fn only_plain_chain(
+    frame: *mut Frame,
+    site: &Site,
+    signature: &Signature,
+) -> Option<Held<Chain>> {
+    let chain = if !site.is_marked() {
+        site.chain.try_hold()?
+    } else if site.chain.is_empty() {
+        // SAFETY: the caller's promise.
+        let receiver = unsafe { own_receiver(frame, site, signature) }?;
+        Extra::of_plain(receiver, site.class)?.hooks.chain(site.entry.selector.key)?.try_hold()?
+    } else {
+        return None;
+    };
+    chain.filter_map(|chain| chain.is_plain.then_some(chain))
+}
+
+/// The receiver, unless its class is another that has come to the site by inheritance or `super`.
+#[inline(always)]
+unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
+    // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
+    let receiver: Object = unsafe {
+        if signature.is_plain {
+            (*frame).register::<Id>(0)
+        } else {
+            (*frame).receiver(signature.returning)
+        }
+    }?;
+    (!receiver.is_tagged() && receiver.class() == site.class).then_some(receiver)
+}
+
+/// Any hooked call. It ends in the site's method, unless it is given an IMP.
+#[inline(never)]
+pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp>) -> Exit {
+    let signature = site.signature();
+    let shared = site.chain.hold();
+    let find_own = || {
+        // SAFETY: the caller's promise.
+        let receiver = unsafe { own_receiver(frame, site, signature) }?;
+        Extra::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
+    };
+    let own = if site.is_marked() { find_own() } else { None };
+    let imp = imp.unwrap_or_else(|| shared.as_ref().map_or(site.imp(), |c| site.imp_after(c)));
+    let chains = match (shared.as_deref(), own.as_deref()) {
+        (Some(shared), own) => (shared, own),
+        (None, Some(own)) => (own, None),
+        (None, None) => return Exit::jump(imp),
+    };
+    // SAFETY: the chains are held until the call has ended.
+    let call = unsafe { Call::new(frame, site, signature, imp, chains) };
+    let (first, second) = chains;
+    call.run_steps(&first.before);
+    second.inspect(|second| call.run_steps(&second.before));
+    if first.instead.is_empty() && second.is_none() {
+        call.run_method()
+    } else {
+        call.run_instead()
+    }
+    call.run_steps(&first.after);
+    second.inspect(|second| call.run_steps(&second.after));
+    call.frame().finish(&signature.plan)
+}
+
+impl Call {
+    fn chains(&self) -> impl Iterator<Item = &'static Chain> {
+        [self.first].into_iter().chain(self.second)
+    }
+
+    #[inline(always)]
+    fn run_step(&self, step: &Step) {
+        self.run_handler(step.handler, step.context);
+    }
+
+    #[inline(always)]
+    fn run_handler(&self, handler: Handler, context: *mut c_void) {
+        // SAFETY: the program gave the two to be called together.
+        unsafe { handler(ptr::from_ref(self).cast_mut(), context) };
+        self.end_invocation();
+    }
+
+    #[inline(always)]
+    fn run_steps(&self, steps: &Steps) {
+        self.run_steps_with(steps, steps.first_context());
+    }
+
+    #[inline(always)]
+    fn run_steps_with(&self, steps: &Steps, first_context: *mut c_void) {
+        #[cold]
+        #[inline(never)]
+        fn run_rest(call: &Call, steps: &Steps) {
+            steps.rest.iter().for_each(|step| call.run_step(step));
+        }
+        if let Some(step) = &steps.first {
+            self.run_handler(step.handler, first_context);
+            if !steps.rest.is_empty() {
+                run_rest(self, steps);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run_instead(&self) {
+        self.run_from(0);
+        if !self.has_result.replace(true) {
+            // SAFETY: the plan is this call's.
+            unsafe { self.frame().zero_result(&self.signature.plan) };
+        }
+    }
+
+    /// Runs instead hook number `index`, or the method if there is no such hook.
+    fn run_from(&self, index: u32) {
+        let _outer = Suspended::new(self);
+        match self.chains().flat_map(|chain| &chain.instead).nth(index as usize) {
+            Some(step) => {
+                self.next_instead.set(NonZeroU32::new(index + 1));
+                self.run_step(step);
+            }
+            None => self.run_method(),
+        }
+    }
+
+    #[inline(always)]
+    fn run_method(&self) {
+        let is_variadic =
+            self.first.is_variadic || self.second.is_some_and(|chain| chain.is_variadic);
+        let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };
+        // SAFETY: they are this call's, and the extra bytes can be read.
+        unsafe { self.call_method(self.frame, self.signature, unnamed) };
+    }
+
+    /// Takes the frame and the signature from a caller that has them in registers.
+    #[inline(always)]
+    unsafe fn call_method(&self, frame: *mut Frame, signature: &Signature, unnamed: usize) {
+        // SAFETY: the frame holds a call of this method.
+        unsafe {
+            if signature.is_plain && unnamed == 0 {
+                arch::call_plain(frame, self.imp.get(), signature.returns_integers);
+            } else if self.instance().is_none() {
+                // A send to nil would leave a result in memory as it was.
+                (*frame).zero_result(&signature.plan);
+            } else {
+                (*frame).call(&signature.plan, self.imp.get(), unnamed);
+            }
+        }
+        self.has_result.set(true);
+    }
+
+    #[inline(never)]
+    fn unnamed_stack_bytes(&self) -> usize {
+        let start = self.frame().stack.addr() + self.signature.plan.stack_size;
+        sys::readable_stack_above(start).min(VARIADIC_BYTES) & !15
+    }
+
+    pub fn invoke_original(&self) {
+        if let Some(index) = self.next_instead.get() {
+            self.run_from(index.get());
+            self.update_invocation();
+        }
+    }
+}
+
+/// An instead handler that is waiting for the hooks inside it, or for the method. They may throw.
+struct Suspended<'a> {
+    call: &'a Call,
+    next_instead: Option<NonZeroU32>,
+    invocation: Id,
+}
+
+impl<'a> Suspended<'a> {
+    fn new(call: &'a Call) -> Self {
+        let next_instead = call.next_instead.take();
+        Suspended { call, next_instead, invocation: call.invocation.take() }
+    }
+}
+
+impl Drop for Suspended<'_> {
+    fn drop(&mut self) {
+        self.call.end_invocation();
+        self.call.next_instead.set(self.next_instead);
+        self.call.invocation.set(self.invocation);
+    }
+}
