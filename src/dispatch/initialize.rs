@@ -2,7 +2,8 @@
 //!
 //! The thread that runs it may message the class meanwhile; any other waits, holding no lock. A
 //! subclass that finishes inside its superclass's `+initialize` is not marked until that ends too,
-//! so no other thread gets in by way of the subclass.
+//! so no other thread gets in by way of the subclass. Where threads would wait for each other in a
+//! circle, the last goes on at once, as it would if one thread were running all those methods.
 
 use super::{find_method, send};
 use crate::abi::{Class, ClassFlags};
@@ -15,6 +16,8 @@ struct Attempt {
     /// An attempt that another thread had begun before a fork never ends in the child.
     fork_generation: usize,
     has_returned: bool,
+    /// The class that the thread is waiting for meanwhile.
+    awaits: Option<Class>,
 }
 
 static ATTEMPTS: Lock<Map<Class, Attempt>> = Lock::new(Map::with_hasher(HASHER));
@@ -59,6 +62,20 @@ pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
     Ok(old)
 }
 
+fn note_wait(attempts: &mut Map<Class, Attempt>, thread: usize, class: Option<Class>) {
+    attempts.values_mut().filter(|it| it.thread == thread).for_each(|it| it.awaits = class);
+}
+
+/// Whether `class` cannot be finished before `thread` goes on.
+fn waits_for(attempts: &Map<Class, Attempt>, class: Class, thread: usize) -> bool {
+    let running = |class: Class| {
+        class.ancestry().find_map(|c| attempts.get(&c).filter(|it| !it.has_returned))
+    };
+    std::iter::successors(running(class), |attempt| running(attempt.awaits?))
+        .take(attempts.len())
+        .any(|attempt| attempt.thread == thread)
+}
+
 /// The right to send `+initialize`. Dropping it finishes the class, even if the method threw.
 struct Turn(Class);
 
@@ -70,7 +87,9 @@ impl Turn {
         match attempts.get(&class) {
             _ if is_initialized(class) => None,
             None => {
-                attempts.insert(class, Attempt { thread, fork_generation, has_returned: false });
+                let attempt =
+                    Attempt { thread, fork_generation, has_returned: false, awaits: None };
+                attempts.insert(class, attempt);
                 Some(Turn(class))
             }
             Some(attempt) if attempt.thread == thread => None,
@@ -79,9 +98,12 @@ impl Turn {
                 drop(Turn(class));
                 None
             }
+            Some(_) if waits_for(&attempts, class, thread) => None,
             Some(_) => {
+                note_wait(&mut attempts, thread, Some(class));
                 drop(attempts);
                 FINISHED.wait_until(|| is_initialized(class));
+                note_wait(&mut ATTEMPTS.lock(), thread, None);
                 None
             }
         }
