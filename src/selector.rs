@@ -182,6 +182,8 @@ known_selectors! {
     RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" ShapesClasses,
     RESOLVE_CLASS_METHOD = c"resolveClassMethod:" ShapesClasses,
     LOAD = c"load",
+    RETAIN_COUNT = c"retainCount",
+    UNGUARDED_RELEASE = c".unguardedRelease",
     INITIALIZE = c"initialize",
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",

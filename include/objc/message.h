@@ -90,7 +90,8 @@ OBJC_END_DECLARATIONS
 // out of that warning's sight.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__cplusplus)
 extern int objrt_never_constant;
-#define OBJRT_DECLARE_UNSEEN(name) static const IMP objrt_unseen_##name __attribute__((unused)) = name
+#define OBJRT_DECLARE_UNSEEN(name) \
+    static void (*const objrt_unseen_##name)(void) __attribute__((unused)) = name
 #define OBJRT_UNSEEN(name) (*(__builtin_constant_p(objrt_never_constant) ? 0 : objrt_unseen_##name))
 OBJRT_DECLARE_UNSEEN(objc_msgSend);
 OBJRT_DECLARE_UNSEEN(objc_msgSend_stret);

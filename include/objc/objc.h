@@ -28,6 +28,10 @@
 #define OBJC_ARC_UNAVAILABLE
 #endif
 
+#if defined(__OBJC__) && !defined(__clang__)
+// GCC has the basic types built in, as its own header spells them.
+#include_next <objc/objc.h>
+#else
 typedef struct objc_class *Class;
 
 struct objc_object {
@@ -50,6 +54,7 @@ typedef signed char BOOL;
 #else
 #define nil ((void *)0)
 #define Nil ((void *)0)
+#endif
 #endif
 
 OBJC_BEGIN_DECLARATIONS

@@ -56,6 +56,8 @@ impl Class {
     fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
         self.search(lock, selector).is_some_and(|method| {
             let is_vouched_for = method.owner().data(lock).methods.find(known::ARC_COMPLIANT);
+            // GNUstep Base has the marker even where it keeps its own count, as it does under GCC.
+            let is_vouched_for = is_vouched_for.filter(|_| !method.owner().is(ClassFlags::GCC));
             // A built-in subclass, such as the pool, overrides these for a reason.
             let is_stock =
                 method.is(Provenance::Stock) && method.owner().non_meta().superclass().is_none();

@@ -3,7 +3,9 @@
 
 use std::cell::Cell;
 
-use crate::abi::{Class, Id, Imp, Object, Sel, Text};
+use super::gcc::forwarding::foundation_imp;
+use super::gcc::selectors::only_typed;
+use crate::abi::{Class, ClassFlags, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, find_method, send};
 use crate::invocation::Signature;
@@ -23,7 +25,12 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn unusual(receiver: Id, name: Option<Sel>) -> Imp {
-        imp_for(receiver, receiver.map(Object::class), name)
+        match name.and_then(|name| name.0.types) {
+            Some(types) if receiver.is_none() && is_plain_result(types) => {
+                Returning::Registers.send()
+            }
+            _ => imp_for(receiver, receiver.map(Object::class), name),
+        }
     }
     match receiver {
         Some(object) if !object.is_tagged() => imp_for(receiver, Some(object.class()), name),
@@ -44,6 +51,22 @@ extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Cla
     }
 }
 
+/// What a send to an instance runs. Only Apple's callers say how the result of a missing method is
+/// returned, so for a class of GCC's the selector's types decide.
+#[inline(always)]
+pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
+    #[inline(never)]
+    extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
+        dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
+            let is_for_gcc = class.ancestry().any(|class| class.is(ClassFlags::GCC));
+            let types = || name.0.types.or_else(|| only_typed(name.canonical())?.0.types);
+            is_for_gcc.then(types).flatten().map_or(asked, returning).forward()
+        })
+    }
+    dispatch::cached_implementation(class, name.canonical())
+        .unwrap_or_else(|| uncached(class, name, asked))
+}
+
 /// Each relative of `objc_msgSend` gives its own kind of zero for nil.
 #[inline(never)]
 fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
@@ -52,7 +75,7 @@ fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
 
 #[cold]
 fn forwarder(receiver: Object, name: Sel) -> Imp {
-    if let Some(imp) = super::gcc::forwarding::foundation_imp(receiver, name) {
+    if let Some(imp) = foundation_imp(receiver, name) {
         return imp;
     }
     let ask_receiver = || {
@@ -70,13 +93,17 @@ fn types_of(class: Option<Class>, name: Sel) -> Option<Text> {
     name.0.types.or_else(|| Some(find_method(class?, name.canonical())?.types()))
 }
 
+/// Whether the first letter shows that the result is in ordinary registers. `V` qualifies `void`.
+#[inline(always)]
+fn is_plain_result(types: Text) -> bool {
+    let first = types.first_byte();
+    matches!(first, b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
+        || matches!(first.to_ascii_lowercase(), b'c' | b's' | b'i' | b'q')
+}
+
 fn returning(types: Text) -> Returning {
-    match types.first_byte() {
-        // `V` qualifies only `void`.
-        b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd' | b'c' | b'C'
-        | b's' | b'S' | b'i' | b'I' | b'q' | b'Q' => Returning::Registers,
-        _ => Signature::intern(types).map_or(Returning::Registers, |it| it.returning),
-    }
+    let signature = (!is_plain_result(types)).then(|| Signature::intern(types).ok()).flatten();
+    signature.map_or(Returning::Registers, |it| it.returning)
 }
 
 /// What clang's legacy dispatch reads its IMP from.

@@ -36,6 +36,14 @@ static SIDE_TABLE: [Shard; 64] = [const {
     Shard { is_occupied: AtomicBool::new(false), extras: Lock::new(Map::with_hasher(HASHER)) }
 }; 64];
 
+/// Most programs that have a Foundation attach nothing to its objects.
+static IS_SIDE_TABLE_USED: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+pub fn is_side_table_used() -> bool {
+    IS_SIDE_TABLE_USED.load(Relaxed)
+}
+
 fn shard(object: Object) -> &'static Shard {
     // The maps use the hash's lowest and highest bits.
     &SIDE_TABLE[(HASHER.hash_one(object) >> 32) as usize % SIDE_TABLE.len()]
@@ -56,6 +64,9 @@ pub fn add_to_side_table(object: Object) -> &'static Extra {
     let shard = shard(object);
     let mut extras = shard.extras.lock();
     shard.is_occupied.store(true, Relaxed);
+    if !is_side_table_used() {
+        IS_SIDE_TABLE_USED.store(true, Relaxed);
+    }
     detach_lifetime(extras.entry(object).or_insert_with(Extra::new))
 }
 

@@ -211,6 +211,20 @@ fn as_class(record: *const ClassRecord) -> Option<Class> {
     (record.addr() & TAG_MASK == 0).then(|| unsafe { Class::from_ptr(record) })?
 }
 
+/// Does what `set_class` does, if that is to begin or end a life with nothing attached to it.
+#[inline(always)]
+pub fn set_class_plainly(object: Object, new: *mut ClassRecord) -> Option<*mut ClassRecord> {
+    let isa = (!object.is_tagged() && !new.is_null()).then(|| object.isa())?;
+    let old = isa.load(Acquire);
+    let is_plain = as_class(old).is_none_or(|old| {
+        as_class(new).is_none() && !old.is(ClassFlags::HAS_HEADERS) && !extra::is_side_table_used()
+    });
+    is_plain.then(|| {
+        isa.store(new, std::sync::atomic::Ordering::Release);
+        old
+    })
+}
+
 /// Gives the old class back. GNUstep Base calls this on zeroed memory to begin an object's life,
 /// and with a misaligned pointer to end it; neither of those is a class, and neither is followed.
 pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassRecord> {

@@ -6,6 +6,7 @@ pub mod association;
 mod count;
 pub mod enumeration;
 mod extra;
+mod foreign;
 mod foundation_pools;
 mod header;
 pub mod instance;

@@ -10,8 +10,8 @@ use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::Extra;
 use super::strong::{self, plain_count};
+use super::{Extra, foreign};
 use crate::abi::{Bool, ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
 use crate::selector::{Selector, known};
@@ -172,6 +172,9 @@ fn ask(object: Object, question: Selector) -> Option<bool> {
 }
 
 fn allows_weak_reference(object: Object) -> bool {
+    if is_tracked(object) && object.class().traits().contains(ClassFlags::FOREIGN_COUNTING) {
+        foreign::guard_releases(object.class());
+    }
     !strong::is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
 }
 
@@ -179,7 +182,7 @@ fn allows_weak_reference(object: Object) -> bool {
 fn try_retain(object: Object) -> bool {
     ask(object, known::RETAIN_WEAK_REFERENCE).unwrap_or_else(|| {
         if object.class().traits().contains(ClassFlags::FOREIGN_COUNTING) {
-            !strong::is_dying(object) && strong::retain(object).is_some()
+            foreign::try_retain(object)
         } else {
             strong::stock_try_retain(object)
         }

@@ -89,7 +89,7 @@ impl Method {
         self.entry().swap_imp(imp)
     }
 
-    fn set_imp_locked(self, lock: &mut Locked, imp: Imp) -> Imp {
+    pub fn set_imp_locked(self, lock: &mut Locked, imp: Imp) -> Imp {
         let selector = self.selector();
         let imp = if selector.is(Fact::Hooked) { seam::without_hooks(self, imp) } else { imp };
         let old = self.entry().swap_imp(imp);

@@ -2,12 +2,12 @@
 //! the classes behind its two protocols.
 
 use super::define::Methods;
-use super::error;
+use super::{error, foundation};
 use crate::abi::{Bool, Class, Id, Sel};
 use crate::block::Block;
 use crate::hook::{self, Info, Request, Target};
 use crate::memory::{Native, Payload};
-use crate::sys::OrRecord;
+use crate::sys::{OrRecord, refusal};
 
 struct Token(u64);
 
@@ -41,8 +41,8 @@ fn install(request: Request, block: Option<Block>, error: *mut Id) -> Id {
             refusal.reason.record();
             // SAFETY: the caller passes NULL or a variable.
             let error = unsafe { error.as_mut() }?;
-            let made = error::create("AspectErrorDomain", refusal.code as isize, &refusal.reason.0);
-            *error = made.or_record().and_then(|made| made.autorelease());
+            *error =
+                error::autoreleased("AspectErrorDomain", refusal.code as isize, &refusal.reason.0);
             None
         }
     }
@@ -73,5 +73,10 @@ pub static TOKEN: Methods = methods! {
 
 pub static INFO: Methods = methods! {
     fn c"instance"(this) -> Id { Native::<Info>::get(this)?.instance() }
+    fn c"arguments"(this) -> Id {
+        let call = Native::<Info>::get(this)?.call();
+        let call = call.ok_or_else(|| refusal!("the arguments are gone once the hook has returned"));
+        call.and_then(foundation::arguments).or_record()
+    }
     fn c"originalInvocation"(this) -> Id { Native::<Info>::get(this)?.invocation() }
 };

@@ -1,10 +1,10 @@
 //! `NSError`, for the hook methods: a domain, a code and a description.
 
 use super::define::Methods;
-use super::string;
+use super::{foundation, string};
 use crate::abi::{Class, Id, Object};
 use crate::memory::{Native, Payload, Strong};
-use crate::sys::Result;
+use crate::sys::{OrRecord, Result};
 
 struct Details {
     domain: Strong,
@@ -24,7 +24,13 @@ built_in!(NS_ERROR exported as "NSError" {
     instance_methods: &[METHODS],
 });
 
-pub fn create(domain: &str, code: isize, description: &str) -> Result<Strong> {
+/// The Foundation's kind, if one is loaded.
+pub fn autoreleased(domain: &str, code: isize, description: &str) -> Id {
+    foundation::error(&string::to_c_string(domain), code, &string::to_c_string(description))
+        .or_else(|| create(domain, code, description).or_record()?.autorelease())
+}
+
+fn create(domain: &str, code: isize, description: &str) -> Result<Strong> {
     Native::create(Details {
         domain: string::create(domain)?,
         code,

@@ -8,6 +8,7 @@ mod aspects;
 mod block;
 mod error;
 mod exception;
+mod foundation;
 pub mod gcc;
 mod invocation;
 mod object;

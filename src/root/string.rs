@@ -63,7 +63,7 @@ struct Literal {
 const UTF16: u32 = 2;
 
 /// A C string ends at the first zero.
-fn to_c_string(bytes: impl Into<Vec<u8>>) -> CString {
+pub(super) fn to_c_string(bytes: impl Into<Vec<u8>>) -> CString {
     CString::new(bytes.into().split(|&byte| byte == 0).next().unwrap_or_default())
         .unwrap_or_default()
 }
@@ -72,8 +72,10 @@ pub fn create(bytes: impl Into<Vec<u8>>) -> Result<Strong> {
     Native::create(to_c_string(bytes))
 }
 
+/// The Foundation's kind, if one is loaded.
 pub fn autoreleased(bytes: impl Into<Vec<u8>>) -> Id {
-    create(bytes).or_record()?.autorelease()
+    let text = to_c_string(bytes);
+    super::foundation::string(&text).or_else(|| create(text).or_record()?.autorelease())
 }
 
 pub fn hash(value: impl Hash) -> usize {
@@ -109,7 +111,9 @@ fn is_equal(this: Object, other: Id) -> Bool {
 }
 
 static CLASS: Methods = methods! {
-    fn c"stringWithUTF8String:"(_, text: Option<Text>) -> Id { autoreleased(text?.bytes()) }
+    fn c"stringWithUTF8String:"(_, text: Option<Text>) -> Id {
+        create(text?.bytes()).or_record()?.autorelease()
+    }
 };
 
 static STRING: Methods = methods! {

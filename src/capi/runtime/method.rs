@@ -6,6 +6,7 @@ use std::ptr;
 use crate::arch::Returning;
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::loader::lookup;
 use crate::{dispatch, encoding};
 
 /// A method's selector and types.
@@ -51,8 +52,9 @@ pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> M
     dispatch::resolve_method(cls?.non_meta().metaclass(), name?.canonical())
 }
 
+#[inline(always)]
 fn implementation(cls: Class, name: SEL, returning: Returning) -> IMP {
-    dispatch::implementation(cls?, name?.canonical()).or(Some(returning.forward()))
+    Some(lookup::imp_of_class(cls?, name?, returning))
 }
 
 /// What a send would run, hooks included; `_objc_msgForward` if there is no such method.

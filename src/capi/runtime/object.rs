@@ -86,10 +86,12 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 /// Gives the object another class, and returns the old one. Its hooks go with it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
-    given(obj, "object")
-        .and_then(|obj| instance::set_class(obj, cls))
-        .or_record()
-        .unwrap_or(ptr::null_mut())
+    #[inline(never)]
+    extern "C-unwind" fn in_full(obj: id, cls: RawClass) -> RawClass {
+        let old = given(obj, "object").and_then(|obj| instance::set_class(obj, cls));
+        old.or_record().unwrap_or(ptr::null_mut())
+    }
+    obj.and_then(|obj| instance::set_class_plainly(obj, cls)).unwrap_or_else(|| in_full(obj, cls))
 }
 
 /// Whether the object is a class or a metaclass.

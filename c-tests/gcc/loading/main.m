@@ -1,0 +1,28 @@
+// Modules arrive in any order, and by dlopen. Usage: main PLUGIN EXPECTED-ORDER
+#include "classes.h"
+#include <dlfcn.h>
+
+static char events[200];
+
+void note(const char *event) {
+    strcat(strcat(events, *events ? " " : ""), event);
+}
+
+static void loaded(Class cls, struct objc_category *category) {
+    EXPECT(cls == objc_getClass(category ? "Child" : "Plugin"));
+    note("callback");
+}
+
+int main(int argc, char **argv) {
+    EXPECT(argc == 3);
+    EXPECT_TEXT(events, argv[2]);
+    EXPECT([Child depth] == 2);
+    EXPECT_TEXT([Child extra], "extra");
+
+    *events = 0;
+    _objc_load_callback = loaded;
+    EXPECT(dlopen(argv[1], RTLD_NOW));
+    EXPECT_TEXT(events, "plugin callback callback");
+    EXPECT([Child depth] == 7 && [objc_getClass("Plugin") depth] == 7);
+    return 0;
+}

@@ -1,0 +1,131 @@
+//! Weak references to objects that a Foundation counts, without telling the runtime.
+//!
+//! Its count cannot say "dying", so from the first such reference on, the runtime stands in front of
+//! the root class's `release`. Under a lock, that either does a release that is not the last, or
+//! marks the object as dying before the last one begins. The runtime's own count of the object,
+//! otherwise unused, holds that mark and counts the weak loads that are under way.
+
+use std::mem;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::count::Count;
+use super::{Extra, strong};
+use crate::abi::{Class, ClassFlags, Imp, Object};
+use crate::dispatch::{Arguments, find_method};
+use crate::model::{self, Method};
+use crate::selector::{Selector, known};
+use crate::sys::fork::Gate;
+use crate::sys::futex::spin_until;
+use crate::sys::{Thread, fatal};
+
+/// The thread that holds it, or zero.
+#[repr(align(128))]
+struct Stripe(AtomicUsize);
+
+static STRIPES: [Stripe; 61] = [const { Stripe(AtomicUsize::new(0)) }; 61];
+
+/// Recursive, since a Foundation that checks its releases may allocate to report one.
+struct Held {
+    outermost: Option<&'static Stripe>,
+    _gate: Gate,
+}
+
+impl Held {
+    fn new(object: Object) -> Held {
+        let (gate, thread) = (Gate::enter(), Thread::current().id());
+        let stripe = &STRIPES[object.address() % STRIPES.len()];
+        let outermost = (stripe.0.load(Relaxed) != thread).then(|| {
+            spin_until(|| stripe.0.compare_exchange_weak(0, thread, Acquire, Relaxed).is_ok());
+            stripe
+        });
+        Held { outermost, _gate: gate }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.outermost.inspect(|stripe| stripe.0.store(0, Release));
+    }
+}
+
+/// Comes before a weak variable points at an instance of the class.
+pub(super) fn guard_releases(class: Class) {
+    let Some(root) = class.ancestry().last().filter(|root| root.is(ClassFlags::GCC)) else {
+        return;
+    };
+    if find_method(root, known::UNGUARDED_RELEASE).is_some() {
+        return;
+    }
+    let lock = &mut model::lock();
+    let methods = [known::RELEASE, known::RETAIN_COUNT, known::UNGUARDED_RELEASE];
+    if let [Some(release), Some(_), None] = methods.map(|selector| root.search(lock, selector)) {
+        root.add_method_locked(
+            lock,
+            known::UNGUARDED_RELEASE,
+            release.imp(),
+            Some(release.types()),
+        );
+        // SAFETY: an IMP is cast back to its real type before it is called.
+        let guarded = unsafe { mem::transmute::<extern "C-unwind" fn(_, _), Imp>(guarded_release) };
+        release.set_imp_locked(lock, guarded);
+    }
+}
+
+fn method_of(class: Class, selector: Selector) -> Method {
+    find_method(class, selector).unwrap_or_else(|| {
+        fatal(format_args!("class {class} has the release of another root class"))
+    })
+}
+
+extern "C-unwind" fn guarded_release(object: Object, _: usize) {
+    let original = method_of(object.class(), known::UNGUARDED_RELEASE);
+    let counter = method_of(original.owner(), known::RETAIN_COUNT);
+    // SAFETY: those are the methods' types; the low half of a count is all that some return.
+    let (release, is_shared) = unsafe {
+        (
+            || ().call::<()>(original.imp(), object, known::RELEASE),
+            || ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) > 1,
+        )
+    };
+    let mut is_last = strong::is_immortal(object);
+    spin_until(|| {
+        is_last || {
+            let _held = Held::new(object);
+            // A load that ends after this look at the loads has retained before the look at the count.
+            let loads = Extra::find(object).and_then(|_| strong::count(object));
+            let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
+            std::sync::atomic::fence(Acquire);
+            if is_shared() {
+                release();
+                return true;
+            }
+            is_last = !is_being_loaded;
+            loads.filter(|_| is_last).inspect(|loads| loads.mark_dying());
+            is_last
+        }
+    });
+    if is_last {
+        release();
+    }
+}
+
+struct Load(&'static Count);
+
+impl Drop for Load {
+    fn drop(&mut self) {
+        self.0.decrement();
+    }
+}
+
+/// Fails if the object is dying. The caller holds a variable that points at it.
+pub(super) fn try_retain(object: Object) -> bool {
+    let begin = |loads: &'static Count| {
+        let _held = Held::new(object);
+        loads.try_increment().then(|| Load(loads))
+    };
+    match strong::count(object) {
+        Some(loads) => begin(loads).is_some_and(|_load| strong::retain(object).is_some()),
+        None => strong::retain(object).is_some(),
+    }
+}
