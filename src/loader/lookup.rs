@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::gcc::forwarding::foundation_imp;
-use super::gcc::selectors::only_typed;
+use super::gcc::selectors::all_typed;
 use crate::abi::{Class, ClassFlags, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, find_method, send};
@@ -59,12 +59,18 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| class.is(ClassFlags::GCC));
-            let types = || name.0.types.or_else(|| only_typed(name.canonical())?.0.types);
-            is_for_gcc.then(types).flatten().map_or(asked, returning).forward()
+            is_for_gcc.then(|| usual_returning(name)).flatten().unwrap_or(asked).forward()
         })
     }
     dispatch::cached_implementation(class, name.canonical())
         .unwrap_or_else(|| uncached(class, name, asked))
+}
+
+/// How the selector's result is returned; for an untyped one, if all of its name agree.
+fn usual_returning(name: Sel) -> Option<Returning> {
+    let typed = if name.0.types.is_some() { vec![name] } else { all_typed(name.canonical()) };
+    let mut ways = typed.into_iter().filter_map(|sel| sel.0.types).map(returning);
+    ways.next().filter(|&first| ways.all(|way| way == first))
 }
 
 /// Each relative of `objc_msgSend` gives its own kind of zero for nil.

@@ -14,7 +14,7 @@
 @end
 
 @interface Counter (Missing)
-- (NSRect)frame;
+- (NSRect)outline;
 @end
 
 @interface Framed : Counter
@@ -35,14 +35,14 @@ typedef NSRect (*Frame)(id, SEL);
 int main(void) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     id relay = [Relay alloc];
-    SEL length = @selector(length), frame = @selector(frame);
+    SEL length = @selector(length), frame = @selector(outline);
     EXPECT([(NSString *)relay length] == 6);
     EXPECT(((Length)objc_msgSend)(relay, length) == 6);
     EXPECT(((Length)_objc_msgForward)(relay, length) == 6);
     EXPECT(((Length)class_getMethodImplementation(object_getClass(relay), length))(relay, length));
 
     Framed *framed = [[Framed new] autorelease];
-    EXPECT([framed frame].size.height == 4);
+    EXPECT([framed outline].size.height == 4);
     EXPECT(((Frame)objc_msgSend_stret)(framed, frame).size.height == 4);
     Frame kept = (Frame)[Framed instanceMethodForSelector:frame];
     EXPECT(kept == (Frame)_objc_msgForward_stret && kept(framed, frame).origin.y == 2);
