@@ -32,12 +32,15 @@ $(BUILD)/exports.txt: $(wildcard exports/*.txt)
 	@mkdir -p $(@D) && cat $^ > $@
 
 # One object in which only the exports are global: a program always gets the constructor, and the
-# copy of Rust's standard library cannot clash with that of another static library.
+# copy of Rust's standard library cannot clash with that of another static library. The
+# imports of discarded code go too: the linker leaves them strong, even those that were weak.
 $(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.txt $(BUILD)/profile
 	@echo "link $@" && mkdir -p $(@D) && rm -f $@
 	@$(CC) -r -nostdlib -o $(BUILD)/objrt.o -Wl,--gc-sections,--force-group-allocation \
 	    $$(sed 's/^/-Wl,-u,/' $(BUILD)/exports.txt) $<
 	@$(OBJCOPY) --keep-global-symbols=$(BUILD)/exports.txt -R .llvmbc -R .llvmcmd $(BUILD)/objrt.o
+	@$(NM) -u $(BUILD)/objrt.o | awk '{ print $$2 }' > $(BUILD)/imports.txt
+	@$(OBJCOPY) --strip-unneeded-symbols=$(BUILD)/imports.txt $(BUILD)/objrt.o
 	@$(AR) rcsD $@ $(BUILD)/objrt.o && rm $(BUILD)/objrt.o
 
 $(BUILD)/exports.map: $(wildcard exports/*.txt)

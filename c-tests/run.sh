@@ -8,6 +8,8 @@ out=$BUILD/tests
 mkdir -p "$out"
 passed=0 failed=0 skipped=0
 RUN=${RUN:-}
+# Cargo's folder for builds of other copies of the source, which it could mistake for this one.
+outside_target=$(realpath -m "${CARGO_TARGET_DIR:-target}/outside")
 
 # check NAME COMMAND...: one test, whose output is shown if it fails.
 check() {

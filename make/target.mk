@@ -20,7 +20,7 @@ GNU_TRIPLE := $(subst -unknown-,-,$(TARGET))
 CLANG += --target=$(GNU_TRIPLE)
 RUN ?= qemu-$(CPU) -L /usr/$(GNU_TRIPLE)
 # The other suites test this machine's tools, or need libraries that Debian does not cross-build.
-SUITES ?= c examples objc exceptions signatures api linking
+SUITES ?= api blocks c dlopen examples exceptions linking objc signatures stress
 ifeq ($(origin CC),default)
 CC := $(GNU_TRIPLE)-gcc
 endif
@@ -30,6 +30,7 @@ endif
 endif
 endif
 
+NM ?= $(shell $(CC) -print-prog-name=nm)
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 ifeq ($(origin AR),default)
 AR = $(shell $(CC) -print-prog-name=ar)

@@ -21,6 +21,7 @@ mod message;
 mod objc;
 mod personality;
 mod runtime;
+mod rust;
 mod sync;
 mod types;
 
@@ -36,5 +37,6 @@ pub use lookup::*;
 pub use message::*;
 pub use objc::*;
 pub use runtime::*;
+pub use rust::*;
 pub use sync::*;
 pub use types::*;

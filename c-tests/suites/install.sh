@@ -1,0 +1,73 @@
+# Installs outside the checkout, from the tarball and from a clone, and builds with pkg-config alone.
+needs pkg-config pkg-config --version || return 0
+needs "git, and a git checkout" git cat-file -e HEAD:Cargo.toml || return 0
+away=$(mktemp -d)
+
+# make_in FOLDER ARGUMENT...
+make_in() {
+    env -u MAKEFLAGS CARGO_TARGET_DIR="$outside_target" make -s PROFILE=quick -C "$@"
+}
+
+# runs_installed PREFIX SOURCE PKG-CONFIG-FLAG COMPILER-FLAG...
+runs_installed() {
+    local flags
+    # shellcheck disable=SC2162 # pkg-config escapes spaces
+    read -a flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs $3 objrt) &&
+        $CC "$2" -o "$away/program" "${flags[@]}" "${@:4}" && "$away/program"
+}
+
+unpack() {
+    [[ ! -d $away/tarball ]] || return 0
+    mkdir "$away/tarball" && make_in . dist &&
+        tar -xmzf "$(ls -t build/objrt-*.tar.gz | head -n 1)" -C "$away/tarball" --strip-components=1
+}
+
+from_tarball() {
+    unpack && make_in "$away/tarball" install PREFIX="$away/my prefix" &&
+        runs_installed "$away/my prefix" examples/demo.c ''
+}
+
+linked_statically() {
+    unpack && make_in "$away/tarball" install PREFIX="$away/static" &&
+        runs_installed "$away/static" examples/demo.c --static -static
+}
+
+beside_rust() {
+    unpack && make_in "$away/tarball" install PREFIX="$away/beside" &&
+        rm "$away"/beside/lib/libobjrt.so* &&
+        rustc --edition 2024 -O --crate-type staticlib c-tests/install/neighbour.rs -o "$away/n.a" &&
+        runs_installed "$away/beside" c-tests/install/beside_rust.c --static "$away/n.a" &&
+        nm -gj --defined-only "$away/beside/lib/libobjrt.a" | grep -v '^$\|:$' | sort |
+        diff - <(sort exports/*.txt)
+}
+
+staged_and_removed() {
+    local usr=$away/stage/usr
+    mkdir -p "$usr/lib" && touch "$usr/lib/libother.so" &&
+        unpack && make_in "$away/tarball" install PREFIX=/usr DESTDIR="$away/stage" &&
+        grep -qx prefix=/usr "$usr/lib/pkgconfig/objrt.pc" &&
+        ! grep -q rpath "$usr/lib/pkgconfig/objrt.pc" &&
+        [[ -f $usr/lib/objrt/libobjc.so.4 && ! -e $usr/lib/libobjc.so && ! -e $usr/include/objc ]] &&
+        readelf -S "$usr/lib/libobjrt.so" >"$away/sections" &&
+        grep -q symtab "$away/sections" && ! grep -q debug_info "$away/sections" &&
+        make_in "$away/tarball" uninstall PREFIX=/usr DESTDIR="$away/stage" &&
+        [[ $(find "$usr" ! -type d -o -name '*objrt*') == "$usr/lib/libother.so" ]]
+}
+
+refuses_a_relative_prefix() {
+    unpack && make_in "$away/tarball" install PREFIX=here 2>&1 | grep 'absolute path' &&
+        [[ ! -e $away/tarball/here ]]
+}
+
+from_clone() {
+    git clone -q "file://$PWD" "$away/clone" && make_in "$away/clone" install PREFIX="$away/cloned" &&
+        rm -rf "$away/clone" && runs_installed "$away/cloned" examples/demo.c ''
+}
+
+check "install from the tarball, to a path with a space" from_tarball
+check "install, and link statically" linked_statically
+check "install, and link beside another Rust static library" beside_rust
+check "install with DESTDIR, and uninstall" staged_and_removed
+check "install refuses a relative PREFIX" refuses_a_relative_prefix
+check "install from a clone" from_clone
+rm -rf "$away"

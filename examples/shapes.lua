@@ -1,0 +1,83 @@
+-- Defines a class in Lua, sends it a struct, hooks it, and survives an unknown selector.
+-- Run it as: luajit shapes.lua [path/to/libobjrt.so]
+local ffi = require("ffi")
+local objrt = ffi.load(arg[1] or "libobjrt.so.0")
+
+ffi.cdef([[
+typedef void *id, *Class, *SEL;
+typedef struct { double width, height; } Size;
+typedef void (*Handler)(void *, void *);
+SEL sel_registerName(const char *);
+const char *sel_getName(SEL);
+Class objc_getClass(const char *);
+Class objc_allocateClassPair(Class, const char *, size_t);
+void objc_registerClassPair(Class);
+bool class_addMethod(Class, SEL, void *, const char *);
+void objc_msgSend(void);
+void _objc_msgForward(void);
+void objc_release(id);
+const char *objrt_lastError(void);
+Handler objrt_setUnrecognizedSelectorHandler(Handler);
+SEL objrt_invocationGetSelector(id);
+bool objrt_invocationGetArgument(id, unsigned, void *);
+bool objrt_invocationSetReturnValue(id, const void *);
+uint64_t aspect_hookClass(Class, SEL, unsigned, Handler, void *, void *, void *);
+bool aspect_remove(uint64_t, void *);
+void aspect_getReturnValue(void *, void *);
+void aspect_setReturnValue(void *, const void *);
+]])
+local AspectPositionAfter = 0
+local sel = objrt.sel_registerName
+
+-- `send` raises the error once the runtime has returned.
+local pending
+objrt.objrt_setUnrecognizedSelectorHandler(function()
+    pending = ffi.string(objrt.objrt_lastError())
+end)
+
+local function send(method_type, receiver, selector, ...)
+    local result = ffi.cast(method_type, objrt.objc_msgSend)(receiver, sel(selector), ...)
+    local reason = pending
+    pending = nil
+    if reason then error(reason, 0) end
+    return result
+end
+jit.off(send) -- Compiled code may not call a C function that calls back into Lua.
+
+-- A LuaJIT callback cannot take a struct, so these methods are forwarded and get an invocation.
+local methods = {}
+methods["areaOf:"] = function(invocation)
+    local size = ffi.new("Size")
+    objrt.objrt_invocationGetArgument(invocation, 2, size)
+    objrt.objrt_invocationSetReturnValue(invocation, ffi.new("double[1]", size.width * size.height))
+end
+local forward = ffi.cast("void (*)(id, SEL, id)", function(_, _, invocation)
+    local name = objrt.sel_getName(objrt.objrt_invocationGetSelector(invocation))
+    methods[ffi.string(name)](invocation)
+end)
+
+local class = objrt.objc_allocateClassPair(objrt.objc_getClass("NSObject"), "Surveyor", 0)
+objrt.class_addMethod(class, sel("forwardInvocation:"), forward, "v@:@")
+objrt.class_addMethod(class, sel("areaOf:"), objrt._objc_msgForward, "d@:{Size=dd}")
+objrt.objc_registerClassPair(class)
+
+local Plain, AreaOf = ffi.typeof("id (*)(id, SEL)"), ffi.typeof("double (*)(id, SEL, Size)")
+local surveyor, size = send(Plain, class, "new"), ffi.new("Size", 3, 4)
+print("area: " .. send(AreaOf, surveyor, "areaOf:", size))
+
+local doubler = ffi.cast("Handler", function(info)
+    local result = ffi.new("double[1]")
+    objrt.aspect_getReturnValue(info, result)
+    result[0] = 2 * result[0]
+    objrt.aspect_setReturnValue(info, result)
+end)
+local area = sel("areaOf:")
+local token = objrt.aspect_hookClass(class, area, AspectPositionAfter, doubler, nil, nil, nil)
+print("hooked: " .. send(AreaOf, surveyor, "areaOf:", size))
+objrt.aspect_remove(token, nil)
+doubler:free()
+print("unhooked: " .. send(AreaOf, surveyor, "areaOf:", size))
+
+local ok, reason = pcall(send, Plain, surveyor, "fly")
+if not ok then print("error: " .. reason) end
+objrt.objc_release(surveyor)
