@@ -1,7 +1,14 @@
-//! Tells the compiler of the configurations that this crate knows. The Makefile links the C libraries.
+//! Refuses a target that the runtime has no stubs for, where the compiler's errors would be obscure.
+
+use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    // The model checker's build sets this.
-    println!("cargo::rustc-check-cfg=cfg(loom)");
+    let target = ["OS", "ARCH", "POINTER_WIDTH", "ENDIAN"]
+        .map(|key| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default());
+    let target = target.each_ref().map(String::as_str);
+    if !matches!(target, ["linux", "x86_64" | "aarch64", "64", "little"]) {
+        let triple = env::var("TARGET").unwrap_or_default();
+        println!("cargo::error=objrt needs Linux on x86-64 or AArch64, not {triple}");
+    }
 }

@@ -3,8 +3,6 @@
 //! [`capi`] is the whole public interface, from C and from Rust alike. Each module below uses only
 //! those above it, and `seam` for the few calls that go the other way.
 
-#![cfg(all(target_os = "linux", target_pointer_width = "64", target_endian = "little"))]
-
 mod abi;
 
 pub mod encoding;

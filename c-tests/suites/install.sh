@@ -61,7 +61,10 @@ refuses_a_relative_prefix() {
 
 from_clone() {
     git clone -q "file://$PWD" "$away/clone" && make_in "$away/clone" install PREFIX="$away/cloned" &&
-        rm -rf "$away/clone" && runs_installed "$away/cloned" examples/demo.c ''
+        rm -rf "$away/clone" && runs_installed "$away/cloned" examples/demo.c '' &&
+        $CC -I"$away/cloned/include/objrt" c-tests/install/traced.c -o "$away/traced" \
+            -L"$away/cloned/lib" -lobjrt &&
+        "$away/cloned/bin/objrt-trace" "$away/traced" 2>&1 | grep -F 'Bell ring'
 }
 
 check "install from the tarball, to a path with a space" from_tarball
@@ -69,5 +72,5 @@ check "install, and link statically" linked_statically
 check "install, and link beside another Rust static library" beside_rust
 check "install with DESTDIR, and uninstall" staged_and_removed
 check "install refuses a relative PREFIX" refuses_a_relative_prefix
-check "install from a clone" from_clone
+check "install from a clone, and trace" from_clone
 rm -rf "$away"
