@@ -38,9 +38,10 @@ $(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.txt $(BUILD)/profile
 	@echo "link $@" && mkdir -p $(@D) && rm -f $@
 	@$(CC) -r -nostdlib -o $(BUILD)/objrt.o -Wl,--gc-sections,--force-group-allocation \
 	    $$(sed 's/^/-Wl,-u,/' $(BUILD)/exports.txt) $<
-	@$(OBJCOPY) --keep-global-symbols=$(BUILD)/exports.txt -R .llvmbc -R .llvmcmd $(BUILD)/objrt.o
+	@$(OBJCOPY) -R .llvmbc -R .llvmcmd $(BUILD)/objrt.o
 	@$(NM) -u $(BUILD)/objrt.o | awk '{ print $$2 }' > $(BUILD)/imports.txt
-	@$(OBJCOPY) --strip-unneeded-symbols=$(BUILD)/imports.txt $(BUILD)/objrt.o
+	@$(OBJCOPY) --strip-unneeded-symbols=$(BUILD)/imports.txt \
+	    --keep-global-symbols=$(BUILD)/exports.txt $(BUILD)/objrt.o
 	@$(AR) rcsD $@ $(BUILD)/objrt.o && rm $(BUILD)/objrt.o
 
 $(BUILD)/exports.map: $(wildcard exports/*.txt)

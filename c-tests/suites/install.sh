@@ -62,9 +62,8 @@ refuses_a_relative_prefix() {
 from_clone() {
     git clone -q "file://$PWD" "$away/clone" && make_in "$away/clone" install PREFIX="$away/cloned" &&
         rm -rf "$away/clone" && runs_installed "$away/cloned" examples/demo.c '' &&
-        $CC -I"$away/cloned/include/objrt" c-tests/install/traced.c -o "$away/traced" \
-            -L"$away/cloned/lib" -lobjrt &&
-        "$away/cloned/bin/objrt-trace" "$away/traced" 2>&1 | grep -F 'Bell ring'
+        runs_installed "$away/cloned" c-tests/install/traced.c '' &&
+        "$away/cloned/bin/objrt-trace" "$away/program" 2>&1 | grep -F 'Bell ring'
 }
 
 check "install from the tarball, to a path with a space" from_tarball
