@@ -5,8 +5,8 @@
 
 use std::mem::{self, offset_of};
 use std::ptr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
-use std::sync::atomic::{AtomicPtr, AtomicU8};
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
 
 use super::Text;
 
@@ -48,6 +48,8 @@ pub struct Entry {
     pub kind: EntryKind,
     /// Their meaning depends on the kind.
     pub flags: AtomicU8,
+    /// A thread is changing the IMP.
+    pub is_claimed: AtomicBool,
 }
 
 impl Entry {
@@ -55,7 +57,13 @@ impl Entry {
 
     pub const fn new(kind: EntryKind, key: *const Entry, types: Option<Text>, imp: Imp) -> Entry {
         let (selector, flags) = (SelectorRecord { key, types }, AtomicU8::new(0));
-        Entry { selector, imp: AtomicPtr::new(imp as *mut ()), kind, flags }
+        Entry {
+            selector,
+            imp: AtomicPtr::new(imp as *mut ()),
+            kind,
+            flags,
+            is_claimed: AtomicBool::new(false),
+        }
     }
 
     #[inline]
@@ -65,9 +73,8 @@ impl Entry {
     }
 
     #[inline]
-    pub fn swap_imp(&self, imp: Imp) -> Imp {
-        // SAFETY: only IMPs are stored.
-        unsafe { mem::transmute::<*mut (), Imp>(self.imp.swap(imp as *mut (), AcqRel)) }
+    pub fn set_imp(&self, imp: Imp) {
+        self.imp.store(imp as *mut (), Release);
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::ptr;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use hashbrown::HashTable;
 
@@ -10,6 +10,8 @@ use super::{Locked, observer};
 use crate::abi::{Class, Entry, EntryKind, Imp, Sel, Text};
 use crate::seam;
 use crate::selector::{Fact, Selector};
+use crate::sys::fork::Gate;
+use crate::sys::futex::spin_until;
 use crate::sys::{HASHER, Result, refuse};
 
 #[repr(C)]
@@ -86,26 +88,69 @@ impl Method {
         if selector.is(Fact::Hooked) || selector.is(Fact::ShapesClasses) {
             return self.set_imp_locked(&mut super::lock(), imp);
         }
-        self.entry().swap_imp(imp)
+        self.claim().replace(imp)
     }
 
     pub fn set_imp_locked(self, lock: &mut Locked, imp: Imp) -> Imp {
-        let selector = self.selector();
-        let imp = if selector.is(Fact::Hooked) { seam::without_hooks(self, imp) } else { imp };
-        let old = self.entry().swap_imp(imp);
-        if selector.is(Fact::ShapesClasses) {
-            if self.is(Provenance::Stock) {
-                self.entry().flags.store(Provenance::Program as u8, Relaxed);
-            }
-            seam::reshaped(lock, self.owner());
-        }
+        let old = self.claim().replace(self.as_own(imp));
+        self.imp_changed(lock);
         old
     }
 
     pub fn exchange_imps(self, other: Method) {
         let lock = &mut super::lock();
-        let theirs = other.set_imp_locked(lock, self.imp());
-        self.set_imp_locked(lock, theirs);
+        if self != other {
+            let (ours, theirs) = (self.claim(), other.claim());
+            ours.replace(self.as_own(theirs.replace(other.as_own(self.imp()))));
+            drop((ours, theirs));
+            self.imp_changed(lock);
+            other.imp_changed(lock);
+        }
+    }
+
+    fn as_own(self, imp: Imp) -> Imp {
+        if self.selector().is(Fact::Hooked) { seam::without_hooks(self, imp) } else { imp }
+    }
+
+    fn imp_changed(self, lock: &mut Locked) {
+        if self.selector().is(Fact::ShapesClasses) {
+            if self.is(Provenance::Stock) {
+                self.entry().flags.store(Provenance::Program as u8, Relaxed);
+            }
+            seam::reshaped(lock, self.owner());
+        }
+    }
+
+    #[inline]
+    fn claim(self) -> Claim {
+        let (gate, is_claimed) = (Gate::enter(), &self.entry().is_claimed);
+        if is_claimed.swap(true, Acquire) {
+            spin_until(|| !is_claimed.swap(true, Acquire));
+        }
+        Claim { entry: self.entry(), _gate: gate }
+    }
+}
+
+/// The sole right to change a method's IMP, so that an exchange loses no other change. Only the
+/// holder of the runtime lock has two.
+struct Claim {
+    entry: &'static Entry,
+    _gate: Gate,
+}
+
+impl Claim {
+    #[inline]
+    fn replace(&self, imp: Imp) -> Imp {
+        let old = self.entry.imp();
+        self.entry.set_imp(imp);
+        old
+    }
+}
+
+impl Drop for Claim {
+    #[inline]
+    fn drop(&mut self) {
+        self.entry.is_claimed.store(false, Release);
     }
 }
 
