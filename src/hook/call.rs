@@ -147,11 +147,16 @@ impl Call {
         Ok(object.into_raw())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn update_invocation(&self) {
-        if let Some(invocation) =
-            self.invocation.get().and_then(|o| Invocation::from_object(o).ok())
-        {
+        if let Some(object) = self.invocation.get() {
+            self.copy_into(object);
+        }
+    }
+
+    #[inline(never)]
+    fn copy_into(&self, object: Object) {
+        if let Ok(invocation) = Invocation::from_object(object) {
             // SAFETY: it has this call's signature.
             unsafe {
                 invocation.load_arguments(self.frame());

@@ -37,6 +37,7 @@ impl KeptImps {
     }
 
     #[cold]
+    #[inline(never)]
     fn add(&self, site: &'static Site, remembered: Imp) -> Imp {
         let _lock = model::lock();
         self.find(remembered).unwrap_or_else(|| {
@@ -65,7 +66,7 @@ impl Drop for KeptImps {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn keepable_imp(site: &'static Entry) -> Imp {
     let site = Site::from_entry(site);
     let imp = site.imp();

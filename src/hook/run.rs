@@ -95,19 +95,18 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp
     let (first, second) = chains;
     call.run_steps(&first.before);
     second.inspect(|second| call.run_steps(&second.before));
-    if first.instead.is_empty() && second.is_none() {
-        call.run_method()
-    } else {
-        call.run_instead()
-    }
+    call.run_instead();
     call.run_steps(&first.after);
     second.inspect(|second| call.run_steps(&second.after));
     call.frame().finish(&signature.plan)
 }
 
 impl Call {
-    fn chains(&self) -> impl Iterator<Item = &'static Chain> {
-        [self.first].into_iter().chain(self.second)
+    /// The class's instead hooks come first, then the object's.
+    #[inline(always)]
+    fn instead_step(&self, index: usize) -> Option<&'static Step> {
+        let outer = &self.first.instead;
+        outer.get(index).or_else(|| self.second?.instead.get(index - outer.len()))
     }
 
     #[inline(always)]
@@ -142,9 +141,10 @@ impl Call {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn run_instead(&self) {
         self.run_from(0);
+        self.next_instead.set(None);
         if !self.has_result.replace(true) {
             // SAFETY: the plan is this call's.
             unsafe { self.frame().zero_result(&self.signature.plan) };
@@ -152,9 +152,9 @@ impl Call {
     }
 
     /// Runs instead hook number `index`, or the method if there is no such hook.
+    #[inline(always)]
     fn run_from(&self, index: u32) {
-        let _outer = Suspended::new(self);
-        match self.chains().flat_map(|chain| &chain.instead).nth(index as usize) {
+        match self.instead_step(index as usize) {
             Some(step) => {
                 self.next_instead.set(NonZeroU32::new(index + 1));
                 self.run_step(step);
@@ -189,15 +189,18 @@ impl Call {
         self.has_result.set(true);
     }
 
-    #[inline(never)]
+    #[inline]
     fn unnamed_stack_bytes(&self) -> usize {
         let start = self.frame().stack.addr() + self.signature.plan.stack_size;
         sys::readable_stack_above(start).min(VARIADIC_BYTES) & !15
     }
 
+    #[inline]
     pub fn invoke_original(&self) {
         if let Some(index) = self.next_instead.get() {
+            let outer = Suspended::new(self);
             self.run_from(index.get());
+            drop(outer);
             self.update_invocation();
         }
     }
@@ -211,6 +214,7 @@ struct Suspended<'a> {
 }
 
 impl<'a> Suspended<'a> {
+    #[inline(always)]
     fn new(call: &'a Call) -> Self {
         let next_instead = call.next_instead.take();
         Suspended { call, next_instead, invocation: call.invocation.take() }
@@ -218,6 +222,7 @@ impl<'a> Suspended<'a> {
 }
 
 impl Drop for Suspended<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
         self.call.end_invocation();
         self.call.next_instead.set(self.next_instead);

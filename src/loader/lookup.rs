@@ -38,7 +38,6 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
     }
 }
 
-#[cold]
 #[inline(never)]
 extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Class>) -> Imp {
     match (receiver, class, name) {
@@ -80,6 +79,7 @@ fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
 }
 
 #[cold]
+#[inline(never)]
 fn forwarder(receiver: Object, name: Sel) -> Imp {
     if let Some(imp) = foundation_imp(receiver, name) {
         return imp;

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
-use std::ops::Range;
+
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, fence};
 use std::{iter, ptr};
@@ -24,7 +24,7 @@ pub struct Thread {
     pub(super) lock_depth: AtomicU32,
     pub(super) hazards: Slots,
     pub(super) last_error: RefCell<Option<Cow<'static, CStr>>>,
-    pub(super) stack: Cell<Option<Range<usize>>>,
+    pub(super) stack: Cell<Option<(usize, usize)>>,
     pub locals: seam::ThreadLocals,
 }
 
