@@ -11,7 +11,7 @@ make_inputs() {
 }
 (make_inputs) || check "the drop-in's inputs" false
 
-# transcript LIBRARY-PATH COMMAND...: all that the command does, in an empty folder that is its home.
+# transcript LIBRARY-PATH COMMAND...: all that it does, in an empty folder that is its home.
 transcript() (
     export LD_LIBRARY_PATH=$1 HOME=$scratch GNUSTEP_CONFIG_FILE=$scratch/.conf LC_ALL=C.UTF-8
     shift
@@ -35,7 +35,8 @@ alike() {
     shift
     LD_LIBRARY_PATH=$ours ldd "$(command -v lsar)" | grep -qF "$ours/libobjc.so.4" &&
         transcript "" "$@" >"$out/theirs" && transcript "$ours" "$@" >"$out/ours" &&
-        diff -a "$out/theirs" "$out/ours" && { grep -qaE "$pattern" "$out/ours" || ! cat "$out/ours"; }
+        diff -a "$out/theirs" "$out/ours" &&
+        { grep -qaE "$pattern" "$out/ours" || ! cat "$out/ours"; }
 }
 
 list_and_extract() {
@@ -48,7 +49,8 @@ list_and_extract() {
 for name in deflate.zip bzip2.zip files.tar.xz; do
     check "drop-in: $name" alike "^[0-9]+ 3520 .*le 11.txt" list_and_extract "$inputs/$name"
     for damage in cut garbled; do
-        check "drop-in: $damage-$name" alike "exit status 1" list_and_extract "$inputs/$damage-$name"
+        check "drop-in: $damage-$name" \
+            alike "exit status 1" list_and_extract "$inputs/$damage-$name"
     done
 done
 for name in empty.zip absent.zip; do

@@ -1,7 +1,7 @@
 //! Weak references to objects that a Foundation counts, without telling the runtime.
 //!
-//! Its count cannot say "dying", so from the first such reference on, the runtime stands in front of
-//! the root class's `release`. Under a lock, that either does a release that is not the last, or
+//! Its count cannot say "dying", so from the first such reference on, the runtime wraps the
+//! root class's `release`. Under a lock, that either does a release that is not the last, or
 //! marks the object as dying before the last one begins. The runtime's own count of the object,
 //! otherwise unused, holds that mark and counts the weak loads that are under way.
 
@@ -92,7 +92,7 @@ extern "C-unwind" fn guarded_release(object: Object, _: usize) {
     spin_until(|| {
         is_last || {
             let _held = Held::new(object);
-            // A load that ends after this look at the loads has retained before the look at the count.
+            // In this order: a load that is seen to have ended is seen to have retained.
             let loads = Extra::find(object).and_then(|_| strong::count(object));
             let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
             std::sync::atomic::fence(Acquire);

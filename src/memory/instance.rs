@@ -8,9 +8,9 @@ use super::header::Header;
 use super::ivar;
 use crate::abi::{Class, ClassFlags, ClassRecord, Id, Object, TAG_MASK};
 use crate::dispatch::{Arguments, find_method};
-use crate::seam;
 use crate::selector::known;
 use crate::sys::{Result, refuse};
+use crate::{model, seam};
 
 /// An instance with one reference, and nothing in it but its class.
 #[inline(always)]
@@ -225,15 +225,18 @@ pub fn set_class_plainly(object: Object, new: *mut ClassRecord) -> Option<*mut C
     })
 }
 
-/// Gives the old class back. GNUstep Base calls this on zeroed memory to begin an object's life,
-/// and with a misaligned pointer to end it; neither of those is a class, and neither is followed.
+/// Gives the old class back. GNUstep Base calls this on zeroed or uninitialized memory to begin an
+/// object's life, and with a misaligned pointer to end it. None of those words is followed.
 pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassRecord> {
     if object.is_tagged() || new.is_null() {
         refuse!("object {object:p} cannot be given the class {new:p}");
     }
     let isa = object.isa();
-    let (Some(old), Some(class)) = (as_class(isa.load(Acquire)), as_class(new)) else {
-        if as_class(isa.load(Acquire)).is_some() && Extra::find(object).is_some() {
+    let may_be_raw = as_class(new).is_some_and(|new| new.is(ClassFlags::GCC) && !new.is_meta());
+    let is_class = |old: &*mut ClassRecord| !may_be_raw || model::is_class_in_use(old.addr());
+    let old = Some(isa.load(Acquire)).filter(is_class).and_then(|old| as_class(old));
+    let (Some(old), Some(class)) = (old, as_class(new)) else {
+        if old.is_some() && Extra::find(object).is_some() {
             Extra::tear_down(object);
         }
         let old = isa.load(Acquire);

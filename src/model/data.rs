@@ -7,7 +7,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{Ivar, Locked, MethodSpec, MethodTable, Properties, Property, Protocol, observer};
 use crate::abi::{Class, ClassFlags};
 use crate::seam;
-use crate::sys::Set;
+use crate::sys::{HASHER, Lock, Set};
+
+/// The addresses of the classes that have data. No other lock is taken under this one.
+pub(super) static IN_USE: Lock<Set<usize>> = Lock::new(Set::with_hasher(HASHER));
+
+/// Whether a word that may be anything is a class that has been used. It is not followed.
+pub fn is_class_in_use(address: usize) -> bool {
+    IN_USE.lock().contains(&address)
+}
 
 #[derive(Default)]
 pub struct ClassData {
@@ -56,6 +64,9 @@ impl Class {
         let pending: Vec<Class> = self.ancestry().take_while(|class| !class.has_data()).collect();
         for &class in pending.iter().rev() {
             class.0.data.store(Box::into_raw(Box::<ClassData>::default()).cast(), Relaxed);
+            if !class.is_meta() {
+                IN_USE.lock().insert(class.as_ptr().addr());
+            }
             if let Some(superclass) = class.superclass() {
                 superclass.data(lock).subclasses.insert(class);
             }

@@ -37,6 +37,7 @@ impl Owned {
 impl Drop for Owned {
     fn drop(&mut self) {
         let data = self.0.0.data.load(Relaxed).cast::<ClassData>();
+        super::data::IN_USE.lock().remove(&self.0.as_ptr().addr());
         // SAFETY: nothing links to the class any more, and its data came from a box.
         unsafe {
             seam::free_caches(self.0);

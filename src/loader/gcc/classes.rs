@@ -15,7 +15,7 @@ pub type UnknownClassHandler = unsafe extern "C-unwind" fn(*const c_char) -> Opt
 static HANDLER: Lock<Option<UnknownClassHandler>> = Lock::new(None);
 
 /// Answers by the address of the name, which spares measuring and hashing it. They are classes that
-/// GCC compiled, which keep their names for ever; the name is still compared, as it may be a buffer.
+/// GCC compiled, which keep their names for ever; the name is compared, as it may be a buffer.
 static RECENT: [AtomicPtr<ClassRecord>; 1 << RECENT_BITS] =
     [const { AtomicPtr::new(ptr::null_mut()) }; 1 << RECENT_BITS];
 const RECENT_BITS: u32 = 9;

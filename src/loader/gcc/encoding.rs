@@ -83,7 +83,7 @@ pub fn measure(types: Text) -> Result<(usize, usize)> {
     }
 }
 
-/// A walk over the fields of a struct or union. It is the caller's, and GCC's header fixes its size.
+/// A walk over the fields of a struct or union. GCC's header fixes its size.
 #[repr(C)]
 pub struct Walk {
     record: Option<Text>,

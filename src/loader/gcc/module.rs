@@ -1,5 +1,5 @@
 //! `__objc_exec_class`. Whatever names a class that has not arrived waits for it, and no `+load`
-//! runs while a class lacks its superclass. The program's code runs with the loader's lock released.
+//! runs while a class lacks its superclass. The program's code runs with no lock held.
 
 use std::ffi::CStr;
 use std::{mem, ptr};
