@@ -19,3 +19,6 @@ pub use text::*;
 
 /// Objective-C's `BOOL`.
 pub type Bool = i8;
+
+/// Whether the type of an unnamed bit-field counts towards its struct's alignment.
+pub const UNNAMED_BIT_FIELDS_ALIGN: bool = cfg!(target_arch = "aarch64");

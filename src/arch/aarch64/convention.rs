@@ -9,9 +9,6 @@ use crate::arch::plan::{Home, Piece, Place, Plan, Route};
 use crate::arch::unsupported::{Unsupported, check_argument_bytes, check_type};
 use crate::encoding::{Kind, Type};
 
-/// Whether the type of an unnamed bit-field counts towards its struct's alignment.
-pub const UNNAMED_BIT_FIELDS_ALIGN: bool = true;
-
 /// How many registers of each kind carry arguments.
 const BANK_SIZE: usize = 8;
 

@@ -1,6 +1,6 @@
 //! Single types: layouts, refusals, limits and comparison.
 
-use crate::arch::UNNAMED_BIT_FIELDS_ALIGN;
+use crate::abi::UNNAMED_BIT_FIELDS_ALIGN;
 use crate::encoding::{Kind, MAX_DEPTH, MAX_LENGTH, Type, parse_type};
 
 fn whole(text: &str) -> Type {
