@@ -8,7 +8,7 @@
 
 use std::ptr;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::strong::{self, plain_count};
 use super::{Extra, foreign};
@@ -194,7 +194,8 @@ pub(super) fn clear_referrers(extra: &Extra, object: Object) {
     let is_busy = |&address: &usize| {
         // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
         let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };
-        variable.0.compare_exchange(object.address(), 0, Acquire, Acquire) == Err(LOCKED)
+        // A release too, since whoever finds the variable nil may free it without taking any lock.
+        variable.0.compare_exchange(object.address(), 0, AcqRel, Acquire) == Err(LOCKED)
     };
     spin_until(|| {
         let mut referrers = extra.referrers.lock();
