@@ -23,7 +23,7 @@ pub use crate::capi::{
 pub use crate::loader::gcc::forwarding::foundation_imp;
 
 // A class has changed, or is going.
-pub use crate::dispatch::{free_caches, method_added, moved, reshaped};
+pub use crate::dispatch::{forget_attempt, free_caches, method_added, moved, reshaped};
 pub use crate::hook::{class_disposed, rebind_hooks};
 pub use crate::memory::instance::drop_attachments;
 

@@ -9,12 +9,10 @@ use super::{find_method, send};
 use crate::abi::{Class, ClassFlags};
 use crate::selector::known;
 use crate::sys::futex::Event;
-use crate::sys::{HASHER, Lock, Map, Result, Thread, fork};
+use crate::sys::{HASHER, Lock, Map, Result, Thread};
 
 struct Attempt {
-    thread: usize,
-    /// An attempt that another thread had begun before a fork never ends in the child.
-    fork_generation: usize,
+    thread: &'static Thread,
     has_returned: bool,
     /// The class that the thread is waiting for meanwhile.
     awaits: Option<Class>,
@@ -62,12 +60,12 @@ pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
     Ok(old)
 }
 
-fn note_wait(attempts: &mut Map<Class, Attempt>, thread: usize, class: Option<Class>) {
+fn note_wait(attempts: &mut Map<Class, Attempt>, thread: &Thread, class: Option<Class>) {
     attempts.values_mut().filter(|it| it.thread == thread).for_each(|it| it.awaits = class);
 }
 
 /// Whether `class` cannot be finished before `thread` goes on.
-fn waits_for(attempts: &Map<Class, Attempt>, class: Class, thread: usize) -> bool {
+fn waits_for(attempts: &Map<Class, Attempt>, class: Class, thread: &Thread) -> bool {
     let running = |class: Class| {
         class.ancestry().find_map(|c| attempts.get(&c).filter(|it| !it.has_returned))
     };
@@ -76,24 +74,29 @@ fn waits_for(attempts: &Map<Class, Attempt>, class: Class, thread: usize) -> boo
         .any(|attempt| attempt.thread == thread)
 }
 
+/// For a class that is being disposed of, which may still be waiting for its superclass.
+pub fn forget_attempt(class: Class) {
+    ATTEMPTS.lock().remove(&class);
+}
+
 /// The right to send `+initialize`. Dropping it finishes the class, even if the method threw.
 struct Turn(Class);
 
 impl Turn {
     /// Gives nothing if the class is finished, or is being initialized further up this stack.
     fn take(class: Class) -> Option<Turn> {
-        let (thread, fork_generation) = (Thread::current().id(), fork::generation());
+        let thread = Thread::current();
         let mut attempts = ATTEMPTS.lock();
         match attempts.get(&class) {
             _ if is_initialized(class) => None,
             None => {
-                let attempt =
-                    Attempt { thread, fork_generation, has_returned: false, awaits: None };
+                let attempt = Attempt { thread, has_returned: false, awaits: None };
                 attempts.insert(class, attempt);
                 Some(Turn(class))
             }
             Some(attempt) if attempt.thread == thread => None,
-            Some(attempt) if attempt.fork_generation != fork_generation => {
+            // That attempt will never end.
+            Some(attempt) if attempt.thread.was_lost_in_fork() => {
                 drop(attempts);
                 drop(Turn(class));
                 None

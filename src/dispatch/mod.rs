@@ -10,7 +10,7 @@ mod traits;
 
 pub use cache::free_caches;
 pub use change::*;
-pub use initialize::{initialize, set_superclass};
+pub use initialize::{forget_attempt, initialize, set_superclass};
 pub use lookup::*;
 pub use resolver::Resolving;
 pub use send::*;

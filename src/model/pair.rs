@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{ClassData, Locked, MethodSpec, Provenance, observer, registry};
-use crate::abi::{Class, ClassFlags, ClassRecord, Object, Text};
+use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAGGED_CLASSES, Text};
 use crate::seam;
 use crate::sys::{Result, refuse};
 
@@ -141,6 +141,7 @@ pub fn dispose(class: Class) -> Result<()> {
         if metaclass.non_meta() == class { &[class, metaclass] } else { &[class] };
     owned.iter().for_each(|&side| seam::drop_attachments(Object::from(side)));
     registry::give_up_name(class);
+    seam::forget_attempt(class);
     let mut lock = super::lock();
     metaclass.data(&mut lock).duplicates -= u32::from(owned.len() == 1);
     for &side in owned {
@@ -160,6 +161,9 @@ fn check_disposable(lock: &mut Locked, class: Class) -> Result<Option<Class>> {
     }
     if metaclass.non_meta() == class && metaclass.data(lock).duplicates > 0 {
         refuse!("class {class} cannot be disposed of before its duplicates");
+    }
+    if TAGGED_CLASSES.iter().any(|holder| holder.load(Relaxed) == class.as_ptr()) {
+        refuse!("class {class} cannot be disposed of: it is the class of tagged values");
     }
     let mut below = class.subtree(lock).into_iter().filter(|c| *c != class && !c.is_meta());
     if let Some(subclass) = below.clone().find(|subclass| !subclass.is(ClassFlags::HIDDEN)) {

@@ -12,7 +12,6 @@ use super::{Thread, fence};
 
 /// The thread that is forking, or zero.
 static FORKER: AtomicUsize = AtomicUsize::new(0);
-static GENERATION: AtomicUsize = AtomicUsize::new(0);
 
 /// Holds off forks while it lives.
 pub struct Gate(&'static Thread);
@@ -49,11 +48,6 @@ fn wait_for_fork(thread: &Thread) {
     }
 }
 
-/// How many forks lie between the first process and this one.
-pub fn generation() -> usize {
-    GENERATION.load(Relaxed)
-}
-
 pub fn watch_forks() {
     extern "C" fn prepare() {
         let forker = Thread::current().id();
@@ -67,7 +61,6 @@ pub fn watch_forks() {
         FORKER.store(0, Release);
     }
     extern "C" fn in_child() {
-        GENERATION.fetch_add(1, Relaxed);
         Thread::current().forget_others();
         reopen();
     }

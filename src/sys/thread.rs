@@ -20,6 +20,7 @@ use crate::{arch, seam};
 pub struct Thread {
     next: AtomicPtr<Thread>,
     is_taken: AtomicBool,
+    is_lost: AtomicBool,
     /// How many of the runtime's locks the thread holds or waits for.
     pub(super) lock_depth: AtomicU32,
     pub(super) hazards: Slots,
@@ -34,6 +35,12 @@ unsafe impl Sync for Thread {}
 static FIRST: AtomicPtr<Thread> = AtomicPtr::new(ptr::null_mut());
 static TAKEN: AtomicUsize = AtomicUsize::new(0);
 static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
+
+impl PartialEq for Thread {
+    fn eq(&self, other: &Thread) -> bool {
+        ptr::eq(self, other)
+    }
+}
 
 impl Thread {
     /// Arranges for records to be given up. Comes before any thread has one.
@@ -52,6 +59,11 @@ impl Thread {
 
     pub fn id(&self) -> usize {
         ptr::from_ref(self).addr()
+    }
+
+    /// Whether the thread stayed behind in an ancestor of this process.
+    pub fn was_lost_in_fork(&self) -> bool {
+        self.is_lost.load(Relaxed)
     }
 
     /// How many threads have a record.
@@ -103,6 +115,7 @@ impl Thread {
     /// they stay taken.
     pub(super) fn forget_others(&self) {
         for other in Thread::all().filter(|other| other.id() != self.id()) {
+            other.is_lost.store(true, Relaxed);
             other.lock_depth.store(0, Relaxed);
             other.hazards.abandon();
         }
