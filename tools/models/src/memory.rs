@@ -1,0 +1,97 @@
+//! The real counts and weak variables, over instances that have a header and plain counting.
+
+#[path = "../../../src/memory/count.rs"]
+mod count;
+#[path = "../../../src/memory/weak.rs"]
+pub mod weak;
+
+use std::alloc::{self, Layout};
+use std::sync::atomic::AtomicPtr;
+
+use crate::abi::{ClassRecord, Object};
+use crate::model::Pair;
+use crate::models::Plain;
+use crate::sys::Lock;
+
+pub struct Extra {
+    referrers: Lock<weak::Referrers>,
+}
+
+impl Extra {
+    fn of(object: Object) -> &'static Extra {
+        &Instance::of(object).extra
+    }
+
+    fn find(object: Object) -> Option<&'static Extra> {
+        Some(Extra::of(object))
+    }
+}
+
+#[repr(C)]
+pub struct Instance {
+    isa: AtomicPtr<ClassRecord>,
+    count: count::Count,
+    extra: Extra,
+    pub ivar: Plain,
+}
+
+static CLASS: Pair = Pair::new(&CLASS, None);
+
+impl Instance {
+    pub fn create() -> Object {
+        let (isa, count) = (CLASS.class().as_ptr().into(), count::Count::one());
+        let extra = Extra { referrers: Lock::default() };
+        // SAFETY: the memory has that layout, and becomes an object.
+        unsafe {
+            let memory = alloc::alloc(Layout::new::<Instance>()).cast::<Instance>();
+            memory.write(Instance { isa, count, extra, ivar: Plain::default() });
+            Object::from_ptr(memory).expect("memory")
+        }
+    }
+
+    pub fn of(object: Object) -> &'static Instance {
+        // SAFETY: freed memory is kept until the execution ends.
+        unsafe { &*object.as_ptr() }
+    }
+}
+
+/// Gives true if the object was freed.
+pub fn release(object: Object) -> bool {
+    let instance = Instance::of(object);
+    let is_last = instance.count.decrement();
+    if is_last {
+        instance.ivar.set(usize::MAX);
+        weak::clear_referrers(&instance.extra, object);
+        // SAFETY: `create` allocated it so.
+        unsafe { alloc::dealloc(object.as_ptr(), Layout::new::<Instance>()) };
+    }
+    is_last
+}
+
+mod strong {
+    use super::{Instance, Object, count::Count};
+
+    pub fn plain_count(object: Object) -> Option<&'static Count> {
+        Some(&Instance::of(object).count)
+    }
+
+    pub fn is_immortal(_: Object) -> bool {
+        false
+    }
+
+    pub fn is_dying(object: Object) -> bool {
+        Instance::of(object).count.is_dying()
+    }
+
+    pub use super::foreign::try_retain as stock_try_retain;
+}
+
+mod foreign {
+    pub fn guard_releases(_: crate::abi::Class) {
+        unreachable!("counting is plain")
+    }
+
+    pub fn try_retain(_: super::Object) -> bool {
+        unreachable!("counting is plain")
+    }
+}

@@ -1,0 +1,33 @@
+//! Selectors whose keys all choose the same bucket.
+
+use std::ptr;
+
+use crate::abi::{Entry, EntryKind};
+
+#[derive(Clone, Copy)]
+pub struct Selector(pub usize);
+
+pub enum Fact {
+    Cached,
+}
+
+#[repr(align(256))]
+struct Key(Entry);
+
+pub extern "C-unwind" fn never_called() {}
+
+static KEYS: [Key; 9] =
+    [const { Key(Entry::new(EntryKind::Missing, ptr::null(), None, never_called)) }; 9];
+
+impl Selector {
+    pub fn key(self) -> &'static Entry {
+        &KEYS[self.0].0
+    }
+
+    pub fn learn(self, _: Fact) {}
+}
+
+pub mod known {
+    pub const INITIALIZE: super::Selector = super::Selector(0);
+    pub use {INITIALIZE as ALLOWS_WEAK_REFERENCE, INITIALIZE as RETAIN_WEAK_REFERENCE};
+}
