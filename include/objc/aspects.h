@@ -57,7 +57,7 @@ OBJC_BEGIN_DECLARATIONS
 // The block's parameters are not a prefix of the info and the method's arguments.
 #define AspectErrorIncompatibleBlockSignature 6
 
-// A NULL target, selector or handler, unknown options, or a tagged or dying object.
+// A NULL target, selector or handler, a non-block, unknown options, or a tagged or dying object.
 #define AspectErrorInvalidArgument 7
 
 // The method's encoding does not tell how it is called.

@@ -17,7 +17,7 @@ fn returns_in_memory(block: Block) -> bool {
 }
 
 pub fn create(block: Block) -> Result<Imp> {
-    let copy = block.copy()?;
+    let copy = block.checked()?.copy()?;
     let stub = STUBS[usize::from(returns_in_memory(block))];
     let imp = thunk::allocate(stub, copy.get().object().as_ptr::<u8>())?;
     copy.into_raw();

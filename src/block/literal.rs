@@ -2,13 +2,14 @@
 //! associations like any other object.
 
 use std::mem::ManuallyDrop;
+use std::sync::atomic::Ordering::Acquire;
 
 use crate::abi::*;
 use crate::memory::{self, instance};
 use crate::seam;
-use crate::sys::Result;
+use crate::sys::{Result, refuse};
 
-/// Nothing here follows a block's class pointer, which a hand-laid literal may leave null.
+/// A hand-laid literal may leave its class pointer null.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct Block(Object);
@@ -18,6 +19,20 @@ impl Block {
     /// `object` must be a block.
     pub unsafe fn new(object: Object) -> Block {
         Block(object)
+    }
+
+    /// For calls that take a block as an `id`, where a compiler lets any object through.
+    pub fn checked(self) -> Result<Block> {
+        let isa = self.0.isa().load(Acquire);
+        // Under GNUstep Base, a literal's class pointer may lead to no class.
+        let is_literal = isa.is_null()
+            || isa == (&raw mut seam::_NSConcreteStackBlock).cast()
+            || isa == (&raw mut seam::_NSConcreteGlobalBlock).cast();
+        let is_block_class = |base| self.0.class().inherits_from(base);
+        if is_literal || seam::heap_block_class().superclass().is_some_and(is_block_class) {
+            return Ok(self);
+        }
+        refuse!("<{}: {:p}> is not a block", self.0.class(), self.0)
     }
 
     pub fn object(self) -> Object {

@@ -49,7 +49,7 @@ pub const AspectErrorFailedToAllocateClassPair: c_int = 4;
 pub const AspectErrorMissingBlockSignature: c_int = 5;
 /// The block's parameters are not a prefix of the info and the method's arguments.
 pub const AspectErrorIncompatibleBlockSignature: c_int = 6;
-/// A NULL target, selector or handler, unknown options, or a tagged or dying object.
+/// A NULL target, selector or handler, a non-block, unknown options, or a tagged or dying object.
 pub const AspectErrorInvalidArgument: c_int = 7;
 /// The method's encoding does not tell how it is called.
 pub const AspectErrorUnsupportedSignature: c_int = 8;

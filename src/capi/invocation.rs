@@ -27,9 +27,12 @@ pub unsafe extern "C-unwind" fn objrt_signatureWithTypes(types: CText) -> id {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_signatureOfBlock(block: BlockId) -> id {
     answer(|| {
-        Signature::intern(given(given(block, "block")?.signature(), "block's signature")?)?
-            .object()
-            .map(Some)
+        Signature::intern(given(
+            given(block, "block")?.checked()?.signature(),
+            "block's signature",
+        )?)?
+        .object()
+        .map(Some)
     })
 }
 

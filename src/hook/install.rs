@@ -32,6 +32,8 @@ impl Request {
 
     pub fn with_block(self, block: Option<Block>) -> Result<u64, Refusal> {
         let Some(block) = block else { reject!(InvalidArgument, "the block is NULL") };
+        let block =
+            block.checked().map_err(|reason| super::Code::InvalidArgument.because(reason))?;
         self.install(|method| BlockHandler::new(block, method).map(Action::Block))
     }
 
