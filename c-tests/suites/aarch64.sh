@@ -5,7 +5,8 @@ triple=aarch64-unknown-linux-gnu
 has_rust_target() {
     test -d "$("${TARGET_RUSTC:-rustc}" --print target-libdir --target $triple)"
 }
-needs gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc --version || return 0
+# This package brings the C compiler and the C library too.
+needs g++-aarch64-linux-gnu aarch64-linux-gnu-g++ --version || return 0
 needs qemu-user qemu-aarch64 --version || return 0
 needs "rustup, and then: rustup target add $triple" has_rust_target || return 0
 

@@ -66,7 +66,7 @@ done
 cleanups=c-tests/exceptions/cxx/cleanups_only.mm
 check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
 
-needs g++ c++ --version || return 0
+needs g++ $CXX --version || return 0
 
 mixing=(c-tests/exceptions/cxx/{mixing.mm,objc_frames.m,cxx_frames.cc})
 for flags in -O0 "-O2 $arc"; do
