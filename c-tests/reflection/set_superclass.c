@@ -17,6 +17,9 @@ int main(void) {
     CHECK(class_getSuperclass(objc_getMetaClass("Moved")) == objc_getMetaClass("New"));
 
     CHECK(!class_setSuperclass(moved, below) && !class_setSuperclass(moved, moved));
+    Class twin = objc_duplicateClass(moved, "Twin", 0);
+    CHECK(twin && !class_setSuperclass(moved, twin));
+    CHECK_ERROR("inherits");
     CHECK(class_getSuperclass(moved) == new);
     objc_disposeClassPair(old);
     CHECK(!objc_getClass("Old") && SEND(long, object, "which") == 2);

@@ -49,7 +49,8 @@ impl Class {
         if self.is_meta() || new.is_meta() || metaclass.non_meta() != self {
             refuse!("a metaclass or a duplicate cannot take part in moving {self} under {new}");
         }
-        if new.inherits_from(self) {
+        // A duplicate is no subclass of its original, but has the same metaclass.
+        if new.inherits_from(self) || new.metaclass().inherits_from(metaclass) {
             refuse!("class {new} cannot be the superclass of {self}, from which it inherits");
         }
         self.detach(lock);
