@@ -43,4 +43,11 @@ int main(void) {
     CHECK(count == 2 && !ivar_getName(list[0]) && !ivar_getName(list[1]));
     CHECK(!class_getInstanceVariable(padded, "") && class_getInstanceSize(padded) == 24);
     free(list);
+
+    // An instance fixes the size, also one in the caller's memory.
+    void *memory[3] = {0};
+    id in_place = objc_constructInstance(padded, memory);
+    CHECK(in_place && !class_addIvar(padded, "late", 8, 3, "q"));
+    CHECK_ERROR("has instances");
+    objc_destructInstance(in_place);
 }

@@ -55,7 +55,7 @@ impl Class {
         if self.is_meta() {
             refuse!("ivar {name} cannot be added to the metaclass of {self}");
         }
-        if self.is(ClassFlags::HAS_HEADERS)
+        if self.is(ClassFlags::HAS_HEADERS | ClassFlags::HAS_IN_PLACE)
             || !self.data(lock).subclasses.iter().all(|c| c.is_meta())
         {
             refuse!("ivar {name} cannot be added to {self}, which has instances or subclasses");
