@@ -16,11 +16,35 @@ use crate::memory::{Native, Payload, Strong};
 use crate::seam;
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
-#[allow(dead_code, reason = "each is held only to be dropped")]
+/// A pointer value that an invocation owns.
 enum Kept {
     Object(Strong),
     Block(OwnedBlock),
     String(CString),
+}
+
+impl Kept {
+    /// # Safety
+    /// `value` must be null, or an object, a block or a C string as `kind` says.
+    unsafe fn new(kind: &Kind, value: *const c_char) -> Option<Kept> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let object = Object::from_ptr(value)?;
+            match kind {
+                Kind::Object => Strong::retain(object).map(Kept::Object),
+                Kind::Block => Block::new(object).copy().or_record().map(Kept::Block),
+                _ => Some(Kept::String(CStr::from_ptr(value).to_owned())),
+            }
+        }
+    }
+
+    fn as_ptr(&self) -> *const c_char {
+        match self {
+            Kept::Object(object) => object.get().as_ptr(),
+            Kept::Block(copy) => copy.get().object().as_ptr(),
+            Kept::String(copy) => copy.as_ptr(),
+        }
+    }
 }
 
 /// The result, or an argument by its index.
@@ -34,7 +58,8 @@ pub struct Invocation {
     pub signature: &'static Signature,
     /// The values lie where the call needs them, so making it moves nothing.
     values: UnsafeCell<OwnedFrame>,
-    /// Empty until the arguments are retained; then the result's first.
+    /// Empty until the arguments are retained; then the result, each argument, and last the values
+    /// that were replaced during a hooked call.
     kept: RefCell<Vec<Option<Kept>>>,
     retains: Cell<bool>,
     pub origin: Origin,
@@ -235,27 +260,19 @@ impl Invocation {
         let mut value: *const c_char = ptr::null();
         // SAFETY: each of those kinds is a pointer.
         unsafe { self.frame().read(place, (&raw mut value).cast()) };
-        // The copy that is held may be the very string that a caller is still using.
-        if matches!(&self.kept.borrow()[position], Some(Kept::String(copy)) if copy.as_ptr() == value)
-        {
+        if self.kept.borrow()[position].as_ref().is_some_and(|kept| kept.as_ptr() == value) {
             return;
         }
         // SAFETY: the kind gives the value's type.
-        let new = unsafe {
-            let new = Object::from_ptr(value).and_then(|object| match parameter.ty.kind {
-                Kind::Object => Strong::retain(object).map(Kept::Object),
-                Kind::Block => Block::new(object).copy().or_record().map(Kept::Block),
-                _ => Some(Kept::String(CStr::from_ptr(value).to_owned())),
-            });
-            match &new {
-                Some(Kept::Block(copy)) => value = copy.get().object().as_ptr(),
-                Some(Kept::String(copy)) => value = copy.as_ptr(),
-                _ => {}
-            }
-            self.frame().write(place, (&raw const value).cast());
-            new
-        };
+        let new = unsafe { Kept::new(&parameter.ty.kind, value) };
+        if let Some(new) = &new {
+            // SAFETY: the place holds a pointer.
+            unsafe { self.frame().write(place, ptr::from_ref(&new.as_ptr()).cast()) };
+        }
         let old = std::mem::replace(&mut self.kept.borrow_mut()[position], new);
-        drop(old);
+        // The handler may have read the old value, or the method returned it.
+        if old.is_some() && self.origin.live().is_some() {
+            self.kept.borrow_mut().push(old);
+        }
     }
 }
