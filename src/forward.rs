@@ -1,10 +1,6 @@
 //! What becomes of a message that has no method, once the resolver has declined: another target,
 //! an invocation, and in the end `doesNotRecognizeSelector:`.
 
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
-use std::{mem, ptr};
-
 use crate::abi::{Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
 use crate::dispatch::{find_method, send};
@@ -12,27 +8,22 @@ use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::invocation::{Invocation, Signature};
 use crate::seam;
 use crate::selector::{Selector, known};
-use crate::sys::{Result, refusal, refuse};
+use crate::sys::{CallbackCell, Result, refusal, refuse};
 
 pub type UnrecognizedHandler = unsafe extern "C-unwind" fn(Id, Option<Sel>);
 
 /// What takes the place of all this, for results in registers and for those in memory.
-static FORWARD_HANDLERS: [AtomicPtr<()>; 2] = [const { AtomicPtr::new(ptr::null_mut()) }; 2];
-static UNRECOGNIZED_HANDLER: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
+static FORWARD_HANDLERS: [CallbackCell<Imp>; 2] = [const { CallbackCell::new() }; 2];
+static UNRECOGNIZED_HANDLER: CallbackCell<UnrecognizedHandler> = CallbackCell::new();
 
-pub fn set_forward_handlers(ordinary: *mut (), in_memory: *mut ()) {
-    FORWARD_HANDLERS[0].store(ordinary, Release);
-    FORWARD_HANDLERS[1].store(in_memory, Release);
-}
-
-fn as_handler(stored: *mut ()) -> Option<UnrecognizedHandler> {
-    // SAFETY: only handlers are stored.
-    unsafe { mem::transmute(stored) }
+pub fn set_forward_handlers(ordinary: Option<Imp>, in_memory: Option<Imp>) {
+    FORWARD_HANDLERS[0].replace(ordinary);
+    FORWARD_HANDLERS[1].replace(in_memory);
 }
 
 /// Gives the old handler back.
 pub fn set_unrecognized_handler(new: Option<UnrecognizedHandler>) -> Option<UnrecognizedHandler> {
-    as_handler(UNRECOGNIZED_HANDLER.swap(new.map_or(ptr::null_mut(), |new| new as *mut ()), AcqRel))
+    UNRECOGNIZED_HANDLER.replace(new)
 }
 
 /// What `doesNotRecognizeSelector:` does. Returns only if the program has a handler.
@@ -41,9 +32,7 @@ pub fn unrecognized(receiver: Object, selector: Selector) {
     let kind = if class.is_meta() { "class" } else { "instance" };
     let reason =
         refusal!("{}: unrecognized selector sent to {kind} {receiver:p}", class.describe(selector));
-    let Some(handler) = as_handler(UNRECOGNIZED_HANDLER.load(Acquire)) else {
-        raise(INVALID_ARGUMENT, reason)
-    };
+    let Some(handler) = UNRECOGNIZED_HANDLER.get() else { raise(INVALID_ARGUMENT, reason) };
     reason.record();
     // SAFETY: the program installed it to be called like this.
     unsafe { handler(Some(receiver), Some(selector.into())) };
@@ -51,9 +40,9 @@ pub fn unrecognized(receiver: Object, selector: Selector) {
 
 /// Sends one of the forwarding messages, if the receiver has a method for it.
 unsafe fn consult<R>(receiver: Object, question: Selector, argument: impl Copy) -> Option<R> {
-    // SAFETY: the caller's promise.
-    find_method(receiver.class(), question)
-        .map(|_| unsafe { send(receiver, question, (argument,)) })
+    find_method(receiver.class(), question)?;
+    // SAFETY: the caller gives the method's types.
+    Some(unsafe { send(receiver, question, (argument,)) })
 }
 
 /// Tells the receiver that nothing handles `selector`.
@@ -74,21 +63,14 @@ pub unsafe extern "C-unwind" fn forward_message(
 ) -> Exit {
     let first = returning.receiver_register();
     // SAFETY: the caller's promise.
-    let (Some(receiver), Some(name)) =
-        (unsafe { (frame.register::<Id>(first), frame.register::<Option<Sel>>(first + 1)) })
-    else {
+    let (receiver, name): (Id, Option<Sel>) =
+        unsafe { (frame.register(first), frame.register(first + 1)) };
+    let (Some(receiver), Some(name)) = (receiver, name) else {
         return frame.finish_with_zero(returning);
     };
-    if let Some(handler) =
-        // SAFETY: only IMPs are stored.
-        unsafe {
-            mem::transmute::<*mut (), Option<Imp>>(FORWARD_HANDLERS[first].load(Acquire))
-        }
+    if let Some(imp) =
+        FORWARD_HANDLERS[first].get().or_else(|| seam::foundation_imp(receiver, name))
     {
-        return Exit::jump(handler);
-    }
-
-    if let Some(imp) = seam::foundation_imp(receiver, name) {
         return Exit::jump(imp);
     }
 
@@ -103,13 +85,11 @@ pub unsafe extern "C-unwind" fn forward_message(
         |_: &Object| find_method(receiver.class(), known::FORWARD_INVOCATION).is_some();
     if let Some(signature) = ask(known::METHOD_SIGNATURE).filter(takes_invocations) {
         // SAFETY: the caller's promise.
-        return unsafe { forward_invocation(frame, receiver, signature, returning) }
-            .unwrap_or_else(|error| {
-                raise(
-                    INVALID_ARGUMENT,
-                    refusal!("{}: {error}", receiver.class().describe(selector)),
-                )
-            });
+        let outcome = unsafe { forward_invocation(frame, receiver, signature, returning) };
+        return outcome.unwrap_or_else(|error| {
+            let message = receiver.class().describe(selector);
+            raise(INVALID_ARGUMENT, refusal!("{message}: {error}"))
+        });
     }
 
     give_up(receiver, selector);

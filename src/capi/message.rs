@@ -89,7 +89,9 @@ pub unsafe extern "C-unwind" fn _objc_msgForward_stret() {
 /// Replaces forwarding: each handler is called as the missing method would be. NULL restores it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setForwardHandler(fwd: *mut c_void, fwd_stret: *mut c_void) {
-    forward::set_forward_handlers(fwd.cast(), fwd_stret.cast())
+    // SAFETY: each is NULL or a function, which Apple declares as `void *`.
+    let as_imp = |handler| unsafe { std::mem::transmute::<*mut c_void, IMP>(handler) };
+    forward::set_forward_handlers(as_imp(fwd), as_imp(fwd_stret))
 }
 
 /// Lets a program go on after an unrecognized selector: the handler runs, and the send returns

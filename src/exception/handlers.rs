@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use crate::abi::{Class, Id, Text};
 use crate::model::registry;
-use crate::sys::Lock;
+use crate::sys::CallbackCell;
 
 pub type Preprocessor = unsafe extern "C-unwind" fn(Id) -> Id;
 pub type Matcher = unsafe extern "C-unwind" fn(Option<Class>, Id) -> c_int;
@@ -12,22 +12,18 @@ pub type UncaughtHandler = unsafe extern "C-unwind" fn(Id);
 
 /// A function that can be replaced. The default is one too, so that a replacement can chain to it.
 pub struct Replaceable<F> {
-    replacement: Lock<Option<F>>,
+    replacement: CallbackCell<F>,
     default: F,
 }
 
 impl<F: Copy> Replaceable<F> {
     const fn new(default: F) -> Self {
-        Replaceable { replacement: Lock::new(None), default }
+        Replaceable { replacement: CallbackCell::new(), default }
     }
 
     /// Gives the old function back.
     pub fn replace(&self, new: Option<F>) -> F {
-        std::mem::replace(&mut *self.replacement.lock(), new).unwrap_or(self.default)
-    }
-
-    fn replacement(&self) -> Option<F> {
-        *self.replacement.lock()
+        self.replacement.replace(new).unwrap_or(self.default)
     }
 }
 
@@ -52,18 +48,18 @@ pub(super) fn is_kind_named(name: Text, object: Id) -> bool {
 
 pub(super) fn preprocess(object: Id) -> Id {
     // SAFETY: the program installed it to be called like this.
-    PREPROCESSOR.replacement().map_or(object, |preprocessor| unsafe { preprocessor(object) })
+    PREPROCESSOR.replacement.get().map_or(object, |preprocessor| unsafe { preprocessor(object) })
 }
 
 /// Whether a clause for the class of that name catches the object.
 pub(super) fn matches(name: Text, object: Id) -> bool {
-    let Some(matcher) = MATCHER.replacement() else { return is_kind_named(name, object) };
+    let Some(matcher) = MATCHER.replacement.get() else { return is_kind_named(name, object) };
     // SAFETY: the program installed it to be called like this.
     registry::find(name).is_some_and(|class| unsafe { matcher(Some(class), object) } != 0)
 }
 
 pub(super) fn tell_uncaught(object: Id) {
-    if let Some(handler) = UNCAUGHT_HANDLER.replacement() {
+    if let Some(handler) = UNCAUGHT_HANDLER.replacement.get() {
         // SAFETY: the program installed it to be called like this.
         unsafe { handler(object) }
     }

@@ -1,21 +1,23 @@
 //! The paths of images, and which classes each holds.
 
 use std::ffi::c_char;
-use std::mem;
 use std::ptr;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::image;
 use crate::abi::{Bool, Class, ClassFlags, Text};
 use crate::model::registry;
+use crate::sys::CallbackCell;
 
 pub type ImageNameHook = unsafe extern "C-unwind" fn(Option<Class>, *mut *const c_char) -> Bool;
 
-static HOOK: AtomicPtr<()> = AtomicPtr::new(from_address as *mut ());
+static HOOK: CallbackCell<ImageNameHook> = CallbackCell::new();
 
 fn path_of(class: Class) -> Option<Text> {
-    class.is(ClassFlags::COMPILED).then(|| image::path(class.non_meta().as_ptr().cast()))?
+    if class.is(ClassFlags::COMPILED) {
+        image::path(class.non_meta().as_ptr().cast())
+    } else {
+        None
+    }
 }
 
 /// The end of every chain of hooks.
@@ -28,24 +30,17 @@ unsafe extern "C-unwind" fn from_address(class: Option<Class>, out: *mut *const 
     path.is_some().into()
 }
 
-fn as_hook(stored: *mut ()) -> ImageNameHook {
-    // SAFETY: only hooks are stored.
-    unsafe { mem::transmute(stored) }
-}
-
 /// `keep_old` gets the hook to chain to before any thread can run the new one.
 pub fn set_hook(hook: ImageNameHook, mut keep_old: impl FnMut(ImageNameHook)) {
-    let _ = HOOK.fetch_update(Release, Acquire, |old| {
-        keep_old(as_hook(old));
-        Some(hook as *mut ())
-    });
+    HOOK.chain(hook, |old| keep_old(old.unwrap_or(from_address)));
 }
 
 pub fn image_name(class: Class) -> Option<Text> {
+    let Some(hook) = HOOK.get() else { return path_of(class) };
     let mut name = None::<Text>;
     // SAFETY: the program installed the hook to be called like this.
-    (unsafe { as_hook(HOOK.load(Acquire))(Some(class), (&raw mut name).cast()) } != 0)
-        .then_some(name)?
+    let is_known = unsafe { hook(Some(class), (&raw mut name).cast()) } != 0;
+    name.filter(|_| is_known)
 }
 
 /// The runtime's own image, and then each that has been loaded into it.

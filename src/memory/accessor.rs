@@ -6,75 +6,16 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::{Strong, release, retain};
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
-use crate::sys::Thread;
-use crate::sys::fork::Gate;
-use crate::sys::futex::spin_until;
-
-/// The thread that holds the lock, or zero. Each has a cache line to itself.
-#[repr(align(64))]
-struct Stripe(AtomicUsize);
-
-struct Stripes<const COUNT: usize>([Stripe; COUNT]);
+use crate::sys::stripe::{Stripe, Stripes};
 
 static OBJECTS: Stripes<512> = Stripes::new();
 static STRUCTS: Stripes<128> = Stripes::new();
 static CXX_VALUES: Stripes<128> = Stripes::new();
-
-impl<const COUNT: usize> Stripes<COUNT> {
-    const fn new() -> Self {
-        Stripes([const { Stripe(AtomicUsize::new(0)) }; COUNT])
-    }
-
-    /// Fibonacci hashing, which spreads addresses that are evenly spaced.
-    #[inline]
-    fn of<T>(&self, variable: *const T) -> &Stripe {
-        &self.0
-            [variable.addr().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - COUNT.ilog2())]
-    }
-}
-
-struct Held {
-    stripe: &'static Stripe,
-    /// What to leave in the stripe: this thread again, if it already held it.
-    previous: usize,
-    _gate: Gate,
-}
-
-impl Stripe {
-    #[inline]
-    fn lock(&'static self) -> Held {
-        let thread = Thread::current().id();
-        let gate = Gate::enter();
-        let previous = match self.0.compare_exchange(0, thread, Acquire, Relaxed) {
-            Err(holder) if holder != thread => self.wait(thread),
-            Ok(previous) | Err(previous) => previous,
-        };
-        Held { stripe: self, previous, _gate: gate }
-    }
-
-    #[cold]
-    fn wait(&self, thread: usize) -> usize {
-        spin_until(|| {
-            self.0.load(Relaxed) == 0
-                && self.0.compare_exchange(0, thread, Acquire, Relaxed).is_ok()
-        });
-        0
-    }
-}
-
-impl Drop for Held {
-    #[inline]
-    fn drop(&mut self) {
-        self.stripe.0.store(self.previous, Release);
-    }
-}
 
 /// What a setter stores.
 #[derive(Clone, Copy)]

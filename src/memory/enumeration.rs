@@ -2,19 +2,18 @@
 
 use crate::abi::Id;
 use crate::seam;
-use crate::sys::{Lock, refusal};
+use crate::sys::{CallbackCell, refusal};
 
 pub type Handler = unsafe extern "C-unwind" fn(Id);
 
-static HANDLER: Lock<Option<Handler>> = Lock::new(None);
+static HANDLER: CallbackCell<Handler> = CallbackCell::new();
 
 pub fn set_handler(handler: Option<Handler>) {
-    *HANDLER.lock() = handler;
+    HANDLER.replace(handler);
 }
 
 pub fn mutated(collection: Id) {
-    let handler = *HANDLER.lock();
-    match (handler, collection) {
+    match (HANDLER.get(), collection) {
         // SAFETY: the program installed it to be called like this.
         (Some(handler), _) => unsafe { handler(collection) },
         (None, Some(object)) => seam::raise(

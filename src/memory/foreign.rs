@@ -6,8 +6,8 @@
 //! otherwise unused, holds that mark and counts the weak loads that are under way.
 
 use std::mem;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::fence;
 
 use super::count::Count;
 use super::{Extra, strong};
@@ -15,38 +15,15 @@ use crate::abi::{Class, ClassFlags, Imp, Object};
 use crate::dispatch::{Arguments, find_method};
 use crate::model::{self, Method};
 use crate::selector::{Selector, known};
-use crate::sys::fork::Gate;
+use crate::sys::fatal;
 use crate::sys::futex::spin_until;
-use crate::sys::{Thread, fatal};
+use crate::sys::stripe::{Held, Stripes};
 
-/// The thread that holds it, or zero.
-#[repr(align(128))]
-struct Stripe(AtomicUsize);
-
-static STRIPES: [Stripe; 61] = [const { Stripe(AtomicUsize::new(0)) }; 61];
-
-/// Recursive, since a Foundation that checks its releases may allocate to report one.
-struct Held {
-    outermost: Option<&'static Stripe>,
-    _gate: Gate,
-}
-
-impl Held {
-    fn new(object: Object) -> Held {
-        let (gate, thread) = (Gate::enter(), Thread::current().id());
-        let stripe = &STRIPES[object.address() % STRIPES.len()];
-        let outermost = (stripe.0.load(Relaxed) != thread).then(|| {
-            spin_until(|| stripe.0.compare_exchange_weak(0, thread, Acquire, Relaxed).is_ok());
-            stripe
-        });
-        Held { outermost, _gate: gate }
-    }
-}
-
-impl Drop for Held {
-    fn drop(&mut self) {
-        self.outermost.inspect(|stripe| stripe.0.store(0, Release));
-    }
+/// The lock is recursive, since a Foundation that checks its releases may allocate to report one.
+#[inline]
+fn lock_count(object: Object) -> Held {
+    static COUNTS: Stripes<128> = Stripes::new();
+    COUNTS.of(object.as_ptr::<u8>()).lock()
 }
 
 /// Comes before a weak variable points at an instance of the class.
@@ -60,12 +37,8 @@ pub(super) fn guard_releases(class: Class) {
     let lock = &mut model::lock();
     let methods = [known::RELEASE, known::RETAIN_COUNT, known::UNGUARDED_RELEASE];
     if let [Some(release), Some(_), None] = methods.map(|selector| root.search(lock, selector)) {
-        root.add_method_locked(
-            lock,
-            known::UNGUARDED_RELEASE,
-            release.imp(),
-            Some(release.types()),
-        );
+        let types = Some(release.types());
+        root.add_method_locked(lock, known::UNGUARDED_RELEASE, release.imp(), types);
         // SAFETY: an IMP is cast back to its real type before it is called.
         let guarded = unsafe { mem::transmute::<extern "C-unwind" fn(_, _), Imp>(guarded_release) };
         release.set_imp_locked(lock, guarded);
@@ -81,35 +54,37 @@ fn method_of(class: Class, selector: Selector) -> Method {
 extern "C-unwind" fn guarded_release(object: Object, _: usize) {
     let original = method_of(object.class(), known::UNGUARDED_RELEASE);
     let counter = method_of(original.owner(), known::RETAIN_COUNT);
-    // SAFETY: those are the methods' types; the low half of a count is all that some return.
-    let (release, is_shared) = unsafe {
-        (
-            || ().call::<()>(original.imp(), object, known::RELEASE),
-            || ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) > 1,
-        )
-    };
-    let mut is_last = strong::is_immortal(object);
+    // SAFETY: that is the type of `release`.
+    let release = || unsafe { ().call::<()>(original.imp(), object, known::RELEASE) };
+    // SAFETY: the low half of a count is all that some `retainCount` methods return.
+    let is_shared = || unsafe { ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) } > 1;
+    if strong::is_immortal(object) {
+        return release();
+    }
+    let mut is_last = false;
     spin_until(|| {
-        is_last || {
-            let _held = Held::new(object);
-            // In this order: a load that is seen to have ended is seen to have retained.
-            let loads = Extra::find(object).and_then(|_| strong::count(object));
-            let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
-            std::sync::atomic::fence(Acquire);
-            if is_shared() {
-                release();
-                return true;
-            }
-            is_last = !is_being_loaded;
-            loads.filter(|_| is_last).inspect(|loads| loads.mark_dying());
-            is_last
+        let _held = lock_count(object);
+        // In this order: a load that is seen to have ended is seen to have retained.
+        let loads = Extra::find(object).and_then(|_| strong::count(object));
+        let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
+        fence(Acquire);
+        if is_shared() {
+            release();
+            return true;
         }
+        is_last = !is_being_loaded;
+        if is_last && let Some(loads) = loads {
+            loads.mark_dying();
+        }
+        is_last
     });
+    // The last release runs `dealloc`, so it is done with no lock.
     if is_last {
         release();
     }
 }
 
+/// A weak load that is under way.
 struct Load(&'static Count);
 
 impl Drop for Load {
@@ -121,7 +96,7 @@ impl Drop for Load {
 /// Fails if the object is dying. The caller holds a variable that points at it.
 pub(super) fn try_retain(object: Object) -> bool {
     let begin = |loads: &'static Count| {
-        let _held = Held::new(object);
+        let _held = lock_count(object);
         loads.try_increment().then(|| Load(loads))
     };
     match strong::count(object) {

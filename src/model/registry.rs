@@ -1,14 +1,12 @@
 //! Classes by name. A pair under construction holds its name here, but is not found by it.
 
 use std::ffi::{CStr, c_char};
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::{mem, ptr};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
 use crate::sys::hazard::{self, Announcement};
 use crate::sys::names::{NameTable, Named};
-use crate::sys::{HASHER, Lock, Map, Result, refuse};
+use crate::sys::{CallbackCell, HASHER, Lock, Map, Result, refuse};
 
 static TABLE: NameTable<ClassRecord> = NameTable::new();
 
@@ -81,31 +79,25 @@ pub fn claim_tag(class: Class, tag: usize) -> Result<()> {
 
 pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Class>) -> Bool;
 
-static LOOKUP_HOOK: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
+static LOOKUP_HOOK: CallbackCell<LookupHook> = CallbackCell::new();
 
 /// Looks in the table and among the aliases, then asks the program's hook.
 #[inline]
 pub fn look_up(name: Text) -> Option<Class> {
-    find(name).or_else(|| find_alias(name)).or_else(|| {
-        let mut class = None;
-        // SAFETY: the program installed the hook to be called like this.
-        (unsafe { lookup_hook(LOOKUP_HOOK.load(Acquire))(name.as_ptr(), &mut class) } != 0)
-            .then_some(class)?
-    })
+    find(name).or_else(|| find_alias(name)).or_else(|| ask_hook(name))
 }
 
-fn lookup_hook(stored: *mut ()) -> LookupHook {
-    extern "C-unwind" fn knows_none(_: *const c_char, _: *mut Option<Class>) -> Bool {
-        0
-    }
-    // SAFETY: only hooks are stored.
-    unsafe { mem::transmute::<*mut (), Option<LookupHook>>(stored) }.unwrap_or(knows_none)
+fn ask_hook(name: Text) -> Option<Class> {
+    let mut class = None;
+    // SAFETY: the program installed the hook to be called like this.
+    let is_known = unsafe { LOOKUP_HOOK.get()?(name.as_ptr(), &mut class) } != 0;
+    class.filter(|_| is_known)
 }
 
 /// `keep_old` gets the hook to chain to before any thread can run the new one.
 pub fn set_lookup_hook(hook: LookupHook, mut keep_old: impl FnMut(LookupHook)) {
-    let _ = LOOKUP_HOOK.fetch_update(Release, Acquire, |old| {
-        keep_old(lookup_hook(old));
-        Some(hook as *mut ())
-    });
+    extern "C-unwind" fn knows_none(_: *const c_char, _: *mut Option<Class>) -> Bool {
+        0
+    }
+    LOOKUP_HOOK.chain(hook, |old| keep_old(old.unwrap_or(knows_none)));
 }

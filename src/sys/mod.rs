@@ -1,5 +1,6 @@
 //! What the runtime needs of the process: threads, locks, executable pages, errors.
 
+mod callback;
 mod error;
 mod fence;
 pub mod fork;
@@ -8,9 +9,11 @@ pub mod hazard;
 mod lock;
 pub mod names;
 mod stack;
+pub mod stripe;
 mod thread;
 pub mod thunk;
 
+pub use callback::CallbackCell;
 pub(crate) use error::*;
 pub use fence::detect_barrier;
 pub use lock::*;
