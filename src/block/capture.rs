@@ -81,7 +81,9 @@ unsafe fn keep_cell(cell: *mut BlockCell) -> *mut BlockCell {
         (*copy).flags.store(flags & !COUNT | BLOCK_ON_HEAP | 2, Relaxed);
         (*copy).forwarding.store(copy, Relaxed);
         (*cell).forwarding.store(copy, Release);
-        helpers(cell).inspect(|helpers| (helpers.copy)(copy, cell));
+        if let Some(helpers) = helpers(cell) {
+            (helpers.copy)(copy, cell);
+        }
         copy
     }
 }
@@ -92,7 +94,9 @@ unsafe fn drop_cell(cell: *mut BlockCell) {
     // SAFETY: the last reference to a heap cell frees it.
     unsafe {
         if (*cell).flags.fetch_update(AcqRel, Relaxed, lower).is_ok_and(|old| old & COUNT == 1) {
-            helpers(cell).inspect(|helpers| (helpers.dispose)(cell));
+            if let Some(helpers) = helpers(cell) {
+                (helpers.dispose)(cell);
+            }
             libc::free(cell.cast());
         }
     }

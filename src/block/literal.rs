@@ -64,7 +64,7 @@ impl Block {
     pub fn signature(self) -> Option<Text> {
         let field = self.after_descriptor().wrapping_add(self.has(BLOCK_HAS_HELPERS).into());
         // SAFETY: the flag says that it follows the helpers.
-        self.has(BLOCK_HAS_SIGNATURE).then(|| unsafe { *field.cast::<Option<Text>>() })?
+        if self.has(BLOCK_HAS_SIGNATURE) { unsafe { *field.cast() } } else { None }
     }
 
     /// A reference to a block that outlives the stack.
@@ -92,7 +92,9 @@ impl Block {
             // If the helper throws, the copy is freed with nothing in it to dispose of.
             (*to).flags = flags & !BLOCK_HAS_HELPERS;
             let owned = OwnedBlock(Block(copy));
-            self.helpers().inspect(|helpers| (helpers.copy)(to, from));
+            if let Some(helpers) = self.helpers() {
+                (helpers.copy)(to, from);
+            }
             (*to).flags = flags;
             Ok(owned)
         }
@@ -107,8 +109,10 @@ impl Block {
 
     /// The `dealloc` of a heap block.
     pub fn deallocate(self) {
-        // SAFETY: the helper is made for this block.
-        self.helpers().inspect(|helpers| unsafe { (helpers.dispose)(self.0.as_ptr()) });
+        if let Some(helpers) = self.helpers() {
+            // SAFETY: the helper is made for this block.
+            unsafe { (helpers.dispose)(self.0.as_ptr()) };
+        }
         instance::dispose(self.0);
     }
 }

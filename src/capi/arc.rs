@@ -99,7 +99,9 @@ pub unsafe extern "C-unwind" fn objc_initWeak(location: *mut id, value: id) -> i
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_destroyWeak(location: *mut id) {
     // SAFETY: the caller vouches for the variable.
-    unsafe { weak(location) }.map(|variable| variable.store(None));
+    if let Some(variable) = unsafe { weak(location) } {
+        variable.store(None);
+    }
 }
 
 /// The object in a weak variable, with a reference that the caller owns; or nil.
@@ -113,7 +115,9 @@ pub unsafe extern "C-unwind" fn objc_loadWeakRetained(location: *mut id) -> id {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_copyWeak(to: *mut id, from: *mut id) {
     // SAFETY: the caller vouches for the variables.
-    unsafe { weak(to).zip(weak(from)) }.inspect(|(to, from)| to.init_from(from));
+    if let Some((to, from)) = unsafe { weak(to).zip(weak(from)) } {
+        to.init_from(from);
+    }
 }
 
 /// Likewise, and sets `from` to nil.

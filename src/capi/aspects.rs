@@ -119,11 +119,8 @@ pub unsafe extern "C-unwind" fn aspect_hookClass(
     release: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
     error: Option<&mut aspect_error_t>,
 ) -> aspect_token_t {
-    report(
-        request(cls.map(Target::Class), sel, options).with_function(handler, context, release),
-        error,
-    )
-    .unwrap_or(0)
+    let request = request(cls.map(Target::Class), sel, options);
+    report(request.with_function(handler, context, release), error).unwrap_or(0)
 }
 
 /// Likewise, for one object. The hook does not keep the object alive, and ends with it.
@@ -137,11 +134,8 @@ pub unsafe extern "C-unwind" fn aspect_hookObject(
     release: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
     error: Option<&mut aspect_error_t>,
 ) -> aspect_token_t {
-    report(
-        request(obj.map(Target::Object), sel, options).with_function(handler, context, release),
-        error,
-    )
-    .unwrap_or(0)
+    let request = request(obj.map(Target::Object), sel, options);
+    report(request.with_function(handler, context, release), error).unwrap_or(0)
 }
 
 /// Hooks a class's method with a copy of a block. The block takes nothing; or the info, as

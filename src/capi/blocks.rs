@@ -28,7 +28,9 @@ pub unsafe extern "C-unwind" fn _Block_copy(block: BlockPointer) -> *mut c_void 
 /// Takes away a reference that `_Block_copy` gave.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_release(block: BlockPointer) {
-    block.inspect(|block| block.release());
+    if let Some(block) = block {
+        block.release();
+    }
 }
 
 /// Whether the block carries the encoding of its type.

@@ -43,11 +43,11 @@ pub fn text_or(text: CText, default: &'static std::ffi::CStr) -> CText {
 /// Zeroed memory from `malloc`, or null with the reason recorded.
 pub fn allocate(size: usize) -> *mut u8 {
     // SAFETY: `calloc` has no preconditions.
-    let memory = ptr::NonNull::new(unsafe { libc::calloc(1, size) }.cast());
-    memory
-        .ok_or_else(|| refusal!("no memory for a copy of {size} bytes"))
-        .or_record()
-        .map_or(ptr::null_mut(), |m| m.as_ptr())
+    let memory = unsafe { libc::calloc(1, size) };
+    if memory.is_null() {
+        refusal!("no memory for a copy of {size} bytes").record();
+    }
+    memory.cast()
 }
 
 /// A list for the caller to `free`, ending in a zeroed element, with `spare` bytes after that; or
@@ -110,8 +110,11 @@ pub fn copy_text_rows<const N: usize>(
     let texts = || rows.iter().flatten();
     let spare = texts().map(|text| text.len() + 1).sum();
     let list = copy_list_with(vec![[ptr::null(); N]; rows.len()], spare, count);
+    if list.is_null() {
+        return list;
+    }
     let mut next = list.wrapping_add(rows.len() + 1).cast::<u8>();
-    for (index, text) in texts().enumerate().filter(|_| !list.is_null()) {
+    for (index, text) in texts().enumerate() {
         // SAFETY: the spare bytes are zeroed, and have room for every string and its end.
         unsafe {
             next.copy_from_nonoverlapping(text.as_ptr(), text.len());

@@ -12,7 +12,9 @@ pub const OBJC_SYNC_NOT_OWNING_THREAD_ERROR: c_int = -1;
 /// Takes the object's recursive lock. Does nothing for nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_sync_enter(obj: id) -> c_int {
-    obj.inspect(|&obj| monitor::enter(obj));
+    if let Some(obj) = obj {
+        monitor::enter(obj);
+    }
     OBJC_SYNC_SUCCESS
 }
 

@@ -44,7 +44,7 @@ pub fn responds(class: Class, selector: Selector) -> bool {
 
 /// The method, with no hooks, after asking the resolver.
 pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
-    responds(class, selector).then(|| find_method(class, selector))?
+    if responds(class, selector) { find_method(class, selector) } else { None }
 }
 
 /// The method, with no hooks. Runs none of the program's code.

@@ -97,7 +97,9 @@ fn look_up_near(code: usize) -> Option<Runtime> {
     let mut image = MaybeUninit::uninit();
     // SAFETY: `dladdr` fills `image` in if it succeeds, and the handle is used while it is open.
     unsafe {
-        (libc::dladdr(ptr::without_provenance(code), image.as_mut_ptr()) != 0).then_some(())?;
+        if libc::dladdr(ptr::without_provenance(code), image.as_mut_ptr()) == 0 {
+            return None;
+        }
         let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD;
         let handle = NonNull::new(libc::dlopen(image.assume_init().dli_fname, flags))?.as_ptr();
         let find = |name: &str| libc::dlsym(handle, name.as_ptr().cast()).expose_provenance();
@@ -119,9 +121,11 @@ fn is_cxx(exception: Exception) -> bool {
 
 impl Runtime {
     fn at(addresses: Addresses) -> Option<Runtime> {
+        if addresses.contains(&0) {
+            return None;
+        }
         // SAFETY: each is the address of the function that its field names.
-        (!addresses.contains(&0))
-            .then(|| unsafe { mem::transmute::<Addresses, Runtime>(addresses) })
+        Some(unsafe { mem::transmute::<Addresses, Runtime>(addresses) })
     }
 
     fn known() -> Option<Runtime> {

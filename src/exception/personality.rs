@@ -46,7 +46,9 @@ impl Visit {
     }
 
     fn found(self) -> Reason {
-        Thrown::of(self.exception).inspect(|thrown| thrown.is_expected.set(true));
+        if let Some(thrown) = Thrown::of(self.exception) {
+            thrown.is_expected.set(true);
+        }
         HANDLER_FOUND
     }
 
@@ -84,8 +86,10 @@ pub fn gcc(visit: Visit) -> Reason {
     visit.answer(catches, || {
         let object = thrown.flatten();
         // If the exception has a reference, it may be the last.
-        if Thrown::of(visit.exception).is_none_or(Thrown::is_keeping_object) {
-            object.and_then(hold).map(|reference| reference.autorelease());
+        if Thrown::of(visit.exception).is_none_or(Thrown::is_keeping_object)
+            && let Some(reference) = object.and_then(hold)
+        {
+            reference.autorelease();
         }
         catch::delete(visit.exception);
         object.map_or(0, Object::address)

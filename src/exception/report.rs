@@ -8,8 +8,9 @@ use crate::sys::fatal;
 
 /// Sends a message only if that cannot raise another exception for want of a method.
 unsafe fn ask<R>(object: Object, selector: Selector) -> Option<R> {
-    // SAFETY: the caller's promise.
-    find_method(object.class(), selector).and_then(|_| unsafe { send(object, selector, ()) })
+    find_method(object.class(), selector)?;
+    // SAFETY: the caller gives the method's result type.
+    unsafe { send(object, selector, ()) }
 }
 
 fn text(string: Object) -> Option<Text> {
@@ -19,11 +20,9 @@ fn text(string: Object) -> Option<Text> {
 
 pub(super) fn describe(thrown: Id) -> String {
     let Some(object) = thrown else { return "uncaught exception: nil".into() };
-    let part = |name| {
-        let getter = Selector::intern_static(Text::new(name));
-        // SAFETY: an exception's name and reason are objects.
-        is_kind_named(Text::new(c"NSException"), thrown).then(|| unsafe { ask(object, getter) })?
-    };
+    let exception = thrown.filter(|_| is_kind_named(Text::new(c"NSException"), thrown));
+    // SAFETY: an exception's name and reason are objects.
+    let part = |name| unsafe { ask(exception?, Selector::intern_static(Text::new(name))) };
     match (part(c"name").and_then(text), part(c"reason").and_then(text)) {
         (Some(name), Some(reason)) => format!("uncaught exception {name}: {reason}"),
         (Some(name), None) => format!("uncaught exception {name}"),

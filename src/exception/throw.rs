@@ -83,7 +83,9 @@ pub fn rethrow(exception: Exception) -> ! {
 }
 
 fn unwind(exception: Exception, start: extern "C-unwind" fn(Exception) -> Reason) -> ! {
-    Thrown::of(exception).inspect(|thrown| thrown.is_expected.set(false));
+    if let Some(thrown) = Thrown::of(exception) {
+        thrown.is_expected.set(false);
+    }
     let departure = Departure(exception);
     start(exception);
     std::mem::forget(departure);

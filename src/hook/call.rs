@@ -113,7 +113,9 @@ impl Call {
     fn change(&self, slot: Slot, write: impl FnOnce(&mut Frame)) {
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
         write(self.frame());
-        old.inspect(|&old| self.redirect(old));
+        if let Some(old) = old {
+            self.redirect(old);
+        }
         if matches!(slot, Slot::Result) {
             self.has_result.set(true);
         }
@@ -160,7 +162,9 @@ impl Call {
             // SAFETY: it has this call's signature.
             unsafe {
                 invocation.load_arguments(self.frame());
-                self.has_result.get().then(|| invocation.load_result(self.frame()));
+                if self.has_result.get() {
+                    invocation.load_result(self.frame());
+                }
             }
         }
     }

@@ -53,10 +53,8 @@ impl Request {
         let what = (target, selector, options);
         let hook = match target {
             Target::Class(class) => {
-                let checks_hierarchy = !options.allows_hierarchy();
-                if let Some(relative) = checks_hierarchy
-                    .then(|| station::hooked_relative(lock, class, selector))
-                    .flatten()
+                if !options.allows_hierarchy()
+                    && let Some(relative) = station::hooked_relative(lock, class, selector)
                 {
                     reject!(
                         SelectorAlreadyHookedInClassHierarchy,

@@ -45,10 +45,8 @@ impl KeptImps {
             // Giving the plain IMP instead would skip hooks that may be guarding something.
             let thunk =
                 thunk::allocate(STUB[0], kept.as_ptr()).unwrap_or_else(|error| fatal(error));
-            self.0.store(
-                kept.write(KeptImp { site, remembered, thunk, older: self.0.load(Acquire) }),
-                Release,
-            );
+            let older = self.0.load(Acquire);
+            self.0.store(kept.write(KeptImp { site, remembered, thunk, older }), Release);
             thunk
         })
     }

@@ -96,7 +96,8 @@ fn publish(
     lock: &mut Locked,
     object: Object,
     class: Class,
-    (hooks, changed): (&[Arc<Hook>], Option<Selector>),
+    hooks: &[Arc<Hook>],
+    changed: Option<Selector>,
     moves: Moves,
 ) -> Class {
     let (extra, was) = (Extra::of(object), object.class());
@@ -134,12 +135,12 @@ enum Moves {
 pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: &Arc<Hook>) {
     let mut hooks = hooks_of(lock, object);
     hooks.push(Arc::clone(hook));
-    publish(lock, object, to, (&hooks, Some(hook.selector)), Moves::From(from));
+    publish(lock, object, to, &hooks, Some(hook.selector), Moves::From(from));
     // `object_setClass` takes no lock for an object that it finds unhooked.
     fence(SeqCst);
     let class = object.class();
     if class != to {
-        publish(lock, object, class, (&hooks, None), Moves::From(class));
+        publish(lock, object, class, &hooks, None, Moves::From(class));
     }
 }
 
@@ -147,14 +148,14 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     let (mut hooks, class) = (hooks_of(lock, object), object.class());
     hooks.retain(|other| other.token != hook.token);
     let next = if hooks.is_empty() { class.visible() } else { class };
-    publish(lock, object, next, (&hooks, Some(hook.selector)), Moves::From(class));
+    publish(lock, object, next, &hooks, Some(hook.selector), Moves::From(class));
 }
 
 /// `object_setClass` for an object that has hooks.
 pub fn set_hooked_class(object: Object, class: Class) -> Class {
     let lock = &mut model::lock();
     let hooks = hooks_of(lock, object);
-    publish(lock, object, class, (&hooks, None), Moves::Always)
+    publish(lock, object, class, &hooks, None, Moves::Always)
 }
 
 pub fn object_died(extra: &Extra) {

@@ -9,7 +9,6 @@ use super::record::Hook;
 use super::site::Site;
 use crate::abi::{Class, Entry};
 use crate::dispatch;
-use crate::invocation::Signature;
 use crate::model::{Guarded, Locked, Method};
 use crate::selector::{Fact, Selector};
 use crate::sys::{HASHER, Map};
@@ -36,7 +35,7 @@ fn find(lock: &mut Locked, class: Class, selector: Selector) -> Option<&mut Stat
 }
 
 fn open<'a>(lock: &'a mut Locked, class: Class, hook: &Hook) -> &'a mut Station {
-    let (selector, signature): (Selector, &'static Signature) = (hook.selector, hook.signature);
+    let Hook { selector, signature, .. } = *hook;
     selector.learn(Fact::Hooked);
     STATIONS.open(lock).entry(class).or_default().entry(selector).or_insert_with(|| Station {
         site: Box::new(Site::new(class, selector, signature)),
@@ -97,7 +96,10 @@ pub fn hooks_of(lock: &mut Locked, class: Class) -> impl Iterator<Item = &Arc<Ho
 
 /// A superclass or subclass that has a class hook on `selector`.
 pub fn hooked_relative(lock: &mut Locked, class: Class, selector: Selector) -> Option<Class> {
-    let below = selector.is(Fact::Hooked).then(|| class.subtree(lock))?;
+    if !selector.is(Fact::Hooked) {
+        return None;
+    }
+    let below = class.subtree(lock);
     let mut relatives = class.ancestry().chain(below).filter(|&relative| relative != class);
     let is_claimed = |s: &mut Station| s.hooks.iter().any(|hook| hook.options.claims_hierarchy());
     relatives.find(|&relative| find(lock, relative, selector).is_some_and(is_claimed))

@@ -53,9 +53,11 @@ impl Origin {
     #[inline]
     pub(super) fn live(&self) -> Option<&dyn LiveCall> {
         let thread = self.thread.load(Relaxed);
-        (thread != 0 && thread == Thread::current().id())
-            // SAFETY: the call is further up this thread's stack for as long as it is linked.
-            .then(|| self.call.get().map(|call| unsafe { &*call }))?
+        if thread == 0 || thread != Thread::current().id() {
+            return None;
+        }
+        // SAFETY: the call is further up this thread's stack for as long as it is linked.
+        self.call.get().map(|call| unsafe { &*call })
     }
 }
 

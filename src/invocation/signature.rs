@@ -65,13 +65,18 @@ fn excerpt(text: Text) -> String {
 impl Signature {
     #[inline]
     pub fn intern(text: Text) -> Result<&'static Signature> {
-        INTERNED.find(text).map_or_else(
-            || Signature::parse(text).map(|new| INTERNED.intern(text, || Box::leak(Box::new(new)))),
-            Ok,
-        )
+        if let Some(known) = INTERNED.find(text) {
+            return Ok(known);
+        }
+        Signature::add(text)
     }
 
     #[cold]
+    fn add(text: Text) -> Result<&'static Signature> {
+        let new = Signature::parse(text)?;
+        Ok(INTERNED.intern(text, || Box::leak(Box::new(new))))
+    }
+
     fn parse(text: Text) -> Result<Signature> {
         let types = encoding::parse_method(text.bytes())
             .map_err(|error| refusal!("{error}, in {}", excerpt(text)))?;

@@ -189,19 +189,18 @@ impl Invocation {
     #[inline]
     fn word<T: Copy>(&self, index: usize) -> Option<T> {
         let register = self.signature.returning.receiver_register() + index;
-        (index < self.signature.leading_words)
-            // SAFETY: the register holds a word, and the callers' types are pointers.
-            .then(|| unsafe { self.frame().register(register) })?
+        if index >= self.signature.leading_words {
+            return None;
+        }
+        // SAFETY: the register holds a word, and the callers' types are pointers.
+        unsafe { self.frame().register(register) }
     }
 
     #[inline]
     fn set_word(&self, index: usize, address: usize) -> Result<()> {
         if index >= self.signature.leading_words {
-            refuse!(
-                "the signature {} has no {}",
-                self.signature.text(),
-                ["target", "selector"][index]
-            );
+            let missing = ["target", "selector"][index];
+            refuse!("the signature {} has no {missing}", self.signature.text());
         }
         self.frame().set_register(self.signature.returning.receiver_register() + index, address);
         self.changed(Slot::Argument(index));

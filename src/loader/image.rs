@@ -1,11 +1,12 @@
 //! Images: the program and its shared libraries. Asking about one takes the dynamic linker's lock,
 //! which is held while images are loaded, so the runtime lock must not be.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
 use crate::abi::{Class, ClassFlags, Text};
+use crate::model::registry;
 use crate::sys::Lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,9 +56,7 @@ impl Image {
     }
 
     pub fn classes(self) -> impl Iterator<Item = Class> {
-        crate::model::registry::all()
-            .into_iter()
-            .filter(move |&class| Image::of(class) == Some(self))
+        registry::all().into_iter().filter(move |&class| Image::of(class) == Some(self))
     }
 }
 
@@ -67,16 +66,17 @@ fn linker_name(address: *const c_void) -> Option<Text> {
     type Search = (u64, Option<Text>);
     unsafe extern "C" fn visit(image: *mut libc::dl_phdr_info, _: usize, it: *mut c_void) -> c_int {
         // SAFETY: the dynamic linker describes an image, and passes the search along.
-        unsafe {
-            let (image, (address, name)) = (&*image, &mut *it.cast::<Search>());
-            let offset = address.wrapping_sub(image.dlpi_addr);
-            let is_here =
-                slice::from_raw_parts(image.dlpi_phdr, image.dlpi_phnum.into()).iter().any(|it| {
-                    it.p_type == libc::PT_LOAD && offset.wrapping_sub(it.p_vaddr) < it.p_memsz
-                });
-            *name = is_here.then(|| Text::borrow(std::ffi::CStr::from_ptr(image.dlpi_name)));
-            is_here.into()
-        }
+        let (image, (address, name)) = unsafe { (&*image, &mut *it.cast::<Search>()) };
+        // SAFETY: the description has that many segments.
+        let segments = unsafe { slice::from_raw_parts(image.dlpi_phdr, image.dlpi_phnum.into()) };
+        let offset = address.wrapping_sub(image.dlpi_addr);
+        let is_here = segments.iter().any(|segment| {
+            segment.p_type == libc::PT_LOAD
+                && offset.wrapping_sub(segment.p_vaddr) < segment.p_memsz
+        });
+        // SAFETY: the name lives for as long as the image is loaded.
+        *name = is_here.then(|| unsafe { Text::borrow(CStr::from_ptr(image.dlpi_name)) });
+        is_here.into()
     }
     let mut search: Search = (address.addr() as u64, None);
     // SAFETY: `visit` expects a search.
@@ -89,7 +89,7 @@ fn or_program(name: Text) -> Option<Text> {
         static program_invocation_name: Option<Text>;
     }
     // SAFETY: the C library sets it before any constructor runs.
-    if name.start(1).is_empty() { unsafe { program_invocation_name } } else { Some(name) }
+    if name.first_byte() == 0 { unsafe { program_invocation_name } } else { Some(name) }
 }
 
 /// The path of the image that holds `address`, as `dladdr` gives it.
@@ -113,7 +113,7 @@ pub fn keep_loaded(address: *const c_void) {
     }
     kept.push(name);
     drop(kept);
-    if !name.start(1).is_empty() {
+    if name.first_byte() != 0 {
         let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
         // SAFETY: the image is loaded already, so this only marks it.
         unsafe { libc::dlopen(name.as_ptr(), flags) };

@@ -58,7 +58,8 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| class.is(ClassFlags::GCC));
-            is_for_gcc.then(|| usual_returning(name)).flatten().unwrap_or(asked).forward()
+            let by_types = if is_for_gcc { usual_returning(name) } else { None };
+            by_types.unwrap_or(asked).forward()
         })
     }
     dispatch::cached_implementation(class, name.canonical())
@@ -108,8 +109,10 @@ fn is_plain_result(types: Text) -> bool {
 }
 
 fn returning(types: Text) -> Returning {
-    let signature = (!is_plain_result(types)).then(|| Signature::intern(types).ok()).flatten();
-    signature.map_or(Returning::Registers, |it| it.returning)
+    if is_plain_result(types) {
+        return Returning::Registers;
+    }
+    Signature::intern(types).map_or(Returning::Registers, |signature| signature.returning)
 }
 
 /// What clang's legacy dispatch reads its IMP from.

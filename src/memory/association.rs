@@ -57,7 +57,9 @@ pub fn get(object: Object, key: usize) -> Id {
 }
 
 pub fn remove_all(object: Object) {
-    Extra::find(object).map(remove_all_from);
+    if let Some(extra) = Extra::find(object) {
+        remove_all_from(extra);
+    }
 }
 
 /// Gives whether there were any.

@@ -74,14 +74,12 @@ pub fn add_to_side_table(object: Object) -> &'static Extra {
 #[cold]
 pub(super) fn install<T>(slot: &AtomicPtr<T>, new: Box<T>) -> *mut T {
     let new = Box::into_raw(new);
-    slot.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire).map_or_else(
-        |winner| {
-            // SAFETY: nobody else has seen it.
-            drop(unsafe { Box::from_raw(new) });
-            winner
-        },
-        |_| new,
-    )
+    let Err(winner) = slot.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire) else {
+        return new;
+    };
+    // SAFETY: nobody else has seen it.
+    drop(unsafe { Box::from_raw(new) });
+    winner
 }
 
 impl Extra {

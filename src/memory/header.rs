@@ -32,7 +32,7 @@ impl Header {
     #[inline]
     pub fn of_plain(object: Object, flags: ClassFlags) -> Option<&'static Header> {
         let mask = ClassFlags::HAS_HEADERS | ClassFlags::HAS_IN_PLACE;
-        (flags & mask == ClassFlags::HAS_HEADERS).then(|| Header::if_signed(object))?
+        if flags & mask == ClassFlags::HAS_HEADERS { Header::if_signed(object) } else { None }
     }
 
     #[inline]
@@ -40,8 +40,11 @@ impl Header {
         let flags = object.class().flags();
         let is_in_place =
             flags.contains(ClassFlags::HAS_IN_PLACE) && extra::in_side_table(object).is_some();
-        (flags.contains(ClassFlags::HAS_HEADERS) && !is_in_place)
-            .then(|| Header::if_signed(object))?
+        if flags.contains(ClassFlags::HAS_HEADERS) && !is_in_place {
+            Header::if_signed(object)
+        } else {
+            None
+        }
     }
 
     #[inline]

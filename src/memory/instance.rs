@@ -137,9 +137,10 @@ fn run_destructors(object: Object, mut class: Option<Class>) {
 #[inline]
 pub fn destruct(object: Object) -> bool {
     let (class, header) = (object.class(), Header::of(object));
-    match header {
-        Some(header) => header.count.mark_dying(),
-        None => _ = extra::in_side_table(object).inspect(|extra| extra.count.mark_dying()),
+    if let Some(header) = header {
+        header.count.mark_dying();
+    } else if let Some(extra) = extra::in_side_table(object) {
+        extra.count.mark_dying();
     }
     let traits = class.traits();
     if traits.contains(ClassFlags::DESTRUCTS) {
@@ -200,15 +201,15 @@ pub fn copy(object: Object, extra_bytes: usize) -> Result<Object> {
 }
 
 pub fn indexed_ivars(object: Object) -> *mut c_void {
-    let start = (!object.is_tagged()).then(|| object.as_ptr::<c_void>());
-    start.map_or(std::ptr::null_mut(), |start| {
-        start.wrapping_byte_add(object.class().instance_size())
-    })
+    if object.is_tagged() {
+        return std::ptr::null_mut();
+    }
+    object.as_ptr::<c_void>().wrapping_byte_add(object.class().instance_size())
 }
 
 fn as_class(record: *const ClassRecord) -> Option<Class> {
     // SAFETY: an aligned pointer in an object's first word is a class.
-    (record.addr() & TAG_MASK == 0).then(|| unsafe { Class::from_ptr(record) })?
+    if record.addr() & TAG_MASK == 0 { unsafe { Class::from_ptr(record) } } else { None }
 }
 
 /// Does what `set_class` does, if that is to begin or end a life with nothing attached to it.

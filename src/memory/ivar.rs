@@ -80,7 +80,9 @@ pub(super) fn own_copied_values(copy: Object, original: Object) {
             (*variable::<Weak>(copy, offset)).init_from(&*variable(original, offset));
         }
         for &offset in strong.iter().filter(|offset| !weak.contains(offset)) {
-            (*variable::<Id>(copy, offset)).map(retain);
+            if let Some(value) = *variable::<Id>(copy, offset) {
+                retain(value);
+            }
         }
     }
 }

@@ -40,32 +40,29 @@ impl HeldMonitors {
 impl LazyMonitor {
     #[inline]
     fn get(&self) -> &'static Monitor {
-        // SAFETY: it lives as long as its object, or as it is held.
-        unsafe {
-            self.0
-                .load(Acquire)
-                .as_ref()
-                .unwrap_or_else(|| &*super::extra::install(&self.0, Box::default()))
+        let mut monitor = self.0.load(Acquire);
+        if monitor.is_null() {
+            monitor = super::extra::install(&self.0, Box::default());
         }
+        // SAFETY: it lives as long as its object, or as it is held.
+        unsafe { &*monitor }
     }
 }
 
 impl Drop for LazyMonitor {
+    /// A monitor that this thread holds goes when it is left; one that another holds, never.
     fn drop(&mut self) {
-        let monitor = *self.0.get_mut();
-        // SAFETY: it came from a box. If another thread holds it, it is never freed.
-        unsafe {
-            match monitor.as_ref().map(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)))
-            {
-                None => {}
-                Some(false) => drop(Box::from_raw(monitor)),
-                Some(true) => {
-                    let mut all = Thread::current().locals.monitors.0.borrow_mut();
-                    if let Some(held) = all.iter_mut().find(|held| ptr::eq(held.monitor, monitor)) {
-                        held.orphan = Some(Box::from_raw(monitor));
-                    }
-                }
-            }
+        let pointer = *self.0.get_mut();
+        // SAFETY: it is null, or the box that `get` made.
+        let Some(monitor) = (unsafe { pointer.as_ref() }) else { return };
+        if !matches!(monitor.try_lock(), Err(TryLockError::WouldBlock)) {
+            // SAFETY: its object is gone, and no thread holds it.
+            return drop(unsafe { Box::from_raw(pointer) });
+        }
+        let mut all = Thread::current().locals.monitors.0.borrow_mut();
+        if let Some(held) = all.iter_mut().find(|held| ptr::eq(held.monitor, pointer)) {
+            // SAFETY: its object is gone, so only this entry leads to it.
+            held.orphan = Some(unsafe { Box::from_raw(pointer) });
         }
     }
 }

@@ -13,10 +13,14 @@ use crate::selector::known;
 /// The count of an object whose class has nothing to say about counting.
 #[inline]
 pub(super) fn plain_count(object: Object) -> Option<&'static Count> {
-    let flags = (!object.is_tagged()).then(|| object.class().flags())?;
-    let header =
-        flags.contains(ClassFlags::PLAIN_COUNTING).then(|| Header::of_plain(object, flags))??;
-    Some(&header.count)
+    if object.is_tagged() {
+        return None;
+    }
+    let flags = object.class().flags();
+    if !flags.contains(ClassFlags::PLAIN_COUNTING) {
+        return None;
+    }
+    Some(&Header::of_plain(object, flags)?.count)
 }
 
 /// Whether nothing is counted for the object, since it cannot die.
@@ -86,7 +90,9 @@ pub fn retain_and_autorelease(object: Object) -> Id {
 }
 
 pub fn stock_retain(object: Object) -> Id {
-    count(object).inspect(|count| count.increment());
+    if let Some(count) = count(object) {
+        count.increment();
+    }
     Some(object)
 }
 
@@ -134,7 +140,9 @@ pub unsafe fn is_unshared(object: Object) -> bool {
 
 /// Makes an object live for ever.
 pub fn pin(object: Object) {
-    count(object).inspect(|count| count.pin());
+    if let Some(count) = count(object) {
+        count.pin();
+    }
 }
 
 #[inline(never)]
@@ -151,7 +159,9 @@ extern "C-unwind" fn deallocate(object: Object) {
 #[inline]
 pub fn store_strong(location: &mut Id, value: Id) {
     if *location != value {
-        value.and_then(retain);
+        if let Some(object) = value {
+            retain(object);
+        }
         if let Some(object) = mem::replace(location, value) {
             release(object);
         }

@@ -72,12 +72,8 @@ impl Class {
         };
         let types = lock.intern(types.map_or(c"", Text::as_c_str));
         let name = name.as_c_str().to_owned().into();
-        self.data(lock).ivars.push(Box::new(Ivar {
-            name,
-            types,
-            offset,
-            ownership: Ownership::Unknown,
-        }));
+        let ivar = Ivar { name, types, offset, ownership: Ownership::Unknown };
+        self.data(lock).ivars.push(Box::new(ivar));
         self.0.instance_size.store(end, Relaxed);
         self.require_alignment(align_log2);
         Ok(())

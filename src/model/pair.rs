@@ -137,13 +137,15 @@ pub fn dispose(class: Class) -> Result<()> {
     hidden.into_iter().try_for_each(dispose)?;
 
     let metaclass = class.metaclass();
-    let owned: &[Class] =
-        if metaclass.non_meta() == class { &[class, metaclass] } else { &[class] };
+    let is_duplicate = metaclass.non_meta() != class;
+    let owned: &[Class] = if is_duplicate { &[class] } else { &[class, metaclass] };
     owned.iter().for_each(|&side| seam::drop_attachments(Object::from(side)));
     registry::give_up_name(class);
     seam::forget_attempt(class);
     let mut lock = super::lock();
-    metaclass.data(&mut lock).duplicates -= u32::from(owned.len() == 1);
+    if is_duplicate {
+        metaclass.data(&mut lock).duplicates -= 1;
+    }
     for &side in owned {
         seam::class_disposed(&mut lock, side);
         side.detach(&mut lock);

@@ -103,7 +103,7 @@ impl Protocol {
     }
 
     pub fn object(self) -> Object {
-        // SAFETY: a protocol is an object, and is never freed.
+        // SAFETY: a protocol is an object that is never freed, and a reference is not null.
         unsafe { Object::from_ptr(self.0).unwrap_unchecked() }
     }
 

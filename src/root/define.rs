@@ -198,16 +198,12 @@ pub fn built_in_members(lock: &mut Locked, class: Class) -> Members {
         }
     }
     if !class.is_meta() {
-        let protocols = definition.protocols.iter();
-        members
-            .protocols
-            .extend(protocols.filter_map(|name| Protocol::find_locked(lock, Text::new(name))));
-        members.ivars.extend(definition.superclass.is_none().then(|| Ivar {
-            name: c"isa".into(),
-            types: Text::new(c"#"),
-            offset: 0,
-            ownership: Ownership::Unretained,
-        }));
+        let find = |name| Protocol::find_locked(lock, Text::new(name));
+        members.protocols.extend(definition.protocols.iter().copied().filter_map(find));
+        if definition.superclass.is_none() {
+            let (name, types) = (c"isa".into(), Text::new(c"#"));
+            members.ivars.push(Ivar { name, types, offset: 0, ownership: Ownership::Unretained });
+        }
     }
     members
 }

@@ -84,9 +84,11 @@ pub fn hash(value: impl Hash) -> usize {
 
 /// The bytes of any of these strings.
 fn utf8<'a>(object: Object) -> Option<&'a [u8]> {
+    if !object.class().inherits_from(NS_STRING.class()) {
+        return None;
+    }
     // SAFETY: that is the type of `UTF8String`.
-    let ask = || unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) };
-    object.class().inherits_from(NS_STRING.class()).then(ask)?.map(Text::bytes)
+    unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) }.map(Text::bytes)
 }
 
 /// The C string of a literal that has none of its own. Like the literal, it lives for ever.

@@ -59,9 +59,11 @@ impl Chunks {
     /// The data of `imp`, if it is a thunk in use that leads to one of `stubs`.
     fn find(&self, imp: Imp, stubs: &[Imp]) -> Option<&'static Data> {
         let offset = imp as usize - self.starts.range(..=imp as usize).next_back()?;
+        if offset >= REGION || !offset.is_multiple_of(SIZE) {
+            return None;
+        }
         // SAFETY: it has just been shown to be a thunk.
-        let data =
-            (offset < REGION && offset.is_multiple_of(SIZE)).then(|| unsafe { data(imp) })?;
+        let data = unsafe { data(imp) };
         stubs.iter().any(|&stub| stub as usize == data.stub.load(Acquire)).then_some(data)
     }
 }

@@ -40,7 +40,9 @@ pub unsafe extern "C-unwind" fn objc_getAssociatedObject(object: id, key: *const
 /// Removes every key from an object, whoever set it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_removeAssociatedObjects(object: id) {
-    object.inspect(|&object| association::remove_all(object));
+    if let Some(object) = object {
+        association::remove_all(object);
+    }
 }
 
 /// Stores a weak reference in a variable that holds nil or one already. Returns what it stored,

@@ -44,7 +44,9 @@ pub unsafe extern "C-unwind" fn objc_alloc_init(cls: Class) -> id {
 /// method calls this.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_send_initialize(object: id) {
-    object.inspect(|object| dispatch::initialize(object.class()));
+    if let Some(object) = object {
+        dispatch::initialize(object.class());
+    }
 }
 
 /// Makes `cls` the class of every pointer whose low three bits are `tag`, from 1 to 7. Each tag can

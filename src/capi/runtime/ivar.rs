@@ -98,17 +98,16 @@ fn set(obj: id, variable: Ivar, value: id, assumed: Ownership) {
 fn named(obj: id, name: CText) -> Ivar {
     answer(|| {
         let (class, name) = (given(obj, "object")?.class(), given(name, "ivar name")?);
-        class
-            .find_ivar(name)
-            .ok_or_else(|| refusal!("class {class} has no ivar named {name}"))
-            .map(Some)
+        let found = class.find_ivar(name);
+        found.map(Some).ok_or_else(|| refusal!("class {class} has no ivar named {name}"))
     })
 }
 
 fn set_named(obj: id, name: CText, value: *mut c_void, assumed: Ownership) -> Ivar {
+    let found = named(obj, name)?;
     // SAFETY: the value is used as an object only if the ivar owns it.
-    named(obj, name)
-        .inspect(|&found| set(obj, Some(found), unsafe { Object::from_ptr(value) }, assumed))
+    set(obj, Some(found), unsafe { Object::from_ptr(value) }, assumed);
+    Some(found)
 }
 
 /// The object in an ivar. A weak one is loaded as `objc_loadWeak` would.
@@ -138,10 +137,8 @@ pub unsafe extern "C-unwind" fn object_getInstanceVariable(
     outValue: Option<&mut *mut c_void>,
 ) -> Ivar {
     let found = named(obj, name);
-    give(
-        outValue,
-        found.and_then(|_| get(obj, found)).map_or(std::ptr::null_mut(), Object::as_ptr),
-    );
+    let value = found.and_then(|_| get(obj, found));
+    give(outValue, value.map_or(std::ptr::null_mut(), Object::as_ptr));
     found
 }
 

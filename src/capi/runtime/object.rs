@@ -48,7 +48,9 @@ pub unsafe extern "C-unwind" fn objc_constructInstance(cls: Class, bytes: *mut c
 /// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_destructInstance(obj: id) -> *mut c_void {
-    obj.inspect(|&obj| _ = instance::destruct(obj)).map_or(ptr::null_mut(), Object::as_ptr)
+    let Some(obj) = obj else { return ptr::null_mut() };
+    instance::destruct(obj);
+    obj.as_ptr()
 }
 
 /// Destructs an object and frees it, whatever its count. Returns nil.

@@ -20,12 +20,14 @@ pub(super) unsafe fn attributes<'a>(
     list: *const objc_property_attribute_t,
     count: c_uint,
 ) -> Result<Vec<Attribute<'a>>> {
-    if list.is_null() && count > 0 {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    if list.is_null() {
         refuse!("the list of {count} attributes is NULL");
     }
-    let list =
     // SAFETY: the caller's list has that many.
-        if count == 0 { &[] } else { unsafe { slice::from_raw_parts(list, count as usize) } };
+    let list = unsafe { slice::from_raw_parts(list, count as usize) };
     let convert = |it: &objc_property_attribute_t| {
         Some(Attribute { name: it.name?.bytes(), value: it.value?.bytes() })
     };

@@ -51,13 +51,8 @@ pub unsafe extern "C-unwind" fn protocol_addMethodDescription(
     isRequiredMethod: BOOL,
     isInstanceMethod: BOOL,
 ) {
-    answer(|| {
-        given(proto, "protocol")?.add_method(
-            section(isRequiredMethod, isInstanceMethod),
-            selector(name)?,
-            types,
-        )
-    })
+    let section = section(isRequiredMethod, isInstanceMethod);
+    answer(|| given(proto, "protocol")?.add_method(section, selector(name)?, types))
 }
 
 /// Makes a protocol that is not yet registered inherit from one that is.

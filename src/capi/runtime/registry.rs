@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::loader::{ClassFilter, Image};
 use crate::model::observer::{self, Callback};
 use crate::model::registry;
 use crate::sys::{Result, fatal, refusal};
@@ -50,12 +51,10 @@ pub unsafe extern "C-unwind" fn objc_getRequiredClass(name: CText) -> Class {
 pub unsafe extern "C-unwind" fn objc_getClassList(buffer: *mut Class, bufferCount: c_int) -> c_int {
     let classes = registry::all();
     let room = if buffer.is_null() { 0 } else { usize::try_from(bufferCount).unwrap_or(0) };
-    // SAFETY: the caller's buffer has that much room.
-    classes
-        .iter()
-        .take(room)
-        .enumerate()
-        .for_each(|(i, &class)| unsafe { buffer.add(i).write(Some(class)) });
+    for (index, &class) in classes.iter().take(room).enumerate() {
+        // SAFETY: the caller's buffer has that much room.
+        unsafe { buffer.add(index).write(Some(class)) };
+    }
     classes.len() as c_int
 }
 
@@ -90,9 +89,9 @@ extern "C-unwind" fn enumerate_classes(
     caller: *const c_void,
 ) {
     answer(|| {
-        let (block, filter) =
-            (given(block, "block")?, crate::loader::ClassFilter { prefix, protocol, superclass });
-        filter.enumerate(crate::loader::Image::from_handle(image, caller), block);
+        let block = given(block, "block")?;
+        let filter = ClassFilter { prefix, protocol, superclass };
+        filter.enumerate(Image::from_handle(image, caller), block);
         Ok(())
     })
 }
