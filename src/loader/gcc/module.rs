@@ -2,6 +2,7 @@
 //! runs while a class lacks its superclass. The program's code runs with no lock held.
 
 use std::ffi::CStr;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
 
 use super::records::{self, Category, Compiled, Module, Statics, Symbols};
@@ -121,6 +122,8 @@ impl Loader {
     fn link(&mut self, class: Class, superclass: Option<Class>, arrivals: &mut Vec<Arrival>) {
         let metaclass = class.metaclass();
         intake::take_over(class, ClassFlags::GCC | ClassFlags::REGISTERED);
+        // A root class need not declare its `isa`, but its instances have one.
+        class.0.instance_size.fetch_max(size_of::<Class>(), Relaxed);
         class.link(metaclass, superclass);
         self.unlinked_classes -= 1;
         if !intake::claim_name(class) {
