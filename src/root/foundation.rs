@@ -2,11 +2,13 @@
 
 use std::ffi::CStr;
 
-use crate::abi::{Bool, ClassFlags, Id, Object, Text};
+use crate::abi::{Bool, ClassFlags, Id, Object, Sel, Text};
+use crate::block::Block;
 use crate::dispatch::{Arguments, find_method, send};
 use crate::encoding::{Kind, Type};
 use crate::hook::Call;
 use crate::invocation::Slot;
+use crate::memory;
 use crate::model::registry;
 use crate::selector::{Selector, known};
 use crate::sys::{Result, refusal};
@@ -65,12 +67,12 @@ unsafe fn boxed(ty: &Type, encoding: &CStr, value: &[u128]) -> Result<Id> {
     unsafe {
         Ok(match (&ty.kind, ty.size) {
             (Kind::Object | Kind::Class, _) => value.as_ptr().cast::<Id>().read(),
-            (Kind::Block, _) => match value.as_ptr().cast::<Option<crate::block::Block>>().read() {
-                Some(block) => crate::memory::autorelease(block.copy()?.into_raw()),
+            (Kind::Block, _) => match value.as_ptr().cast::<Option<Block>>().read() {
+                Some(block) => memory::autorelease(block.copy()?.into_raw()),
                 None => None,
             },
             (Kind::Selector, _) => {
-                let name = value.as_ptr().cast::<Option<crate::abi::Sel>>().read();
+                let name = value.as_ptr().cast::<Option<Sel>>().read();
                 name.and_then(|name| string(name.canonical().name().as_c_str()))
             }
             (Kind::CString, _) => {

@@ -33,11 +33,12 @@ built_in!(
 
 /// What `-class` says, which a dynamic subclass may override.
 fn class_of(object: Object) -> Class {
-    let ask = || {
-        // SAFETY: that is the type of `class`.
-        unsafe { send::<Option<Class>>(object, known::CLASS, ()) }
-    };
-    Some(object.class()).filter(|class| class.is_meta()).or_else(ask).unwrap_or(object.class())
+    let actual = object.class();
+    if actual.is_meta() {
+        return actual;
+    }
+    // SAFETY: that is the type of `class`.
+    unsafe { send::<Option<Class>>(object, known::CLASS, ()) }.unwrap_or(actual)
 }
 
 fn perform(this: Object, selector: Option<Sel>, arguments: impl Arguments) -> Id {

@@ -1,18 +1,18 @@
 //! Classes by name. GCC's code has no references to classes: it asks again at every use.
 
 use std::ffi::c_char;
+use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::{mem, ptr};
 
 use crate::abi::{Class, ClassFlags, ClassRecord, Text};
 use crate::model::registry;
 use crate::root;
-use crate::sys::{Lock, fatal};
+use crate::sys::{CallbackCell, fatal};
 
 pub type UnknownClassHandler = unsafe extern "C-unwind" fn(*const c_char) -> Option<Class>;
 
-static HANDLER: Lock<Option<UnknownClassHandler>> = Lock::new(None);
+static HANDLER: CallbackCell<UnknownClassHandler> = CallbackCell::new();
 
 /// Answers by the address of the name, which spares measuring and hashing it. They are classes that
 /// GCC compiled, which keep their names for ever; the name is compared, as it may be a buffer.
@@ -27,17 +27,14 @@ pub(super) fn bindable(name: Text) -> Option<Class> {
 }
 
 pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassHandler> {
-    mem::replace(&mut *HANDLER.lock(), handler)
+    HANDLER.replace(handler)
 }
 
 /// Looks in the table, then asks Apple's hook, and then GCC's.
 #[inline]
 pub fn find_or_ask(name: Text) -> Option<Class> {
-    registry::look_up(name).or_else(|| {
-        let handler = *HANDLER.lock();
-        // SAFETY: the program installed it to be called like this.
-        unsafe { handler?(name.as_ptr()) }
-    })
+    // SAFETY: the program installed it to be called like this.
+    registry::look_up(name).or_else(|| unsafe { HANDLER.get()?(name.as_ptr()) })
 }
 
 #[inline]

@@ -64,8 +64,11 @@ pub unsafe fn load(module: &Module) -> Result<()> {
     ready.iter().copied().for_each(send_load);
     for (class, category) in ready {
         let category = category.map_or(ptr::null(), |category| ptr::from_ref(category).cast());
-        // SAFETY: the program sets it while no other thread is loading, to be called like this.
-        unsafe { seam::_objc_load_callback.map(|callback| callback(Some(class), category)) };
+        // SAFETY: the program sets it while no other thread is loading.
+        if let Some(callback) = unsafe { seam::_objc_load_callback } {
+            // SAFETY: the program installed it to be called like this.
+            unsafe { callback(Some(class), category) };
+        }
     }
     Ok(())
 }
@@ -109,10 +112,10 @@ impl Loader {
             Waiter::Subclass(subclass) => self.link(subclass, Some(class), arrivals),
             Waiter::Category(category) => arrivals.push((class, Some(category))),
             Waiter::Statics(statics) if class == root::gcc::PROTOCOL.class() => {
-                // SAFETY: the instances of that class are protocols.
-                statics
-                    .instances()
-                    .for_each(|instance| protocol::load(unsafe { &*instance.cast() }))
+                for instance in statics.instances() {
+                    // SAFETY: the instances of that class are protocols.
+                    protocol::load(unsafe { &*instance.cast() });
+                }
             }
             // SAFETY: the first word of a static instance is left for this.
             Waiter::Statics(statics) => statics.instances().for_each(|isa| unsafe { *isa = class }),

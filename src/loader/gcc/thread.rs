@@ -48,7 +48,9 @@ extern "C-unwind" fn run(message: *mut c_void) -> *mut c_void {
     let callback = CALLBACK.lock().filter(|_| become_multithreaded());
     // SAFETY: the program gave both to be called like this.
     unsafe {
-        callback.inspect(|callback| callback());
+        if let Some(callback) = callback {
+            callback();
+        }
         send::<()>(receiver, selector, (argument,));
     }
     ptr::null_mut()
