@@ -27,12 +27,8 @@ pub unsafe extern "C-unwind" fn objrt_signatureWithTypes(types: CText) -> id {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_signatureOfBlock(block: BlockId) -> id {
     answer(|| {
-        Signature::intern(given(
-            given(block, "block")?.checked()?.signature(),
-            "block's signature",
-        )?)?
-        .object()
-        .map(Some)
+        let types = given(block, "block")?.checked()?.signature();
+        Signature::intern(given(types, "block's signature")?)?.object().map(Some)
     })
 }
 
