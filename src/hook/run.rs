@@ -94,10 +94,14 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp
     let call = unsafe { Call::new(frame, site, signature, imp, chains) };
     let (first, second) = chains;
     call.run_steps(&first.before);
-    second.inspect(|second| call.run_steps(&second.before));
+    if let Some(second) = second {
+        call.run_steps(&second.before);
+    }
     call.run_instead();
     call.run_steps(&first.after);
-    second.inspect(|second| call.run_steps(&second.after));
+    if let Some(second) = second {
+        call.run_steps(&second.after);
+    }
     call.frame().finish(&signature.plan)
 }
 

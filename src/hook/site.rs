@@ -52,7 +52,9 @@ impl Site {
     pub fn bind(&self, selector: Selector, method: Option<Method>) {
         let signature = method
             .and_then(|m| Signature::intern(m.types()).and_then(Signature::require_method).ok());
-        signature.inspect(|&new| self.signature.store(ptr::from_ref(new).cast_mut(), Release));
+        if let Some(new) = signature {
+            self.signature.store(ptr::from_ref(new).cast_mut(), Release);
+        }
         self.hooked.store(method.map_or(selector.key(), Method::entry).as_ptr(), Release);
     }
 
