@@ -120,7 +120,10 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     selector.learn(Fact::Cached);
     let table = Table::of(class);
     let size = table.buckets().len();
-    if table.occupied() < size / 2 {
+    // A displaced entry costs a mispredicted branch on every send, so a busy class gets more room.
+    let collides = !table.get(selector.key().as_ptr().addr()).selector.key.is_null();
+    let limit = if collides && table.occupied() >= FIRST_SIZE { size / 8 } else { size / 2 };
+    if table.occupied() < limit {
         return table.insert(entry);
     }
     let grown = Table::new(FIRST_SIZE.max(size * 2), table);
