@@ -20,9 +20,11 @@ PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
 
 all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4
 
-# Cargo knows what is out of date, and leaves the archive alone if nothing is.
+# Cargo knows what is out of date, and leaves the archive alone if nothing is. Frame pointers let
+# perf follow a hooked or forwarded call.
 $(CARGO_OUT)/libobjrt.a: FORCE
-	@$(TARGET_CARGO) rustc $(CARGO_FLAGS) --lib --crate-type staticlib --features standalone
+	@$(TARGET_CARGO) rustc $(CARGO_FLAGS) --lib --crate-type staticlib --features standalone \
+	    -- -C force-frame-pointers
 
 # Remembers the profile, so that changing it relinks.
 $(BUILD)/profile: FORCE
