@@ -216,7 +216,13 @@ pub unsafe fn call_plain(frame: *mut Frame, imp: Imp, returns_integers: bool) {
         if returns_integers {
             cpu::call_for_integer(frame, imp);
         } else {
+            less_common();
             cpu::call_with_registers(frame, imp);
         }
     }
 }
+
+/// Keeps the branch that calls it out of the straight line.
+#[cold]
+#[inline]
+fn less_common() {}

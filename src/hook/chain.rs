@@ -22,6 +22,8 @@ unsafe impl Sync for Step {}
 /// that a call must follow delays its handlers.
 pub struct Steps {
     pub first: Option<Step>,
+    /// A copy of its context, which can be loaded without testing for it.
+    first_context: usize,
     pub rest: Box<[Step]>,
 }
 
@@ -32,12 +34,14 @@ impl Steps {
                 let (handler, context) = hook.entry_point();
                 Step { handler, context, hook: Arc::clone(hook) }
             });
-        Steps { first: steps.next(), rest: steps.collect() }
+        let first = steps.next();
+        let first_context = first.as_ref().map_or(0, |step| step.context.expose_provenance());
+        Steps { first, first_context, rest: steps.collect() }
     }
 
     #[inline(always)]
     pub fn first_context(&self) -> *mut c_void {
-        self.first.as_ref().map_or(std::ptr::null_mut(), |step| step.context)
+        std::ptr::with_exposed_provenance_mut(self.first_context)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Step> {
@@ -62,7 +66,7 @@ impl Chain {
     pub fn new(mut hooks: Vec<Arc<Hook>>) -> Option<Chain> {
         hooks.sort_by_key(|hook| hook.token);
         let is_variadic = hooks.iter().any(|hook| hook.options.is_variadic());
-        let Steps { first, rest } = Steps::new(&hooks, Position::Instead);
+        let Steps { first, rest, .. } = Steps::new(&hooks, Position::Instead);
         (!hooks.is_empty()).then(|| Chain {
             method: None,
             is_plain: !is_variadic && first.is_none(),

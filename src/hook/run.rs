@@ -183,14 +183,25 @@ impl Call {
         unsafe {
             if signature.is_plain && unnamed == 0 {
                 arch::call_plain(frame, self.imp.get(), signature.returns_integers);
-            } else if self.instance().is_none() {
-                // A send to nil would leave a result in memory as it was.
-                (*frame).zero_result(&signature.plan);
             } else {
-                (*frame).call(&signature.plan, self.imp.get(), unnamed);
+                self.call_with_memory(unnamed);
             }
         }
         self.has_result.set(true);
+    }
+
+    #[cold]
+    #[inline]
+    unsafe fn call_with_memory(&self, unnamed: usize) {
+        let plan = &self.signature.plan;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.instance() {
+                Some(_) => self.frame().call(plan, self.imp.get(), unnamed),
+                // A send to nil would leave a result in memory as it was.
+                None => self.frame().zero_result(plan),
+            }
+        }
     }
 
     #[inline]

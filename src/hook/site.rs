@@ -72,7 +72,7 @@ impl Site {
     /// The IMP for a call that is holding `chain`.
     #[inline(always)]
     pub fn imp_after(&self, chain: &Chain) -> Imp {
-        chain.method.unwrap_or_else(|| self.hooked()).imp()
+        chain.method.unwrap_or(self.hooked()).imp()
     }
 
     #[inline]
