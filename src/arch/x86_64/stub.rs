@@ -2,7 +2,7 @@
 //! those that make a call from a frame. All have unwind tables, since any callee may throw.
 
 use std::arch::naked_asm;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use std::mem::{MaybeUninit, transmute};
 
@@ -94,25 +94,38 @@ macro_rules! frame_stub {
 
 /// The bytes in this CPU's vector registers.
 static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
+/// The first CPUs with AVX-512, which lack VBMI2, lower their clock after any use of zmm.
+static IS_ZMM_CHEAP: AtomicBool = AtomicBool::new(false);
 
 /// Learns what the stubs need to know of this CPU.
 pub fn detect_features() {
     let doublings =
         u8::from(is_x86_feature_detected!("avx")) + u8::from(is_x86_feature_detected!("avx512f"));
     VECTOR_WIDTH.store(16 << doublings, Ordering::Relaxed);
+    IS_ZMM_CHEAP.store(is_x86_feature_detected!("avx512vbmi2"), Ordering::Relaxed);
 }
 
 /// A frame stub for a call of unknown types, whose arguments may fill ymm or zmm registers. `xsave`
 /// keeps their upper parts (components 2 and 6, which end by byte 1664) without dirtying them. It
-/// is slow, so upper halves that are all zero are only zeroed again.
+/// is slow, so upper parts that are all zero are only zeroed again.
 macro_rules! wide_frame_stub {
     ($handler:path) => {
         frame_stub!(
             $handler,
             "cmp byte ptr [rip + {width}], 32
             jb 7f
-            ja 6f
-            vorps ymm8, ymm0, ymm1
+            je 62f
+            cmp byte ptr [rip + {is_zmm_cheap}], 0
+            je 6f
+            vporq zmm8, zmm0, zmm1
+            vpternlogq zmm8, zmm2, zmm3, 0xfe
+            vpternlogq zmm8, zmm4, zmm5, 0xfe
+            vpternlogq zmm8, zmm6, zmm7, 0xfe
+            vextracti64x4 ymm9, zmm8, 1
+            vextracti128 xmm8, ymm8, 1
+            vpor ymm8, ymm8, ymm9
+            jmp 63f
+        62: vorps ymm8, ymm0, ymm1
             vorps ymm9, ymm2, ymm3
             vorps ymm10, ymm4, ymm5
             vorps ymm11, ymm6, ymm7
@@ -120,7 +133,7 @@ macro_rules! wide_frame_stub {
             vorps ymm10, ymm10, ymm11
             vorps ymm8, ymm8, ymm10
             vextractf128 xmm8, ymm8, 1
-            vptest xmm8, xmm8
+        63: vptest ymm8, ymm8
             jnz 6f
             vzeroupper
             jmp 7f
@@ -148,6 +161,7 @@ macro_rules! wide_frame_stub {
             xrstor [rsp]
         9:",
             width = sym VECTOR_WIDTH,
+            is_zmm_cheap = sym IS_ZMM_CHEAP,
         )
     };
 }
