@@ -4,10 +4,10 @@
 //! and it counts its own recursion with no atomic operation.
 
 use std::cell::RefCell;
-use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::{iter, ptr};
 
 use super::Extra;
 use crate::abi::Object;
@@ -75,8 +75,11 @@ pub fn enter(object: Object) {
         held.depth += 1;
         return;
     }
-    let guard = monitor.lock().unwrap_or_else(PoisonError::into_inner);
-    all.push(Held { object, monitor, depth: 1, _guard: guard, orphan: None });
+    // Unlike `push`, this writes the entry in place: a copy would stall on the stores before it.
+    all.extend(iter::once_with(|| {
+        let guard = monitor.lock().unwrap_or_else(PoisonError::into_inner);
+        Held { object, monitor, depth: 1, _guard: guard, orphan: None }
+    }));
 }
 
 /// Looks only at the object's address.
