@@ -2,6 +2,8 @@
 # stress FLAG...
 stress() {
     local sources=(c-tests/stress/*.c) seconds=${STRESS_SECONDS:-3}
+    # What glibc's per-thread cache holds counts as in use, and creeps up for minutes.
+    export GLIBC_TUNABLES=glibc.malloc.tcache_count=0
     # shellcheck disable=SC2086
     $CC $PROGRAM_FLAGS -fexceptions -Ic-tests "${sources[@]}" "$@" -o "$out/stress" $PROGRAM_LIBS &&
         timeout $((seconds + 300)) $RUN "$out/stress" "$seconds" "${SEED:-1}"
