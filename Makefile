@@ -9,6 +9,8 @@ include make/target.mk
 WARNINGS := -Wall -Wextra -Werror
 SONAME := libobjrt.so.0
 LIB := $(BUILD)/lib
+# A program that is linked through an alias asks for the soname, and may look only beside it.
+ALIASES := objrt/libobjc.so objrt/libobjc.so.4 objrt/$(SONAME)
 CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(TARGET:%=%/)$(PROFILE)
 SYSTEM_LIBS := -lgcc_s -lpthread -ldl -lm
 HEADERS := $(wildcard include/objc/*.h)
@@ -18,7 +20,7 @@ PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
 .PHONY: all fuzz demo check stress headers clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4
+all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(addprefix $(LIB)/,$(ALIASES))
 
 # Cargo knows what is out of date, and leaves the archive alone if nothing is. Frame pointers let
 # perf follow a hooked or forwarded call.
@@ -62,7 +64,7 @@ $(LIB)/$(SONAME): $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.map $(BUILD)/profile
 $(LIB)/libobjrt.so: $(LIB)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
-$(LIB)/objrt/libobjc.so $(LIB)/objrt/libobjc.so.4: $(LIB)/$(SONAME)
+$(addprefix $(LIB)/,$(ALIASES)): $(LIB)/$(SONAME)
 	@mkdir -p $(@D) && ln -sf ../$(SONAME) $@
 
 $(BUILD)/demo: examples/demo.c $(HEADERS) $(LIB)/libobjrt.so

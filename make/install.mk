@@ -12,7 +12,7 @@ RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir
 
 # What is installed from the build folder, by its path in both.
 INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so
-INSTALLED_LINKS := lib/libobjrt.so lib/objrt/libobjc.so lib/objrt/libobjc.so.4
+INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%)
 INSTALLED_FOLDERS := lib/objrt include/objrt/objc include/objrt
 MANUALS := $(wildcard docs/*.1)
 
