@@ -21,6 +21,10 @@ int main(void) {
         check_literal(@"8 chars!", "8 chars!", 8);
         check_literal(@"nine more", "nine more", 9);
         check_literal(@"naïve 🙂", "naïve 🙂", 8);
+        CHECK(![@"a\0b" isEqual:@"a"] && ![@"a long one\0b" isEqual:@"a long one\0c"]);
+        CHECK(![@"é\0b" isEqual:@"é\0c"] && @"a\0b".length == 3);
+        CHECK([@"a" conformsToProtocol:@protocol(NSCopying)]);
+        CHECK([^{} conformsToProtocol:@protocol(NSCopying)]);
 
         NSObject *object = [Tagged new];
         CHECK(strstr(object.description.UTF8String, "<Tagged: 0x"));

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 
 use super::define::Methods;
-use super::{aspects, object};
+use super::{aspects, object, string};
 use crate::abi::{Bool, ClassFlags, Id, Object, Text};
 use crate::model::{self, MethodDescription, Protocol, ProtocolData, ProtocolRecord, Section};
 
@@ -57,6 +57,7 @@ fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) ->
 pub fn install() {
     let root =
         define(c"NSObject", None, &[object::IDENTITY, object::COUNTING, object::INTROSPECTION]);
+    define(c"NSCopying", None, &[string::COPYING]);
     define(c"AspectToken", Some(root), &[aspects::TOKEN]);
     define(c"AspectInfo", Some(root), &[aspects::INFO]);
 }

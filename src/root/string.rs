@@ -1,6 +1,7 @@
 //! Just enough of `NSString` for literals, descriptions and the reasons of errors. The three kinds
-//! differ only in `UTF8String`, and the rest is written in terms of that.
+//! differ only in how they hold their bytes.
 
+use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_void};
 use std::hash::{BuildHasher, Hash};
 use std::slice;
@@ -17,8 +18,9 @@ pub const TINY_TAG: usize = 4;
 
 built_in!(NS_STRING exported as "NSString" {
     name: c"NSString",
-    instance_methods: &[STRING],
+    instance_methods: &[STRING, COPYING],
     class_methods: &[CLASS],
+    protocols: &[c"NSCopying"],
 });
 
 built_in!(NS_CONSTANT_STRING exported as "NSConstantString" {
@@ -60,7 +62,25 @@ struct Literal {
     data: Option<Text>,
 }
 
-const UTF16: u32 = 2;
+impl Literal {
+    fn is_utf16(&self) -> bool {
+        self.encoding & 3 == 2
+    }
+
+    fn utf8(&self) -> Option<Cow<'static, [u8]>> {
+        let (data, length) = (self.data?.as_ptr(), self.utf16_length as usize);
+        // SAFETY: the data is that many code units, or `size` bytes.
+        Some(unsafe {
+            if self.is_utf16() {
+                String::from_utf16_lossy(slice::from_raw_parts(data.cast(), length))
+                    .into_bytes()
+                    .into()
+            } else {
+                slice::from_raw_parts(data.cast(), self.size as usize).into()
+            }
+        })
+    }
+}
 
 /// A C string ends at the first zero.
 pub(super) fn to_c_string(bytes: impl Into<Vec<u8>>) -> CString {
@@ -82,24 +102,36 @@ pub fn hash(value: impl Hash) -> usize {
     HASHER.hash_one(value) as usize
 }
 
-/// The bytes of any of these strings.
-fn utf8<'a>(object: Object) -> Option<&'a [u8]> {
-    if !object.class().inherits_from(NS_STRING.class()) {
-        return None;
+/// The bytes of any of these strings. Those of a literal may include zeros.
+fn utf8<'a>(object: Object) -> Option<Cow<'a, [u8]>> {
+    let class = object.class();
+    if class == TINY_STRING.class() {
+        Some(tiny_bytes(object).into())
+    } else if class == NS_CONSTANT_STRING.class() {
+        literal(object).utf8()
+    } else if class.inherits_from(NS_STRING.class()) {
+        // SAFETY: that is the type of `UTF8String`.
+        let text = unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) };
+        Some(text?.bytes().into())
+    } else {
+        None
     }
-    // SAFETY: that is the type of `UTF8String`.
-    unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) }.map(Text::bytes)
 }
 
 /// The C string of a literal that has none of its own. Like the literal, it lives for ever.
-fn converted(literal: Object, convert: impl FnOnce() -> Vec<u8>) -> Option<Text> {
+fn converted(literal: Object, bytes: impl FnOnce() -> Option<Cow<'static, [u8]>>) -> Option<Text> {
     static CONVERTED: Lock<Map<Object, &CStr>> = Lock::new(Map::with_hasher(HASHER));
-    let leak = || &*Box::leak(to_c_string(convert()).into_boxed_c_str());
+    let leak = || &*Box::leak(to_c_string(bytes().unwrap_or_default()).into_boxed_c_str());
     Some(Text::new(CONVERTED.lock().entry(literal).or_insert_with(leak)))
 }
 
 fn tiny_length(string: Object) -> usize {
     (string.address() >> 3 & 0x1f).min(8)
+}
+
+fn tiny_bytes(string: Object) -> Vec<u8> {
+    let character = |index: usize| (string.address() >> (57 - 7 * index)) as u8 & 0x7f;
+    (0..tiny_length(string)).map(character).collect()
 }
 
 fn literal<'a>(this: Object) -> &'a Literal {
@@ -121,34 +153,29 @@ static CLASS: Methods = methods! {
 static STRING: Methods = methods! {
     fn c"UTF8String"(_) -> Option<Text> { Some(Text::new(c"")) }
     fn c"length"(this) -> usize {
-        utf8(this).map_or(0, |bytes| String::from_utf8_lossy(bytes).encode_utf16().count())
+        utf8(this).map_or(0, |bytes| String::from_utf8_lossy(&bytes).encode_utf16().count())
     }
     fn c"hash"(this) -> usize { hash(utf8(this)) }
     fn c"isEqual:"(this, other: Id) -> Bool { is_equal(this, other) }
     fn c"isEqualToString:"(this, other: Id) -> Bool { is_equal(this, other) }
     fn c"description"(this) -> Id { Some(this) }
+};
+
+pub(super) static COPYING: Methods = methods! {
     fn c"copyWithZone:"(this, _: *mut c_void) -> Id { memory::retain(this) }
 };
 
 static LITERAL: Methods = methods! {
     fn c"length"(this) -> usize { literal(this).utf16_length as usize }
     fn c"UTF8String"(this) -> Option<Text> {
-        let Literal { encoding, utf16_length, data, .. } = *literal(this);
-        if encoding & 3 != UTF16 {
-            return data;
-        }
-        // SAFETY: such a literal's data is that many code units.
-        let units = unsafe { slice::from_raw_parts(data?.as_ptr().cast(), utf16_length as usize) };
-        converted(this, || String::from_utf16_lossy(units).into())
+        let literal = literal(this);
+        if literal.is_utf16() { converted(this, || literal.utf8()) } else { literal.data }
     }
 };
 
 static TINY: Methods = methods! {
     fn c"length"(this) -> usize { tiny_length(this) }
-    fn c"UTF8String"(this) -> Option<Text> {
-        let character = |index: usize| (this.address() >> (57 - 7 * index)) as u8 & 0x7f;
-        converted(this, || (0..tiny_length(this)).map(character).collect())
-    }
+    fn c"UTF8String"(this) -> Option<Text> { converted(this, || Some(tiny_bytes(this).into())) }
 };
 
 static HEAP: Methods = methods! {
