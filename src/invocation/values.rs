@@ -12,8 +12,9 @@ use crate::abi::{Class, Id, Object, Sel};
 use crate::arch::{Frame, OwnedFrame};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
-use crate::memory::{Native, Payload, Strong};
+use crate::memory::{self, Native, Payload, Strong};
 use crate::seam;
+use crate::selector::known;
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
 /// A pointer value that an invocation owns.
@@ -31,6 +32,8 @@ impl Kept {
         unsafe {
             let object = Object::from_ptr(value)?;
             match kind {
+                // It will be freed whoever retains it, and could not be released after that.
+                Kind::Object if memory::is_dying(object) => None,
                 Kind::Object => Strong::retain(object).map(Kept::Object),
                 Kind::Block => Block::new(object).copy().or_record().map(Kept::Block),
                 _ => Some(Kept::String(CStr::from_ptr(value).to_owned())),
@@ -262,8 +265,13 @@ impl Invocation {
         if self.kept.borrow()[position].as_ref().is_some_and(|kept| kept.as_ptr() == value) {
             return;
         }
+        // An object that counts for itself does not say that it is dying.
+        let is_dealloc_target = matches!(slot, Slot::Argument(0))
+            && self.origin.live().is_some()
+            && self.selector().is_some_and(|name| name.canonical() == known::DEALLOC);
         // SAFETY: the kind gives the value's type.
-        let new = unsafe { Kept::new(&parameter.ty.kind, value) };
+        let new =
+            if is_dealloc_target { None } else { unsafe { Kept::new(&parameter.ty.kind, value) } };
         if let Some(new) = &new {
             // SAFETY: the place holds a pointer.
             unsafe { self.frame().write(place, ptr::from_ref(&new.as_ptr()).cast()) };
