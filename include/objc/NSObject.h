@@ -16,9 +16,6 @@ typedef unsigned long NSUInteger;
 // Zones are ignored.
 typedef struct _NSZone NSZone;
 
-// A position, such as AspectPositionBefore, with any of the AspectOption flags.
-typedef NSUInteger AspectOptions;
-
 // What `for (x in collection)` keeps between its calls of the collection.
 typedef struct {
     unsigned long state;
@@ -82,21 +79,6 @@ typedef struct {
                                     count:(NSUInteger)count;
 @end
 
-// An installed hook. Letting go of the token leaves the hook in place.
-@protocol AspectToken <NSObject>
-// NO if the hook is already gone.
-- (BOOL)remove;
-@end
-
-// The first parameter of a hook's block: the call that is under way.
-@protocol AspectInfo <NSObject>
-- (id)instance;
-// Invoking it from an instead hook runs the next such hook, or the method.
-- (NSInvocation *)originalInvocation;
-// An NSArray of the boxed arguments, in a process that has a Foundation.
-- (id)arguments;
-@end
-
 OBJC_ROOT_CLASS
 @interface NSObject <NSObject> {
     Class isa;
@@ -129,18 +111,6 @@ OBJC_ROOT_CLASS
 - (NSMethodSignature *)methodSignatureForSelector:(SEL)selector;
 - (void)forwardInvocation:(NSInvocation *)invocation;
 - (void)doesNotRecognizeSelector:(SEL)selector;
-
-// Hooks an instance method, for every instance. The block takes an id<AspectInfo> and then the
-// method's arguments, and may leave any off the end. Gives nil and an error if it is refused.
-+ (id<AspectToken>)aspect_hookSelector:(SEL)selector
-                           withOptions:(AspectOptions)options
-                            usingBlock:(id)block
-                                 error:(NSError **)error;
-// Likewise, for this object alone.
-- (id<AspectToken>)aspect_hookSelector:(SEL)selector
-                           withOptions:(AspectOptions)options
-                            usingBlock:(id)block
-                                 error:(NSError **)error;
 @end
 
 // A root class that forwards nearly everything. It has no init.
@@ -157,13 +127,12 @@ OBJC_ROOT_CLASS
 @end
 
 // Enough of a string for literals, descriptions and reasons.
-@interface NSString : NSObject
+@interface NSString : NSObject <NSCopying>
 + (OBJC_INSTANCETYPE)stringWithUTF8String:(const char *)text;
 - (const char *)UTF8String OBJC_INNER_POINTER;
 // In UTF-16 code units.
 - (NSUInteger)length;
 - (BOOL)isEqualToString:(NSString *)other;
-- (id)copyWithZone:(NSZone *)zone;
 @end
 
 @interface NSConstantString : NSString
@@ -175,8 +144,6 @@ OBJC_ROOT_CLASS
 - (NSInteger)code;
 - (NSString *)localizedDescription;
 @end
-
-#define AspectErrorDomain @"AspectErrorDomain"
 
 // Literals, and not symbols that could clash with a Foundation's: compare them with isEqual:.
 #define NSGenericException @"NSGenericException"
@@ -231,5 +198,7 @@ OBJC_ARC_UNAVAILABLE
 @end
 
 #endif
+
+#include <objc/NSObject+Aspects.h>
 
 #endif

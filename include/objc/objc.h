@@ -32,6 +32,11 @@
 // GCC has the basic types built in, as its own header spells them.
 #include_next <objc/objc.h>
 #else
+#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__GNU_LIBOBJC__)
+// Clang, for GCC's ABI. This is how GNUstep Base's headers know that there is a <objc/runtime.h>.
+#define __GNU_LIBOBJC__ 20110608
+#endif
+
 typedef struct objc_class *Class;
 
 struct objc_object {

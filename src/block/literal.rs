@@ -2,12 +2,17 @@
 //! associations like any other object.
 
 use std::mem::ManuallyDrop;
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use crate::abi::*;
 use crate::memory::{self, instance};
 use crate::seam;
 use crate::sys::{Result, refuse};
+
+/// GNUstep Base comes first in the link order. So a block's helpers call its half of a blocks
+/// runtime, which loses the values of `__block` variables.
+pub static IS_SHADOWED: AtomicBool = AtomicBool::new(false);
 
 /// A hand-laid literal may leave its class pointer null.
 #[repr(transparent)]
@@ -79,6 +84,9 @@ impl Block {
     }
 
     fn move_to_heap(self) -> Result<OwnedBlock> {
+        if IS_SHADOWED.load(Relaxed) && self.has(BLOCK_HAS_HELPERS) {
+            refuse!("GNUstep Base would copy what this block captures: link objrt before it");
+        }
         let class = seam::heap_block_class();
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());

@@ -57,6 +57,7 @@ unsafe extern "C-unwind" {
 unsafe extern "C" {
     pub safe fn _Unwind_GetLanguageSpecificData(context: Context) -> usize;
     pub safe fn _Unwind_GetRegionStart(context: Context) -> usize;
+    pub safe fn _Unwind_FindEnclosingFunction(return_address: usize) -> usize;
     safe fn _Unwind_GetIPInfo(context: Context, is_exact: &mut c_int) -> usize;
     safe fn _Unwind_GetCFA(context: Context) -> usize;
     fn _Unwind_SetGR(context: Context, register: c_int, value: usize);

@@ -115,8 +115,9 @@ impl Signature {
 
     pub fn from_object(object: Object) -> Result<&'static Signature> {
         let signature = Native::<&Signature>::get(object).copied();
-        signature
-            .ok_or_else(|| refusal!("an instance of {} is not a method signature", object.class()))
+        signature.ok_or_else(|| {
+            refusal!("this {} is not a method signature that objrt made", object.class())
+        })
     }
 
     /// The `NSMethodSignature`, which is immortal.

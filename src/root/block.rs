@@ -4,10 +4,11 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::define::Methods;
 use crate::abi::{BlockLiteral, Class, ClassFlags, ClassRecord, Id, Object};
-use crate::block::Block;
+use crate::block::{Block, IS_SHADOWED};
 use crate::seam::{_NSConcreteGlobalBlock, _NSConcreteMallocBlock, _NSConcreteStackBlock};
 use crate::sys::OrRecord;
 
@@ -15,6 +16,7 @@ built_in!(NS_BLOCK {
     name: c"NSBlock",
     instance_size: size_of::<BlockLiteral>(),
     instance_methods: &[METHODS],
+    protocols: &[c"NSCopying"],
 });
 
 built_in!(STACK_BLOCK {
@@ -62,7 +64,7 @@ pub fn heap_block_class() -> Class {
     Class(unsafe { &*(&raw const _NSConcreteMallocBlock).cast() })
 }
 
-/// GNUstep Base defines one of the symbols too, as a single word, and its copy wins.
+/// GNUstep Base defines one of the symbols too, as a single word, and its copy may win.
 fn is_too_small(place: *mut ClassRecord) -> bool {
     const RTLD_DL_SYMENT: libc::c_int = 1;
     let (mut image, mut symbol) = (MaybeUninit::uninit(), ptr::null_mut::<libc::Elf64_Sym>());
@@ -79,7 +81,9 @@ pub fn install() {
     unsafe {
         HEAP_BLOCK.install_at((&raw mut _NSConcreteMallocBlock).cast());
         for (class, place) in [(&STACK_BLOCK, stack.cast()), (&GLOBAL_BLOCK, global.cast())] {
-            if !is_too_small(place) {
+            if is_too_small(place) {
+                IS_SHADOWED.store(true, Relaxed);
+            } else {
                 class.install_at(place);
             }
         }

@@ -1,17 +1,6 @@
 // Base's NSObject takes block hooks, whose arguments, errors and descriptions are Base's objects.
 #include "counter.h"
-
-@interface NSObject (Aspects)
-+ (id)aspect_hookSelector:(SEL)sel
-              withOptions:(NSUInteger)options
-               usingBlock:(id)block
-                    error:(NSError **)error;
-- (id)aspect_hookSelector:(SEL)sel
-              withOptions:(NSUInteger)options
-               usingBlock:(id)block
-                    error:(NSError **)error;
-- (BOOL)remove;
-@end
+#import <objc/NSObject+Aspects.h>
 
 @interface Counter (Many)
 @end

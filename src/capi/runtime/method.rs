@@ -105,9 +105,10 @@ pub unsafe extern "C-unwind" fn method_getName(m: Method) -> SEL {
 }
 
 /// The method's own IMP, without any hooks.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getImplementation(m: Method) -> IMP {
-    Some(m?.imp())
+    crate::arch::with_return_address!(crate::loader::gcc::invocation::own_imp, 1)
 }
 
 /// The encoding of the method's result and arguments.

@@ -3,8 +3,8 @@
 
 use std::borrow::Cow;
 
-use super::protocol;
 use super::records::{self, Category, Compiled};
+use super::{invocation, protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::model::{self, Guarded, Ivar, Locked, Members, MethodSpec, Ownership, Provenance};
 use crate::root;
@@ -46,6 +46,7 @@ pub fn attach(class: Class, category: &'static Category) {
 
 pub fn compiled_members(lock: &mut Locked, side: Class) -> Members {
     let (mut members, compiled) = (Members::default(), Compiled(side));
+    invocation::note_invoker(compiled);
     for category in NOTED.open(lock).remove(&side).iter().flatten().rev() {
         add_category(&mut members, side, category);
     }

@@ -6,6 +6,7 @@
 pub mod classes;
 pub mod encoding;
 pub mod forwarding;
+pub mod invocation;
 mod members;
 mod module;
 pub mod mutex;

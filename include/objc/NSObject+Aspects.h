@@ -1,0 +1,53 @@
+// The interface of the Aspects library. <objc/NSObject.h> includes it; with a Foundation, import
+// this after the Foundation's headers instead.
+
+#ifndef OBJC_NSOBJECT_ASPECTS_H
+#define OBJC_NSOBJECT_ASPECTS_H
+
+#include <objc/aspects.h>
+
+#ifndef __NSObject_h_GNUSTEP_BASE_INCLUDE
+#include <objc/NSObject.h>
+#endif
+
+// A position, such as AspectPositionBefore, with any of the AspectOption flags.
+typedef NSUInteger AspectOptions;
+
+#ifdef __OBJC__
+
+@class NSError, NSInvocation;
+
+#define AspectErrorDomain @"AspectErrorDomain"
+
+// An installed hook. Letting go of the token leaves the hook in place.
+@protocol AspectToken <NSObject>
+// NO if the hook is already gone.
+- (BOOL)remove;
+@end
+
+// The first parameter of a hook's block: the call that is under way.
+@protocol AspectInfo <NSObject>
+- (id)instance;
+// Invoking it from an instead hook runs the next such hook, or the method.
+- (NSInvocation *)originalInvocation;
+// An NSArray of the boxed arguments, in a process that has a Foundation.
+- (id)arguments;
+@end
+
+@interface NSObject (Aspects)
+// Hooks an instance method, for every instance. The block takes an id<AspectInfo> and then the
+// method's arguments, and may leave any off the end. Gives nil and an error if it is refused.
++ (id<AspectToken>)aspect_hookSelector:(SEL)selector
+                           withOptions:(AspectOptions)options
+                            usingBlock:(id)block
+                                 error:(NSError **)error;
+// Likewise, for this object alone.
+- (id<AspectToken>)aspect_hookSelector:(SEL)selector
+                           withOptions:(AspectOptions)options
+                            usingBlock:(id)block
+                                 error:(NSError **)error;
+@end
+
+#endif
+
+#endif
