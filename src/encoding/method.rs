@@ -18,6 +18,8 @@ pub struct Parameter {
     /// Its text, with qualifiers, without the frame offset.
     pub span: Range<usize>,
     pub oneway: bool,
+    /// It is an instance of a C++ template, or holds one.
+    pub has_template: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +95,9 @@ fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
     let oneway = parser.qualifiers().contains(&b'V');
     // An array is a pointer here, even if the layout of its elements is unknown.
     let is_array = parser.peek() == Some(b'[');
+    let templates = parser.templates;
     let ty = parser.outermost_type()?;
+    let has_template = parser.templates > templates && !is_array;
     let ty = match (role, &ty.kind) {
         (Role::Argument, _) if is_array => Ok(Type::pointer(Kind::Pointer)),
         (Role::Result, _) if is_array => Err(Reason::NotPassable("an array")),
@@ -102,7 +106,8 @@ fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
         (_, Kind::Unknown) => Err(Reason::UnknownLayout),
         _ => Ok(ty),
     };
-    Ok(Parameter { ty: ty.map_err(|reason| reason.at(start))?, span: start..parser.offset, oneway })
+    let ty = ty.map_err(|reason| reason.at(start))?;
+    Ok(Parameter { ty, span: start..parser.offset, oneway, has_template })
 }
 
 /// Old compilers marked a register with `+`, and some offsets were negative.

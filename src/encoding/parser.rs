@@ -21,6 +21,8 @@ pub(super) struct Parser<'a> {
     pub offset: usize,
     /// The class names and block signatures passed so far, in order.
     pub annotations: Vec<Range<usize>>,
+    /// How many instances of C++ templates have been passed, but for those behind pointers.
+    pub templates: usize,
 }
 
 /// What surrounds the type being read.
@@ -42,7 +44,7 @@ impl<'a> Parser<'a> {
         if text.len() > MAX_LENGTH {
             return Err(Reason::TooLong.at(MAX_LENGTH));
         }
-        Ok(Parser { text, offset: 0, annotations: Vec::new() })
+        Ok(Parser { text, offset: 0, annotations: Vec::new(), templates: 0 })
     }
 
     pub(super) fn peek(&self) -> Option<u8> {
@@ -79,7 +81,9 @@ impl<'a> Parser<'a> {
         match code {
             b'@' => self.object(context),
             b'^' => {
+                let templates = self.templates;
                 self.type_or_nothing(context.inner(context.named_fields))?;
+                self.templates = templates;
                 Ok(Type::pointer(Kind::Pointer))
             }
             b'[' => self.array(context),
@@ -148,6 +152,7 @@ impl<'a> Parser<'a> {
     fn record(&mut self, closer: u8, context: Context) -> Result<Type, Error> {
         let start = self.offset - 1;
         self.tag(closer);
+        self.templates += usize::from(self.text[start..self.offset].contains(&b'<'));
         if !self.accept(b'=') {
             return self.expect(closer).map(|()| Type::UNKNOWN);
         }

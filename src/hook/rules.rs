@@ -4,7 +4,7 @@ use super::Target;
 use crate::abi::{Class, Object};
 use crate::invocation::Signature;
 use crate::selector::{Selector, known};
-use crate::sys::{Error, refusal};
+use crate::sys::{Error, refusal, refuse};
 use crate::{dispatch, memory};
 
 #[derive(Clone, Copy)]
@@ -125,7 +125,19 @@ pub fn check(
     };
     Signature::intern(method.types())
         .and_then(Signature::require_method)
+        .and_then(require_no_templates)
         .map_err(|error| Code::UnsupportedSignature.because(refusal!("{}: {error}", name())))
+}
+
+/// A C++ class with a destructor travels by address, which its encoding does not show. Of those,
+/// only the templates, such as `std::shared_ptr`, can be told from C structs.
+fn require_no_templates(signature: &'static Signature) -> Result<&'static Signature, Error> {
+    let Signature { types, plan, .. } = signature;
+    let is_result_unsure = types.result.has_template && !plan.returns_in_memory();
+    if is_result_unsure || types.arguments.iter().any(|argument| argument.has_template) {
+        refuse!("an encoding does not tell how a C++ template's instance is passed by value");
+    }
+    Ok(signature)
 }
 
 fn class_of_hookable(object: Object) -> Result<Class, Refusal> {
