@@ -171,3 +171,20 @@ vetoes() {
 }
 check "trace: examples/trace/unar-veto.c" vetoes --quiet
 check "trace: --load beside the tracer's hooks" vetoes --count
+
+loads_a_block_hook() {
+    clang-19 -fblocks -Wall -Wextra -Werror -Iinclude -shared -fPIC \
+        c-tests/trace/programs/block_hook.c -o "$traced/block.so" &&
+        says 0 "call 41" --quiet --load "$traced/block.so" lsar "$traced/files.tar"
+}
+needs clang-19 clang-19 --version && check "trace: --load with a block hook" loads_a_block_hook
+
+observes_alike() {
+    gcc -Wall -Wextra -Werror -Wno-unused-parameter -fobjc-exceptions \
+        -fconstant-string-class=NSConstantString -isystem /usr/include/GNUstep \
+        c-tests/trace/programs/observed.m -o "$traced/observed" -lgnustep-base -lobjc &&
+        "$traced/observed" >"$traced/plain" 2>&1 && has "$traced/plain" changed &&
+        exits 0 -o "$traced/tree" "$traced/observed" && cat "$traced"/{out,err} | diff "$traced/plain" -
+}
+needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &&
+    check "trace: key-value coding on an observed object" observes_alike

@@ -14,6 +14,7 @@ use crate::Failure;
 use crate::options::Options;
 
 const PRELOAD: &str = "libobjrt-trace.so";
+const RUNTIME: &str = "libobjc.so.4";
 
 /// A traced call takes kilobytes of stack, where a plain one may take a few words.
 const STACK_FACTOR: u64 = 32;
@@ -23,7 +24,7 @@ fn library_directory() -> Result<PathBuf, Failure> {
     let executable =
         env::current_exe().map_err(|e| Failure::of_file("read", "/proc/self/exe", e))?;
     let directory = executable.ancestors().nth(2).unwrap_or("/".as_ref()).join("lib/objrt");
-    for path in [PRELOAD, "libobjc.so.4"].map(|name| directory.join(name)) {
+    for path in [PRELOAD, RUNTIME].map(|name| directory.join(name)) {
         path.metadata().map_err(|error| Failure::of_file("find", &path, error))?;
     }
     // The dynamic linker splits or expands paths at these, and has no way to quote them.
@@ -58,7 +59,12 @@ pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
     let directory = library_directory()?;
     let mut command = Command::new(&options.program);
     command.args(&options.arguments).env(VARIABLE, session);
-    prepend(&mut command, "LD_PRELOAD", directory.join(PRELOAD));
+    let mut preloads = OsString::from(directory.join(PRELOAD));
+    if !options.settings.libraries.is_empty() {
+        // Their blocks need objrt's blocks runtime to come before GNUstep Base's.
+        preloads.extend([":".into(), directory.join(RUNTIME).into_os_string()]);
+    }
+    prepend(&mut command, "LD_PRELOAD", preloads.into());
     prepend(&mut command, "LD_LIBRARY_PATH", directory);
     // SAFETY: it makes only system calls.
     unsafe { command.pre_exec(enlarge_stack) };
