@@ -8,6 +8,7 @@ use crate::exception::catch::ActiveHandlers;
 use crate::hook::SpareInfos;
 use crate::loader::clang::LoadQueue;
 use crate::loader::lookup::Slot;
+use crate::memory::LastReleases;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::sys::{self, Thread};
@@ -41,6 +42,7 @@ pub extern "C" fn start() {
 pub struct ThreadLocals {
     pub pools: Pools,
     pub monitors: HeldMonitors,
+    pub last_releases: LastReleases,
     pub resolving: Resolving,
     pub infos: SpareInfos,
     pub loads: LoadQueue,

@@ -30,7 +30,8 @@ typedef NSUInteger AspectOptions;
 - (id)instance;
 // Invoking it from an instead hook runs the next such hook, or the method.
 - (NSInvocation *)originalInvocation;
-// An NSArray of the boxed arguments, in a process that has a Foundation.
+// An NSArray of the boxed arguments, in a process that has a Foundation. Retain it to keep it after
+// the block has returned.
 - (id)arguments;
 @end
 

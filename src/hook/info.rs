@@ -2,12 +2,12 @@
 //!
 //! A block may retain it, so it cannot be on the stack. One that was not retained is used again.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 
 use super::Call;
 use crate::abi::{Class, Id, Object};
-use crate::memory::{self, Native, Payload};
+use crate::memory::{self, Native, Payload, Strong};
 use crate::seam;
 use crate::sys::{OrRecord, Thread, fatal};
 
@@ -17,6 +17,7 @@ pub struct Info {
     /// What is left for a block that kept the info after it returned.
     instance: Cell<Id>,
     invocation: Cell<Id>,
+    lent: RefCell<Vec<Strong>>,
     next_spare: Cell<Id>,
 }
 
@@ -46,6 +47,20 @@ impl Info {
     pub fn call<'a>(&self) -> Option<&'a Call> {
         // SAFETY: the loan takes the call away before it ends.
         self.call.get().map(|call| unsafe { &*call })
+    }
+
+    /// Keeps an object until the block returns. A pool would keep it past the death of an argument
+    /// that is being deallocated.
+    pub fn lend(&self, object: Strong) -> Object {
+        let lent = object.get();
+        self.lent.borrow_mut().push(object);
+        lent
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_back(&self) {
+        self.lent.take();
     }
 
     pub fn instance(&self) -> Id {
@@ -127,6 +142,9 @@ fn outlive_call(object: Object, info: &Info, call: &Call) {
 impl Drop for Loan<'_> {
     #[inline(always)]
     fn drop(&mut self) {
+        if !self.info.lent.borrow().is_empty() {
+            self.info.take_back();
+        }
         // SAFETY: the runtime allocated it.
         if unsafe { memory::is_unshared(self.object) } {
             self.info.call.set(None);

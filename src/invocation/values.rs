@@ -270,8 +270,8 @@ impl Invocation {
             && self.origin.live().is_some()
             && self.selector().is_some_and(|name| name.canonical() == known::DEALLOC);
         // SAFETY: the kind gives the value's type.
-        let new =
-            if is_dealloc_target { None } else { unsafe { Kept::new(&parameter.ty.kind, value) } };
+        let own = || unsafe { Kept::new(&parameter.ty.kind, value) };
+        let new = if is_dealloc_target { None } else { own() };
         if let Some(new) = &new {
             // SAFETY: the place holds a pointer.
             unsafe { self.frame().write(place, ptr::from_ref(&new.as_ptr()).cast()) };

@@ -5,6 +5,7 @@
 //! marks the object as dying before the last one begins. The runtime's own count of the object,
 //! otherwise unused, holds that mark and counts the weak loads that are under way.
 
+use std::cell::RefCell;
 use std::mem;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
@@ -15,9 +16,9 @@ use crate::abi::{Class, ClassFlags, Imp, Object};
 use crate::dispatch::{Arguments, find_method};
 use crate::model::{self, Method};
 use crate::selector::{Selector, known};
-use crate::sys::fatal;
 use crate::sys::futex::spin_until;
 use crate::sys::stripe::{Held, Stripes};
+use crate::sys::{Thread, fatal};
 
 /// The lock is recursive, since a Foundation that checks its releases may allocate to report one.
 #[inline]
@@ -80,8 +81,42 @@ extern "C-unwind" fn guarded_release(object: Object, _: usize) {
     });
     // The last release runs `dealloc`, so it is done with no lock.
     if is_last {
+        let _noted = LastRelease::begin(object);
         release();
     }
+}
+
+/// The objects that this thread is deallocating. Most have no `Extra` to hold the mark, and no
+/// other thread may know of those.
+#[derive(Default)]
+pub struct LastReleases(RefCell<Vec<Object>>);
+
+struct LastRelease(Object);
+
+impl LastRelease {
+    fn begin(object: Object) -> LastRelease {
+        last_releases().borrow_mut().push(object);
+        LastRelease(object)
+    }
+}
+
+impl Drop for LastRelease {
+    fn drop(&mut self) {
+        end_last_release(self.0);
+    }
+}
+
+fn last_releases() -> &'static RefCell<Vec<Object>> {
+    &Thread::current().locals.last_releases.0
+}
+
+pub(super) fn is_in_last_release(object: Object) -> bool {
+    last_releases().borrow().iter().rev().any(|&dying| dying == object)
+}
+
+/// Also comes as the object is freed, since the rest of its `dealloc` may reuse the address.
+pub(super) fn end_last_release(object: Object) {
+    last_releases().borrow_mut().pop_if(|dying| *dying == object);
 }
 
 /// A weak load that is under way.

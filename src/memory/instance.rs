@@ -240,6 +240,7 @@ pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassReco
         if old.is_some() && Extra::find(object).is_some() {
             Extra::tear_down(object);
         }
+        super::foreign::end_last_release(object);
         let old = isa.load(Acquire);
         isa.store(new, std::sync::atomic::Ordering::Release);
         return Ok(old);

@@ -18,6 +18,7 @@ mod strong;
 pub mod weak;
 
 pub use extra::Extra;
+pub use foreign::LastReleases;
 pub use foundation_pools::FoundationPools;
 pub use native::*;
 pub use strong::*;

@@ -5,7 +5,7 @@ use std::mem;
 
 use super::count::Count;
 use super::header::Header;
-use super::{Extra, instance, pool};
+use super::{Extra, foreign, instance, pool};
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
 use crate::selector::known;
@@ -120,11 +120,13 @@ pub fn retain_count(object: Object) -> usize {
 }
 
 pub fn is_dying(object: Object) -> bool {
-    let in_side_table = || Extra::find(object).map(|extra| &extra.count);
-    Header::of(object)
-        .map(|header| &header.count)
-        .or_else(in_side_table)
-        .is_some_and(Count::is_dying)
+    match Header::of(object) {
+        Some(header) => header.count.is_dying(),
+        None => {
+            Extra::find(object).is_some_and(|extra| extra.count.is_dying())
+                || foreign::is_in_last_release(object)
+        }
+    }
 }
 
 /// Whether the caller's reference is all that knows of the object.

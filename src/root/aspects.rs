@@ -74,9 +74,9 @@ pub static TOKEN: Methods = methods! {
 pub static INFO: Methods = methods! {
     fn c"instance"(this) -> Id { Native::<Info>::get(this)?.instance() }
     fn c"arguments"(this) -> Id {
-        let call = Native::<Info>::get(this)?.call();
-        let call = call.ok_or_else(|| refusal!("the arguments are gone once the hook has returned"));
-        call.and_then(foundation::arguments).or_record()
+        let info = Native::<Info>::get(this)?;
+        let call = info.call().ok_or_else(|| refusal!("the arguments are gone once the hook has returned"));
+        call.and_then(foundation::arguments).or_record().map(|array| info.lend(array))
     }
     fn c"originalInvocation"(this) -> Id { Native::<Info>::get(this)?.invocation() }
 };

@@ -2,13 +2,13 @@
 
 use std::ffi::CStr;
 
-use crate::abi::{Bool, ClassFlags, Id, Object, Sel, Text};
+use crate::abi::{Bool, ClassFlags, Id, Sel, Text};
 use crate::block::Block;
 use crate::dispatch::{Arguments, find_method, send};
 use crate::encoding::{Kind, Type};
 use crate::hook::Call;
 use crate::invocation::Slot;
-use crate::memory;
+use crate::memory::{self, Strong};
 use crate::model::registry;
 use crate::selector::{Selector, known};
 use crate::sys::{Result, refusal};
@@ -25,7 +25,7 @@ unsafe fn make(class: &'static CStr, method: &'static CStr, arguments: impl Argu
     unsafe { send(class.into(), selector, arguments) }
 }
 
-/// Autoreleased, as are the results below.
+/// Autoreleased, as is an error.
 pub fn string(text: &CStr) -> Id {
     // SAFETY: that is the method's type.
     unsafe { make(c"NSString", c"stringWithUTF8String:", (text.as_ptr(),)) }
@@ -41,10 +41,11 @@ pub fn error(domain: &CStr, code: isize, description: &CStr) -> Id {
 }
 
 /// The arguments after `_cmd`, as the Aspects library boxes them.
-pub fn arguments(call: &Call) -> Result<Object> {
+pub fn arguments(call: &Call) -> Result<Strong> {
     let lacking = || refusal!("the arguments cannot be boxed without a Foundation");
     // SAFETY: that is the method's type.
-    let array = unsafe { make(c"NSMutableArray", c"array", ()) }.ok_or_else(lacking)?;
+    let array =
+        unsafe { make(c"NSMutableArray", c"new", ()) }.map(Strong::adopt).ok_or_else(lacking)?;
     let signature = call.signature();
     for (index, field) in signature.arguments.iter().enumerate().skip(2) {
         let mut value = vec![0u128; field.size.div_ceil(size_of::<u128>()).max(1)];
@@ -53,7 +54,7 @@ pub fn arguments(call: &Call) -> Result<Object> {
             call.get(Slot::Argument(index), value.as_mut_ptr().cast())?;
             let boxed = boxed(&signature.types.arguments[index].ty, &field.encoding, &value)?;
             let element = boxed.or_else(|| make(c"NSNull", c"null", ())).ok_or_else(lacking)?;
-            send::<()>(array, known::ADD_OBJECT, (element,));
+            send::<()>(array.get(), known::ADD_OBJECT, (element,));
         }
     }
     Ok(array)

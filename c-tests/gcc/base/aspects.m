@@ -12,7 +12,14 @@
 static NSArray *arguments;
 
 static void keep_arguments(void *block, id info) {
-    arguments = [info arguments];
+    [arguments release];
+    arguments = [[info arguments] retain];
+}
+
+static NSUInteger argument_count;
+
+static void count_arguments(void *block, id info) {
+    argument_count = [[info arguments] count];
 }
 
 // GCC has no blocks, so this one is written out: global, with a signature.
@@ -47,6 +54,13 @@ int main(void) {
                                    error:NULL];
     [counter setValue:9];
     EXPECT([[arguments lastObject] intValue] == 9 && [token remove]);
+
+    // An array that the block does not keep is gone before an argument can be.
+    literal.invoke = count_arguments;
+    token = [counter aspect_hookSelector:take withOptions:0 usingBlock:block error:NULL];
+    id argument = [[NSObject new] autorelease];
+    [counter take:argument :nil :0 :0 :NULL :NSMakeRange(0, 0) :NULL :0];
+    EXPECT(argument_count == 8 && [argument retainCount] == 1 && [token remove]);
 
     NSError *error = nil;
     EXPECT(![counter aspect_hookSelector:@selector(retain) withOptions:0 usingBlock:block

@@ -11,6 +11,20 @@ static void expect_nil(void) {
     EXPECT(!objc_loadWeakRetained(&weak));
 }
 
+// Its first weak reference comes too late. The object that gets its address next may have one.
+@interface Late : NSObject
+@end
+@implementation Late
+- (void)dealloc {
+    id late;
+    EXPECT(!objc_initWeak(&late, self) && !objc_loadWeakRetained(&late));
+    [super dealloc];
+    id next = [NSObject new];
+    EXPECT(objc_storeWeak(&late, next) == next);
+    [next release];
+}
+@end
+
 static void *load(void *unused) {
     while (!__atomic_load_n(&finished, __ATOMIC_SEQ_CST)) {
         Counter *counter = objc_loadWeakRetained(&weak);
@@ -31,6 +45,8 @@ int main(void) {
     [counter release];
     [counter release];
     EXPECT(deaths == 1 && !weak);
+
+    [[Late new] release];
 
     // These ignore `release`, and so never die.
     id immortals[] = {[NSNull null], @"a literal", [Counter class]};
