@@ -29,14 +29,8 @@ static void run_job(const void *what, double *figure) {
 }
 
 // Prints one row, and returns objrt's share of the best peer's figure, or zero.
-static double compare(const struct row *row, char **libraries, int count) {
-    double figures[count], best_peer = 0;
-    memset(figures, 0, sizeof figures);
-    for (int round = 0; round < rounds(); round++) {
-        progress(row->name, round);
-        for (int i = 0; i < count; i++)
-            measure_in_child(run_job, &(struct job){libraries[i], row}, &figures[i], 1);
-    }
+static double compare(const struct row *row, const double *figures, int count) {
+    double best_peer = 0;
     printf("%-24s", row->name);
     for (int i = 0; i < count; i++) {
         if (figures[i] == 0) printf(" %15s", "-");
@@ -54,11 +48,21 @@ int main(int argc, char **argv) {
         fputs("usage: peers CHART.svg LIBRARY...\n", stderr);
         return 2;
     }
+    int count = argc - 2;
+    double figures[ROW_COUNT][count];
+    memset(figures, 0, sizeof figures);
+    // Noise lasts for seconds, so each row's rounds are spread over the whole run.
+    for (int round = 0; round < rounds(); round++) {
+        progress("peers", round);
+        for (size_t row = 0; row < ROW_COUNT; row++)
+            for (int i = 0; i < count; i++)
+                measure_in_child(run_job, &(struct job){argv[2 + i], &ROWS[row]}, &figures[row][i], 1);
+    }
     printf("%-24s", "ns, or bytes");
     for (int i = 2; i < argc; i++) printf(" %15.15s", basename(argv[i]));
     printf(" %8s %6s\n", "share", "goal");
     double shares[ROW_COUNT];
-    for (size_t i = 0; i < ROW_COUNT; i++) shares[i] = compare(&ROWS[i], argv + 2, argc - 2);
+    for (size_t i = 0; i < ROW_COUNT; i++) shares[i] = compare(&ROWS[i], figures[i], count);
     write_chart(argv[1], shares);
     return 0;
 }
