@@ -86,16 +86,23 @@ pub fn enter(object: Object) {
 #[inline]
 pub fn exit(object: Object) -> Result<()> {
     let mut all = Thread::current().locals.monitors.0.borrow_mut();
+    if all.last().is_none_or(|held| held.object != object) {
+        bring_to_top(&mut all, object)?;
+    }
+    let last = all.len() - 1;
+    all[last].depth -= 1;
+    if all[last].depth == 0 {
+        all.truncate(last);
+    }
+    Ok(())
+}
+
+/// Monitors are nearly always left in the reverse order of entering them.
+#[cold]
+fn bring_to_top(all: &mut [Held], object: Object) -> Result<()> {
     let Some(index) = all.iter().rposition(|held| held.object == object) else {
         refuse!("this thread is not synchronized on {:p}", { object });
     };
-    all[index].depth -= 1;
-    if all[index].depth == 0 {
-        let last = all.len() - 1;
-        if index != last {
-            all.swap(index, last);
-        }
-        all.truncate(last);
-    }
+    all[index..].rotate_left(1);
     Ok(())
 }
