@@ -4,6 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
+use std::ptr::NonNull;
 
 use super::Call;
 use crate::abi::{Class, Id, Object};
@@ -13,11 +14,12 @@ use crate::sys::{OrRecord, Thread, fatal};
 
 #[derive(Default)]
 pub struct Info {
-    call: Cell<Option<*const Call>>,
+    call: Cell<Option<NonNull<Call>>>,
     /// What is left for a block that kept the info after it returned.
     instance: Cell<Id>,
     invocation: Cell<Id>,
     lent: RefCell<Vec<Strong>>,
+    has_lent: Cell<bool>,
     next_spare: Cell<Id>,
 }
 
@@ -46,7 +48,7 @@ impl Info {
     #[inline]
     pub fn call<'a>(&self) -> Option<&'a Call> {
         // SAFETY: the loan takes the call away before it ends.
-        self.call.get().map(|call| unsafe { &*call })
+        self.call.get().map(|call| unsafe { call.as_ref() })
     }
 
     /// Keeps an object until the block returns. A pool would keep it past the death of an argument
@@ -54,12 +56,14 @@ impl Info {
     pub fn lend(&self, object: Strong) -> Object {
         let lent = object.get();
         self.lent.borrow_mut().push(object);
+        self.has_lent.set(true);
         lent
     }
 
     #[cold]
     #[inline(never)]
     fn take_back(&self) {
+        self.has_lent.set(false);
         self.lent.take();
     }
 
@@ -121,7 +125,7 @@ impl<'a> Loan<'a> {
         let object = Thread::current().locals.infos.pop().unwrap_or_else(create);
         // SAFETY: it was made with an `Info`.
         let info: &Info = unsafe { Native::get_unchecked(object) };
-        info.call.set(Some(call));
+        info.call.set(Some(call.into()));
         Loan { object, info, call }
     }
 
@@ -142,7 +146,7 @@ fn outlive_call(object: Object, info: &Info, call: &Call) {
 impl Drop for Loan<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if !self.info.lent.borrow().is_empty() {
+        if self.info.has_lent.get() {
             self.info.take_back();
         }
         // SAFETY: the runtime allocated it.
