@@ -19,6 +19,7 @@ pub struct Info {
     instance: Cell<Id>,
     invocation: Cell<Id>,
     lent: RefCell<Vec<Strong>>,
+    /// Whether `lent` holds any, so that the usual call ends without borrowing it.
     has_lent: Cell<bool>,
     next_spare: Cell<Id>,
 }
