@@ -73,11 +73,19 @@ $(BUILD)/demo: examples/demo.c $(HEADERS) $(LIB)/libobjrt.so
 demo: $(BUILD)/demo
 	@$(RUN) $<
 
-# SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it.
+# Those of these that the user has set go into the command that reruns a failed test.
+TEST_SETTINGS := PROFILE TARGET TARGET_RUSTC CC CXX CLANG CFLAGS LDFLAGS CARGO CARGO_TARGET_DIR \
+    RUN SEED STRESS_SECONDS LOOM_MAX_PREEMPTIONS
+is_set = $(if $(filter command environment,$(origin $1)),$1)
+
+# SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it; TEST is one
+# test, as a failure names it; JOBS is how many run at once.
 check: all
-	@BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' PROGRAM_FLAGS='$(PROGRAM_FLAGS)' \
+	@exec env BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' \
 	    CXX='$(CXX)' CLANG='$(CLANG)' RUN='$(RUN)' TARGET='$(TARGET)' PROFILE='$(PROFILE)' \
-	    PROGRAM_LIBS='$(PROGRAM_LIBS)' bash c-tests/run.sh $(SUITES)
+	    SETTINGS='$(foreach name,$(TEST_SETTINGS),$(call is_set,$(name)))' \
+	    PROGRAM_FLAGS='$(PROGRAM_FLAGS)' PROGRAM_LIBS='$(PROGRAM_LIBS)' \
+	    bash c-tests/run.sh $(SUITES)
 
 # The long form of the stress suite. SEED gives it other choices.
 SECONDS ?= 600

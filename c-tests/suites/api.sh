@@ -1,5 +1,5 @@
 # The API as a whole, from the headers' own list of functions.
-api=$out/api
+api=$shared/api
 mkdir -p "$api"
 printf '#include <objc/%s>\n' $(basename -a include/objc/*.h) >"$api/public_headers.h"
 $CC -E -Iinclude "$api/public_headers.h" | awk -f c-tests/api/prototypes.awk >"$api/prototypes"
@@ -19,6 +19,6 @@ check "api: every function in the headers is exported" declared_functions_are_ex
 
 survives_nulls() {
     awk -f c-tests/api/null_calls.awk c-tests/api/not_called.txt "$api/prototypes" \
-        >"$api/null_calls.h" && run_c c-tests/api/null_arguments.c -O0 -I"$api"
+        >"$out/null_calls.h" && run_c c-tests/api/null_arguments.c -O0 -I"$api" -I"$out"
 }
 check "api: every function survives NULL in every position" survives_nulls

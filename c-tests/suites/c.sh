@@ -1,4 +1,4 @@
 # The C programs, each about one behaviour.
 for source in c-tests/{core,reflection,memory,forwarding,hooks}/*.c; do
-    check "$source" run_c "$source" -ldl -lm
+    check "$source" run_shared_c "$source"
 done

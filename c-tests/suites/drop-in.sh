@@ -4,15 +4,16 @@ needs gnustep-base-runtime command -v plparse || return 0
 needs python3 python3 --version || return 0
 needs zip zip -v || return 0
 
-inputs=$PWD/$out/drop-in-inputs scratch=$PWD/$out/drop-in
+inputs=$PWD/$shared/drop-in
 make_inputs() {
-    rm -rf "$inputs" && mkdir -p "$inputs" && python3 c-tests/gcc/inputs.py "$inputs" &&
+    mkdir -p "$inputs" && python3 c-tests/gcc/inputs.py "$inputs" &&
         cd "$inputs" && zip -q -P secret encrypted.zip xml.plist text.plist
 }
 (make_inputs) || check "the drop-in's inputs" false
 
 # transcript LIBRARY-PATH COMMAND...: all that it does, in an empty folder that is its home.
 transcript() (
+    scratch=$PWD/$out/home
     export LD_LIBRARY_PATH=$1 HOME=$scratch GNUSTEP_CONFIG_FILE=$scratch/.conf LC_ALL=C.UTF-8
     shift
     rm -rf "$scratch" && mkdir -p "$scratch" && cd "$scratch" || exit

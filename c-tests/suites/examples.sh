@@ -1,6 +1,6 @@
 # The examples that need nothing but the library.
 for source in examples/*.c; do
-    check "$source" run_c "$source"
+    check "$source" run_shared_c "$source"
 done
 
 hot_fix() {

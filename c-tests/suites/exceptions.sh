@@ -25,7 +25,7 @@ exceptions_gcc() {
     # shellcheck disable=SC2086
     $CC -fobjc-exceptions -pthread -Wall -Wextra -Werror -Wno-unused-parameter "$@" \
         -o "$out/exceptions" $PROGRAM_LIBS &&
-        run "$out/exceptions"
+        alone_if_threaded "$@" && run "$out/exceptions"
 }
 
 # These compilers and libraries are installed for the host alone.
@@ -52,7 +52,7 @@ exceptions_clang() {
 
 # exceptions_program ARGUMENT...
 exceptions_program() {
-    exceptions_clang "$@" -o "$out/exceptions" && run "$out/exceptions"
+    exceptions_clang "$@" -o "$out/exceptions" && alone_if_threaded "$@" && run "$out/exceptions"
 }
 
 arc='-fobjc-arc -fobjc-arc-exceptions'

@@ -13,7 +13,8 @@ on_both() {
 }
 
 gcc_alone() {
-    "${gobjc[@]}" "$1" -o "$(program_of "$1")" -lobjc && on_both "$(program_of "$1")"
+    "${gobjc[@]}" "$1" -o "$(program_of "$1")" -lobjc && alone_if_threaded "$1" &&
+        on_both "$(program_of "$1")"
 }
 for source in c-tests/gcc/alone/*.m; do
     check "$source" gcc_alone "$source"

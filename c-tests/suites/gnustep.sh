@@ -12,7 +12,7 @@ with_base() {
     $objc_compiler -std=gnu11 -O1 -g -Wall -Wextra -Werror -Wno-unused-parameter \
         -pthread -fobjc-exceptions -fconstant-string-class=NSConstantString -DGNUSTEP \
         -Iinclude -isystem /usr/include/GNUstep "$@" -o "$(program_of "$1")" \
-        $base_libraries && run "$(program_of "$1")"
+        $base_libraries && alone_if_threaded "$1" && run "$(program_of "$1")"
 }
 for source in c-tests/gcc/base/*.m; do
     check "$source" with_base "$source"

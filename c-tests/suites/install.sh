@@ -1,26 +1,25 @@
 # Installs outside the checkout, from the tarball and from a clone, and builds with pkg-config alone.
 needs pkg-config pkg-config --version || return 0
 needs "git, and a git checkout" git cat-file -e HEAD:Cargo.toml || return 0
+# The runner removes it.
 away=$(mktemp -d)
 
 # make_in FOLDER ARGUMENT...
-make_in() {
-    env -u MAKEFLAGS CARGO_TARGET_DIR="$outside_target" make -s PROFILE=quick -C "$@"
-}
+make_in() { outside make -s PROFILE=quick -C "$@"; }
 
 # runs_installed PREFIX SOURCE PKG-CONFIG-FLAG COMPILER-FLAG...
 runs_installed() {
     local flags
     # shellcheck disable=SC2162 # pkg-config escapes spaces
     read -a flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs $3 objrt) &&
-        $CC "$2" -o "$away/program" "${flags[@]}" "${@:4}" && "$away/program"
+        $CC "$2" -o "$out/program" "${flags[@]}" "${@:4}" && "$out/program"
 }
 
-unpack() {
-    [[ ! -d $away/tarball ]] || return 0
-    mkdir "$away/tarball" && make_in . dist &&
+make_tarball() {
+    mkdir -p "$away/tarball" && make -s dist &&
         tar -xmzf "$(ls -t build/objrt-*.tar.gz | head -n 1)" -C "$away/tarball" --strip-components=1
 }
+unpack() { MAKEFLAGS='' once tarball make_tarball; }
 
 from_tarball() {
     unpack && make_in "$away/tarball" install PREFIX="$away/my prefix" &&
@@ -35,8 +34,8 @@ linked_statically() {
 beside_rust() {
     unpack && make_in "$away/tarball" install PREFIX="$away/beside" &&
         rm "$away"/beside/lib/libobjrt.so* &&
-        rustc --edition 2024 -O --crate-type staticlib c-tests/install/neighbour.rs -o "$away/n.a" &&
-        runs_installed "$away/beside" c-tests/install/beside_rust.c --static "$away/n.a" &&
+        rustc --edition 2024 -O --crate-type staticlib c-tests/install/neighbour.rs -o "$out/n.a" &&
+        runs_installed "$away/beside" c-tests/install/beside_rust.c --static "$out/n.a" &&
         nm -gj --defined-only "$away/beside/lib/libobjrt.a" | grep -v '^$\|:$' | sort |
         diff - <(sort exports/*.txt)
 }
@@ -48,8 +47,8 @@ staged_and_removed() {
         grep -qx prefix=/usr "$usr/lib/pkgconfig/objrt.pc" &&
         ! grep -q rpath "$usr/lib/pkgconfig/objrt.pc" &&
         [[ -f $usr/lib/objrt/libobjc.so.4 && ! -e $usr/lib/libobjc.so && ! -e $usr/include/objc ]] &&
-        readelf -S "$usr/lib/libobjrt.so" >"$away/sections" &&
-        grep -q symtab "$away/sections" && ! grep -q debug_info "$away/sections" &&
+        readelf -S "$usr/lib/libobjrt.so" >"$out/sections" &&
+        grep -q symtab "$out/sections" && ! grep -q debug_info "$out/sections" &&
         make_in "$away/tarball" uninstall PREFIX=/usr DESTDIR="$away/stage" &&
         [[ $(find "$usr" ! -type d -o -name '*objrt*') == "$usr/lib/libother.so" ]]
 }
@@ -63,7 +62,7 @@ from_clone() {
     git clone -q "file://$PWD" "$away/clone" && make_in "$away/clone" install PREFIX="$away/cloned" &&
         rm -rf "$away/clone" && runs_installed "$away/cloned" examples/demo.c '' &&
         runs_installed "$away/cloned" c-tests/install/traced.c '' &&
-        "$away/cloned/bin/objrt-trace" "$away/program" 2>&1 | grep -F 'Bell ring'
+        "$away/cloned/bin/objrt-trace" "$out/program" 2>&1 | grep -F 'Bell ring'
 }
 
 check "install from the tarball, to a path with a space" from_tarball
@@ -71,5 +70,6 @@ check "install, and link statically" linked_statically
 check "install, and link beside another Rust static library" beside_rust
 check "install with DESTDIR, and uninstall" staged_and_removed
 check "install refuses a relative PREFIX" refuses_a_relative_prefix
+# Cargo cannot tell the clone from the tarball, so the tarball's tests must be over.
+wait
 check "install from a clone, and trace" from_clone
-rm -rf "$away"

@@ -12,7 +12,7 @@ shapes_from_git() {
     sed -i "s|{ path = .*|{ git = \"file://$checkout\", rev = \"$(git rev-parse HEAD)\" }|" \
         "$crate/Cargo.toml"
     sed -n '/^\[profile/,$p' Cargo.toml >>"$crate/Cargo.toml"
-    cd "$crate" && CARGO_TARGET_DIR=$outside_target $CARGO run -q --profile quick
+    cd "$crate" && outside $CARGO run -q --profile quick
 }
 
 needs python3 python3 -c 'import ctypes' &&

@@ -1,6 +1,6 @@
 # The ways to get the library into a program.
 opened_late() {
-    PROGRAM_LIBS=-ldl build_c c-tests/linking/opened_late.c &&
+    PROGRAM_LIBS=-ldl build_c c-tests/linking/opened_late.c && go_alone &&
         run "$(program_of c-tests/linking/opened_late.c)" "$BUILD/lib/libobjrt.so"
 }
 check "linking: dlopen" opened_late

@@ -18,7 +18,8 @@ run_objc() {
     program=$(program_of "$source")
     shift 2
     [[ $source == *.mm ]] && cxx=(--driver-mode=g++)
-    objc "$version" "${cxx[@]}" "$@" "$source" -o "$program" && run "$program"
+    objc "$version" "${cxx[@]}" "$@" "$source" -o "$program" &&
+        alone_if_threaded "$source" && run "$program"
 }
 
 # Every pair of a version, a level and a way of counting is in one of these.
@@ -59,28 +60,26 @@ check "objc: static library" statically
 
 # objc_library SOURCE NAME FLAG...
 objc_library() {
-    objc 2.2 -Ic-tests/objc -fPIC -shared "c-tests/objc/images/$1" -o "$images/lib$2.so" "${@:3}"
+    objc 2.2 -Ic-tests/objc -fPIC -shared "c-tests/objc/images/$1" -o "$out/lib$2.so" "${@:3}"
 }
 # objc_program SOURCE FLAG...
 objc_program() {
-    objc 2.2 -Ic-tests/objc "c-tests/objc/images/$1" -o "$images/${1%.m}" \
-        -L"$images" -Wl,-rpath,"$images",--no-as-needed "${@:2}"
+    objc 2.2 -Ic-tests/objc "c-tests/objc/images/$1" -o "$out/${1%.m}" \
+        -L"$out" -Wl,-rpath,"$PWD/$out",--no-as-needed "${@:2}"
 }
-images=$(realpath "$out")/objc-images
-mkdir -p "$images"
 
 superclass_grows() {
     objc_library ivars-base.m base "$@" && objc_library ivars-derived.m derived "$@" &&
-        objc_program ivars.m "$@" -lderived -lbase && run "$images/ivars" || return
+        objc_program ivars.m "$@" -lderived -lbase && run "$out/ivars" || return
     for growth in 3 7 20 105; do
-        objc_library ivars-base.m base "$@" -DGROWTH=$growth && run "$images/ivars" || return
+        objc_library ivars-base.m base "$@" -DGROWTH=$growth && run "$out/ivars" || return
     done
 }
 across_images() {
     objc_library host-library.m host "$@" && objc_library plugin.m plugin "$@" &&
-        cp "$images/libplugin.so" "$images/libcopy.so" &&
+        cp "$out/libplugin.so" "$out/libcopy.so" &&
         objc_program host.m "$@" -rdynamic -lhost -ldl &&
-        run "$images/host" "$images"/lib{plugin,copy}.so
+        run "$out/host" "$out"/lib{plugin,copy}.so
 }
 for flags in "-O0 -fno-objc-arc" "-O2 -fobjc-arc"; do
     # shellcheck disable=SC2086
@@ -91,14 +90,14 @@ done
 
 opens_an_image() {
     objc_library opened.m opened && objc_program opener.m -rdynamic -ldl &&
-        LIBRARY=$images/libopened.so run "$images/opener"
+        LIBRARY=$out/libopened.so run "$out/opener"
 }
 check "objc: +load opens an image" opens_an_image
 
 bad_images_are_reported() {
     objc_library unknown-version.c future && objc_program orphan.m -lfuture &&
-        ! run "$images/orphan" 2>"$images/report" &&
-        grep 'libfuture.so is ignored: its ABI version, 7, is unknown' "$images/report" &&
-        grep 'class Orphan is used, but its superclass Future is not loaded' "$images/report"
+        ! run "$out/orphan" 2>"$out/report" &&
+        grep 'libfuture.so is ignored: its ABI version, 7, is unknown' "$out/report" &&
+        grep 'class Orphan is used, but its superclass Future is not loaded' "$out/report"
 }
 check "objc: an unknown ABI version and a missing superclass" bad_images_are_reported

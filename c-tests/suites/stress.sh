@@ -6,7 +6,8 @@ stress() {
     export GLIBC_TUNABLES=glibc.malloc.tcache_count=0
     # shellcheck disable=SC2086
     $CC $PROGRAM_FLAGS -fexceptions -Ic-tests "${sources[@]}" "$@" -o "$out/stress" $PROGRAM_LIBS &&
-        timeout $((seconds + 300)) $RUN "$out/stress" "$seconds" "${SEED:-1}"
+        go_alone && timeout $((seconds + 300)) $RUN "$out/stress" "$seconds" "${SEED:-1}" || return
+    [[ -z ${STRESS_SECONDS:-} ]] || tail -n 2 "$out.log" >"$out/summary"
 }
 
 stress_with_exceptions() {
@@ -20,4 +21,3 @@ if needs g++ $CXX --version; then
 else
     check stress stress
 fi
-[[ -z ${STRESS_SECONDS:-} ]] || tail -n 2 "$out/log"

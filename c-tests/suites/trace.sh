@@ -1,8 +1,10 @@
 # objrt-trace, on real processes. A program's `//>` comments are the tree that it must give.
-traced=$PWD/$out/trace tracer=$PWD/$BUILD/bin/objrt-trace
-rm -rf "$traced" && mkdir -p "$traced"
-ending=$(program_of c-tests/trace/programs/ending.c) busy=$(program_of c-tests/trace/programs/busy.c)
-build_c c-tests/trace/programs/ending.c && build_c c-tests/trace/programs/busy.c
+tracer=$PWD/$BUILD/bin/objrt-trace
+ending=$(shared_program_of c-tests/trace/programs/ending.c)
+busy=$(shared_program_of c-tests/trace/programs/busy.c)
+out=$shared build_c c-tests/trace/programs/ending.c
+out=$shared build_c c-tests/trace/programs/busy.c
+absent=$PWD/$shared/absent
 
 trace() { timeout 120 "$tracer" "$@"; }
 
@@ -14,19 +16,20 @@ has() {
     done
 }
 
-# exits STATUS ARGUMENT...: the tracer's stderr is left in $traced/err.
+# exits STATUS ARGUMENT...: the tracer's stderr is left in $out/err.
 exits() {
-    trace "${@:2}" >"$traced/out" 2>"$traced/err"
-    [[ $? == "$1" ]] || { head "$traced/err" && echo "the status is not $1" && return 1; }
+    trace "${@:2}" >"$out/out" 2>"$out/err"
+    [[ $? == "$1" ]] || { head "$out/err" && echo "the status is not $1" && return 1; }
 }
 
 # says STATUS TEXT ARGUMENT...
-says() { exits "$1" "${@:3}" && has "$traced/err" "$2"; }
+says() { exits "$1" "${@:3}" && has "$out/err" "$2"; }
 
 # gives_tree SOURCE COMMAND...: a stalled program has a result on a line of its own, so join those.
 gives_tree() {
+    go_alone
     exits 0 --exclude-selector initialize -- "${@:2}" &&
-        sed -E 's/^\[[0-9]+\] //; s/^\[[0-9:]+\]/thread/; s/0x[0-9a-f]{5,}/0x/g' "$traced/err" |
+        sed -E 's/^\[[0-9]+\] //; s/^\[[0-9:]+\]/thread/; s/0x[0-9a-f]{5,}/0x/g' "$out/err" |
         grep -v "^objrt-trace: --exclude" | sed -zE 's/(\n(thread)? *)([-+][^\n]*\))\1([=<])/\1\3 \4/g
             s/^((thread)? *)([-+][^\n]*\))\n\1([=<])/\1\3 \4/' | diff <(sed -n 's|^ *//> ||p' "$1") -
 }
@@ -44,9 +47,9 @@ counted() {
 # ends HOW STATUS
 ends() {
     ulimit -c 0
-    says "$2" "+[Ending end:](Ending, \"$1\")" "$ending" "$1" && has "$traced/err" "] <no return>" &&
-        [[ $(<"$traced/out") == inside ]] &&
-        exits "$2" --count "$ending" "$1" && counted "$traced/err" Ending +end: 1
+    says "$2" "+[Ending end:](Ending, \"$1\")" "$ending" "$1" && has "$out/err" "] <no return>" &&
+        [[ $(<"$out/out") == inside ]] &&
+        exits "$2" --count "$ending" "$1" && counted "$out/err" Ending +end: 1
 }
 check "trace: exit" ends exit 3
 check "trace: _exit" ends _exit 4
@@ -55,12 +58,12 @@ check "trace: SIGKILL" ends kill 137
 
 # signalled SIGNAL STATUS: cat ends only when the program has.
 signalled() {
-    rm -f "$traced/pipe" && mkfifo "$traced/pipe"
-    "$tracer" -o "$traced/tree" "$ending" wait >"$traced/pipe" &
+    mkfifo "$out/pipe"
+    "$tracer" -o "$out/tree" "$ending" wait >"$out/pipe" &
     local pid=$!
-    { read -r && kill "-$1" $pid && timeout 20 cat; } <"$traced/pipe" || return
+    { read -r && kill "-$1" $pid && timeout 20 cat; } <"$out/pipe" || return
     wait $pid
-    [[ $? == "$2" ]] && { [[ $1 == KILL ]] || has "$traced/tree" "<no return>"; }
+    [[ $? == "$2" ]] && { [[ $1 == KILL ]] || has "$out/tree" "<no return>"; }
 }
 check "trace: passes on a signal that is handled" signalled USR1 10
 check "trace: passes on a fatal signal" signalled TERM 143
@@ -74,15 +77,17 @@ inherits_signals() {
 check "trace: the program inherits signal state" inherits_signals
 
 counts_exactly() {
-    exits 0 --count -o "$traced/table" "$busy" 4 20000 3 &&
-        counted "$traced/table" Busy +down: 480000 && counted "$traced/table" Busy +other 3 &&
-        awk '$2 == "+down:" { exit !($4 > 0 && $4 == $5) }' "$traced/table"
+    go_alone
+    exits 0 --count -o "$out/table" "$busy" 4 20000 3 &&
+        counted "$out/table" Busy +down: 480000 && counted "$out/table" Busy +other 3 &&
+        awk '$2 == "+down:" { exit !($4 > 0 && $4 == $5) }' "$out/table"
 }
 check "trace: counts across threads, a fork and recursion" counts_exactly
 
 loses_nothing() {
-    exits 0 -o "$traced/tree" "$busy" 4 3000 3 && [[ $(grep -c 'down:' "$traced/tree") == 72000 ]] &&
-        [[ $(grep 'down:' "$traced/tree" | cut -d' ' -f1 | sort -u | wc -l) == 8 ]]
+    go_alone
+    exits 0 -o "$out/tree" "$busy" 4 3000 3 && [[ $(grep -c 'down:' "$out/tree") == 72000 ]] &&
+        [[ $(grep 'down:' "$out/tree" | cut -d' ' -f1 | sort -u | wc -l) == 8 ]]
 }
 check "trace: a tree larger than the queue" loses_nothing
 check "trace: deep recursion" says 0 "(19999) +[Busy down:](Busy, 1)" "$busy" 1 1 20000
@@ -91,8 +96,8 @@ check "trace: the program outlives the trace's reader" reader_leaves
 
 # selects "SELECTORS" OPTION...
 selects() {
-    exits 0 --count -o "$traced/table" "${@:2}" "$busy" 1 1 1 &&
-        diff <(echo "$1") <(awk 'NR > 1 { print $2 }' "$traced/table" | sort | xargs)
+    exits 0 --count -o "$out/table" "${@:2}" "$busy" 1 1 1 &&
+        diff <(echo "$1") <(awk 'NR > 1 { print $2 }' "$out/table" | sort | xargs)
 }
 check "trace: --class" selects "+down: +other" --class 'B*'
 check "trace: --selector" selects "+down: +initialize" --selector 'd?wn:' --selector '[hi]nit*'
@@ -107,17 +112,17 @@ check "trace: no call" says 0 "no traced method was called" --selector hash "${s
 check "trace: a blacklisted selector" says 0 "retain is not traced" --selector retain "${small[@]}"
 check "trace: a refused signature" says 0 "not traced: -[Odd opaque:]" "${small[@]}"
 check "trace: a bad pattern" says 2 "is not a pattern" --class '[' true
-check "trace: no program" says 127 "cannot run" "$traced/absent"
-check "trace: not a program" says 126 "cannot run" "$traced"
-check "trace: no output folder" says 125 "cannot write" -o "$traced/absent/file" true
+check "trace: no program" says 127 "cannot run" "$absent"
+check "trace: not a program" says 126 "cannot run" "$PWD/$shared"
+check "trace: no output folder" says 125 "cannot write" -o "$absent/file" true
 check "trace: a full disk" says 125 "No space left" -o /dev/full "${small[@]}"
-check "trace: no library to load" says 125 "cannot load" --load "$traced/absent" true
+check "trace: no library to load" says 125 "cannot load" --load "$absent" true
 check "trace: not a library" says 125 "--load: " --load Makefile true
 
 relocated() {
-    local prefix="$traced/a b:c"
-    mkdir -p "$prefix" && cp -a "$BUILD"/{bin,lib} "$prefix" && ln -s "$prefix/bin/objrt-trace" "$traced" &&
-        tracer=$traced/objrt-trace &&
+    local prefix="$PWD/$out/a b:c"
+    mkdir -p "$prefix" && cp -a "$BUILD"/{bin,lib} "$prefix" &&
+        ln -s "$prefix/bin/objrt-trace" "$out" && tracer=$out/objrt-trace &&
         says 0 "+[Busy other]" sh -c '"$@" && grep -q "a b:c/lib/objrt/" /proc/$$/maps' - "${small[@]}" &&
         rm "$prefix/lib/objrt/libobjrt-trace.so" && says 125 "cannot find" true
 }
@@ -125,8 +130,9 @@ check "trace: finds its libraries beside itself" relocated
 
 # charts "CALL" ARGUMENT...
 charts() {
-    trace --chrome "$traced/chrome.json" "${@:2}"
-    python3 c-tests/trace/chrome.py "$traced/chrome.json" >"$traced/calls" && has "$traced/calls" "$1"
+    go_alone
+    trace --chrome "$out/chrome.json" "${@:2}"
+    python3 c-tests/trace/chrome.py "$out/chrome.json" >"$out/calls" && has "$out/calls" "$1"
 }
 charts_odd_names() {
     build_c "$1" && charts '"+[E\u001b[2J say\"\n\ufffd:]"' "$(program_of "$1")"
@@ -141,9 +147,9 @@ fi
 compiled_tree() {
     local source=c-tests/trace/programs/compiled.m
     # shellcheck disable=SC2086
-    "${@:2}" -fobjc-exceptions -DPLUGIN -shared -fPIC $source -o "$traced/plugin.so" $1 &&
-        "${@:2}" -fobjc-exceptions -rdynamic $source -o "$traced/compiled" $1 -ldl &&
-        gives_tree $source "$traced/compiled" "$traced/plugin.so"
+    "${@:2}" -fobjc-exceptions -DPLUGIN -shared -fPIC $source -o "$out/plugin.so" $1 &&
+        "${@:2}" -fobjc-exceptions -rdynamic $source -o "$out/compiled" $1 -ldl &&
+        gives_tree $source "$out/compiled" "$out/plugin.so"
 }
 needs clang-19 clang-19 --version && check "trace: compiled by clang" \
     compiled_tree "$PROGRAM_LIBS" clang-19 -fobjc-runtime=gnustep-2.0 -Iinclude
@@ -151,40 +157,41 @@ needs gobjc gcc -x objective-c -fsyntax-only /dev/null && check "trace: compiled
     compiled_tree -lobjc gcc -Wno-attributes
 
 needs unar command -v lsar || return 0
-mkdir "$traced/files" && printf 12345 >"$traced/files/public" && printf 678 >"$traced/files/secret"
-tar -cf "$traced/files.tar" -C "$traced" files
+archive=$PWD/$shared/files.tar
+mkdir "$shared/files" && printf 12345 >"$shared/files/public" && printf 678 >"$shared/files/secret"
+tar -cf "$archive" -C "$shared" files
 
 lists_alike() {
-    exits 0 "$@" lsar -l "$traced/files.tar" && lsar -l "$traced/files.tar" | diff - "$traced/out"
+    exits 0 "$@" lsar -l "$archive" && lsar -l "$archive" | diff - "$out/out"
 }
-lsar_tree() { lists_alike -o "$traced/tree" && has "$traced/tree" '@"files/secret"' "-[XADTarParser "; }
+lsar_tree() { lists_alike -o "$out/tree" && has "$out/tree" '@"files/secret"' "-[XADTarParser "; }
 check "trace: lsar, as a tree" lsar_tree
 check "trace: lsar, counted" lists_alike --count
 
 # vetoes OPTION...
 vetoes() {
     # shellcheck disable=SC2086
-    $CC $PROGRAM_FLAGS -shared -fPIC examples/trace/unar-veto.c -o "$traced/veto.so" &&
-        rm -rf "$traced/to" && export VETO=secret &&
-        says 0 "unar wrote 5 bytes" "$@" --load "$traced/veto.so" unar -o "$traced"/{to,files.tar} &&
-        [[ $(ls "$traced/to/files") == public ]]
+    $CC $PROGRAM_FLAGS -shared -fPIC examples/trace/unar-veto.c -o "$out/veto.so" &&
+        export VETO=secret &&
+        says 0 "unar wrote 5 bytes" "$@" --load "$out/veto.so" unar -o "$out/to" "$archive" &&
+        [[ $(ls "$out/to/files") == public ]]
 }
 check "trace: examples/trace/unar-veto.c" vetoes --quiet
 check "trace: --load beside the tracer's hooks" vetoes --count
 
 loads_a_block_hook() {
     clang-19 -fblocks -Wall -Wextra -Werror -Iinclude -shared -fPIC \
-        c-tests/trace/programs/block_hook.c -o "$traced/block.so" &&
-        says 0 "call 41" --quiet --load "$traced/block.so" lsar "$traced/files.tar"
+        c-tests/trace/programs/block_hook.c -o "$out/block.so" &&
+        says 0 "call 41" --quiet --load "$out/block.so" lsar "$archive"
 }
 needs clang-19 clang-19 --version && check "trace: --load with a block hook" loads_a_block_hook
 
 observes_alike() {
     gcc -Wall -Wextra -Werror -Wno-unused-parameter -fobjc-exceptions \
         -fconstant-string-class=NSConstantString -isystem /usr/include/GNUstep \
-        c-tests/trace/programs/observed.m -o "$traced/observed" -lgnustep-base -lobjc &&
-        "$traced/observed" >"$traced/plain" 2>&1 && has "$traced/plain" changed &&
-        exits 0 -o "$traced/tree" "$traced/observed" && cat "$traced"/{out,err} | diff "$traced/plain" -
+        c-tests/trace/programs/observed.m -o "$out/observed" -lgnustep-base -lobjc &&
+        "$out/observed" >"$out/plain" 2>&1 && has "$out/plain" changed &&
+        exits 0 -o "$out/tree" "$out/observed" && cat "$out"/{out,err} | diff "$out/plain" -
 }
 needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &&
     check "trace: key-value coding on an observed object" observes_alike
