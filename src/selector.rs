@@ -34,13 +34,18 @@ impl Named for Canonical {
     }
 }
 
-/// Facts about a selector that let a change to one of its methods skip work. None is ever unset.
-#[derive(Clone, Copy)]
-pub enum Fact {
-    Cached = 1,
-    Hooked = 2,
-    /// A class's traits, or its cached misses, depend on the methods of this name.
-    ShapesClasses = 4,
+bitflags::bitflags! {
+    /// What has happened to a selector, so that a change to a method can skip needless work. No
+    /// flag is ever unset.
+    #[derive(Clone, Copy)]
+    pub struct SelectorFlags: u8 {
+        /// Some class has had it in its cache.
+        const CACHED = 1;
+        /// Some class has had a layer, such as a hook, in front of a method of this name.
+        const LAYERED = 2;
+        /// A class's traits, or its cached misses, depend on the methods of this name.
+        const AFFECTS_TRAITS = 4;
+    }
 }
 
 /// A canonical selector, which can be compared by address.
@@ -102,13 +107,13 @@ impl Selector {
     }
 
     #[inline]
-    pub fn is(self, fact: Fact) -> bool {
-        self.key().flags.load(Relaxed) & fact as u8 != 0
+    pub fn is(self, flag: SelectorFlags) -> bool {
+        self.key().flags.load(Relaxed) & flag.bits() != 0
     }
 
-    pub fn learn(self, fact: Fact) {
-        if !self.is(fact) {
-            self.key().flags.fetch_or(fact as u8, Relaxed);
+    pub fn set(self, flag: SelectorFlags) {
+        if !self.is(flag) {
+            self.key().flags.fetch_or(flag.bits(), Relaxed);
         }
     }
 }
@@ -148,7 +153,7 @@ impl fmt::Display for Selector {
 }
 
 macro_rules! known_selectors {
-    ($($constant:ident = $name:literal $($fact:ident)?,)+) => {
+    ($($constant:ident = $name:literal $($flag:ident)?,)+) => {
         /// The selectors that the runtime itself sends or looks for.
         pub mod known {
             use super::*;
@@ -164,23 +169,23 @@ macro_rules! known_selectors {
                 for selector in [$($constant),+] {
                     table.insert(selector.0);
                 }
-                $($($constant.learn(Fact::$fact);)?)+
+                $($($constant.set(SelectorFlags::$flag);)?)+
             }
         }
     };
 }
 
 known_selectors! {
-    RETAIN = c"retain" ShapesClasses,
-    RELEASE = c"release" ShapesClasses,
-    AUTORELEASE = c"autorelease" ShapesClasses,
-    RETAIN_WEAK_REFERENCE = c"retainWeakReference" ShapesClasses,
-    ALLOWS_WEAK_REFERENCE = c"allowsWeakReference" ShapesClasses,
-    ARC_COMPLIANT = c"_ARCCompliantRetainRelease" ShapesClasses,
-    CXX_CONSTRUCT = c".cxx_construct" ShapesClasses,
-    CXX_DESTRUCT = c".cxx_destruct" ShapesClasses,
-    RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" ShapesClasses,
-    RESOLVE_CLASS_METHOD = c"resolveClassMethod:" ShapesClasses,
+    RETAIN = c"retain" AFFECTS_TRAITS,
+    RELEASE = c"release" AFFECTS_TRAITS,
+    AUTORELEASE = c"autorelease" AFFECTS_TRAITS,
+    RETAIN_WEAK_REFERENCE = c"retainWeakReference" AFFECTS_TRAITS,
+    ALLOWS_WEAK_REFERENCE = c"allowsWeakReference" AFFECTS_TRAITS,
+    ARC_COMPLIANT = c"_ARCCompliantRetainRelease" AFFECTS_TRAITS,
+    CXX_CONSTRUCT = c".cxx_construct" AFFECTS_TRAITS,
+    CXX_DESTRUCT = c".cxx_destruct" AFFECTS_TRAITS,
+    RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" AFFECTS_TRAITS,
+    RESOLVE_CLASS_METHOD = c"resolveClassMethod:" AFFECTS_TRAITS,
     LOAD = c"load",
     RETAIN_COUNT = c"retainCount",
     UNGUARDED_RELEASE = c".unguardedRelease",

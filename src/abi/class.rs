@@ -40,9 +40,9 @@ bitflags::bitflags! {
         // What the class's methods imply, worked out on demand.
         const TRAITS_KNOWN = 1 << 24;
         /// `retain`, `release` and `autorelease` need not be sent.
-        const PLAIN_COUNTING = 1 << 25;
+        const DEFAULT_COUNTING = 1 << 25;
         /// The root class counts references by means of its own.
-        const FOREIGN_COUNTING = 1 << 26;
+        const SELF_COUNTING = 1 << 26;
         /// `retainWeakReference` or `allowsWeakReference` must be sent.
         const CUSTOM_WEAK = 1 << 27;
         const CONSTRUCTS = 1 << 28;
@@ -78,7 +78,7 @@ pub struct ClassRecord {
     pub cache_mask: AtomicUsize,
     /// In a metaclass, the class that it describes.
     pub described: AtomicPtr<ClassRecord>,
-    pub gcc_protocols: *const c_void,
+    pub compiled_protocols: *const c_void,
     /// Everything else, once the class has been used.
     pub data: AtomicPtr<c_void>,
 }
@@ -87,7 +87,7 @@ const _: () = {
     assert!(offset_of!(ClassRecord, superclass) == 8);
     assert!(offset_of!(ClassRecord, flags) == 32);
     assert!(offset_of!(ClassRecord, compiled_methods) == 56);
-    assert!(offset_of!(ClassRecord, gcc_protocols) == 88);
+    assert!(offset_of!(ClassRecord, compiled_protocols) == 88);
     assert!(size_of::<ClassRecord>() == 104);
 };
 
@@ -109,7 +109,7 @@ impl ClassRecord {
             cache: AtomicPtr::new(EMPTY_CACHE),
             data: AtomicPtr::new(ptr::null_mut()),
             described: AtomicPtr::new(ptr::null_mut()),
-            gcc_protocols: ptr::null(),
+            compiled_protocols: ptr::null(),
             cache_mask: AtomicUsize::new(0),
         }
     }

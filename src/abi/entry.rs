@@ -49,7 +49,7 @@ pub struct Entry {
     /// Their meaning depends on the kind.
     pub flags: AtomicU8,
     /// A thread is changing the IMP.
-    pub is_claimed: AtomicBool,
+    pub is_imp_locked: AtomicBool,
 }
 
 impl Entry {
@@ -62,7 +62,7 @@ impl Entry {
             imp: AtomicPtr::new(imp as *mut ()),
             kind,
             flags,
-            is_claimed: AtomicBool::new(false),
+            is_imp_locked: AtomicBool::new(false),
         }
     }
 

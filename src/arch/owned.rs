@@ -18,7 +18,7 @@ fn indirect_places(plan: &Plan) -> impl Iterator<Item = &Place> {
 impl OwnedFrame {
     /// For a call that needs nothing but registers. Its values are not set.
     #[inline(always)]
-    pub fn plain() -> OwnedFrame {
+    pub fn registers_only() -> OwnedFrame {
         OwnedFrame { frame: Frame::outgoing(std::ptr::null_mut()), _memory: None }
     }
 

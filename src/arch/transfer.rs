@@ -210,7 +210,7 @@ unsafe fn extend(value: *const u8, size: usize, signed: bool) -> u64 {
 /// # Safety
 /// The frame must hold a call of `imp` that fits the registers.
 #[inline(always)]
-pub unsafe fn call_plain(frame: *mut Frame, imp: Imp, returns_integers: bool) {
+pub unsafe fn call_without_stack(frame: *mut Frame, imp: Imp, returns_integers: bool) {
     // SAFETY: the caller's promise.
     unsafe {
         if returns_integers {

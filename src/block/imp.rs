@@ -2,7 +2,7 @@
 
 use super::Block;
 use crate::abi::{BLOCK_RETURNS_IN_MEMORY, Imp, Object};
-use crate::sys::{Result, refuse, thunk};
+use crate::sys::{Result, refuse, trampoline};
 use crate::{arch, encoding};
 
 const STUBS: [Imp; 2] = [arch::block_stub, arch::block_stub_stret];
@@ -19,13 +19,13 @@ fn returns_in_memory(block: Block) -> bool {
 pub fn create(block: Block) -> Result<Imp> {
     let copy = block.checked()?.copy()?;
     let stub = STUBS[usize::from(returns_in_memory(block))];
-    let imp = thunk::allocate(stub, copy.get().object().as_ptr::<u8>())?;
+    let imp = trampoline::allocate(stub, copy.get().object().as_ptr::<u8>())?;
     copy.into_raw();
     Ok(imp)
 }
 
 fn as_block(imp: Imp, context: Option<*mut u8>) -> Result<Block> {
-    // SAFETY: the context of a thunk that leads to these stubs is a block.
+    // SAFETY: the context of a trampoline that leads to these stubs is a block.
     match context.and_then(|block| unsafe { Object::from_ptr(block).map(|b| Block::new(b)) }) {
         Some(block) => Ok(block),
         None => refuse!("IMP {imp:p} was not made from a block"),
@@ -33,9 +33,9 @@ fn as_block(imp: Imp, context: Option<*mut u8>) -> Result<Block> {
 }
 
 pub fn block_of(imp: Imp) -> Result<Block> {
-    as_block(imp, thunk::context(imp, &STUBS))
+    as_block(imp, trampoline::context(imp, &STUBS))
 }
 
 pub fn remove(imp: Imp) -> Result<()> {
-    as_block(imp, thunk::free(imp, &STUBS)).map(Block::release)
+    as_block(imp, trampoline::free(imp, &STUBS)).map(Block::release)
 }

@@ -76,7 +76,7 @@ impl Block {
     #[inline]
     pub fn copy(self) -> Result<OwnedBlock> {
         if self.has(BLOCK_ON_HEAP) {
-            memory::stock_retain(self.0);
+            memory::root_retain(self.0);
         } else if !self.has(BLOCK_IS_GLOBAL) {
             return self.move_to_heap();
         }
@@ -111,7 +111,7 @@ impl Block {
     #[inline]
     pub fn release(self) {
         if self.has(BLOCK_ON_HEAP) {
-            memory::stock_release(self.0);
+            memory::root_release(self.0);
         }
     }
 

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::abi::{Cache, Class, EMPTY_CACHE, Entry, VACANT};
 use crate::model::Locked;
-use crate::selector::{Fact, Selector};
+use crate::selector::{Selector, SelectorFlags};
 
 const BUCKET: usize = size_of::<AtomicPtr<Entry>>();
 const FIRST_SIZE: usize = 16;
@@ -117,7 +117,7 @@ fn probe_further(table: Table, key: *const Entry) -> Option<&'static Entry> {
 }
 
 pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static Entry) {
-    selector.learn(Fact::Cached);
+    selector.set(SelectorFlags::CACHED);
     let table = Table::of(class);
     let size = table.buckets().len();
     // A displaced entry costs a mispredicted branch on every send, so a busy class gets more room.

@@ -4,15 +4,15 @@ use super::cache;
 use crate::abi::{Class, ClassFlags};
 use crate::model::{self, Locked, registry};
 use crate::seam;
-use crate::selector::{Fact, Selector};
+use crate::selector::{Selector, SelectorFlags};
 
 pub use cache::evict as forget_here;
 
 pub fn method_added(lock: &mut Locked, class: Class, selector: Selector) {
-    if selector.is(Fact::Hooked) {
+    if selector.is(SelectorFlags::LAYERED) {
         seam::rebind_hooks(lock, class, Some(selector));
     }
-    if selector.is(Fact::ShapesClasses) {
+    if selector.is(SelectorFlags::AFFECTS_TRAITS) {
         reshaped(lock, class);
     } else {
         forget(lock, class, selector);
@@ -21,7 +21,7 @@ pub fn method_added(lock: &mut Locked, class: Class, selector: Selector) {
 
 /// Makes the class and those below it look `selector` up afresh.
 pub fn forget(lock: &mut Locked, class: Class, selector: Selector) {
-    if selector.is(Fact::Cached) {
+    if selector.is(SelectorFlags::CACHED) {
         class.subtree(lock).into_iter().for_each(|below| cache::evict(lock, below, selector));
     }
 }
@@ -30,7 +30,7 @@ pub fn forget(lock: &mut Locked, class: Class, selector: Selector) {
 /// what its class has cached as missing, so that goes too.
 pub fn reshaped(lock: &mut Locked, class: Class) {
     for below in class.subtree(lock) {
-        below.clear(ClassFlags::TRAITS_KNOWN | ClassFlags::PLAIN_COUNTING);
+        below.clear(ClassFlags::TRAITS_KNOWN | ClassFlags::DEFAULT_COUNTING);
         cache::flush(lock, below);
         cache::flush(lock, below.non_meta());
     }

@@ -7,7 +7,7 @@ use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel};
 use crate::arch::{Exit, Frame, Returning};
 use crate::model::{self, Method};
 use crate::seam;
-use crate::selector::{Fact, Selector};
+use crate::selector::{Selector, SelectorFlags};
 
 /// What a send runs. This may run `+initialize` and a resolver.
 #[inline]
@@ -72,7 +72,9 @@ fn resolve_uncached(class: Class, selector: Selector) -> &'static Entry {
 fn search(class: Class, selector: Selector, resolver_was_asked: bool) -> Option<&'static Entry> {
     let lock = &mut model::lock();
     let entry = match class.search(lock, selector) {
-        Some(method) if selector.is(Fact::Hooked) => seam::entry_with_hooks(lock, class, method),
+        Some(method) if selector.is(SelectorFlags::LAYERED) => {
+            seam::entry_with_hooks(lock, class, method)
+        }
         Some(method) => method.entry(),
         None if !resolver_was_asked && resolver::exists(lock, class) => return None,
         None => selector.key(),

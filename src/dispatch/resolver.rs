@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::send;
 use crate::abi::{Bool, Class};
-use crate::model::{self, Locked, Provenance};
+use crate::model::{self, Locked, MethodKind};
 use crate::selector::{Selector, known};
 use crate::sys::Thread;
 
@@ -28,7 +28,10 @@ fn resolvers(class: Class) -> impl Iterator<Item = (Class, Selector)> {
 }
 
 fn is_implemented(lock: &mut Locked, (receiver, resolver): (Class, Selector)) -> bool {
-    receiver.metaclass().search(lock, resolver).is_some_and(|method| !method.is(Provenance::Stock))
+    receiver
+        .metaclass()
+        .search(lock, resolver)
+        .is_some_and(|method| !method.is(MethodKind::Default))
 }
 
 pub fn exists(lock: &mut Locked, class: Class) -> bool {

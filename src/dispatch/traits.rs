@@ -4,8 +4,8 @@
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Class, ClassFlags};
-use crate::model::{self, Locked, Method, Ownership, Provenance};
-use crate::selector::{Fact, Selector, known};
+use crate::model::{self, Locked, Method, MethodKind, Ownership};
+use crate::selector::{Selector, SelectorFlags, known};
 
 impl Class {
     /// The class's flags, traits included.
@@ -29,7 +29,8 @@ impl Class {
         let above = self.superclass()?.flags() & ClassFlags::TRAITS;
         let data = self.data(lock);
         let mut selectors = data.methods.newest_first().map(Method::selector);
-        let differs = data.weak_layout.is_some() || selectors.any(|it| it.is(Fact::ShapesClasses));
+        let differs =
+            data.weak_layout.is_some() || selectors.any(|it| it.is(SelectorFlags::AFFECTS_TRAITS));
         (above.contains(ClassFlags::TRAITS_KNOWN) && !differs).then_some(above)
     }
 
@@ -39,9 +40,10 @@ impl Class {
         let weak = [known::RETAIN_WEAK_REFERENCE, known::ALLOWS_WEAK_REFERENCE];
 
         let mut traits = ClassFlags::TRAITS_KNOWN;
-        traits.set(ClassFlags::PLAIN_COUNTING, !counting.iter().any(|&s| self.overrides(lock, s)));
+        traits
+            .set(ClassFlags::DEFAULT_COUNTING, !counting.iter().any(|&s| self.overrides(lock, s)));
         traits.set(
-            ClassFlags::FOREIGN_COUNTING,
+            ClassFlags::SELF_COUNTING,
             !root.is(ClassFlags::BUILT_IN) && root.overrides(lock, known::RETAIN),
         );
         traits.set(ClassFlags::CUSTOM_WEAK, weak.iter().any(|&s| self.overrides(lock, s)));
@@ -60,7 +62,7 @@ impl Class {
             let is_vouched_for = is_vouched_for.filter(|_| !method.owner().is(ClassFlags::GCC));
             // A built-in subclass, such as the pool, overrides these for a reason.
             let is_stock =
-                method.is(Provenance::Stock) && method.owner().non_meta().superclass().is_none();
+                method.is(MethodKind::Default) && method.owner().non_meta().superclass().is_none();
             !is_stock && is_vouched_for.is_none()
         })
     }

@@ -57,7 +57,9 @@ impl BlockHandler {
         let (ours, theirs, block) = (self.signature, call.signature(), self.block.get());
         let loan = Loan::new(call);
 
-        if !(ours.is_plain && ours.returns_integers) || theirs.returning.receiver_register() != 0 {
+        if !(ours.is_register_only && ours.returns_integers)
+            || theirs.returning.receiver_register() != 0
+        {
             return self.run_rearranged(call, loan);
         }
         // The block's arguments travel just as the method's do.

@@ -12,14 +12,14 @@ use super::site::Site;
 use crate::abi::{Entry, Imp};
 use crate::arch::{self, Exit, Frame};
 use crate::model::{self, Method};
-use crate::sys::{fatal, thunk};
+use crate::sys::{fatal, trampoline};
 
 const STUB: [Imp; 1] = [arch::kept_imp_stub];
 
 pub struct KeptImp {
     site: &'static Site,
     remembered: Imp,
-    thunk: Imp,
+    trampoline: Imp,
     older: *mut KeptImp,
 }
 
@@ -33,7 +33,7 @@ impl KeptImps {
         // SAFETY: the list only grows for as long as its site lives.
         let mut all =
             unsafe { iter::successors(self.0.load(Acquire).as_ref(), |kept| kept.older.as_ref()) };
-        all.find(|kept| ptr::fn_addr_eq(kept.remembered, imp)).map(|kept| kept.thunk)
+        all.find(|kept| ptr::fn_addr_eq(kept.remembered, imp)).map(|kept| kept.trampoline)
     }
 
     #[cold]
@@ -43,11 +43,11 @@ impl KeptImps {
         self.find(remembered).unwrap_or_else(|| {
             let kept = Box::leak(Box::<KeptImp>::new_uninit());
             // Giving the plain IMP instead would skip hooks that may be guarding something.
-            let thunk =
-                thunk::allocate(STUB[0], kept.as_ptr()).unwrap_or_else(|error| fatal(error));
+            let trampoline =
+                trampoline::allocate(STUB[0], kept.as_ptr()).unwrap_or_else(|error| fatal(error));
             let older = self.0.load(Acquire);
-            self.0.store(kept.write(KeptImp { site, remembered, thunk, older }), Release);
-            thunk
+            self.0.store(kept.write(KeptImp { site, remembered, trampoline, older }), Release);
+            trampoline
         })
     }
 }
@@ -58,7 +58,7 @@ impl Drop for KeptImps {
         while !next.is_null() {
             // SAFETY: `add` leaked it, and its class is being disposed of.
             let kept = unsafe { Box::from_raw(next) };
-            thunk::free::<KeptImp>(kept.thunk, &STUB);
+            trampoline::free::<KeptImp>(kept.trampoline, &STUB);
             next = kept.older;
         }
     }
@@ -73,8 +73,8 @@ pub fn keepable_imp(site: &'static Entry) -> Imp {
 
 /// When a swizzler puts its "original" back, the method gets its old IMP and not our stand-in.
 pub fn without_hooks(method: Method, imp: Imp) -> Imp {
-    // SAFETY: the context of such a thunk is its record, and the runtime lock is held.
-    let kept = thunk::context::<KeptImp>(imp, &STUB).map(|kept| unsafe { &*kept });
+    // SAFETY: the context of such a trampoline is its record, and the runtime lock is held.
+    let kept = trampoline::context::<KeptImp>(imp, &STUB).map(|kept| unsafe { &*kept });
     kept.filter(|kept| ptr::eq(kept.site.hooked(), method.entry()))
         .map_or(imp, |kept| kept.remembered)
 }

@@ -10,7 +10,7 @@ use super::chain::Chain;
 use super::record::Hook;
 use super::station;
 use crate::abi::{Class, ClassRecord, Entry, Object};
-use crate::memory::{Extra, instance};
+use crate::memory::{SideData, instance};
 use crate::model::{self, Locked};
 use crate::selector::Selector;
 use crate::sys::hazard::Published;
@@ -84,7 +84,7 @@ impl Drop for ObjectHooks {
 }
 
 pub fn hooks_of(lock: &mut Locked, object: Object) -> Vec<Arc<Hook>> {
-    Extra::find(object)
+    SideData::find(object)
         .and_then(|extra| extra.hooks.current(lock))
         .map(|(_, hooks)| hooks)
         .unwrap_or_default()
@@ -100,7 +100,7 @@ fn publish(
     changed: Option<Selector>,
     moves: Moves,
 ) -> Class {
-    let (extra, was) = (Extra::of(object), object.class());
+    let (extra, was) = (SideData::of(object), object.class());
     let old = extra.hooks.current(lock);
     hooks.iter().for_each(|hook| station::mark(lock, class, hook));
     if let Some(selector) = changed {
@@ -158,7 +158,7 @@ pub fn set_hooked_class(object: Object, class: Class) -> Class {
     publish(lock, object, class, &hooks, None, Moves::Always)
 }
 
-pub fn object_died(extra: &Extra) {
+pub fn object_died(extra: &SideData) {
     let lock = &mut model::lock();
     let Some((marked, hooks)) = extra.hooks.current(lock) else { return };
     extra.hooks.marked.store(ptr::null_mut(), Release);

@@ -92,7 +92,7 @@ impl Options {
     }
 
     /// Whether the hook stands in the way of later ones in its hierarchy.
-    pub fn claims_hierarchy(self) -> bool {
+    pub fn reserves_hierarchy(self) -> bool {
         self.0 & Self::IGNORE_HIERARCHY == 0
     }
 

@@ -12,8 +12,8 @@ use super::site::Site;
 use crate::abi::{Id, Imp, Object};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::Signature;
-use crate::memory::Extra;
-use crate::sys::{self, hazard::Held};
+use crate::memory::SideData;
+use crate::sys::{self, hazard::Protected};
 
 /// How much of the caller's stack a variadic method is given, beyond its named arguments.
 const VARIADIC_BYTES: usize = 2048;
@@ -36,7 +36,7 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         call.call_method(frame, signature, 0);
         call.run_steps_with(&chain.after, after_context);
         mem::forget(call);
-        if signature.is_plain { Exit::RETURN } else { (*frame).finish(&signature.plan) }
+        if signature.is_register_only { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
 }
 
@@ -46,13 +46,16 @@ unsafe fn only_plain_chain(
     frame: *mut Frame,
     site: &Site,
     signature: &Signature,
-) -> Option<Held<Chain>> {
+) -> Option<Protected<Chain>> {
     let chain = if !site.is_marked() {
         site.chain.try_hold()?
     } else if site.chain.is_empty() {
         // SAFETY: the caller's promise.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        Extra::of_plain(receiver, site.class)?.hooks.chain(site.entry.selector.key)?.try_hold()?
+        SideData::of_plain(receiver, site.class)?
+            .hooks
+            .chain(site.entry.selector.key)?
+            .try_hold()?
     } else {
         return None;
     };
@@ -64,7 +67,7 @@ unsafe fn only_plain_chain(
 unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
     // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
     let receiver: Object = unsafe {
-        if signature.is_plain {
+        if signature.is_register_only {
             (*frame).register::<Id>(0)
         } else {
             (*frame).receiver(signature.returning)
@@ -81,7 +84,7 @@ pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp
     let find_own = || {
         // SAFETY: the caller's promise.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        Extra::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
+        SideData::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
     };
     let own = if site.is_marked() { find_own() } else { None };
     let imp = imp.unwrap_or_else(|| shared.as_ref().map_or(site.imp(), |c| site.imp_after(c)));
@@ -181,8 +184,8 @@ impl Call {
     unsafe fn call_method(&self, frame: *mut Frame, signature: &Signature, unnamed: usize) {
         // SAFETY: the frame holds a call of this method.
         unsafe {
-            if signature.is_plain && unnamed == 0 {
-                arch::call_plain(frame, self.imp.get(), signature.returns_integers);
+            if signature.is_register_only && unnamed == 0 {
+                arch::call_without_stack(frame, self.imp.get(), signature.returns_integers);
             } else {
                 self.call_with_memory(unnamed);
             }

@@ -10,7 +10,7 @@ use super::site::Site;
 use crate::abi::{Class, Entry};
 use crate::dispatch;
 use crate::model::{Guarded, Locked, Method};
-use crate::selector::{Fact, Selector};
+use crate::selector::{Selector, SelectorFlags};
 use crate::sys::{HASHER, Map};
 
 struct Station {
@@ -36,7 +36,7 @@ fn find(lock: &mut Locked, class: Class, selector: Selector) -> Option<&mut Stat
 
 fn open<'a>(lock: &'a mut Locked, class: Class, hook: &Hook) -> &'a mut Station {
     let Hook { selector, signature, .. } = *hook;
-    selector.learn(Fact::Hooked);
+    selector.set(SelectorFlags::LAYERED);
     STATIONS.open(lock).entry(class).or_default().entry(selector).or_insert_with(|| Station {
         site: Box::new(Site::new(class, selector, signature)),
         hooks: Vec::new(),
@@ -96,13 +96,14 @@ pub fn hooks_of(lock: &mut Locked, class: Class) -> impl Iterator<Item = &Arc<Ho
 
 /// A superclass or subclass that has a class hook on `selector`.
 pub fn hooked_relative(lock: &mut Locked, class: Class, selector: Selector) -> Option<Class> {
-    if !selector.is(Fact::Hooked) {
+    if !selector.is(SelectorFlags::LAYERED) {
         return None;
     }
     let below = class.subtree(lock);
     let mut relatives = class.ancestry().chain(below).filter(|&relative| relative != class);
-    let is_claimed = |s: &mut Station| s.hooks.iter().any(|hook| hook.options.claims_hierarchy());
-    relatives.find(|&relative| find(lock, relative, selector).is_some_and(is_claimed))
+    let is_imp_locked =
+        |s: &mut Station| s.hooks.iter().any(|hook| hook.options.reserves_hierarchy());
+    relatives.find(|&relative| find(lock, relative, selector).is_some_and(is_imp_locked))
 }
 
 fn hooks_changed(lock: &mut Locked, class: Class, selector: Selector) {

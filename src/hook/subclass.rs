@@ -7,7 +7,7 @@ use std::mem;
 use super::rules::{Code, Refusal};
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
 use crate::dispatch::{self, Arguments};
-use crate::memory::{self, Extra};
+use crate::memory::{self, SideData};
 use crate::model::{Locked, pair, registry};
 use crate::selector::known;
 
@@ -28,7 +28,7 @@ pub fn must_stay(object: Object) -> bool {
 /// The class that an object of `class` is to have while it is hooked.
 pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, Refusal> {
     if class.is(ClassFlags::HIDDEN)
-        || Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty())
+        || SideData::find(object).is_some_and(|extra| !extra.hooks.is_empty())
     {
         return Ok(class);
     }

@@ -138,7 +138,7 @@ impl Invocation {
         let signature = self.signature;
         if signature.fits_registers && engine != Engine::Libffi {
             // SAFETY: the program vouches that the signature is that of the method.
-            unsafe { arch::call_plain(self.frame(), imp, signature.returns_integers) };
+            unsafe { arch::call_without_stack(self.frame(), imp, signature.returns_integers) };
         } else {
             self.call_in_general(imp, engine)?;
         }

@@ -25,7 +25,7 @@ pub struct Signature {
     pub plan: Plan,
     pub fits_registers: bool,
     /// It fits the registers, and so does its result.
-    pub is_plain: bool,
+    pub is_register_only: bool,
     pub returns_integers: bool,
     pub returning: Returning,
     pub types: MethodTypes,
@@ -94,7 +94,7 @@ impl Signature {
             |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
         Ok(Signature {
             fits_registers: plan.fits_registers(),
-            is_plain: plan.fits_registers() && !plan.returns_in_memory(),
+            is_register_only: plan.fits_registers() && !plan.returns_in_memory(),
             returns_integers: plan.returns_integers(),
             returning: plan.returning(),
             result: field((&types.result, &plan.result)),

@@ -80,12 +80,12 @@ impl Invocation {
     pub fn create<'a>(signature: &'static Signature) -> Result<(Strong, &'a Invocation)> {
         let (object, invocation) = Native::create_in_place(|| Invocation {
             signature,
-            values: UnsafeCell::new(OwnedFrame::plain()),
+            values: UnsafeCell::new(OwnedFrame::registers_only()),
             kept: RefCell::default(),
             retains: Cell::new(false),
             origin: Origin::default(),
         })?;
-        if signature.is_plain {
+        if signature.is_register_only {
             invocation.frame().zero_registers();
         } else {
             // SAFETY: nothing else has the values yet.
@@ -155,7 +155,7 @@ impl Invocation {
     #[inline]
     pub unsafe fn load_arguments(&self, frame: &mut Frame) {
         let places = &self.signature.plan.arguments;
-        if self.signature.is_plain {
+        if self.signature.is_register_only {
             self.frame().copy_argument_registers(frame);
         } else {
             // SAFETY: the caller's promise.
@@ -180,7 +180,7 @@ impl Invocation {
     #[inline]
     pub unsafe fn store_result(&self, frame: &mut Frame) {
         let place = &self.signature.plan.result;
-        if self.signature.is_plain {
+        if self.signature.is_register_only {
             frame.copy_result_registers(self.frame());
         } else {
             // SAFETY: the caller's promise.

@@ -4,9 +4,9 @@ pub mod clang;
 mod enumerate;
 pub mod gcc;
 mod image;
-mod intake;
 pub mod lookup;
 pub mod names;
+mod register;
 
 pub use enumerate::ClassFilter;
 pub use image::Image;

@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::{Extra, Strong};
+use super::{SideData, Strong};
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
@@ -38,15 +38,15 @@ fn hold(value: Object, policy: usize) -> Result<Option<Value>> {
 
 pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
     let old = match value.map(|value| hold(value, policy)).transpose()?.flatten() {
-        Some(new) => Extra::of(object).associations.lock().insert(key, new),
-        None => Extra::find(object).and_then(|extra| extra.associations.lock().remove(&key)),
+        Some(new) => SideData::of(object).associations.lock().insert(key, new),
+        None => SideData::find(object).and_then(|extra| extra.associations.lock().remove(&key)),
     };
     drop(old);
     Ok(())
 }
 
 pub fn get(object: Object, key: usize) -> Id {
-    let associations = Extra::find(object)?.associations.lock();
+    let associations = SideData::find(object)?.associations.lock();
     let share = match associations.get(&key)? {
         Value::Assigned(value) => return Some(*value),
         Value::Owned(value) => return Some(value.get()),
@@ -57,13 +57,13 @@ pub fn get(object: Object, key: usize) -> Id {
 }
 
 pub fn remove_all(object: Object) {
-    if let Some(extra) = Extra::find(object) {
+    if let Some(extra) = SideData::find(object) {
         remove_all_from(extra);
     }
 }
 
 /// Gives whether there were any.
-pub(super) fn remove_all_from(extra: &Extra) -> bool {
+pub(super) fn remove_all_from(extra: &SideData) -> bool {
     let removed = mem::take(&mut *extra.associations.lock());
     !removed.is_empty()
 }

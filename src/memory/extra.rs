@@ -16,7 +16,7 @@ use crate::abi::{Class, Object};
 use crate::seam;
 use crate::sys::{HASHER, Lock, Map};
 
-pub struct Extra {
+pub struct SideData {
     pub hooks: seam::ObjectHooks,
     /// Used only by an object with no header.
     pub(super) count: Count,
@@ -29,7 +29,7 @@ pub struct Extra {
 struct Shard {
     /// Lets the objects of a Foundation come and go with no lock while nothing is attached.
     is_occupied: AtomicBool,
-    extras: Lock<Map<Object, Box<Extra>>>,
+    extras: Lock<Map<Object, Box<SideData>>>,
 }
 
 static SIDE_TABLE: [Shard; 64] = [const {
@@ -49,25 +49,25 @@ fn shard(object: Object) -> &'static Shard {
     &SIDE_TABLE[(HASHER.hash_one(object) >> 32) as usize % SIDE_TABLE.len()]
 }
 
-fn detach_lifetime(extra: &Extra) -> &'static Extra {
+fn detach_lifetime(extra: &SideData) -> &'static SideData {
     // SAFETY: it stays in its box for as long as its object lives.
     unsafe { &*ptr::from_ref(extra) }
 }
 
 /// Looks only at the object's address.
-pub fn in_side_table(object: Object) -> Option<&'static Extra> {
+pub fn in_side_table(object: Object) -> Option<&'static SideData> {
     let shard = Some(shard(object)).filter(|shard| shard.is_occupied.load(Relaxed))?;
     shard.extras.lock().get(&object).map(|extra| detach_lifetime(extra))
 }
 
-pub fn add_to_side_table(object: Object) -> &'static Extra {
+pub fn add_to_side_table(object: Object) -> &'static SideData {
     let shard = shard(object);
     let mut extras = shard.extras.lock();
     shard.is_occupied.store(true, Relaxed);
     if !is_side_table_used() {
         IS_SIDE_TABLE_USED.store(true, Relaxed);
     }
-    detach_lifetime(extras.entry(object).or_insert_with(Extra::new))
+    detach_lifetime(extras.entry(object).or_insert_with(SideData::new))
 }
 
 /// Fills a slot that was empty, unless another thread just has. Gives what it then holds.
@@ -82,9 +82,9 @@ pub(super) fn install<T>(slot: &AtomicPtr<T>, new: Box<T>) -> *mut T {
     winner
 }
 
-impl Extra {
-    fn new() -> Box<Extra> {
-        Box::new(Extra {
+impl SideData {
+    fn new() -> Box<SideData> {
+        Box::new(SideData {
             hooks: seam::ObjectHooks::default(),
             count: Count::one(),
             referrers: Lock::default(),
@@ -94,7 +94,7 @@ impl Extra {
     }
 
     #[inline]
-    pub fn find(object: Object) -> Option<&'static Extra> {
+    pub fn find(object: Object) -> Option<&'static SideData> {
         match Header::of(object) {
             // SAFETY: it lives as long as its object.
             Some(header) => unsafe { header.extra.load(Acquire).as_ref() },
@@ -104,27 +104,27 @@ impl Extra {
 
     /// Finds it with no call, if the object is an ordinary instance of `class`.
     #[inline(always)]
-    pub fn of_plain(object: Object, class: Class) -> Option<&'static Extra> {
+    pub fn of_plain(object: Object, class: Class) -> Option<&'static SideData> {
         // SAFETY: it lives as long as its object.
         unsafe { Header::of_plain(object, class.flags())?.extra.load(Acquire).as_ref() }
     }
 
     #[inline]
-    pub fn of(object: Object) -> &'static Extra {
-        Extra::find(object).unwrap_or_else(|| Extra::attach(object))
+    pub fn of(object: Object) -> &'static SideData {
+        SideData::find(object).unwrap_or_else(|| SideData::attach(object))
     }
 
     #[cold]
-    fn attach(object: Object) -> &'static Extra {
+    fn attach(object: Object) -> &'static SideData {
         let Some(header) = Header::of(object) else { return add_to_side_table(object) };
         // SAFETY: it lives as long as its object.
-        unsafe { &*install(&header.extra, Extra::new()) }
+        unsafe { &*install(&header.extra, SideData::new()) }
     }
 
     /// Ends all that is attached to a dying object, in Apple's order, and frees the record.
     #[cold]
     pub(super) fn tear_down(object: Object) {
-        let Some(extra) = Extra::find(object) else { return };
+        let Some(extra) = SideData::find(object) else { return };
         extra.count.mark_dying();
         // The values' own deallocation may attach more.
         while super::association::remove_all_from(extra) {}

@@ -11,18 +11,18 @@ use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
 use super::count::Count;
-use super::{Extra, strong};
+use super::{SideData, strong};
 use crate::abi::{Class, ClassFlags, Imp, Object};
 use crate::dispatch::{Arguments, find_method};
 use crate::model::{self, Method};
 use crate::selector::{Selector, known};
 use crate::sys::futex::spin_until;
-use crate::sys::stripe::{Held, Stripes};
+use crate::sys::stripe::{StripeGuard, Stripes};
 use crate::sys::{Thread, fatal};
 
 /// The lock is recursive, since a Foundation that checks its releases may allocate to report one.
 #[inline]
-fn lock_count(object: Object) -> Held {
+fn lock_count(object: Object) -> StripeGuard {
     static COUNTS: Stripes<128> = Stripes::new();
     COUNTS.of(object.as_ptr::<u8>()).lock()
 }
@@ -66,7 +66,7 @@ extern "C-unwind" fn guarded_release(object: Object, _: usize) {
     spin_until(|| {
         let _held = lock_count(object);
         // In this order: a load that is seen to have ended is seen to have retained.
-        let loads = Extra::find(object).and_then(|_| strong::count(object));
+        let loads = SideData::find(object).and_then(|_| strong::count(object));
         let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
         fence(Acquire);
         if is_shared() {
@@ -86,7 +86,7 @@ extern "C-unwind" fn guarded_release(object: Object, _: usize) {
     }
 }
 
-/// The objects that this thread is deallocating. Most have no `Extra` to hold the mark, and no
+/// The objects that this thread is deallocating. Most have no `SideData` to hold the mark, and no
 /// other thread may know of those.
 #[derive(Default)]
 pub struct LastReleases(RefCell<Vec<Object>>);

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Acquire;
 
 use super::count::Count;
-use super::extra::{self, Extra};
+use super::extra::{self, SideData};
 use crate::abi::{Class, ClassFlags, Object};
 
 /// Lies where `malloc` and GNUstep Base keep the high half of a small number. Its low byte is the
@@ -19,7 +19,7 @@ const SIGNATURE: u32 = 0xb10c_a700;
 
 #[repr(C)]
 pub struct Header {
-    pub extra: AtomicPtr<Extra>,
+    pub extra: AtomicPtr<SideData>,
     pub count: Count,
     signature: u32,
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::atomic::Ordering::{Acquire, SeqCst};
 
-use super::extra::{self, Extra};
+use super::extra::{self, SideData};
 use super::header::Header;
 use super::ivar;
 use crate::abi::{Class, ClassFlags, ClassRecord, Id, Object, TAG_MASK};
@@ -77,7 +77,7 @@ pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Obj
     object.isa().store(class.as_ptr(), SeqCst);
     // An earlier object here may have gone without a word.
     if extra::in_side_table(object).is_some() {
-        Extra::tear_down(object);
+        SideData::tear_down(object);
     }
     extra::add_to_side_table(object);
     construct(Unfinished { object, constructed: None, is_allocated: false })?;
@@ -95,7 +95,7 @@ struct Unfinished {
 impl Drop for Unfinished {
     fn drop(&mut self) {
         run_destructors(self.object, self.constructed);
-        Extra::tear_down(self.object);
+        SideData::tear_down(self.object);
         if self.is_allocated {
             // SAFETY: nobody was given the object.
             unsafe { Header::free(self.object) };
@@ -150,7 +150,7 @@ pub fn destruct(object: Object) -> bool {
         ivar::weak_variables(object).for_each(|variable| _ = variable.store(None));
     }
     if !header.is_some_and(Header::is_bare) {
-        Extra::tear_down(object);
+        SideData::tear_down(object);
     }
     header.is_some()
 }
@@ -180,7 +180,7 @@ fn destruct_and_free(object: Object) {
 
 /// Ends what is attached to a class that is being disposed of.
 pub fn drop_attachments(object: Object) {
-    Extra::tear_down(object);
+    SideData::tear_down(object);
 }
 
 /// A bitwise copy that has its own references to the values of strong and weak ivars.
@@ -237,8 +237,8 @@ pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassReco
     let is_class = |old: &*mut ClassRecord| !may_be_raw || model::is_class_in_use(old.addr());
     let old = Some(isa.load(Acquire)).filter(is_class).and_then(|old| as_class(old));
     let (Some(old), Some(class)) = (old, as_class(new)) else {
-        if old.is_some() && Extra::find(object).is_some() {
-            Extra::tear_down(object);
+        if old.is_some() && SideData::find(object).is_some() {
+            SideData::tear_down(object);
         }
         super::foreign::end_last_release(object);
         let old = isa.load(Acquire);
@@ -246,16 +246,16 @@ pub fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassReco
         return Ok(old);
     };
     if class.is(ClassFlags::ZOMBIE) {
-        Extra::tear_down(object);
+        SideData::tear_down(object);
     }
-    if Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
+    if SideData::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
         return Ok(seam::set_hooked_class(object, class).as_ptr());
     }
     inherit_storage(old, class);
     let old = isa.swap(new, SeqCst);
     // A thread that hooks the object publishes the hook and then reads the class; this is the mirror.
     std::sync::atomic::fence(SeqCst);
-    if Extra::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
+    if SideData::find(object).is_some_and(|extra| !extra.hooks.is_empty()) {
         seam::set_hooked_class(object, class);
     }
     Ok(old)

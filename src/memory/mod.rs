@@ -17,7 +17,7 @@ pub mod pool;
 mod strong;
 pub mod weak;
 
-pub use extra::Extra;
+pub use extra::SideData;
 pub use foreign::LastReleases;
 pub use foundation_pools::FoundationPools;
 pub use native::*;

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Acquire;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::{iter, ptr};
 
-use super::Extra;
+use super::SideData;
 use crate::abi::Object;
 use crate::sys::{Result, Thread, refuse};
 
@@ -19,7 +19,7 @@ type Monitor = Mutex<()>;
 #[derive(Default)]
 pub struct LazyMonitor(AtomicPtr<Monitor>);
 
-struct Held {
+struct HeldMonitor {
     object: Object,
     monitor: &'static Monitor,
     depth: usize,
@@ -29,7 +29,7 @@ struct Held {
 }
 
 #[derive(Default)]
-pub struct HeldMonitors(RefCell<Vec<Held>>);
+pub struct HeldMonitors(RefCell<Vec<HeldMonitor>>);
 
 impl HeldMonitors {
     pub fn leave_all(&self) {
@@ -69,7 +69,7 @@ impl Drop for LazyMonitor {
 
 #[inline]
 pub fn enter(object: Object) {
-    let monitor = Extra::of(object).monitor.get();
+    let monitor = SideData::of(object).monitor.get();
     let mut all = Thread::current().locals.monitors.0.borrow_mut();
     if let Some(held) = all.iter_mut().rfind(|held| ptr::eq(held.monitor, monitor)) {
         held.depth += 1;
@@ -78,7 +78,7 @@ pub fn enter(object: Object) {
     // Unlike `push`, this writes the entry in place: a copy would stall on the stores before it.
     all.extend(iter::once_with(|| {
         let guard = monitor.lock().unwrap_or_else(PoisonError::into_inner);
-        Held { object, monitor, depth: 1, _guard: guard, orphan: None }
+        HeldMonitor { object, monitor, depth: 1, _guard: guard, orphan: None }
     }));
 }
 
@@ -99,7 +99,7 @@ pub fn exit(object: Object) -> Result<()> {
 
 /// Monitors are nearly always left in the reverse order of entering them.
 #[cold]
-fn bring_to_top(all: &mut [Held], object: Object) -> Result<()> {
+fn bring_to_top(all: &mut [HeldMonitor], object: Object) -> Result<()> {
     let Some(index) = all.iter().rposition(|held| held.object == object) else {
         refuse!("this thread is not synchronized on {:p}", { object });
     };

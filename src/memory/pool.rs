@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::FoundationPools;
-use super::strong::{self, plain_count};
+use super::strong::{self, inline_count};
 use crate::abi::{Id, Object};
 use crate::arch;
 use crate::sys::Thread;
@@ -81,7 +81,7 @@ pub fn is_gone(token: *mut c_void) -> bool {
 /// Autoreleases a function's result, in a way that its caller can undo.
 pub extern "C-unwind" fn offer_result(object: Id, return_address: usize) -> Id {
     let object = object?;
-    if plain_count(object).is_none() || FoundationPools::in_use().is_some() {
+    if inline_count(object).is_none() || FoundationPools::in_use().is_some() {
         return strong::autorelease(object);
     }
     let pools = Pools::current();
@@ -96,8 +96,8 @@ pub extern "C-unwind" fn offer_result(object: Id, return_address: usize) -> Id {
 fn take_offer(object: Object, return_address: usize) -> bool {
     let pools = Pools::current();
     // SAFETY: both are return addresses, or the first is zero.
-    let is_claim = unsafe { arch::is_claim(pools.offered_to.take(), return_address) };
-    is_claim && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
+    let is_next_call = unsafe { arch::is_next_call(pools.offered_to.take(), return_address) };
+    is_next_call && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
 }
 
 pub extern "C-unwind" fn retain_and_offer_result(object: Id, return_address: usize) -> Id {

@@ -5,19 +5,19 @@ use std::mem;
 
 use super::count::Count;
 use super::header::Header;
-use super::{Extra, foreign, instance, pool};
+use super::{SideData, foreign, instance, pool};
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
 use crate::selector::known;
 
 /// The count of an object whose class has nothing to say about counting.
 #[inline]
-pub(super) fn plain_count(object: Object) -> Option<&'static Count> {
+pub(super) fn inline_count(object: Object) -> Option<&'static Count> {
     if object.is_tagged() {
         return None;
     }
     let flags = object.class().flags();
-    if !flags.contains(ClassFlags::PLAIN_COUNTING) {
+    if !flags.contains(ClassFlags::DEFAULT_COUNTING) {
         return None;
     }
     Some(&Header::of_plain(object, flags)?.count)
@@ -29,12 +29,12 @@ pub fn is_immortal(object: Object) -> bool {
 }
 
 pub(super) fn count(object: Object) -> Option<&'static Count> {
-    let in_side_table = || (!is_immortal(object)).then(|| &Extra::of(object).count);
+    let in_side_table = || (!is_immortal(object)).then(|| &SideData::of(object).count);
     Header::of(object).map(|header| &header.count).or_else(in_side_table)
 }
 
 fn must_be_sent(object: Object) -> bool {
-    !object.is_tagged() && !object.class().traits().contains(ClassFlags::PLAIN_COUNTING)
+    !object.is_tagged() && !object.class().traits().contains(ClassFlags::DEFAULT_COUNTING)
 }
 
 #[inline]
@@ -45,10 +45,10 @@ pub fn retain(object: Object) -> Id {
             // SAFETY: that is the type of `retain`.
             unsafe { send(object, known::RETAIN, ()) }
         } else {
-            stock_retain(object)
+            root_retain(object)
         }
     }
-    let Some(count) = plain_count(object) else { return slowly(object) };
+    let Some(count) = inline_count(object) else { return slowly(object) };
     count.increment();
     Some(object)
 }
@@ -61,10 +61,10 @@ pub fn release(object: Object) {
             // SAFETY: that is the type of `release`.
             unsafe { send(object, known::RELEASE, ()) }
         } else {
-            stock_release(object)
+            root_release(object)
         }
     }
-    match plain_count(object) {
+    match inline_count(object) {
         Some(count) if count.decrement() => deallocate(object),
         Some(_) => {}
         None => slowly(object),
@@ -77,33 +77,33 @@ pub fn autorelease(object: Object) -> Id {
         // SAFETY: that is the type of `autorelease`.
         unsafe { send(object, known::AUTORELEASE, ()) }
     } else {
-        stock_autorelease(object)
+        root_autorelease(object)
     }
 }
 
 #[inline]
 pub fn retain_and_autorelease(object: Object) -> Id {
-    let Some(count) = plain_count(object) else { return autorelease(retain(object)?) };
+    let Some(count) = inline_count(object) else { return autorelease(retain(object)?) };
     count.increment();
     pool::add(object);
     Some(object)
 }
 
-pub fn stock_retain(object: Object) -> Id {
+pub fn root_retain(object: Object) -> Id {
     if let Some(count) = count(object) {
         count.increment();
     }
     Some(object)
 }
 
-pub fn stock_release(object: Object) {
+pub fn root_release(object: Object) {
     if count(object).is_some_and(Count::decrement) {
         deallocate(object);
     }
 }
 
 #[inline]
-pub fn stock_autorelease(object: Object) -> Id {
+pub fn root_autorelease(object: Object) -> Id {
     if !is_immortal(object) {
         pool::add(object);
     }
@@ -111,7 +111,7 @@ pub fn stock_autorelease(object: Object) -> Id {
 }
 
 /// Fails if the object is dying.
-pub fn stock_try_retain(object: Object) -> bool {
+pub fn root_try_retain(object: Object) -> bool {
     count(object).is_none_or(Count::try_increment)
 }
 
@@ -123,7 +123,7 @@ pub fn is_dying(object: Object) -> bool {
     match Header::of(object) {
         Some(header) => header.count.is_dying(),
         None => {
-            Extra::find(object).is_some_and(|extra| extra.count.is_dying())
+            SideData::find(object).is_some_and(|extra| extra.count.is_dying())
                 || foreign::is_in_last_release(object)
         }
     }

@@ -10,8 +10,8 @@ use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::strong::{self, plain_count};
-use super::{Extra, foreign};
+use super::strong::{self, inline_count};
+use super::{SideData, foreign};
 use crate::abi::{Bool, ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
 use crate::selector::{Selector, known};
@@ -73,10 +73,10 @@ impl Locked<'_> {
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
         if let Some(old) = self.value.take().filter(|&old| is_tracked(old)) {
-            Extra::find(old).inspect(|extra| extra.referrers.lock().remove(&address));
+            SideData::find(old).inspect(|extra| extra.referrers.lock().remove(&address));
         }
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            Extra::of(new).referrers.lock().insert(address);
+            SideData::of(new).referrers.lock().insert(address);
         }
         self.value = value;
         value
@@ -140,7 +140,7 @@ impl Weak {
             return None;
         }
         let locked = self.lock();
-        locked.value.filter(|&object| match plain_count(object) {
+        locked.value.filter(|&object| match inline_count(object) {
             Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
             _ => try_retain(object),
         })
@@ -172,7 +172,7 @@ fn ask(object: Object, question: Selector) -> Option<bool> {
 }
 
 fn allows_weak_reference(object: Object) -> bool {
-    if is_tracked(object) && object.class().traits().contains(ClassFlags::FOREIGN_COUNTING) {
+    if is_tracked(object) && object.class().traits().contains(ClassFlags::SELF_COUNTING) {
         foreign::guard_releases(object.class());
     }
     !strong::is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
@@ -181,16 +181,16 @@ fn allows_weak_reference(object: Object) -> bool {
 #[cold]
 fn try_retain(object: Object) -> bool {
     ask(object, known::RETAIN_WEAK_REFERENCE).unwrap_or_else(|| {
-        if object.class().traits().contains(ClassFlags::FOREIGN_COUNTING) {
+        if object.class().traits().contains(ClassFlags::SELF_COUNTING) {
             foreign::try_retain(object)
         } else {
-            strong::stock_try_retain(object)
+            strong::root_try_retain(object)
         }
     })
 }
 
 /// Sets every variable that points at a dying object to nil.
-pub(super) fn clear_referrers(extra: &Extra, object: Object) {
+pub(super) fn clear_referrers(extra: &SideData, object: Object) {
     let is_busy = |&address: &usize| {
         // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
         let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use super::{Locked, observer};
 use crate::abi::{Class, Entry, EntryKind, Imp, Sel, Text};
 use crate::seam;
-use crate::selector::{Fact, Selector};
+use crate::selector::{Selector, SelectorFlags};
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
 use crate::sys::{HASHER, Result, refuse};
@@ -26,19 +26,19 @@ pub struct MethodRecord {
 pub struct Method(&'static MethodRecord);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Provenance {
-    Program,
+pub enum MethodKind {
+    Ordinary,
     /// A built-in method that still has its first IMP, so the runtime may do its work directly.
-    Stock,
-    /// Compiled by GCC, whose runtime gives a method's name as a selector with types.
-    Gcc,
+    Default,
+    /// Its name is given to callers as a selector that carries its types.
+    TypedName,
 }
 
 pub struct MethodSpec {
     pub selector: Selector,
     pub types: Text,
     pub imp: Imp,
-    pub provenance: Provenance,
+    pub kind: MethodKind,
 }
 
 impl Method {
@@ -61,7 +61,11 @@ impl Method {
 
     /// The selector that callers are given.
     pub fn name(self) -> Sel {
-        if self.is(Provenance::Gcc) { Sel(&self.entry().selector) } else { self.selector().into() }
+        if self.is(MethodKind::TypedName) {
+            Sel(&self.entry().selector)
+        } else {
+            self.selector().into()
+        }
     }
 
     pub fn types(self) -> Text {
@@ -77,15 +81,15 @@ impl Method {
         self.0.owner
     }
 
-    pub fn is(self, provenance: Provenance) -> bool {
-        self.entry().flags.load(Relaxed) == provenance as u8
+    pub fn is(self, kind: MethodKind) -> bool {
+        self.entry().flags.load(Relaxed) == kind as u8
     }
 
     /// Gives the old IMP back.
     #[inline]
     pub fn set_imp(self, imp: Imp) -> Imp {
         let selector = self.selector();
-        if selector.is(Fact::Hooked) || selector.is(Fact::ShapesClasses) {
+        if selector.is(SelectorFlags::LAYERED) || selector.is(SelectorFlags::AFFECTS_TRAITS) {
             return self.set_imp_locked(&mut super::lock(), imp);
         }
         self.claim().replace(imp)
@@ -109,13 +113,17 @@ impl Method {
     }
 
     fn as_own(self, imp: Imp) -> Imp {
-        if self.selector().is(Fact::Hooked) { seam::without_hooks(self, imp) } else { imp }
+        if self.selector().is(SelectorFlags::LAYERED) {
+            seam::without_hooks(self, imp)
+        } else {
+            imp
+        }
     }
 
     fn imp_changed(self, lock: &mut Locked) {
-        if self.selector().is(Fact::ShapesClasses) {
-            if self.is(Provenance::Stock) {
-                self.entry().flags.store(Provenance::Program as u8, Relaxed);
+        if self.selector().is(SelectorFlags::AFFECTS_TRAITS) {
+            if self.is(MethodKind::Default) {
+                self.entry().flags.store(MethodKind::Ordinary as u8, Relaxed);
             }
             seam::reshaped(lock, self.owner());
         }
@@ -123,9 +131,9 @@ impl Method {
 
     #[inline]
     fn claim(self) -> Claim {
-        let (gate, is_claimed) = (Gate::enter(), &self.entry().is_claimed);
-        if is_claimed.swap(true, Acquire) {
-            spin_until(|| !is_claimed.swap(true, Acquire));
+        let (gate, is_imp_locked) = (Gate::enter(), &self.entry().is_imp_locked);
+        if is_imp_locked.swap(true, Acquire) {
+            spin_until(|| !is_imp_locked.swap(true, Acquire));
         }
         Claim { entry: self.entry(), _gate: gate }
     }
@@ -150,7 +158,7 @@ impl Claim {
 impl Drop for Claim {
     #[inline]
     fn drop(&mut self) {
-        self.entry.is_claimed.store(false, Release);
+        self.entry.is_imp_locked.store(false, Release);
     }
 }
 
@@ -197,7 +205,7 @@ impl MethodTable {
 
     pub(super) fn add(&mut self, owner: Class, spec: MethodSpec) -> Method {
         let entry = Entry::new(EntryKind::Method, spec.selector.key(), Some(spec.types), spec.imp);
-        entry.flags.store(spec.provenance as u8, Relaxed);
+        entry.flags.store(spec.kind as u8, Relaxed);
         let method = Method(Box::leak(Box::new(MethodRecord { entry, owner })));
         self.all.push(method);
         if self.all.len() > SEARCHED_IN_ORDER {
@@ -267,7 +275,7 @@ impl Class {
         types: Option<Text>,
     ) -> Method {
         let types = lock.intern(types.map_or(c"", Text::as_c_str));
-        let spec = MethodSpec { selector, types, imp, provenance: Provenance::Program };
+        let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
         let method = self.data(lock).methods.add(self, spec);
         seam::method_added(lock, self, selector);
         method

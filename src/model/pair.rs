@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{ClassData, Locked, MethodSpec, Provenance, observer, registry};
+use super::{ClassData, Locked, MethodKind, MethodSpec, observer, registry};
 use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAGGED_CLASSES, Text};
 use crate::seam;
 use crate::sys::{Result, refuse};
@@ -73,7 +73,7 @@ pub fn allocate_locked(
     let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra)?;
     class.0.link(metaclass.0, superclass);
     class.0.require_alignment(superclass.map_or(0, Class::alignment_log2));
-    registry::claim_name(class.0, gives_way)?;
+    registry::take_name(class.0, gives_way)?;
     // A superclass that is disposed of must know of all its subclasses.
     class.0.data(lock);
     metaclass.keep().data(lock);
@@ -104,7 +104,7 @@ pub fn duplicate(original: Class, name: Text, extra: usize) -> Result<Class> {
     }
     copy.0.version.store(original.version.load(Relaxed), Relaxed);
     copy.0.require_alignment(original.alignment_log2());
-    registry::claim_name(copy.0, gives_way)?;
+    registry::take_name(copy.0, gives_way)?;
     let copy = copy.keep();
     copy_members(&mut lock, original, copy);
     original.metaclass().data(&mut lock).duplicates += 1;
@@ -128,7 +128,7 @@ fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     properties.into_iter().for_each(|property| to.properties.add(property));
     for method in methods.into_iter().rev() {
         let (selector, types, imp) = (method.selector(), method.types(), method.imp());
-        to.methods.add(copy, MethodSpec { selector, types, imp, provenance: Provenance::Program });
+        to.methods.add(copy, MethodSpec { selector, types, imp, kind: MethodKind::Ordinary });
     }
 }
 

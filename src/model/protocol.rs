@@ -120,14 +120,14 @@ impl Protocol {
     }
 
     /// Makes this protocol the one that speaks for its name. It must be new, or have been given
-    /// by `claim_name`, so that what it replaces has no properties for callers to be holding.
+    /// by `take_name`, so that what it replaces has no properties for callers to be holding.
     pub fn define(self, lock: &mut Locked, data: ProtocolData) {
         PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
     }
 
     /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
     /// then to be defined with its contents: itself, or the built-in one, which keeps its address.
-    pub fn claim_name(self, lock: &mut Locked) -> Option<Protocol> {
+    pub fn take_name(self, lock: &mut Locked) -> Option<Protocol> {
         let holder = PROTOCOLS.open(lock).registered.get(self.name().as_c_str());
         let claimed = holder.map_or(Some(self), |(it, data)| data.is_built_in.then_some(*it))?;
         claimed.define(lock, ProtocolData::default());

@@ -34,7 +34,7 @@ pub fn all() -> Vec<Class> {
 }
 
 /// Gives `class` its name. A built-in class gives way to it, if `displaces` says so.
-pub fn claim_name(class: Class, displaces: impl FnOnce(Class) -> bool) -> Result<()> {
+pub fn take_name(class: Class, displaces: impl FnOnce(Class) -> bool) -> Result<()> {
     let mut table = TABLE.write();
     let holder = table.find(class.name).map(Class);
     if holder.is_some_and(|holder| !(holder.is(ClassFlags::BUILT_IN) && displaces(holder))) {
@@ -63,7 +63,7 @@ fn find_alias(name: Text) -> Option<Class> {
 }
 
 /// Makes `class` the class of the tagged values with this tag.
-pub fn claim_tag(class: Class, tag: usize) -> Result<()> {
+pub fn take_tag(class: Class, tag: usize) -> Result<()> {
     if !(1..=TAG_MASK).contains(&tag) || class.is_meta() {
         refuse!("{class} cannot have tag {tag}: a tag is from 1 to {TAG_MASK}, and for a class");
     }

@@ -6,7 +6,7 @@ use std::{mem, ptr};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Imp, Object, Sel, Text};
 use crate::block::Block;
-use crate::model::{Ivar, Locked, Members, MethodSpec, Ownership, Protocol, Provenance, registry};
+use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol, registry};
 use crate::selector::Selector;
 
 /// A type that crosses the boundary of a built-in method.
@@ -56,7 +56,7 @@ impl BuiltInMethod {
             types: lock.intern(&CString::new(types).unwrap_or_default()),
             // SAFETY: `methods!` made the pointer from a function.
             imp: unsafe { mem::transmute::<*const (), Imp>(self.imp) },
-            provenance: Provenance::Stock,
+            kind: MethodKind::Default,
         }
     }
 }
@@ -95,7 +95,7 @@ pub struct Definition {
 
 impl Definition {
     /// A subclass of `NSObject` that adds nothing.
-    pub const PLAIN: Definition = Definition {
+    pub const DEFAULT: Definition = Definition {
         name: c"",
         superclass: Some(&super::NS_OBJECT),
         instance_size: size_of::<Class>(),
@@ -154,7 +154,7 @@ impl BuiltIn {
     fn install_as(&'static self, class: Class) {
         class.link(Class(&self.metaclass), self.definition.superclass.map(BuiltIn::class));
         // These are the first classes, and their names differ.
-        let _ = registry::claim_name(class, |_| false);
+        let _ = registry::take_name(class, |_| false);
     }
 }
 
@@ -167,7 +167,7 @@ macro_rules! built_in {
             #[allow(clippy::needless_update)]
             static DEFINITION: $crate::root::define::Definition = $crate::root::define::Definition {
                 $($field: $value,)+
-                ..$crate::root::define::Definition::PLAIN
+                ..$crate::root::define::Definition::DEFAULT
             };
             $crate::root::define::BuiltIn::new(&DEFINITION)
         };

@@ -66,7 +66,7 @@ pub fn install() {
         built_in.install();
     }
     // A program that has taken the name for a class of its own keeps it.
-    let _ = registry::claim_name(PROTOCOL.class(), |_| true);
+    let _ = registry::take_name(PROTOCOL.class(), |_| true);
 }
 
 /// Whether this is a built-in class that stands in for a Foundation's, and not one of GCC's three.

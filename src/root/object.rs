@@ -94,9 +94,9 @@ pub static IDENTITY: Methods = methods! {
 };
 
 pub static COUNTING: Methods = methods! {
-    fn c"retain"(this) -> Id { memory::stock_retain(this) }
-    fn c"release"(this) { memory::stock_release(this) }
-    fn c"autorelease"(this) -> Id { memory::stock_autorelease(this) }
+    fn c"retain"(this) -> Id { memory::root_retain(this) }
+    fn c"release"(this) { memory::root_release(this) }
+    fn c"autorelease"(this) -> Id { memory::root_autorelease(this) }
     fn c"retainCount"(this) -> usize { memory::retain_count(this) }
 };
 
@@ -127,7 +127,7 @@ pub static FORWARDING: Methods = methods! {
 pub static LIFE_CYCLE: Methods = methods! {
     fn c"dealloc"(this) { instance::dispose(this) }
     fn c"allowsWeakReference"(this) -> Bool { (!memory::is_dying(this)).into() }
-    fn c"retainWeakReference"(this) -> Bool { memory::stock_try_retain(this).into() }
+    fn c"retainWeakReference"(this) -> Bool { memory::root_try_retain(this).into() }
 };
 
 static INSTANCE: Methods = methods! {

@@ -28,7 +28,7 @@ built_in!(NS_AUTORELEASE_POOL exported as "NSAutoreleasePool" {
 fn drain(this: Object) {
     match Native::get(this).map(|token: &Token| token.0) {
         Some(token) if !pool::is_gone(token) => pool::pop(token),
-        _ => memory::stock_release(this),
+        _ => memory::root_release(this),
     }
 }
 
@@ -38,13 +38,13 @@ fn refuse_counting(this: Object) -> Id {
 }
 
 static ADDING: Methods = methods! {
-    fn c"addObject:"(_, object: Id) { object.map(memory::stock_autorelease); }
+    fn c"addObject:"(_, object: Id) { object.map(memory::root_autorelease); }
 };
 
 static METHODS: Methods = methods! {
     fn c"init"(this) -> Id {
         Native::set(this, Token(pool::push()));
-        memory::stock_autorelease(this)
+        memory::root_autorelease(this)
     }
     fn c"drain"(this) { drain(this) }
     fn c"release"(this) { drain(this) }

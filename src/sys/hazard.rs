@@ -146,7 +146,7 @@ impl<T: Send + Sync + 'static> Published<T> {
     }
 
     #[inline(always)]
-    pub fn hold(&self) -> Option<Held<T>> {
+    pub fn hold(&self) -> Option<Protected<T>> {
         loop {
             match self.try_hold() {
                 None if !self.is_empty() => {}
@@ -157,7 +157,7 @@ impl<T: Send + Sync + 'static> Published<T> {
 
     /// Gives up if the value is replaced meanwhile.
     #[inline(always)]
-    pub fn try_hold(&self) -> Option<Held<T>> {
+    pub fn try_hold(&self) -> Option<Protected<T>> {
         let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
         let announcement = Announcement::new(value);
         let current = self.0.load(Acquire);
@@ -165,7 +165,7 @@ impl<T: Send + Sync + 'static> Published<T> {
             withdraw(announcement);
             return None;
         }
-        Some(Held { value: current, _announcement: announcement })
+        Some(Protected { value: current, _announcement: announcement })
     }
 
     /// The current version, for a writer.
@@ -187,24 +187,24 @@ impl<T: Send + Sync + 'static> Published<T> {
     }
 }
 
-pub struct Held<T> {
+pub struct Protected<T> {
     value: *const T,
     _announcement: Announcement,
 }
 
-impl<T> Held<T> {
+impl<T> Protected<T> {
     /// Narrows the hold to a part of the value.
     #[inline(always)]
-    pub fn filter_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Held<U>> {
+    pub fn filter_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Protected<U>> {
         let Some(value) = part(&self).map(ptr::from_ref) else {
             withdraw(self._announcement);
             return None;
         };
-        Some(Held { value, _announcement: self._announcement })
+        Some(Protected { value, _announcement: self._announcement })
     }
 }
 
-impl<T> Deref for Held<T> {
+impl<T> Deref for Protected<T> {
     type Target = T;
 
     #[inline]

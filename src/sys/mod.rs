@@ -11,7 +11,7 @@ pub mod names;
 mod stack;
 pub mod stripe;
 mod thread;
-pub mod thunk;
+pub mod trampoline;
 
 pub use callback::CallbackCell;
 pub(crate) use error::*;

@@ -28,7 +28,7 @@ impl<const COUNT: usize> Stripes<COUNT> {
     }
 }
 
-pub struct Held {
+pub struct StripeGuard {
     stripe: &'static Stripe,
     /// What to leave in the stripe: this thread again, if it already held it.
     previous: usize,
@@ -37,14 +37,14 @@ pub struct Held {
 
 impl Stripe {
     #[inline]
-    pub fn lock(&'static self) -> Held {
+    pub fn lock(&'static self) -> StripeGuard {
         let thread = Thread::current().id();
         let gate = Gate::enter();
         let previous = match self.0.compare_exchange(0, thread, Acquire, Relaxed) {
             Err(holder) if holder != thread => self.wait(thread),
             Ok(previous) | Err(previous) => previous,
         };
-        Held { stripe: self, previous, _gate: gate }
+        StripeGuard { stripe: self, previous, _gate: gate }
     }
 
     #[cold]
@@ -57,7 +57,7 @@ impl Stripe {
     }
 }
 
-impl Drop for Held {
+impl Drop for StripeGuard {
     #[inline]
     fn drop(&mut self) {
         self.stripe.0.store(self.previous, Release);

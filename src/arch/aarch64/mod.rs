@@ -2,21 +2,21 @@
 //! its cache entry in x9: a linker's veneers may overwrite x16 and x17. Indirect jumps go through
 //! x17, which branch target identification accepts at the start of a function.
 
-mod claim;
 mod convention;
 mod frame;
+mod return_site;
 mod send;
 mod stub;
 mod thread;
-mod thunk;
+mod trampoline;
 
-pub use claim::is_claim;
 pub use convention::*;
 pub use frame::Frame;
+pub use return_site::is_next_call;
 pub(crate) use send::*;
 pub use stub::*;
 pub use thread::*;
-pub use thunk::*;
+pub use trampoline::*;
 
 /// Whether a large struct travels as a pointer to a copy.
 pub const PASSES_ARGUMENTS_INDIRECTLY: bool = true;

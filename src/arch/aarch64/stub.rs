@@ -109,7 +109,7 @@ pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks)
 }
 
-/// Where the thunk that stands for a hooked method leads, with its context in x9.
+/// Where the trampoline that stands for a hooked method leads, with its context in x9.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn kept_imp_stub() {
     frame_stub!(seam::run_kept_imp)

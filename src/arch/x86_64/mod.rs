@@ -1,21 +1,21 @@
 //! x86-64, System V. Between a call and its callee only r10 and r11 are free: rax counts the vector
 //! arguments of a variadic call. A send jumps to an IMP with its cache entry in r11.
 
-mod claim;
 mod convention;
 mod frame;
+mod return_site;
 mod send;
 mod stub;
 mod thread;
-mod thunk;
+mod trampoline;
 
-pub use claim::is_claim;
 pub use convention::*;
 pub use frame::Frame;
+pub use return_site::is_next_call;
 pub(crate) use send::*;
 pub use stub::*;
 pub use thread::*;
-pub use thunk::*;
+pub use trampoline::*;
 
 /// Whether a large struct travels as a pointer to a copy.
 pub const PASSES_ARGUMENTS_INDIRECTLY: bool = false;

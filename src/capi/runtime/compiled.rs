@@ -53,5 +53,5 @@ pub unsafe extern "C-unwind" fn objc_send_initialize(object: id) {
 /// be claimed once. Clang gives tag 4 to short string literals.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_registerSmallObjectClass_np(cls: Class, tag: usize) -> BOOL {
-    succeeds(|| crate::model::registry::claim_tag(given(cls, "class")?, tag))
+    succeeds(|| crate::model::registry::take_tag(given(cls, "class")?, tag))
 }

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::layout;
 use super::records::{FullClass, MethodList, Sections};
 use crate::abi::{Class, ClassFlags, ClassRecord};
-use crate::loader::intake;
+use crate::loader::register;
 use crate::sys::Lock;
 
 static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
@@ -24,7 +24,7 @@ pub fn link_all(sections: &Sections) -> Vec<Class> {
             prepare(class);
             candidates.push(class);
         } else {
-            intake::report_duplicate(class, std::ptr::from_ref(sections).cast());
+            register::report_duplicate(class, std::ptr::from_ref(sections).cast());
         }
     }
     let mut linked = Vec::with_capacity(candidates.len());
@@ -49,7 +49,7 @@ fn is_defined_here(class: Class, sections: &Sections) -> bool {
 fn prepare(class: Class) {
     let metaclass = class.metaclass();
     FullClass::of(class).awaited.set(class.superclass());
-    intake::take_over(class, ClassFlags::CLANG);
+    register::take_over(class, ClassFlags::CLANG);
     metaclass.0.instance_size.store(size_of::<ClassRecord>(), Relaxed);
     class.link(metaclass, None);
 }
@@ -77,5 +77,5 @@ fn link(class: Class) {
     class.link(metaclass, superclass);
     metaclass.set(ClassFlags::REGISTERED);
     class.set(ClassFlags::REGISTERED);
-    intake::claim_name(class);
+    register::take_name(class);
 }

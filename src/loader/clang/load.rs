@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::records::{Category, FullClass, MethodList};
 use crate::abi::{Class, Imp};
-use crate::loader::intake;
+use crate::loader::register;
 use crate::memory::pool;
 use crate::selector::known;
 use crate::sys::Thread;
@@ -45,7 +45,7 @@ pub fn run(classes: &[Class], categories: &[(Class, &Category)]) {
         || [&queue.classes, &queue.categories].iter().find_map(|it| it.borrow_mut().pop_front());
     while let Some((class, imp)) = next() {
         let token = pool::push();
-        intake::call_load(class, imp);
+        register::call_load(class, imp);
         pool::pop(token);
     }
 }

@@ -6,7 +6,7 @@ use super::protocol;
 use super::records::{FullClass, IvarList, MethodList, PropertyList, ProtocolList, SelectorUse};
 use crate::abi::{Class, Text};
 use crate::encoding::plain_method_types;
-use crate::model::{Ivar, Locked, Members, MethodSpec, Ownership, Property, Provenance};
+use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Property};
 use crate::sys::fatal;
 
 /// The types with no class names or block signatures, which a typed selector has already.
@@ -31,7 +31,7 @@ pub fn members(
         selector: method.name.selector(),
         types: plain_types(lock, method.name, method.extended_types),
         imp: method.imp,
-        provenance: Provenance::Program,
+        kind: MethodKind::Ordinary,
     });
     Members {
         methods: methods.collect(),

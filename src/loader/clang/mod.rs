@@ -19,7 +19,7 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::image;
-use super::intake::complain;
+use super::register::complain;
 use crate::model::{observer, registry};
 use crate::selector::Selector;
 use crate::sys::refusal;

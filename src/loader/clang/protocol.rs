@@ -47,7 +47,7 @@ pub fn register_all(sections: &Sections) {
     // Every name comes first, since a protocol can adopt one that is later in the section.
     let records = sections.protocols.as_slice().iter();
     let new: Vec<_> = records
-        .filter_map(|record| Some((as_protocol(record)?.claim_name(lock)?, record)))
+        .filter_map(|record| Some((as_protocol(record)?.take_name(lock)?, record)))
         .collect();
     for (protocol, record) in new {
         let data = contents(lock, record);

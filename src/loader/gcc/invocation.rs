@@ -8,7 +8,7 @@ use super::records::Compiled;
 use crate::abi::Imp;
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::model::Method;
-use crate::selector::Fact;
+use crate::selector::SelectorFlags;
 
 /// Where Base's code for `invokeWithTarget:` starts, whoever swizzles the method later.
 static INVOKER: AtomicUsize = AtomicUsize::new(0);
@@ -27,5 +27,7 @@ pub extern "C-unwind" fn own_imp(method: Option<Method>, return_address: usize) 
         0 => false,
         invoker => _Unwind_FindEnclosingFunction(return_address) == invoker,
     };
-    method.filter(|method| !(method.selector().is(Fact::Hooked) && is_invoker())).map(Method::imp)
+    method
+        .filter(|method| !(method.selector().is(SelectorFlags::LAYERED) && is_invoker()))
+        .map(Method::imp)
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::records::{self, Category, Compiled};
 use super::{invocation, protocol};
 use crate::abi::{Class, ClassFlags};
-use crate::model::{self, Guarded, Ivar, Locked, Members, MethodSpec, Ownership, Provenance};
+use crate::model::{self, Guarded, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership};
 use crate::root;
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map};
@@ -19,7 +19,7 @@ fn spec(method: &records::Method) -> MethodSpec {
         selector: Selector::intern_static(method.name),
         types: method.types,
         imp: method.imp,
-        provenance: Provenance::Gcc,
+        kind: MethodKind::TypedName,
     }
 }
 

@@ -8,7 +8,7 @@ use std::{mem, ptr};
 use super::records::{self, Category, Compiled, Module, Statics, Symbols};
 use super::{classes, members, protocol};
 use crate::abi::{Class, ClassFlags, Text};
-use crate::loader::{image, intake};
+use crate::loader::{image, register};
 use crate::memory::FoundationPools;
 use crate::model::observer;
 use crate::selector::known;
@@ -124,12 +124,12 @@ impl Loader {
 
     fn link(&mut self, class: Class, superclass: Option<Class>, arrivals: &mut Vec<Arrival>) {
         let metaclass = class.metaclass();
-        intake::take_over(class, ClassFlags::GCC | ClassFlags::REGISTERED);
+        register::take_over(class, ClassFlags::GCC | ClassFlags::REGISTERED);
         // A root class need not declare its `isa`, but its instances have one.
         class.0.instance_size.fetch_max(size_of::<Class>(), Relaxed);
         class.link(metaclass, superclass);
         self.unlinked_classes -= 1;
-        if !intake::claim_name(class) {
+        if !register::take_name(class) {
             return;
         }
         recognize_foundation(class);
@@ -170,6 +170,6 @@ fn send_load((class, category): Arrival) {
         None => Compiled(class.metaclass()).methods().find(is_load),
     };
     if let Some(method) = method {
-        intake::call_load(class, method.imp);
+        register::call_load(class, method.imp);
     }
 }

@@ -20,7 +20,7 @@ pub fn load(record: &'static records::Protocol) {
     }
     records::protocols(record.adopted).for_each(load);
     let lock = &mut model::lock();
-    if handle(record).claim_name(lock).is_none() {
+    if handle(record).take_name(lock).is_none() {
         return;
     }
     let adopted = records::protocols(record.adopted).map(handle).collect();

@@ -233,7 +233,7 @@ impl Compiled {
 
     pub fn protocols(self) -> Option<&'static ProtocolList> {
         // SAFETY: that is what GCC puts there.
-        unsafe { self.0.gcc_protocols.cast::<ProtocolList>().as_ref() }
+        unsafe { self.0.compiled_protocols.cast::<ProtocolList>().as_ref() }
     }
 
     /// # Safety

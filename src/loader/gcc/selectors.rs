@@ -7,7 +7,7 @@ use super::module;
 use super::records::Compiled;
 use crate::abi::{Class, Sel, SelectorRecord, Text};
 use crate::encoding;
-use crate::model::{self, Guarded, Locked, Protocol, Provenance, Section, registry};
+use crate::model::{self, Guarded, Locked, MethodKind, Protocol, Section, registry};
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map};
 
@@ -72,7 +72,7 @@ pub fn all_typed(selector: Selector) -> Vec<Sel> {
     let sides = registry::all().into_iter().flat_map(|class| [class, class.metaclass()]);
     let added = |side: Class| side.data(lock).methods.find(selector);
     let added = sides.filter(|side| side.has_data()).filter_map(added);
-    found.extend(added.filter(|method| method.is(Provenance::Program)).map(|m| m.types()));
+    found.extend(added.filter(|method| method.is(MethodKind::Ordinary)).map(|m| m.types()));
     for types in found.into_iter().filter(|types| !types.bytes().is_empty()) {
         intern_locked(lock, selector, types);
     }

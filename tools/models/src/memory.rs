@@ -13,17 +13,17 @@ use crate::model::Pair;
 use crate::models::Plain;
 use crate::sys::Lock;
 
-pub struct Extra {
+pub struct SideData {
     referrers: Lock<weak::Referrers>,
 }
 
-impl Extra {
-    fn of(object: Object) -> &'static Extra {
+impl SideData {
+    fn of(object: Object) -> &'static SideData {
         &Instance::of(object).extra
     }
 
-    fn find(object: Object) -> Option<&'static Extra> {
-        Some(Extra::of(object))
+    fn find(object: Object) -> Option<&'static SideData> {
+        Some(SideData::of(object))
     }
 }
 
@@ -31,7 +31,7 @@ impl Extra {
 pub struct Instance {
     isa: AtomicPtr<ClassRecord>,
     count: count::Count,
-    extra: Extra,
+    extra: SideData,
     pub ivar: Plain,
 }
 
@@ -40,7 +40,7 @@ static CLASS: Pair = Pair::new(&CLASS, None);
 impl Instance {
     pub fn create() -> Object {
         let (isa, count) = (CLASS.class().as_ptr().into(), count::Count::one());
-        let extra = Extra { referrers: Lock::default() };
+        let extra = SideData { referrers: Lock::default() };
         // SAFETY: the memory has that layout, and becomes an object.
         unsafe {
             let memory = alloc::alloc(Layout::new::<Instance>()).cast::<Instance>();
@@ -71,7 +71,7 @@ pub fn release(object: Object) -> bool {
 mod strong {
     use super::{Instance, Object, count::Count};
 
-    pub fn plain_count(object: Object) -> Option<&'static Count> {
+    pub fn inline_count(object: Object) -> Option<&'static Count> {
         Some(&Instance::of(object).count)
     }
 
@@ -83,7 +83,7 @@ mod strong {
         Instance::of(object).count.is_dying()
     }
 
-    pub use super::foreign::try_retain as stock_try_retain;
+    pub use super::foreign::try_retain as root_try_retain;
 }
 
 mod foreign {

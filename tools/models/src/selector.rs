@@ -7,8 +7,10 @@ use crate::abi::{Entry, EntryKind};
 #[derive(Clone, Copy)]
 pub struct Selector(pub usize);
 
-pub enum Fact {
-    Cached,
+pub struct SelectorFlags;
+
+impl SelectorFlags {
+    pub const CACHED: SelectorFlags = SelectorFlags;
 }
 
 #[repr(align(256))]
@@ -24,7 +26,7 @@ impl Selector {
         &KEYS[self.0].0
     }
 
-    pub fn learn(self, _: Fact) {}
+    pub fn set(self, _: SelectorFlags) {}
 }
 
 pub mod known {

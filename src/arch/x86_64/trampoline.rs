@@ -1,4 +1,4 @@
-//! The code of a thunk, and the stubs that turn a method call into a block call.
+//! The code of a trampoline, and the stubs that turn a method call into a block call.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use crate::abi::BlockLiteral;
 
 /// Code that loads r11 from the word `distance` bytes on, and jumps through the word after that.
-pub fn thunk_code(distance: u32) -> [u8; 16] {
+pub fn trampoline_code(distance: u32) -> [u8; 16] {
     // Displacements count from the end of their instruction.
     let [a, b, c, d] = (distance - 7).to_le_bytes();
     let [e, f, g, h] = (distance + 8 - 13).to_le_bytes();

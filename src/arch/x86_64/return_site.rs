@@ -12,7 +12,7 @@ const SPILLED: usize = 25;
 /// # Safety
 /// If they are close, the code between them must be readable.
 #[inline]
-pub unsafe fn is_claim(first: usize, second: usize) -> bool {
+pub unsafe fn is_next_call(first: usize, second: usize) -> bool {
     let distance = second.wrapping_sub(first);
     // SAFETY: the caller's promise.
     let code = || unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(first), distance) };

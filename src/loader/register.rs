@@ -26,8 +26,8 @@ pub fn complain(reason: Error) {
 }
 
 /// Any built-in class gives way. Fails, with a report, if another class has the name.
-pub fn claim_name(class: Class) -> bool {
-    let is_first = registry::claim_name(class, |_| true).is_ok();
+pub fn take_name(class: Class) -> bool {
+    let is_first = registry::take_name(class, |_| true).is_ok();
     if !is_first {
         report_duplicate(registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
     }

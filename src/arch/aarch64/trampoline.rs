@@ -1,4 +1,4 @@
-//! The code of a thunk, and the stub that turns a method call into a block call.
+//! The code of a trampoline, and the stub that turns a method call into a block call.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use crate::abi::BlockLiteral;
 
 /// Code that loads x9 from the word `distance` bytes on, and jumps through the word after that.
-pub fn thunk_code(distance: u32) -> [u8; 16] {
+pub fn trampoline_code(distance: u32) -> [u8; 16] {
     const BR_X17: u32 = 0xd61f_0220;
     const BRK: u32 = 0xd420_0000;
     assert!(distance.is_multiple_of(8) && distance < (1 << 20) - 4, "out of a literal's reach");

@@ -13,7 +13,7 @@ const BRANCH_TO_NEXT: u32 = 0x1400_0001;
 /// # Safety
 /// If they are close, the code between them must be readable.
 #[inline]
-pub unsafe fn is_claim(first: usize, second: usize) -> bool {
+pub unsafe fn is_next_call(first: usize, second: usize) -> bool {
     let distance = second.wrapping_sub(first);
     // SAFETY: the caller's promise.
     let code = || unsafe { *ptr::with_exposed_provenance(first) };

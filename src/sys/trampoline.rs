@@ -1,7 +1,7 @@
-//! Thunks: IMPs made at run time, each of which jumps to a stub with one word of context.
+//! Trampolines: IMPs made at run time, each of which jumps to a stub with one word of context.
 //!
 //! No page is ever writable and executable at once. A chunk is a region of identical code, written
-//! once and then sealed, followed by a region of data; a thunk's data is a fixed distance from it.
+//! once and then sealed, followed by a region of data; a trampoline's data is a fixed distance from it.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -42,7 +42,7 @@ impl Chunks {
                 refuse!("no memory for an IMP: {}", io::Error::last_os_error());
             }
             let code = slice::from_raw_parts_mut(chunk.cast(), REGION / SIZE);
-            code.fill(arch::thunk_code(REGION as u32));
+            code.fill(arch::trampoline_code(REGION as u32));
             arch::publish_code(code);
             if libc::mprotect(chunk, REGION, sealed) != 0 {
                 let error = io::Error::last_os_error();
@@ -56,42 +56,42 @@ impl Chunks {
         Ok(start)
     }
 
-    /// The data of `imp`, if it is a thunk in use that leads to one of `stubs`.
+    /// The data of `imp`, if it is a trampoline in use that leads to one of `stubs`.
     fn find(&self, imp: Imp, stubs: &[Imp]) -> Option<&'static Data> {
         let offset = imp as usize - self.starts.range(..=imp as usize).next_back()?;
         if offset >= REGION || !offset.is_multiple_of(SIZE) {
             return None;
         }
-        // SAFETY: it has just been shown to be a thunk.
+        // SAFETY: it has just been shown to be a trampoline.
         let data = unsafe { data(imp) };
         stubs.iter().any(|&stub| stub as usize == data.stub.load(Acquire)).then_some(data)
     }
 }
 
-unsafe fn data(thunk: Imp) -> &'static Data {
-    // SAFETY: a thunk's data follows it at this distance, and chunks are never unmapped.
-    unsafe { &*ptr::with_exposed_provenance(thunk as usize + REGION) }
+unsafe fn data(trampoline: Imp) -> &'static Data {
+    // SAFETY: a trampoline's data follows it at this distance, and chunks are never unmapped.
+    unsafe { &*ptr::with_exposed_provenance(trampoline as usize + REGION) }
 }
 
 pub fn allocate<T>(stub: Imp, context: *const T) -> Result<Imp> {
     let mut chunks = CHUNKS.lock();
     let address = chunks.free.pop().map_or_else(|| chunks.grow(), Ok)?;
-    // SAFETY: the address is that of a thunk's code.
-    let (thunk, data) = unsafe {
-        let thunk = mem::transmute::<usize, Imp>(address);
-        (thunk, data(thunk))
+    // SAFETY: the address is that of a trampoline's code.
+    let (trampoline, data) = unsafe {
+        let trampoline = mem::transmute::<usize, Imp>(address);
+        (trampoline, data(trampoline))
     };
     data.context.store(context.cast_mut().cast(), Release);
     data.stub.store(stub as usize, Release);
-    Ok(thunk)
+    Ok(trampoline)
 }
 
-/// The context of `imp`, if it is a thunk that leads to one of `stubs`.
+/// The context of `imp`, if it is a trampoline that leads to one of `stubs`.
 pub fn context<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     Some(CHUNKS.lock().find(imp, stubs)?.context.load(Acquire).cast())
 }
 
-/// Frees such a thunk, and gives its context back.
+/// Frees such a trampoline, and gives its context back.
 pub fn free<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     extern "C-unwind" fn freed() {
         super::fatal("an IMP was called after its block or its class was disposed of");
