@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use super::convert::given;
 use super::*;
 use crate::exception::unwinder::Exception;
-use crate::exception::{self, catch, handlers};
+use crate::exception::{self, callbacks, catch};
 use crate::sys::OrRecord;
 
 /// Gives the object to throw in place of `exception`.
@@ -20,8 +20,12 @@ pub type objc_exception_matcher =
 /// Runs before any frame is unwound. If it returns, the runtime reports the exception and aborts.
 pub type objc_uncaught_exception_handler = Option<unsafe extern "C-unwind" fn(exception: id)>;
 
-fn in_flight(header: *mut c_void) -> Option<Exception> {
-    given(NonNull::new(header.cast()), "exception").or_record().map(Exception)
+/// # Safety
+/// `header` must be null, or the exception that a landing pad was given.
+unsafe fn landed(header: *mut c_void) -> Option<Exception> {
+    let header = given(NonNull::new(header.cast()), "exception").or_record()?;
+    // SAFETY: a landing pad's exception lives until its last handler ends.
+    Some(unsafe { Exception::new(header) })
 }
 
 /// Throws any object, or nil, as `@throw` does.
@@ -33,20 +37,24 @@ pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
 /// Sends on the exception that a landing pad was given, as the end of `@finally` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_exception_rethrow(unwind_header: *mut c_void) -> ! {
-    exception::rethrow(in_flight(unwind_header).unwrap_or_else(|| catch::terminate()))
+    // SAFETY: a landing pad passes the exception that it was given, which is no longer in flight.
+    unsafe { catch::rethrow(landed(unwind_header).unwrap_or_else(|| catch::terminate())) }
 }
 
 /// Starts a handler for the exception that a landing pad was given. The object that is returned
 /// lives at least until the handler ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_begin_catch(unwind_header: *mut c_void) -> id {
-    catch::begin(in_flight(unwind_header)?)
+    // SAFETY: a landing pad passes the exception that it was given. Only `@catch (...)` can get
+    // another language's exception, and it can do nothing with the result but throw it.
+    unsafe { catch::begin(landed(unwind_header)?) }
 }
 
 /// Ends the innermost handler.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_end_catch() {
-    catch::end().or_record();
+    // SAFETY: compiled code calls this as it leaves a handler, and is done with its exception.
+    unsafe { catch::end() }.or_record();
 }
 
 /// Aborts. An exception that is being handled is first treated as uncaught.
@@ -60,7 +68,8 @@ pub unsafe extern "C-unwind" fn objc_terminate() -> ! {
 pub unsafe extern "C-unwind" fn objc_setExceptionPreprocessor(
     preprocessor: objc_exception_preprocessor,
 ) -> objc_exception_preprocessor {
-    Some(handlers::PREPROCESSOR.replace(preprocessor))
+    // SAFETY: the C type of the preprocessor says that it accepts any object.
+    Some(unsafe { callbacks::PREPROCESSOR.replace(preprocessor) })
 }
 
 /// Returns the previous matcher, which is never NULL. NULL restores the default.
@@ -68,7 +77,8 @@ pub unsafe extern "C-unwind" fn objc_setExceptionPreprocessor(
 pub unsafe extern "C-unwind" fn objc_setExceptionMatcher(
     matcher: objc_exception_matcher,
 ) -> objc_exception_matcher {
-    Some(handlers::MATCHER.replace(matcher))
+    // SAFETY: the C type of the matcher says that it accepts any class and object.
+    Some(unsafe { callbacks::MATCHER.replace(matcher) })
 }
 
 /// Returns the previous handler, which is never NULL. NULL restores the default.
@@ -76,5 +86,6 @@ pub unsafe extern "C-unwind" fn objc_setExceptionMatcher(
 pub unsafe extern "C-unwind" fn objc_setUncaughtExceptionHandler(
     handler: objc_uncaught_exception_handler,
 ) -> objc_uncaught_exception_handler {
-    Some(handlers::UNCAUGHT_HANDLER.replace(handler))
+    // SAFETY: the C type of the handler says that it accepts any object.
+    Some(unsafe { callbacks::UNCAUGHT_HANDLER.replace(handler) })
 }

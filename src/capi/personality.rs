@@ -2,11 +2,14 @@
 
 use std::ffi::c_int;
 
-use crate::exception::personality::{self, Visit};
+use crate::exception::personality::Visit;
 use crate::exception::unwinder::{Actions, Context, Exception, FATAL_PHASE1_ERROR, Reason};
+use crate::loader::{clang, gcc};
 
 macro_rules! personalities {
     ($($symbol:ident => $routine:path,)+) => {$(
+        /// # Safety
+        /// Only the unwinder may call this, for a frame whose compiler named this routine.
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $symbol(
             version: c_int,
@@ -16,7 +19,11 @@ macro_rules! personalities {
             context: Option<Context>,
         ) -> Reason {
             match (version, exception, context) {
-                (1, Some(exception), Some(context)) => $routine(Visit { actions, exception, context }),
+                // SAFETY: the unwinder is visiting a frame that names this routine, and gets the
+                // result.
+                (1, Some(exception), Some(context)) => unsafe {
+                    $routine(Visit { actions, exception, context })
+                },
                 _ => FATAL_PHASE1_ERROR,
             }
         }
@@ -24,7 +31,7 @@ macro_rules! personalities {
 }
 
 personalities! {
-    __gnustep_objc_personality_v0 => personality::clang,
-    __gnustep_objcxx_personality_v0 => personality::clang_cxx,
-    __gnu_objc_personality_v0 => personality::gcc,
+    __gnustep_objc_personality_v0 => clang::personality::objc,
+    __gnustep_objcxx_personality_v0 => clang::personality::objcxx,
+    __gnu_objc_personality_v0 => gcc::personality::objc,
 }

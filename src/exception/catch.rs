@@ -1,12 +1,13 @@
-//! The handlers that a thread is in, as clang's Objective-C reports them.
+//! The handlers that a thread is in, for code that reports when a handler begins and ends.
 //!
-//! An exception is deleted when the last handler that has it ends, unless it was sent on.
+//! An exception is deleted when the last handler that has it ends, unless it was rethrown.
 
 use std::cell::RefCell;
 
-use super::throw::object_of;
-use super::unwinder::{_Unwind_DeleteException, Exception};
-use super::{cxx, report, rethrow};
+use super::propagate::propagate;
+use super::thrown::object_of;
+use super::unwinder::{_Unwind_DeleteException, _Unwind_Resume_or_Rethrow, Exception};
+use super::{cxx, report};
 use crate::abi::{Id, Object};
 use crate::sys::{Result, Thread, fatal, refuse};
 
@@ -16,7 +17,7 @@ struct Handler {
     has_rethrown: bool,
 }
 
-/// Innermost last.
+/// A thread's handlers, with the innermost last.
 #[derive(Default)]
 pub struct ActiveHandlers(RefCell<Vec<Handler>>);
 
@@ -36,26 +37,30 @@ fn set_rethrown(exception: Exception, has_rethrown: bool) {
     }
 }
 
-pub(super) fn mark_rethrown(exception: Exception) {
-    set_rethrown(exception, true);
-}
-
-/// Gives the object. Only `@catch (...)` gets another language's exception, and can do nothing
-/// with the result but throw it: so the exception's own address stands in.
-pub fn begin(exception: Exception) -> Id {
+/// Starts a handler, and returns the thrown object. Another language's exception has no object, so
+/// the exception's own address is returned as a stand-in.
+///
+/// # Safety
+/// The exception must have landed in the calling frame, and `end` takes over deleting it. A
+/// stand-in may only be passed to `throw`, and only before the handler ends.
+pub unsafe fn begin(exception: Exception) -> Id {
     set_rethrown(exception, false);
     active().borrow_mut().push(Handler { exception, has_rethrown: false });
-    // SAFETY: `caught_as` knows a stand-in before anything takes it for an object.
-    object_of(exception).unwrap_or_else(|| unsafe { Object::from_ptr(exception.0.as_ptr()) })
+    // SAFETY: a stand-in only reaches `throw`, which recognizes it by its address.
+    object_of(exception).unwrap_or_else(|| unsafe { Object::from_ptr(exception.as_ptr()) })
 }
 
-/// The exception for which `operand` stands in.
-pub(super) fn caught_as(operand: Id) -> Option<Exception> {
+/// The exception for which `operand` is a stand-in, if it is one.
+pub(super) fn behind_stand_in(operand: Id) -> Option<Exception> {
     let address = operand?.address();
     active().borrow().iter().map(|it| it.exception).rfind(|it| it.address() == address)
 }
 
-pub fn end() -> Result<()> {
+/// Ends the innermost handler.
+///
+/// # Safety
+/// That handler must not use its exception or the thrown object again.
+pub unsafe fn end() -> Result<()> {
     let Some(Handler { exception, has_rethrown }) = active().borrow_mut().pop() else {
         refuse!("this thread is not handling an exception");
     };
@@ -63,16 +68,35 @@ pub fn end() -> Result<()> {
         return Ok(());
     }
     if exception.is_forced() {
-        rethrow(exception);
+        // SAFETY: the exception landed in the handler that just ended, and was not rethrown.
+        unsafe { rethrow(exception) }
     }
-    delete(exception);
+    // SAFETY: the exception was not rethrown, and the last handler that had it has ended.
+    unsafe { delete(exception) };
     Ok(())
 }
 
-pub(super) fn delete(exception: Exception) {
-    if !cxx::swallow(exception) {
-        // SAFETY: no handler has the exception any more.
-        unsafe { _Unwind_DeleteException(exception) }
+/// Sends a caught exception on to the next handler.
+///
+/// # Safety
+/// The exception must have landed on this thread, and must not be in flight again already.
+pub unsafe fn rethrow(exception: Exception) -> ! {
+    set_rethrown(exception, true);
+    // SAFETY: the exception is not in flight, and its handlers will now end without deleting it.
+    unsafe { propagate(exception, _Unwind_Resume_or_Rethrow) }
+}
+
+/// Deletes a caught exception of any language.
+///
+/// # Safety
+/// The exception must have reached its handler on this thread. No C++ handler may have caught it
+/// since it was last thrown, and nothing may use it again.
+pub unsafe fn delete(exception: Exception) {
+    // SAFETY: the caller gives the exception up, and exactly one of these calls deletes it.
+    unsafe {
+        if !cxx::swallow(exception) {
+            _Unwind_DeleteException(exception);
+        }
     }
 }
 

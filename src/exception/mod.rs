@@ -1,16 +1,37 @@
-//! Exceptions, on the system's unwinder. Nothing here depends on the CPU, and no C++ library is
-//! linked: `cxx` uses the one that the program has.
+//! Exceptions, on the system's unwinder. Nothing here depends on the CPU or on a compiler: each
+//! loader builds its compiler's personality routines from these parts.
+//!
+//! Each file uses only those above it.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `unwinder` | Declares the system's unwinder and its handles. |
+//! | `lsda` | Reads a function's table of landing pads. |
+//! | `callbacks` | Stores the preprocessor, the matcher and the uncaught-exception handler. |
+//! | `report` | Describes an exception that nothing catches. |
+//! | `type_info` | Lays out `std::type_info`, and defines the C++ type of a thrown object. |
+//! | `cxx_library` | Finds the program's C++ library. None is linked. |
+//! | `cxx` | Reads C++ exceptions, and wraps objects in them. |
+//! | `thrown` | Defines the record that carries a thrown object. |
+//! | `propagate` | Sends an exception up the stack. |
+//! | `catch` | Tracks the handlers that a thread is in. |
+//! | `throw` | Implements `@throw`. |
+//! | `personality` | Does the work that all personality routines share. |
+//! | `raise` | Raises the runtime's own exceptions. |
 
+pub mod callbacks;
 pub mod catch;
 pub mod cxx;
-pub mod handlers;
+pub mod cxx_library;
 mod lsda;
 pub mod personality;
+mod propagate;
 mod raise;
 mod report;
 mod throw;
+pub mod thrown;
 pub mod type_info;
 pub mod unwinder;
 
 pub use raise::*;
-pub use throw::{rethrow, throw};
+pub use throw::{throw, throw_object};

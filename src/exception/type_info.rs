@@ -1,20 +1,30 @@
-//! `std::type_info` for the clauses of Objective-C++, which the C++ library calls to match them.
-
-#![allow(non_upper_case_globals)]
+//! `std::type_info` as libstdc++ lays it out, and the C++ type of a thrown object.
+//!
+//! To match a clause, the C++ library calls a virtual function of the clause's type, and passes
+//! the type of the thrown value.
 
 use std::ffi::c_void;
-use std::ptr;
 
-use super::cxx::Wrapped;
-use super::personality::clause_catches;
-use crate::abi::{Object, Text};
+use crate::abi::Text;
 
 #[repr(C)]
 pub struct TypeInfo {
     methods: &'static Methods,
-    /// A class's name, or `@id`.
-    name: Text,
+    pub name: Text,
 }
+
+impl TypeInfo {
+    pub const fn new(table: &'static VirtualTable, name: Text) -> TypeInfo {
+        TypeInfo { methods: &table.methods, name }
+    }
+}
+
+/// `__do_catch`. `value` points at the thrown value, and is changed to what the handler receives.
+pub type Catches = unsafe extern "C-unwind" fn(
+    clause: &TypeInfo,
+    thrown: *const TypeInfo,
+    value: &mut *mut c_void,
+) -> bool;
 
 /// The virtual functions of `std::type_info`, in libstdc++'s order.
 #[repr(C)]
@@ -22,62 +32,48 @@ struct Methods {
     destructors: [extern "C" fn(); 2],
     is_pointer: extern "C" fn() -> bool,
     is_function: extern "C" fn() -> bool,
-    catches: unsafe extern "C-unwind" fn(&TypeInfo, &TypeInfo, &mut *mut c_void) -> bool,
+    catches: Catches,
     upcast: extern "C" fn() -> bool,
 }
 
+/// The virtual table of a subclass of `std::type_info`.
 #[repr(C)]
 pub struct VirtualTable {
     offset_to_top: isize,
-    /// What `typeid` gives for a `TypeInfo`. The library compares its name with those of its own.
+    /// The type of the subclass itself. The library checks that it is none of its own subclasses.
     own_type: &'static TypeInfo,
     methods: Methods,
 }
 
-/// Clang emits a `TypeInfo` with this table for each class that is caught.
-#[unsafe(export_name = "_ZTVN7gnustep7libobjc22__objc_class_type_infoE")]
-pub static TABLE: VirtualTable = VirtualTable {
-    offset_to_top: 0,
-    own_type: &OWN_TYPE,
-    methods: Methods {
-        destructors: [owns_nothing; 2],
-        is_pointer: never,
-        is_function: never,
-        catches,
-        upcast: never,
-    },
-};
-
-static OWN_TYPE: TypeInfo = TypeInfo {
-    methods: &TABLE.methods,
-    name: Text::new(c"N7gnustep7libobjc22__objc_class_type_infoE"),
-};
-
-/// The type in `@catch (id)`, and that of every thrown object.
-#[unsafe(no_mangle)]
-pub static __objc_id_type_info: TypeInfo =
-    TypeInfo { methods: &TABLE.methods, name: Text::new(c"@id") };
-
-extern "C" fn owns_nothing() {}
-
-extern "C" fn never() -> bool {
-    false
+impl VirtualTable {
+    /// A table for types that C++ sees as neither pointers nor functions, and with no superclass.
+    pub const fn new(own_type: &'static TypeInfo, catches: Catches) -> VirtualTable {
+        extern "C" fn do_nothing() {}
+        extern "C" fn never() -> bool {
+            false
+        }
+        let methods = Methods {
+            destructors: [do_nothing; 2],
+            is_pointer: never,
+            is_function: never,
+            catches,
+            upcast: never,
+        };
+        VirtualTable { offset_to_top: 0, own_type, methods }
+    }
 }
 
-/// `value` points at the thrown value, and is changed to what the handler gets.
-unsafe extern "C-unwind" fn catches(
-    clause: &TypeInfo,
-    thrown: &TypeInfo,
-    value: &mut *mut c_void,
+/// The type of every object that is wrapped in a C++ exception. `std::terminate` prints its name.
+pub(super) static THROWN_OBJECT: TypeInfo = TypeInfo::new(&TABLE, Text::new(c"@id"));
+
+static TABLE: VirtualTable = VirtualTable::new(&OWN_TYPE, catches_nothing);
+static OWN_TYPE: TypeInfo = TypeInfo::new(&TABLE, Text::new(c"N5objrt16object_type_infoE"));
+
+/// No clause has the type `THROWN_OBJECT`. A loader defines the types of its compiler's clauses.
+extern "C-unwind" fn catches_nothing(
+    _: &TypeInfo,
+    _: *const TypeInfo,
+    _: &mut *mut c_void,
 ) -> bool {
-    if !ptr::eq(thrown, &__objc_id_type_info) {
-        return false;
-    }
-    // SAFETY: only a `Wrapped` is thrown with that type.
-    let object = unsafe { (*value.cast::<Wrapped>()).object };
-    let is_caught = clause_catches(clause.name, object);
-    if is_caught {
-        *value = object.map_or(ptr::null_mut(), Object::as_ptr);
-    }
-    is_caught
+    false
 }

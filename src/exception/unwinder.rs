@@ -26,19 +26,22 @@ bitflags::bitflags! {
 
 /// `struct _Unwind_Exception`.
 #[repr(C, align(16))]
+#[derive(Clone, Copy)]
 pub struct Header {
     pub class: u64,
     pub cleanup: Option<unsafe extern "C-unwind" fn(Reason, Exception)>,
-    /// The unwinder's: the stop function of a forced unwind, then the frame that is to catch.
+    /// The unwinder stores a forced unwind's stop function here, and then the catching frame.
     pub progress: [usize; 2],
 }
 
-/// An exception of any language, from its throw until it is deleted.
+/// An exception of any language. A handle always points at a live exception, because every
+/// function that makes a handle or deletes an exception is unsafe.
 #[repr(transparent)]
 #[derive(Clone, Copy, PartialEq)]
-pub struct Exception(pub NonNull<Header>);
+pub struct Exception(NonNull<Header>);
 
-/// A frame, while the unwinder is at it.
+/// The frame that the unwinder is visiting. Only the unwinder makes one, as the argument of a
+/// callback, and it is valid until that callback returns.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct Context(NonNull<c_void>);
@@ -46,14 +49,14 @@ pub struct Context(NonNull<c_void>);
 pub type Personality =
     unsafe extern "C-unwind" fn(c_int, Actions, u64, Exception, Context) -> Reason;
 
-// The handles can only be had from the unwinder or from a throw, which makes these safe.
 unsafe extern "C-unwind" {
-    pub safe fn _Unwind_RaiseException(exception: Exception) -> Reason;
-    pub safe fn _Unwind_Resume_or_Rethrow(exception: Exception) -> Reason;
+    pub fn _Unwind_RaiseException(exception: Exception) -> Reason;
+    pub fn _Unwind_Resume_or_Rethrow(exception: Exception) -> Reason;
     pub fn _Unwind_DeleteException(exception: Exception);
 }
 
-#[allow(improper_ctypes)] // A `Search` is only handed back.
+// The safe functions only read a valid `Context`, or look an address up in the unwind tables.
+#[allow(improper_ctypes)] // The unwinder passes a `Search` on without reading it.
 unsafe extern "C" {
     pub safe fn _Unwind_GetLanguageSpecificData(context: Context) -> usize;
     pub safe fn _Unwind_GetRegionStart(context: Context) -> usize;
@@ -70,9 +73,21 @@ unsafe extern "C" {
 }
 
 impl Exception {
-    pub fn header<'a>(self) -> &'a Header {
-        // SAFETY: a handle is valid while it is used.
-        unsafe { self.0.as_ref() }
+    /// # Safety
+    /// `header` must belong to an exception that outlives every use of the handle. The record
+    /// around it must be the one that its class stands for.
+    pub unsafe fn new(header: NonNull<Header>) -> Exception {
+        Exception(header)
+    }
+
+    pub fn as_ptr(self) -> *mut Header {
+        self.0.as_ptr()
+    }
+
+    /// Returns a copy, since the unwinder writes to the original.
+    pub fn header(self) -> Header {
+        // SAFETY: `new` requires the exception to outlive the handle's uses.
+        unsafe { self.0.read() }
     }
 
     pub fn address(self) -> usize {
@@ -84,7 +99,7 @@ impl Exception {
         self.header().progress[0] != 0
     }
 
-    /// The personality routine of the frame that the search has chosen, if it can be told.
+    /// The personality routine of the frame that the search has chosen, if it can be found.
     pub fn catcher(self) -> Option<usize> {
         extern "C" fn visit(context: Context, search: &mut Search) -> Reason {
             if _Unwind_GetCFA(context) != search.frame {
@@ -111,13 +126,14 @@ impl Context {
         _Unwind_GetIPInfo(self, &mut is_exact).wrapping_sub(usize::from(is_exact == 0))
     }
 
-    /// Has the frame go on at a landing pad. DWARF registers 0 and 1 carry the two values on every
+    /// Makes the frame resume at a landing pad. DWARF registers 0 and 1 carry the two values on every
     /// CPU that the runtime supports.
     ///
     /// # Safety
     /// The pad must be this call site's, and expect these values.
     pub unsafe fn land(self, pad: usize, value: usize, filter: i64) -> Reason {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the pad belongs to this call site and expects these
+        // two values.
         unsafe {
             _Unwind_SetGR(self, 0, value);
             _Unwind_SetGR(self, 1, filter as usize);
@@ -128,8 +144,8 @@ impl Context {
 
     fn personality(self) -> Option<usize> {
         let description = NonNull::new(_Unwind_Find_FDE(self.call_site(), &mut [0; 3]).cast_mut())?;
-        // SAFETY: a frame description's second word is the distance back to the common entry,
-        // which starts with the length of its rest.
+        // SAFETY: the unwinder found this description in a loaded image. Its second word is the
+        // distance back to the common entry, whose first word counts the bytes that follow it.
         let common = unsafe {
             let link = description.as_ptr().add(4);
             let start = link.sub(link.cast::<u32>().read_unaligned() as usize);
@@ -139,7 +155,7 @@ impl Context {
         let entry = EhFrame::new(common, NativeEndian).cie_from_offset(&bases, EhFrameOffset(0));
         Some(match entry.ok()?.personality()? {
             Pointer::Direct(address) => address as usize,
-            // SAFETY: the linker made that word.
+            // SAFETY: an indirect pointer names a word of the image that holds the routine's address.
             Pointer::Indirect(place) => unsafe { *ptr::with_exposed_provenance(place as usize) },
         })
     }

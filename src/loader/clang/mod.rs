@@ -8,8 +8,10 @@ mod class;
 mod layout;
 mod load;
 mod members;
+pub mod personality;
 mod protocol;
 mod records;
+mod type_info;
 
 pub use load::LoadQueue;
 pub use members::class_members;

@@ -10,6 +10,7 @@ pub mod invocation;
 mod members;
 mod module;
 pub mod mutex;
+pub mod personality;
 mod protocol;
 mod records;
 pub mod selectors;

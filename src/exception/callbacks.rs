@@ -1,4 +1,4 @@
-//! The three functions by which a program or a Foundation takes part in throwing.
+//! The preprocessor, the matcher and the uncaught-exception handler, which a program may install.
 
 use std::ffi::c_int;
 
@@ -21,8 +21,11 @@ impl<F: Copy> Replaceable<F> {
         Replaceable { replacement: CallbackCell::new(), default }
     }
 
-    /// Gives the old function back.
-    pub fn replace(&self, new: Option<F>) -> F {
+    /// Returns the previous function. `None` restores the default.
+    ///
+    /// # Safety
+    /// `new` must be sound to call on any thread, with nil or any live object and class.
+    pub unsafe fn replace(&self, new: Option<F>) -> F {
         self.replacement.replace(new).unwrap_or(self.default)
     }
 }
@@ -41,26 +44,27 @@ extern "C-unwind" fn is_kind_of(class: Option<Class>, object: Id) -> c_int {
 
 extern "C-unwind" fn ignore(_: Id) {}
 
-/// By name, so that a clause for a program's own `NSException` also takes the built-in one.
+/// Compares names, so that a clause for a program's own class also catches an instance of the
+/// built-in class of that name.
 pub(super) fn is_kind_named(name: Text, object: Id) -> bool {
     object.is_some_and(|object| object.class().ancestry().any(|class| class.name == name))
 }
 
 pub(super) fn preprocess(object: Id) -> Id {
-    // SAFETY: the program installed it to be called like this.
+    // SAFETY: `replace` requires a preprocessor that accepts nil or any live object.
     PREPROCESSOR.replacement.get().map_or(object, |preprocessor| unsafe { preprocessor(object) })
 }
 
 /// Whether a clause for the class of that name catches the object.
-pub(super) fn matches(name: Text, object: Id) -> bool {
+pub fn matches(name: Text, object: Id) -> bool {
     let Some(matcher) = MATCHER.replacement.get() else { return is_kind_named(name, object) };
-    // SAFETY: the program installed it to be called like this.
+    // SAFETY: `replace` requires a matcher that accepts any class, with nil or any live object.
     registry::find(name).is_some_and(|class| unsafe { matcher(Some(class), object) } != 0)
 }
 
-pub(super) fn tell_uncaught(object: Id) {
+pub(super) fn call_uncaught_handler(object: Id) {
     if let Some(handler) = UNCAUGHT_HANDLER.replacement.get() {
-        // SAFETY: the program installed it to be called like this.
+        // SAFETY: `replace` requires a handler that accepts nil or any live object.
         unsafe { handler(object) }
     }
 }
