@@ -21,14 +21,15 @@ typedef NSUInteger AspectOptions;
 
 // An installed hook. Letting go of the token leaves the hook in place.
 @protocol AspectToken <NSObject>
-// NO if the hook is already gone.
+// Removes the hook. Returns NO if it is already gone.
 - (BOOL)remove;
 @end
 
 // The first parameter of a hook's block: the call that is under way.
 @protocol AspectInfo <NSObject>
 - (id)instance;
-// Invoking it from an instead hook runs the next such hook, or the method.
+// The call as an invocation. Invoking it from an instead hook runs the next instead hook, or the
+// method.
 - (NSInvocation *)originalInvocation;
 // An NSArray of the boxed arguments, in a process that has a Foundation. Retain it to keep it after
 // the block has returned.
@@ -42,7 +43,8 @@ typedef NSUInteger AspectOptions;
                            withOptions:(AspectOptions)options
                             usingBlock:(id)block
                                  error:(NSError **)error;
-// Likewise, for this object alone.
+// Hooks a method for this object alone. The block takes an id<AspectInfo> and then the method's
+// arguments, and may leave any off the end. Gives nil and an error if it is refused.
 - (id<AspectToken>)aspect_hookSelector:(SEL)selector
                            withOptions:(AspectOptions)options
                             usingBlock:(id)block

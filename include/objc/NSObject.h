@@ -1,4 +1,4 @@
-// The built-in classes, for Objective-C. C and C++ get the plain types alone.
+// The built-in classes, for Objective-C. C and C++ get only the C types.
 
 #ifndef OBJC_NSOBJECT_H
 #define OBJC_NSOBJECT_H
@@ -91,8 +91,9 @@ OBJC_ROOT_CLASS
 + (OBJC_INSTANCETYPE)allocWithZone:(NSZone *)zone;
 - (OBJC_INSTANCETYPE)init;
 - (void)dealloc;
-// These send copyWithZone: and mutableCopyWithZone:.
+// Sends copyWithZone:.
 - (id)copy;
+// Sends mutableCopyWithZone:.
 - (id)mutableCopy;
 
 + (Class)class;
@@ -145,7 +146,8 @@ OBJC_ROOT_CLASS
 - (NSString *)localizedDescription;
 @end
 
-// Literals, and not symbols that could clash with a Foundation's: compare them with isEqual:.
+// The names of exceptions. They are literals, since symbols could clash with a Foundation's, so
+// compare them with isEqual:.
 #define NSGenericException @"NSGenericException"
 #define NSInternalInconsistencyException @"NSInternalInconsistencyException"
 #define NSInvalidArgumentException @"NSInvalidArgumentException"
@@ -162,7 +164,7 @@ OBJC_ROOT_CLASS
 
 @interface NSMethodSignature : NSObject
 + (NSMethodSignature *)signatureWithObjCTypes:(const char *)types;
-// Counts self and _cmd.
+// How many arguments there are, counting self and _cmd.
 - (NSUInteger)numberOfArguments;
 - (const char *)getArgumentTypeAtIndex:(NSUInteger)index;
 - (const char *)methodReturnType;

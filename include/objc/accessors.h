@@ -19,16 +19,16 @@ id objc_getProperty(id obj, SEL _cmd, ptrdiff_t offset, BOOL atomic);
 // retained; if 2, it is sent `mutableCopyWithZone:`; otherwise `copyWithZone:`.
 void objc_setProperty(id obj, SEL _cmd, ptrdiff_t offset, id value, BOOL atomic, signed char copy);
 
-// `objc_setProperty`, atomic and retaining.
+// Atomically stores `value`, retained, at an offset in `obj`, and releases the old object.
 void objc_setProperty_atomic(id obj, SEL _cmd, id value, ptrdiff_t offset);
 
-// `objc_setProperty`, atomic and copying.
+// Atomically stores a copy of `value` at an offset in `obj`, and releases the old object.
 void objc_setProperty_atomic_copy(id obj, SEL _cmd, id value, ptrdiff_t offset);
 
-// `objc_setProperty`, retaining.
+// Stores `value`, retained, at an offset in `obj`, and releases the old object. It takes no lock.
 void objc_setProperty_nonatomic(id obj, SEL _cmd, id value, ptrdiff_t offset);
 
-// `objc_setProperty`, copying.
+// Stores a copy of `value` at an offset in `obj`, and releases the old object. It takes no lock.
 void objc_setProperty_nonatomic_copy(id obj, SEL _cmd, id value, ptrdiff_t offset);
 
 // Copies a struct out of the instance variable at `src`.

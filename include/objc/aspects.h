@@ -69,7 +69,8 @@ OBJC_BEGIN_DECLARATIONS
 // Names a hook. Zero means failure, and no token is used twice.
 typedef uint64_t aspect_token_t;
 
-// `info` is valid until the handler returns. A handler runs on the thread that sent the message.
+// The function that a hook runs, on the thread that sent the message. `info` is valid until it
+// returns.
 typedef void (*aspect_handler_t)(aspect_info_t *info, void *context);
 
 // Why a hook was refused: one of the `AspectError` codes, and a message.
@@ -82,7 +83,8 @@ typedef struct aspect_error_t {
 typedef struct aspect_hook_description_t {
     aspect_token_t token;
     SEL selector;
-    // As they were given; `options & AspectPositionFilter` is the position.
+    // The options that the hook was installed with; `options & AspectPositionFilter` is the
+    // position.
     unsigned int options;
 } aspect_hook_description_t;
 
@@ -97,7 +99,9 @@ aspect_token_t aspect_hookClass(Class cls,
                                 void (*release)(void *context),
                                 struct aspect_error_t *error);
 
-// Likewise, for one object. The hook does not keep the object alive, and ends with it.
+// Hooks a method for one object. The hook does not keep the object alive, and ends with it.
+// `release`, if not NULL, gets the context once the hook is gone and its last call has ended, but
+// not if this call fails.
 aspect_token_t aspect_hookObject(id obj,
                                  SEL sel,
                                  unsigned int options,
@@ -114,7 +118,8 @@ aspect_token_t aspect_hookClassWithBlock(Class cls,
                                          id block,
                                          struct aspect_error_t *error);
 
-// Likewise, for one object.
+// Hooks one object's method with a copy of a block. The block takes nothing; or the info, as
+// `aspect_info_t *` or `id<AspectInfo>`; or the info and the method's first arguments.
 aspect_token_t aspect_hookObjectWithBlock(id obj,
                                           SEL sel,
                                           unsigned int options,
@@ -124,23 +129,24 @@ aspect_token_t aspect_hookObjectWithBlock(id obj,
 // Removes a hook, from any thread or from inside a handler. Calls that have begun still run it.
 BOOL aspect_remove(aspect_token_t token, struct aspect_error_t *error);
 
-// Whether the hook is still there.
+// Whether the token's hook is still installed.
 BOOL aspect_isInstalled(aspect_token_t token);
 
 // The hooks on the class itself, as installed, in a list that ends in a zero token; NULL if there
 // are none. Release it with `free`.
 struct aspect_hook_description_t *aspect_copyClassHookList(Class cls, unsigned int *outCount);
 
-// Likewise, the hooks on one object.
+// The hooks on one object, as installed, in a list that ends in a zero token; NULL if there are
+// none. Release it with `free`.
 struct aspect_hook_description_t *aspect_copyObjectHookList(id obj, unsigned int *outCount);
 
-// The receiver.
+// The receiver of the hooked call.
 id aspect_getInstance(const aspect_info_t *info);
 
-// The selector, as `sel_registerName` gives it.
+// The selector of the hooked call, as `sel_registerName` gives it.
 SEL aspect_getSelector(const aspect_info_t *info);
 
-// How many arguments there are. `self` is 0 and `_cmd` is 1.
+// How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 unsigned int aspect_getArgumentCount(const aspect_info_t *info);
 
 // The encoding of an argument, or NULL if there is no such argument. It lives for ever.
@@ -161,13 +167,13 @@ void aspect_getReturnValue(const aspect_info_t *info, void *value);
 // Changes the result for later hooks and for the caller.
 void aspect_setReturnValue(aspect_info_t *info, const void *value);
 
-// From an instead hook, runs the next instead hook, or from the last the method. From any other,
-// does nothing.
+// Called from an instead hook, runs the next instead hook, or the method if there is none. Called
+// from a before or after hook, does nothing.
 void aspect_invokeOriginal(aspect_info_t *info);
 
 // An `NSInvocation` of this call, valid until the handler returns. Invoking it is
-// `aspect_invokeOriginal`. Retained, with its arguments, it can be invoked later, and then runs
-// the method alone.
+// `aspect_invokeOriginal`. If it and its arguments are retained, it can be invoked later, and then
+// runs the method without its hooks.
 id aspect_getInvocation(aspect_info_t *info);
 
 // End of the generated part.

@@ -27,13 +27,14 @@ void _Block_release(const void *block);
 // Whether the block carries the encoding of its type.
 bool _Block_has_signature(const void *block);
 
-// That encoding, whose first argument is the block itself; or NULL.
+// The encoding of the block's type, whose first argument is the block itself; or NULL.
 const char *_Block_signature(const void *block);
 
-// For a block's copy helper: keeps a captured object (3), block (7) or `__block` variable (8).
+// For a block's copy helper: retains or copies a captured object (3), block (7) or `__block`
+// variable (8).
 void _Block_object_assign(void *destination, const void *object, int flags);
 
-// For a block's dispose helper: lets go of what `_Block_object_assign` kept.
+// For a block's dispose helper: releases what `_Block_object_assign` retained or copied.
 void _Block_object_dispose(const void *object, int flags);
 
 // End of the generated part.

@@ -38,16 +38,16 @@ id objrt_invocationCreate(id signature) OBJC_RETURNS_RETAINED;
 // The invocation's signature.
 id objrt_invocationGetSignature(id invocation);
 
-// Argument 0.
+// The invocation's target, which is argument 0.
 id objrt_invocationGetTarget(id invocation);
 
-// Sets argument 0.
+// Sets the invocation's target, which is argument 0.
 BOOL objrt_invocationSetTarget(id invocation, id target);
 
-// Argument 1.
+// The invocation's selector, which is argument 1.
 SEL objrt_invocationGetSelector(id invocation);
 
-// Sets argument 1.
+// Sets the invocation's selector, which is argument 1.
 BOOL objrt_invocationSetSelector(id invocation, SEL sel);
 
 // Copies an argument out: exactly as many bytes as its type has.
@@ -66,7 +66,7 @@ BOOL objrt_invocationSetReturnValue(id invocation, const void *value);
 // and as they are set.
 BOOL objrt_invocationRetainArguments(id invocation);
 
-// Whether it does.
+// Whether `objrt_invocationRetainArguments` has made the invocation own its arguments.
 BOOL objrt_invocationArgumentsRetained(id invocation);
 
 // Sends the message, and keeps its result. Returns NO if there is no target or no selector.

@@ -18,7 +18,7 @@ void objc_release(id value);
 // Hands a reference to this thread's innermost pool. With no pool, it lasts until the thread ends.
 id objc_autorelease(id value);
 
-// Retains, then autoreleases.
+// Retains the object, autoreleases it, and returns it.
 id objc_retainAutorelease(id value);
 
 // Copies a block to the heap, or adds a reference to one that is there.
@@ -36,19 +36,21 @@ void objc_autoreleasePoolPop(void *token);
 // Autoreleases a function's result, unless its caller takes the reference over at once.
 id objc_autoreleaseReturnValue(id value);
 
-// Retains, then does the same.
+// Retains a function's result, then hands that reference to `objc_autoreleaseReturnValue`.
 id objc_retainAutoreleaseReturnValue(id value);
 
-// Takes over the reference of a result that was just returned so, or else retains it.
+// Gives the caller a reference to a function's result. It takes over the one that was just passed
+// to `objc_autoreleaseReturnValue` if it can, and otherwise retains the object.
 id objc_retainAutoreleasedReturnValue(id value);
 
-// Releases a result that was just returned so, and otherwise does nothing.
+// Accepts a function's result without owning it. If it can take over the reference that was just
+// passed to `objc_autoreleaseReturnValue`, it releases that; otherwise it does nothing.
 id objc_unsafeClaimAutoreleasedReturnValue(id value);
 
 // Makes uninitialized memory a weak variable. End it with `objc_destroyWeak`.
 id objc_initWeak(id *location, id value);
 
-// Ends a weak variable, before its memory goes.
+// Ends a weak variable, before its memory is freed or reused.
 void objc_destroyWeak(id *location);
 
 // The object in a weak variable, with a reference that the caller owns; or nil.
@@ -57,7 +59,7 @@ id objc_loadWeakRetained(id *location);
 // Makes `to` a weak variable with the value of `from`.
 void objc_copyWeak(id *to, id *from);
 
-// Likewise, and sets `from` to nil.
+// Makes `to` a weak variable with the value of `from`, and sets `from` to nil.
 void objc_moveWeak(id *to, id *from);
 
 // End of the generated part.

@@ -34,10 +34,11 @@ extern void (*_objc_load_callback)(Class cls, const void *category);
 // If set, it is asked each time for the IMP of a message that has no method. NULL declines.
 extern IMP (*__objc_msg_forward2)(id receiver, SEL sel);
 
-// Likewise, after `__objc_msg_forward2`.
+// If set, it is asked for the IMP of a message that has no method, when `__objc_msg_forward2` is
+// unset or declines. NULL declines.
 extern IMP (*__objc_msg_forward)(SEL sel);
 
-// `objc_thread_exit` ends a thread with the address of this.
+// `objc_thread_exit` ends a thread with the address of this variable as its result.
 extern int __objc_thread_exit_status;
 
 // Registers an object file, whose constructor calls this. Another version of the ABI aborts.
@@ -46,13 +47,14 @@ void __objc_exec_class(void *module);
 // What a class's name compiles to. Like `objc_getRequiredClass`, it aborts if there is none.
 Class objc_get_class(const char *name);
 
-// Likewise, for the metaclass.
+// The metaclass of the class of this name. It aborts if there is no such class.
 Class objc_get_meta_class(const char *name);
 
 // An old name for `objc_getClass`.
 Class objc_lookup_class(const char *name);
 
-// Installs the handler, or for NULL none, and returns the old one.
+// Installs the handler that is asked for unregistered classes, and returns the old one. NULL
+// removes it.
 objc_get_unknown_class_handler objc_setGetUnknownClassHandler(objc_get_unknown_class_handler handler);
 
 // Hides an ivar from the garbage collector. There is no collector, so it has no effect.
@@ -61,13 +63,14 @@ void class_ivar_set_gcinvisible(Class cls, const char *name, BOOL invisible);
 // The size of the first type in an encoding; zero for a bad one. Here `l` is a whole `long`.
 int objc_sizeof_type(const char *types);
 
-// Likewise, its alignment.
+// The alignment of the first type in an encoding; zero for a bad one.
 int objc_alignof_type(const char *types);
 
-// The same as `objc_sizeof_type`, since a size is a multiple of its alignment.
+// The size of the first type in an encoding, which is always a multiple of its alignment; zero for
+// a bad one.
 int objc_aligned_size(const char *types);
 
-// Likewise, rounded up to whole words.
+// The size of the first type in an encoding, rounded up to whole words; zero for a bad one.
 int objc_promoted_size(const char *types);
 
 // The leading qualifiers: 1 const or in, 2 out, 3 inout, 4 bycopy, 8 byref, 16 oneway.
@@ -88,7 +91,7 @@ const char *objc_skip_argspec(const char *types);
 // Begins a walk over the fields of a struct or union. A bad encoding has none.
 void objc_layout_structure(const char *types, struct objc_struct_layout *layout);
 
-// Steps to the next field, and returns NO if there is none.
+// Steps to the next field of the struct or union, and returns NO if there is none.
 BOOL objc_layout_structure_next_member(struct objc_struct_layout *layout);
 
 // Gives the field's offset, the greatest alignment so far, and the encoding from the field on.
@@ -97,7 +100,7 @@ void objc_layout_structure_get_info(struct objc_struct_layout *layout,
                                     unsigned int *align,
                                     const char **types);
 
-// Gives the size and alignment of the whole.
+// Gives the size and alignment of the whole struct or union that is being walked.
 void objc_layout_finish_structure(struct objc_struct_layout *layout,
                                   unsigned int *size,
                                   unsigned int *align);
@@ -105,7 +108,8 @@ void objc_layout_finish_structure(struct objc_struct_layout *layout,
 // Like `malloc`, but aborts if there is no memory.
 void *objc_malloc(size_t size);
 
-// The same as `objc_malloc`.
+// Like `malloc`, but aborts if there is no memory. With no garbage collector, "atomic" has no
+// effect.
 void *objc_atomic_malloc(size_t size);
 
 // Like `calloc`, but aborts if there is no memory.
@@ -114,31 +118,34 @@ void *objc_calloc(size_t count, size_t size);
 // Like `realloc`, but aborts if there is no memory.
 void *objc_realloc(void *memory, size_t size);
 
-// The same as `free`.
+// Frees memory, as `free` does.
 void objc_free(void *memory);
 
-// A recursive mutex. The functions on mutexes, conditions and threads fail with -1.
+// Makes a recursive mutex. The functions on mutexes, conditions and threads fail with -1.
 objc_mutex_t objc_mutex_allocate(void);
 
-// Frees a mutex once it is free, and returns the depth at which this thread then held it.
+// Waits until no other thread holds the mutex, frees it, and returns the depth at which this
+// thread then held it.
 int objc_mutex_deallocate(objc_mutex_t mutex);
 
 // Takes the mutex, and returns how many times this thread now holds it.
 int objc_mutex_lock(objc_mutex_t mutex);
 
-// Likewise, but fails if another thread holds it.
+// Takes the mutex unless another thread holds it. Returns how many times this thread now holds it,
+// or -1.
 int objc_mutex_trylock(objc_mutex_t mutex);
 
 // Lets go of the mutex once, and returns how many times this thread still holds it.
 int objc_mutex_unlock(objc_mutex_t mutex);
 
-// A condition variable.
+// Makes a condition variable.
 objc_condition_t objc_condition_allocate(void);
 
 // Frees a condition that no thread is waiting on.
 int objc_condition_deallocate(objc_condition_t condition);
 
-// Waits for a signal, without the mutex, which this thread must hold exactly once.
+// Unlocks the mutex, waits for a signal, and locks it again. This thread must hold it exactly
+// once.
 int objc_condition_wait(objc_condition_t condition, objc_mutex_t mutex);
 
 // Wakes one waiting thread.
@@ -166,19 +173,22 @@ int __objc_init_thread_system(void);
 // Sends a message with one argument in a new, detached thread. Returns NULL if it cannot.
 objc_thread_t objc_thread_detach(SEL sel, id receiver, id argument);
 
-// Installs the callback, or for NULL none, and returns the old one.
+// Installs the callback that runs in the first thread that `objc_thread_detach` starts, and
+// returns the old one. NULL removes it.
 objc_thread_callback objc_set_thread_callback(objc_thread_callback callback);
 
-// Says that the program has started a thread by other means, so the callback will not run.
+// Says that the program has started a thread without `objc_thread_detach`, so the callback of
+// `objc_set_thread_callback` will not run.
 void objc_thread_add(void);
 
-// Says that such a thread is ending. The runtime notices that by itself, so it has no effect.
+// Says that a thread which called `objc_thread_add` is ending. The runtime notices that by itself,
+// so it has no effect.
 void objc_thread_remove(void);
 
 // Ends this thread.
 int objc_thread_exit(void);
 
-// This thread.
+// The identifier of the calling thread.
 objc_thread_t objc_thread_id(void);
 
 // Lets other threads run.
@@ -187,7 +197,7 @@ void objc_thread_yield(void);
 // This thread's priority under its scheduling policy.
 int objc_thread_get_priority(void);
 
-// Takes the nearest priority that the policy has, and returns zero.
+// Sets this thread's priority to the nearest that its scheduling policy has, and returns zero.
 int objc_thread_set_priority(int priority);
 
 // What this thread last gave to `objc_thread_set_data`, or NULL.

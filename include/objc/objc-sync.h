@@ -16,7 +16,7 @@ OBJC_BEGIN_DECLARATIONS
 // Takes the object's recursive lock. Does nothing for nil.
 int objc_sync_enter(id obj);
 
-// Releases it once. Fails if this thread does not hold it.
+// Releases the object's recursive lock once. Fails if this thread does not hold it.
 int objc_sync_exit(id obj);
 
 // End of the generated part.

@@ -72,7 +72,7 @@ const char *objrt_lastError(void);
 // The one selector of this name. The name is copied.
 SEL sel_registerName(const char *name);
 
-// The same as `sel_registerName`.
+// Another name for `sel_registerName`: the one selector of this name.
 SEL sel_getUid(const char *name);
 
 // The selector's name, which lives for ever; "<null selector>" for NULL.

@@ -90,7 +90,8 @@ OBJC_BEGIN_DECLARATIONS
 // One of the `OBJC_ASSOCIATION_` constants.
 typedef size_t objc_AssociationPolicy;
 
-// Asked for the image of a class. It stores a path and returns YES, or asks the old hook.
+// Asked for the image of a class. It stores a path and returns YES, or calls the hook that it
+// replaced.
 typedef BOOL (*objc_hook_getImageName)(Class cls, const char **outImageName);
 
 // A method's selector and types.
@@ -105,7 +106,8 @@ typedef struct objc_property_attribute_t {
     const char *value;
 } objc_property_attribute_t;
 
-// Asked for a class that is not registered. It stores one and returns YES, or asks the old hook.
+// Asked for a class that is not registered. It stores one and returns YES, or calls the hook that
+// it replaced.
 typedef BOOL (*objc_hook_getClass)(const char *name, Class *outClass);
 
 // Attaches a value to an object or a class until it dies. A nil value removes the key.
@@ -117,7 +119,7 @@ id objc_getAssociatedObject(id object, const void *key);
 // Removes every key from an object, whoever set it.
 void objc_removeAssociatedObjects(id object);
 
-// Stores a weak reference in a variable that holds nil or one already. Returns what it stored,
+// Stores a weak reference in a variable that holds nil or is already weak. Returns what it stored,
 // which is nil if the object is being deallocated.
 id objc_storeWeak(id *location, id obj);
 
@@ -127,10 +129,11 @@ id objc_loadWeak(id *location);
 // An IMP that calls a copy of the block with `self` and the method's arguments, but no `_cmd`.
 IMP imp_implementationWithBlock(id block);
 
-// The block behind such an IMP, or nil.
+// The block behind an IMP from `imp_implementationWithBlock`, or nil.
 id imp_getBlock(IMP anImp);
 
-// Releases the block behind such an IMP, which must not be called again.
+// Releases the block behind an IMP from `imp_implementationWithBlock`. The IMP must not be called
+// again.
 BOOL imp_removeBlock(IMP anImp);
 
 // The class's name; "nil" for Nil.
@@ -175,7 +178,7 @@ id objc_alloc_init(Class cls) OBJC_RETURNS_RETAINED;
 void objc_send_initialize(id object);
 
 // Makes `cls` the class of every pointer whose low three bits are `tag`, from 1 to 7. Each tag can
-// be claimed once. Clang gives tag 4 to short string literals.
+// be registered once. Clang gives tag 4 to short string literals.
 BOOL objc_registerSmallObjectClass_np(Class cls, size_t tag);
 
 // The path of the program or library that defines the class; NULL for a class made at run time.
@@ -204,7 +207,7 @@ BOOL class_addIvar(Class cls,
 // The ivar of this name that the class has or inherits, or NULL.
 Ivar class_getInstanceVariable(Class cls, const char *name);
 
-// Likewise, in the metaclass.
+// The ivar of this name that the class's metaclass has or inherits, or NULL.
 Ivar class_getClassVariable(Class cls, const char *name);
 
 // The class's own ivars, in a list that ends in NULL; NULL if there are none. Release it with
@@ -222,7 +225,8 @@ const uint8_t *class_getWeakIvarLayout(Class cls);
 // ends the layout.
 void class_setIvarLayout(Class cls, const uint8_t *layout);
 
-// Likewise, which are weak.
+// Says which ivars of a class that is not yet registered are weak. The layout has the form that
+// `class_setIvarLayout` takes.
 void class_setWeakIvarLayout(Class cls, const uint8_t *layout);
 
 // The ivar's name; NULL if it was given none.
@@ -240,7 +244,7 @@ id object_getIvar(id obj, Ivar ivar);
 // Stores an object in an ivar as its ownership says; if that is unknown, without retaining it.
 void object_setIvar(id obj, Ivar ivar, id value);
 
-// Likewise, but takes an ivar of unknown ownership to be strong.
+// Stores an object in an ivar as its ownership says; if that is unknown, as a strong reference.
 void object_setIvarWithStrongDefault(id obj, Ivar ivar, id value);
 
 // `object_getIvar` by name. Returns the ivar, or NULL.
@@ -266,13 +270,13 @@ IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types);
 // The method that the class has or inherits, after asking its resolver; or NULL.
 Method class_getInstanceMethod(Class cls, SEL name);
 
-// Likewise, for a class method.
+// The class method that the class has or inherits, after asking its resolver; or NULL.
 Method class_getClassMethod(Class cls, SEL name);
 
 // What a send would run, hooks included; `_objc_msgForward` if there is no such method.
 IMP class_getMethodImplementation(Class cls, SEL name);
 
-// Likewise, but with `_objc_msgForward_stret` for a missing method.
+// What a send would run, hooks included; `_objc_msgForward_stret` if there is no such method.
 IMP class_getMethodImplementation_stret(Class cls, SEL name);
 
 // An old name for `class_getMethodImplementation`.
@@ -324,7 +328,7 @@ void method_getArgumentType(Method m, unsigned int index, char *dst, size_t dst_
 // A zeroed instance, with one reference that the caller owns.
 id class_createInstance(Class cls, size_t extraBytes) OBJC_RETURNS_RETAINED;
 
-// The same; the zone is ignored.
+// A zeroed instance, with one reference that the caller owns. The zone is ignored.
 id class_createInstanceFromZone(Class cls, size_t idxIvars, void *_zone) OBJC_RETURNS_RETAINED;
 
 // Makes an instance in the caller's zeroed memory. End it with `objc_destructInstance`.
@@ -340,13 +344,13 @@ id object_dispose(id obj) OBJC_ARC_UNAVAILABLE;
 // A copy of the object and of `size` extra bytes, which the caller owns.
 id object_copy(id obj, size_t size) OBJC_RETURNS_RETAINED;
 
-// The same; the zone is ignored.
+// A copy of the object and of `nBytes` extra bytes, which the caller owns. The zone is ignored.
 id object_copyFromZone(id anObject, size_t nBytes, void *_zone) OBJC_RETURNS_RETAINED;
 
 // The object's actual class; for a class, its metaclass.
 Class object_getClass(id obj);
 
-// Gives the object another class, and returns the old one. Its hooks go with it.
+// Gives the object another class, and returns the old one. The object keeps its own hooks.
 Class object_setClass(id obj, Class cls);
 
 // Whether the object is a class or a metaclass.
@@ -450,7 +454,8 @@ struct objc_method_description protocol_getMethodDescription(Protocol *proto,
                                                              BOOL isRequiredMethod,
                                                              BOOL isInstanceMethod);
 
-// That method's types, with the class names and block signatures that clang records; or NULL.
+// The types of a method that the protocol has or inherits, with the class names and block
+// signatures that clang records; or NULL.
 const char *_protocol_getMethodTypeEncoding(Protocol *proto,
                                              SEL sel,
                                              BOOL isRequiredMethod,
@@ -473,7 +478,8 @@ objc_property_t protocol_getProperty(Protocol *proto,
 // none. Release it with `free`.
 objc_property_t *protocol_copyPropertyList(Protocol *proto, unsigned int *outCount);
 
-// Likewise, for any kind of property.
+// The protocol's own properties of one kind, in a list that ends in NULL; NULL if there are none.
+// Release it with `free`.
 objc_property_t *protocol_copyPropertyList2(Protocol *proto,
                                             unsigned int *outCount,
                                             BOOL isRequiredProperty,
@@ -496,7 +502,8 @@ Protocol *OBJC_UNRETAINED*class_copyProtocolList(Class cls, unsigned int *outCou
 // The registered class of this name, or Nil.
 Class objc_getClass(const char *name);
 
-// Likewise, but without asking the handler of `objc_setGetUnknownClassHandler`.
+// The registered class of this name, or Nil. Unlike `objc_getClass`, it does not ask the handler
+// of `objc_setGetUnknownClassHandler`.
 Class objc_lookUpClass(const char *name);
 
 // The metaclass of the class of this name, or Nil.
@@ -529,8 +536,8 @@ void objc_setHook_getClass(objc_hook_getClass newValue, objc_hook_getClass *outO
 // before the class's `+load`. It cannot be removed.
 BOOL objrt_onClassRegistered(void (*callback)(Class cls, void *context), void *context);
 
-// Likewise, for each method that a registered class or metaclass gains, by a category or by a
-// call.
+// Calls `callback`, with no lock held, for each method that a registered class or metaclass gains
+// from now on, by a category or by a call. It cannot be removed.
 BOOL objrt_onMethodAdded(void (*callback)(Class cls, Method method, void *context), void *context);
 
 // End of the generated part.

@@ -12,7 +12,7 @@ pub enum Returning {
     Registers,
     /// A `long double`, on the floating-point register stack.
     OneStacked,
-    /// A `_Complex long double`, likewise.
+    /// A `_Complex long double`, as two values on the floating-point register stack.
     TwoStacked,
     /// In memory, and the hidden argument moves `self` and `_cmd` along by one.
     Memory,
@@ -32,8 +32,8 @@ impl Returning {
 /// How a stub that saved a frame is to go on.
 #[repr(C)]
 pub struct Exit {
-    /// Where to jump with the frame's arguments; or, below three, to return the frame's results
-    /// with that many on the floating-point register stack.
+    /// Where to jump with the frame's arguments; or 0, 1 or 2 to return the frame's results, with
+    /// that many values on the floating-point register stack.
     target: usize,
     entry: *const Entry,
 }

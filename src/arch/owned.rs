@@ -1,4 +1,5 @@
-//! A call that is being built or kept: a frame, with memory of its own for what no register carries.
+//! A call that is being built or stored: a frame, with memory of its own for what no register
+//! carries.
 
 use std::mem::MaybeUninit;
 
@@ -25,7 +26,8 @@ impl OwnedFrame {
     /// For any call. Its values are zero.
     pub fn new(plan: &Plan) -> OwnedFrame {
         let mut memory = Box::new_zeroed_slice(Frame::memory_size(plan) / 16);
-        // SAFETY: the memory has that size, and stays with the frame.
+        // SAFETY: the box has `memory_size` bytes, is aligned to 16, and is stored beside the
+        // frame.
         let frame = unsafe { Frame::in_memory(plan, memory.as_mut_ptr().cast()) };
         OwnedFrame { frame, _memory: Some(memory) }
     }
@@ -65,19 +67,20 @@ impl Frame {
     /// Each place must be one of its frame's, and the two must have one size.
     pub unsafe fn transfer(&mut self, place: &Place, other: &mut Frame, other_place: &Place) {
         let mut value = Scratch::new(place.size);
-        // SAFETY: the caller's promise.
+        // SAFETY: each place is one of its frame's, and `value` has room for their common size.
         unsafe {
             other.read(other_place, value.as_ptr());
             self.write(place, value.as_ptr());
         }
     }
 
-    /// Word by word, since a wider load could not be fed from the stores that have just saved them.
+    /// Copies the integers word by word, since a wider load would stall on the stores that have
+    /// just saved them.
     #[inline(always)]
     pub fn copy_argument_registers(&mut self, other: &Frame) {
         self.vectors = other.vectors;
         for (to, from) in self.integers.iter_mut().zip(&other.integers) {
-            // SAFETY: it is a reference.
+            // SAFETY: `from` is a reference, so it is valid and aligned.
             *to = unsafe { std::ptr::read_volatile(from) };
         }
     }
@@ -86,7 +89,7 @@ impl Frame {
     pub fn copy_result_registers(&mut self, other: &Frame) {
         self.vector_results = other.vector_results;
         for (to, from) in self.integer_results.iter_mut().zip(&other.integer_results) {
-            // SAFETY: it is a reference.
+            // SAFETY: `from` is a reference, so it is valid and aligned.
             *to = unsafe { std::ptr::read_volatile(from) };
         }
     }

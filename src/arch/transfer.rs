@@ -29,7 +29,7 @@ impl Scratch {
 /// Both must be valid for `size` bytes. They may overlap.
 #[inline]
 pub unsafe fn copy_value(from: *const u8, to: *mut u8, size: usize) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller gave `size` bytes at each pointer, and `copy` allows overlap.
     unsafe {
         match size {
             8 => ptr::copy(from, to, 8),
@@ -39,8 +39,6 @@ pub unsafe fn copy_value(from: *const u8, to: *mut u8, size: usize) {
     }
 }
 
-/// In each method, `place` or `plan` must describe the call that the frame holds, and `value` must
-/// be valid for the place's size.
 impl Frame {
     #[inline]
     fn at(&mut self, home: Home) -> *mut u8 {
@@ -55,19 +53,25 @@ impl Frame {
         self.at(home).cast()
     }
 
-    /// The integer argument register at `index`, which must hold a `T`.
+    /// The integer argument register at `index`.
+    ///
+    /// # Safety
+    /// The register must hold a valid `T`.
     #[inline]
     pub unsafe fn register<T: Copy>(&self, index: usize) -> T {
         const { assert!(size_of::<T>() == 8) };
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller knows that the register holds a `T`, and a `T` is one word.
         unsafe { self.integers[index].as_ptr().cast::<T>().read() }
     }
 
     /// The first argument of a message that returns in this way.
+    ///
+    /// # Safety
+    /// The frame must hold such a message.
     #[cold]
     #[inline(never)]
     pub unsafe fn receiver(&self, returning: Returning) -> Id {
-        // SAFETY: the caller's promise.
+        // SAFETY: the frame holds a message, whose receiver is in that register.
         unsafe { self.register(returning.receiver_register()) }
     }
 
@@ -76,9 +80,12 @@ impl Frame {
         self.integers[index].write(value as u64);
     }
 
+    /// # Safety
+    /// `place` must belong to the call that the frame holds, and `value` must have room for its
+    /// size.
     #[inline]
     pub unsafe fn read(&mut self, place: &Place, value: *mut u8) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` is one of this call's, and `value` has room for its size.
         unsafe {
             match place.route {
                 Route::Integer { home, .. } => copy_value(self.at(home), value, place.size),
@@ -92,9 +99,12 @@ impl Frame {
         }
     }
 
+    /// # Safety
+    /// `place` must belong to the call that the frame holds, and `value` must have that many bytes.
     #[inline]
     pub unsafe fn write(&mut self, place: &Place, value: *const u8) {
-        // SAFETY: the caller's promise; an integer's home is a whole word.
+        // SAFETY: `place` is one of this call's, `value` has its size, and an integer's home is a
+        // whole word.
         unsafe {
             match place.route {
                 Route::Integer { home, signed } => {
@@ -110,10 +120,12 @@ impl Frame {
         }
     }
 
+    /// # Safety
+    /// `plan` must describe the call that the frame holds.
     pub unsafe fn zero_result(&mut self, plan: &Plan) {
         self.zero_result_registers();
         if let Route::Indirect(home) = plan.result.route {
-            // SAFETY: the caller's promise.
+            // SAFETY: `plan` is this call's, so its home holds the address of room for the result.
             unsafe { (*self.pointer_at(home)).write_bytes(0, plan.result.size) };
         }
     }
@@ -138,10 +150,15 @@ impl Frame {
 
     /// Calls `imp`, which gets its own copy of every argument in memory and of the `unnamed` bytes
     /// that follow those on the stack. Its result is left in the frame.
+    ///
+    /// # Safety
+    /// `plan` must describe both the call that the frame holds and `imp`. The `unnamed` bytes must
+    /// be readable, and a multiple of 16.
     #[inline]
     pub unsafe fn call(&mut self, plan: &Plan, imp: Imp, unnamed: usize) {
         let stack_size = plan.stack_size + unnamed;
-        // SAFETY: the caller's promise.
+        // SAFETY: `plan` describes both the frame and `imp`, and `copies` has room for every
+        // indirect argument.
         unsafe {
             if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
                 return cpu::call_with_stack(self, imp, stack_size, plan.stacked_results);
@@ -153,23 +170,26 @@ impl Frame {
             let room = |size: usize| size.next_multiple_of(16);
             let mut copies = Scratch::new(indirect.clone().map(|(_, size)| room(size)).sum());
             let mut next = copies.as_ptr();
-            let mut lent = Lent { frame: self, originals: SmallVec::new() };
+            let mut with_copies = FrameWithCopies { frame: self, originals: SmallVec::new() };
             for (home, size) in indirect {
-                lent.substitute_copy(home, next, size);
+                with_copies.substitute_copy(home, next, size);
                 next = next.add(room(size));
             }
-            cpu::call_with_stack(lent.frame, imp, stack_size, plan.stacked_results);
+            cpu::call_with_stack(with_copies.frame, imp, stack_size, plan.stacked_results);
         }
     }
 }
 
-/// A frame whose indirect arguments point at copies for now, since a callee may write to them.
-struct Lent<'a> {
+/// A frame whose indirect arguments point at copies, since a callee may write to them. Dropping it
+/// restores the original addresses.
+struct FrameWithCopies<'a> {
     frame: &'a mut Frame,
     originals: SmallVec<[(Home, *mut u8); 16]>,
 }
 
-impl Lent<'_> {
+impl FrameWithCopies<'_> {
+    /// # Safety
+    /// `home` must hold the address of `size` bytes, and `copy` must have room for them.
     unsafe fn substitute_copy(&mut self, home: Home, copy: *mut u8, size: usize) {
         // SAFETY: `home` holds the address of `size` bytes, and `copy` has room for them.
         unsafe {
@@ -180,15 +200,17 @@ impl Lent<'_> {
     }
 }
 
-impl Drop for Lent<'_> {
+impl Drop for FrameWithCopies<'_> {
     fn drop(&mut self) {
         for &(home, original) in &self.originals {
-            // SAFETY: the address goes back where it came from.
+            // SAFETY: `substitute_copy` read the address from this same word of the call.
             unsafe { self.frame.pointer_at(home).write(original) };
         }
     }
 }
 
+/// # Safety
+/// `value` must point at an integer of `size` bytes, which is 1, 2, 4 or 8.
 #[inline]
 unsafe fn extend(value: *const u8, size: usize, signed: bool) -> u64 {
     // SAFETY: `value` is an integer of `size` bytes.
@@ -208,10 +230,11 @@ unsafe fn extend(value: *const u8, size: usize, signed: bool) -> u64 {
 /// Calls `imp` with the frame's registers alone, and leaves its result there.
 ///
 /// # Safety
-/// The frame must hold a call of `imp` that fits the registers.
+/// The frame must hold a call of `imp` that fits the registers. If `returns_integers` is set, the
+/// result must be one integer or pointer, or nothing.
 #[inline(always)]
 pub unsafe fn call_without_stack(frame: *mut Frame, imp: Imp, returns_integers: bool) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the frame holds all the arguments of `imp`, and the flag says how it returns.
     unsafe {
         if returns_integers {
             cpu::call_for_integer(frame, imp);
@@ -222,7 +245,7 @@ pub unsafe fn call_without_stack(frame: *mut Frame, imp: Imp, returns_integers: 
     }
 }
 
-/// Keeps the branch that calls it out of the straight line.
+/// Tells the optimizer that the branch which calls it is unlikely.
 #[cold]
 #[inline]
 fn less_common() {}

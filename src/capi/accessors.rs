@@ -11,15 +11,19 @@ use crate::sys::OrRecord;
 pub type objc_copy_helper =
     Option<unsafe extern "C-unwind" fn(dest: *mut c_void, src: *const c_void)>;
 
+/// # Safety
+/// Unless `obj` is nil or tagged, it must have a strong ivar at `offset`.
 #[inline]
 unsafe fn variable(obj: id, offset: isize) -> Option<Variable> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object is not tagged, and the caller gave the offset of one of its strong ivars.
     Some(unsafe { Variable::at(obj.filter(|obj| !obj.is_tagged())?, offset) })
 }
 
+/// # Safety
+/// Unless `obj` is nil or tagged, it must have a strong ivar at `offset`.
 #[inline(always)]
 unsafe fn set(obj: id, offset: isize, value: id, keeping: Keeping, is_atomic: bool) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller gave the offset of a strong ivar of `obj`.
     if let Some(variable) = unsafe { variable(obj, offset) } {
         variable.set(value, keeping, is_atomic);
     }
@@ -31,16 +35,20 @@ fn are_given(dest: *mut c_void, src: *const c_void) -> bool {
     given(both, "source or destination").or_record().is_some()
 }
 
+/// # Safety
+/// Each pointer must be null or valid for `size` bytes.
 #[inline]
 unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL; 2]) {
     if size > 0 && are_given(dest, src) {
         let variables =
             [(locks[0] != NO).then_some(dest.cast_const()), (locks[1] != NO).then_some(src)];
-        // SAFETY: the caller's promise.
+        // SAFETY: neither pointer is null, and the caller gave `size` bytes at each.
         unsafe { accessor::copy_struct(dest, src, size as usize, variables) }
     }
 }
 
+/// # Safety
+/// Each pointer must be null or point at a value of the type that `helper` copies.
 unsafe fn copy_cxx(
     dest: *mut c_void,
     src: *const c_void,
@@ -48,7 +56,7 @@ unsafe fn copy_cxx(
     helper: objc_copy_helper,
 ) {
     if let Some(helper) = given(helper, "helper").or_record().filter(|_| are_given(dest, src)) {
-        // SAFETY: the caller's promise.
+        // SAFETY: neither pointer is null, and `helper` copies their type.
         accessor::with_cxx_value(variable, || unsafe { helper(dest, src) });
     }
 }
@@ -61,7 +69,7 @@ pub unsafe extern "C-unwind" fn objc_getProperty(
     offset: isize,
     atomic: BOOL,
 ) -> id {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     let variable = unsafe { variable(obj, offset) }?;
     if atomic == NO { variable.get() } else { variable.get_atomically()?.autorelease() }
 }
@@ -82,11 +90,11 @@ pub unsafe extern "C-unwind" fn objc_setProperty(
         2 => Keeping::MutableCopy,
         _ => Keeping::Copy,
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     unsafe { set(obj, offset, value, keeping, atomic != NO) }
 }
 
-/// `objc_setProperty`, atomic and retaining.
+/// Atomically stores `value`, retained, at an offset in `obj`, and releases the old object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setProperty_atomic(
     obj: id,
@@ -94,11 +102,11 @@ pub unsafe extern "C-unwind" fn objc_setProperty_atomic(
     value: id,
     offset: isize,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     unsafe { set(obj, offset, value, Keeping::Reference, true) }
 }
 
-/// `objc_setProperty`, atomic and copying.
+/// Atomically stores a copy of `value` at an offset in `obj`, and releases the old object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setProperty_atomic_copy(
     obj: id,
@@ -106,11 +114,11 @@ pub unsafe extern "C-unwind" fn objc_setProperty_atomic_copy(
     value: id,
     offset: isize,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     unsafe { set(obj, offset, value, Keeping::Copy, true) }
 }
 
-/// `objc_setProperty`, retaining.
+/// Stores `value`, retained, at an offset in `obj`, and releases the old object. It takes no lock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic(
     obj: id,
@@ -118,11 +126,11 @@ pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic(
     value: id,
     offset: isize,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     unsafe { set(obj, offset, value, Keeping::Reference, false) }
 }
 
-/// `objc_setProperty`, copying.
+/// Stores a copy of `value` at an offset in `obj`, and releases the old object. It takes no lock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic_copy(
     obj: id,
@@ -130,7 +138,7 @@ pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic_copy(
     value: id,
     offset: isize,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
     unsafe { set(obj, offset, value, Keeping::Copy, false) }
 }
 
@@ -143,7 +151,7 @@ pub unsafe extern "C-unwind" fn objc_getPropertyStruct(
     atomic: BOOL,
     _has_strong: BOOL,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's `dest` and `src` are each NULL or have `size` bytes.
     unsafe { copy(dest, src, size, [NO, atomic]) }
 }
 
@@ -156,7 +164,7 @@ pub unsafe extern "C-unwind" fn objc_setPropertyStruct(
     atomic: BOOL,
     _has_strong: BOOL,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's `dest` and `src` are each NULL or have `size` bytes.
     unsafe { copy(dest, src, size, [atomic, NO]) }
 }
 
@@ -169,7 +177,7 @@ pub unsafe extern "C-unwind" fn objc_copyStruct(
     atomic: BOOL,
     _has_strong: BOOL,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's `dest` and `src` are each NULL or have `size` bytes.
     unsafe { copy(dest, src, size, [atomic, atomic]) }
 }
 
@@ -180,7 +188,7 @@ pub unsafe extern "C-unwind" fn objc_getCppObjectAtomic(
     src: *const c_void,
     helper: objc_copy_helper,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's `helper` copies the type of value that `dest` and `src` point at.
     unsafe { copy_cxx(dest, src, src, helper) }
 }
 
@@ -191,6 +199,6 @@ pub unsafe extern "C-unwind" fn objc_setCppObjectAtomic(
     src: *const c_void,
     helper: objc_copy_helper,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the C caller's `helper` copies the type of value that `dest` and `src` point at.
     unsafe { copy_cxx(dest, src, dest, helper) }
 }

@@ -27,7 +27,7 @@ pub unsafe extern "C-unwind" fn objc_autorelease(value: id) -> id {
     memory::autorelease(value?)
 }
 
-/// Retains, then autoreleases.
+/// Retains the object, autoreleases it, and returns it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retainAutorelease(value: id) -> id {
     memory::retain_and_autorelease(value?)
@@ -67,21 +67,23 @@ pub unsafe extern "C-unwind" fn objc_autoreleaseReturnValue(value: id) -> id {
     arch::with_return_address!(pool::offer_result, 1)
 }
 
-/// Retains, then does the same.
+/// Retains a function's result, then hands that reference to `objc_autoreleaseReturnValue`.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retainAutoreleaseReturnValue(value: id) -> id {
     arch::with_return_address!(pool::retain_and_offer_result, 1)
 }
 
-/// Takes over the reference of a result that was just returned so, or else retains it.
+/// Gives the caller a reference to a function's result. It takes over the one that was just passed
+/// to `objc_autoreleaseReturnValue` if it can, and otherwise retains the object.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retainAutoreleasedReturnValue(value: id) -> id {
     arch::with_return_address!(pool::retain_result, 1)
 }
 
-/// Releases a result that was just returned so, and otherwise does nothing.
+/// Accepts a function's result without owning it. If it can take over the reference that was just
+/// passed to `objc_autoreleaseReturnValue`, it releases that; otherwise it does nothing.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_unsafeClaimAutoreleasedReturnValue(value: id) -> id {
@@ -91,14 +93,14 @@ pub unsafe extern "C-unwind" fn objc_unsafeClaimAutoreleasedReturnValue(value: i
 /// Makes uninitialized memory a weak variable. End it with `objc_destroyWeak`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_initWeak(location: *mut id, value: id) -> id {
-    // SAFETY: the caller vouches for the variable.
+    // SAFETY: the C caller passes NULL or an aligned word, which `init` writes before reading.
     unsafe { weak(location) }?.init(value)
 }
 
-/// Ends a weak variable, before its memory goes.
+/// Ends a weak variable, before its memory is freed or reused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_destroyWeak(location: *mut id) {
-    // SAFETY: the caller vouches for the variable.
+    // SAFETY: the C caller passes NULL or the address of a weak variable.
     if let Some(variable) = unsafe { weak(location) } {
         variable.store(None);
     }
@@ -107,23 +109,23 @@ pub unsafe extern "C-unwind" fn objc_destroyWeak(location: *mut id) {
 /// The object in a weak variable, with a reference that the caller owns; or nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_loadWeakRetained(location: *mut id) -> id {
-    // SAFETY: the caller vouches for the variable.
+    // SAFETY: the C caller passes NULL or the address of a weak variable.
     unsafe { weak(location) }?.load_retained()
 }
 
 /// Makes `to` a weak variable with the value of `from`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_copyWeak(to: *mut id, from: *mut id) {
-    // SAFETY: the caller vouches for the variables.
+    // SAFETY: the C caller's `to` is an aligned word and its `from` a weak variable, or NULL.
     if let Some((to, from)) = unsafe { weak(to).zip(weak(from)) } {
         to.init_from(from);
     }
 }
 
-/// Likewise, and sets `from` to nil.
+/// Makes `to` a weak variable with the value of `from`, and sets `from` to nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_moveWeak(to: *mut id, from: *mut id) {
-    // SAFETY: the caller vouches for the variables.
+    // SAFETY: the C caller's `to` is an aligned word and its `from` a weak variable, or NULL.
     if let Some((to, from)) = unsafe { weak(to).zip(weak(from)) } {
         to.init_from(from);
         from.store(None);

@@ -13,7 +13,8 @@ pub use crate::hook::Call as aspect_info_t;
 /// Names a hook. Zero means failure, and no token is used twice.
 pub type aspect_token_t = u64;
 
-/// `info` is valid until the handler returns. A handler runs on the thread that sent the message.
+/// The function that a hook runs, on the thread that sent the message. `info` is valid until it
+/// returns.
 pub type aspect_handler_t =
     Option<unsafe extern "C-unwind" fn(info: *mut aspect_info_t, context: *mut c_void)>;
 
@@ -68,7 +69,8 @@ pub struct aspect_error_t {
 pub struct aspect_hook_description_t {
     pub token: aspect_token_t,
     pub selector: SEL,
-    /// As they were given; `options & AspectPositionFilter` is the position.
+    /// The options that the hook was installed with; `options & AspectPositionFilter` is the
+    /// position.
     pub options: c_uint,
 }
 
@@ -100,9 +102,11 @@ fn list(target: Option<Target>, count: Option<&mut c_uint>) -> *mut aspect_hook_
     copy_list(hooks.map(describe).collect(), count)
 }
 
+/// # Safety
+/// `info` must be null or what a handler was given, and that handler must not return during `'a`.
 #[inline]
 unsafe fn call<'a>(info: *const aspect_info_t) -> Result<&'a Call> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller gave null or the info of a handler that is running.
     given(unsafe { Info::call_of(info.cast()) }, "info of a running handler")
 }
 
@@ -123,7 +127,9 @@ pub unsafe extern "C-unwind" fn aspect_hookClass(
     report(request.with_function(handler, context, release), error).unwrap_or(0)
 }
 
-/// Likewise, for one object. The hook does not keep the object alive, and ends with it.
+/// Hooks a method for one object. The hook does not keep the object alive, and ends with it.
+/// `release`, if not NULL, gets the context once the hook is gone and its last call has ended, but
+/// not if this call fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_hookObject(
     obj: id,
@@ -151,7 +157,8 @@ pub unsafe extern "C-unwind" fn aspect_hookClassWithBlock(
     report(request(cls.map(Target::Class), sel, options).with_block(block), error).unwrap_or(0)
 }
 
-/// Likewise, for one object.
+/// Hooks one object's method with a copy of a block. The block takes nothing; or the info, as
+/// `aspect_info_t *` or `id<AspectInfo>`; or the info and the method's first arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_hookObjectWithBlock(
     obj: id,
@@ -172,7 +179,7 @@ pub unsafe extern "C-unwind" fn aspect_remove(
     report(hook::remove(token), error).is_some().into()
 }
 
-/// Whether the hook is still there.
+/// Whether the token's hook is still installed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_isInstalled(token: aspect_token_t) -> BOOL {
     hook::is_installed(token).into()
@@ -188,7 +195,8 @@ pub unsafe extern "C-unwind" fn aspect_copyClassHookList(
     list(cls.map(Target::Class), outCount)
 }
 
-/// Likewise, the hooks on one object.
+/// The hooks on one object, as installed, in a list that ends in a zero token; NULL if there are
+/// none. Release it with `free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_copyObjectHookList(
     obj: id,
@@ -197,24 +205,24 @@ pub unsafe extern "C-unwind" fn aspect_copyObjectHookList(
     list(obj.map(Target::Object), outCount)
 }
 
-/// The receiver.
+/// The receiver of the hooked call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getInstance(info: *const aspect_info_t) -> id {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| Ok(unsafe { call(info) }?.instance()))
 }
 
-/// The selector, as `sel_registerName` gives it.
+/// The selector of the hooked call, as `sel_registerName` gives it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getSelector(info: *const aspect_info_t) -> SEL {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| Ok(unsafe { call(info) }?.selector()))
 }
 
-/// How many arguments there are. `self` is 0 and `_cmd` is 1.
+/// How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getArgumentCount(info: *const aspect_info_t) -> c_uint {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| Ok(unsafe { call(info) }?.signature().arguments.len() as c_uint))
 }
 
@@ -225,7 +233,7 @@ pub unsafe extern "C-unwind" fn aspect_getArgumentType(
     index: c_uint,
 ) -> CText {
     answer(|| {
-        // SAFETY: the caller passes the info that it was given.
+        // SAFETY: the C caller passes the info that its running handler was given.
         Ok(Some(Text::new(&unsafe { call(info) }?.signature().argument(index as usize)?.encoding)))
     })
 }
@@ -233,7 +241,7 @@ pub unsafe extern "C-unwind" fn aspect_getArgumentType(
 /// The encoding of the result. It lives for ever.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getReturnType(info: *const aspect_info_t) -> CText {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| Ok(Some(Text::new(&unsafe { call(info) }?.signature().result.encoding))))
 }
 
@@ -244,7 +252,8 @@ pub unsafe extern "C-unwind" fn aspect_getArgument(
     index: c_uint,
     value: *mut c_void,
 ) -> BOOL {
-    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    // SAFETY: the info is a running handler's, and the C caller's buffer has room for the
+    // argument's type.
     succeeds(|| unsafe { call(info)?.get(Slot::Argument(index as usize), value.cast()) })
 }
 
@@ -255,7 +264,8 @@ pub unsafe extern "C-unwind" fn aspect_setArgument(
     index: c_uint,
     value: *const c_void,
 ) -> BOOL {
-    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    // SAFETY: the info is a running handler's, and the C caller's buffer holds a value of the
+    // argument's type.
     succeeds(|| unsafe { call(info)?.set(Slot::Argument(index as usize), value.cast()) })
 }
 
@@ -265,7 +275,8 @@ pub unsafe extern "C-unwind" fn aspect_getReturnValue(
     info: *const aspect_info_t,
     value: *mut c_void,
 ) {
-    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    // SAFETY: the info is a running handler's, and the C caller's buffer has room for the result's
+    // type.
     answer(|| unsafe { call(info)?.get(Slot::Result, value.cast()) })
 }
 
@@ -275,23 +286,24 @@ pub unsafe extern "C-unwind" fn aspect_setReturnValue(
     info: *mut aspect_info_t,
     value: *const c_void,
 ) {
-    // SAFETY: the caller passes the info that it was given, and vouches for the buffer.
+    // SAFETY: the info is a running handler's, and the C caller's buffer holds a value of the
+    // result's type.
     answer(|| unsafe { call(info)?.set(Slot::Result, value.cast()) })
 }
 
-/// From an instead hook, runs the next instead hook, or from the last the method. From any other,
-/// does nothing.
+/// Called from an instead hook, runs the next instead hook, or the method if there is none. Called
+/// from a before or after hook, does nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_invokeOriginal(info: *mut aspect_info_t) {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| unsafe { call(info) }.map(Call::invoke_original))
 }
 
 /// An `NSInvocation` of this call, valid until the handler returns. Invoking it is
-/// `aspect_invokeOriginal`. Retained, with its arguments, it can be invoked later, and then runs
-/// the method alone.
+/// `aspect_invokeOriginal`. If it and its arguments are retained, it can be invoked later, and then
+/// runs the method without its hooks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getInvocation(info: *mut aspect_info_t) -> id {
-    // SAFETY: the caller passes the info that it was given.
+    // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| unsafe { call(info) }?.invocation().map(Some))
 }

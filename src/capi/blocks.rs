@@ -39,13 +39,14 @@ pub unsafe extern "C-unwind" fn _Block_has_signature(block: BlockPointer) -> boo
     block.and_then(Block::signature).is_some()
 }
 
-/// That encoding, whose first argument is the block itself; or NULL.
+/// The encoding of the block's type, whose first argument is the block itself; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_signature(block: BlockPointer) -> CText {
     block?.signature()
 }
 
-/// For a block's copy helper: keeps a captured object (3), block (7) or `__block` variable (8).
+/// For a block's copy helper: retains or copies a captured object (3), block (7) or `__block`
+/// variable (8).
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_object_assign(
     destination: *mut c_void,
@@ -60,7 +61,7 @@ pub unsafe extern "C-unwind" fn _Block_object_assign(
     }
 }
 
-/// For a block's dispose helper: lets go of what `_Block_object_assign` kept.
+/// For a block's dispose helper: releases what `_Block_object_assign` retained or copied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_object_dispose(object: *const c_void, flags: c_int) {
     // SAFETY: the flags say what the object is.

@@ -60,7 +60,7 @@ pub fn copy_list_with<T>(items: Vec<T>, spare: usize, count: Option<&mut c_uint>
         *count = items.len() as c_uint;
     }
     for (index, item) in items.into_iter().enumerate() {
-        // SAFETY: there is room for every item.
+        // SAFETY: the list was allocated with room for every item.
         unsafe { list.add(index).write(item) };
     }
     list
@@ -70,7 +70,7 @@ pub fn copy_list<T>(items: Vec<T>, count: Option<&mut c_uint>) -> *mut T {
     copy_list_with(items, 0, count)
 }
 
-/// Likewise, of handles.
+/// A list of handles for the caller to `free`, ending in null; or null for no items.
 pub fn copy_handles<T>(items: Option<Vec<T>>, count: Option<&mut c_uint>) -> *mut Option<T> {
     copy_list(items.into_iter().flatten().map(Some).collect(), count)
 }
@@ -84,6 +84,9 @@ pub fn copy_text(bytes: Option<&[u8]>) -> *mut c_char {
 }
 
 /// Fills a buffer as `strncpy` does.
+///
+/// # Safety
+/// `buffer` must be null or have room for `size` bytes.
 pub unsafe fn fill_text(bytes: Option<&[u8]>, buffer: *mut c_char, size: usize) {
     let bytes = bytes.unwrap_or_default();
     if !buffer.is_null() {
@@ -125,8 +128,10 @@ pub fn copy_text_rows<const N: usize>(
     list
 }
 
+/// # Safety
+/// `location` must be null, or an aligned word that is used only as a weak variable during `'a`.
 #[inline]
 pub unsafe fn weak<'a>(location: *mut id) -> Option<&'a Weak> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller gave null or an aligned word, which is the layout of a `Weak`.
     given(unsafe { location.cast::<Weak>().as_ref() }, "weak variable").or_record()
 }

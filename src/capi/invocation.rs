@@ -12,8 +12,8 @@ fn parsed(signature: id) -> Result<&'static Signature> {
 }
 
 #[inline]
-fn state<'a>(invocation: id) -> Result<&'a Invocation> {
-    Invocation::from_object(given(invocation, "invocation")?)
+fn state(invocation: &id) -> Result<&Invocation> {
+    Invocation::from_object(given(*invocation, "invocation")?)
 }
 
 /// The `NSMethodSignature` of an encoding, or nil for a bad one. It lives for ever.
@@ -75,31 +75,31 @@ pub unsafe extern "C-unwind" fn objrt_invocationCreate(signature: id) -> id {
 /// The invocation's signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetSignature(invocation: id) -> id {
-    answer(|| state(invocation)?.signature.object().map(Some))
+    answer(|| state(&invocation)?.signature.object().map(Some))
 }
 
-/// Argument 0.
+/// The invocation's target, which is argument 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetTarget(invocation: id) -> id {
-    answer(|| Ok(state(invocation)?.target()))
+    answer(|| Ok(state(&invocation)?.target()))
 }
 
-/// Sets argument 0.
+/// Sets the invocation's target, which is argument 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationSetTarget(invocation: id, target: id) -> BOOL {
-    succeeds(|| state(invocation)?.set_target(target))
+    succeeds(|| state(&invocation)?.set_target(target))
 }
 
-/// Argument 1.
+/// The invocation's selector, which is argument 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetSelector(invocation: id) -> SEL {
-    answer(|| Ok(state(invocation)?.selector().map(|sel| sel.canonical().into())))
+    answer(|| Ok(state(&invocation)?.selector().map(|sel| sel.canonical().into())))
 }
 
-/// Sets argument 1.
+/// Sets the invocation's selector, which is argument 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationSetSelector(invocation: id, sel: SEL) -> BOOL {
-    succeeds(|| state(invocation)?.set_selector(sel))
+    succeeds(|| state(&invocation)?.set_selector(sel))
 }
 
 /// Copies an argument out: exactly as many bytes as its type has.
@@ -109,8 +109,8 @@ pub unsafe extern "C-unwind" fn objrt_invocationGetArgument(
     index: c_uint,
     value: *mut c_void,
 ) -> BOOL {
-    // SAFETY: the caller vouches for the buffer.
-    succeeds(|| unsafe { state(invocation)?.get(Slot::Argument(index as usize), value.cast()) })
+    // SAFETY: the C caller's buffer has room for the argument's type.
+    succeeds(|| unsafe { state(&invocation)?.get(Slot::Argument(index as usize), value.cast()) })
 }
 
 /// Copies an argument in.
@@ -120,8 +120,8 @@ pub unsafe extern "C-unwind" fn objrt_invocationSetArgument(
     index: c_uint,
     value: *const c_void,
 ) -> BOOL {
-    // SAFETY: the caller vouches for the buffer.
-    succeeds(|| unsafe { state(invocation)?.set(Slot::Argument(index as usize), value.cast()) })
+    // SAFETY: the C caller's buffer holds a value of the argument's type.
+    succeeds(|| unsafe { state(&invocation)?.set(Slot::Argument(index as usize), value.cast()) })
 }
 
 /// Copies the result out. It is zero until it is set or the invocation has run.
@@ -130,8 +130,8 @@ pub unsafe extern "C-unwind" fn objrt_invocationGetReturnValue(
     invocation: id,
     value: *mut c_void,
 ) -> BOOL {
-    // SAFETY: the caller vouches for the buffer.
-    succeeds(|| unsafe { state(invocation)?.get(Slot::Result, value.cast()) })
+    // SAFETY: the C caller's buffer has room for the result's type.
+    succeeds(|| unsafe { state(&invocation)?.get(Slot::Result, value.cast()) })
 }
 
 /// Copies the result in.
@@ -140,27 +140,27 @@ pub unsafe extern "C-unwind" fn objrt_invocationSetReturnValue(
     invocation: id,
     value: *const c_void,
 ) -> BOOL {
-    // SAFETY: the caller vouches for the buffer.
-    succeeds(|| unsafe { state(invocation)?.set(Slot::Result, value.cast()) })
+    // SAFETY: the C caller's buffer holds a value of the result's type.
+    succeeds(|| unsafe { state(&invocation)?.set(Slot::Result, value.cast()) })
 }
 
 /// Makes the invocation own its target, its objects, and copies of its blocks and C strings, now
 /// and as they are set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationRetainArguments(invocation: id) -> BOOL {
-    succeeds(|| state(invocation).map(Invocation::retain_arguments))
+    succeeds(|| state(&invocation).map(Invocation::retain_arguments))
 }
 
-/// Whether it does.
+/// Whether `objrt_invocationRetainArguments` has made the invocation own its arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationArgumentsRetained(invocation: id) -> BOOL {
-    answer(|| Ok(state(invocation)?.retains_arguments().into()))
+    answer(|| Ok(state(&invocation)?.retains_arguments().into()))
 }
 
 /// Sends the message, and keeps its result. Returns NO if there is no target or no selector.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvoke(invocation: id) -> BOOL {
-    succeeds(|| state(invocation)?.invoke(Engine::Best))
+    succeeds(|| state(&invocation)?.invoke(Engine::Best))
 }
 
 /// Sets the target, and sends the message.
@@ -169,7 +169,7 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithTarget(
     invocation: id,
     target: id,
 ) -> BOOL {
-    succeeds(|| state(invocation)?.invoke_with_target(target))
+    succeeds(|| state(&invocation)?.invoke_with_target(target))
 }
 
 /// Sends the message as `super` does, with the search starting at `superclass`.
@@ -178,24 +178,24 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeSuper(
     invocation: id,
     superclass: Class,
 ) -> BOOL {
-    succeeds(|| state(invocation)?.invoke_super(given(superclass, "superclass")?))
+    succeeds(|| state(&invocation)?.invoke_super(given(superclass, "superclass")?))
 }
 
 /// Calls an IMP with the invocation's arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeUsingIMP(invocation: id, imp: IMP) -> BOOL {
-    succeeds(|| state(invocation)?.call(given(imp, "IMP")?, Engine::Best))
+    succeeds(|| state(&invocation)?.call(given(imp, "IMP")?, Engine::Best))
 }
 
 /// Sends the message through libffi, to check one way of calling against the other. Returns NO for
 /// the few signatures that libffi cannot describe.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithLibffi(invocation: id) -> BOOL {
-    succeeds(|| state(invocation)?.invoke(Engine::Libffi))
+    succeeds(|| state(&invocation)?.invoke(Engine::Libffi))
 }
 
 /// Sends the message through the runtime's own register frame, whatever the signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithRegisters(invocation: id) -> BOOL {
-    succeeds(|| state(invocation)?.invoke(Engine::Registers))
+    succeeds(|| state(&invocation)?.invoke(Engine::Registers))
 }

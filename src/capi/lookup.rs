@@ -3,14 +3,15 @@
 use super::*;
 use crate::loader::lookup;
 
-/// The IMP that a send would run, hooks included. It is never NULL: for nil it gives zero, and for
-/// a missing method it forwards.
+/// The IMP that a send would run, hooks included. It is never NULL: the IMP for nil returns zero,
+/// and the IMP for a missing method forwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msg_lookup(receiver: id, sel: SEL) -> IMP {
     Some(lookup::imp_for_receiver(receiver, sel))
 }
 
-/// Likewise, for a `super` send. The IMP takes the receiver itself.
+/// The IMP that a `super` send would run, which is never NULL. Call it with the receiver itself,
+/// and not with `target`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msg_lookup_super(
     target: Option<&objc_super>,

@@ -22,22 +22,22 @@ pub unsafe extern "C-unwind" fn objc_msgSend() {
     arch::send!(Registers)
 }
 
-/// For a result that is returned in memory; see `objrt_returnsInMemory`. A send to nil leaves that
-/// memory as it was.
+/// `objc_msgSend` for a result that is returned in memory; see `objrt_returnsInMemory`. A send to
+/// nil leaves that memory as it was.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSend_stret() {
     arch::send!(Memory)
 }
 
-/// For a `long double` result.
+/// `objc_msgSend` for a `long double` result.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSend_fpret() {
     arch::send!(OneStacked)
 }
 
-/// For a `_Complex long double` result.
+/// `objc_msgSend` for a `_Complex long double` result.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSend_fp2ret() {
@@ -51,7 +51,7 @@ pub unsafe extern "C-unwind" fn objc_msgSendSuper() {
     arch::send_super!(Registers)
 }
 
-/// Likewise, for a result in memory.
+/// `objc_msgSendSuper` for a result that is returned in memory.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSendSuper_stret() {
@@ -65,7 +65,7 @@ pub unsafe extern "C-unwind" fn method_invoke() {
     arch::invoke_method!(Registers)
 }
 
-/// Likewise, for a result in memory.
+/// `method_invoke` for a result that is returned in memory.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_invoke_stret() {
@@ -79,7 +79,7 @@ pub unsafe extern "C-unwind" fn _objc_msgForward() {
     arch::forward!(Registers)
 }
 
-/// Likewise, for a result in memory.
+/// The IMP that forwards a message whose result is returned in memory.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _objc_msgForward_stret() {

@@ -8,7 +8,8 @@ use crate::selector::Selector;
 /// Why this thread's last failed call failed, or NULL if none has. Valid until the next one fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_lastError() -> CText {
-    crate::sys::last_error()
+    // SAFETY: the header tells the C caller that the string lasts only until the next failure.
+    unsafe { crate::sys::last_error() }
 }
 
 /// The one selector of this name. The name is copied.
@@ -17,10 +18,10 @@ pub unsafe extern "C-unwind" fn sel_registerName(name: CText) -> SEL {
     answer(|| Ok(Some(Selector::intern(given(name, "selector name")?).into())))
 }
 
-/// The same as `sel_registerName`.
+/// Another name for `sel_registerName`: the one selector of this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn sel_getUid(name: CText) -> SEL {
-    // SAFETY: the two have one contract.
+    // SAFETY: the C caller's name is NULL or a C string.
     unsafe { sel_registerName(name) }
 }
 

@@ -18,7 +18,7 @@ pub unsafe extern "C-unwind" fn objc_sync_enter(obj: id) -> c_int {
     OBJC_SYNC_SUCCESS
 }
 
-/// Releases it once. Fails if this thread does not hold it.
+/// Releases the object's recursive lock once. Fails if this thread does not hold it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_sync_exit(obj: id) -> c_int {
     obj.map_or(Ok(()), monitor::exit)

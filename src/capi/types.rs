@@ -25,7 +25,8 @@ pub type ClassEnumerator = BlockId;
 pub type UnretainedId = id;
 pub type objc_mutex_t = Option<&'static Mutex>;
 pub type OwnedMutex = Option<Box<Mutex>>;
-/// A mutex that other threads may still be leaving.
+/// A mutex that is about to be freed. It is not a `Box`, since another thread may still be
+/// unlocking it.
 pub type RawMutex = Option<std::ptr::NonNull<Mutex>>;
 pub type objc_condition_t = Option<&'static Condition>;
 pub type OwnedCondition = Option<Box<Condition>>;

@@ -4,7 +4,7 @@
 
 use super::error::Reason;
 use super::{Field, Kind, Type};
-// A seam: the one rule of layout on which the CPUs differ.
+// This is the one rule of layout on which the CPUs differ.
 use crate::abi::UNNAMED_BIT_FIELDS_ALIGN;
 
 /// The largest atomic that is padded so that one instruction can reach it.

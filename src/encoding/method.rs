@@ -51,21 +51,21 @@ pub fn split_method(text: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// Drops the class names and block signatures that clang's extended encoding adds. What cannot be
-/// parsed is kept as it is.
+/// parsed is left as it is.
 pub fn plain_method_types(text: &[u8]) -> Cow<'_, [u8]> {
     let Ok(mut parser) = Parser::new(text) else { return Cow::Borrowed(text) };
     spans(&mut parser);
     if parser.annotations.is_empty() {
         return Cow::Borrowed(text);
     }
-    let mut plain = Vec::with_capacity(text.len());
-    let mut kept_from = 0;
+    let mut stripped = Vec::with_capacity(text.len());
+    let mut copy_from = 0;
     for annotation in parser.annotations {
-        plain.extend_from_slice(&text[kept_from..annotation.start]);
-        kept_from = annotation.end;
+        stripped.extend_from_slice(&text[copy_from..annotation.start]);
+        copy_from = annotation.end;
     }
-    plain.extend_from_slice(&text[kept_from..]);
-    Cow::Owned(plain)
+    stripped.extend_from_slice(&text[copy_from..]);
+    Cow::Owned(stripped)
 }
 
 fn spans(parser: &mut Parser) -> Vec<Range<usize>> {
@@ -110,12 +110,12 @@ fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
     Ok(Parameter { ty, span: start..parser.offset, oneway, has_template })
 }
 
-/// Old compilers marked a register with `+`, and some offsets were negative.
+/// Old compilers wrote `+` for a register, and some offsets were negative.
 fn frame_offset<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
     parser.take_while(|byte| matches!(byte, b'+' | b'-' | b'0'..=b'9'))
 }
 
-/// Refuses an encoding whose numbers show that its types are not the whole truth.
+/// Refuses an encoding whose numbers show that the compiler left out part of a type.
 fn check_offsets(arguments: &[Parameter], offsets: &[&[u8]], total: &[u8]) -> Result<(), Error> {
     let mut sum = 0usize;
     for (index, (argument, offset)) in arguments.iter().zip(offsets).enumerate() {

@@ -1,7 +1,7 @@
 //! A property's attribute string, such as `T@"Name",&,N,V_name`.
 //!
-//! Commas part the attributes. Each is a name and then a value; a name of more than one character
-//! is quoted. Every string has a reading, so nothing here fails.
+//! Commas separate the attributes. Each is a name and then a value; a name of more than one
+//! character is quoted. Every string can be parsed, so nothing here fails.
 
 use super::parse_type;
 
@@ -19,7 +19,7 @@ pub fn parse(text: &[u8]) -> Vec<Attribute<'_>> {
     let mut rest = text;
     while let Some(&first) = rest.first() {
         let mut length = 0;
-        // A property has one type. Trying no other keeps the time linear.
+        // A property has one type, so only the first is parsed. That keeps the time linear.
         if first == b'T' && !type_seen {
             type_seen = true;
             length = parse_type(&rest[1..]).map_or(0, |(_, length)| 1 + length);
@@ -69,7 +69,7 @@ mod tests {
     }
 
     #[test]
-    fn commas_inside_the_type_are_kept() {
+    fn commas_inside_the_type_stay_in_its_value() {
         for ty in ["{pair<int, int>=ii}", "![16,16f]", r#"@"R<P,Q>""#] {
             assert_eq!(pairs(&format!("T{ty},N")), [("T", ty), ("N", "")]);
         }

@@ -49,7 +49,7 @@ pub struct Description {
 // SAFETY: the pointers lead only to memory that the description owns, and nothing writes to that
 // once it is made.
 unsafe impl Send for Description {}
-// SAFETY: as for `Send`; `ffi_call` only reads the `cif`.
+// SAFETY: nothing writes to a description once it is made; `ffi_call` only reads the `cif`.
 unsafe impl Sync for Description {}
 
 /// How an argument is given to libffi.
@@ -125,7 +125,7 @@ impl Description {
     ) {
         let cif = ptr::from_ref(&self.cif).cast_mut();
         if self.handovers.is_empty() {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller's function, arguments and result fit the `cif`.
             return unsafe { ffi_call(cif, function, result.cast(), arguments.as_mut_ptr()) };
         }
         let mut copies = SmallVec::<[Chunk; 16]>::from_elem(Chunk::uninit(), self.copy_room);
@@ -145,7 +145,8 @@ impl Description {
                 },
             }
         }
-        // SAFETY: the caller's promise; `passed` has an entry for each type in the `cif`.
+        // SAFETY: the caller's function and result fit the `cif`, and `passed` has an entry for
+        // each of its types.
         unsafe { ffi_call(cif, function, result.cast(), passed.as_mut_ptr()) }
     }
 }

@@ -61,7 +61,7 @@ impl Origin {
     }
 }
 
-/// What makes the call.
+/// The mechanism that makes the call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
     /// The register frame where the signature fits it, and otherwise libffi.
@@ -137,7 +137,8 @@ impl Invocation {
     pub fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
         let signature = self.signature;
         if signature.fits_registers && engine != Engine::Libffi {
-            // SAFETY: the program vouches that the signature is that of the method.
+            // SAFETY: the program gave this invocation the method's signature, and one thread uses
+            // it at a time.
             unsafe { arch::call_without_stack(self.frame(), imp, signature.returns_integers) };
         } else {
             self.call_in_general(imp, engine)?;
@@ -149,7 +150,8 @@ impl Invocation {
     #[inline(never)]
     fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
         let plan = &self.signature.plan;
-        // SAFETY: the program vouches that the signature is that of the method.
+        // SAFETY: the program gave this invocation the method's signature, and one thread uses it
+        // at a time.
         unsafe {
             match self.signature.description().filter(|_| engine != Engine::Registers) {
                 Some(description) => self.call_through_libffi(description, imp),
@@ -163,6 +165,10 @@ impl Invocation {
     }
 
     /// libffi takes each value whole, and needs room for more than a small result.
+    ///
+    /// # Safety
+    /// `description` must be that of this invocation's signature, and `imp` must have that
+    /// signature.
     unsafe fn call_through_libffi(&self, description: &Description, imp: Imp) {
         let Plan { arguments, result, .. } = &self.signature.plan;
         let room = |place: &Place| place.size.max(1).next_multiple_of(16);

@@ -1,4 +1,4 @@
-//! Method signatures. Each encoding is parsed once, and lives for ever with all that follows from it.
+//! Method signatures. Each encoding is parsed once, and lives for ever, as does its call plan.
 
 use std::ffi::{CStr, CString};
 use std::iter;
@@ -24,7 +24,7 @@ pub struct Field {
 pub struct Signature {
     pub plan: Plan,
     pub fits_registers: bool,
-    /// It fits the registers, and so does its result.
+    /// The arguments fit the registers, and so does the result.
     pub is_register_only: bool,
     pub returns_integers: bool,
     pub returning: Returning,
@@ -151,7 +151,7 @@ impl Signature {
             .ok_or_else(|| refusal!("index {index} is past the last of {count} arguments"))
     }
 
-    /// Where a value travels, for a caller who has brought `buffer` for it.
+    /// Where a value travels. Refuses a null `buffer`, unless the value is empty.
     #[inline]
     pub fn place(&self, slot: Slot, buffer: *const u8) -> Result<&Place> {
         let place = match slot {

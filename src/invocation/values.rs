@@ -18,34 +18,35 @@ use crate::selector::known;
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
 /// A pointer value that an invocation owns.
-enum Kept {
+enum OwnedValue {
     Object(Strong),
     Block(OwnedBlock),
     String(CString),
 }
 
-impl Kept {
+impl OwnedValue {
     /// # Safety
     /// `value` must be null, or an object, a block or a C string as `kind` says.
-    unsafe fn new(kind: &Kind, value: *const c_char) -> Option<Kept> {
-        // SAFETY: the caller's promise.
+    unsafe fn new(kind: &Kind, value: *const c_char) -> Option<OwnedValue> {
+        // SAFETY: the value is not null, and the caller's `kind` says what it points at.
         unsafe {
             let object = Object::from_ptr(value)?;
             match kind {
-                // It will be freed whoever retains it, and could not be released after that.
+                // Retaining cannot save a dying object, and the later release would touch freed
+                // memory.
                 Kind::Object if memory::is_dying(object) => None,
-                Kind::Object => Strong::retain(object).map(Kept::Object),
-                Kind::Block => Block::new(object).copy().or_record().map(Kept::Block),
-                _ => Some(Kept::String(CStr::from_ptr(value).to_owned())),
+                Kind::Object => Strong::retain(object).map(OwnedValue::Object),
+                Kind::Block => Block::new(object).copy().or_record().map(OwnedValue::Block),
+                _ => Some(OwnedValue::String(CStr::from_ptr(value).to_owned())),
             }
         }
     }
 
     fn as_ptr(&self) -> *const c_char {
         match self {
-            Kept::Object(object) => object.get().as_ptr(),
-            Kept::Block(copy) => copy.get().object().as_ptr(),
-            Kept::String(copy) => copy.as_ptr(),
+            OwnedValue::Object(object) => object.get().as_ptr(),
+            OwnedValue::Block(copy) => copy.get().object().as_ptr(),
+            OwnedValue::String(copy) => copy.as_ptr(),
         }
     }
 }
@@ -59,11 +60,11 @@ pub enum Slot {
 
 pub struct Invocation {
     pub signature: &'static Signature,
-    /// The values lie where the call needs them, so making it moves nothing.
+    /// The values are stored where the call needs them, so invoking copies nothing.
     values: UnsafeCell<OwnedFrame>,
     /// Empty until the arguments are retained; then the result, each argument, and last the values
     /// that were replaced during a hooked call.
-    kept: RefCell<Vec<Option<Kept>>>,
+    owned: RefCell<Vec<Option<OwnedValue>>>,
     retains: Cell<bool>,
     pub origin: Origin,
 }
@@ -81,12 +82,13 @@ impl Invocation {
         let (object, invocation) = Native::create_in_place(|| Invocation {
             signature,
             values: UnsafeCell::new(OwnedFrame::registers_only()),
-            kept: RefCell::default(),
+            owned: RefCell::default(),
             retains: Cell::new(false),
             origin: Origin::default(),
         })?;
         if signature.is_register_only {
-            invocation.frame().zero_registers();
+            // SAFETY: the invocation is new, so nothing else has its frame.
+            unsafe { invocation.frame() }.zero_registers();
         } else {
             // SAFETY: nothing else has the values yet.
             unsafe { *invocation.values.get() = OwnedFrame::new(&signature.plan) };
@@ -102,18 +104,20 @@ impl Invocation {
         })
     }
 
-    /// Gives up a reference. If the invocation owns values, the caller may still be using them.
+    /// Releases a reference to this invocation. If it owns its values it is autoreleased instead,
+    /// since the caller may still be using them.
     pub fn let_go(&self, reference: Strong) {
         if self.retains.get() {
             reference.autorelease();
         }
     }
 
-    /// No borrow of the frame lasts across a call.
+    /// # Safety
+    /// No other borrow of the frame may be in use while the result is.
     #[allow(clippy::mut_from_ref)]
     #[inline]
-    pub(super) fn frame(&self) -> &mut Frame {
-        // SAFETY: one thread uses an invocation at a time.
+    pub(super) unsafe fn frame(&self) -> &mut Frame {
+        // SAFETY: one thread uses an invocation at a time, and the caller has no other borrow.
         unsafe { &mut (*self.values.get()).frame }
     }
 
@@ -122,7 +126,7 @@ impl Invocation {
     #[inline]
     pub unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
         let place = self.signature.place(slot, buffer)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the place is this signature's, and the caller's buffer has room for it.
         unsafe { self.frame().read(place, buffer) };
         Ok(())
     }
@@ -132,7 +136,7 @@ impl Invocation {
     #[inline]
     pub unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
         let place = self.signature.place(slot, value)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the place is this signature's, and the caller's value has its type.
         unsafe { self.frame().write(place, value) };
         self.changed(slot);
         Ok(())
@@ -141,7 +145,7 @@ impl Invocation {
     /// Owns a new value if it must, and passes it on to the hooked call that this stands for.
     #[inline]
     pub(super) fn changed(&self, slot: Slot) {
-        self.keep(slot);
+        self.own_if_retaining(slot);
         if let Some(call) = self.origin.live() {
             // SAFETY: the call has this signature.
             unsafe { call.take(slot, self.frame()) };
@@ -156,46 +160,51 @@ impl Invocation {
     pub unsafe fn load_arguments(&self, frame: &mut Frame) {
         let places = &self.signature.plan.arguments;
         if self.signature.is_register_only {
-            self.frame().copy_argument_registers(frame);
+            // SAFETY: this is the only borrow of the frame, and it ends with the statement.
+            unsafe { self.frame() }.copy_argument_registers(frame);
         } else {
-            // SAFETY: the caller's promise.
+            // SAFETY: both frames hold a call of this signature.
             places.iter().for_each(|place| unsafe { self.frame().transfer(place, frame, place) });
         }
         if self.retains.get() {
-            (0..places.len()).for_each(|index| self.replace_kept(Slot::Argument(index)));
+            (0..places.len()).for_each(|index| self.replace_owned(Slot::Argument(index)));
         }
     }
 
     /// # Safety
-    /// As for [`Invocation::load_arguments`], and the call must have a result.
+    /// `frame` must hold a call of the same signature, whose result has been set.
     pub unsafe fn load_result(&self, frame: &mut Frame) {
         let place = &self.signature.plan.result;
-        // SAFETY: the caller's promise.
+        // SAFETY: both frames hold a call of this signature.
         unsafe { self.frame().transfer(place, frame, place) };
-        self.keep(Slot::Result);
+        self.own_if_retaining(Slot::Result);
     }
 
     /// # Safety
-    /// As for [`Invocation::load_arguments`].
+    /// `frame` must hold a call of the same signature.
     #[inline]
     pub unsafe fn store_result(&self, frame: &mut Frame) {
         let place = &self.signature.plan.result;
         if self.signature.is_register_only {
-            frame.copy_result_registers(self.frame());
+            // SAFETY: this is the only borrow of the frame, and it ends with the statement.
+            frame.copy_result_registers(unsafe { self.frame() });
         } else {
-            // SAFETY: the caller's promise.
+            // SAFETY: both frames hold a call of this signature.
             unsafe { frame.transfer(place, self.frame(), place) };
         }
     }
 
     /// Argument 0 or 1, if it is a word and not zero.
+    ///
+    /// # Safety
+    /// `T` must be the non-null pointer type that the argument has.
     #[inline]
-    fn word<T: Copy>(&self, index: usize) -> Option<T> {
+    unsafe fn word<T: Copy>(&self, index: usize) -> Option<T> {
         let register = self.signature.returning.receiver_register() + index;
         if index >= self.signature.leading_words {
             return None;
         }
-        // SAFETY: the register holds a word, and the callers' types are pointers.
+        // SAFETY: the argument is a word in that register, and the caller's `T` is its type.
         unsafe { self.frame().register(register) }
     }
 
@@ -205,19 +214,23 @@ impl Invocation {
             let missing = ["target", "selector"][index];
             refuse!("the signature {} has no {missing}", self.signature.text());
         }
-        self.frame().set_register(self.signature.returning.receiver_register() + index, address);
+        let register = self.signature.returning.receiver_register() + index;
+        // SAFETY: this is the only borrow of the frame, and it ends with the statement.
+        unsafe { self.frame() }.set_register(register, address);
         self.changed(Slot::Argument(index));
         Ok(())
     }
 
     #[inline]
     pub fn target(&self) -> Id {
-        self.word(0)
+        // SAFETY: the first argument of a method or a block is an object.
+        unsafe { self.word(0) }
     }
 
     #[inline]
     pub fn selector(&self) -> Option<Sel> {
-        self.word(1).filter(|_| !self.signature.is_for_block)
+        // SAFETY: a method's second argument is a selector, and a block's is discarded.
+        unsafe { self.word(1) }.filter(|_| !self.signature.is_for_block)
     }
 
     #[inline]
@@ -237,20 +250,23 @@ impl Invocation {
     pub fn retain_arguments(&self) {
         if !self.retains.replace(true) {
             let count = self.signature.arguments.len();
-            self.kept.borrow_mut().resize_with(count + 1, || None);
-            (0..count).map(Slot::Argument).chain([Slot::Result]).for_each(|slot| self.keep(slot));
+            self.owned.borrow_mut().resize_with(count + 1, || None);
+            (0..count)
+                .map(Slot::Argument)
+                .chain([Slot::Result])
+                .for_each(|slot| self.own_if_retaining(slot));
         }
     }
 
     #[inline]
-    fn keep(&self, slot: Slot) {
+    fn own_if_retaining(&self, slot: Slot) {
         if self.retains.get() {
-            self.replace_kept(slot);
+            self.replace_owned(slot);
         }
     }
 
     #[cold]
-    fn replace_kept(&self, slot: Slot) {
+    fn replace_owned(&self, slot: Slot) {
         let Signature { types, plan, .. } = self.signature;
         let (position, parameter, place) = match slot {
             Slot::Result => (0, &types.result, &plan.result),
@@ -262,24 +278,24 @@ impl Invocation {
         let mut value: *const c_char = ptr::null();
         // SAFETY: each of those kinds is a pointer.
         unsafe { self.frame().read(place, (&raw mut value).cast()) };
-        if self.kept.borrow()[position].as_ref().is_some_and(|kept| kept.as_ptr() == value) {
+        if self.owned.borrow()[position].as_ref().is_some_and(|owned| owned.as_ptr() == value) {
             return;
         }
-        // An object that counts for itself does not say that it is dying.
+        // `is_dying` may not know of an object that has its own count, so look for `dealloc`.
         let is_dealloc_target = matches!(slot, Slot::Argument(0))
             && self.origin.live().is_some()
             && self.selector().is_some_and(|name| name.canonical() == known::DEALLOC);
         // SAFETY: the kind gives the value's type.
-        let own = || unsafe { Kept::new(&parameter.ty.kind, value) };
+        let own = || unsafe { OwnedValue::new(&parameter.ty.kind, value) };
         let new = if is_dealloc_target { None } else { own() };
         if let Some(new) = &new {
             // SAFETY: the place holds a pointer.
             unsafe { self.frame().write(place, ptr::from_ref(&new.as_ptr()).cast()) };
         }
-        let old = std::mem::replace(&mut self.kept.borrow_mut()[position], new);
-        // The handler may have read the old value, or the method returned it.
+        let old = std::mem::replace(&mut self.owned.borrow_mut()[position], new);
+        // The handler may still be using the old value, so it lives as long as the invocation.
         if old.is_some() && self.origin.live().is_some() {
-            self.kept.borrow_mut().push(old);
+            self.owned.borrow_mut().push(old);
         }
     }
 }

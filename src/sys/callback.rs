@@ -15,7 +15,7 @@ impl<F: Copy> CallbackCell<F> {
     }
 
     fn pack(function: Option<F>) -> *mut () {
-        // SAFETY: `new` has checked that it is a word.
+        // SAFETY: `new` has checked that an `F` is one word.
         function.map_or(ptr::null_mut(), |function| unsafe { mem::transmute_copy(&function) })
     }
 

@@ -26,7 +26,8 @@ macro_rules! refuse {
 pub(crate) use {refusal, refuse};
 
 impl Error {
-    /// The reason is empty if there is no memory for it, which is often the very reason.
+    /// The text is empty if there is no memory for it, as may happen when reporting a failed
+    /// allocation.
     #[cold]
     pub fn new(reason: impl Display) -> Error {
         let mut text = Fallible(String::new());
@@ -46,7 +47,7 @@ impl Error {
     }
 }
 
-/// A string that fails to grow where another would abort.
+/// A string that gives an error when memory runs out, where a `String` would abort.
 struct Fallible(String);
 
 impl fmt::Write for Fallible {
@@ -73,13 +74,17 @@ impl<T> OrRecord<T> for Result<T> {
     }
 }
 
-/// Valid until this thread's next refusal.
-pub fn last_error() -> Option<Text> {
-    // SAFETY: the string stays in its slot until then.
+/// The reason for this thread's last refusal.
+///
+/// # Safety
+/// The text must not be used after this thread's next refusal, or after the thread ends.
+pub unsafe fn last_error() -> Option<Text> {
+    // SAFETY: only the next refusal or the thread's end frees the string, and the caller stops
+    // using it by then.
     Thread::current().last_error.borrow().as_deref().map(|text| unsafe { Text::borrow(text) })
 }
 
-/// Writes a line to stderr. If that fails, there is nobody left to tell.
+/// Writes a line to stderr. A failure to write is ignored.
 #[cold]
 pub fn report(message: impl Display) {
     let _ = std::io::stderr().write_all(format!("objrt: {message}\n").as_bytes());

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::Thread;
 use libc::{MEMBARRIER_CMD_PRIVATE_EXPEDITED, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED};
 
-/// The kernel offers no `membarrier`, so both sides use a real fence.
+/// The kernel has no `membarrier`, so both sides use a real fence.
 static SYMMETRIC: AtomicBool = AtomicBool::new(false);
 
 fn membarrier(command: libc::c_int) -> libc::c_long {
@@ -19,8 +19,8 @@ fn membarrier(command: libc::c_int) -> libc::c_long {
 }
 
 pub fn detect_barrier() {
-    let offered = membarrier(libc::MEMBARRIER_CMD_QUERY).max(0);
-    SYMMETRIC.store(offered & libc::c_long::from(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0, Relaxed);
+    let supported = membarrier(libc::MEMBARRIER_CMD_QUERY).max(0);
+    SYMMETRIC.store(supported & libc::c_long::from(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0, Relaxed);
 }
 
 #[inline]
@@ -47,7 +47,8 @@ pub fn heavy() {
     // Registering takes milliseconds in a threaded process, so it waits until it is needed.
     let register = || membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0;
     if !(interrupt_others() || register() && interrupt_others()) {
-        // A sandbox has taken the call away. Stores in flight land long before this sleep ends.
+        // A sandbox now forbids the call, so switch to real fences. The sleep gives the stores of
+        // threads that have not yet seen the switch ample time to become visible.
         SYMMETRIC.store(true, SeqCst);
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -1,8 +1,8 @@
 //! Lets a process fork while other threads are inside the runtime.
 //!
-//! Every lock, the countless ones in objects included, is taken inside a [`Gate`]. A fork closes
-//! the gate and waits for the other threads to come out, so the child finds every lock free and
-//! nothing half changed.
+//! Every lock, including those inside objects, is taken inside a [`Gate`]. A fork closes the gate
+//! and waits for the other threads to come out, so the child finds every lock free and nothing half
+//! changed.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -61,7 +61,8 @@ pub fn watch_forks() {
         FORKER.store(0, Release);
     }
     extern "C" fn in_child() {
-        Thread::current().forget_others();
+        // SAFETY: this handler runs in the child, which has no other thread.
+        unsafe { Thread::current().forget_others() };
         reopen();
     }
     // SAFETY: the handlers stay loaded, since the library cannot be unloaded.

@@ -35,8 +35,8 @@ impl Event {
     }
 }
 
-/// Waits for another thread to take a few more instructions. Sleeping in the end lets it do so
-/// even if its priority is lower.
+/// Waits for something that another thread will finish within a few instructions. It spins, then
+/// yields, then sleeps, so that a thread of lower priority gets to run too.
 #[cold]
 pub fn spin_until(mut done: impl FnMut() -> bool) {
     let mut attempts = 0u32;

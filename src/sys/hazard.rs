@@ -88,7 +88,10 @@ impl Slots {
     }
 
     /// Withdraws the announcements of a thread that no longer exists.
-    pub(super) fn abandon(&'static self) {
+    ///
+    /// # Safety
+    /// Nothing may still be reading what these slots announce.
+    pub(super) unsafe fn abandon(&'static self) {
         self.iter().for_each(|slot| slot.announced.store(0, Relaxed));
     }
 }
@@ -173,7 +176,8 @@ impl<T: Send + Sync + 'static> Published<T> {
     /// # Safety
     /// No version may be passed to [`reclaim`] while the result is in use.
     pub unsafe fn peek<'a>(&self) -> Option<&'a T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: only `reclaim` frees a version, and the caller holds that off while it uses this
+        // one.
         unsafe { self.0.load(Acquire).as_ref() }
     }
 
@@ -209,7 +213,8 @@ impl<T> Deref for Protected<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        // SAFETY: it was still published after it was announced, so no writer has missed that.
+        // SAFETY: the value was still published after it was announced, so any writer that retires
+        // it sees the announcement and does not free it.
         unsafe { &*self.value }
     }
 }

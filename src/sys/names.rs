@@ -1,8 +1,9 @@
 //! A table of records by name, read without a lock.
 //!
 //! A bucket is one pointer, and a reader checks the name of what it finds, so a hit is always
-//! right. A miss may be the work of a concurrent removal, and is confirmed under the lock. An
-//! outgrown array is kept, since a reader may be in it; together they are smaller than the last.
+//! right. A miss may be caused by a concurrent removal, and is confirmed under the lock. An
+//! outgrown array is never freed, since a reader may be in it; all the old arrays together are
+//! smaller than the current one.
 
 use std::hash::{BuildHasher, Hasher};
 use std::ptr;
@@ -33,7 +34,7 @@ impl<T: Named> Buckets<T> {
     }
 
     fn get(&self, index: usize) -> Option<&'static T> {
-        // SAFETY: a record outlives its place in the table, and the readers who saw it there.
+        // SAFETY: whoever removes a record waits for the table's readers before freeing it.
         unsafe { self.slots[self.wrap(index)].load(Acquire).as_ref() }
     }
 

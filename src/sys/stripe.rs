@@ -1,5 +1,5 @@
 //! Recursive spin locks, each shared by the addresses that hash to it. They are for sections of a
-//! few instructions that may yet run the program's code, and so be entered again.
+//! few instructions that may call the program's code, which may take the same lock again.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -42,7 +42,7 @@ impl PartialEq for Thread {
 }
 
 impl Thread {
-    /// Arranges for records to be given up. Comes before any thread has one.
+    /// Makes each thread give up its record as it exits. Must run before any thread has one.
     pub fn watch_exits() {
         // SAFETY: the key is written before any thread reads it.
         if unsafe { libc::pthread_key_create(EXIT_KEY.as_ptr(), Some(Thread::exit)) } != 0 {
@@ -60,7 +60,7 @@ impl Thread {
         ptr::from_ref(self).addr()
     }
 
-    /// Whether the thread stayed behind in an ancestor of this process.
+    /// Whether the thread existed only before a fork, and so does not run in this process.
     pub fn was_lost_in_fork(&self) -> bool {
         self.is_lost.load(Relaxed)
     }
@@ -79,12 +79,13 @@ impl Thread {
     #[cold]
     #[inline(never)]
     fn adopt() -> &'static Thread {
-        let claim = |thread: &&Thread| !thread.is_taken.swap(true, Acquire);
-        let thread = Thread::all().find(claim).unwrap_or_else(Thread::append);
+        let try_take = |thread: &&Thread| !thread.is_taken.swap(true, Acquire);
+        let thread = Thread::all().find(try_take).unwrap_or_else(Thread::append);
         TAKEN.fetch_add(1, SeqCst);
         // A heavy fence that did not count this thread is ordered before all that it does.
         fence(SeqCst);
-        arch::set_thread_word(ptr::from_ref(thread).cast());
+        // SAFETY: this thread has just taken the record.
+        unsafe { arch::set_thread_word(ptr::from_ref(thread).cast()) };
         // SAFETY: start-up made the key.
         unsafe { libc::pthread_setspecific(EXIT_KEY.load(Relaxed), ptr::from_ref(thread).cast()) };
         thread
@@ -105,18 +106,23 @@ impl Thread {
         thread.locals.thread_exiting();
         thread.last_error.take();
         thread.stack.take();
-        arch::set_thread_word(ptr::null());
+        // SAFETY: null means that the thread has no record.
+        unsafe { arch::set_thread_word(ptr::null()) };
         TAKEN.fetch_sub(1, SeqCst);
         thread.is_taken.store(false, Release);
     }
 
     /// In the child of a fork: the other threads are gone. Their records may be half written, so
     /// they stay taken.
-    pub(super) fn forget_others(&self) {
+    ///
+    /// # Safety
+    /// `self` must be the record of the only thread in the process.
+    pub(super) unsafe fn forget_others(&self) {
         for other in Thread::all().filter(|other| other.id() != self.id()) {
             other.is_lost.store(true, Relaxed);
             other.lock_depth.store(0, Relaxed);
-            other.hazards.abandon();
+            // SAFETY: the thread that made those announcements does not exist in this process.
+            unsafe { other.hazards.abandon() };
         }
         TAKEN.store(1, SeqCst);
     }

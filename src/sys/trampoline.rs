@@ -62,12 +62,14 @@ impl Chunks {
         if offset >= REGION || !offset.is_multiple_of(SIZE) {
             return None;
         }
-        // SAFETY: it has just been shown to be a trampoline.
+        // SAFETY: the address is in a chunk's code, at the start of a trampoline.
         let data = unsafe { data(imp) };
         stubs.iter().any(|&stub| stub as usize == data.stub.load(Acquire)).then_some(data)
     }
 }
 
+/// # Safety
+/// `trampoline` must be the address of a trampoline in one of the chunks.
 unsafe fn data(trampoline: Imp) -> &'static Data {
     // SAFETY: a trampoline's data follows it at this distance, and chunks are never unmapped.
     unsafe { &*ptr::with_exposed_provenance(trampoline as usize + REGION) }
@@ -91,7 +93,7 @@ pub fn context<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     Some(CHUNKS.lock().find(imp, stubs)?.context.load(Acquire).cast())
 }
 
-/// Frees such a trampoline, and gives its context back.
+/// Frees `imp` if it is a trampoline that leads to one of `stubs`, and gives its context back.
 pub fn free<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     extern "C-unwind" fn freed() {
         super::fatal("an IMP was called after its block or its class was disposed of");

@@ -1,8 +1,8 @@
-//! Recognises the code between a call and the call that claims its result.
+//! Recognises the code between a call and the call that takes over its autoreleased result.
 
 use std::ptr;
 
-/// Clang's marker, then `bl`. Any more would leave room for a third call.
+/// The compiler's marker instruction, then `bl`. Any more bytes would leave room for a third call.
 const ADJACENT: usize = 8;
 /// `mov x29, x29`.
 const MARKER: u32 = 0xaa1d_03fd;
@@ -11,11 +11,11 @@ const BRANCH_TO_NEXT: u32 = 0x1400_0001;
 /// Whether no other call lies between the calls that return to these two addresses.
 ///
 /// # Safety
-/// If they are close, the code between them must be readable.
+/// If the addresses are a few instructions apart, the code between them must be readable.
 #[inline]
 pub unsafe fn is_next_call(first: usize, second: usize) -> bool {
     let distance = second.wrapping_sub(first);
-    // SAFETY: the caller's promise.
+    // SAFETY: this runs only if the addresses are close, and then the caller's code is readable.
     let code = || unsafe { *ptr::with_exposed_provenance(first) };
     distance <= ADJACENT || distance == size_of::<[u32; 5]>() && is_spill(code())
 }

@@ -94,7 +94,7 @@ macro_rules! send_super {
     };
 }
 
-/// The second argument is a method; it gives way to that method's selector.
+/// The second argument is a method; it is replaced by that method's selector.
 macro_rules! invoke_method {
     ($returning:ident) => {
         std::arch::naked_asm!(
@@ -113,7 +113,7 @@ macro_rules! invoke_method {
     };
 }
 
-/// The body of `_objc_msgForward` and its relative.
+/// The body of `_objc_msgForward` and `_objc_msgForward_stret`.
 macro_rules! forward {
     ($returning:ident) => {
         std::arch::naked_asm!(
@@ -125,7 +125,7 @@ macro_rules! forward {
     };
 }
 
-/// Jumps to a function with the caller's return address after that many arguments.
+/// Jumps to a function that takes the given number of arguments, then the caller's return address.
 macro_rules! with_return_address {
     ($function:path, $arguments:literal) => {
         std::arch::naked_asm!(

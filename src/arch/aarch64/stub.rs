@@ -55,7 +55,8 @@ macro_rules! leave {
 }
 
 /// Saves the call in a frame, runs `$handler(frame, x9, Returning::Registers)`, and obeys the
-/// `Exit` that it gives. No result moves the arguments along, or goes on a register stack.
+/// `Exit` that it gives. On this CPU a result never displaces an argument, and there is no register
+/// stack.
 macro_rules! frame_stub {
     ($handler:path) => {
         naked_asm!(
@@ -92,24 +93,36 @@ macro_rules! frame_stub {
 pub fn detect_features() {}
 
 /// A send missed the cache of the class in x9.
+///
+/// # Safety
+/// Only a send may jump here, with the message's arguments still in place.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn miss_stub() {
     frame_stub!(seam::cache_missed)
 }
 
 /// A message is to be forwarded.
+///
+/// # Safety
+/// The argument registers and the stack must hold a message.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn forward_stub() {
     frame_stub!(seam::forward_message)
 }
 
 /// The IMP of a hooked cache entry, which is in x9.
+///
+/// # Safety
+/// The arguments must be those of the hooked method, and x9 must hold its entry.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks)
 }
 
 /// Where the trampoline that stands for a hooked method leads, with its context in x9.
+///
+/// # Safety
+/// Only that trampoline may jump here, with the arguments of the method.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn kept_imp_stub() {
     frame_stub!(seam::run_kept_imp)
@@ -138,6 +151,9 @@ macro_rules! call_from_frame {
 }
 
 /// Calls `imp` with the frame's registers, and saves its result there.
+///
+/// # Safety
+/// `frame` must hold the arguments of `imp`, which takes none on the stack.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp) {
     call_from_frame!("")
@@ -146,7 +162,11 @@ pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp)
 // A result in x0 needs nothing else.
 pub use call_with_registers as call_for_integer;
 
-/// Likewise, with a copy of `stack_size` bytes of stack arguments (a multiple of 16).
+/// Like [`call_with_registers`], with a copy of `stack_size` bytes of stack arguments (a multiple
+/// of 16).
+///
+/// # Safety
+/// `frame` must hold the arguments of `imp`, with `stack_size` readable bytes at its `stack`.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn call_with_stack(
     frame: *mut Frame,

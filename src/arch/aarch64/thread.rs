@@ -15,7 +15,7 @@ global_asm!(
 #[inline]
 pub fn thread_word() -> *const () {
     let word;
-    // SAFETY: reads this thread's copy of the word above.
+    // SAFETY: every thread has its own `objrt_thread_word`, and this only reads it.
     unsafe {
         asm!(
             "mrs {thread}, tpidr_el0",
@@ -30,8 +30,10 @@ pub fn thread_word() -> *const () {
     word
 }
 
-pub fn set_thread_word(word: *const ()) {
-    // SAFETY: writes this thread's copy of the word above.
+/// # Safety
+/// `word` must be null or this thread's record, since `Thread::current` follows it.
+pub unsafe fn set_thread_word(word: *const ()) {
+    // SAFETY: every thread has its own `objrt_thread_word`, and this writes nothing else.
     unsafe {
         asm!(
             "mrs {thread}, tpidr_el0",

@@ -28,6 +28,9 @@ pub fn publish_code(code: &[[u8; 16]]) {
 }
 
 /// Turns `(self, _cmd, ...)` into `(block, self, ...)`, for the block in x9.
+///
+/// # Safety
+/// x9 must hold a live block that takes the receiver and the method's arguments.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn block_stub() {
     naked_asm!(

@@ -135,7 +135,7 @@ fn classify(ty: &Type) -> Result<Classes, Unsupported> {
     Ok(classify_at(ty, 0))
 }
 
-/// AVX moves wide vectors into registers, and GCC and clang differ on lone or 16-byte elements.
+/// AVX moves wide vectors into registers, and compilers differ on lone or 16-byte elements.
 fn is_uncertain_vector(ty: &Type) -> bool {
     let Kind::Vector(element) = &ty.kind else { return false };
     let is_float = element.kind == Kind::Float;

@@ -1,4 +1,4 @@
-//! Recognises the code between a call and the call that claims its result.
+//! Recognises the code between a call and the call that takes over its autoreleased result.
 
 use std::{ptr, slice};
 
@@ -10,11 +10,11 @@ const SPILLED: usize = 25;
 /// Whether no other call lies between the calls that return to these two addresses.
 ///
 /// # Safety
-/// If they are close, the code between them must be readable.
+/// If the addresses are a few instructions apart, the code between them must be readable.
 #[inline]
 pub unsafe fn is_next_call(first: usize, second: usize) -> bool {
     let distance = second.wrapping_sub(first);
-    // SAFETY: the caller's promise.
+    // SAFETY: this runs only if the addresses are close, and then the caller's code is readable.
     let code = || unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(first), distance) };
     distance <= ADJACENT || distance <= SPILLED && is_spill(code())
 }

@@ -134,7 +134,7 @@ macro_rules! send {
     };
 }
 
-/// The first argument points at a receiver and a class. The class waits in the red zone.
+/// The first argument points at a receiver and a class. The class is saved in the red zone.
 macro_rules! send_super {
     (Memory) => {
         $crate::arch::send_super!(Memory, "rsi", "rdx")
@@ -159,7 +159,7 @@ macro_rules! send_super {
     };
 }
 
-/// The second argument is a method; it gives way to that method's selector.
+/// The second argument is a method; it is replaced by that method's selector.
 macro_rules! invoke_method {
     (Memory) => {
         $crate::arch::invoke_method!(Memory, "rsi", "rdx")
@@ -185,7 +185,7 @@ macro_rules! invoke_method {
     };
 }
 
-/// The body of `_objc_msgForward` and its relative.
+/// The body of `_objc_msgForward` and `_objc_msgForward_stret`.
 macro_rules! forward {
     ($returning:ident) => {
         std::arch::naked_asm!(
@@ -199,7 +199,7 @@ macro_rules! forward {
     };
 }
 
-/// Jumps to a function with the caller's return address after that many arguments.
+/// Jumps to a function that takes the given number of arguments, then the caller's return address.
 macro_rules! with_return_address {
     ($function:path, 1) => {
         $crate::arch::with_return_address!($function, in "rsi")

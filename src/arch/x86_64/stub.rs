@@ -167,30 +167,46 @@ macro_rules! wide_frame_stub {
 }
 
 /// A send missed the cache of the class in r11; r10 says how it returns.
+///
+/// # Safety
+/// Only a send may jump here, with the message's arguments still in place.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn miss_stub() {
     wide_frame_stub!(seam::cache_missed)
 }
 
 /// A message is to be forwarded; r10 says how it returns.
+///
+/// # Safety
+/// The argument registers and the stack must hold a message.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn forward_stub() {
     wide_frame_stub!(seam::forward_message)
 }
 
 /// The IMP of a hooked cache entry, which is in r11.
+///
+/// # Safety
+/// The arguments must be those of the hooked method, and r11 must hold its entry.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks, "", "",)
 }
 
 /// Where the trampoline that stands for a hooked method leads, with its context in r11.
+///
+/// # Safety
+/// Only that trampoline may jump here, with the arguments of the method.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn kept_imp_stub() {
     frame_stub!(seam::run_kept_imp, "", "",)
 }
 
 /// Calls `imp` with the frame's registers, and saves its result there.
+///
+/// # Safety
+/// `frame` must hold the arguments of `imp`, which takes none on the stack and returns nothing on
+/// the x87 stack.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp) {
     naked_asm!(
@@ -210,8 +226,11 @@ pub unsafe extern "C-unwind" fn call_with_registers(frame: *mut Frame, imp: Imp)
     )
 }
 
-/// Likewise, for a result in rax or none, and with no stub in between. The callee is taken to be
-/// variadic, so that al is set.
+/// Calls `imp` with the frame's registers and no stub in between, for a result in rax or none. The
+/// callee is taken to be variadic, so that al is set.
+///
+/// # Safety
+/// `frame` must hold the arguments of `imp`, which takes none on the stack and returns at most rax.
 #[inline(always)]
 pub unsafe fn call_for_integer(frame: *mut Frame, imp: Imp) {
     type V = MaybeUninit<std::arch::x86_64::__m128>;
@@ -233,7 +252,8 @@ pub unsafe fn call_for_integer(frame: *mut Frame, imp: Imp) {
         V,
         ...
     ) -> Word;
-    // SAFETY: the caller's promise; registers that the callee does not take are ignored.
+    // SAFETY: the caller's frame holds all of the callee's arguments, and the callee ignores the
+    // registers that it does not take.
     unsafe {
         let [a, b, c, d, e, f] = (*frame).integers;
         let [v0, v1, v2, v3, v4, v5, v6, v7] =
@@ -244,8 +264,12 @@ pub unsafe fn call_for_integer(frame: *mut Frame, imp: Imp) {
     }
 }
 
-/// Like [`call_with_registers`], with a copy of `stack_size` bytes of stack arguments (a multiple of 16), and taking
-/// `stacked_results` values off the x87 stack.
+/// Like [`call_with_registers`], with a copy of `stack_size` bytes of stack arguments (a multiple
+/// of 16), and taking `stacked_results` values off the x87 stack.
+///
+/// # Safety
+/// `frame` must hold the arguments of `imp`, with `stack_size` readable bytes at its `stack`. `imp`
+/// must leave exactly `stacked_results` values on the x87 stack.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn call_with_stack(
     frame: *mut Frame,
@@ -266,7 +290,7 @@ pub unsafe extern "C-unwind" fn call_with_stack(
         "mov r10, rdi",
         "mov r11, rsi",
         // From the top down, so that a guard page is met and not stepped over. By words, since a
-        // wider load could not be fed from the stores that the caller has just made.
+        // wider load would stall on the stores that the caller has just made.
         "mov rsi, [rdi + 184]",
         "test rdx, rdx",
         "jz 3f",

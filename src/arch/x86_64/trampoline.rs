@@ -17,6 +17,9 @@ pub fn trampoline_code(distance: u32) -> [u8; 16] {
 pub fn publish_code(_code: &[[u8; 16]]) {}
 
 /// Turns `(self, _cmd, ...)` into `(block, self, ...)`, for the block in r11.
+///
+/// # Safety
+/// r11 must hold a live block that takes the receiver and the method's arguments.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn block_stub() {
     naked_asm!(
@@ -29,7 +32,11 @@ pub unsafe extern "C-unwind" fn block_stub() {
     )
 }
 
-/// Likewise, for a result in memory.
+/// Turns `(result, self, _cmd, ...)` into `(result, block, self, ...)`, for the block in r11.
+///
+/// # Safety
+/// r11 must hold a live block that takes the receiver and the method's arguments, and returns in
+/// memory.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn block_stub_stret() {
     naked_asm!(

@@ -23,7 +23,8 @@ pub static mut __objc_msg_forward2: Option<
     unsafe extern "C-unwind" fn(receiver: id, sel: SEL) -> IMP,
 > = None;
 
-/// Likewise, after `__objc_msg_forward2`.
+/// If set, it is asked for the IMP of a message that has no method, when `__objc_msg_forward2` is
+/// unset or declines. NULL declines.
 #[unsafe(no_mangle)]
 pub static mut __objc_msg_forward: Option<unsafe extern "C-unwind" fn(sel: SEL) -> IMP> = None;
 
@@ -44,7 +45,7 @@ pub unsafe extern "C-unwind" fn objc_get_class(name: CText) -> Class {
     name.map(classes::required)
 }
 
-/// Likewise, for the metaclass.
+/// The metaclass of the class of this name. It aborts if there is no such class.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_get_meta_class(name: CText) -> Class {
     Some(classes::required(name?).metaclass())
@@ -53,11 +54,12 @@ pub unsafe extern "C-unwind" fn objc_get_meta_class(name: CText) -> Class {
 /// An old name for `objc_getClass`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_lookup_class(name: CText) -> Class {
-    // SAFETY: the two have one contract.
+    // SAFETY: the C caller's name is NULL or a C string.
     unsafe { objc_getClass(name) }
 }
 
-/// Installs the handler, or for NULL none, and returns the old one.
+/// Installs the handler that is asked for unregistered classes, and returns the old one. NULL
+/// removes it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_setGetUnknownClassHandler(
     handler: objc_get_unknown_class_handler,

@@ -14,9 +14,12 @@ pub struct objc_struct_layout {
 }
 
 impl objc_struct_layout {
-    fn walk(&mut self) -> &mut Walk {
+    /// # Safety
+    /// Unless the result is only written to, `objc_layout_structure` must have filled the layout
+    /// in, from an encoding that is still alive.
+    unsafe fn walk(&mut self) -> &mut Walk {
         const { assert!(size_of::<Walk>() == size_of::<objc_struct_layout>()) };
-        // SAFETY: the two have one size, and any bits are a walk.
+        // SAFETY: the two have one size, and the caller reads only a walk that was stored here.
         unsafe { &mut *std::ptr::from_mut(self).cast() }
     }
 }
@@ -35,19 +38,20 @@ pub unsafe extern "C-unwind" fn objc_sizeof_type(types: CText) -> c_int {
     measure(types).0 as c_int
 }
 
-/// Likewise, its alignment.
+/// The alignment of the first type in an encoding; zero for a bad one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_alignof_type(types: CText) -> c_int {
     measure(types).1 as c_int
 }
 
-/// The same as `objc_sizeof_type`, since a size is a multiple of its alignment.
+/// The size of the first type in an encoding, which is always a multiple of its alignment; zero for
+/// a bad one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_aligned_size(types: CText) -> c_int {
     measure(types).0 as c_int
 }
 
-/// Likewise, rounded up to whole words.
+/// The size of the first type in an encoding, rounded up to whole words; zero for a bad one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_promoted_size(types: CText) -> c_int {
     measure(types).0.next_multiple_of(size_of::<usize>()) as c_int
@@ -90,15 +94,17 @@ pub unsafe extern "C-unwind" fn objc_layout_structure(
     layout: Option<&mut objc_struct_layout>,
 ) {
     let walk = given(types, "type encoding").and_then(Walk::begin).or_record();
-    give(layout.map(objc_struct_layout::walk), walk.unwrap_or(Walk::ENDED))
+    // SAFETY: the layout is only written to.
+    give(layout.map(|layout| unsafe { layout.walk() }), walk.unwrap_or(Walk::ENDED))
 }
 
-/// Steps to the next field, and returns NO if there is none.
+/// Steps to the next field of the struct or union, and returns NO if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_layout_structure_next_member(
     layout: Option<&mut objc_struct_layout>,
 ) -> BOOL {
-    answer(|| given(layout, "layout")?.walk().advance()).into()
+    // SAFETY: the C caller began the walk with `objc_layout_structure`, and still has the encoding.
+    answer(|| unsafe { given(layout, "layout")?.walk() }.advance()).into()
 }
 
 /// Gives the field's offset, the greatest alignment so far, and the encoding from the field on.
@@ -109,20 +115,22 @@ pub unsafe extern "C-unwind" fn objc_layout_structure_get_info(
     align: Option<&mut c_uint>,
     types: Option<&mut CText>,
 ) {
-    let walk = layout.map_or(&Walk::ENDED, |layout| layout.walk());
+    // SAFETY: the C caller began the walk with `objc_layout_structure`, and still has the encoding.
+    let walk = layout.map_or(&Walk::ENDED, |layout| unsafe { layout.walk() });
     give(offset, walk.offset);
     give(align, walk.align);
     give(types, walk.current);
 }
 
-/// Gives the size and alignment of the whole.
+/// Gives the size and alignment of the whole struct or union that is being walked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_layout_finish_structure(
     layout: Option<&mut objc_struct_layout>,
     size: Option<&mut c_uint>,
     align: Option<&mut c_uint>,
 ) {
-    let whole = answer(|| given(layout, "layout")?.walk().finish());
+    // SAFETY: the C caller began the walk with `objc_layout_structure`, and still has the encoding.
+    let whole = answer(|| unsafe { given(layout, "layout")?.walk() }.finish());
     give(size, whole.0 as c_uint);
     give(align, whole.1 as c_uint);
 }

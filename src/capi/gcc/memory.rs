@@ -18,10 +18,11 @@ pub unsafe extern "C-unwind" fn objc_malloc(size: usize) -> *mut c_void {
     or_abort(unsafe { libc::malloc(size) }, size)
 }
 
-/// The same as `objc_malloc`.
+/// Like `malloc`, but aborts if there is no memory. With no garbage collector, "atomic" has no
+/// effect.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_atomic_malloc(size: usize) -> *mut c_void {
-    // SAFETY: the two have one contract.
+    // SAFETY: `objc_malloc` accepts any size.
     unsafe { objc_malloc(size) }
 }
 
@@ -35,13 +36,13 @@ pub unsafe extern "C-unwind" fn objc_calloc(count: usize, size: usize) -> *mut c
 /// Like `realloc`, but aborts if there is no memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_realloc(memory: *mut c_void, size: usize) -> *mut c_void {
-    // SAFETY: the caller passes NULL or an allocation.
+    // SAFETY: the caller passes NULL or a live allocation from `malloc`.
     or_abort(unsafe { libc::realloc(memory, size) }, size)
 }
 
-/// The same as `free`.
+/// Frees memory, as `free` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_free(memory: *mut c_void) {
-    // SAFETY: the caller passes NULL or an allocation.
+    // SAFETY: the caller passes NULL or a live allocation from `malloc`.
     unsafe { libc::free(memory) }
 }

@@ -11,13 +11,14 @@ pub(super) fn status(work: impl FnOnce() -> Result<c_int>) -> c_int {
     work().or_record().unwrap_or(-1)
 }
 
-/// A recursive mutex. The functions on mutexes, conditions and threads fail with -1.
+/// Makes a recursive mutex. The functions on mutexes, conditions and threads fail with -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_mutex_allocate() -> OwnedMutex {
     Some(Box::default())
 }
 
-/// Frees a mutex once it is free, and returns the depth at which this thread then held it.
+/// Waits until no other thread holds the mutex, frees it, and returns the depth at which this
+/// thread then held it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_mutex_deallocate(mutex: RawMutex) -> c_int {
     status(|| {
@@ -37,7 +38,8 @@ pub unsafe extern "C-unwind" fn objc_mutex_lock(mutex: objc_mutex_t) -> c_int {
     status(|| Ok(given(mutex, "mutex")?.lock()))
 }
 
-/// Likewise, but fails if another thread holds it.
+/// Takes the mutex unless another thread holds it. Returns how many times this thread now holds it,
+/// or -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_mutex_trylock(mutex: objc_mutex_t) -> c_int {
     status(|| given(mutex, "mutex")?.try_lock())
@@ -49,7 +51,7 @@ pub unsafe extern "C-unwind" fn objc_mutex_unlock(mutex: objc_mutex_t) -> c_int 
     status(|| given(mutex, "mutex")?.unlock())
 }
 
-/// A condition variable.
+/// Makes a condition variable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_condition_allocate() -> OwnedCondition {
     Some(Box::default())
@@ -61,7 +63,8 @@ pub unsafe extern "C-unwind" fn objc_condition_deallocate(condition: OwnedCondit
     status(|| given(condition, "condition").map(|_| 0))
 }
 
-/// Waits for a signal, without the mutex, which this thread must hold exactly once.
+/// Unlocks the mutex, waits for a signal, and locks it again. This thread must hold it exactly
+/// once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_condition_wait(
     condition: objc_condition_t,

@@ -14,7 +14,7 @@ pub type objc_thread_t = *mut c_void;
 /// Called in the first thread that `objc_thread_detach` starts, before its message.
 pub type objc_thread_callback = Option<unsafe extern "C-unwind" fn()>;
 
-/// `objc_thread_exit` ends a thread with the address of this.
+/// `objc_thread_exit` ends a thread with the address of this variable as its result.
 #[unsafe(no_mangle)]
 pub static mut __objc_thread_exit_status: c_int = 0;
 
@@ -36,7 +36,8 @@ pub unsafe extern "C-unwind" fn objc_thread_detach(
     ptr::with_exposed_provenance_mut(answer(start))
 }
 
-/// Installs the callback, or for NULL none, and returns the old one.
+/// Installs the callback that runs in the first thread that `objc_thread_detach` starts, and
+/// returns the old one. NULL removes it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_set_thread_callback(
     callback: objc_thread_callback,
@@ -44,13 +45,15 @@ pub unsafe extern "C-unwind" fn objc_set_thread_callback(
     thread::set_callback(callback)
 }
 
-/// Says that the program has started a thread by other means, so the callback will not run.
+/// Says that the program has started a thread without `objc_thread_detach`, so the callback of
+/// `objc_set_thread_callback` will not run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_thread_add() {
     thread::become_multithreaded();
 }
 
-/// Says that such a thread is ending. The runtime notices that by itself, so it has no effect.
+/// Says that a thread which called `objc_thread_add` is ending. The runtime notices that by itself,
+/// so it has no effect.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_thread_remove() {}
 
@@ -60,7 +63,7 @@ pub unsafe extern "C-unwind" fn objc_thread_exit() -> c_int {
     thread::exit()
 }
 
-/// This thread.
+/// The identifier of the calling thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_thread_id() -> objc_thread_t {
     ptr::with_exposed_provenance_mut(thread::id())
@@ -78,7 +81,7 @@ pub unsafe extern "C-unwind" fn objc_thread_get_priority() -> c_int {
     status(thread::priority)
 }
 
-/// Takes the nearest priority that the policy has, and returns zero.
+/// Sets this thread's priority to the nearest that its scheduling policy has, and returns zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_thread_set_priority(priority: c_int) -> c_int {
     status(|| thread::set_priority(priority).map(|()| 0))

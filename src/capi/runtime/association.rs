@@ -45,17 +45,17 @@ pub unsafe extern "C-unwind" fn objc_removeAssociatedObjects(object: id) {
     }
 }
 
-/// Stores a weak reference in a variable that holds nil or one already. Returns what it stored,
+/// Stores a weak reference in a variable that holds nil or is already weak. Returns what it stored,
 /// which is nil if the object is being deallocated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_storeWeak(location: *mut id, obj: id) -> id {
-    // SAFETY: the caller vouches for the variable.
+    // SAFETY: the C caller passes NULL or the address of a weak variable.
     unsafe { weak(location) }?.store(obj)
 }
 
 /// The object in a weak variable, retained and autoreleased; or nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_loadWeak(location: *mut id) -> id {
-    // SAFETY: the caller vouches for the variable.
+    // SAFETY: the C caller passes NULL or the address of a weak variable.
     unsafe { weak(location) }?.load_retained().and_then(memory::autorelease)
 }

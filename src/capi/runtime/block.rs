@@ -10,13 +10,14 @@ pub unsafe extern "C-unwind" fn imp_implementationWithBlock(block: BlockId) -> I
     answer(|| imp::create(given(block, "block")?).map(Some))
 }
 
-/// The block behind such an IMP, or nil.
+/// The block behind an IMP from `imp_implementationWithBlock`, or nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn imp_getBlock(anImp: IMP) -> id {
     answer(|| Ok(Some(imp::block_of(given(anImp, "IMP")?)?.object())))
 }
 
-/// Releases the block behind such an IMP, which must not be called again.
+/// Releases the block behind an IMP from `imp_implementationWithBlock`. The IMP must not be called
+/// again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn imp_removeBlock(anImp: IMP) -> BOOL {
     succeeds(|| imp::remove(given(anImp, "IMP")?))

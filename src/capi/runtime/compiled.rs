@@ -20,7 +20,7 @@ pub unsafe extern "C-unwind" fn __objc_load(sections: *mut c_void) {
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_alloc(cls: Class) -> id {
-    // SAFETY: that is the method's type.
+    // SAFETY: `+alloc` takes no arguments and returns an object.
     unsafe { send(cls?.into(), known::ALLOC, ()) }
 }
 
@@ -28,7 +28,7 @@ pub unsafe extern "C-unwind" fn objc_alloc(cls: Class) -> id {
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_allocWithZone(cls: Class) -> id {
-    // SAFETY: that is the method's type.
+    // SAFETY: `+allocWithZone:` takes one pointer and returns an object.
     unsafe { send(cls?.into(), known::ALLOC_WITH_ZONE, (std::ptr::null::<c_void>(),)) }
 }
 
@@ -36,7 +36,7 @@ pub unsafe extern "C-unwind" fn objc_allocWithZone(cls: Class) -> id {
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_alloc_init(cls: Class) -> id {
-    // SAFETY: that is the type of both methods.
+    // SAFETY: `+alloc` and `-init` take no arguments and return an object.
     unsafe { send(send::<id>(cls?.into(), known::ALLOC, ())?, known::INIT, ()) }
 }
 
@@ -50,7 +50,7 @@ pub unsafe extern "C-unwind" fn objc_send_initialize(object: id) {
 }
 
 /// Makes `cls` the class of every pointer whose low three bits are `tag`, from 1 to 7. Each tag can
-/// be claimed once. Clang gives tag 4 to short string literals.
+/// be registered once. Clang gives tag 4 to short string literals.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_registerSmallObjectClass_np(cls: Class, tag: usize) -> BOOL {
     succeeds(|| crate::model::registry::take_tag(given(cls, "class")?, tag))

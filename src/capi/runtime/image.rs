@@ -6,7 +6,8 @@ use crate::capi::convert::*;
 use crate::capi::*;
 use crate::loader::names;
 
-/// Asked for the image of a class. It stores a path and returns YES, or asks the old hook.
+/// Asked for the image of a class. It stores a path and returns YES, or calls the hook that it
+/// replaced.
 pub type objc_hook_getImageName =
     Option<unsafe extern "C-unwind" fn(cls: Class, outImageName: *mut *const c_char) -> BOOL>;
 

@@ -27,7 +27,7 @@ pub unsafe extern "C-unwind" fn class_getInstanceVariable(cls: Class, name: CTex
     cls?.find_ivar(name?)
 }
 
-/// Likewise, in the metaclass.
+/// The ivar of this name that the class's metaclass has or inherits, or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getClassVariable(cls: Class, name: CText) -> Ivar {
     cls?.metaclass().find_ivar(name?)
@@ -63,7 +63,8 @@ pub unsafe extern "C-unwind" fn class_setIvarLayout(cls: Class, layout: IvarLayo
     answer(|| given(cls, "class")?.set_layout(Ownership::Strong, layout))
 }
 
-/// Likewise, which are weak.
+/// Says which ivars of a class that is not yet registered are weak. The layout has the form that
+/// `class_setIvarLayout` takes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_setWeakIvarLayout(cls: Class, layout: IvarLayout) {
     answer(|| given(cls, "class")?.set_layout(Ownership::Weak, layout))
@@ -103,9 +104,11 @@ fn named(obj: id, name: CText) -> Ivar {
     })
 }
 
-fn set_named(obj: id, name: CText, value: *mut c_void, assumed: Ownership) -> Ivar {
+/// # Safety
+/// `value` must be null or an object, unless the ivar neither retains it nor is weak.
+unsafe fn set_named(obj: id, name: CText, value: *mut c_void, assumed: Ownership) -> Ivar {
     let found = named(obj, name)?;
-    // SAFETY: the value is used as an object only if the ivar owns it.
+    // SAFETY: only a strong or weak ivar follows the pointer, and then the caller gave an object.
     set(obj, Some(found), unsafe { Object::from_ptr(value) }, assumed);
     Some(found)
 }
@@ -122,7 +125,7 @@ pub unsafe extern "C-unwind" fn object_setIvar(obj: id, ivar: Ivar, value: id) {
     set(obj, ivar, value, Ownership::Unretained)
 }
 
-/// Likewise, but takes an ivar of unknown ownership to be strong.
+/// Stores an object in an ivar as its ownership says; if that is unknown, as a strong reference.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setIvarWithStrongDefault(obj: id, ivar: Ivar, value: id) {
     set(obj, ivar, value, Ownership::Strong)
@@ -150,7 +153,8 @@ pub unsafe extern "C-unwind" fn object_setInstanceVariable(
     name: CText,
     value: *mut c_void,
 ) -> Ivar {
-    set_named(obj, name, value, Ownership::Unretained)
+    // SAFETY: the C caller's value has the ivar's type.
+    unsafe { set_named(obj, name, value, Ownership::Unretained) }
 }
 
 /// `object_setIvarWithStrongDefault` by name. Returns the ivar, or NULL.
@@ -161,5 +165,6 @@ pub unsafe extern "C-unwind" fn object_setInstanceVariableWithStrongDefault(
     name: CText,
     value: *mut c_void,
 ) -> Ivar {
-    set_named(obj, name, value, Ownership::Strong)
+    // SAFETY: the C caller's value has the ivar's type.
+    unsafe { set_named(obj, name, value, Ownership::Strong) }
 }

@@ -46,7 +46,7 @@ pub unsafe extern "C-unwind" fn class_getInstanceMethod(cls: Class, name: SEL) -
     dispatch::resolve_method(cls?, name?.canonical())
 }
 
-/// Likewise, for a class method.
+/// The class method that the class has or inherits, after asking its resolver; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> Method {
     dispatch::resolve_method(cls?.non_meta().metaclass(), name?.canonical())
@@ -63,7 +63,7 @@ pub unsafe extern "C-unwind" fn class_getMethodImplementation(cls: Class, name: 
     implementation(cls, name, Returning::Registers)
 }
 
-/// Likewise, but with `_objc_msgForward_stret` for a missing method.
+/// What a send would run, hooks included; `_objc_msgForward_stret` if there is no such method.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getMethodImplementation_stret(cls: Class, name: SEL) -> IMP {
     implementation(cls, name, Returning::Memory)
@@ -84,7 +84,7 @@ pub unsafe extern "C-unwind" fn class_respondsToSelector(cls: Class, sel: SEL) -
 /// An old name for `class_respondsToSelector`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_respondsToMethod(cls: Class, sel: SEL) -> BOOL {
-    // SAFETY: the two have one contract.
+    // SAFETY: the C caller passes a class and a selector, or NULL for either.
     unsafe { class_respondsToSelector(cls, sel) }
 }
 
@@ -165,7 +165,7 @@ pub unsafe extern "C-unwind" fn method_copyArgumentType(m: Method, index: c_uint
 /// Copies the encoding of the result as `strncpy` would.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getReturnType(m: Method, dst: *mut c_char, dst_len: usize) {
-    // SAFETY: the caller vouches for the buffer.
+    // SAFETY: the C caller's `dst` is NULL or has room for `dst_len` bytes.
     unsafe { fill_text(parts(m).next(), dst, dst_len) }
 }
 
@@ -177,6 +177,6 @@ pub unsafe extern "C-unwind" fn method_getArgumentType(
     dst: *mut c_char,
     dst_len: usize,
 ) {
-    // SAFETY: the caller vouches for the buffer.
+    // SAFETY: the C caller's `dst` is NULL or has room for `dst_len` bytes.
     unsafe { fill_text(parts(m).nth(index as usize + 1), dst, dst_len) }
 }

@@ -24,7 +24,7 @@ pub unsafe extern "C-unwind" fn class_createInstance(cls: Class, extraBytes: usi
     create(cls, extraBytes)
 }
 
-/// The same; the zone is ignored.
+/// A zeroed instance, with one reference that the caller owns. The zone is ignored.
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_createInstanceFromZone(
@@ -39,7 +39,7 @@ pub unsafe extern "C-unwind" fn class_createInstanceFromZone(
 /// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_constructInstance(cls: Class, bytes: *mut c_void) -> id {
-    // SAFETY: the caller vouches for the memory.
+    // SAFETY: the C caller's `bytes` is NULL, or zeroed memory with room for an instance.
     answer(|| unsafe { instance::construct_in_place(given(cls, "class")?, bytes) }.map(Some))
 }
 
@@ -68,7 +68,7 @@ pub unsafe extern "C-unwind" fn object_copy(obj: id, size: usize) -> id {
     copy(obj, size)
 }
 
-/// The same; the zone is ignored.
+/// A copy of the object and of `nBytes` extra bytes, which the caller owns. The zone is ignored.
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_copyFromZone(
@@ -85,7 +85,7 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
     Some(obj?.class())
 }
 
-/// Gives the object another class, and returns the old one. Its hooks go with it.
+/// Gives the object another class, and returns the old one. The object keeps its own hooks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
     #[inline(never)]

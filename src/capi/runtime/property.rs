@@ -16,6 +16,9 @@ pub struct objc_property_attribute_t {
 }
 
 /// An attribute whose value is NULL is left out, as on Apple's runtime.
+///
+/// # Safety
+/// `list` must be null or have `count` entries, whose strings live for `'a`.
 pub(super) unsafe fn attributes<'a>(
     list: *const objc_property_attribute_t,
     count: c_uint,
@@ -26,7 +29,7 @@ pub(super) unsafe fn attributes<'a>(
     if list.is_null() {
         refuse!("the list of {count} attributes is NULL");
     }
-    // SAFETY: the caller's list has that many.
+    // SAFETY: the list is not null, and the caller gave `count` entries.
     let list = unsafe { slice::from_raw_parts(list, count as usize) };
     let convert = |it: &objc_property_attribute_t| {
         Some(Attribute { name: it.name?.bytes(), value: it.value?.bytes() })
@@ -42,7 +45,7 @@ pub unsafe extern "C-unwind" fn class_addProperty(
     attributes: *const objc_property_attribute_t,
     attributeCount: c_uint,
 ) -> BOOL {
-    // SAFETY: the caller vouches for the list.
+    // SAFETY: the C caller's list has `attributeCount` entries, whose strings outlive this call.
     let attributes = unsafe { self::attributes(attributes, attributeCount) };
     succeeds(|| given(cls, "class")?.add_property(given(name, "property name")?, &attributes?))
 }
@@ -55,7 +58,7 @@ pub unsafe extern "C-unwind" fn class_replaceProperty(
     attributes: *const objc_property_attribute_t,
     attributeCount: c_uint,
 ) {
-    // SAFETY: the caller vouches for the list.
+    // SAFETY: the C caller's list has `attributeCount` entries, whose strings outlive this call.
     let attributes = unsafe { self::attributes(attributes, attributeCount) };
     answer(|| {
         given(cls, "class")?.replace_property(given(name, "property name")?, &attributes?);

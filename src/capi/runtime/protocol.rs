@@ -71,7 +71,7 @@ pub unsafe extern "C-unwind" fn protocol_addProperty(
     isRequiredProperty: BOOL,
     isInstanceProperty: BOOL,
 ) {
-    // SAFETY: the caller vouches for the list.
+    // SAFETY: the C caller's list has `attributeCount` entries, whose strings outlive this call.
     let attributes = unsafe { super::property::attributes(attributes, attributeCount) };
     let section = section(isRequiredProperty, isInstanceProperty);
     answer(|| {
@@ -112,7 +112,8 @@ pub unsafe extern "C-unwind" fn protocol_getMethodDescription(
     describe(proto.zip(aSel).and_then(|(proto, sel)| proto.find_method(section, sel.canonical())))
 }
 
-/// That method's types, with the class names and block signatures that clang records; or NULL.
+/// The types of a method that the protocol has or inherits, with the class names and block
+/// signatures that clang records; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _protocol_getMethodTypeEncoding(
     proto: ProtocolRef,
@@ -157,7 +158,8 @@ pub unsafe extern "C-unwind" fn protocol_copyPropertyList(
     copy_handles(proto.map(|proto| proto.properties(section(YES, YES))), outCount)
 }
 
-/// Likewise, for any kind of property.
+/// The protocol's own properties of one kind, in a list that ends in NULL; NULL if there are none.
+/// Release it with `free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn protocol_copyPropertyList2(
     proto: ProtocolRef,

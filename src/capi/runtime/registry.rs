@@ -9,7 +9,8 @@ use crate::model::observer::{self, Callback};
 use crate::model::registry;
 use crate::sys::{Result, fatal, refusal};
 
-/// Asked for a class that is not registered. It stores one and returns YES, or asks the old hook.
+/// Asked for a class that is not registered. It stores one and returns YES, or calls the hook that
+/// it replaced.
 pub type objc_hook_getClass =
     Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
 
@@ -28,7 +29,8 @@ pub unsafe extern "C-unwind" fn objc_getClass(name: CText) -> Class {
     answer(|| find(name).map(Some))
 }
 
-/// Likewise, but without asking the handler of `objc_setGetUnknownClassHandler`.
+/// The registered class of this name, or Nil. Unlike `objc_getClass`, it does not ask the handler
+/// of `objc_setGetUnknownClassHandler`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
     answer(|| find_by(name, registry::look_up).map(Some))
@@ -52,7 +54,7 @@ pub unsafe extern "C-unwind" fn objc_getClassList(buffer: *mut Class, bufferCoun
     let classes = registry::all();
     let room = if buffer.is_null() { 0 } else { usize::try_from(bufferCount).unwrap_or(0) };
     for (index, &class) in classes.iter().take(room).enumerate() {
-        // SAFETY: the caller's buffer has that much room.
+        // SAFETY: the index is below `bufferCount`, the length of the C caller's buffer.
         unsafe { buffer.add(index).write(Some(class)) };
     }
     classes.len() as c_int
@@ -124,8 +126,8 @@ pub unsafe extern "C-unwind" fn objrt_onClassRegistered(
     })
 }
 
-/// Likewise, for each method that a registered class or metaclass gains, by a category or by a
-/// call.
+/// Calls `callback`, with no lock held, for each method that a registered class or metaclass gains
+/// from now on, by a category or by a call. It cannot be removed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_onMethodAdded(
     callback: Option<unsafe extern "C-unwind" fn(cls: Class, method: Method, context: *mut c_void)>,

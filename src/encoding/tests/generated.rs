@@ -69,15 +69,15 @@ proptest! {
     }
 
     #[test]
-    fn the_plain_form_has_the_same_types(texts in prop::collection::vec(well_formed(), 0..6)) {
+    fn the_stripped_form_has_the_same_types(texts in prop::collection::vec(well_formed(), 0..6)) {
         let text = format!("v{}", texts.concat()).into_bytes();
         let types = |text: &[u8]| -> Vec<Type> {
             parse_method(text).unwrap().arguments.into_iter().map(|argument| argument.ty).collect()
         };
-        let plain = plain_method_types(&text);
-        prop_assert!(!plain.contains(&b'"') && !plain.contains(&b'<'));
+        let stripped = plain_method_types(&text);
+        prop_assert!(!stripped.contains(&b'"') && !stripped.contains(&b'<'));
         prop_assert_eq!(types(&text).len(), texts.len());
-        prop_assert_eq!(types(&plain), types(&text));
+        prop_assert_eq!(types(&stripped), types(&text));
     }
 
     #[test]

@@ -63,14 +63,14 @@ fn splitting_goes_as_far_as_it_can() {
 }
 
 #[test]
-fn extended_encodings_become_plain() {
-    for (extended, plain) in [
+fn extended_encodings_lose_their_annotations() {
+    for (extended, stripped) in [
         (r#"@"R"32@0:8@"R"16@"<P>"24"#, "@32@0:8@16@24"),
         (r#"v24@0:8@?<i@?@"R"@?<v@?>d>16"#, "v24@0:8@?16"),
         (r#"v@:{P="a"@"b"@"R"}^@"R""#, r#"v@:{P="a"@"b"@}^@"#),
         (r#"@"R"@:@"open"#, r#"@@:@"open"#),
         ("i16@0:8", "i16@0:8"),
     ] {
-        assert_eq!(plain_method_types(extended.as_bytes()), plain.as_bytes());
+        assert_eq!(plain_method_types(extended.as_bytes()), stripped.as_bytes());
     }
 }

@@ -17,7 +17,8 @@ unsafe fn call(types: &str, function: *const (), arguments: &[*const ()]) -> u64
     let description = Description::new(&types, &plan).unwrap();
     let mut arguments: Vec<_> = arguments.iter().map(|value| value.cast_mut().cast()).collect();
     let mut result = 0u128;
-    // SAFETY: the caller's promise.
+    // SAFETY: the description was made from the caller's `types`, and `result` has 16 aligned
+    // bytes.
     unsafe {
         let function = transmute::<*const (), unsafe extern "C-unwind" fn()>(function);
         description.call(function, &mut arguments, (&raw mut result).cast());
@@ -52,13 +53,14 @@ fn many_large_arguments_arrive_as_copies() {
     struct L([u64; 3]);
     #[rustfmt::skip]
     extern "C" fn sum(mut a: L, b: L, c: L, d: L, e: L, f: L, g: L, h: L, i: L, j: L) -> u64 {
-        // SAFETY: a local. The write is volatile so that it is made in place.
+        // SAFETY: the pointer is to a local variable. The write is volatile so that it is made in
+        // place.
         unsafe { (&raw mut a.0[0]).write_volatile(1000) };
         [a, b, c, d, e, f, g, h, i, j].iter().flat_map(|large| large.0).sum()
     }
     let large = L([1, 2, 3]);
     let types = format!("Q{}", "{L=[3Q]}".repeat(10));
-    // SAFETY: the types match.
+    // SAFETY: `sum` takes ten `L`s and returns a word, as `types` says.
     assert_eq!(unsafe { call(&types, sum as _, &[address(&large); 10]) }, 1059);
     assert_eq!(large.0, [1, 2, 3]);
 }
@@ -78,6 +80,6 @@ fn unwinding_passes_through() {
     extern "C-unwind" fn throw() -> u64 {
         panic::resume_unwind(Box::new(()))
     }
-    // SAFETY: the types match.
+    // SAFETY: `throw` takes nothing and returns a word, as "Q" says.
     assert!(panic::catch_unwind(|| unsafe { call("Q", throw as _, &[]) }).is_err());
 }

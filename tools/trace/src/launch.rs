@@ -16,7 +16,7 @@ use crate::options::Options;
 const PRELOAD: &str = "libobjrt-trace.so";
 const RUNTIME: &str = "libobjc.so.4";
 
-/// A traced call takes kilobytes of stack, where a plain one may take a few words.
+/// A traced call takes kilobytes of stack, where an untraced one may take a few words.
 const STACK_FACTOR: u64 = 32;
 
 /// `lib/objrt`, beside the directory of this executable.
@@ -45,7 +45,7 @@ fn prepend(command: &mut Command, variable: &str, path: PathBuf) {
 
 fn enlarge_stack() -> io::Result<()> {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the pointer is valid. If either call fails, the program has its usual stack.
+    // SAFETY: the calls touch only `limit`. If either call fails, the program has its usual stack.
     unsafe {
         if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
             limit.rlim_cur = limit.rlim_cur.saturating_mul(STACK_FACTOR).min(limit.rlim_max);
@@ -66,7 +66,7 @@ pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
     }
     prepend(&mut command, "LD_PRELOAD", preloads.into());
     prepend(&mut command, "LD_LIBRARY_PATH", directory);
-    // SAFETY: it makes only system calls.
+    // SAFETY: `enlarge_stack` makes only system calls, which are safe between fork and exec.
     unsafe { command.pre_exec(enlarge_stack) };
     Ok(command)
 }

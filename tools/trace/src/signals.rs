@@ -1,4 +1,4 @@
-//! Stands in for the program: it gets the signals that are sent here, and this ends as it did.
+//! Passes the signals that this process gets on to the program, and ends the way the program did.
 
 use std::ffi::c_int;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -28,7 +28,8 @@ static BEFORE_MAIN: extern "C" fn() = {
 pub struct Signals(libc::sigset_t);
 
 impl Signals {
-    /// Blocks signals here and in later threads. The program starts with the state that we did.
+    /// Blocks signals here and in later threads. The program starts with the signal state that this
+    /// process inherited.
     pub fn intercept(command: &mut Command) -> Signals {
         let tracer = process::id() as libc::pid_t;
         // SAFETY: zeros are a signal set, no handler is installed, and the child makes only
@@ -56,14 +57,15 @@ impl Signals {
         }
     }
 
-    /// Until the program ends.
+    /// Passes signals on until the program ends.
     pub fn pass_on(&self, mut child: Child) -> io::Result<ExitStatus> {
         let program = child.id() as libc::pid_t;
         loop {
             if let Some(status) = child.try_wait()? {
                 return Ok(status);
             }
-            // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so the number is its.
+            // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so its process ID has
+            // not been reused.
             unsafe {
                 let mut info = mem::zeroed();
                 let signal = libc::sigwaitinfo(&self.0, &mut info);
@@ -82,7 +84,7 @@ fn is_for_program(info: &libc::siginfo_t, program: libc::pid_t) -> bool {
     match (sender, info.si_signo) {
         (Some(sender), _) => sender != program && sender != tracer,
         // A terminal signals the whole job, but tells only the session's leader of a hangup.
-        // SAFETY: the call has no conditions.
+        // SAFETY: `getsid` has no preconditions.
         (None, libc::SIGHUP) => tracer == unsafe { libc::getsid(0) },
         (None, signal) => signal == libc::SIGALRM,
     }

@@ -13,7 +13,7 @@ use crate::events::Events;
 use crate::hooks::{Hook, Probe};
 use crate::runtime::{Info, aspect_invokeOriginal};
 use crate::startup::Tracer;
-use crate::thread::{KeptErrno, with_calls};
+use crate::thread::{SavedErrno, with_calls};
 
 struct Open {
     address: usize,
@@ -60,12 +60,14 @@ impl Calls {
 
     #[cold]
     fn make_room(&mut self, address: usize) {
-        let _errno = KeptErrno::new();
+        let _errno = SavedErrno::new();
         let live = self.open.iter().rposition(|call| call.address > address);
         self.close_down_to(live.map_or(0, |index| index + 1));
         self.open.reserve(64);
     }
 
+    /// # Safety
+    /// `info` must be that of a handler that has not returned.
     #[inline(always)]
     unsafe fn enter(&mut self, probe: &Probe, address: usize, info: Info) {
         if self.open.last().is_some_and(|call| call.address <= address)
@@ -74,7 +76,7 @@ impl Calls {
             self.make_room(address);
         }
         if let Some(events) = &mut self.events {
-            // SAFETY: the caller passes its running call.
+            // SAFETY: the caller's `info` is that of a handler that has not returned.
             unsafe { events.call(probe, self.open.len(), info) };
         }
         let counter = self.counting.as_mut().and_then(|counting| counting.counter(probe));
@@ -84,6 +86,9 @@ impl Calls {
     }
 
     /// `result` is the call, if it has returned.
+    ///
+    /// # Safety
+    /// `result`, if given, must be the info of a handler that has not returned.
     #[inline(always)]
     unsafe fn leave(&mut self, address: usize, result: Option<Info>) {
         // It is missing if it began before a fork, or if the thread has changed stacks since.
@@ -92,7 +97,8 @@ impl Calls {
         };
         self.close_down_to(depth);
         if let Some(events) = &mut self.events {
-            // SAFETY: the caller passes its running call.
+            // SAFETY: the caller's `result`, if any, is the info of a handler that has not
+            // returned.
             unsafe { events.end(depth, result) };
         }
     }
@@ -105,10 +111,12 @@ struct Running {
 }
 
 impl Running {
+    /// # Safety
+    /// `info` must be that of a handler that has not returned.
     #[inline(always)]
     unsafe fn enter(&self, probe: &Probe, info: Info) {
         let address = ptr::from_ref(self).addr();
-        // SAFETY: the caller passes its running call.
+        // SAFETY: the caller's `info` is that of a handler that has not returned.
         with_calls(
             self.tracer,
             #[inline(always)]
@@ -130,8 +138,10 @@ impl Drop for Running {
     }
 }
 
+/// # Safety
+/// Only the runtime may call this, as the handler of a hook whose context is a [`Hook`].
 pub unsafe extern "C-unwind" fn around(info: Info, context: *mut c_void) {
-    // SAFETY: the runtime passes a running call, and the hook's context.
+    // SAFETY: the runtime passes a running call, and the `Hook` that `install` gave as the context.
     unsafe {
         let probe = &(*context.cast::<Hook>()).probe;
         let mut running = Running { tracer: probe.tracer, result: None };
@@ -142,8 +152,11 @@ pub unsafe extern "C-unwind" fn around(info: Info, context: *mut c_void) {
 }
 
 /// For `dealloc`, which can be hooked only before it runs: a call that returns at once.
+///
+/// # Safety
+/// Only the runtime may call this, as the handler of a hook whose context is a [`Hook`].
 pub unsafe extern "C-unwind" fn before(info: Info, context: *mut c_void) {
-    // SAFETY: as in `around`.
+    // SAFETY: the runtime passes a running call, and the `Hook` that `install` gave as the context.
     unsafe {
         let probe = &(*context.cast::<Hook>()).probe;
         Running { tracer: probe.tracer, result: Some(info) }.enter(probe, info);

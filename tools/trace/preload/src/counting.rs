@@ -4,7 +4,7 @@ use objrt_trace_session::{Arena, Counter, Timeline, clock};
 
 use crate::hooks::Probe;
 use crate::startup::Tracer;
-use crate::thread::KeptErrno;
+use crate::thread::SavedErrno;
 
 pub struct Counting {
     arena: &'static Arena,
@@ -41,7 +41,7 @@ impl Counting {
 
     #[cold]
     fn add(&mut self, probe: &Probe) -> Option<&'static Counter> {
-        let _errno = KeptErrno::new();
+        let _errno = SavedErrno::new();
         self.by_probe.resize(self.by_probe.len().max(probe.index + 1), None);
         self.by_probe[probe.index] = self.arena.new_counter(self.timeline, probe.name);
         self.by_probe[probe.index]

@@ -5,7 +5,7 @@ use objrt_trace_session::{Event, Kind, Ring, Task, clock};
 use crate::hooks::Probe;
 use crate::runtime::*;
 use crate::startup::Tracer;
-use crate::thread::KeptErrno;
+use crate::thread::SavedErrno;
 use crate::value::Printer;
 
 pub struct Events {
@@ -17,7 +17,7 @@ pub struct Events {
 }
 
 fn current_task() -> Task {
-    // SAFETY: the call has no conditions.
+    // SAFETY: `gettid` has no preconditions.
     Task { process: std::process::id(), thread: unsafe { libc::gettid() } as u32 }
 }
 
@@ -50,8 +50,9 @@ impl Events {
         if self.ring.is_closed() {
             return;
         }
-        let _errno = KeptErrno::new();
-        // SAFETY: the caller's promise, and each buffer has the size of its type.
+        let _errno = SavedErrno::new();
+        // SAFETY: the caller's info is that of a running call, and each buffer has the size of its
+        // type.
         unsafe {
             for index in (0..aspect_getArgumentCount(info)).filter(|&index| index != 1) {
                 if index > 0 {
@@ -72,9 +73,10 @@ impl Events {
         if self.ring.is_closed() {
             return;
         }
-        let (_errno, now) = (KeptErrno::new(), clock::nanoseconds());
+        let (_errno, now) = (SavedErrno::new(), clock::nanoseconds());
         let Some(info) = result else { return self.send(Kind::Unwind, depth, b"", now) };
-        // SAFETY: the caller's promise, and the buffer has the size of the type.
+        // SAFETY: the caller's info is that of a running call, and the buffer has the size of the
+        // type.
         unsafe {
             self.printer.print(aspect_getReturnType(info), |to| aspect_getReturnValue(info, to));
         }

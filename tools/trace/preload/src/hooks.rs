@@ -13,7 +13,7 @@ use objrt_trace_session::{Escaped, Kind};
 
 use crate::runtime::{self, *};
 use crate::startup::Tracer;
-use crate::thread::KeptErrno;
+use crate::thread::SavedErrno;
 use crate::{call, events, object};
 
 /// A traced method. Classes that come and go under one name share theirs.
@@ -67,7 +67,10 @@ pub fn cover_all_classes(tracer: &'static Tracer) {
     }
 }
 
-/// The tracer, for a callback that proves the program to use Objective-C.
+/// Gives a callback the tracer, and records that the program uses Objective-C.
+///
+/// # Safety
+/// `context` must be the exposed address of the tracer.
 unsafe fn notified(context: usize) -> &'static Tracer {
     // SAFETY: the context is the tracer.
     let tracer: &Tracer = unsafe { &*ptr::with_exposed_provenance(context) };
@@ -75,19 +78,25 @@ unsafe fn notified(context: usize) -> &'static Tracer {
     tracer
 }
 
+/// # Safety
+/// `class` must be a registered class, and `context` the exposed address of the tracer.
 unsafe extern "C" fn class_registered(class: Class, context: usize) {
-    let _errno = KeptErrno::new();
+    let _errno = SavedErrno::new();
     object::classes_changed();
     // SAFETY: the runtime passes a class and our context.
     unsafe { cover_class(notified(context), class) }
 }
 
+/// # Safety
+/// `method` must be one of `class`'s, and `context` the exposed address of the tracer.
 unsafe extern "C" fn method_added(class: Class, method: Method, context: usize) {
-    let _errno = KeptErrno::new();
+    let _errno = SavedErrno::new();
     // SAFETY: the runtime passes a class, its method and our context.
     unsafe { cover_methods(notified(context), class, &[method]) }
 }
 
+/// # Safety
+/// `class` must be a registered class.
 unsafe fn cover_class(tracer: &'static Tracer, class: Class) {
     // SAFETY: the caller passes a class.
     unsafe {
@@ -97,6 +106,8 @@ unsafe fn cover_class(tracer: &'static Tracer, class: Class) {
     }
 }
 
+/// # Safety
+/// `class` must be a class or a metaclass, and `methods` must be its own.
 unsafe fn cover_methods(tracer: &'static Tracer, class: Class, methods: &[Method]) {
     let Tracer { selection, settings, session } = tracer;
     // SAFETY: the caller passes a class and its methods.
@@ -114,7 +125,7 @@ unsafe fn cover_methods(tracer: &'static Tracer, class: Class, methods: &[Method
 }
 
 /// Gives nothing if the method has its hook already.
-fn claim(tracer: &'static Tracer, key: Key, name: Vec<u8>) -> Option<Probe> {
+fn reserve_probe(tracer: &'static Tracer, key: Key, name: Vec<u8>) -> Option<Probe> {
     let Registry { probes, hooked } = &mut *registry();
     hooked.insert(key).then(|| {
         probes.get(name.as_slice()).copied().unwrap_or_else(|| {
@@ -124,20 +135,22 @@ fn claim(tracer: &'static Tracer, key: Key, name: Vec<u8>) -> Option<Probe> {
     })
 }
 
+/// # Safety
+/// `class` must be a class or a metaclass, and `method` one of its own.
 unsafe fn install(tracer: &'static Tracer, class: Class, method: Method) {
     // SAFETY: the caller passes a class and its method. `release` alone frees the context.
     unsafe {
         let selector = method_getName(method);
         let selector_name = bytes(sel_getName(selector));
-        // Base compares these methods' IMPs between classes. Hooked, they would differ, and it
-        // would take a deprecated path for every observed object.
+        // GNUstep Base compares these methods' IMPs between classes. Hooked, they would differ, and
+        // it would take a deprecated path for every observed object.
         if matches!(selector_name, b"takeValue:forKey:" | b"takeValue:forKeyPath:") {
             return;
         }
         let sign = if class_isMetaClass(class) != 0 { b"+[" } else { b"-[" };
         let name = [sign, bytes(class_getName(class)), b" ", selector_name, b"]"].concat();
         let key = (class, selector_name.as_ptr().addr());
-        let Some(probe) = claim(tracer, key, name) else { return };
+        let Some(probe) = reserve_probe(tracer, key, name) else { return };
 
         let (options, handler): (_, Handler) = match selector_name {
             b"dealloc" => (POSITION_BEFORE, call::before),
@@ -163,6 +176,9 @@ unsafe fn install(tracer: &'static Tracer, class: Class, method: Method) {
 }
 
 /// The hook's class has been disposed of, and another may get its address.
+///
+/// # Safety
+/// `context` must be a [`Hook`] that `install` boxed, and must not be used again.
 unsafe extern "C" fn release(context: *mut c_void) {
     // SAFETY: `install` made the box.
     let hook = unsafe { Box::from_raw(context.cast::<Hook>()) };

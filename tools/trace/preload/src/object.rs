@@ -76,7 +76,7 @@ impl Objects {
         };
         if !self.classes.contains_key(&isa) {
             let found = runtime::classes().into_iter().find(|class| [isa, address].contains(class));
-            // SAFETY: it is a registered class.
+            // SAFETY: the class came from the runtime's list of registered classes.
             self.classes.extend(found.map(|class| (class, unsafe { Known::new(class) })));
         }
         match (self.classes.get(&address), self.classes.get(&isa)) {
@@ -91,6 +91,8 @@ impl Objects {
 }
 
 impl Known {
+    /// # Safety
+    /// `class` must be a registered class.
     unsafe fn new(class: Class) -> Known {
         // SAFETY: the caller passes a class, and so its ancestors are classes too.
         unsafe {

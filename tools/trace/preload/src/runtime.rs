@@ -1,4 +1,4 @@
-//! The part of objrt's C API that the tracer uses. Handles are plain addresses.
+//! The part of objrt's C API that the tracer uses. Handles are addresses, held as integers.
 
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::slice;
@@ -64,7 +64,7 @@ unsafe extern "C-unwind" {
 /// # Safety
 /// `text` must be null, or a C string that outlives the result.
 pub unsafe fn bytes<'a>(text: *const c_char) -> &'a [u8] {
-    // SAFETY: the caller's promise.
+    // SAFETY: it is not null, so the caller gave a C string that outlives the result.
     if text.is_null() { b"" } else { unsafe { CStr::from_ptr(text) }.to_bytes() }
 }
 
@@ -85,6 +85,6 @@ pub unsafe fn list(copy: impl FnOnce(&mut c_uint) -> *mut usize) -> Vec<usize> {
 }
 
 pub fn classes() -> Vec<Class> {
-    // SAFETY: it is one of those functions.
+    // SAFETY: `objc_copyClassList` gives a list from `malloc`, and its length.
     unsafe { list(|count| objc_copyClassList(count)) }
 }

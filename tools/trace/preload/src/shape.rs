@@ -40,13 +40,13 @@ impl Shape {
     /// The first type of an encoding, and what follows it.
     pub fn parse(encoding: &CStr) -> Option<(Shape, &CStr)> {
         let (mut size, mut alignment) = (0, 0);
-        // SAFETY: it is a C string.
+        // SAFETY: `encoding` is a C string.
         let end = unsafe { NSGetSizeAndAlignment(encoding.as_ptr(), &mut size, &mut alignment) };
         let rest = &encoding[end.addr().checked_sub(encoding.as_ptr().addr())?..];
 
-        let plain = skip(encoding, |byte| b"rnNoORVA|".contains(byte));
+        let unqualified = skip(encoding, |byte| b"rnNoORVA|".contains(byte));
         let inner = |text| Shape::parse(text).map(|(shape, _)| Box::new(shape));
-        let form = match plain.to_bytes() {
+        let form = match unqualified.to_bytes() {
             [b'v', ..] => Some(Form::Void),
             [b'c' | b's' | b'i' | b'l' | b'q' | b't', ..] => Some(Form::Signed),
             [b'C' | b'S' | b'I' | b'L' | b'Q' | b'T', ..] => Some(Form::Unsigned),
@@ -56,9 +56,9 @@ impl Shape {
             [b'@' | b'#', ..] => Some(Form::Object),
             [b':', ..] => Some(Form::Selector),
             [b'*', ..] => Some(Form::CString),
-            [b'j', ..] => inner(&plain[1..]).map(Form::Complex),
-            [b'[', ..] => inner(skip(&plain[1..], u8::is_ascii_digit)).map(Form::Array),
-            [b'{', ..] => fields(plain, size).map(Form::Struct),
+            [b'j', ..] => inner(&unqualified[1..]).map(Form::Complex),
+            [b'[', ..] => inner(skip(&unqualified[1..], u8::is_ascii_digit)).map(Form::Array),
+            [b'{', ..] => fields(unqualified, size).map(Form::Struct),
             _ => None,
         };
         Some((Shape { form: form.unwrap_or(Form::Bytes), size, alignment: alignment.max(1) }, rest))

@@ -13,7 +13,7 @@ use std::{env, process};
 use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
 
 use crate::selection::Selection;
-use crate::thread::KeptErrno;
+use crate::thread::SavedErrno;
 use crate::{hooks, runtime, thread};
 
 pub struct Tracer {
@@ -31,7 +31,7 @@ static ON_LOAD: extern "C" fn() = start;
 extern "C" fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
-        let _errno = KeptErrno::new();
+        let _errno = SavedErrno::new();
         let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at)) else {
             return;
         };
@@ -57,7 +57,7 @@ fn image_of(symbol: &CStr) -> usize {
     }
 }
 
-/// The definition that this library's own hides.
+/// The next definition of a symbol, which this library's own definition hides.
 fn next(symbol: &CStr) -> *mut c_void {
     // SAFETY: the name is a C string.
     let function = unsafe { libc::dlsym(libc::RTLD_NEXT, symbol.as_ptr()) };
@@ -72,19 +72,25 @@ fn fail(reason: std::fmt::Arguments) -> ! {
     process::exit(FAILURE)
 }
 
+/// # Safety
+/// `symbol` must name a loading function that takes one pointer, and `image` must be its argument.
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
     TRACER.get().inspect(|tracer| tracer.session.seen.objective_c.store(true, Relaxed));
-    // SAFETY: both loading calls have this type.
+    // SAFETY: both loading functions take one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
 }
 
+/// # Safety
+/// `module` must be a module that GCC emitted.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
     // SAFETY: GCC's code passes its module.
     unsafe { load_through(c"__objc_exec_class", module) }
 }
 
+/// # Safety
+/// `image` must be the record that clang emitted for an image.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_load(image: *mut c_void) {
     // SAFETY: clang's code passes its image.
@@ -99,6 +105,9 @@ type StartMain =
 static MAIN: OnceLock<Main> = OnceLock::new();
 
 /// The program's own classes are loaded only inside this call, just before `main`.
+///
+/// # Safety
+/// Only the program's entry code may call this, with the arguments that it has for libc.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __libc_start_main(
     main: Main,
@@ -110,20 +119,23 @@ unsafe extern "C-unwind" fn __libc_start_main(
     stack_end: usize,
 ) -> c_int {
     MAIN.get_or_init(|| main);
-    // SAFETY: that is the function's type, and all but `main` is passed on untouched.
+    // SAFETY: `StartMain` is the type of libc's function, and all but `main` is passed on
+    // untouched.
     unsafe {
         let start_main = mem::transmute::<*mut c_void, StartMain>(next(c"__libc_start_main"));
         start_main(before_main, count, arguments, init, fini, loader_fini, stack_end)
     }
 }
 
+/// # Safety
+/// The arguments must be those that libc passes to `main`.
 unsafe extern "C-unwind" fn before_main(
     count: c_int,
     arguments: Strings,
     environment: Strings,
 ) -> c_int {
     for path in TRACER.get().iter().flat_map(|tracer| &tracer.settings.libraries) {
-        let _errno = KeptErrno::new();
+        let _errno = SavedErrno::new();
         // SAFETY: the user asked for this library to run, and the reason is used at once.
         unsafe {
             if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {

@@ -10,19 +10,19 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, compiler_fence};
 use crate::call::Calls;
 use crate::startup::Tracer;
 
-/// Puts `errno` back.
-pub struct KeptErrno(c_int);
+/// Restores `errno` when it is dropped.
+pub struct SavedErrno(c_int);
 
-impl KeptErrno {
-    pub fn new() -> KeptErrno {
+impl SavedErrno {
+    pub fn new() -> SavedErrno {
         // SAFETY: every thread has an `errno`.
-        KeptErrno(unsafe { *libc::__errno_location() })
+        SavedErrno(unsafe { *libc::__errno_location() })
     }
 }
 
-impl Drop for KeptErrno {
+impl Drop for SavedErrno {
     fn drop(&mut self) {
-        // SAFETY: as in `new`.
+        // SAFETY: every thread has an `errno`, which only that thread writes.
         unsafe { *libc::__errno_location() = self.0 };
     }
 }
@@ -70,7 +70,7 @@ extern "C" fn thread_ending(_: *mut c_void) {
 
 #[cold]
 fn adopt(tracer: &'static Tracer) -> *mut Calls {
-    let _errno = KeptErrno::new();
+    let _errno = SavedErrno::new();
     tracer.session.seen.call.store(true, Relaxed);
     let filled = SPARES.iter().filter(|spare| !spare.load(Relaxed).is_null());
     let spare = filled.map(|spare| spare.swap(ptr::null_mut(), AcqRel)).find(|s| !s.is_null());
@@ -86,7 +86,7 @@ fn adopt(tracer: &'static Tracer) -> *mut Calls {
 /// Does nothing if the thread was interrupted inside the tracer.
 #[inline(always)]
 pub fn with_calls(tracer: &'static Tracer, work: impl FnOnce(&mut Calls)) {
-    // SAFETY: it has no destructor, so it lasts as long as the thread.
+    // SAFETY: `LOCAL` has no destructor, so it lasts as long as the thread.
     let local = unsafe { &*LOCAL.with(ptr::from_ref) };
     if local.is_busy.replace(true) {
         return;

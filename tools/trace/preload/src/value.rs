@@ -38,7 +38,7 @@ impl Printer {
     /// # Safety
     /// `encoding` must be a C string that lives for ever.
     pub unsafe fn print(&mut self, encoding: *const c_char, fetch: impl FnOnce(*mut u8)) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's `encoding` is a C string that is never freed.
         let parse = || Shape::of_parameter(unsafe { CStr::from_ptr(encoding) });
         match self.shapes.entry(encoding.addr()).or_insert_with(parse) {
             None => self.text.push('?'),

@@ -1,9 +1,9 @@
 //! Time: nanoseconds for events, and the cheapest ticks that there are for counters.
 
-/// The same in every process.
+/// Monotonic time, which every process reads alike.
 pub fn nanoseconds() -> u64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is valid.
+    // SAFETY: the call writes only to `time`.
     unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }

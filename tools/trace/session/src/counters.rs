@@ -1,7 +1,7 @@
 //! The counters of `--count`: one for each method that a thread has called.
 //!
-//! Only its thread writes a counter, with plain loads and stores. Counters are up to date after
-//! every call and return, so a process needs no last words.
+//! Only its thread writes a counter, with ordinary loads and stores. Counters are up to date after
+//! every call and return, so a process has nothing to flush as it ends.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};

@@ -7,9 +7,10 @@ pub struct Escaped<'a>(pub &'a [u8]);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        let needs_no_escape =
+            |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
         for chunk in self.0.utf8_chunks() {
-            if chunk.valid().bytes().all(is_plain) {
+            if chunk.valid().bytes().all(needs_no_escape) {
                 out.write_str(chunk.valid())?;
             } else {
                 chunk.valid().chars().try_for_each(|character| match character {

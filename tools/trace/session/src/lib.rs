@@ -61,16 +61,17 @@ impl Session {
     pub fn create(settings: &Settings) -> io::Result<(&'static Session, String)> {
         let name = format!("objrt-trace-{LAYOUT}-{:x}", RandomState::new().hash_one(0));
         let c_name = CString::new(name.as_str())?;
-        // SAFETY: the name is a C string, and the new descriptor has no other owner.
+        // SAFETY: the name is a C string.
         let file = match unsafe { libc::memfd_create(c_name.as_ptr(), libc::MFD_CLOEXEC) } {
             -1 => return Err(io::Error::last_os_error()),
-            // SAFETY: as above.
+            // SAFETY: the descriptor is new, so it has no other owner.
             descriptor => unsafe { File::from_raw_fd(descriptor) },
         };
         file.set_len(size_of::<Session>() as u64)?;
         let session = Session::map(&file)?;
         session.settings.store(settings)?;
-        session.ring.open()?;
+        // SAFETY: the session's address has not been given out yet.
+        unsafe { session.ring.open() }?;
         Ok((session, format!("{name}:{}", lasting_path(file))))
     }
 
@@ -100,7 +101,8 @@ impl Session {
     }
 }
 
-/// Keeps a file open for good, and gives a plain path by which other processes can reach it.
+/// Keeps a file open for good, and gives a path without special characters, by which other
+/// processes can reach it.
 pub fn lasting_path(file: File) -> String {
     format!("/proc/{}/fd/{}", process::id(), Box::leak(Box::new(file)).as_raw_fd())
 }

@@ -27,9 +27,14 @@ pub struct Ring {
 }
 
 impl Ring {
-    pub(crate) fn open(&self) -> std::io::Result<()> {
-        self.writing.initialize()?;
-        self.reader_alive.initialize()?;
+    /// # Safety
+    /// No other thread or process may have the ring yet.
+    pub(crate) unsafe fn open(&self) -> std::io::Result<()> {
+        // SAFETY: only the caller has the ring, so neither mutex is in use.
+        unsafe {
+            self.writing.initialize()?;
+            self.reader_alive.initialize()?;
+        }
         mem::forget(self.reader_alive.lock());
         Ok(())
     }
@@ -58,7 +63,7 @@ impl Ring {
         }
         self.written.store(end, SeqCst);
         drop(held);
-        // Otherwise the reader comes by itself, and takes many events at once.
+        // Otherwise the reader wakes on its timeout, and takes many events at once.
         if in_step || end.saturating_sub(self.read.load(Relaxed)) > CAPACITY / 4 {
             self.has_events.ring();
         }

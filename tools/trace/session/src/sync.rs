@@ -17,7 +17,9 @@ unsafe impl Sync for Robust {}
 pub struct Held<'a>(&'a Robust);
 
 impl Robust {
-    pub fn initialize(&self) -> io::Result<()> {
+    /// # Safety
+    /// No thread of any process may be using the mutex.
+    pub unsafe fn initialize(&self) -> io::Result<()> {
         let mut attributes = MaybeUninit::uninit();
         let attributes = attributes.as_mut_ptr();
         // SAFETY: the first call fills in the attributes, and nothing is using the mutex yet.
@@ -36,7 +38,7 @@ impl Robust {
     }
 
     pub fn try_lock(&self) -> Option<Held<'_>> {
-        // SAFETY: as in `lock`.
+        // SAFETY: the mutex was initialized before the session was shared.
         self.taken(unsafe { libc::pthread_mutex_trylock(self.0.get()) })
     }
 
@@ -86,7 +88,7 @@ impl Bell {
     }
 
     fn futex(&self, operation: i32, value: i32, timeout: *const libc::timespec) {
-        // SAFETY: the word is valid, and the kernel checks the rest.
+        // SAFETY: the word is borrowed from `self`, and the kernel only reads the timeout.
         unsafe { libc::syscall(libc::SYS_futex, self.0.as_ptr(), operation, value, timeout) };
     }
 }
