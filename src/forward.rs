@@ -5,14 +5,14 @@ use crate::abi::{Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
 use crate::dispatch::{find_method, send};
 use crate::exception::{INVALID_ARGUMENT, raise};
+use crate::foundation;
 use crate::invocation::{Invocation, Signature};
-use crate::seam;
 use crate::selector::{Selector, known};
 use crate::sys::{CallbackCell, Result, refusal, refuse};
 
 pub type UnrecognizedHandler = unsafe extern "C-unwind" fn(Id, Option<Sel>);
 
-/// What takes the place of all this, for results in registers and for those in memory.
+/// The program's replacements for forwarding: for results in registers, and for those in memory.
 static FORWARD_HANDLERS: [CallbackCell<Imp>; 2] = [const { CallbackCell::new() }; 2];
 static UNRECOGNIZED_HANDLER: CallbackCell<UnrecognizedHandler> = CallbackCell::new();
 
@@ -34,20 +34,23 @@ pub fn unrecognized(receiver: Object, selector: Selector) {
         refusal!("{}: unrecognized selector sent to {kind} {receiver:p}", class.describe(selector));
     let Some(handler) = UNRECOGNIZED_HANDLER.get() else { raise(INVALID_ARGUMENT, reason) };
     reason.record();
-    // SAFETY: the program installed it to be called like this.
+    // SAFETY: the program installed the handler as a function of this type.
     unsafe { handler(Some(receiver), Some(selector.into())) };
 }
 
 /// Sends one of the forwarding messages, if the receiver has a method for it.
+///
+/// # Safety
+/// The method must take that argument and return an `R`.
 unsafe fn consult<R>(receiver: Object, question: Selector, argument: impl Copy) -> Option<R> {
     find_method(receiver.class(), question)?;
-    // SAFETY: the caller gives the method's types.
+    // SAFETY: the method takes this argument and returns an `R`.
     Some(unsafe { send(receiver, question, (argument,)) })
 }
 
 /// Tells the receiver that nothing handles `selector`.
 pub fn give_up(receiver: Object, selector: Selector) {
-    // SAFETY: that is the method's type.
+    // SAFETY: `doesNotRecognizeSelector:` takes a selector and returns nothing.
     unsafe { consult(receiver, known::DOES_NOT_RECOGNIZE, selector) }
         .unwrap_or_else(|| unrecognized(receiver, selector))
 }
@@ -62,20 +65,19 @@ pub unsafe extern "C-unwind" fn forward_message(
     returning: Returning,
 ) -> Exit {
     let first = returning.receiver_register();
-    // SAFETY: the caller's promise.
+    // SAFETY: a send has its receiver and its selector in these registers.
     let (receiver, name): (Id, Option<Sel>) =
         unsafe { (frame.register(first), frame.register(first + 1)) };
     let (Some(receiver), Some(name)) = (receiver, name) else {
         return frame.finish_with_zero(returning);
     };
-    if let Some(imp) =
-        FORWARD_HANDLERS[first].get().or_else(|| seam::foundation_imp(receiver, name))
-    {
+    let ask_foundation = || foundation::current().forwarding.imp(receiver, name);
+    if let Some(imp) = FORWARD_HANDLERS[first].get().or_else(ask_foundation) {
         return Exit::jump(imp);
     }
 
     let selector = name.canonical();
-    // SAFETY: that is the type of both methods.
+    // SAFETY: both questions take a selector and return an object.
     let ask = |question| unsafe { consult::<Id>(receiver, question, selector) }.flatten();
     if let Some(target) = ask(known::FORWARDING_TARGET).filter(|&target| target != receiver) {
         frame.set_register(first, target.address());
@@ -84,7 +86,7 @@ pub unsafe extern "C-unwind" fn forward_message(
     let takes_invocations =
         |_: &Object| find_method(receiver.class(), known::FORWARD_INVOCATION).is_some();
     if let Some(signature) = ask(known::METHOD_SIGNATURE).filter(takes_invocations) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the frame holds a send to the receiver, which returns in that way.
         let outcome = unsafe { forward_invocation(frame, receiver, signature, returning) };
         return outcome.unwrap_or_else(|error| {
             let message = receiver.class().describe(selector);
@@ -97,6 +99,8 @@ pub unsafe extern "C-unwind" fn forward_message(
     unsafe { return_zero(frame, name, returning) }
 }
 
+/// # Safety
+/// `frame` must hold a send to `receiver` that returns as `returning` says.
 unsafe fn forward_invocation(
     frame: &mut Frame,
     receiver: Object,
@@ -107,24 +111,28 @@ unsafe fn forward_invocation(
     if (signature.returning == Returning::Memory) != (returning == Returning::Memory) {
         refuse!("the caller and signature {} disagree on where the result goes", signature.text());
     }
-    let (object, invocation) = Invocation::create(signature)?;
-    // SAFETY: the receiver vouches that the signature is that of the call.
+    let object = Invocation::create(signature)?;
+    // SAFETY: it was made with that state, and `let_go` is the last use.
+    let invocation = unsafe { Invocation::of_unchecked(object.get()) };
+    // SAFETY: the receiver gave this signature as the call's own.
     unsafe {
         invocation.load_arguments(frame);
         send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
         invocation.store_result(frame);
     }
-    invocation.let_go(object);
+    Invocation::let_go(object);
     Ok(frame.finish(&signature.plan))
 }
 
+/// # Safety
+/// If the selector has types, they must be those of the call in `frame`.
 unsafe fn return_zero(frame: &mut Frame, name: Sel, returning: Returning) -> Exit {
     let signature = name.0.types.and_then(|types| Signature::intern(types).ok());
     match signature
         .filter(|typed| typed.returning.receiver_register() == returning.receiver_register())
     {
         Some(signature) => {
-            // SAFETY: the caller's promise.
+            // SAFETY: the selector's types are those of the call.
             unsafe { frame.zero_result(&signature.plan) };
             frame.finish(&signature.plan)
         }

@@ -1,7 +1,7 @@
 //! An Objective-C runtime for Linux, with Apple's API and with hooks built into dispatch.
 //!
 //! [`capi`] is the whole public interface, from C and from Rust alike. Each module below uses only
-//! those above it, and `seam` for the few calls that go the other way.
+//! those above it, and `seam` for the few names that go the other way.
 
 mod abi;
 
@@ -12,6 +12,8 @@ mod arch;
 mod sys;
 
 mod selector;
+
+mod foundation;
 
 mod model;
 
@@ -29,9 +31,13 @@ mod forward;
 
 mod hook;
 
+mod change;
+
 mod root;
 
 mod loader;
+
+mod compat;
 
 mod startup;
 

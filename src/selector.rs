@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, ptr};
 
 use crate::abi::{Entry, EntryKind, Sel, Text};
-use crate::seam;
+use crate::arch;
 use crate::sys::Lock;
 use crate::sys::names::{NameTable, Named};
 
@@ -23,7 +23,7 @@ const _: () = assert!(size_of::<Canonical>() % 16 == 8);
 
 impl Canonical {
     const fn new(address: *const Canonical, name: Text) -> Canonical {
-        let entry = Entry::new(EntryKind::Missing, address.cast(), None, seam::_objc_msgForward);
+        let entry = Entry::new(EntryKind::Missing, address.cast(), None, arch::_objc_msgForward);
         Canonical { entry, name }
     }
 }
@@ -70,7 +70,7 @@ fn allocate(name: Text) -> &'static Canonical {
 impl Selector {
     #[inline]
     pub fn intern(name: Text) -> Selector {
-        let copy = || Text::new(Box::leak(Box::<CStr>::from(name.as_c_str())));
+        let copy = || Text::new(Box::leak(Box::<CStr>::from(name.c_str())));
         Selector(TABLE.intern(name, || allocate(copy())))
     }
 
@@ -84,7 +84,7 @@ impl Selector {
         Selector(TABLE.intern(name, || allocate(name)))
     }
 
-    /// Likewise, for up to `count` names under one lock.
+    /// Interns up to `count` names that are never freed, all under one lock.
     pub fn static_interner(count: usize) -> impl FnMut(Text) -> Selector {
         let mut table = TABLE.write();
         table.reserve(count);
@@ -120,7 +120,7 @@ impl Selector {
 
 impl Sel {
     #[inline]
-    pub fn canonical(self) -> Selector {
+    pub(crate) fn canonical(self) -> Selector {
         // SAFETY: every key is the address of a canonical record.
         Selector(unsafe { &*self.0.key.cast() })
     }
@@ -188,7 +188,6 @@ known_selectors! {
     RESOLVE_CLASS_METHOD = c"resolveClassMethod:" AFFECTS_TRAITS,
     LOAD = c"load",
     RETAIN_COUNT = c"retainCount",
-    UNGUARDED_RELEASE = c".unguardedRelease",
     INITIALIZE = c"initialize",
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",

@@ -1,14 +1,12 @@
 //! What happens as the library is loaded, and as a thread ends.
 
-use std::cell::Cell;
 use std::sync::Once;
 
+use crate::compat;
 use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
 use crate::hook::SpareInfos;
 use crate::loader::clang::LoadQueue;
-use crate::loader::lookup::Slot;
-use crate::memory::LastReleases;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::sys::{self, Thread};
@@ -19,7 +17,7 @@ use crate::{arch, root, selector};
 #[unsafe(link_section = ".init_array.00099")]
 static ON_LOAD: extern "C" fn() = start;
 
-/// Makes the runtime ready. An image's loader calls this too, in case it comes first.
+/// Makes the runtime ready. Loading an image calls this too, in case that comes first.
 pub extern "C" fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
@@ -29,7 +27,7 @@ pub extern "C" fn start() {
             }));
         }
         arch::detect_features();
-        sys::detect_barrier();
+        sys::fence::detect_barrier();
         Thread::watch_exits();
         sys::fork::watch_forks();
         selector::known::register();
@@ -42,11 +40,10 @@ pub extern "C" fn start() {
 pub struct ThreadLocals {
     pub pools: Pools,
     pub monitors: HeldMonitors,
-    pub last_releases: LastReleases,
     pub resolving: Resolving,
     pub infos: SpareInfos,
     pub loads: LoadQueue,
-    pub slot: Cell<Slot>,
+    pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
 }
 

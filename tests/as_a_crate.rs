@@ -59,3 +59,16 @@ fn a_panic_in_a_handler_reaches_the_sender() {
         objc_release(object);
     }
 }
+
+#[test]
+fn a_c_string_outlives_the_text_that_it_was_read_from() {
+    // SAFETY: each reason is read before another call can replace it.
+    let first = unsafe {
+        objc_getClass(text(c"First"));
+        let first = objrt_lastError().unwrap().as_c_str();
+        objc_getClass(text(c"Other"));
+        objc_getClass(text(c"Third"));
+        first
+    };
+    assert_eq!(first, c"there is no class named First");
+}

@@ -1,4 +1,4 @@
-//! Block literals and `__block` variables, as clang lays them out.
+//! Block literals and `__block` variables, as compilers lay them out.
 
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 

@@ -1,5 +1,5 @@
-//! The class record: the thirteen words that clang and GCC both emit, so that either compiler's
-//! classes are used in place.
+//! The class record: the thirteen words that compilers emit, so that their classes are used in
+//! place.
 
 use std::ffi::c_void;
 use std::hash::{Hash, Hasher};
@@ -17,31 +17,33 @@ bitflags::bitflags! {
         const META = 1 << 1;
         /// Found by name: no longer under construction.
         const REGISTERED = 1 << 2;
-        /// `+initialize` has returned. Code compiled by clang tests this very bit.
+        /// `+initialize` has returned. Compiled code tests this very bit.
         const INITIALIZED = 1 << 8;
 
-        // Where the record came from; none of these for a class made at run time.
+        /// One of the runtime's own classes.
         const BUILT_IN = 1 << 9;
-        const CLANG = 1 << 10;
-        const GCC = 1 << 11;
         /// The `Name_Aspects_` subclass of hooked objects, which `-class` skips.
         const HIDDEN = 1 << 12;
         /// Instances are static or on the stack, and their references are not counted.
         const IMMORTAL = 1 << 13;
+        /// Instances are protocols.
+        const PROTOCOL = 1 << 11;
+        /// A program cannot make another class of this built-in one's name at run time.
+        const RESERVES_NAME = 1 << 14;
+        /// Its `_ARCCompliantRetainRelease` is not believed: the class was compiled for a runtime
+        /// that counts no references, so it keeps its own count all the same.
+        const PREDATES_ARC = 1 << 15;
+        /// An instance has been made, so the size of instances is fixed.
+        const HAS_INSTANCES = 1 << 16;
 
-        /// Some instance has the runtime's header in front of it.
-        const HAS_HEADERS = 1 << 16;
-        /// Some instance was built in its caller's memory, with nothing readable in front.
-        const HAS_IN_PLACE = 1 << 17;
-
-        /// A Foundation gives this class to objects that have died, to catch late messages.
-        const ZOMBIE = 1 << 18;
+        /// The loaders' number for the format of a compiled class's lists; zero for any other.
+        const FORMAT = 0b111 << 17;
 
         // What the class's methods imply, worked out on demand.
         const TRAITS_KNOWN = 1 << 24;
-        /// `retain`, `release` and `autorelease` need not be sent.
+        /// `retain`, `release` and `autorelease` are the defaults, and need not be sent.
         const DEFAULT_COUNTING = 1 << 25;
-        /// The root class counts references by means of its own.
+        /// The root class keeps its own count, which the runtime cannot see.
         const SELF_COUNTING = 1 << 26;
         /// `retainWeakReference` or `allowsWeakReference` must be sent.
         const CUSTOM_WEAK = 1 << 27;
@@ -57,30 +59,31 @@ bitflags::bitflags! {
 }
 
 impl ClassFlags {
-    pub const COMPILED: ClassFlags = Self::BUILT_IN.union(Self::CLANG).union(Self::GCC);
+    /// A class with any of these was not made at run time, and lives for ever.
+    pub const COMPILED: ClassFlags = Self::BUILT_IN.union(Self::FORMAT);
 }
 
 #[repr(C)]
 pub struct ClassRecord {
-    pub isa: AtomicPtr<ClassRecord>,
-    pub superclass: AtomicPtr<ClassRecord>,
-    pub name: Text,
-    pub version: AtomicIsize,
-    pub flags: AtomicUsize,
+    pub(crate) isa: AtomicPtr<ClassRecord>,
+    pub(crate) superclass: AtomicPtr<ClassRecord>,
+    pub(crate) name: Text,
+    pub(crate) version: AtomicIsize,
+    pub(crate) flags: AtomicUsize,
     /// Where the last ivar ends.
-    pub instance_size: AtomicUsize,
+    pub(crate) instance_size: AtomicUsize,
     /// The compiler's own lists, read when the class is first used.
-    pub compiled_ivars: *const c_void,
-    pub compiled_methods: *const c_void,
-    pub cache: AtomicPtr<Cache>,
+    pub(crate) compiled_ivars: *const c_void,
+    pub(crate) compiled_methods: AtomicPtr<c_void>,
+    pub(crate) cache: AtomicPtr<Cache>,
     /// A copy of the cache's mask, which a send can load without waiting for the cache. It is
     /// written second and read first, so it is never too large.
-    pub cache_mask: AtomicUsize,
+    pub(crate) cache_mask: AtomicUsize,
     /// In a metaclass, the class that it describes.
-    pub described: AtomicPtr<ClassRecord>,
-    pub compiled_protocols: *const c_void,
+    pub(crate) described: AtomicPtr<ClassRecord>,
+    pub(crate) compiled_protocols: *const c_void,
     /// Everything else, once the class has been used.
-    pub data: AtomicPtr<c_void>,
+    pub(crate) data: AtomicPtr<c_void>,
 }
 
 const _: () = {
@@ -96,7 +99,7 @@ unsafe impl Sync for ClassRecord {}
 
 impl ClassRecord {
     /// A record that is linked to no other yet.
-    pub const fn new(name: Text, flags: ClassFlags, instance_size: usize) -> ClassRecord {
+    pub(crate) const fn new(name: Text, flags: ClassFlags, instance_size: usize) -> ClassRecord {
         ClassRecord {
             isa: AtomicPtr::new(ptr::null_mut()),
             superclass: AtomicPtr::new(ptr::null_mut()),
@@ -105,7 +108,7 @@ impl ClassRecord {
             flags: AtomicUsize::new(flags.bits()),
             instance_size: AtomicUsize::new(instance_size),
             compiled_ivars: ptr::null(),
-            compiled_methods: ptr::null(),
+            compiled_methods: AtomicPtr::new(ptr::null_mut()),
             cache: AtomicPtr::new(EMPTY_CACHE),
             data: AtomicPtr::new(ptr::null_mut()),
             described: AtomicPtr::new(ptr::null_mut()),
@@ -118,14 +121,14 @@ impl ClassRecord {
 /// A class or a metaclass.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Class(pub &'static ClassRecord);
+pub struct Class(pub(crate) &'static ClassRecord);
 
 impl Class {
     /// # Safety
     /// `record` must be null, or a class that outlives the handle's uses.
     #[inline]
-    pub unsafe fn from_ptr(record: *const ClassRecord) -> Option<Class> {
-        // SAFETY: the caller's promise.
+    pub(crate) unsafe fn from_ptr(record: *const ClassRecord) -> Option<Class> {
+        // SAFETY: the record is null or a class that outlives the handle.
         unsafe { record.as_ref().map(Class) }
     }
 
@@ -139,75 +142,75 @@ impl Class {
         unsafe { Class::from_ptr(link.load(Acquire)) }
     }
 
-    pub fn metaclass(self) -> Class {
+    pub(crate) fn metaclass(self) -> Class {
         super::Object::from(self).class()
     }
 
     #[inline]
-    pub fn superclass(self) -> Option<Class> {
+    pub(crate) fn superclass(self) -> Option<Class> {
         Class::follow(&self.0.superclass)
     }
 
     /// The class itself, or the one that this metaclass describes.
-    pub fn non_meta(self) -> Class {
+    pub(crate) fn non_meta(self) -> Class {
         Class::follow(&self.0.described).unwrap_or(self)
     }
 
     /// The class and its superclasses, the root last.
-    pub fn ancestry(self) -> impl Iterator<Item = Class> {
+    pub(crate) fn ancestry(self) -> impl Iterator<Item = Class> {
         iter::successors(Some(self), |class| class.superclass())
     }
 
-    pub fn inherits_from(self, ancestor: Class) -> bool {
+    pub(crate) fn inherits_from(self, ancestor: Class) -> bool {
         self.ancestry().any(|class| class == ancestor)
     }
 
     /// The class as a program should see it.
-    pub fn visible(self) -> Class {
+    pub(crate) fn visible(self) -> Class {
         self.superclass().filter(|_| self.is(ClassFlags::HIDDEN)).unwrap_or(self)
     }
 
     #[inline]
-    pub fn flags(self) -> ClassFlags {
+    pub(crate) fn flags(self) -> ClassFlags {
         ClassFlags::from_bits_retain(self.0.flags.load(Acquire))
     }
 
     /// Whether the class has any of `flags`.
     #[inline]
-    pub fn is(self, flags: ClassFlags) -> bool {
+    pub(crate) fn is(self, flags: ClassFlags) -> bool {
         self.flags().intersects(flags)
     }
 
     #[inline]
-    pub fn is_meta(self) -> bool {
+    pub(crate) fn is_meta(self) -> bool {
         self.is(ClassFlags::META)
     }
 
     /// Writes only if it must, since other threads read this word on every retain.
     #[inline]
-    pub fn set(self, flags: ClassFlags) {
+    pub(crate) fn set(self, flags: ClassFlags) {
         if !self.flags().contains(flags) {
             self.0.flags.fetch_or(flags.bits(), AcqRel);
         }
     }
 
-    pub fn clear(self, flags: ClassFlags) {
+    pub(crate) fn clear(self, flags: ClassFlags) {
         self.0.flags.fetch_and(!flags.bits(), AcqRel);
     }
 
     /// The size of an instance, in whole words.
     #[inline]
-    pub fn instance_size(self) -> usize {
+    pub(crate) fn instance_size(self) -> usize {
         self.0.instance_size.load(Relaxed).next_multiple_of(size_of::<usize>())
     }
 
     #[inline]
-    pub fn alignment_log2(self) -> u8 {
+    pub(crate) fn alignment_log2(self) -> u8 {
         (((self.flags() & ClassFlags::ALIGNMENT).bits() >> 32) as u8).max(4)
     }
 
     /// Raises the alignment of instances, before there are any.
-    pub fn require_alignment(self, log2: u8) {
+    pub(crate) fn require_alignment(self, log2: u8) {
         if log2 > self.alignment_log2() {
             self.clear(ClassFlags::ALIGNMENT);
             self.set(ClassFlags::from_bits_retain(usize::from(log2) << 32));

@@ -17,19 +17,19 @@ pub type Imp = unsafe extern "C-unwind" fn();
 #[repr(C)]
 pub struct SelectorRecord {
     /// The canonical selector of this name.
-    pub key: *const Entry,
-    pub types: Option<Text>,
+    pub(crate) key: *const Entry,
+    pub(crate) types: Option<Text>,
 }
 
 // SAFETY: a record never changes once it is in use.
 unsafe impl Sync for SelectorRecord {}
-// SAFETY: as above.
+// SAFETY: a record never changes once it is in use, and belongs to no thread.
 unsafe impl Send for SelectorRecord {}
 
 /// A selector as callers pass it: canonical, or any other record with the same key.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Sel(pub &'static SelectorRecord);
+pub struct Sel(pub(crate) &'static SelectorRecord);
 
 #[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,8 +37,9 @@ pub enum EntryKind {
     Method,
     /// The entry is the canonical selector, and its IMP forwards.
     Missing,
-    /// The IMP runs hooks. It finds the entry in a scratch register, so only a send can jump to it.
-    Hooked,
+    /// The entry starts a [`LayerRecord`]. Its IMP finds the entry in a scratch register, so only a
+    /// send or a trampoline can jump to it.
+    Layer,
 }
 
 #[repr(C)]
@@ -68,7 +69,7 @@ impl Entry {
 
     #[inline]
     pub fn imp(&self) -> Imp {
-        // SAFETY: only IMPs are stored.
+        // SAFETY: `new` and `set_imp` store nothing but IMPs.
         unsafe { mem::transmute::<*mut (), Imp>(self.imp.load(Acquire)) }
     }
 
@@ -81,4 +82,20 @@ impl Entry {
     pub fn as_ptr(&self) -> *mut Entry {
         ptr::from_ref(self).cast_mut()
     }
+}
+
+/// The part of a layer of dispatch that assembly reads.
+#[repr(C)]
+pub struct LayerRecord {
+    pub entry: Entry,
+    /// What the cache would hold without the layer.
+    pub covered: AtomicPtr<Entry>,
+}
+
+/// The context of a trampoline that enters a layer, for as long as the covered method has `imp`.
+/// Once it has another IMP, the trampoline goes straight to `imp`.
+#[repr(C)]
+pub struct LayerEntrance {
+    pub layer: &'static LayerRecord,
+    pub imp: Imp,
 }

@@ -1,9 +1,11 @@
 //! The layouts that compilers and assembly depend on, and the handles that point at them.
 //!
-//! A handle is a non-null pointer that is valid for as long as it is used. That is a promise made
-//! where the handle is made, in `capi`, `loader` or `arch`; the rest of the crate relies on it.
+//! A handle is a non-null pointer that is valid for as long as it is used. Making one from a raw
+//! pointer is `unsafe`, and so is whatever frees what one points at; all other code relies on that.
+//! Outside the crate a handle is opaque.
 
 mod block;
+pub mod c_names;
 mod cache;
 mod class;
 mod entry;

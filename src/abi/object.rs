@@ -1,4 +1,4 @@
-//! Objects: a plain class pointer in the first word, or a value packed into the pointer itself.
+//! Objects: a class pointer in the first word, or a value packed into the pointer itself.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -20,7 +20,7 @@ pub struct Object(NonNull<c_void>);
 
 // SAFETY: the runtime reaches an object's class and count through atomics alone.
 unsafe impl Send for Object {}
-// SAFETY: as above.
+// SAFETY: threads that share an object reach its class and count through atomics alone.
 unsafe impl Sync for Object {}
 
 /// An object or nil.
@@ -37,17 +37,17 @@ impl Object {
         self.0.as_ptr().cast()
     }
 
-    pub fn address(self) -> usize {
+    pub(crate) fn address(self) -> usize {
         self.0.as_ptr().expose_provenance()
     }
 
-    pub fn is_tagged(self) -> bool {
+    pub(crate) fn is_tagged(self) -> bool {
         self.address() & TAG_MASK != 0
     }
 
     /// The word that holds the class; for a tagged value, the one that its tag shares.
     #[inline]
-    pub fn isa<'a>(self) -> &'a AtomicPtr<ClassRecord> {
+    pub(crate) fn isa(&self) -> &AtomicPtr<ClassRecord> {
         match self.address() & TAG_MASK {
             // SAFETY: an object starts with its class pointer.
             0 => unsafe { &*self.as_ptr() },
@@ -56,13 +56,13 @@ impl Object {
     }
 
     #[inline]
-    pub fn class(self) -> Class {
+    pub(crate) fn class(self) -> Class {
         // SAFETY: a live object has a class.
         unsafe { Class::from_ptr(self.isa().load(Ordering::Acquire)).unwrap_unchecked() }
     }
 
     /// The object as a class, if it is one.
-    pub fn as_class(self) -> Option<Class> {
+    pub(crate) fn as_class(self) -> Option<Class> {
         // SAFETY: the instances of a metaclass are classes.
         self.class().is_meta().then(|| unsafe { Class::from_ptr(self.as_ptr()) })?
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ptr::NonNull;
 
 /// A C string whose length has not been measured. It displays with control characters escaped.
@@ -11,7 +12,7 @@ pub struct Text(NonNull<c_char>);
 
 // SAFETY: the string is never written to.
 unsafe impl Send for Text {}
-// SAFETY: as above.
+// SAFETY: threads only read the string.
 unsafe impl Sync for Text {}
 
 impl Text {
@@ -30,13 +31,20 @@ impl Text {
         self.0.as_ptr()
     }
 
-    pub fn as_c_str<'a>(self) -> &'a CStr {
-        // SAFETY: a handle is valid while it is used.
+    pub(crate) fn c_str(&self) -> &CStr {
+        // SAFETY: the string is valid while its handle is in use, which the borrow ensures.
+        unsafe { CStr::from_ptr(self.as_ptr()) }
+    }
+
+    /// # Safety
+    /// The string must never be freed.
+    pub(crate) unsafe fn into_static(self) -> &'static CStr {
+        // SAFETY: it is a C string, and lives for ever.
         unsafe { CStr::from_ptr(self.as_ptr()) }
     }
 
     /// At most `limit` bytes, so that refusing a huge string takes no longer than that.
-    pub fn start<'a>(self, limit: usize) -> &'a [u8] {
+    pub(crate) fn start(&self, limit: usize) -> &[u8] {
         // SAFETY: the slice ends before the string does.
         unsafe {
             std::slice::from_raw_parts(self.as_ptr().cast(), libc::strnlen(self.as_ptr(), limit))
@@ -44,13 +52,13 @@ impl Text {
     }
 
     /// Zero for the empty string.
-    pub fn first_byte(self) -> u8 {
+    pub(crate) fn first_byte(self) -> u8 {
         // SAFETY: a C string has at least its end.
         unsafe { self.0.cast().read() }
     }
 
-    pub fn bytes<'a>(self) -> &'a [u8] {
-        self.as_c_str().to_bytes()
+    pub fn bytes(&self) -> &[u8] {
+        self.c_str().to_bytes()
     }
 }
 
@@ -61,9 +69,17 @@ impl PartialEq for Text {
     }
 }
 
+impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bytes().hash(state);
+    }
+}
+
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.as_c_str().to_string_lossy().chars().try_for_each(|c| match c {
+        self.c_str().to_string_lossy().chars().try_for_each(|c| match c {
             '"' | '\'' => write!(f, "{c}"),
             _ => write!(f, "{}", c.escape_debug()),
         })

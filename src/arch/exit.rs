@@ -3,6 +3,7 @@
 use std::ptr;
 
 use super::Plan;
+use super::entry_points::*;
 use crate::abi::{Entry, Imp};
 
 /// Which relative of `objc_msgSend` the caller chose, which is all it says of the result's type.
@@ -22,6 +23,21 @@ impl Returning {
     /// The positions of `self` and `_cmd` among the integer registers.
     pub fn receiver_register(self) -> usize {
         usize::from(self == Returning::Memory)
+    }
+
+    /// The relative of `objc_msgSend` for this kind of result.
+    pub fn send(self) -> Imp {
+        match self {
+            Returning::Registers => objc_msgSend,
+            Returning::OneStacked => objc_msgSend_fpret,
+            Returning::TwoStacked => objc_msgSend_fp2ret,
+            Returning::Memory => objc_msgSend_stret,
+        }
+    }
+
+    /// The IMP that forwards a message with this kind of result.
+    pub fn forward(self) -> Imp {
+        if self == Returning::Memory { _objc_msgForward_stret } else { _objc_msgForward }
     }
 
     pub fn stacked_results(self) -> usize {

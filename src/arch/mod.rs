@@ -3,6 +3,7 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64/mod.rs")]
 mod cpu;
+pub mod entry_points;
 mod exit;
 #[cfg(test)]
 mod notation;
@@ -12,6 +13,7 @@ mod transfer;
 mod unsupported;
 
 pub(crate) use cpu::*;
+pub use entry_points::*;
 pub use exit::*;
 pub use owned::*;
 pub use plan::*;

@@ -149,19 +149,20 @@ impl Frame {
     }
 
     /// Calls `imp`, which gets its own copy of every argument in memory and of the `unnamed` bytes
-    /// that follow those on the stack. Its result is left in the frame.
+    /// that follow those on the stack. Its result is left in the frame. The frame is not borrowed,
+    /// since the callee may use the invocation that it belongs to.
     ///
     /// # Safety
     /// `plan` must describe both the call that the frame holds and `imp`. The `unnamed` bytes must
     /// be readable, and a multiple of 16.
     #[inline]
-    pub unsafe fn call(&mut self, plan: &Plan, imp: Imp, unnamed: usize) {
+    pub unsafe fn call(frame: *mut Frame, plan: &Plan, imp: Imp, unnamed: usize) {
         let stack_size = plan.stack_size + unnamed;
         // SAFETY: `plan` describes both the frame and `imp`, and `copies` has room for every
         // indirect argument.
         unsafe {
             if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
-                return cpu::call_with_stack(self, imp, stack_size, plan.stacked_results);
+                return cpu::call_with_stack(frame, imp, stack_size, plan.stacked_results);
             }
             let indirect = plan.arguments.iter().filter_map(|place| match place.route {
                 Route::Indirect(home) => Some((home, place.size)),
@@ -170,7 +171,7 @@ impl Frame {
             let room = |size: usize| size.next_multiple_of(16);
             let mut copies = Scratch::new(indirect.clone().map(|(_, size)| room(size)).sum());
             let mut next = copies.as_ptr();
-            let mut with_copies = FrameWithCopies { frame: self, originals: SmallVec::new() };
+            let mut with_copies = FrameWithCopies { frame, originals: SmallVec::new() };
             for (home, size) in indirect {
                 with_copies.substitute_copy(home, next, size);
                 next = next.add(room(size));
@@ -182,29 +183,29 @@ impl Frame {
 
 /// A frame whose indirect arguments point at copies, since a callee may write to them. Dropping it
 /// restores the original addresses.
-struct FrameWithCopies<'a> {
-    frame: &'a mut Frame,
+struct FrameWithCopies {
+    frame: *mut Frame,
     originals: SmallVec<[(Home, *mut u8); 16]>,
 }
 
-impl FrameWithCopies<'_> {
+impl FrameWithCopies {
     /// # Safety
     /// `home` must hold the address of `size` bytes, and `copy` must have room for them.
     unsafe fn substitute_copy(&mut self, home: Home, copy: *mut u8, size: usize) {
         // SAFETY: `home` holds the address of `size` bytes, and `copy` has room for them.
         unsafe {
-            let original = self.frame.pointer_at(home).replace(copy);
+            let original = (*self.frame).pointer_at(home).replace(copy);
             copy_value(original, copy, size);
             self.originals.push((home, original));
         }
     }
 }
 
-impl Drop for FrameWithCopies<'_> {
+impl Drop for FrameWithCopies {
     fn drop(&mut self) {
         for &(home, original) in &self.originals {
             // SAFETY: `substitute_copy` read the address from this same word of the call.
-            unsafe { self.frame.pointer_at(home).write(original) };
+            unsafe { (*self.frame).pointer_at(home).write(original) };
         }
     }
 }

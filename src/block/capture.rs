@@ -24,7 +24,7 @@ const COUNT: u32 = BLOCK_ON_HEAP - 1;
 /// # Safety
 /// `value` must be null or of the kind given.
 pub unsafe fn keep_capture(value: *mut c_void, kind: i32) -> *mut c_void {
-    // SAFETY: the caller's promise.
+    // SAFETY: the value is null, or an object, a block or a cell as its kind says.
     unsafe {
         let Some(object) = Object::from_ptr(value) else { return value };
         match kind {
@@ -40,9 +40,9 @@ pub unsafe fn keep_capture(value: *mut c_void, kind: i32) -> *mut c_void {
 }
 
 /// # Safety
-/// As for [`keep_capture`].
+/// `value` must be null or of the kind given, and must have come from [`keep_capture`].
 pub unsafe fn drop_capture(value: *mut c_void, kind: i32) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the value is of its kind, and the block that is ending owned a reference to it.
     unsafe {
         let Some(object) = Object::from_ptr(value) else { return };
         match kind {
@@ -56,11 +56,15 @@ pub unsafe fn drop_capture(value: *mut c_void, kind: i32) {
     }
 }
 
+/// # Safety
+/// `cell` must be a cell that outlives the result.
 unsafe fn helpers<'a>(cell: *const BlockCell) -> Option<&'a Helpers<BlockCell>> {
     // SAFETY: the flag says that they follow the cell.
     unsafe { ((*cell).flags.load(Relaxed) & BLOCK_HAS_HELPERS != 0).then(|| &*cell.add(1).cast()) }
 }
 
+/// # Safety
+/// `cell` must be a live cell.
 unsafe fn keep_cell(cell: *mut BlockCell) -> *mut BlockCell {
     // SAFETY: a cell forwards to itself or to its heap copy, and records its whole size.
     unsafe {
@@ -88,6 +92,8 @@ unsafe fn keep_cell(cell: *mut BlockCell) -> *mut BlockCell {
     }
 }
 
+/// # Safety
+/// `cell` must be a live cell. If it is on the heap, the caller must own a reference to it.
 unsafe fn drop_cell(cell: *mut BlockCell) {
     let lower =
         |flags: u32| (flags & BLOCK_ON_HEAP != 0 && flags & COUNT != COUNT).then(|| flags - 1);

@@ -7,7 +7,7 @@ use crate::{arch, encoding};
 
 const STUBS: [Imp; 2] = [arch::block_stub, arch::block_stub_stret];
 
-/// A hand-laid block may say so in its signature alone.
+/// A block that a program lays out by hand may lack the flag, and say so only in its signature.
 fn returns_in_memory(block: Block) -> bool {
     let by_signature = || {
         let (result, _) = encoding::parse_type(block.signature()?.bytes()).ok()?;
@@ -36,6 +36,9 @@ pub fn block_of(imp: Imp) -> Result<Block> {
     as_block(imp, trampoline::context(imp, &STUBS))
 }
 
-pub fn remove(imp: Imp) -> Result<()> {
-    as_block(imp, trampoline::free(imp, &STUBS)).map(Block::release)
+/// # Safety
+/// No call of the IMP may be running, and no result of [`block_of`] may be used again.
+pub unsafe fn remove(imp: Imp) -> Result<()> {
+    // SAFETY: the trampoline owned this reference.
+    as_block(imp, trampoline::free(imp, &STUBS)).map(|block| unsafe { block.release() })
 }

@@ -2,19 +2,14 @@
 //! associations like any other object.
 
 use std::mem::ManuallyDrop;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::Acquire;
 
+use super::class::{_NSConcreteGlobalBlock, _NSConcreteStackBlock, heap_class, rival_library};
 use crate::abi::*;
-use crate::memory::{self, instance};
-use crate::seam;
+use crate::memory::{self, birth, death};
 use crate::sys::{Result, refuse};
 
-/// GNUstep Base comes first in the link order. So a block's helpers call its half of a blocks
-/// runtime, which loses the values of `__block` variables.
-pub static IS_SHADOWED: AtomicBool = AtomicBool::new(false);
-
-/// A hand-laid literal may leave its class pointer null.
+/// A literal that a program lays out by hand may leave its class pointer null.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct Block(Object);
@@ -22,38 +17,38 @@ pub struct Block(Object);
 impl Block {
     /// # Safety
     /// `object` must be a block.
-    pub unsafe fn new(object: Object) -> Block {
+    pub(crate) unsafe fn new(object: Object) -> Block {
         Block(object)
     }
 
     /// For calls that take a block as an `id`, where a compiler lets any object through.
-    pub fn checked(self) -> Result<Block> {
+    pub(crate) fn checked(self) -> Result<Block> {
         let isa = self.0.isa().load(Acquire);
-        // Under GNUstep Base, a literal's class pointer may lead to no class.
+        // If a rival library defines these symbols, a literal's class pointer leads to no class.
         let is_literal = isa.is_null()
-            || isa == (&raw mut seam::_NSConcreteStackBlock).cast()
-            || isa == (&raw mut seam::_NSConcreteGlobalBlock).cast();
+            || isa == (&raw mut _NSConcreteStackBlock).cast()
+            || isa == (&raw mut _NSConcreteGlobalBlock).cast();
         let is_block_class = |base| self.0.class().inherits_from(base);
-        if is_literal || seam::heap_block_class().superclass().is_some_and(is_block_class) {
+        if is_literal || heap_class().superclass().is_some_and(is_block_class) {
             return Ok(self);
         }
         refuse!("<{}: {:p}> is not a block", self.0.class(), self.0)
     }
 
-    pub fn object(self) -> Object {
+    pub(crate) fn object(self) -> Object {
         self.0
     }
 
-    fn literal<'a>(self) -> &'a BlockLiteral {
+    fn literal(&self) -> &BlockLiteral {
         // SAFETY: a block starts with these fields.
         unsafe { &*self.0.as_ptr() }
     }
 
-    pub fn has(self, flag: u32) -> bool {
+    pub(crate) fn has(self, flag: u32) -> bool {
         self.literal().flags & flag != 0
     }
 
-    pub fn invoke(self) -> Imp {
+    pub(crate) fn invoke(self) -> Imp {
         self.literal().invoke
     }
 
@@ -61,12 +56,12 @@ impl Block {
         self.literal().descriptor.wrapping_add(1).cast()
     }
 
-    fn helpers<'a>(self) -> Option<&'a Helpers<BlockLiteral>> {
+    fn helpers(&self) -> Option<&Helpers<BlockLiteral>> {
         // SAFETY: the flag says that they follow the descriptor.
         self.has(BLOCK_HAS_HELPERS).then(|| unsafe { &*self.after_descriptor() })
     }
 
-    pub fn signature(self) -> Option<Text> {
+    pub(crate) fn signature(self) -> Option<Text> {
         let field = self.after_descriptor().wrapping_add(self.has(BLOCK_HAS_HELPERS).into());
         // SAFETY: the flag says that it follows the helpers.
         if self.has(BLOCK_HAS_SIGNATURE) { unsafe { *field.cast() } } else { None }
@@ -74,7 +69,7 @@ impl Block {
 
     /// A reference to a block that outlives the stack.
     #[inline]
-    pub fn copy(self) -> Result<OwnedBlock> {
+    pub(crate) fn copy(self) -> Result<OwnedBlock> {
         if self.has(BLOCK_ON_HEAP) {
             memory::root_retain(self.0);
         } else if !self.has(BLOCK_IS_GLOBAL) {
@@ -84,13 +79,14 @@ impl Block {
     }
 
     fn move_to_heap(self) -> Result<OwnedBlock> {
-        if IS_SHADOWED.load(Relaxed) && self.has(BLOCK_HAS_HELPERS) {
-            refuse!("GNUstep Base would copy what this block captures: link objrt before it");
+        if let Some(library) = rival_library().filter(|_| self.has(BLOCK_HAS_HELPERS)) {
+            refuse!("{library} would copy what this block captures: link objrt before it");
         }
-        let class = seam::heap_block_class();
+        let class = heap_class();
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());
-        let copy = instance::allocate_unzeroed(class, size)?;
+        // SAFETY: the size is at least that of a literal, and every byte is written below.
+        let copy = unsafe { birth::allocate_unzeroed(class, size) }?;
         let (from, to) = (self.0.as_ptr::<BlockLiteral>(), copy.as_ptr::<BlockLiteral>());
         let flags = self.literal().flags | BLOCK_ON_HEAP;
         // SAFETY: both have `size` bytes, and the helper is made for them.
@@ -108,20 +104,28 @@ impl Block {
         }
     }
 
+    /// # Safety
+    /// The caller must own a reference, which ends here.
     #[inline]
-    pub fn release(self) {
+    pub(crate) unsafe fn release(self) {
         if self.has(BLOCK_ON_HEAP) {
-            memory::root_release(self.0);
+            // SAFETY: the reference that ends is the caller's.
+            unsafe { memory::root_release(self.0) };
         }
     }
 
     /// The `dealloc` of a heap block.
-    pub fn deallocate(self) {
-        if let Some(helpers) = self.helpers() {
-            // SAFETY: the helper is made for this block.
-            unsafe { (helpers.dispose)(self.0.as_ptr()) };
+    ///
+    /// # Safety
+    /// The block must not be used again.
+    pub(crate) unsafe fn deallocate(self) {
+        // SAFETY: the helper is made for this block, which is not used again.
+        unsafe {
+            if let Some(helpers) = self.helpers() {
+                (helpers.dispose)(self.0.as_ptr());
+            }
+            death::dispose(self.0);
         }
-        instance::dispose(self.0);
     }
 }
 
@@ -140,6 +144,7 @@ impl OwnedBlock {
 
 impl Drop for OwnedBlock {
     fn drop(&mut self) {
-        self.0.release();
+        // SAFETY: this owns a reference.
+        unsafe { self.0.release() };
     }
 }

@@ -1,6 +1,7 @@
 //! The blocks runtime, and blocks as IMPs.
 
 mod capture;
+pub mod class;
 pub mod imp;
 mod literal;
 

@@ -4,7 +4,7 @@ use std::ffi::{c_schar, c_void};
 
 use super::convert::given;
 use super::*;
-use crate::memory::accessor::{self, Keeping, Variable};
+use crate::memory::accessor::{self, Storing, Variable};
 use crate::sys::OrRecord;
 
 /// Copies a C++ value.
@@ -22,10 +22,10 @@ unsafe fn variable(obj: id, offset: isize) -> Option<Variable> {
 /// # Safety
 /// Unless `obj` is nil or tagged, it must have a strong ivar at `offset`.
 #[inline(always)]
-unsafe fn set(obj: id, offset: isize, value: id, keeping: Keeping, is_atomic: bool) {
+unsafe fn set(obj: id, offset: isize, value: id, storing: Storing, is_atomic: bool) {
     // SAFETY: the caller gave the offset of a strong ivar of `obj`.
     if let Some(variable) = unsafe { variable(obj, offset) } {
-        variable.set(value, keeping, is_atomic);
+        variable.set(value, storing, is_atomic);
     }
 }
 
@@ -85,13 +85,13 @@ pub unsafe extern "C-unwind" fn objc_setProperty(
     atomic: BOOL,
     copy: c_schar,
 ) {
-    let keeping = match copy {
-        0 => Keeping::Reference,
-        2 => Keeping::MutableCopy,
-        _ => Keeping::Copy,
+    let storing = match copy {
+        0 => Storing::Reference,
+        2 => Storing::MutableCopy,
+        _ => Storing::Copy,
     };
     // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
-    unsafe { set(obj, offset, value, keeping, atomic != NO) }
+    unsafe { set(obj, offset, value, storing, atomic != NO) }
 }
 
 /// Atomically stores `value`, retained, at an offset in `obj`, and releases the old object.
@@ -103,7 +103,7 @@ pub unsafe extern "C-unwind" fn objc_setProperty_atomic(
     offset: isize,
 ) {
     // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
-    unsafe { set(obj, offset, value, Keeping::Reference, true) }
+    unsafe { set(obj, offset, value, Storing::Reference, true) }
 }
 
 /// Atomically stores a copy of `value` at an offset in `obj`, and releases the old object.
@@ -115,7 +115,7 @@ pub unsafe extern "C-unwind" fn objc_setProperty_atomic_copy(
     offset: isize,
 ) {
     // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
-    unsafe { set(obj, offset, value, Keeping::Copy, true) }
+    unsafe { set(obj, offset, value, Storing::Copy, true) }
 }
 
 /// Stores `value`, retained, at an offset in `obj`, and releases the old object. It takes no lock.
@@ -127,7 +127,7 @@ pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic(
     offset: isize,
 ) {
     // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
-    unsafe { set(obj, offset, value, Keeping::Reference, false) }
+    unsafe { set(obj, offset, value, Storing::Reference, false) }
 }
 
 /// Stores a copy of `value` at an offset in `obj`, and releases the old object. It takes no lock.
@@ -139,7 +139,7 @@ pub unsafe extern "C-unwind" fn objc_setProperty_nonatomic_copy(
     offset: isize,
 ) {
     // SAFETY: the C caller's offset is that of a strong ivar of `obj`.
-    unsafe { set(obj, offset, value, Keeping::Copy, false) }
+    unsafe { set(obj, offset, value, Storing::Copy, false) }
 }
 
 /// Copies a struct out of the instance variable at `src`.

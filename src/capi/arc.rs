@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use super::convert::*;
 use super::*;
 use crate::arch;
-use crate::memory::{self, pool};
+use crate::memory::{self, pool, return_value};
 
 /// Adds a reference, and returns the object.
 #[unsafe(no_mangle)]
@@ -17,14 +17,16 @@ pub unsafe extern "C-unwind" fn objc_retain(value: id) -> id {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_release(value: id) {
     if let Some(object) = value {
-        memory::release(object);
+        // SAFETY: the C caller gives up a reference.
+        unsafe { memory::release(object) };
     }
 }
 
 /// Hands a reference to this thread's innermost pool. With no pool, it lasts until the thread ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_autorelease(value: id) -> id {
-    memory::autorelease(value?)
+    // SAFETY: the C caller gives a reference to the pool.
+    unsafe { memory::autorelease(value?) }
 }
 
 /// Retains the object, autoreleases it, and returns it.
@@ -43,7 +45,8 @@ pub unsafe extern "C-unwind" fn objc_retainBlock(value: BlockId) -> id {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_storeStrong(location: Option<&mut id>, value: id) {
     answer(|| {
-        memory::store_strong(given(location, "variable")?, value);
+        // SAFETY: the C caller's variable owns a reference to its value.
+        unsafe { memory::store_strong(given(location, "variable")?, value) };
         Ok(())
     })
 }
@@ -57,21 +60,22 @@ pub unsafe extern "C-unwind" fn objc_autoreleasePoolPush() -> *mut c_void {
 /// Releases all that this thread has autoreleased since the token was given.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_autoreleasePoolPop(token: *mut c_void) {
-    pool::pop(token)
+    // SAFETY: the C caller got the token on this thread, and pops it once.
+    unsafe { pool::pop(token) }
 }
 
 /// Autoreleases a function's result, unless its caller takes the reference over at once.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_autoreleaseReturnValue(value: id) -> id {
-    arch::with_return_address!(pool::offer_result, 1)
+    arch::with_return_address!(return_value::autorelease, 1)
 }
 
 /// Retains a function's result, then hands that reference to `objc_autoreleaseReturnValue`.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retainAutoreleaseReturnValue(value: id) -> id {
-    arch::with_return_address!(pool::retain_and_offer_result, 1)
+    arch::with_return_address!(return_value::retain_and_autorelease, 1)
 }
 
 /// Gives the caller a reference to a function's result. It takes over the one that was just passed
@@ -79,7 +83,7 @@ pub unsafe extern "C-unwind" fn objc_retainAutoreleaseReturnValue(value: id) -> 
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retainAutoreleasedReturnValue(value: id) -> id {
-    arch::with_return_address!(pool::retain_result, 1)
+    arch::with_return_address!(return_value::accept, 1)
 }
 
 /// Accepts a function's result without owning it. If it can take over the reference that was just
@@ -87,7 +91,7 @@ pub unsafe extern "C-unwind" fn objc_retainAutoreleasedReturnValue(value: id) ->
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_unsafeClaimAutoreleasedReturnValue(value: id) -> id {
-    arch::with_return_address!(pool::discard_result, 1)
+    arch::with_return_address!(return_value::discard, 1)
 }
 
 /// Makes uninitialized memory a weak variable. End it with `objc_destroyWeak`.

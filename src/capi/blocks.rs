@@ -7,15 +7,9 @@ use super::*;
 use crate::block::{self, Block};
 use crate::sys::OrRecord;
 
-/// Its address is the class of a block on the stack.
-#[unsafe(no_mangle)]
-pub static mut _NSConcreteStackBlock: [*mut c_void; 32] = [null_mut(); 32];
-/// Its address is the class of a block that captures nothing.
-#[unsafe(no_mangle)]
-pub static mut _NSConcreteGlobalBlock: [*mut c_void; 32] = [null_mut(); 32];
-/// Its address is the class of a block that has been copied.
-#[unsafe(no_mangle)]
-pub static mut _NSConcreteMallocBlock: [*mut c_void; 32] = [null_mut(); 32];
+pub use crate::block::class::{
+    _NSConcreteGlobalBlock, _NSConcreteMallocBlock, _NSConcreteStackBlock,
+};
 
 /// Copies a block to the heap, or adds a reference to one that is there.
 #[unsafe(no_mangle)]
@@ -29,7 +23,8 @@ pub unsafe extern "C-unwind" fn _Block_copy(block: BlockPointer) -> *mut c_void 
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _Block_release(block: BlockPointer) {
     if let Some(block) = block {
-        block.release();
+        // SAFETY: the C caller gives up a reference.
+        unsafe { block.release() };
     }
 }
 

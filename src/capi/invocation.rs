@@ -13,7 +13,7 @@ fn parsed(signature: id) -> Result<&'static Signature> {
 
 #[inline]
 fn state(invocation: &id) -> Result<&Invocation> {
-    Invocation::from_object(given(*invocation, "invocation")?)
+    Invocation::from_object(given(invocation.as_ref(), "invocation")?)
 }
 
 /// The `NSMethodSignature` of an encoding, or nil for a bad one. It lives for ever.
@@ -69,7 +69,7 @@ pub unsafe extern "C-unwind" fn objrt_signatureGetFrameLength(signature: id) -> 
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationCreate(signature: id) -> id {
-    answer(|| Ok(Some(Invocation::create(parsed(signature)?)?.0.into_raw())))
+    answer(|| Ok(Some(Invocation::create(parsed(signature)?)?.into_raw())))
 }
 
 /// The invocation's signature.
@@ -160,7 +160,8 @@ pub unsafe extern "C-unwind" fn objrt_invocationArgumentsRetained(invocation: id
 /// Sends the message, and keeps its result. Returns NO if there is no target or no selector.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvoke(invocation: id) -> BOOL {
-    succeeds(|| state(&invocation)?.invoke(Engine::Best))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Best) })
 }
 
 /// Sets the target, and sends the message.
@@ -169,7 +170,8 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithTarget(
     invocation: id,
     target: id,
 ) -> BOOL {
-    succeeds(|| state(&invocation)?.invoke_with_target(target))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.invoke_with_target(target) })
 }
 
 /// Sends the message as `super` does, with the search starting at `superclass`.
@@ -178,24 +180,28 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeSuper(
     invocation: id,
     superclass: Class,
 ) -> BOOL {
-    succeeds(|| state(&invocation)?.invoke_super(given(superclass, "superclass")?))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.invoke_super(given(superclass, "superclass")?) })
 }
 
 /// Calls an IMP with the invocation's arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeUsingIMP(invocation: id, imp: IMP) -> BOOL {
-    succeeds(|| state(&invocation)?.call(given(imp, "IMP")?, Engine::Best))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.call(given(imp, "IMP")?, Engine::Best) })
 }
 
 /// Sends the message through libffi, to check one way of calling against the other. Returns NO for
 /// the few signatures that libffi cannot describe.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithLibffi(invocation: id) -> BOOL {
-    succeeds(|| state(&invocation)?.invoke(Engine::Libffi))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Libffi) })
 }
 
 /// Sends the message through the runtime's own register frame, whatever the signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithRegisters(invocation: id) -> BOOL {
-    succeeds(|| state(&invocation)?.invoke(Engine::Registers))
+    // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
+    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Registers) })
 }

@@ -1,7 +1,7 @@
 //! `message.h`: the look-ups that compilers call, before they call the IMP themselves.
 
 use super::*;
-use crate::loader::lookup;
+use crate::compat::lookup;
 
 /// The IMP that a send would run, hooks included. It is never NULL: the IMP for nil returns zero,
 /// and the IMP for a missing method forwards.

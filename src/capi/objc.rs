@@ -2,7 +2,7 @@
 
 use super::convert::*;
 use super::*;
-use crate::memory::instance;
+use crate::memory::ivar;
 use crate::selector::Selector;
 
 /// Why this thread's last failed call failed, or NULL if none has. Valid until the next one fails.
@@ -53,5 +53,5 @@ pub unsafe extern "C-unwind" fn object_getClassName(obj: id) -> CText {
 /// Where the extra bytes that the object was allocated with begin.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getIndexedIvars(obj: id) -> *mut std::ffi::c_void {
-    obj.map_or(std::ptr::null_mut(), instance::indexed_ivars)
+    obj.map_or(std::ptr::null_mut(), ivar::indexed_ivars)
 }

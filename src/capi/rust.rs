@@ -1,4 +1,13 @@
 //! What a Rust caller expects of the C types: strings from literals, comparison, printing, errors.
+//!
+//! Handles are opaque, so safe code cannot change what they point at:
+//!
+//! ```compile_fail,E0624
+//! fn read(object: objrt::capi::Object) { object.isa(); }
+//! ```
+//! ```compile_fail,E0616
+//! fn read(class: objrt::capi::Class) { let _ = &class.unwrap().superclass; }
+//! ```
 
 use std::ffi::CStr;
 use std::fmt::{self, Debug, Display, Formatter};
@@ -9,6 +18,14 @@ use crate::abi::{Class, Sel};
 /// A literal as a `const char *` argument. For other strings there is [`Text::borrow`].
 pub const fn text(literal: &'static CStr) -> CText {
     Some(Text::new(literal))
+}
+
+impl Text {
+    /// The string, as a copy that lives for ever, since a handle cannot tell how long the original
+    /// will. Equal strings share one copy. For text that differs every time, use `to_string`.
+    pub fn as_c_str<'a>(self) -> &'a CStr {
+        crate::model::lock().intern_c_str(self.c_str())
+    }
 }
 
 /// As `sel_isEqual`.
@@ -41,7 +58,7 @@ impl Debug for Object {
 
 impl Debug for Text {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        self.as_c_str().fmt(f)
+        self.c_str().fmt(f)
     }
 }
 

@@ -1,16 +1,13 @@
 //! The C types. Each pointer is an optional handle, so null has to be dealt with before use.
 //! `cbindgen.toml` gives the C spelling of those that have another.
 
-use crate::loader::gcc::mutex::{Condition, Mutex};
+use crate::compat::gcc::mutex::{Condition, Mutex};
 use crate::{abi, model};
 
+pub use abi::c_names::*;
 pub use abi::{Imp, Object, Text};
 
 pub type BOOL = abi::Bool;
-pub type id = abi::Id;
-pub type Class = Option<abi::Class>;
-pub type SEL = Option<abi::Sel>;
-pub type IMP = Option<Imp>;
 pub type Method = Option<model::Method>;
 pub type Ivar = Option<&'static model::Ivar>;
 pub type objc_property_t = Option<&'static model::Property>;

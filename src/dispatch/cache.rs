@@ -2,7 +2,7 @@
 //!
 //! A bucket is one pointer, and a reader compares the key of the entry that it finds, so a hit is
 //! never torn. A reader that races with a writer may miss, and then asks again under the runtime
-//! lock, which every writer holds. An outgrown cache is kept until its class goes, since a reader
+//! lock, which every writer holds. An outgrown cache is not freed until its class is, since a reader
 //! may be in it; growth doubles, so those together are smaller than the last.
 
 use std::alloc::{self, Layout};
@@ -45,20 +45,20 @@ impl Table {
     }
 
     #[inline]
-    fn header<'a>(self) -> &'a Cache {
+    fn header(&self) -> &Cache {
         // SAFETY: a cache lives as long as its class.
         unsafe { &*self.0 }
     }
 
     #[inline]
-    fn buckets<'a>(self) -> &'a [AtomicPtr<Entry>] {
+    fn buckets(&self) -> &[AtomicPtr<Entry>] {
         // SAFETY: the buckets follow the header, and the mask gives their number.
         unsafe { slice::from_raw_parts(self.0.add(1).cast(), self.header().mask / BUCKET + 1) }
     }
 
     /// Offsets count bytes and wrap, as in the assembly.
     #[inline]
-    fn bucket<'a>(self, offset: usize) -> &'a AtomicPtr<Entry> {
+    fn bucket(&self, offset: usize) -> &AtomicPtr<Entry> {
         // SAFETY: a masked offset is that of a bucket.
         unsafe { &*self.0.add(1).byte_add(offset & self.header().mask).cast() }
     }

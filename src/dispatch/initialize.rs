@@ -1,7 +1,7 @@
 //! `+initialize`: once for each class, superclass first, before its first message.
 //!
 //! The thread that runs it may message the class meanwhile; any other waits, holding no lock. A
-//! subclass that finishes inside its superclass's `+initialize` is not marked until that ends too,
+//! subclass that finishes inside its superclass's `+initialize` does not count as initialized until that ends too,
 //! so no other thread gets in by way of the subclass. Where threads would wait for each other in a
 //! circle, the last goes on at once, as it would if one thread were running all those methods.
 
@@ -9,7 +9,7 @@ use super::{find_method, send};
 use crate::abi::{Class, ClassFlags};
 use crate::selector::known;
 use crate::sys::futex::Event;
-use crate::sys::{HASHER, Lock, Map, Result, Thread};
+use crate::sys::{HASHER, Lock, Map, Thread};
 
 struct Attempt {
     thread: &'static Thread,
@@ -44,20 +44,14 @@ fn initialize_ancestry(class: Class) {
         let Some(_turn) = Turn::take(class) else { continue };
         let is_own = original == class && !class.is(ClassFlags::HIDDEN);
         if is_own && find_method(class.metaclass(), known::INITIALIZE).is_some() {
-            // SAFETY: that is its type.
+            // SAFETY: `+initialize` takes no arguments and returns nothing.
             unsafe { send::<()>(class.into(), known::INITIALIZE, ()) };
         }
     }
 }
 
-/// Moves a class under another, which is initialized if the class has been, or is being.
-pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
-    let old = class.set_superclass(new)?;
-    let has_begun = ATTEMPTS.lock().contains_key(&class);
-    if has_begun || is_initialized(class) {
-        initialize(new);
-    }
-    Ok(old)
+pub fn has_begun_initializing(class: Class) -> bool {
+    ATTEMPTS.lock().contains_key(&class) || is_initialized(class)
 }
 
 fn note_wait(attempts: &mut Map<Class, Attempt>, thread: &Thread, class: Option<Class>) {
@@ -95,7 +89,7 @@ impl Turn {
                 Some(Turn(class))
             }
             Some(attempt) if attempt.thread == thread => None,
-            // That attempt will never end.
+            // That thread does not exist in this child process, so its attempt will never end.
             Some(attempt) if attempt.thread.was_lost_in_fork() => {
                 drop(attempts);
                 drop(Turn(class));

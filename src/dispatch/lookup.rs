@@ -2,6 +2,7 @@
 //!
 //! Nothing is cached for a class until its `+initialize` has returned, so a hit needs no test.
 
+use super::layer::{self, Layer};
 use super::{cache, initialize, resolver};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel};
 use crate::arch::{Exit, Frame, Returning};
@@ -24,12 +25,11 @@ pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
     let entry = look_up(class, selector);
     match entry.kind {
         EntryKind::Method => Some(entry.imp()),
-        EntryKind::Hooked => Some(seam::keepable_imp(entry)),
-        EntryKind::Missing => None,
+        _ => Layer::from_entry(entry).map(Layer::callable_imp),
     }
 }
 
-/// The same, if it takes no call to tell.
+/// The IMP of a method that is in the cache with no layer in front.
 #[inline(always)]
 pub fn cached_implementation(class: Class, selector: Selector) -> Option<Imp> {
     cache::probe(class, selector).filter(|entry| entry.kind == EntryKind::Method).map(Entry::imp)
@@ -42,19 +42,23 @@ pub fn responds(class: Class, selector: Selector) -> bool {
     entry.kind != EntryKind::Missing
 }
 
-/// The method, with no hooks, after asking the resolver.
+/// The method, with no layer, after asking the resolver.
 pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
     if responds(class, selector) { find_method(class, selector) } else { None }
 }
 
-/// The method, with no hooks. Runs none of the program's code.
+/// The method, with no layer. Runs none of the program's code.
 #[inline]
 pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
     let entry = cache::probe(class, selector).or_else(|| search(class, selector, false))?;
-    match entry.kind {
-        EntryKind::Hooked => Method::from_entry(seam::hooked_entry(entry)),
-        _ => Method::from_entry(entry),
-    }
+    Method::from_entry(entry).or_else(|| Method::from_entry(Layer::from_entry(entry)?.covered()))
+}
+
+/// Whether a send would meet a layer. Runs none of the program's code.
+#[inline]
+pub fn is_layered(class: Class, selector: Selector) -> bool {
+    let entry = cache::probe(class, selector).or_else(|| search(class, selector, false));
+    entry.is_some_and(|entry| entry.kind == EntryKind::Layer)
 }
 
 #[cold]
@@ -73,7 +77,7 @@ fn search(class: Class, selector: Selector, resolver_was_asked: bool) -> Option<
     let lock = &mut model::lock();
     let entry = match class.search(lock, selector) {
         Some(method) if selector.is(SelectorFlags::LAYERED) => {
-            seam::entry_with_hooks(lock, class, method)
+            layer::entry_for(lock, class, method)
         }
         Some(method) => method.entry(),
         None if !resolver_was_asked && resolver::exists(lock, class) => return None,
@@ -98,7 +102,7 @@ pub unsafe extern "C-unwind" fn cache_missed(
     let selector = unsafe { frame.register::<Sel>(returning.receiver_register() + 1) }.canonical();
     let entry = look_up(class, selector);
     if entry.kind == EntryKind::Missing {
-        // SAFETY: the caller's promise.
+        // SAFETY: the frame holds a send, which returns as the stub was told.
         return unsafe { seam::forward_message(frame, 0, returning) };
     }
     Exit::dispatch(entry)

@@ -1,16 +1,20 @@
-//! From a class and a selector to the code that runs.
+//! From a class and a selector to the code that runs. A send starts in `arch/*/send.rs`, which
+//! probes the `cache` and comes to `lookup` on a miss.
 
 mod cache;
-mod change;
 mod initialize;
+mod invalidate;
+pub mod layer;
 mod lookup;
 mod resolver;
 mod send;
+mod swizzle;
 mod traits;
 
 pub use cache::free_caches;
-pub use change::*;
-pub use initialize::{forget_attempt, initialize, set_superclass};
+pub use initialize::{forget_attempt, has_begun_initializing, initialize};
+pub use invalidate::*;
 pub use lookup::*;
 pub use resolver::Resolving;
 pub use send::*;
+pub use swizzle::*;

@@ -52,7 +52,7 @@ pub fn ask(class: Class, selector: Selector) -> bool {
             && is_implemented(&mut lock, (receiver, resolver))
         {
             drop(lock);
-            // SAFETY: that is a resolver's type.
+            // SAFETY: a resolver takes a selector and returns a BOOL.
             let _: Bool = unsafe { send(receiver.into(), resolver, (selector,)) };
         }
     }

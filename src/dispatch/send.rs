@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::abi::{Imp, Object};
-use crate::seam;
+use crate::arch;
 use crate::selector::Selector;
 
 /// The arguments that follow `self` and `_cmd`.
@@ -20,7 +20,7 @@ macro_rules! arguments {
             unsafe fn call<R>(self, imp: Imp, receiver: Object, selector: Selector) -> R {
                 type Typed<R, $($type),*> = unsafe extern "C-unwind" fn(Object, Selector, $($type),*) -> R;
                 let ($($name,)*) = self;
-                // SAFETY: the caller's promise.
+                // SAFETY: the IMP takes these arguments and returns an `R`.
                 unsafe { mem::transmute::<Imp, Typed<R, $($type),*>>(imp)(receiver, selector, $($name),*) }
             }
         }
@@ -36,6 +36,6 @@ arguments!(a: A, b: B, c: C);
 /// The method must take these arguments and return an `R`, in ordinary registers.
 #[inline]
 pub unsafe fn send<R>(receiver: Object, selector: Selector, arguments: impl Arguments) -> R {
-    // SAFETY: the caller's promise.
-    unsafe { arguments.call(seam::objc_msgSend, receiver, selector) }
+    // SAFETY: `objc_msgSend` passes the arguments on to a method that has these types.
+    unsafe { arguments.call(arch::objc_msgSend, receiver, selector) }
 }

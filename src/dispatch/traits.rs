@@ -1,4 +1,4 @@
-//! What a class's methods imply for its instances, kept as flags so that allocating and counting
+//! A class's traits: what its methods imply for its instances, stored as flags so that allocating and counting
 //! need no look-up. Any change to a method that matters unsets them.
 
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -10,7 +10,7 @@ use crate::selector::{Selector, SelectorFlags, known};
 impl Class {
     /// The class's flags, traits included.
     #[inline]
-    pub fn traits(self) -> ClassFlags {
+    pub(crate) fn traits(self) -> ClassFlags {
         let flags = self.flags();
         if flags.contains(ClassFlags::TRAITS_KNOWN) { flags } else { self.learn_traits() }
     }
@@ -53,17 +53,17 @@ impl Class {
         traits
     }
 
-    /// Whether the method does something other than what the runtime would do itself. A class can
-    /// vouch for its own by implementing `_ARCCompliantRetainRelease`, as on libobjc2.
+    /// Whether the method does something other than what the runtime would do itself. A class says
+    /// that its own does not by implementing `_ARCCompliantRetainRelease`.
     fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
         self.search(lock, selector).is_some_and(|method| {
-            let is_vouched_for = method.owner().data(lock).methods.find(known::ARC_COMPLIANT);
-            // GNUstep Base has the marker even where it keeps its own count, as it does under GCC.
-            let is_vouched_for = is_vouched_for.filter(|_| !method.owner().is(ClassFlags::GCC));
+            let owner = method.owner();
+            let is_compliant = !owner.is(ClassFlags::PREDATES_ARC)
+                && owner.data(lock).methods.find(known::ARC_COMPLIANT).is_some();
             // A built-in subclass, such as the pool, overrides these for a reason.
-            let is_stock =
-                method.is(MethodKind::Default) && method.owner().non_meta().superclass().is_none();
-            !is_stock && is_vouched_for.is_none()
+            let is_default =
+                method.is(MethodKind::Default) && owner.non_meta().superclass().is_none();
+            !is_default && !is_compliant
         })
     }
 }

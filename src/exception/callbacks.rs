@@ -46,7 +46,7 @@ extern "C-unwind" fn ignore(_: Id) {}
 
 /// Compares names, so that a clause for a program's own class also catches an instance of the
 /// built-in class of that name.
-pub(super) fn is_kind_named(name: Text, object: Id) -> bool {
+pub fn is_kind_named(name: Text, object: Id) -> bool {
     object.is_some_and(|object| object.class().ancestry().any(|class| class.name == name))
 }
 

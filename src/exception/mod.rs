@@ -18,11 +18,13 @@
 //! | `throw` | Implements `@throw`. |
 //! | `personality` | Does the work that all personality routines share. |
 //! | `raise` | Raises the runtime's own exceptions. |
+//! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
 
 pub mod callbacks;
 pub mod catch;
 pub mod cxx;
 pub mod cxx_library;
+pub mod enumeration;
 mod lsda;
 pub mod personality;
 mod propagate;

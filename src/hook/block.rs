@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::Call;
-use super::info::Loan;
+use super::info::InfoInUse;
 use super::rules::{Code, Refusal, reject};
 use crate::arch::{self, Frame, Scratch};
 use crate::block::{Block, OwnedBlock};
@@ -55,30 +55,30 @@ impl BlockHandler {
     #[inline(always)]
     pub fn run(&self, call: &Call) {
         let (ours, theirs, block) = (self.signature, call.signature(), self.block.get());
-        let loan = Loan::new(call);
+        let info = InfoInUse::new(call);
 
         if !(ours.is_register_only && ours.returns_integers)
             || theirs.returning.receiver_register() != 0
         {
-            return self.run_rearranged(call, loan);
+            return self.run_rearranged(call, info);
         }
         // The block's arguments travel just as the method's do.
         let mut frame = Frame::outgoing(ptr::null_mut());
         frame.copy_argument_registers(call.frame());
         frame.set_register(0, block.object().address());
-        frame.set_register(1, loan.object().address());
+        frame.set_register(1, info.object().address());
         // SAFETY: the frame now holds a call of the block.
         unsafe { arch::call_for_integer(&mut frame, block.invoke()) };
     }
 
     #[inline(never)]
-    fn run_rearranged(&self, call: &Call, loan: Loan) {
+    fn run_rearranged(&self, call: &Call, info: InfoInUse) {
         let (plan, block) = (&self.signature.plan, self.block.get());
         let mut memory = Scratch::new(Frame::memory_size(plan));
         // SAFETY: the places are the block's own, and have the layouts of the method's.
         unsafe {
             let mut frame = Frame::in_memory(plan, memory.as_ptr());
-            for (place, word) in plan.arguments.iter().zip([block.object(), loan.object()]) {
+            for (place, word) in plan.arguments.iter().zip([block.object(), info.object()]) {
                 frame.write(place, ptr::from_ref(&word).cast());
             }
             for (ours, theirs) in
@@ -86,7 +86,7 @@ impl BlockHandler {
             {
                 frame.transfer(ours, call.frame(), theirs);
             }
-            frame.call(plan, block.invoke(), 0);
+            Frame::call(&mut frame, plan, block.invoke(), 0);
         }
     }
 }

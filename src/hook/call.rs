@@ -43,7 +43,7 @@ impl Call {
         imp: Imp,
         (first, second): (&Chain, Option<&Chain>),
     ) -> Call {
-        // SAFETY: the caller's promise.
+        // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
         Call {
             isa: 0,
@@ -67,16 +67,16 @@ impl Call {
         unsafe { &mut *self.frame }
     }
 
-    pub fn signature(&self) -> &'static Signature {
+    pub(crate) fn signature(&self) -> &'static Signature {
         self.signature
     }
 
-    pub fn instance(&self) -> Id {
+    pub(crate) fn instance(&self) -> Id {
         // SAFETY: a method's first argument is its receiver.
         unsafe { self.frame().register(self.signature.returning.receiver_register()) }
     }
 
-    pub fn selector(&self) -> Option<Sel> {
+    pub(crate) fn selector(&self) -> Option<Sel> {
         // SAFETY: a method's second argument is its selector.
         let name: Option<Sel> =
             unsafe { self.frame().register(self.signature.returning.receiver_register() + 1) };
@@ -86,9 +86,9 @@ impl Call {
     /// # Safety
     /// `buffer` must be null or have room for the value.
     #[inline]
-    pub unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
+    pub(crate) unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
         let place = self.signature.place(slot, buffer)?;
-        // SAFETY: the caller's promise, and the place is this call's.
+        // SAFETY: the buffer has room for the value, and the place is this call's.
         unsafe {
             match slot {
                 Slot::Result if !self.has_result.get() => buffer.write_bytes(0, place.size),
@@ -101,9 +101,9 @@ impl Call {
     /// # Safety
     /// `value` must be null or hold a value of the slot's type.
     #[inline]
-    pub unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
+    pub(crate) unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
         let place = self.signature.place(slot, value)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the value has the slot's type, and the place is this call's.
         self.change(slot, |frame| unsafe { frame.write(place, value) });
         self.update_invocation();
         Ok(())
@@ -135,15 +135,21 @@ impl Call {
     }
 
     /// An `NSInvocation` of this call, which the call owns until the running handler returns.
-    pub fn invocation(&self) -> Result<Object> {
+    pub(crate) fn invocation(&self) -> Result<Object> {
         if let Some(object) = self.invocation.get() {
             return Ok(object);
         }
         let receiver =
             self.instance().ok_or_else(|| refusal!("the hooked call has no receiver"))?;
-        let (object, invocation) = Invocation::create(self.signature)?;
-        // SAFETY: `end_invocation` unlinks it, also when the handler throws.
-        unsafe { invocation.origin.link(self, receiver, self.site.class) };
+        let object = Invocation::create(self.signature)?;
+        // SAFETY: it is an invocation, and `end_invocation` unlinks it, also if the handler throws.
+        unsafe {
+            Invocation::of_unchecked(object.get()).origin.link(
+                self,
+                receiver,
+                self.site.layer.class,
+            )
+        };
         self.invocation.set(Some(object.get()));
         self.update_invocation();
         Ok(object.into_raw())
@@ -158,7 +164,7 @@ impl Call {
 
     #[inline(never)]
     fn copy_into(&self, object: Object) {
-        if let Ok(invocation) = Invocation::from_object(object) {
+        if let Ok(invocation) = Invocation::from_object(&object) {
             // SAFETY: it has this call's signature.
             unsafe {
                 invocation.load_arguments(self.frame());
@@ -175,9 +181,10 @@ impl Call {
         #[inline(never)]
         fn end(call: &Call, object: Object) {
             call.invocation.set(None);
-            if let Ok(invocation) = Invocation::from_object(object) {
+            if let Ok(invocation) = Invocation::from_object(&object) {
                 invocation.origin.unlink();
-                invocation.let_go(Strong::adopt(object));
+                // SAFETY: the call owned this reference, and no longer holds the object.
+                Invocation::let_go(unsafe { Strong::adopt(object) });
             }
         }
         if let Some(object) = self.invocation.get() {
@@ -189,7 +196,7 @@ impl Call {
 impl LiveCall for Call {
     unsafe fn take(&self, slot: Slot, from: &mut Frame) {
         if let Ok(place) = self.signature.place(slot, ptr::dangling()) {
-            // SAFETY: the caller's promise.
+            // SAFETY: both frames hold calls of this signature.
             self.change(slot, |frame| unsafe { frame.transfer(place, from, place) });
         }
     }

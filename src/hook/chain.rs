@@ -13,12 +13,12 @@ pub struct Step {
     hook: Arc<Hook>,
 }
 
-// SAFETY: the context is the hook's, or the hook itself.
+// SAFETY: the context is the hook's, which any thread may use, or the hook itself.
 unsafe impl Send for Step {}
-// SAFETY: as above.
+// SAFETY: handlers are documented to run on any thread, with their context.
 unsafe impl Sync for Step {}
 
-/// The hooks of one position. The first is kept in line: there is seldom a second, and each pointer
+/// The hooks of one position. The first is stored in line: there is seldom a second, and each pointer
 /// that a call must follow delays its handlers.
 pub struct Steps {
     pub first: Option<Step>,
@@ -58,7 +58,7 @@ pub struct Chain {
     pub after: Steps,
     pub is_variadic: bool,
     /// It is not variadic, and has no instead hooks.
-    pub is_plain: bool,
+    pub is_simple: bool,
 }
 
 impl Chain {
@@ -69,7 +69,7 @@ impl Chain {
         let Steps { first, rest, .. } = Steps::new(&hooks, Position::Instead);
         (!hooks.is_empty()).then(|| Chain {
             method: None,
-            is_plain: !is_variadic && first.is_none(),
+            is_simple: !is_variadic && first.is_none(),
             before: Steps::new(&hooks, Position::Before),
             instead: first.into_iter().chain(rest).collect(),
             after: Steps::new(&hooks, Position::After),

@@ -2,31 +2,34 @@
 //!
 //! A block may retain it, so it cannot be on the stack. One that was not retained is used again.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_void;
 use std::ptr::NonNull;
 
 use super::Call;
 use crate::abi::{Class, Id, Object};
 use crate::memory::{self, Native, Payload, Strong};
-use crate::seam;
+use crate::model::built_in_class;
 use crate::sys::{OrRecord, Thread, fatal};
+
+built_in_class!(ASPECT_INFO, "ObjrtAspectInfo", size_of::<Native<Info>>());
 
 #[derive(Default)]
 pub struct Info {
     call: Cell<Option<NonNull<Call>>>,
-    /// What is left for a block that kept the info after it returned.
+    /// What is left for a block that retained the info, once the block has returned.
     instance: Cell<Id>,
-    invocation: Cell<Id>,
-    lent: RefCell<Vec<Strong>>,
-    /// Whether `lent` holds any, so that the usual call ends without borrowing it.
-    has_lent: Cell<bool>,
+    invocation: OnceCell<Strong>,
+    /// Objects that were made for the block, such as its array of arguments.
+    temporaries: RefCell<Vec<Strong>>,
+    /// Whether `temporaries` holds any, so that the usual call ends without borrowing it.
+    has_temporaries: Cell<bool>,
     next_spare: Cell<Id>,
 }
 
 impl Payload for Info {
     fn class() -> Class {
-        seam::ASPECT_INFO.class()
+        ASPECT_INFO.class()
     }
 }
 
@@ -34,38 +37,40 @@ impl Info {
     /// The call behind either kind of info, while its handler is running.
     ///
     /// # Safety
-    /// `info` must be null, or what a handler was given.
+    /// `info` must be null, or what a handler was given. The result is valid until that returns.
     #[inline]
     pub unsafe fn call_of<'a>(info: *const c_void) -> Option<&'a Call> {
-        // SAFETY: both kinds start with a word that tells them apart.
+        // SAFETY: both kinds start with a word that tells them apart, and a handler is running.
         unsafe {
             match info.cast::<usize>().as_ref()? {
                 0 => Some(&*info.cast()),
-                _ => Native::<Info>::get(Object::from_ptr(info)?)?.call(),
+                _ => {
+                    Native::<Info>::get(&Object::from_ptr(info)?)?.call.get().map(|it| it.as_ref())
+                }
             }
         }
     }
 
     #[inline]
-    pub fn call<'a>(&self) -> Option<&'a Call> {
-        // SAFETY: the loan takes the call away before it ends.
+    pub fn call(&self) -> Option<&Call> {
+        // SAFETY: `InfoInUse` takes the call away before it ends.
         self.call.get().map(|call| unsafe { call.as_ref() })
     }
 
     /// Keeps an object until the block returns. A pool would keep it past the death of an argument
     /// that is being deallocated.
-    pub fn lend(&self, object: Strong) -> Object {
-        let lent = object.get();
-        self.lent.borrow_mut().push(object);
-        self.has_lent.set(true);
-        lent
+    pub fn add_temporary(&self, object: Strong) -> Object {
+        let temporary = object.get();
+        self.temporaries.borrow_mut().push(object);
+        self.has_temporaries.set(true);
+        temporary
     }
 
     #[cold]
     #[inline(never)]
-    fn take_back(&self) {
-        self.has_lent.set(false);
-        self.lent.take();
+    fn release_temporaries(&self) {
+        self.has_temporaries.set(false);
+        self.temporaries.take();
     }
 
     pub fn instance(&self) -> Id {
@@ -73,15 +78,8 @@ impl Info {
     }
 
     pub fn invocation(&self) -> Id {
-        self.call().map_or(self.invocation.get(), |call| call.invocation().or_record())
-    }
-}
-
-impl Drop for Info {
-    fn drop(&mut self) {
-        if let Some(object) = self.invocation.take() {
-            memory::release(object);
-        }
+        self.call()
+            .map_or(self.invocation.get().map(Strong::get), |call| call.invocation().or_record())
     }
 }
 
@@ -104,20 +102,21 @@ impl SpareInfos {
     }
 
     pub fn clear(&self) {
-        std::iter::from_fn(|| self.pop()).for_each(memory::release);
+        // SAFETY: the list owned a reference to each.
+        std::iter::from_fn(|| self.pop()).for_each(|info| unsafe { memory::release(info) });
     }
 }
 
 /// An info object that stands for a call while one block runs.
-pub struct Loan<'a> {
+pub struct InfoInUse<'a> {
     object: Object,
     info: &'a Info,
     call: &'a Call,
 }
 
-impl<'a> Loan<'a> {
+impl<'a> InfoInUse<'a> {
     #[inline(always)]
-    pub fn new(call: &'a Call) -> Loan<'a> {
+    pub fn new(call: &'a Call) -> InfoInUse<'a> {
         #[cold]
         #[inline(never)]
         fn create() -> Object {
@@ -127,7 +126,7 @@ impl<'a> Loan<'a> {
         // SAFETY: it was made with an `Info`.
         let info: &Info = unsafe { Native::get_unchecked(object) };
         info.call.set(Some(call.into()));
-        Loan { object, info, call }
+        InfoInUse { object, info, call }
     }
 
     pub fn object(&self) -> Object {
@@ -137,25 +136,28 @@ impl<'a> Loan<'a> {
 
 #[cold]
 #[inline(never)]
-fn outlive_call(object: Object, info: &Info, call: &Call) {
+fn outlive_call(object: Strong, info: &Info, call: &Call) {
     info.instance.set(call.instance());
-    info.invocation.set(call.invocation().or_record().and_then(memory::retain));
+    if let Some(invocation) = call.invocation().or_record().and_then(Strong::retain) {
+        info.invocation.get_or_init(|| invocation);
+    }
     info.call.set(None);
-    memory::release(object);
+    drop(object);
 }
 
-impl Drop for Loan<'_> {
+impl Drop for InfoInUse<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.info.has_lent.get() {
-            self.info.take_back();
+        if self.info.has_temporaries.get() {
+            self.info.release_temporaries();
         }
         // SAFETY: the runtime allocated it.
         if unsafe { memory::is_unshared(self.object) } {
             self.info.call.set(None);
             Thread::current().locals.infos.push(self.object, self.info);
         } else {
-            outlive_call(self.object, self.info, self.call);
+            // SAFETY: this owned a reference to the object, and is not used again.
+            outlive_call(unsafe { Strong::adopt(self.object) }, self.info, self.call);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use super::block::BlockHandler;
 use super::record::{Action, Handler, Hook, Release, Target};
 use super::rules::{self, Options, Refusal, reject};
-use super::{object, station, subclass};
+use super::{object, site_table, subclass};
 use crate::abi::Sel;
 use crate::block::Block;
 use crate::invocation::Signature;
@@ -54,7 +54,7 @@ impl Request {
         let hook = match target {
             Target::Class(class) => {
                 if !options.allows_hierarchy()
-                    && let Some(relative) = station::hooked_relative(lock, class, selector)
+                    && let Some(relative) = site_table::hooked_relative(lock, class, selector)
                 {
                     reject!(
                         SelectorAlreadyHookedInClassHierarchy,
@@ -63,7 +63,7 @@ impl Request {
                     );
                 }
                 let hook = Hook::register(lock, what, signature, action);
-                station::add(lock, class, &hook);
+                site_table::add_class_hook(lock, class, &hook);
                 hook
             }
             Target::Object(object) => {
@@ -87,7 +87,7 @@ pub fn remove(token: u64) -> Result<(), Refusal> {
         );
     };
     match hook.target {
-        Target::Class(class) => station::remove(lock, class, &hook),
+        Target::Class(class) => site_table::remove_class_hook(lock, class, &hook),
         Target::Object(object) => object::remove(lock, object, &hook),
     }
     Ok(())
@@ -101,7 +101,7 @@ pub fn is_installed(token: u64) -> bool {
 pub fn list(target: Target) -> Vec<(u64, Selector, u32)> {
     let lock = &mut model::lock();
     let hooks = match target {
-        Target::Class(class) => station::hooks_of(lock, class).cloned().collect(),
+        Target::Class(class) => site_table::class_hooks(lock, class).cloned().collect(),
         Target::Object(object) => object::hooks_of(lock, object),
     };
     let mut list: Vec<_> = hooks.iter().map(|h| (h.token, h.selector, h.options.bits())).collect();

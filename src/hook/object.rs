@@ -1,18 +1,19 @@
-//! The hooks of one object. They hang off the object, and its class is marked, once for each hook,
-//! so that its sends look for them.
+//! The hooks of one object. They are in the object's side data. Each is also counted at a site of
+//! the object's class, so that sends to instances of that class look for them.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicPtr, fence};
+use std::sync::atomic::{self, AtomicPtr};
 use std::{iter, ptr};
 
 use super::chain::Chain;
 use super::record::Hook;
-use super::station;
-use crate::abi::{Class, ClassRecord, Entry, Object};
-use crate::memory::{SideData, instance};
+use super::site_table;
+use crate::abi::{Class, ClassRecord, Object};
+use crate::memory::{Header, SideData};
 use crate::model::{self, Locked};
 use crate::selector::Selector;
+use crate::sys::fence;
 use crate::sys::hazard::Published;
 
 /// Each selector's chain is published apart, so that a running call keeps no other's hooks alive.
@@ -26,19 +27,32 @@ struct Link {
 #[derive(Default)]
 pub struct ObjectHooks {
     newest: AtomicPtr<Link>,
-    /// The class that is marked for the object; null while it has no hooks.
-    marked: AtomicPtr<ClassRecord>,
+    /// The class whose sites count these hooks; null while it has no hooks.
+    counted_by: AtomicPtr<ClassRecord>,
 }
 
 impl ObjectHooks {
-    pub fn is_empty(&self) -> bool {
-        self.marked.load(Acquire).is_null()
+    fn is_empty(&self) -> bool {
+        self.counted_by.load(Acquire).is_null()
     }
 
-    /// If so, a thread that has just removed the last hook may still be using the object, and its
-    /// death must wait for the runtime lock.
-    pub fn was_ever_used(&self) -> bool {
-        !self.newest.load(Acquire).is_null()
+    /// Ends the hooks of an object that is dying. If it ever had any, this waits for the runtime
+    /// lock: a thread that has just removed the last one may still be using the object.
+    #[inline]
+    pub fn end(&self) {
+        if !self.newest.load(Acquire).is_null() {
+            self.end_locked(&mut model::lock());
+        }
+    }
+
+    fn end_locked(&self, lock: &mut Locked) {
+        let Some((counted_by, hooks)) = self.current(lock) else { return };
+        self.counted_by.store(ptr::null_mut(), Release);
+        self.links().for_each(|link| lock.retire(link.chain.replace(None)));
+        for hook in &hooks {
+            site_table::uncount_object_hook(lock, counted_by, hook);
+            Hook::unregister(lock, hook.token);
+        }
     }
 
     #[inline(always)]
@@ -48,12 +62,12 @@ impl ObjectHooks {
     }
 
     #[inline(always)]
-    pub fn chain(&self, key: *const Entry) -> Option<&Published<Chain>> {
-        self.links().find(|link| ptr::eq(link.selector.key(), key)).map(|link| &link.chain)
+    pub fn chain(&self, selector: Selector) -> Option<&Published<Chain>> {
+        self.links().find(|link| link.selector == selector).map(|link| &link.chain)
     }
 
     fn open(&self, _: &mut Locked, selector: Selector) -> &Published<Chain> {
-        self.chain(selector.key()).unwrap_or_else(|| {
+        self.chain(selector).unwrap_or_else(|| {
             let older = self.newest.load(Relaxed);
             let link = Box::into_raw(Box::new(Link { selector, chain: Published::new(), older }));
             self.newest.store(link, Release);
@@ -62,13 +76,13 @@ impl ObjectHooks {
         })
     }
 
-    /// The class that is marked for the object, and the object's hooks.
+    /// The class whose sites count the object's hooks, and those hooks.
     fn current(&self, _: &mut Locked) -> Option<(Class, Vec<Arc<Hook>>)> {
         // SAFETY: a class outlives its instances, and a chain is retired only under the lock.
         unsafe {
-            let marked = Class::from_ptr(self.marked.load(Relaxed))?;
+            let counted_by = Class::from_ptr(self.counted_by.load(Relaxed))?;
             let chains = self.links().filter_map(|link| link.chain.peek());
-            Some((marked, chains.flat_map(Chain::hooks).cloned().collect()))
+            Some((counted_by, chains.flat_map(Chain::hooks).cloned().collect()))
         }
     }
 }
@@ -77,21 +91,26 @@ impl Drop for ObjectHooks {
     fn drop(&mut self) {
         let mut next = *self.newest.get_mut();
         while !next.is_null() {
-            // SAFETY: `open` leaked it, and `object_died` has emptied its chain.
+            // SAFETY: `open` leaked it, and `end` has emptied its chain.
             next = unsafe { Box::from_raw(next) }.older;
         }
     }
 }
 
+pub fn has_hooks(object: Object) -> bool {
+    SideData::find(object).is_some_and(|side_data| !side_data.hooks.is_empty())
+}
+
 pub fn hooks_of(lock: &mut Locked, object: Object) -> Vec<Arc<Hook>> {
     SideData::find(object)
-        .and_then(|extra| extra.hooks.current(lock))
+        .and_then(|side_data| side_data.hooks.current(lock))
         .map(|(_, hooks)| hooks)
         .unwrap_or_default()
 }
 
 /// Replaces the object's hooks, which differ at most in those of one selector, and gives it `class`.
-/// The new marks come first and the old ones go last. Gives the old class back.
+/// The new class counts the hooks before the object moves, and the old one stops after that, so no
+/// send misses them.
 fn publish(
     lock: &mut Locked,
     object: Object,
@@ -99,18 +118,17 @@ fn publish(
     hooks: &[Arc<Hook>],
     changed: Option<Selector>,
     moves: Moves,
-) -> Class {
-    let (extra, was) = (SideData::of(object), object.class());
-    let old = extra.hooks.current(lock);
-    hooks.iter().for_each(|hook| station::mark(lock, class, hook));
+) {
+    let side_data = SideData::of(object);
+    let old = side_data.hooks.current(lock);
+    hooks.iter().for_each(|hook| site_table::count_object_hook(lock, class, hook));
     if let Some(selector) = changed {
         let chain = Chain::new(hooks.iter().filter(|h| h.selector == selector).cloned().collect());
-        let old_chain = extra.hooks.open(lock, selector).replace(chain);
+        let old_chain = side_data.hooks.open(lock, selector).replace(chain);
         lock.retire(old_chain);
     }
-    let marked = if hooks.is_empty() { ptr::null_mut() } else { class.as_ptr() };
-    extra.hooks.marked.store(marked, Release);
-    instance::inherit_storage(was, class);
+    let counted_by = if hooks.is_empty() { ptr::null_mut() } else { class.as_ptr() };
+    side_data.hooks.counted_by.store(counted_by, Release);
     match moves {
         Moves::Always => object.isa().store(class.as_ptr(), SeqCst),
         Moves::From(from) if from != class => {
@@ -118,10 +136,9 @@ fn publish(
         }
         Moves::From(_) => {}
     }
-    if let Some((marked, hooks)) = old {
-        hooks.iter().for_each(|hook| station::unmark(lock, marked, hook));
+    if let Some((counted_by, hooks)) = old {
+        hooks.iter().for_each(|hook| site_table::uncount_object_hook(lock, counted_by, hook));
     }
-    was
 }
 
 #[derive(Clone, Copy)]
@@ -136,8 +153,14 @@ pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: 
     let mut hooks = hooks_of(lock, object);
     hooks.push(Arc::clone(hook));
     publish(lock, object, to, &hooks, Some(hook.selector), Moves::From(from));
-    // `object_setClass` takes no lock for an object that it finds unhooked.
-    fence(SeqCst);
+    // `object_setClass` stores a class and then looks for hooks, with no lock. With a fence on each
+    // side, one of the two threads sees what the other did. For an object with no header, its side
+    // is the light one.
+    if Header::of(object).is_some() {
+        atomic::fence(SeqCst)
+    } else {
+        fence::heavy()
+    }
     let class = object.class();
     if class != to {
         publish(lock, object, class, &hooks, None, Moves::From(class));
@@ -151,20 +174,10 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     publish(lock, object, next, &hooks, Some(hook.selector), Moves::From(class));
 }
 
-/// `object_setClass` for an object that has hooks.
-pub fn set_hooked_class(object: Object, class: Class) -> Class {
+/// `object_setClass` for an object that has hooks. Gives the old first word back.
+pub fn set_hooked_class(object: Object, class: Class) -> *mut ClassRecord {
     let lock = &mut model::lock();
-    let hooks = hooks_of(lock, object);
-    publish(lock, object, class, &hooks, None, Moves::Always)
-}
-
-pub fn object_died(extra: &SideData) {
-    let lock = &mut model::lock();
-    let Some((marked, hooks)) = extra.hooks.current(lock) else { return };
-    extra.hooks.marked.store(ptr::null_mut(), Release);
-    extra.hooks.links().for_each(|link| lock.retire(link.chain.replace(None)));
-    for hook in &hooks {
-        station::unmark(lock, marked, hook);
-        Hook::unregister(lock, hook.token);
-    }
+    let (old, hooks) = (object.isa().load(Acquire), hooks_of(lock, object));
+    publish(lock, object, class, &hooks, None, Moves::Always);
+    old
 }

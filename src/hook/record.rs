@@ -42,7 +42,7 @@ pub struct Hook {
 
 // SAFETY: the API tells callers that a handler and its release run on any thread.
 unsafe impl Send for Hook {}
-// SAFETY: as above.
+// SAFETY: the API tells callers that a handler runs on several threads at once.
 unsafe impl Sync for Hook {}
 
 struct Tokens {
@@ -96,9 +96,9 @@ impl Hook {
     unsafe extern "C-unwind" fn run(info: *mut Call, hook: *mut c_void) {
         // SAFETY: the chain that is running keeps the hook, and passes its own call.
         let (call, hook) = unsafe { (&*info, &*hook.cast::<Hook>()) };
-        let is_due = !hook.options.runs_once() || hook.claim();
+        let is_due = !hook.options.runs_once() || hook.take_only_run();
         match &hook.action {
-            // SAFETY: the program gave the two to be called together.
+            // SAFETY: the program installed this function with this context.
             Action::Function { handler, context, .. } if is_due => unsafe {
                 handler(info, *context)
             },
@@ -111,7 +111,7 @@ impl Hook {
     }
 
     /// Gives true to one caller alone, and removes the hook.
-    fn claim(&self) -> bool {
+    fn take_only_run(&self) -> bool {
         let is_first = !self.has_run.swap(true, Relaxed);
         if is_first {
             let _ = super::remove(self.token);
@@ -123,7 +123,7 @@ impl Hook {
 impl Drop for Hook {
     fn drop(&mut self) {
         if let Action::Function { context, release: Some(release), .. } = self.action {
-            // SAFETY: the program gave the two to be called together.
+            // SAFETY: the program installed this function with this context.
             unsafe { release(context) };
         }
     }

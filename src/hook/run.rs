@@ -1,5 +1,7 @@
 //! Runs a hooked call: the handlers in their order, and the method by loading the frame again.
-//! Nothing here allocates or takes a lock.
+//!
+//! The common call allocates nothing and takes no lock. Finding the hooks of an object that has no
+//! header takes a shard of the side table, and the last call to leave a replaced chain frees it.
 
 use std::ffi::c_void;
 use std::num::NonZeroU32;
@@ -9,7 +11,7 @@ use super::Call;
 use super::chain::{Chain, Step, Steps};
 use super::record::Handler;
 use super::site::Site;
-use crate::abi::{Id, Imp, Object};
+use crate::abi::{Id, Object};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::Signature;
 use crate::memory::SideData;
@@ -24,10 +26,10 @@ const VARIADIC_BYTES: usize = 2048;
 /// `frame` must hold a call of the site's method.
 pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
-    // SAFETY: the caller's promise, and the chain is held until the call has ended.
+    // SAFETY: the frame holds a call of the method, and the chain is held until the call has ended.
     unsafe {
-        let Some(chain) = only_plain_chain(frame, site, signature) else {
-            return run(frame, site, None);
+        let Some(chain) = only_simple_chain(frame, site, signature) else {
+            return run_any(frame, site);
         };
         let call = Call::new(frame, site, signature, site.imp_after(&chain), (&chain, None));
         // Loaded early: some CPUs hold a load back until every store before it has its address.
@@ -35,34 +37,38 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         call.run_steps(&chain.before);
         call.call_method(frame, signature, 0);
         call.run_steps_with(&chain.after, after_context);
+        // Each handler has ended its own invocation, so there is nothing to drop.
         mem::forget(call);
         if signature.is_register_only { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
 }
 
 /// The common case: one chain, of before and after hooks alone.
+///
+/// # Safety
+/// `frame` must hold a call of a method of that signature.
 #[inline(always)]
-unsafe fn only_plain_chain(
+unsafe fn only_simple_chain(
     frame: *mut Frame,
-    site: &Site,
+    site: &'static Site,
     signature: &Signature,
 ) -> Option<Protected<Chain>> {
-    let chain = if !site.is_marked() {
+    let chain = if !site.has_object_hooks() {
         site.chain.try_hold()?
     } else if site.chain.is_empty() {
-        // SAFETY: the caller's promise.
+        // SAFETY: the frame holds a call of a method of this signature.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        SideData::of_plain(receiver, site.class)?
-            .hooks
-            .chain(site.entry.selector.key)?
-            .try_hold()?
+        SideData::in_header(receiver)?.hooks.chain(site.layer.selector())?.try_hold()?
     } else {
         return None;
     };
-    chain.filter_map(|chain| chain.is_plain.then_some(chain))
+    chain.filter_map(|chain| chain.is_simple.then_some(chain))
 }
 
 /// The receiver, unless its class is another that has come to the site by inheritance or `super`.
+///
+/// # Safety
+/// `frame` must hold a call of a method of that signature.
 #[inline(always)]
 unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
     // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
@@ -73,21 +79,24 @@ unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) ->
             (*frame).receiver(signature.returning)
         }
     }?;
-    (!receiver.is_tagged() && receiver.class() == site.class).then_some(receiver)
+    (!receiver.is_tagged() && receiver.class() == site.layer.class).then_some(receiver)
 }
 
-/// Any hooked call. It ends in the site's method, unless it is given an IMP.
+/// Any hooked call: with class and object hooks at once, instead hooks, or a variadic method.
+///
+/// # Safety
+/// `frame` must hold a call of the site's method.
 #[inline(never)]
-pub(super) unsafe fn run(frame: *mut Frame, site: &'static Site, imp: Option<Imp>) -> Exit {
+unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
     let shared = site.chain.hold();
     let find_own = || {
-        // SAFETY: the caller's promise.
+        // SAFETY: the frame holds a call of a method of this signature.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        SideData::find(receiver)?.hooks.chain(site.entry.selector.key)?.hold()
+        SideData::find(receiver)?.hooks.chain(site.layer.selector())?.hold()
     };
-    let own = if site.is_marked() { find_own() } else { None };
-    let imp = imp.unwrap_or_else(|| shared.as_ref().map_or(site.imp(), |c| site.imp_after(c)));
+    let own = if site.has_object_hooks() { find_own() } else { None };
+    let imp = shared.as_ref().map_or(site.imp(), |chain| site.imp_after(chain));
     let chains = match (shared.as_deref(), own.as_deref()) {
         (Some(shared), own) => (shared, own),
         (None, Some(own)) => (own, None),
@@ -123,7 +132,7 @@ impl Call {
 
     #[inline(always)]
     fn run_handler(&self, handler: Handler, context: *mut c_void) {
-        // SAFETY: the program gave the two to be called together.
+        // SAFETY: the program installed this handler with this context.
         unsafe { handler(ptr::from_ref(self).cast_mut(), context) };
         self.end_invocation();
     }
@@ -180,6 +189,9 @@ impl Call {
     }
 
     /// Takes the frame and the signature from a caller that has them in registers.
+    ///
+    /// # Safety
+    /// They must be this call's, and `unnamed` bytes after the stack arguments must be readable.
     #[inline(always)]
     unsafe fn call_method(&self, frame: *mut Frame, signature: &Signature, unnamed: usize) {
         // SAFETY: the frame holds a call of this method.
@@ -193,14 +205,16 @@ impl Call {
         self.has_result.set(true);
     }
 
+    /// # Safety
+    /// `unnamed` bytes after the stack arguments must be readable.
     #[cold]
     #[inline]
     unsafe fn call_with_memory(&self, unnamed: usize) {
         let plan = &self.signature.plan;
-        // SAFETY: the caller's promise.
+        // SAFETY: the plan is this call's, and the unnamed bytes can be read.
         unsafe {
             match self.instance() {
-                Some(_) => self.frame().call(plan, self.imp.get(), unnamed),
+                Some(_) => Frame::call(self.frame, plan, self.imp.get(), unnamed),
                 // A send to nil would leave a result in memory as it was.
                 None => self.frame().zero_result(plan),
             }
@@ -214,7 +228,7 @@ impl Call {
     }
 
     #[inline]
-    pub fn invoke_original(&self) {
+    pub(crate) fn invoke_original(&self) {
         if let Some(index) = self.next_instead.get() {
             let outer = Suspended::new(self);
             self.run_from(index.get());

@@ -1,93 +1,69 @@
-//! A site: the cache entry for one hooked selector of one class. It lives as long as the class,
-//! since a send may have found it just before its last hook went.
+//! A site: the layer for one hooked selector of one class, and all that a hooked call reads.
 
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::chain::Chain;
-use super::kept::KeptImps;
-use crate::abi::{Class, Entry, EntryKind, Imp};
+use crate::abi::{Class, Imp};
 use crate::arch;
+use crate::dispatch::layer::Layer;
 use crate::invocation::Signature;
-use crate::model::Method;
+use crate::model::{Locked, Method};
 use crate::selector::Selector;
 use crate::sys::hazard::Published;
 
+/// The layer comes first, so that its stub is given the address of the site.
 #[repr(C)]
 pub struct Site {
-    pub entry: Entry,
-    pub class: Class,
-    /// What the cache would hold with no hooks.
-    hooked: AtomicPtr<Entry>,
+    pub layer: Layer,
     signature: AtomicPtr<Signature>,
     /// The class hooks that dispatch meets from this class up to the method.
     pub chain: Published<Chain>,
     /// Some object of exactly this class has hooks of its own on the selector.
-    pub is_marked: AtomicBool,
-    pub kept: KeptImps,
+    pub has_object_hooks: AtomicBool,
 }
 
 impl Site {
     pub fn new(class: Class, selector: Selector, signature: &'static Signature) -> Site {
         Site {
-            entry: Entry::new(EntryKind::Hooked, selector.key(), None, arch::hook_stub),
-            class,
-            hooked: AtomicPtr::new(selector.key().as_ptr()),
+            layer: Layer::new(class, selector, arch::hook_stub),
             signature: AtomicPtr::new(ptr::from_ref(signature).cast_mut()),
             chain: Published::new(),
-            is_marked: AtomicBool::new(false),
-            kept: KeptImps::default(),
+            has_object_hooks: AtomicBool::new(false),
         }
-    }
-
-    pub fn from_entry(entry: &'static Entry) -> &'static Site {
-        debug_assert!(entry.kind == EntryKind::Hooked);
-        // SAFETY: an entry of this kind is the start of a site.
-        unsafe { &*entry.as_ptr().cast() }
     }
 
     /// Points the site at the class's present method. One whose encoding says nothing is taken to
     /// have the types of the method that it overrides.
-    pub fn bind(&self, selector: Selector, method: Option<Method>) {
+    pub fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
         let signature = method
             .and_then(|m| Signature::intern(m.types()).and_then(Signature::require_method).ok());
         if let Some(new) = signature {
             self.signature.store(ptr::from_ref(new).cast_mut(), Release);
         }
-        self.hooked.store(method.map_or(selector.key(), Method::entry).as_ptr(), Release);
-    }
-
-    #[inline]
-    pub fn hooked(&self) -> &'static Entry {
-        // SAFETY: a method outlives the classes that inherit it.
-        unsafe { &*self.hooked.load(Acquire) }
+        self.layer.cover(lock, method);
     }
 
     #[inline]
     pub fn imp(&self) -> Imp {
-        self.hooked().imp()
+        self.layer.covered().imp()
     }
 
     /// The IMP for a call that is holding `chain`.
     #[inline(always)]
     pub fn imp_after(&self, chain: &Chain) -> Imp {
-        chain.method.unwrap_or(self.hooked()).imp()
+        chain.method.unwrap_or(self.layer.covered()).imp()
     }
 
     #[inline]
     pub fn signature(&self) -> &'static Signature {
-        // SAFETY: signatures are never freed.
+        // SAFETY: only interned signatures are stored, and those are never freed.
         unsafe { &*self.signature.load(Acquire) }
     }
 
     #[inline]
-    pub fn is_marked(&self) -> bool {
-        self.is_marked.load(Relaxed)
+    pub fn has_object_hooks(&self) -> bool {
+        self.has_object_hooks.load(Relaxed)
     }
-}
-
-/// The entry that a site stands in front of.
-pub fn hooked_entry(site: &'static Entry) -> &'static Entry {
-    Site::from_entry(site).hooked()
 }

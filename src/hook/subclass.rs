@@ -4,10 +4,11 @@
 use std::ffi::CString;
 use std::mem;
 
+use super::object::has_hooks;
 use super::rules::{Code, Refusal};
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
 use crate::dispatch::{self, Arguments};
-use crate::memory::{self, SideData};
+use crate::memory;
 use crate::model::{Locked, pair, registry};
 use crate::selector::known;
 
@@ -15,21 +16,19 @@ use crate::selector::known;
 /// subclass that someone else counts on. Runs the program's code.
 pub fn must_stay(object: Object) -> bool {
     let class = object.class();
-    let is_disguised = || {
+    let hides_its_class = || {
         dispatch::initialize(class);
         dispatch::find_method(class, known::CLASS).is_some_and(|method| {
-            // SAFETY: that is the type of `class`.
+            // SAFETY: `class` takes no arguments and returns a class.
             (unsafe { ().call::<Option<Class>>(method.imp(), object, known::CLASS) }) != Some(class)
         })
     };
-    memory::is_immortal(object) || class.is(ClassFlags::HIDDEN) || is_disguised()
+    memory::is_immortal(object) || class.is(ClassFlags::HIDDEN) || hides_its_class()
 }
 
 /// The class that an object of `class` is to have while it is hooked.
 pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, Refusal> {
-    if class.is(ClassFlags::HIDDEN)
-        || SideData::find(object).is_some_and(|extra| !extra.hooks.is_empty())
-    {
+    if class.is(ClassFlags::HIDDEN) || has_hooks(object) {
         return Ok(class);
     }
     let name = CString::new([class.name.bytes(), b"_Aspects_"].concat()).unwrap_or_default();
@@ -44,12 +43,14 @@ pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, 
         .map_err(|e| Code::FailedToAllocateClassPair.because(e))?;
     // SAFETY: an IMP is cast back to its real type before it is called.
     let imp = unsafe {
-        mem::transmute::<extern "C-unwind" fn(Object, Sel) -> Option<Class>, Imp>(disguise)
+        mem::transmute::<extern "C-unwind" fn(Object, Sel) -> Option<Class>, Imp>(
+            answer_as_superclass,
+        )
     };
     for (side, base) in [(subclass, class), (subclass.metaclass(), class.metaclass())] {
         for selector in [known::CLASS, known::SUPERCLASS] {
             if let Some(inherited) = base.search(lock, selector) {
-                side.add_method_locked(lock, selector, imp, Some(inherited.types()));
+                side.store_method(lock, selector, imp, Some(inherited.types()));
             }
         }
         side.set(ClassFlags::HIDDEN | ClassFlags::REGISTERED);
@@ -58,12 +59,12 @@ pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, 
 }
 
 /// `class` and `superclass`: what the inherited method says, as if this subclass were not there.
-extern "C-unwind" fn disguise(receiver: Object, name: Sel) -> Option<Class> {
+extern "C-unwind" fn answer_as_superclass(receiver: Object, name: Sel) -> Option<Class> {
     let (class, selector) = (receiver.class(), name.canonical());
     // The object may have lost its last hook, and with it this class, since the send began.
     let hidden = class.ancestry().filter(|class| class.is(ClassFlags::HIDDEN)).last();
     let base = hidden.map_or(class, Class::visible);
-    // SAFETY: that is the type of both methods.
+    // SAFETY: both methods take no arguments and return a class.
     let answer = unsafe {
         ().call::<Option<Class>>(dispatch::implementation(base, selector)?, receiver, selector)
     }?;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::ffi::Description;
 use super::{Invocation, Slot};
 use crate::abi::{Class, Imp, Object};
-use crate::arch::{Place, Plan, Scratch};
+use crate::arch::{Frame, Place, Plan, Scratch};
 use crate::block::Block;
 use crate::selector::Selector;
 use crate::sys::{Result, Thread, refusal, refuse};
@@ -22,7 +22,7 @@ pub trait LiveCall {
     ///
     /// # Safety
     /// The slot must exist, and the frame must hold a call of the same signature.
-    unsafe fn take(&self, slot: Slot, frame: &mut arch::Frame);
+    unsafe fn take(&self, slot: Slot, frame: &mut Frame);
     fn invoke_original(&self);
 }
 
@@ -90,8 +90,10 @@ impl Invocation {
             .ok_or_else(|| refusal!("the invocation of {} has no selector", self.signature.text()))
     }
 
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
     #[inline(always)]
-    pub fn invoke(&self, engine: Engine) -> Result<()> {
+    pub unsafe fn invoke(&self, engine: Engine) -> Result<()> {
         if let Some(call) = self.origin.live() {
             call.invoke_original();
             return Ok(());
@@ -99,7 +101,7 @@ impl Invocation {
         let (receiver, returning) = (self.receiver()?, self.signature.returning);
         if self.signature.is_for_block {
             // SAFETY: the signature says that the first argument is a block.
-            return self.call(unsafe { Block::new(receiver) }.invoke(), engine);
+            return unsafe { self.call(Block::new(receiver).invoke(), engine) };
         }
         let selector = self.message()?;
         let imp = match self.origin.place.get() {
@@ -107,12 +109,16 @@ impl Invocation {
             Some((first, class)) if first == receiver => unhooked_imp(class, selector, returning),
             Some(_) => unhooked_imp(receiver.class(), selector, returning),
         };
-        self.call(imp, engine)
+        // SAFETY: the callee has this signature, and the arguments suit it.
+        unsafe { self.call(imp, engine) }
     }
 
     /// Changes nothing if the call cannot be made.
+    ///
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
     #[inline]
-    pub fn invoke_with_target(&self, target: Option<Object>) -> Result<()> {
+    pub unsafe fn invoke_with_target(&self, target: Option<Object>) -> Result<()> {
         if target.is_none() {
             refuse!("the invocation of {} was given no target", self.signature.text());
         }
@@ -120,35 +126,45 @@ impl Invocation {
             self.message()?;
         }
         self.set_target(target)?;
-        self.invoke(Engine::Best)
+        // SAFETY: the callee has this signature, and the arguments suit it.
+        unsafe { self.invoke(Engine::Best) }
     }
 
     /// Starts the search for the method at `class`, as a `super` send does.
-    pub fn invoke_super(&self, class: Class) -> Result<()> {
+    ///
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
+    pub unsafe fn invoke_super(&self, class: Class) -> Result<()> {
         let (receiver, selector) = (self.receiver()?, self.message()?);
         if !receiver.class().inherits_from(class) {
             refuse!("an instance of {} does not inherit from {class}", receiver.class());
         }
         let imp = dispatch::implementation(class, selector);
-        self.call(imp.unwrap_or(self.signature.returning.forward()), Engine::Best)
+        // SAFETY: the callee has this signature, and the arguments suit it.
+        unsafe { self.call(imp.unwrap_or(self.signature.returning.forward()), Engine::Best) }
     }
 
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
     #[inline(always)]
-    pub fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
+    pub unsafe fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
         let signature = self.signature;
         if signature.fits_registers && engine != Engine::Libffi {
             // SAFETY: the program gave this invocation the method's signature, and one thread uses
             // it at a time.
             unsafe { arch::call_without_stack(self.frame(), imp, signature.returns_integers) };
         } else {
-            self.call_in_general(imp, engine)?;
+            // SAFETY: the callee has this signature, and the arguments suit it.
+            unsafe { self.call_in_general(imp, engine) }?;
         }
         self.changed(Slot::Result);
         Ok(())
     }
 
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
     #[inline(never)]
-    fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
+    unsafe fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
         let plan = &self.signature.plan;
         // SAFETY: the program gave this invocation the method's signature, and one thread uses it
         // at a time.
@@ -158,7 +174,7 @@ impl Invocation {
                 None if engine == Engine::Libffi => {
                     refuse!("libffi cannot describe {}", self.signature.text())
                 }
-                None => self.frame().call(plan, imp, 0),
+                None => Frame::call(self.frame(), plan, imp, 0),
             }
         }
         Ok(())

@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 
 use super::Slot;
 use super::ffi::Description;
-use crate::abi::{Class, Imp, Object, Text};
+use crate::abi::{Class, Object, Text};
 use crate::arch::{self, Place, Plan, Returning, Route};
 use crate::encoding::{self, Kind, MethodTypes, Parameter};
 use crate::memory::{self, Native, Payload};
-use crate::seam;
+use crate::model::built_in_class;
 use crate::sys::fork::Gate;
 use crate::sys::names::{NameTable, Named};
 use crate::sys::{Result, refusal, refuse};
@@ -49,9 +49,11 @@ impl Named for Signature {
     }
 }
 
+built_in_class!(NS_METHOD_SIGNATURE, exported "NSMethodSignature", size_of::<Native<&Signature>>());
+
 impl Payload for &'static Signature {
     fn class() -> Class {
-        seam::NS_METHOD_SIGNATURE.class()
+        NS_METHOD_SIGNATURE.class()
     }
 }
 
@@ -103,7 +105,7 @@ impl Signature {
             is_for_block: argument_types.first().is_some_and(|ty| matches!(ty.kind, Kind::Block)),
             plan,
             types,
-            text: text.as_c_str().into(),
+            text: text.c_str().into(),
             description: OnceLock::new(),
             object: OnceLock::new(),
         })
@@ -114,7 +116,7 @@ impl Signature {
     }
 
     pub fn from_object(object: Object) -> Result<&'static Signature> {
-        let signature = Native::<&Signature>::get(object).copied();
+        let signature = Native::<&Signature>::get(&object).copied();
         signature.ok_or_else(|| {
             refusal!("this {} is not a method signature that objrt made", object.class())
         })
@@ -187,26 +189,5 @@ impl Signature {
 
     pub fn encodings(&self) -> impl Iterator<Item = &CStr> {
         iter::once(&self.result).chain(&self.arguments).map(|field| &*field.encoding)
-    }
-}
-
-impl Returning {
-    /// The relative of `objc_msgSend` for this kind of result.
-    pub fn send(self) -> Imp {
-        match self {
-            Returning::Registers => seam::objc_msgSend,
-            Returning::OneStacked => seam::objc_msgSend_fpret,
-            Returning::TwoStacked => seam::objc_msgSend_fp2ret,
-            Returning::Memory => seam::objc_msgSend_stret,
-        }
-    }
-
-    /// The IMP that forwards a message with this kind of result.
-    pub fn forward(self) -> Imp {
-        if self == Returning::Memory {
-            seam::_objc_msgForward_stret
-        } else {
-            seam::_objc_msgForward
-        }
     }
 }

@@ -13,7 +13,7 @@ use crate::arch::{Frame, OwnedFrame};
 use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
 use crate::memory::{self, Native, Payload, Strong};
-use crate::seam;
+use crate::model::built_in_class;
 use crate::selector::known;
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
@@ -69,23 +69,27 @@ pub struct Invocation {
     pub origin: Origin,
 }
 
+built_in_class!(NS_INVOCATION, exported "NSInvocation", size_of::<Native<Invocation>>());
+
 impl Payload for Invocation {
     fn class() -> Class {
-        seam::NS_INVOCATION.class()
+        NS_INVOCATION.class()
     }
 }
 
 impl Invocation {
     /// An `NSInvocation` whose values are all zero.
     #[inline]
-    pub fn create<'a>(signature: &'static Signature) -> Result<(Strong, &'a Invocation)> {
-        let (object, invocation) = Native::create_in_place(|| Invocation {
+    pub fn create(signature: &'static Signature) -> Result<Strong> {
+        let object = Native::create_in_place(|| Invocation {
             signature,
             values: UnsafeCell::new(OwnedFrame::registers_only()),
             owned: RefCell::default(),
             retains: Cell::new(false),
             origin: Origin::default(),
         })?;
+        // SAFETY: the object was just made with an invocation in it.
+        let invocation = unsafe { Invocation::of_unchecked(object.get()) };
         if signature.is_register_only {
             // SAFETY: the invocation is new, so nothing else has its frame.
             unsafe { invocation.frame() }.zero_registers();
@@ -93,21 +97,30 @@ impl Invocation {
             // SAFETY: nothing else has the values yet.
             unsafe { *invocation.values.get() = OwnedFrame::new(&signature.plan) };
         }
-        Ok((object, invocation))
+        Ok(object)
+    }
+
+    /// # Safety
+    /// The object must come from [`Invocation::create`], and must outlive the result.
+    #[inline(always)]
+    pub unsafe fn of_unchecked<'a>(object: Object) -> &'a Invocation {
+        // SAFETY: the object was made with this state, and outlives the result.
+        unsafe { Native::get_unchecked(object) }
     }
 
     #[inline]
-    pub fn from_object<'a>(object: Object) -> Result<&'a Invocation> {
+    pub fn from_object(object: &Object) -> Result<&Invocation> {
         let invocation = Native::get(object);
         invocation.ok_or_else(|| {
             refusal!("this instance of {} is not an invocation with a signature", object.class())
         })
     }
 
-    /// Releases a reference to this invocation. If it owns its values it is autoreleased instead,
+    /// Releases a reference to an invocation. If it owns its values it is autoreleased instead,
     /// since the caller may still be using them.
-    pub fn let_go(&self, reference: Strong) {
-        if self.retains.get() {
+    #[inline]
+    pub fn let_go(reference: Strong) {
+        if Invocation::from_object(&reference.get()).is_ok_and(Invocation::retains_arguments) {
             reference.autorelease();
         }
     }

@@ -26,7 +26,7 @@ impl ClassFilter {
         type Visit = unsafe extern "C-unwind" fn(Block, Class, &mut Bool);
         let mut stop = 0;
         for class in image.classes().filter(|&class| self.passes(class)) {
-            // SAFETY: that is the block's type.
+            // SAFETY: the API takes a block of type `void (^)(Class, BOOL *)`.
             unsafe { mem::transmute::<Imp, Visit>(block.invoke())(block, class, &mut stop) };
             if stop != 0 {
                 break;

@@ -37,7 +37,7 @@ impl Image {
     }
 
     /// `handle` is null for the image of `caller`, -1 for the dynamic classes, an address in an
-    /// image, or what `dlopen` returned.
+    /// image, or what `dlopen` returned. The handle is read only if it lies in a loaded image.
     pub fn from_handle(handle: *const c_void, caller: *const c_void) -> Image {
         if handle.addr() == usize::MAX {
             return Image::Dynamic;
@@ -102,25 +102,25 @@ pub fn describe(address: *const c_void) -> Text {
     path(address).unwrap_or(Text::new(c"an unknown image"))
 }
 
-static KEPT: Lock<Vec<Text>> = Lock::new(Vec::new());
+static PINNED: Lock<Vec<Text>> = Lock::new(Vec::new());
 
 /// Makes `dlclose` leave the image that holds `address` in place, since the runtime points into it.
-pub fn keep_loaded(address: *const c_void) {
+pub fn pin(address: *const c_void) {
     let Some(name) = linker_name(address) else { return };
-    let mut kept = KEPT.lock();
-    if kept.iter().rev().any(|it| it.as_ptr() == name.as_ptr()) {
+    let mut pinned = PINNED.lock();
+    if pinned.iter().rev().any(|it| it.as_ptr() == name.as_ptr()) {
         return;
     }
-    kept.push(name);
-    drop(kept);
+    pinned.push(name);
+    drop(pinned);
     if name.first_byte() != 0 {
         let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-        // SAFETY: the image is loaded already, so this only marks it.
+        // SAFETY: the image is loaded already, so this only sets its flags.
         unsafe { libc::dlopen(name.as_ptr(), flags) };
     }
 }
 
-/// The paths of those images, in the order loaded.
-pub fn kept() -> Vec<Text> {
-    KEPT.lock().iter().copied().filter_map(or_program).collect()
+/// The paths of the pinned images, in the order loaded.
+pub fn pinned() -> Vec<Text> {
+    PINNED.lock().iter().copied().filter_map(or_program).collect()
 }

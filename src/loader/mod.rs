@@ -1,10 +1,10 @@
-//! Compiled images: a submodule for each compiler's ABI.
+//! Reads compiled images into the model: a submodule for each compiler's ABI.
 
 pub mod clang;
 mod enumerate;
 pub mod gcc;
 mod image;
-pub mod lookup;
+pub mod load_callback;
 pub mod names;
 mod register;
 
@@ -15,13 +15,33 @@ use crate::abi::{Class, ClassFlags};
 use crate::model::{Locked, Members};
 use crate::root;
 
+/// Told of each class once it is linked: before its categories, any observer, and its `+load`.
+pub type ClassLoaded = fn(Class);
+
+/// The ABI that a class was compiled for. The class's `FORMAT` flags hold its number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Abi {
+    Gnustep2 = 1,
+    Gcc = 2,
+}
+
+impl Abi {
+    pub const fn flags(self) -> ClassFlags {
+        ClassFlags::from_bits_retain((self as usize) << ClassFlags::FORMAT.bits().trailing_zeros())
+    }
+
+    #[inline]
+    pub fn of(class: Class) -> Option<Abi> {
+        let format = class.flags() & ClassFlags::FORMAT;
+        [Abi::Gnustep2, Abi::Gcc].into_iter().find(|abi| abi.flags() == format)
+    }
+}
+
 /// Reads what was emitted for a class or a metaclass, when it is first used.
 pub fn compiled_members(lock: &mut Locked, class: Class) -> Members {
-    if class.is(ClassFlags::CLANG) {
-        return clang::class_members(lock, class);
+    match Abi::of(class) {
+        Some(Abi::Gnustep2) => clang::class_members(lock, class),
+        Some(Abi::Gcc) => gcc::compiled_members(lock, class),
+        None => root::built_in_members(lock, class),
     }
-    if class.is(ClassFlags::GCC) {
-        return gcc::compiled_members(lock, class);
-    }
-    root::built_in_members(lock, class)
 }

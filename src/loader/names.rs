@@ -23,7 +23,7 @@ fn path_of(class: Class) -> Option<Text> {
 /// The end of every chain of hooks.
 unsafe extern "C-unwind" fn from_address(class: Option<Class>, out: *mut *const c_char) -> Bool {
     let path = class.and_then(path_of);
-    // SAFETY: the caller passes NULL or a variable.
+    // SAFETY: `out` is NULL or the address of a variable.
     if let Some(out) = unsafe { out.as_mut() } {
         *out = path.map_or(ptr::null(), Text::as_ptr);
     }
@@ -38,7 +38,7 @@ pub fn set_hook(hook: ImageNameHook, mut keep_old: impl FnMut(ImageNameHook)) {
 pub fn image_name(class: Class) -> Option<Text> {
     let Some(hook) = HOOK.get() else { return path_of(class) };
     let mut name = None::<Text>;
-    // SAFETY: the program installed the hook to be called like this.
+    // SAFETY: the program installed the hook as a function of this type.
     let is_known = unsafe { hook(Some(class), (&raw mut name).cast()) } != 0;
     name.filter(|_| is_known)
 }
@@ -46,7 +46,7 @@ pub fn image_name(class: Class) -> Option<Text> {
 /// The runtime's own image, and then each that has been loaded into it.
 pub fn image_names() -> Vec<Text> {
     let mut names = Vec::from_iter(path_of(crate::root::NS_OBJECT.class()));
-    for name in image::kept() {
+    for name in image::pinned() {
         if !names.contains(&name) {
             names.push(name);
         }

@@ -27,21 +27,24 @@ pub fn complain(reason: Error) {
 
 /// Any built-in class gives way. Fails, with a report, if another class has the name.
 pub fn take_name(class: Class) -> bool {
-    let is_first = registry::take_name(class, |_| true).is_ok();
+    let is_first = registry::reserve_name(class).is_ok();
     if !is_first {
         report_duplicate(registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
     }
     is_first
 }
 
-pub fn report_duplicate(kept: Class, other_image: *const c_void) {
-    let (first, second) = (image::describe(kept.as_ptr().cast()), image::describe(other_image));
-    complain(refusal!("class {kept} is defined in both {first} and {second}; the first is kept"));
+pub fn report_duplicate(first_class: Class, other_image: *const c_void) {
+    let (first, second) =
+        (image::describe(first_class.as_ptr().cast()), image::describe(other_image));
+    complain(refusal!(
+        "class {first_class} is defined in both {first} and {second}; the first is kept"
+    ));
 }
 
 /// Calls the IMP itself: `+load` is neither inherited nor replaced by a category's, and does not
 /// set off `+initialize`.
-pub fn call_load(class: Class, imp: Imp) {
-    // SAFETY: that is the type of `+load`.
+pub(super) fn call_load(class: Class, imp: Imp) {
+    // SAFETY: `+load` takes no arguments and returns nothing.
     unsafe { ().call(imp, class.into(), known::LOAD) }
 }

@@ -7,7 +7,9 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::{Strong, release, retain};
+use super::death::release;
+use super::retain::retain;
+use super::strong::Strong;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
@@ -19,7 +21,7 @@ static CXX_VALUES: Stripes<128> = Stripes::new();
 
 /// What a setter stores.
 #[derive(Clone, Copy)]
-pub enum Keeping {
+pub enum Storing {
     Reference,
     Copy,
     MutableCopy,
@@ -39,7 +41,7 @@ impl Variable {
 
     #[inline]
     pub fn get(self) -> Id {
-        // SAFETY: the promise that was made to `at`.
+        // SAFETY: `at` was given the offset of a variable that holds an object.
         unsafe { self.0.read() }
     }
 
@@ -50,21 +52,22 @@ impl Variable {
     }
 
     #[inline(always)]
-    pub fn set(self, value: Id, keeping: Keeping, is_atomic: bool) {
-        // SAFETY: that is the type of both copying methods.
+    pub fn set(self, value: Id, storing: Storing, is_atomic: bool) {
+        // SAFETY: both copying methods take a zone and return an object.
         let copy = |method| unsafe { send(value?, method, (ptr::null::<c_void>(),)) };
-        let new = match keeping {
-            Keeping::Reference if !is_atomic && self.get() == value => return,
-            Keeping::Reference => value.and_then(retain),
-            Keeping::Copy => copy(known::COPY_WITH_ZONE),
-            Keeping::MutableCopy => copy(known::MUTABLE_COPY_WITH_ZONE),
+        let new = match storing {
+            Storing::Reference if !is_atomic && self.get() == value => return,
+            Storing::Reference => value.and_then(retain),
+            Storing::Copy => copy(known::COPY_WITH_ZONE),
+            Storing::MutableCopy => copy(known::MUTABLE_COPY_WITH_ZONE),
         };
         let held = is_atomic.then(|| OBJECTS.of(self.0).lock());
-        // SAFETY: the promise that was made to `at`.
+        // SAFETY: `at` was given the offset of a strong variable, and `new` brings a reference.
         let old = unsafe { self.0.replace(new) };
         drop(held);
         if let Some(old) = old {
-            release(old);
+            // SAFETY: the variable owned this reference, and no longer holds it.
+            unsafe { release(old) };
         }
     }
 }
@@ -85,7 +88,7 @@ pub unsafe fn copy_struct(
     stripes.sort_unstable_by_key(|stripe| stripe.map(ptr::from_ref));
     let _first = stripes[0].map(Stripe::lock);
     let _second = stripes[1].map(Stripe::lock);
-    // SAFETY: the caller's promise.
+    // SAFETY: both pointers are valid for `size` bytes.
     unsafe { to.cast::<u8>().copy_from(from.cast(), size) }
 }
 

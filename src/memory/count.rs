@@ -52,6 +52,11 @@ impl Count {
         if old >= DYING { self.mark_dying() } else { self.pin() }
     }
 
+    /// For memory that becomes an object for the second time.
+    pub fn reset(&self) {
+        self.0.store(1, Relaxed);
+    }
+
     pub fn pin(&self) {
         self.0.store(PINNED + PINNED / 2, Relaxed);
     }

@@ -1,130 +1,135 @@
-//! The two words in front of an object that the runtime allocated.
+//! The two words in front of an object that the runtime allocated, and the allocation itself.
 //!
-//! Other objects have none: classes, literals, a Foundation's objects, those built in a caller's
-//! memory. A class's flags say whether any of its instances has a header, and only then is the
-//! signature in front of an object read to tell whether that one does.
+//! Other objects have none: classes, literals, a Foundation's objects, and those built in a
+//! caller's memory. `header_map` records which do.
 
 use std::ffi::c_void;
-use std::ptr;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::Acquire;
 
 use super::count::Count;
-use super::extra::{self, SideData};
-use crate::abi::{Class, ClassFlags, Object};
-
-/// Lies where `malloc` and GNUstep Base keep the high half of a small number. Its low byte is the
-/// log2 of the object's distance from the start of its allocation.
-const SIGNATURE: u32 = 0xb10c_a700;
+use super::header_map::{Cell, Placement};
+use super::side_data::SideData;
+use crate::abi::Object;
+use crate::sys::OnceBox;
 
 #[repr(C)]
 pub struct Header {
-    pub extra: AtomicPtr<SideData>,
-    pub count: Count,
-    signature: u32,
+    pub(super) side_data: OnceBox<SideData>,
+    pub(super) count: Count,
+    /// Zero. A library that takes the object for one of its own may keep a count or flags here.
+    unused: u32,
 }
 
-const SIZE_LOG2: u8 = 4;
-const _: () = assert!(size_of::<Header>() == 1 << SIZE_LOG2);
+const SIZE: usize = size_of::<Header>();
+const _: () = assert!(SIZE == 16);
+
+/// The block of memory from `malloc` that holds a header and its object.
+pub(super) struct Allocation {
+    object: Object,
+    cell: Cell,
+}
+
+/// An over-aligned object has the start of its block in the word before its header.
+fn start_slot(object: Object) -> *mut *mut c_void {
+    object.as_ptr::<*mut c_void>().wrapping_byte_sub(SIZE).wrapping_sub(1)
+}
 
 impl Header {
-    /// The header, if the object is known to have one with no more than a look at it.
-    #[inline]
-    pub fn of_plain(object: Object, flags: ClassFlags) -> Option<&'static Header> {
-        let mask = ClassFlags::HAS_HEADERS | ClassFlags::HAS_IN_PLACE;
-        if flags & mask == ClassFlags::HAS_HEADERS { Header::if_signed(object) } else { None }
-    }
-
-    #[inline]
+    /// Does not read the object, so any pointer may be asked about.
+    #[inline(always)]
     pub fn of(object: Object) -> Option<&'static Header> {
-        let flags = object.class().flags();
-        let is_in_place =
-            flags.contains(ClassFlags::HAS_IN_PLACE) && extra::in_side_table(object).is_some();
-        if flags.contains(ClassFlags::HAS_HEADERS) && !is_in_place {
-            Header::if_signed(object)
-        } else {
-            None
-        }
-    }
-
-    #[inline]
-    fn if_signed(object: Object) -> Option<&'static Header> {
-        let header = object.as_ptr::<Header>().wrapping_sub(1);
-        // SAFETY: the four bytes before an instance of such a class are ours or an allocator's.
-        let is_signed =
-            !object.is_tagged() && unsafe { (*header).signature } >> 8 == SIGNATURE >> 8;
-        // SAFETY: the signature shows that `allocate` wrote it.
-        is_signed.then(|| unsafe { &*header })
-    }
-
-    /// Memory for an object, with a header that counts one reference; or null.
-    #[inline(always)]
-    pub fn allocate(size: usize, class: Class) -> *mut u8 {
-        #[cold]
-        #[inline(never)]
-        fn over_aligned(size: usize, log2: u8) -> *mut u8 {
-            // SAFETY: the allocation has room for the distance and the object.
-            unsafe {
-                Header::place(libc::memalign(1 << log2, size.saturating_add(1 << log2)), log2)
-            }
-        }
-        if class.is(ClassFlags::ALIGNMENT) {
-            return over_aligned(size, class.alignment_log2());
-        }
-        Header::allocate_aligned_as_malloc(size)
-    }
-
-    /// Not by `calloc`, which goes past glibc's per-thread cache.
-    #[inline(always)]
-    pub fn allocate_aligned_as_malloc(size: usize) -> *mut u8 {
-        // SAFETY: the allocation has room for the header and the object.
-        unsafe { Header::place(libc::malloc(size.saturating_add(1 << SIZE_LOG2)), SIZE_LOG2) }
-    }
-
-    #[inline(always)]
-    unsafe fn place(start: *mut c_void, distance_log2: u8) -> *mut u8 {
-        if start.is_null() {
-            return ptr::null_mut();
-        }
-        let signature = SIGNATURE | u32::from(distance_log2);
-        // SAFETY: the caller's promise.
-        unsafe {
-            let object = start.cast::<u8>().add(1 << distance_log2);
-            object.cast::<Header>().sub(1).write(Header {
-                extra: AtomicPtr::default(),
-                count: Count::one(),
-                signature,
-            });
-            object
-        }
-    }
-
-    /// Whether `free` is all that is left to do for the object.
-    #[inline(always)]
-    pub fn is_bare(&self) -> bool {
-        self.extra.load(Acquire).is_null()
+        Allocation::of(object).map(|allocation| allocation.header())
     }
 
     /// # Safety
-    /// The object must have a header, and must not be used again.
-    #[inline]
-    pub unsafe fn free(object: Object) {
-        #[cold]
-        #[inline(never)]
-        unsafe fn over_aligned(object: Object, log2: u8) {
-            // SAFETY: the allocation starts that far back.
-            unsafe { libc::free(object.as_ptr::<c_void>().byte_sub(1 << log2)) }
-        }
-        // SAFETY: the caller's promise. The signature is wiped, lest the memory's next user inherit it.
+    /// The runtime must have allocated the object.
+    #[inline(always)]
+    pub(super) unsafe fn of_unchecked(object: Object) -> &'static Header {
+        // SAFETY: `Allocation::place` wrote a header there, which lives as long as the object.
+        unsafe { &*object.as_ptr::<Header>().sub(1) }
+    }
+}
+
+impl Allocation {
+    #[inline(always)]
+    pub fn of(object: Object) -> Option<Allocation> {
+        let cell = Cell::find(object)?;
+        (cell.is(Placement::Ordinary) || cell.is(Placement::OverAligned))
+            .then_some(Allocation { object, cell })
+    }
+
+    #[inline(always)]
+    pub fn header(&self) -> &'static Header {
+        // SAFETY: the map has recorded that the runtime allocated the object.
+        unsafe { Header::of_unchecked(self.object) }
+    }
+
+    /// Uninitialized memory for an object of at least one word, with a header that counts one
+    /// reference. It is not from `calloc`, which goes past glibc's per-thread cache.
+    ///
+    /// # Safety
+    /// The caller must store a class in the first word before it uses the result as an object.
+    #[inline(always)]
+    pub unsafe fn create(size: usize) -> Option<Object> {
+        // SAFETY: the block has room for the header and the object.
         unsafe {
-            let header = object.as_ptr::<Header>().sub(1);
-            let distance_log2 = (*header).signature as u8;
-            (&raw mut (*header).signature).write_volatile(0);
-            if distance_log2 == SIZE_LOG2 {
-                libc::free(header.cast())
+            Allocation::place(libc::malloc(size.saturating_add(SIZE)), SIZE, Placement::Ordinary)
+        }
+    }
+
+    /// Like `create`, for an alignment of 32 or more.
+    ///
+    /// # Safety
+    /// The caller must store a class in the first word before it uses the result as an object.
+    #[cold]
+    pub unsafe fn create_aligned(size: usize, alignment: usize) -> Option<Object> {
+        // SAFETY: the object starts `alignment` bytes in, after room for its header and one word.
+        unsafe {
+            let start = libc::memalign(alignment, size.saturating_add(alignment));
+            let object = Allocation::place(start, alignment, Placement::OverAligned)?;
+            start_slot(object).write(start);
+            Some(object)
+        }
+    }
+
+    /// # Safety
+    /// `start` must be null, or a new block from `malloc` with room for an object at `offset`.
+    #[inline(always)]
+    unsafe fn place(start: *mut c_void, offset: usize, placement: Placement) -> Option<Object> {
+        if start.is_null() {
+            return None;
+        }
+        let header = Header { side_data: OnceBox::default(), count: Count::one(), unused: 0 };
+        // SAFETY: the header and the object lie inside the block, which nothing else has.
+        unsafe {
+            let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
+            let Some(cell) = Cell::find_or_map(object) else {
+                libc::free(start);
+                return None;
+            };
+            object.as_ptr::<Header>().sub(1).write(header);
+            cell.set(placement);
+            Some(object)
+        }
+    }
+
+    /// Forgets the object, whose memory someone else is about to free.
+    pub fn disown(self) {
+        self.cell.clear();
+    }
+
+    /// # Safety
+    /// The object must have no side data, and must not be used again.
+    #[inline(always)]
+    pub unsafe fn free(self) {
+        // SAFETY: the block starts at the header, or where `create_aligned` recorded.
+        unsafe {
+            let start = if self.cell.is(Placement::Ordinary) {
+                self.object.as_ptr::<c_void>().byte_sub(SIZE)
             } else {
-                over_aligned(object, distance_log2)
-            }
+                start_slot(self.object).read()
+            };
+            self.cell.clear();
+            libc::free(start);
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Reads and writes object ivars as their ownership demands.
 
+use std::ffi::c_void;
+
+use super::pool::autorelease;
+use super::retain::retain;
+use super::strong::store_strong;
 use super::weak::Weak;
-use super::{autorelease, retain, store_strong};
 use crate::abi::{Class, Id, Object};
 use crate::encoding::{self, Kind, Type};
 use crate::model::{self, Ivar, Ownership};
@@ -19,19 +23,26 @@ fn locate(object: Object, ivar: &Ivar) -> Result<(*mut Id, Ownership)> {
     Ok((variable(object, ivar.offset), class.ownership_of(ivar)))
 }
 
-pub fn get(object: Object, ivar: &Ivar) -> Result<Id> {
+/// # Safety
+/// The ivar must be one of the object's, and must hold an object.
+pub unsafe fn get(object: Object, ivar: &Ivar) -> Result<Id> {
     let (location, ownership) = locate(object, ivar)?;
-    // SAFETY: the word lies inside the object.
+    // SAFETY: the word lies inside the object, and the pool gets the reference that a load adds.
     Ok(unsafe {
         match ownership {
-            Ownership::Weak => (*location.cast::<Weak>()).load_retained().and_then(autorelease),
+            Ownership::Weak => {
+                (*location.cast::<Weak>()).load_retained().and_then(|it| autorelease(it))
+            }
             _ => location.read_unaligned(),
         }
     })
 }
 
 /// `assumed` is the ownership of an ivar whose own is unknown.
-pub fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result<()> {
+///
+/// # Safety
+/// The ivar must be one of the object's, and must hold an object in that way.
+pub unsafe fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result<()> {
     let (location, ownership) = locate(object, ivar)?;
     // SAFETY: the word lies inside the object.
     unsafe {
@@ -44,11 +55,12 @@ pub fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result
     Ok(())
 }
 
-/// The variables that the weak layouts of the object's classes mark.
-pub(super) fn weak_variables<'a>(object: Object) -> impl Iterator<Item = &'a Weak> {
-    let offsets = object.class().layout_offsets(&mut model::lock(), Ownership::Weak);
-    // SAFETY: a layout marks only words inside the object.
-    offsets.into_iter().map(move |offset| unsafe { &*variable(object, offset) })
+/// Where the extra bytes of an instance begin.
+pub fn indexed_ivars(object: Object) -> *mut c_void {
+    if object.is_tagged() {
+        return std::ptr::null_mut();
+    }
+    variable(object, object.class().instance_size())
 }
 
 /// How many objects in a row a type is.
@@ -71,7 +83,10 @@ fn references(class: Class, ownership: Ownership) -> Vec<usize> {
 }
 
 /// Makes a bitwise copy of `original` an owner of what its ivars point at.
-pub(super) fn own_copied_values(copy: Object, original: Object) {
+///
+/// # Safety
+/// The copy must be new, and of the original's visible class.
+pub(super) unsafe fn own_copied_values(copy: Object, original: Object) {
     let weak = references(copy.class(), Ownership::Weak);
     let strong = references(copy.class(), Ownership::Strong);
     // SAFETY: each offset is that of a reference in both objects.

@@ -1,24 +1,52 @@
-//! The life of an object: allocation, reference counts, and all that can be attached to it.
-//! Threads that work on unrelated objects of ours share no lock.
+//! The life of an object. `birth` and `death` each tell their end of it from top to bottom.
+//!
+//! Threads that work on unrelated objects of ours share no lock. The files are listed from the
+//! lowest up: each uses only those before it.
 
-pub mod accessor;
-pub mod association;
+// What an object's count and its attachments are stored in.
 mod count;
-pub mod enumeration;
-mod extra;
-mod foreign;
-mod foundation_pools;
-mod header;
-pub mod instance;
-pub mod ivar;
+
+mod referrers;
+
 pub mod monitor;
-mod native;
-pub mod pool;
-mod strong;
+
+mod side_data;
+
+mod header_map;
+
+mod header;
+
+pub mod side_table;
+
+// References, and their end.
+mod retain;
+
 pub mod weak;
 
-pub use extra::SideData;
-pub use foreign::LastReleases;
-pub use foundation_pools::FoundationPools;
-pub use native::*;
-pub use strong::*;
+pub mod death;
+
+pub mod pool;
+
+pub mod return_value;
+
+mod strong;
+
+// What is built on those.
+pub mod accessor;
+
+pub mod association;
+
+pub mod ivar;
+
+pub mod birth;
+
+mod native;
+
+pub use count::Count;
+pub use death::{release, root_release};
+pub use header::Header;
+pub use native::{Native, Payload};
+pub use pool::{autorelease, retain_and_autorelease, root_autorelease};
+pub use retain::*;
+pub use side_data::SideData;
+pub use strong::{Strong, store_strong};

@@ -4,20 +4,17 @@
 //! and it counts its own recursion with no atomic operation.
 
 use std::cell::RefCell;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::Acquire;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
-use std::{iter, ptr};
+use std::{iter, mem, ptr};
 
-use super::SideData;
 use crate::abi::Object;
-use crate::sys::{Result, Thread, refuse};
+use crate::sys::{OnceBox, Result, Thread, refuse};
 
 /// The program holds this lock for as long as it likes, so it is not one that a fork waits for.
 type Monitor = Mutex<()>;
 
 #[derive(Default)]
-pub struct LazyMonitor(AtomicPtr<Monitor>);
+pub struct LazyMonitor(OnceBox<Monitor>);
 
 struct HeldMonitor {
     object: Object,
@@ -37,39 +34,26 @@ impl HeldMonitors {
     }
 }
 
-impl LazyMonitor {
-    #[inline]
-    fn get(&self) -> &'static Monitor {
-        let mut monitor = self.0.load(Acquire);
-        if monitor.is_null() {
-            monitor = super::extra::install(&self.0, Box::default());
-        }
-        // SAFETY: it lives as long as its object, or as it is held.
-        unsafe { &*monitor }
-    }
-}
-
 impl Drop for LazyMonitor {
-    /// A monitor that this thread holds goes when it is left; one that another holds, never.
+    /// A monitor that this thread holds is freed when it is left; one that another holds, never.
     fn drop(&mut self) {
-        let pointer = *self.0.get_mut();
-        // SAFETY: it is null, or the box that `get` made.
-        let Some(monitor) = (unsafe { pointer.as_ref() }) else { return };
+        // SAFETY: the borrow is exclusive, and the box outlives any thread's hold on it, as below.
+        let Some(monitor) = (unsafe { self.0.take() }) else { return };
         if !matches!(monitor.try_lock(), Err(TryLockError::WouldBlock)) {
-            // SAFETY: its object is gone, and no thread holds it.
-            return drop(unsafe { Box::from_raw(pointer) });
+            return;
         }
         let mut all = Thread::current().locals.monitors.0.borrow_mut();
-        if let Some(held) = all.iter_mut().find(|held| ptr::eq(held.monitor, pointer)) {
-            // SAFETY: its object is gone, so only this entry leads to it.
-            held.orphan = Some(unsafe { Box::from_raw(pointer) });
+        match all.iter_mut().find(|held| ptr::eq(held.monitor, &*monitor)) {
+            Some(held) => held.orphan = Some(monitor),
+            None => mem::forget(monitor),
         }
     }
 }
 
+/// Takes the lock of `object`, which `monitor` belongs to.
 #[inline]
-pub fn enter(object: Object) {
-    let monitor = SideData::of(object).monitor.get();
+pub fn enter(object: Object, monitor: &'static LazyMonitor) {
+    let monitor = monitor.0.get_or_init(Box::default);
     let mut all = Thread::current().locals.monitors.0.borrow_mut();
     if let Some(held) = all.iter_mut().rfind(|held| ptr::eq(held.monitor, monitor)) {
         held.depth += 1;

@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Strong, instance};
+use super::birth;
+use super::strong::Strong;
 use crate::abi::{Class, Id, Object};
 use crate::sys::Result;
 
@@ -22,24 +23,29 @@ pub struct Native<T> {
 impl<T: Payload> Native<T> {
     #[inline]
     pub fn create(value: T) -> Result<Strong> {
-        Self::create_in_place(|| value).map(|(object, _)| object)
+        Self::create_in_place(|| value)
     }
 
     /// Spares a large value from being moved.
     #[inline(always)]
-    pub fn create_in_place<'a>(make: impl FnOnce() -> T) -> Result<(Strong, &'a T)> {
-        let object = instance::allocate_unzeroed(T::class(), size_of::<Self>())?;
-        // SAFETY: the class's instances have this layout.
-        Ok((Strong::adopt(object), unsafe { Native::write(object, make) }))
+    pub fn create_in_place(make: impl FnOnce() -> T) -> Result<Strong> {
+        // SAFETY: the new object has this layout, is filled in at once, and brings one reference.
+        unsafe {
+            let object = birth::allocate_unzeroed(T::class(), size_of::<Self>())?;
+            Native::write(object, make);
+            Ok(Strong::adopt(object))
+        }
     }
 
+    /// # Safety
+    /// The object must have this layout, and no state that is in use.
     #[inline(always)]
-    unsafe fn write<'a>(object: Object, make: impl FnOnce() -> T) -> &'a T {
+    unsafe fn write(object: Object, make: impl FnOnce() -> T) {
         let native = object.as_ptr::<Self>();
-        // SAFETY: the caller's promise.
+        // SAFETY: the object has these fields.
         unsafe {
             (&raw mut (*native).owner).write(Some(object));
-            (*native).value.write(make())
+            (*native).value.write(make());
         }
     }
 
@@ -50,7 +56,8 @@ impl<T: Payload> Native<T> {
 
     /// The state, if the object is of the right class and has been given one.
     #[inline]
-    pub fn get<'a>(object: Object) -> Option<&'a T> {
+    pub fn get(object: &Object) -> Option<&T> {
+        let object = *object;
         // SAFETY: the class gives the layout, and the owner shows that the value was written.
         unsafe {
             let native = Self::has_layout(object).then(|| &*object.as_ptr::<Self>())?;
@@ -59,26 +66,34 @@ impl<T: Payload> Native<T> {
     }
 
     /// # Safety
-    /// The object must have been made with such a state.
+    /// The object must have been made with such a state, and must outlive the result.
     #[inline(always)]
     pub unsafe fn get_unchecked<'a>(object: Object) -> &'a T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object has this layout, and its value was written.
         unsafe { (*object.as_ptr::<Self>()).value.assume_init_ref() }
     }
 
     /// For an `init` method.
-    pub fn set(object: Object, value: T) {
-        Self::clear(object);
-        if Self::has_layout(object) {
-            // SAFETY: the class gives the layout.
-            unsafe { Native::write(object, || value) };
+    ///
+    /// # Safety
+    /// No reference to an earlier state may be in use.
+    pub unsafe fn set(object: Object, value: T) {
+        // SAFETY: the old state is not in use, and the class gives the layout.
+        unsafe {
+            Self::clear(object);
+            if Self::has_layout(object) {
+                Native::write(object, || value);
+            }
         }
     }
 
     /// For `.cxx_destruct`.
+    ///
+    /// # Safety
+    /// No reference to the state may be in use.
     #[inline]
-    pub fn clear(object: Object) {
-        if Self::get(object).is_some() {
+    pub unsafe fn clear(object: Object) {
+        if Self::get(&object).is_some() {
             // SAFETY: the value was written, and is not read again once the owner is gone.
             unsafe {
                 let native = &mut *object.as_ptr::<Self>();

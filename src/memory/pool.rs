@@ -1,117 +1,159 @@
-//! Autorelease pools: one stack of objects for each thread. A pool is a depth in that stack.
+//! Autorelease pools: one stack of objects for each thread. A pool is a depth in that stack. If the
+//! Foundation has pools of its own, they are used instead.
 
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::ptr;
 
-use super::FoundationPools;
-use super::strong::{self, inline_count};
+use super::death::release;
+use super::retain::{inline_count, is_immortal, overrides_counting, retain};
 use crate::abi::{Id, Object};
-use crate::arch;
+use crate::dispatch::send;
+use crate::foundation;
+use crate::selector::known;
 use crate::sys::Thread;
 
 /// A stack that has held more gives the memory back once it is mostly empty.
-const KEPT_CAPACITY: usize = 16 * 1024;
+const RESTING_CAPACITY: usize = 16 * 1024;
+
+/// Set in a token that is a Foundation's pool. A thread may still hold tokens that are depths.
+const IS_FOUNDATION_POOL: usize = 1 << (usize::BITS - 1);
 
 #[derive(Default)]
 pub struct Pools {
+    /// Each entry owns a reference.
     objects: UnsafeCell<Vec<Object>>,
-    /// Where the function that put the top object there was returning to, if it said so.
-    offered_to: Cell<usize>,
+    /// If the top object is a function's result, the address that the function returned to.
+    pub(super) result_returned_to: Cell<usize>,
 }
 
 impl Pools {
     #[inline]
-    fn current() -> &'static Pools {
+    pub(super) fn current() -> &'static Pools {
         &Thread::current().locals.pools
     }
 
-    /// `work` must run none of the program's code.
+    /// # Safety
+    /// `work` must run none of the program's code, and each object that it adds must bring a
+    /// reference.
     #[inline]
-    fn with<T>(&self, work: impl FnOnce(&mut Vec<Object>) -> T) -> T {
+    pub(super) unsafe fn with<T>(&self, work: impl FnOnce(&mut Vec<Object>) -> T) -> T {
         // SAFETY: only this thread comes here, and not again until `work` returns.
         work(unsafe { &mut *self.objects.get() })
     }
 
+    #[inline]
+    fn depth(&self) -> usize {
+        // SAFETY: this only reads.
+        unsafe { self.with(|all| all.len()) }
+    }
+
     /// Releases all above `depth`, and all that their deallocation adds.
     pub fn drain(&self, depth: usize) {
-        self.offered_to.set(0);
-        while let Some(object) = self.with(|all| if all.len() > depth { all.pop() } else { None }) {
-            strong::release(object);
-        }
-        self.with(|all| {
-            if all.capacity() > KEPT_CAPACITY && all.len() < all.capacity() / 4 {
-                all.shrink_to(KEPT_CAPACITY.max(all.len() * 2));
+        self.result_returned_to.set(0);
+        // SAFETY: each entry owned a reference, and is released only after it has left the stack.
+        unsafe {
+            while let Some(object) =
+                self.with(|all| if all.len() > depth { all.pop() } else { None })
+            {
+                release(object);
             }
-        });
+            self.with(|all| {
+                if all.capacity() > RESTING_CAPACITY && all.len() < all.capacity() / 4 {
+                    all.shrink_to(RESTING_CAPACITY.max(all.len() * 2));
+                }
+            });
+        }
     }
-}
-
-#[inline]
-pub fn add(object: Object) {
-    if let Some(pools) = FoundationPools::in_use() {
-        return pools.add(object);
-    }
-    Pools::current().with(|all| all.push(object));
 }
 
 /// Gives a token that is never null.
 #[inline]
 pub fn push() -> *mut c_void {
-    if let Some(pools) = FoundationPools::in_use() {
-        return pools.push();
+    match foundation::current().pools {
+        Some(pools) => ptr::with_exposed_provenance_mut(
+            pools.push().map_or(0, Object::address) | IS_FOUNDATION_POOL,
+        ),
+        None => ptr::without_provenance_mut(Pools::current().depth() + 1),
     }
-    ptr::without_provenance_mut(Pools::current().with(|all| all.len()) + 1)
 }
 
+/// # Safety
+/// The token must be null or from `push` on this thread, and must not have been popped.
 #[inline]
-pub fn pop(token: *mut c_void) {
-    if FoundationPools::gave(token) {
-        FoundationPools::pop(token);
-    } else if let Some(depth) = token.addr().checked_sub(1) {
-        Pools::current().drain(depth);
+pub unsafe fn pop(token: *mut c_void) {
+    if token.addr() & IS_FOUNDATION_POOL == 0 {
+        return token.addr().checked_sub(1).into_iter().for_each(|it| Pools::current().drain(it));
     }
+    // SAFETY: `push` made the token from one of the Foundation's pools, or from nil.
+    unsafe {
+        let pool = Object::from_ptr(token.map_addr(|address| address & !IS_FOUNDATION_POOL));
+        if let Some((pools, pool)) = foundation::current().pools.zip(pool) {
+            pools.pop(pool);
+        }
+    }
+}
+
+/// Runs `work` in a pool of its own. If `work` throws, the pool is left to the one around it.
+pub fn scoped(work: impl FnOnce()) {
+    let token = push();
+    work();
+    // SAFETY: the token is this thread's, and was given to nobody.
+    unsafe { pop(token) };
 }
 
 /// Whether all that was added since the token was given has been taken out.
 pub fn is_gone(token: *mut c_void) -> bool {
-    Pools::current().with(|all| all.len()) < token.addr()
+    Pools::current().depth() < token.addr()
 }
 
-/// Autoreleases a function's result, in a way that its caller can undo.
-pub extern "C-unwind" fn offer_result(object: Id, return_address: usize) -> Id {
-    let object = object?;
-    if inline_count(object).is_none() || FoundationPools::in_use().is_some() {
-        return strong::autorelease(object);
+/// # Safety
+/// The caller must own a reference, which passes to the innermost pool.
+#[inline]
+unsafe fn add(object: Object) {
+    // SAFETY: the object brings the caller's reference.
+    unsafe {
+        match foundation::current().pools {
+            Some(pools) => pools.add(object),
+            None => Pools::current().with(|all| all.push(object)),
+        }
     }
-    let pools = Pools::current();
-    pools.with(|all| all.push(object));
-    pools.offered_to.set(return_address);
+}
+
+/// # Safety
+/// The caller must own a reference, which passes to the innermost pool.
+#[inline]
+pub unsafe fn autorelease(object: Object) -> Id {
+    // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
+    unsafe {
+        if overrides_counting(object) {
+            send(object, known::AUTORELEASE, ())
+        } else {
+            root_autorelease(object)
+        }
+    }
+}
+
+/// What `NSObject`'s `autorelease` does.
+///
+/// # Safety
+/// The caller must own a reference, which passes to the innermost pool.
+#[inline]
+pub unsafe fn root_autorelease(object: Object) -> Id {
+    if !is_immortal(object) {
+        // SAFETY: the caller's reference passes on.
+        unsafe { add(object) };
+    }
     Some(object)
 }
 
-/// Takes the pool's reference if the call just before this one offered it. The addresses prove that
-/// no code ran in between, which might rely on the pool to keep the object alive.
 #[inline]
-fn take_offer(object: Object, return_address: usize) -> bool {
-    let pools = Pools::current();
-    // SAFETY: both are return addresses, or the first is zero.
-    let is_next_call = unsafe { arch::is_next_call(pools.offered_to.take(), return_address) };
-    is_next_call && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
-}
-
-pub extern "C-unwind" fn retain_and_offer_result(object: Id, return_address: usize) -> Id {
-    offer_result(object.and_then(strong::retain), return_address)
-}
-
-pub extern "C-unwind" fn retain_result(object: Id, return_address: usize) -> Id {
-    if take_offer(object?, return_address) { object } else { strong::retain(object?) }
-}
-
-/// For a caller that does not want to own the result.
-pub extern "C-unwind" fn discard_result(object: Id, return_address: usize) -> Id {
-    if take_offer(object?, return_address) {
-        strong::release(object?);
+pub fn retain_and_autorelease(object: Object) -> Id {
+    // SAFETY: the pool gets the reference that is added here.
+    unsafe {
+        let Some(count) = inline_count(object) else { return autorelease(retain(object)?) };
+        count.increment();
+        add(object);
     }
-    object
+    Some(object)
 }

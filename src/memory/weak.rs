@@ -1,61 +1,28 @@
 //! Zeroing weak references.
 //!
-//! The variable is its own lock: whoever uses it swaps in a marker, and puts a value back when
-//! done. An object is not freed until every variable that points at it has been cleared, which
-//! cannot happen to a locked one, so the holder of a variable may touch its object. The order is
-//! variable, then the object's list of referrers; a dying object, which goes the other way, only
-//! tries, and lets go of its list before it tries again.
+//! A variable is its own lock: whoever uses it swaps in `LOCKED`, and puts a value back when done.
+//! An object is not freed until every variable that points at it has been cleared, and a locked
+//! one cannot be cleared. So whoever holds a variable may touch its object.
+//!
+//! A thread locks a variable first, and then the object's list of referrers. A dying object needs
+//! them the other way round, so it only tries each variable, and unlocks its list between tries.
 
 use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::strong::{self, inline_count};
-use super::{SideData, foreign};
+use super::retain::{inline_count, is_dying, is_immortal, retain, root_try_retain};
+use super::side_data::SideData;
 use crate::abi::{Bool, ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
+use crate::foundation;
+use crate::model::{self, Ownership};
 use crate::selector::{Selector, known};
-use crate::sys::Set;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
 
 /// Neither nil, nor a tagged value, nor any object's address.
 const LOCKED: usize = 8;
-
-/// The addresses of the variables that point at an object. Most objects have few.
-#[derive(Default)]
-pub struct Referrers {
-    /// Zero where there is room.
-    few: [usize; 4],
-    more: Option<Box<Set<usize>>>,
-}
-
-impl Referrers {
-    #[inline]
-    fn insert(&mut self, address: usize) {
-        match self.few.iter_mut().find(|place| **place == 0) {
-            Some(place) => *place = address,
-            None => _ = self.more.get_or_insert_default().insert(address),
-        }
-    }
-
-    #[inline]
-    fn remove(&mut self, address: &usize) {
-        match self.few.iter_mut().find(|place| *place == address) {
-            Some(place) => *place = 0,
-            None => _ = self.more.as_mut().map(|more| more.remove(address)),
-        }
-    }
-
-    fn retain(&mut self, keep: impl Fn(&usize) -> bool) {
-        self.few.iter_mut().filter(|place| **place != 0 && !keep(place)).for_each(|it| *it = 0);
-        self.more.iter_mut().for_each(|more| more.retain(&keep));
-    }
-
-    fn is_empty(&self) -> bool {
-        self.few == [0; 4] && self.more.as_ref().is_none_or(|more| more.is_empty())
-    }
-}
 
 /// A `__weak` variable.
 #[repr(transparent)]
@@ -73,7 +40,7 @@ impl Locked<'_> {
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
         if let Some(old) = self.value.take().filter(|&old| is_tracked(old)) {
-            SideData::find(old).inspect(|extra| extra.referrers.lock().remove(&address));
+            SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
         }
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
             SideData::of(new).referrers.lock().insert(address);
@@ -157,40 +124,43 @@ impl Weak {
     }
 }
 
-/// A class can be disposed of; nothing else that is immortal ever goes.
+/// Whether the object can go away. Of the immortal objects only a class made at run time can.
 fn is_tracked(object: Object) -> bool {
-    !strong::is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
+    !is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
 }
 
-/// The answer of a class that has its own say about weak references.
+/// Sends `allowsWeakReference` or `retainWeakReference`, if the class overrides either.
 fn ask(object: Object, question: Selector) -> Option<bool> {
     let class = object.class();
-    let has_say =
+    let is_overridden =
         class.traits().contains(ClassFlags::CUSTOM_WEAK) && find_method(class, question).is_some();
-    // SAFETY: that is the type of both questions.
-    has_say.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
+    // SAFETY: both questions take no arguments and return a BOOL.
+    is_overridden.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
 }
 
 fn allows_weak_reference(object: Object) -> bool {
     if is_tracked(object) && object.class().traits().contains(ClassFlags::SELF_COUNTING) {
-        foreign::guard_releases(object.class());
+        let lifetimes = foundation::current().lifetimes;
+        lifetimes.inspect(|lifetimes| lifetimes.prepare_for_weak_references(object.class()));
     }
-    !strong::is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
+    !is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
 }
 
 #[cold]
 fn try_retain(object: Object) -> bool {
     ask(object, known::RETAIN_WEAK_REFERENCE).unwrap_or_else(|| {
-        if object.class().traits().contains(ClassFlags::SELF_COUNTING) {
-            foreign::try_retain(object)
-        } else {
-            strong::root_try_retain(object)
+        match foundation::current().lifetimes {
+            _ if !object.class().traits().contains(ClassFlags::SELF_COUNTING) => {
+                root_try_retain(object)
+            }
+            Some(lifetimes) => lifetimes.try_retain(object),
+            None => !is_dying(object) && retain(object).is_some(),
         }
     })
 }
 
 /// Sets every variable that points at a dying object to nil.
-pub(super) fn clear_referrers(extra: &SideData, object: Object) {
+pub(super) fn clear_referrers(side_data: &SideData, object: Object) {
     let is_busy = |&address: &usize| {
         // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
         let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };
@@ -198,8 +168,18 @@ pub(super) fn clear_referrers(extra: &SideData, object: Object) {
         variable.0.compare_exchange(object.address(), 0, AcqRel, Acquire) == Err(LOCKED)
     };
     spin_until(|| {
-        let mut referrers = extra.referrers.lock();
+        let mut referrers = side_data.referrers.lock();
         referrers.retain(is_busy);
         referrers.is_empty()
     });
+}
+
+/// Ends the weak variables that the layouts of a dying object's classes list.
+#[cold]
+pub(super) fn destroy_layout_variables(object: Object) {
+    let offsets = object.class().layout_offsets(&mut model::lock(), Ownership::Weak);
+    for offset in offsets {
+        // SAFETY: a weak layout lists only words inside the object that are weak variables.
+        unsafe { &*object.as_ptr::<Weak>().byte_add(offset) }.store(None);
+    }
 }

@@ -4,18 +4,10 @@
 use std::ffi::CString;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Ivar, Locked, MethodSpec, MethodTable, Properties, Property, Protocol, observer};
+use super::{Ivar, Locked, MethodSpec, MethodTable, Properties, Property, Protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::seam;
-use crate::sys::{HASHER, Lock, Set};
-
-/// The addresses of the classes that have data. No other lock is taken under this one.
-pub(super) static IN_USE: Lock<Set<usize>> = Lock::new(Set::with_hasher(HASHER));
-
-/// Whether a word that may be anything is a class that has been used. It is not followed.
-pub fn is_class_in_use(address: usize) -> bool {
-    IN_USE.lock().contains(&address)
-}
+use crate::sys::Set;
 
 #[derive(Default)]
 pub struct ClassData {
@@ -46,16 +38,16 @@ pub struct Members {
 
 impl Class {
     #[inline]
-    pub fn data(self, lock: &mut Locked) -> &mut ClassData {
+    pub(crate) fn data(self, lock: &mut Locked) -> &mut ClassData {
         if !self.has_data() {
             self.realize(lock);
         }
-        // SAFETY: `realize` put it there, and the lock stays borrowed.
+        // SAFETY: `realize` stored a box of this type, and the borrowed lock excludes other users.
         unsafe { &mut *self.0.data.load(Relaxed).cast() }
     }
 
     #[inline]
-    pub fn has_data(self) -> bool {
+    pub(crate) fn has_data(self) -> bool {
         !self.0.data.load(Relaxed).is_null()
     }
 
@@ -64,20 +56,18 @@ impl Class {
         let pending: Vec<Class> = self.ancestry().take_while(|class| !class.has_data()).collect();
         for &class in pending.iter().rev() {
             class.0.data.store(Box::into_raw(Box::<ClassData>::default()).cast(), Relaxed);
-            if !class.is_meta() {
-                IN_USE.lock().insert(class.as_ptr().addr());
-            }
             if let Some(superclass) = class.superclass() {
                 superclass.data(lock).subclasses.insert(class);
             }
             if class.is(ClassFlags::COMPILED) {
                 let members = seam::compiled_members(lock, class);
-                class.take_members(lock, members);
+                class.add_members(lock, members);
             }
         }
     }
 
-    fn take_members(self, lock: &mut Locked, members: Members) {
+    /// The methods take the place of any that the class has of the same name.
+    pub(crate) fn add_members(self, lock: &mut Locked, members: Members) {
         let data = self.data(lock);
         data.methods.reserve(members.methods.len());
         for spec in members.methods.into_iter().rev() {
@@ -86,19 +76,5 @@ impl Class {
         data.ivars.extend(members.ivars.into_iter().map(Box::new));
         members.properties.into_iter().rev().for_each(|property| data.properties.add(property));
         data.protocols.splice(0..0, members.protocols);
-    }
-
-    /// Adds one side of a category. Its methods take the place of the class's own.
-    pub fn attach_category(self, members: impl FnOnce(&mut Locked) -> Members) {
-        let mut lock = super::lock();
-        let members = members(&mut lock);
-        let count = members.methods.len();
-        self.take_members(&mut lock, members);
-        let added: Vec<_> = self.data(&mut lock).methods.newest_first().take(count).collect();
-        for method in &added {
-            seam::method_added(&mut lock, self, method.selector());
-        }
-        drop(lock);
-        added.into_iter().for_each(observer::method_added);
     }
 }

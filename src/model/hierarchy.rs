@@ -8,12 +8,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Locked;
 use crate::abi::Class;
-use crate::seam;
 use crate::sys::{Result, refuse};
 
 impl Class {
     /// Joins a class to its metaclass, and both to the tree.
-    pub fn link(self, metaclass: Class, superclass: Option<Class>) {
+    pub(crate) fn link(self, metaclass: Class, superclass: Option<Class>) {
         let meta_super = superclass.map_or(self, Class::metaclass);
         let root_meta = superclass.map_or(metaclass, |_| meta_super.metaclass());
         self.0.isa.store(metaclass.as_ptr(), Release);
@@ -24,7 +23,7 @@ impl Class {
     }
 
     /// This class and every class in use below it, each before its subclasses.
-    pub fn subtree(self, lock: &mut Locked) -> SmallVec<[Class; 4]> {
+    pub(crate) fn subtree(self, lock: &mut Locked) -> SmallVec<[Class; 4]> {
         let mut classes: SmallVec<[Class; 4]> = smallvec![self];
         let mut next = 0;
         while let Some(&class) = classes.get(next) {
@@ -42,9 +41,8 @@ impl Class {
         }
     }
 
-    /// Gives the old superclass back.
-    pub fn set_superclass(self, new: Class) -> Result<Option<Class>> {
-        let lock = &mut super::lock();
+    /// Moves the class and its metaclass under `new`, and gives the old superclass back.
+    pub(crate) fn relink(self, lock: &mut Locked, new: Class) -> Result<Option<Class>> {
         let (old, metaclass) = (self.superclass(), self.metaclass());
         if self.is_meta() || new.is_meta() || metaclass.non_meta() != self {
             refuse!("a metaclass or a duplicate cannot take part in moving {self} under {new}");
@@ -61,8 +59,6 @@ impl Class {
         for below in metaclass.subtree(lock) {
             below.0.isa.store(metaclass.metaclass().as_ptr(), Release);
         }
-        seam::moved(lock, self);
-        seam::moved(lock, metaclass);
         Ok(old)
     }
 }

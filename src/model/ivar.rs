@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Locked;
 use crate::abi::{Class, ClassFlags, Text};
-use crate::seam;
 use crate::sys::{Result, refuse};
 
 const WORD: usize = size_of::<usize>();
@@ -23,16 +22,16 @@ pub enum Ownership {
 
 #[derive(Clone)]
 pub struct Ivar {
-    pub name: Cow<'static, CStr>,
-    pub types: Text,
-    pub offset: usize,
+    pub(crate) name: Cow<'static, CStr>,
+    pub(crate) types: Text,
+    pub(crate) offset: usize,
     /// As the compiler recorded it.
-    pub ownership: Ownership,
+    pub(crate) ownership: Ownership,
 }
 
-/// The offsets that a layout marks. Each byte skips as many words as its high half says, then marks
+/// The offsets that a layout lists. Each byte skips as many words as its high half says, then lists
 /// as many as its low half, starting after the superclass's ivars.
-fn marked_offsets(class: Class, layout: Option<&CStr>) -> impl Iterator<Item = usize> {
+fn layout_words(class: Class, layout: Option<&CStr>) -> impl Iterator<Item = usize> {
     let mut next = class.superclass().map_or(0, Class::instance_size) / WORD;
     let runs = layout.map_or(&[][..], CStr::to_bytes).iter().flat_map(move |&run| {
         let start = next + usize::from(run >> 4);
@@ -43,7 +42,7 @@ fn marked_offsets(class: Class, layout: Option<&CStr>) -> impl Iterator<Item = u
 }
 
 impl Class {
-    pub fn add_ivar(
+    pub(crate) fn add_ivar(
         self,
         name: Text,
         size: usize,
@@ -55,7 +54,7 @@ impl Class {
         if self.is_meta() {
             refuse!("ivar {name} cannot be added to the metaclass of {self}");
         }
-        if self.is(ClassFlags::HAS_HEADERS | ClassFlags::HAS_IN_PLACE)
+        if self.is(ClassFlags::HAS_INSTANCES)
             || !self.data(lock).subclasses.iter().all(|c| c.is_meta())
         {
             refuse!("ivar {name} cannot be added to {self}, which has instances or subclasses");
@@ -70,8 +69,8 @@ impl Class {
         let Some(end) = offset.checked_add(size).filter(|&end| u32::try_from(end).is_ok()) else {
             refuse!("ivar {name} would make instances of {self} larger than 4 GiB");
         };
-        let types = lock.intern(types.map_or(c"", Text::as_c_str));
-        let name = name.as_c_str().to_owned().into();
+        let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
+        let name = name.c_str().to_owned().into();
         let ivar = Ivar { name, types, offset, ownership: Ownership::Unknown };
         self.data(lock).ivars.push(Box::new(ivar));
         self.0.instance_size.store(end, Relaxed);
@@ -92,20 +91,20 @@ impl Class {
     }
 
     fn own_ivar(self, lock: &mut Locked, name: Text) -> Option<&'static Ivar> {
-        self.own_ivars(lock).find(|ivar| !ivar.name.is_empty() && *ivar.name == *name.as_c_str())
+        self.own_ivars(lock).find(|ivar| !ivar.name.is_empty() && *ivar.name == *name.c_str())
     }
 
-    pub fn ivars(self) -> Vec<&'static Ivar> {
+    pub(crate) fn ivars(self) -> Vec<&'static Ivar> {
         self.own_ivars(&mut super::lock()).collect()
     }
 
-    pub fn find_ivar(self, name: Text) -> Option<&'static Ivar> {
+    pub(crate) fn find_ivar(self, name: Text) -> Option<&'static Ivar> {
         let lock = &mut super::lock();
         self.ancestry().find_map(|class| class.own_ivar(lock, name))
     }
 
     /// How an instance of this class owns what `ivar` points at.
-    pub fn ownership_of(self, ivar: &Ivar) -> Ownership {
+    pub(crate) fn ownership_of(self, ivar: &Ivar) -> Ownership {
         if ivar.ownership != Ownership::Unknown {
             return ivar.ownership;
         }
@@ -117,23 +116,23 @@ impl Class {
         };
         let mut lock = super::lock();
         let data = class.data(&mut lock);
-        let marks = |layout: &Option<CString>| {
-            marked_offsets(class, layout.as_deref()).any(|o| o == ivar.offset)
+        let lists = |layout: &Option<CString>| {
+            layout_words(class, layout.as_deref()).any(|o| o == ivar.offset)
         };
-        if marks(&data.weak_layout) {
+        if lists(&data.weak_layout) {
             Ownership::Weak
-        } else if marks(&data.strong_layout) {
+        } else if lists(&data.strong_layout) {
             Ownership::Strong
         } else {
             Ownership::Unknown
         }
     }
 
-    /// The offsets that the strong or the weak layouts of this class and its superclasses mark.
-    pub fn layout_offsets(self, lock: &mut Locked, ownership: Ownership) -> Vec<usize> {
+    /// The offsets that the strong or the weak layouts of this class and its superclasses list.
+    pub(crate) fn layout_offsets(self, lock: &mut Locked, ownership: Ownership) -> Vec<usize> {
         let mut offsets = Vec::new();
         for class in self.ancestry() {
-            offsets.extend(marked_offsets(class, class.layout_slot(lock, ownership).as_deref()));
+            offsets.extend(layout_words(class, class.layout_slot(lock, ownership).as_deref()));
         }
         offsets
     }
@@ -143,17 +142,20 @@ impl Class {
         if ownership == Ownership::Weak { &mut data.weak_layout } else { &mut data.strong_layout }
     }
 
-    pub fn layout(self, ownership: Ownership) -> Option<Text> {
+    pub(crate) fn layout(self, ownership: Ownership) -> Option<Text> {
         let mut lock = super::lock();
         // SAFETY: a layout is fixed once its class is registered.
         self.layout_slot(&mut lock, ownership).as_deref().map(|text| unsafe { Text::borrow(text) })
     }
 
-    pub fn set_layout(self, ownership: Ownership, layout: Option<Text>) -> Result<()> {
-        let lock = &mut super::lock();
+    pub(crate) fn store_layout(
+        self,
+        lock: &mut Locked,
+        ownership: Ownership,
+        layout: Option<Text>,
+    ) -> Result<()> {
         self.require_under_construction("an ivar layout")?;
-        *self.layout_slot(lock, ownership) = layout.map(|text| text.as_c_str().to_owned());
-        seam::reshaped(lock, self);
+        *self.layout_slot(lock, ownership) = layout.map(|text| text.c_str().to_owned());
         Ok(())
     }
 }

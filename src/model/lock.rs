@@ -34,12 +34,16 @@ pub fn lock() -> Locked {
 impl Locked {
     /// A copy that lives for ever, shared with every other of the same text. For type encodings,
     /// of which a program has few.
-    pub fn intern(&mut self, text: &CStr) -> Text {
-        Text::new(self.strings.get(text).copied().unwrap_or_else(|| {
+    pub fn intern_c_str(&mut self, text: &CStr) -> &'static CStr {
+        self.strings.get(text).copied().unwrap_or_else(|| {
             let copy = &*Box::leak(Box::<CStr>::from(text));
             self.strings.insert(copy);
             copy
-        }))
+        })
+    }
+
+    pub fn intern(&mut self, text: &CStr) -> Text {
+        Text::new(self.intern_c_str(text))
     }
 
     /// Reclaims a replaced version once the lock is released, since that may run callers' code.

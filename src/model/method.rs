@@ -1,18 +1,18 @@
 //! Methods. Each is a cache entry, so changing its IMP is one store however many classes use it.
 
+use std::ffi::CStr;
 use std::hash::BuildHasher;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use hashbrown::HashTable;
 
-use super::{Locked, observer};
+use super::Locked;
 use crate::abi::{Class, Entry, EntryKind, Imp, Sel, Text};
-use crate::seam;
-use crate::selector::{Selector, SelectorFlags};
+use crate::selector::Selector;
+use crate::sys::HASHER;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
-use crate::sys::{HASHER, Result, refuse};
 
 #[repr(C)]
 pub struct MethodRecord {
@@ -44,23 +44,23 @@ pub struct MethodSpec {
 impl Method {
     /// The method that a cache entry is, if it is one.
     #[inline]
-    pub fn from_entry(entry: &'static Entry) -> Option<Method> {
+    pub(crate) fn from_entry(entry: &'static Entry) -> Option<Method> {
         // SAFETY: an entry of this kind is the start of a method record.
         (entry.kind == EntryKind::Method).then(|| Method(unsafe { &*entry.as_ptr().cast() }))
     }
 
     #[inline]
-    pub fn entry(self) -> &'static Entry {
+    pub(crate) fn entry(self) -> &'static Entry {
         &self.0.entry
     }
 
     #[inline]
-    pub fn selector(self) -> Selector {
+    pub(crate) fn selector(self) -> Selector {
         Sel(&self.entry().selector).canonical()
     }
 
     /// The selector that callers are given.
-    pub fn name(self) -> Sel {
+    pub(crate) fn name(self) -> Sel {
         if self.is(MethodKind::TypedName) {
             Sel(&self.entry().selector)
         } else {
@@ -68,94 +68,63 @@ impl Method {
         }
     }
 
-    pub fn types(self) -> Text {
+    pub(crate) fn types(self) -> Text {
         self.entry().selector.types.unwrap_or(Text::new(c""))
     }
 
+    pub(crate) fn types_c_str(self) -> &'static CStr {
+        // SAFETY: a method's types are interned, or in an image that is never unloaded.
+        unsafe { self.types().into_static() }
+    }
+
     #[inline]
-    pub fn imp(self) -> Imp {
+    pub(crate) fn imp(self) -> Imp {
         self.entry().imp()
     }
 
-    pub fn owner(self) -> Class {
+    pub(crate) fn owner(self) -> Class {
         self.0.owner
     }
 
-    pub fn is(self, kind: MethodKind) -> bool {
+    pub(crate) fn is(self, kind: MethodKind) -> bool {
         self.entry().flags.load(Relaxed) == kind as u8
     }
 
-    /// Gives the old IMP back.
-    #[inline]
-    pub fn set_imp(self, imp: Imp) -> Imp {
-        let selector = self.selector();
-        if selector.is(SelectorFlags::LAYERED) || selector.is(SelectorFlags::AFFECTS_TRAITS) {
-            return self.set_imp_locked(&mut super::lock(), imp);
-        }
-        self.claim().replace(imp)
-    }
-
-    pub fn set_imp_locked(self, lock: &mut Locked, imp: Imp) -> Imp {
-        let old = self.claim().replace(self.as_own(imp));
-        self.imp_changed(lock);
-        old
-    }
-
-    pub fn exchange_imps(self, other: Method) {
-        let lock = &mut super::lock();
-        if self != other {
-            let (ours, theirs) = (self.claim(), other.claim());
-            ours.replace(self.as_own(theirs.replace(other.as_own(self.imp()))));
-            drop((ours, theirs));
-            self.imp_changed(lock);
-            other.imp_changed(lock);
-        }
-    }
-
-    fn as_own(self, imp: Imp) -> Imp {
-        if self.selector().is(SelectorFlags::LAYERED) {
-            seam::without_hooks(self, imp)
-        } else {
-            imp
-        }
-    }
-
-    fn imp_changed(self, lock: &mut Locked) {
-        if self.selector().is(SelectorFlags::AFFECTS_TRAITS) {
-            if self.is(MethodKind::Default) {
-                self.entry().flags.store(MethodKind::Ordinary as u8, Relaxed);
-            }
-            seam::reshaped(lock, self.owner());
+    /// The method has been given another IMP, so it is no longer the default.
+    pub(crate) fn end_default(self) {
+        if self.is(MethodKind::Default) {
+            self.entry().flags.store(MethodKind::Ordinary as u8, Relaxed);
         }
     }
 
     #[inline]
-    fn claim(self) -> Claim {
-        let (gate, is_imp_locked) = (Gate::enter(), &self.entry().is_imp_locked);
-        if is_imp_locked.swap(true, Acquire) {
-            spin_until(|| !is_imp_locked.swap(true, Acquire));
+    pub(crate) fn lock_imp(self) -> ImpGuard {
+        let (gate, is_locked) = (Gate::enter(), &self.entry().is_imp_locked);
+        if is_locked.swap(true, Acquire) {
+            spin_until(|| !is_locked.swap(true, Acquire));
         }
-        Claim { entry: self.entry(), _gate: gate }
+        ImpGuard { entry: self.entry(), _gate: gate }
     }
 }
 
 /// The sole right to change a method's IMP, so that an exchange loses no other change. Only the
-/// holder of the runtime lock has two.
-struct Claim {
+/// holder of the runtime lock may have two.
+pub struct ImpGuard {
     entry: &'static Entry,
     _gate: Gate,
 }
 
-impl Claim {
+impl ImpGuard {
+    /// Gives the old IMP back.
     #[inline]
-    fn replace(&self, imp: Imp) -> Imp {
+    pub fn replace(&self, imp: Imp) -> Imp {
         let old = self.entry.imp();
         self.entry.set_imp(imp);
         old
     }
 }
 
-impl Drop for Claim {
+impl Drop for ImpGuard {
     #[inline]
     fn drop(&mut self) {
         self.entry.is_imp_locked.store(false, Release);
@@ -231,58 +200,29 @@ impl Drop for MethodTable {
 
 impl Class {
     /// The method that this class has or inherits.
-    pub fn search(self, lock: &mut Locked, selector: Selector) -> Option<Method> {
+    pub(crate) fn search(self, lock: &mut Locked, selector: Selector) -> Option<Method> {
         self.ancestry().find_map(|class| class.data(lock).methods.find(selector))
     }
 
-    pub fn methods(self) -> Vec<Method> {
+    pub(crate) fn methods(self) -> Vec<Method> {
         self.data(&mut super::lock()).methods.newest_first().collect()
     }
 
-    pub fn add_method(self, selector: Selector, imp: Imp, types: Option<Text>) -> Result<()> {
-        if self.add_unless_present(selector, imp, types).is_some() {
-            refuse!("{} is already implemented", self.describe(selector));
-        }
-        Ok(())
-    }
-
-    /// Gives the old IMP back if the class itself had the method.
-    pub fn replace_method(self, selector: Selector, imp: Imp, types: Option<Text>) -> Option<Imp> {
-        self.add_unless_present(selector, imp, types).map(|method| method.set_imp(imp))
-    }
-
-    fn add_unless_present(
-        self,
-        selector: Selector,
-        imp: Imp,
-        types: Option<Text>,
-    ) -> Option<Method> {
-        let mut lock = super::lock();
-        if let Some(present) = self.data(&mut lock).methods.find(selector) {
-            return Some(present);
-        }
-        let added = self.add_method_locked(&mut lock, selector, imp, types);
-        drop(lock);
-        observer::method_added(added);
-        None
-    }
-
-    pub fn add_method_locked(
+    /// Stores a method. Caches and hooks are not told: `change::add_method` does that.
+    pub(crate) fn store_method(
         self,
         lock: &mut Locked,
         selector: Selector,
         imp: Imp,
         types: Option<Text>,
     ) -> Method {
-        let types = lock.intern(types.map_or(c"", Text::as_c_str));
+        let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
         let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
-        let method = self.data(lock).methods.add(self, spec);
-        seam::method_added(lock, self, selector);
-        method
+        self.data(lock).methods.add(self, spec)
     }
 
     /// `-[Class selector]`, or `+[Class selector]` for a metaclass.
-    pub fn describe(self, selector: Selector) -> String {
+    pub(crate) fn describe(self, selector: Selector) -> String {
         format!("{}[{} {selector}]", if self.is_meta() { '+' } else { '-' }, self.visible())
     }
 }

@@ -1,5 +1,9 @@
 //! Classes and what they hold. All of it changes under one lock, which no send takes on a hit.
+//!
+//! This module only stores. A change to a class that is in use goes through `dispatch` or `change`,
+//! which keep caches and hooks right.
 
+mod built_in;
 mod data;
 mod hierarchy;
 mod ivar;
@@ -11,6 +15,7 @@ mod property;
 mod protocol;
 pub mod registry;
 
+pub(crate) use built_in::*;
 pub use data::*;
 pub use ivar::*;
 pub use lock::*;

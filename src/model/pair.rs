@@ -1,10 +1,9 @@
-//! Class pairs made at run time: allocating, registering, duplicating and disposing of them.
+//! Class pairs made at run time: allocating, registering, duplicating and freeing them.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{ClassData, Locked, MethodKind, MethodSpec, observer, registry};
-use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAGGED_CLASSES, Text};
-use crate::seam;
+use crate::abi::{Class, ClassFlags, ClassRecord, TAGGED_CLASSES, Text};
 use crate::sys::{Result, refuse};
 
 const RECORD: usize = size_of::<ClassRecord>();
@@ -14,7 +13,7 @@ struct Owned(Class);
 
 impl Owned {
     fn new(name: Text, flags: ClassFlags, instance_size: usize, extra: usize) -> Result<Owned> {
-        let text = name.as_c_str().to_bytes_with_nul();
+        let text = name.c_str().to_bytes_with_nul();
         // SAFETY: the record and the name are written inside the allocation, if there is one.
         unsafe {
             let start = libc::calloc(1, extra.saturating_add(RECORD + text.len())).cast::<u8>();
@@ -29,7 +28,7 @@ impl Owned {
         }
     }
 
-    fn keep(self) -> Class {
+    fn into_class(self) -> Class {
         std::mem::ManuallyDrop::new(self).0
     }
 }
@@ -37,22 +36,14 @@ impl Owned {
 impl Drop for Owned {
     fn drop(&mut self) {
         let data = self.0.0.data.load(Relaxed).cast::<ClassData>();
-        super::data::IN_USE.lock().remove(&self.0.as_ptr().addr());
         // SAFETY: nothing links to the class any more, and its data came from a box.
         unsafe {
-            seam::free_caches(self.0);
             if !data.is_null() {
                 drop(Box::from_raw(data));
             }
             libc::free(self.0.as_ptr().cast());
         }
     }
-}
-
-/// Programs name their own strings, errors and roots as they please; but nearly every class
-/// descends from `NSObject`.
-fn gives_way(built_in: Class) -> bool {
-    built_in != seam::NS_OBJECT.class()
 }
 
 pub fn allocate(superclass: Option<Class>, name: Text, extra: usize) -> Result<Class> {
@@ -73,11 +64,11 @@ pub fn allocate_locked(
     let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra)?;
     class.0.link(metaclass.0, superclass);
     class.0.require_alignment(superclass.map_or(0, Class::alignment_log2));
-    registry::take_name(class.0, gives_way)?;
+    registry::reserve_name(class.0)?;
     // A superclass that is disposed of must know of all its subclasses.
     class.0.data(lock);
-    metaclass.keep().data(lock);
-    Ok(class.keep())
+    metaclass.into_class().data(lock);
+    Ok(class.into_class())
 }
 
 pub fn register(class: Class) -> Result<()> {
@@ -104,8 +95,8 @@ pub fn duplicate(original: Class, name: Text, extra: usize) -> Result<Class> {
     }
     copy.0.version.store(original.version.load(Relaxed), Relaxed);
     copy.0.require_alignment(original.alignment_log2());
-    registry::take_name(copy.0, gives_way)?;
-    let copy = copy.keep();
+    registry::reserve_name(copy.0)?;
+    let copy = copy.into_class();
     copy_members(&mut lock, original, copy);
     original.metaclass().data(&mut lock).duplicates += 1;
     copy.set(ClassFlags::REGISTERED);
@@ -132,31 +123,28 @@ fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     }
 }
 
-pub fn dispose(class: Class) -> Result<()> {
-    let hidden = check_disposable(&mut super::lock(), class)?;
-    hidden.into_iter().try_for_each(dispose)?;
-
+/// The records that go with a class: a duplicate has no metaclass of its own.
+pub fn records(class: Class) -> impl Iterator<Item = Class> {
     let metaclass = class.metaclass();
-    let is_duplicate = metaclass.non_meta() != class;
-    let owned: &[Class] = if is_duplicate { &[class] } else { &[class, metaclass] };
-    owned.iter().for_each(|&side| seam::drop_attachments(Object::from(side)));
-    registry::give_up_name(class);
-    seam::forget_attempt(class);
-    let mut lock = super::lock();
-    if is_duplicate {
-        metaclass.data(&mut lock).duplicates -= 1;
-    }
-    for &side in owned {
-        seam::class_disposed(&mut lock, side);
-        side.detach(&mut lock);
-    }
-    drop(lock);
-    owned.iter().for_each(|&side| drop(Owned(side)));
-    Ok(())
+    std::iter::once(class).chain((metaclass.non_meta() == class).then_some(metaclass))
 }
 
-/// Gives the hidden subclass that must go first, if there is one.
-fn check_disposable(lock: &mut Locked, class: Class) -> Result<Option<Class>> {
+/// Takes the class out of the tree.
+pub fn unlink(lock: &mut Locked, class: Class) {
+    if class.metaclass().non_meta() != class {
+        class.metaclass().data(lock).duplicates -= 1;
+    }
+    records(class).for_each(|side| side.detach(lock));
+}
+
+/// # Safety
+/// The class must have been made at run time and unlinked, and must not be used again.
+pub unsafe fn free(class: Class) {
+    records(class).for_each(|side| drop(Owned(side)));
+}
+
+/// Refuses a class that cannot be disposed of. Gives the hidden subclass that must go first, if any.
+pub fn check_disposable(lock: &mut Locked, class: Class) -> Result<Option<Class>> {
     let metaclass = class.metaclass();
     if class.is(ClassFlags::META | ClassFlags::COMPILED) {
         refuse!("{class} cannot be disposed of: it is not a class made at run time");

@@ -10,13 +10,12 @@ use crate::encoding::property::{self, Attribute};
 use crate::sys::{Result, refuse};
 
 pub struct Property {
-    pub name: Cow<'static, CStr>,
-    attributes: Guarded<Text>,
+    pub(crate) name: Cow<'static, CStr>,
+    attributes: Guarded<&'static CStr>,
 }
 
 impl Property {
-    /// The attributes must live for ever.
-    pub fn new(name: Cow<'static, CStr>, attributes: Text) -> Property {
+    pub(crate) fn new(name: Cow<'static, CStr>, attributes: &'static CStr) -> Property {
         Property { name, attributes: Guarded::new(attributes) }
     }
 
@@ -26,20 +25,23 @@ impl Property {
         attributes: &[Attribute],
     ) -> Property {
         let text = CString::new(property::format(attributes)).unwrap_or_default();
-        Property::new(name.as_c_str().to_owned().into(), lock.intern(&text))
+        Property::new(name.c_str().to_owned().into(), lock.intern_c_str(&text))
     }
 
-    pub fn attributes(&self) -> Text {
-        *self.attributes.open(&mut super::lock())
+    pub(crate) fn attributes(&self) -> &'static CStr {
+        self.attributes.open(&mut super::lock())
     }
 
-    pub fn attribute(&self, name: Text) -> Option<&'static [u8]> {
-        let attributes = property::parse(self.attributes().bytes());
-        attributes.iter().find(|attribute| attribute.name == name.bytes()).map(|a| a.value)
+    pub(crate) fn parsed_attributes(&self) -> Vec<Attribute<'static>> {
+        property::parse(self.attributes().to_bytes())
+    }
+
+    pub(crate) fn attribute(&self, name: Text) -> Option<&'static [u8]> {
+        self.parsed_attributes().iter().find(|it| it.name == name.bytes()).map(|it| it.value)
     }
 
     pub(super) fn duplicate(&self, lock: &mut Locked) -> Property {
-        Property::new(self.name.clone(), *self.attributes.open(lock))
+        Property::new(self.name.clone(), self.attributes.open(lock))
     }
 }
 
@@ -60,16 +62,16 @@ impl Properties {
     }
 
     pub fn find(&self, name: Text) -> Option<&'static Property> {
-        self.iter().rev().find(|property| *property.name == *name.as_c_str())
+        self.iter().rev().find(|property| *property.name == *name.c_str())
     }
 }
 
 impl Class {
-    pub fn properties(self) -> Vec<&'static Property> {
+    pub(crate) fn properties(self) -> Vec<&'static Property> {
         self.data(&mut super::lock()).properties.iter().rev().collect()
     }
 
-    pub fn find_property(self, name: Text) -> Option<&'static Property> {
+    pub(crate) fn find_property(self, name: Text) -> Option<&'static Property> {
         self.search_property(&mut super::lock(), name)
     }
 
@@ -77,7 +79,7 @@ impl Class {
         self.ancestry().find_map(|class| class.data(lock).properties.find(name))
     }
 
-    pub fn add_property(self, name: Text, attributes: &[Attribute]) -> Result<()> {
+    pub(crate) fn add_property(self, name: Text, attributes: &[Attribute]) -> Result<()> {
         let lock = &mut super::lock();
         if self.search_property(lock, name).is_some() {
             refuse!("class {self} already has a property named {name}");
@@ -88,7 +90,7 @@ impl Class {
     }
 
     /// Changes the class's own property, or gives it one.
-    pub fn replace_property(self, name: Text, attributes: &[Attribute]) {
+    pub(crate) fn replace_property(self, name: Text, attributes: &[Attribute]) {
         let lock = &mut super::lock();
         let new = Property::from_attributes(lock, name, attributes);
         match self.data(lock).properties.find(name) {

@@ -1,13 +1,11 @@
 //! Protocols. Compilers emit a copy in each image or object file, so two protocols of one name are
-//! the same protocol, and the first to be registered speaks for all.
+//! the same protocol, and have the contents of the first to be registered.
 
-use std::ffi::CStr;
 use std::fmt;
 
-use super::{Guarded, Locked, Properties, Property};
+use super::{Guarded, Locked, Properties, Property, built_in_class};
 use crate::abi::{Class, Object, Sel, Text};
 use crate::encoding::property::Attribute;
-use crate::seam;
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map, Result, Set, refuse};
 
@@ -18,9 +16,11 @@ pub struct ProtocolRecord {
     pub name: Text,
 }
 
+built_in_class!(PROTOCOL, exported "Protocol", size_of::<ProtocolRecord>(), IMMORTAL, PROTOCOL);
+
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Protocol(pub &'static ProtocolRecord);
+pub struct Protocol(pub(crate) &'static ProtocolRecord);
 
 /// One of a protocol's four groups of members.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,14 +47,14 @@ pub struct ProtocolData {
     pub adopted: Vec<Protocol>,
     pub methods: [Vec<MethodDescription>; 4],
     pub properties: [Properties; 4],
-    /// Where clang gave them: the methods' types, with class names and block signatures.
+    /// Where the compiler gave them: the methods' types, with class names and block signatures.
     pub extended_types: [Vec<Option<Text>>; 4],
     /// A compiler's account of the protocol is preferred to the runtime's own.
     pub is_built_in: bool,
 }
 
 struct Protocols {
-    registered: Map<&'static CStr, (Protocol, ProtocolData)>,
+    registered: Map<Text, (Protocol, ProtocolData)>,
     under_construction: Map<Object, ProtocolData>,
 }
 
@@ -65,7 +65,7 @@ static PROTOCOLS: Guarded<Protocols> = Guarded::new(Protocols {
 
 impl Protocols {
     fn data(&self, protocol: Protocol) -> Option<&ProtocolData> {
-        let registered = || self.registered.get(protocol.name().as_c_str()).map(|(_, data)| data);
+        let registered = || self.registered.get(&protocol.name()).map(|(_, data)| data);
         self.under_construction.get(&protocol.object()).or_else(registered)
     }
 
@@ -98,55 +98,54 @@ fn with_protocols<T>(work: impl FnOnce(&mut Protocols) -> T) -> T {
 }
 
 impl Protocol {
-    pub fn name(self) -> Text {
+    pub(crate) fn name(self) -> Text {
         self.0.name
     }
 
-    pub fn object(self) -> Object {
+    pub(crate) fn object(self) -> Object {
         // SAFETY: a protocol is an object that is never freed, and a reference is not null.
         unsafe { Object::from_ptr(self.0).unwrap_unchecked() }
     }
 
-    pub fn find(name: Text) -> Option<Protocol> {
+    pub(crate) fn find(name: Text) -> Option<Protocol> {
         Protocol::find_locked(&mut super::lock(), name)
     }
 
-    pub fn find_locked(lock: &mut Locked, name: Text) -> Option<Protocol> {
-        PROTOCOLS.open(lock).registered.get(name.as_c_str()).map(|&(protocol, _)| protocol)
+    pub(crate) fn find_locked(lock: &mut Locked, name: Text) -> Option<Protocol> {
+        PROTOCOLS.open(lock).registered.get(&name).map(|&(protocol, _)| protocol)
     }
 
-    pub fn all() -> Vec<Protocol> {
+    pub(crate) fn all() -> Vec<Protocol> {
         with_protocols(|all| all.registered.values().map(|&(protocol, _)| protocol).collect())
     }
 
-    /// Makes this protocol the one that speaks for its name. It must be new, or have been given
-    /// by `take_name`, so that what it replaces has no properties for callers to be holding.
-    pub fn define(self, lock: &mut Locked, data: ProtocolData) {
-        PROTOCOLS.open(lock).registered.insert(self.name().as_c_str(), (self, data));
+    /// Gives the protocol's name these contents. The name must be new, or have been taken by
+    /// `take_name`, so that no caller holds a property of the old contents.
+    pub(crate) fn define(self, lock: &mut Locked, data: ProtocolData) {
+        PROTOCOLS.open(lock).registered.insert(self.name(), (self, data));
     }
 
     /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
     /// then to be defined with its contents: itself, or the built-in one, which keeps its address.
-    pub fn take_name(self, lock: &mut Locked) -> Option<Protocol> {
-        let holder = PROTOCOLS.open(lock).registered.get(self.name().as_c_str());
-        let claimed = holder.map_or(Some(self), |(it, data)| data.is_built_in.then_some(*it))?;
-        claimed.define(lock, ProtocolData::default());
-        Some(claimed)
+    pub(crate) fn take_name(self, lock: &mut Locked) -> Option<Protocol> {
+        let old = PROTOCOLS.open(lock).registered.get(&self.name());
+        let holder = old.map_or(Some(self), |(it, data)| data.is_built_in.then_some(*it))?;
+        holder.define(lock, ProtocolData::default());
+        Some(holder)
     }
 
-    pub fn allocate(name: Text) -> Result<Protocol> {
+    pub(crate) fn allocate(name: Text) -> Result<Protocol> {
         let lock = &mut super::lock();
         if Protocol::find_locked(lock, name).is_some() {
             refuse!("a protocol named {name} already exists");
         }
-        let record =
-            ProtocolRecord { isa: seam::PROTOCOL.class(), name: lock.intern(name.as_c_str()) };
+        let record = ProtocolRecord { isa: PROTOCOL.class(), name: lock.intern(name.c_str()) };
         let protocol = Protocol(Box::leak(Box::new(record)));
         PROTOCOLS.open(lock).under_construction.insert(protocol.object(), ProtocolData::default());
         Ok(protocol)
     }
 
-    pub fn register(self) -> Result<()> {
+    pub(crate) fn register(self) -> Result<()> {
         let lock = &mut super::lock();
         if Protocol::find_locked(lock, self.name()).is_some() {
             refuse!("a protocol named {self} is already registered");
@@ -163,20 +162,20 @@ impl Protocol {
         }
     }
 
-    pub fn add_method(
+    pub(crate) fn add_method(
         self,
         section: Section,
         selector: Selector,
         types: Option<Text>,
     ) -> Result<()> {
         let lock = &mut super::lock();
-        let types = lock.intern(types.map_or(c"", Text::as_c_str));
+        let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
         self.editable(lock)?.methods[section.index()]
             .push(MethodDescription { name: selector.into(), types });
         Ok(())
     }
 
-    pub fn add_property(
+    pub(crate) fn add_property(
         self,
         section: Section,
         name: Text,
@@ -188,7 +187,7 @@ impl Protocol {
         Ok(())
     }
 
-    pub fn adopt(self, other: Protocol) -> Result<()> {
+    pub(crate) fn adopt(self, other: Protocol) -> Result<()> {
         let lock = &mut super::lock();
         if PROTOCOLS.open(lock).under_construction.contains_key(&other.object()) {
             refuse!("protocol {other} must be registered before {self} adopts it");
@@ -201,19 +200,23 @@ impl Protocol {
         with_protocols(|all| all.data(self).map(read).unwrap_or_default())
     }
 
-    pub fn adopted(self) -> Vec<Protocol> {
+    pub(crate) fn adopted(self) -> Vec<Protocol> {
         self.read(|data| data.adopted.clone())
     }
 
-    pub fn methods(self, section: Section) -> Vec<MethodDescription> {
+    pub(crate) fn methods(self, section: Section) -> Vec<MethodDescription> {
         self.read(|data| data.methods[section.index()].clone())
     }
 
-    pub fn properties(self, section: Section) -> Vec<&'static Property> {
+    pub(crate) fn properties(self, section: Section) -> Vec<&'static Property> {
         self.read(|data| data.properties[section.index()].iter().collect())
     }
 
-    pub fn find_method(self, section: Section, selector: Selector) -> Option<MethodDescription> {
+    pub(crate) fn find_method(
+        self,
+        section: Section,
+        selector: Selector,
+    ) -> Option<MethodDescription> {
         let is_named = |method: &MethodDescription| method.name.canonical() == selector;
         with_protocols(|all| {
             all.search(self, |_, data| {
@@ -223,7 +226,7 @@ impl Protocol {
     }
 
     /// The fullest account that there is of a method's types.
-    pub fn find_extended_types(self, section: Section, selector: Selector) -> Option<Text> {
+    pub(crate) fn find_extended_types(self, section: Section, selector: Selector) -> Option<Text> {
         let in_one = |data: &ProtocolData| {
             let methods = &data.methods[section.index()];
             let index = methods.iter().position(|method| method.name.canonical() == selector)?;
@@ -233,13 +236,13 @@ impl Protocol {
         with_protocols(|all| all.search(self, |_, data| in_one(data?)))
     }
 
-    pub fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {
+    pub(crate) fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {
         with_protocols(|all| {
             all.search(self, |_, data| data?.properties[section.index()].find(name))
         })
     }
 
-    pub fn conforms_to(self, other: Protocol) -> bool {
+    pub(crate) fn conforms_to(self, other: Protocol) -> bool {
         with_protocols(|all| all.conforms(self, other))
     }
 }
@@ -257,12 +260,12 @@ impl fmt::Display for Protocol {
 }
 
 impl Class {
-    pub fn protocols(self) -> Vec<Protocol> {
+    pub(crate) fn protocols(self) -> Vec<Protocol> {
         self.data(&mut super::lock()).protocols.clone()
     }
 
     /// Looks at this class alone, not at its superclasses.
-    pub fn conforms_to(self, protocol: Protocol) -> bool {
+    pub(crate) fn conforms_to(self, protocol: Protocol) -> bool {
         self.conforms_locked(&mut super::lock(), protocol)
     }
 
@@ -271,7 +274,7 @@ impl Class {
         adopted.into_iter().any(|adopted| PROTOCOLS.open(lock).conforms(adopted, protocol))
     }
 
-    pub fn add_protocol(self, protocol: Protocol) -> Result<()> {
+    pub(crate) fn add_protocol(self, protocol: Protocol) -> Result<()> {
         let lock = &mut super::lock();
         if self.conforms_locked(lock, protocol) {
             refuse!("class {self} already conforms to {protocol}");

@@ -1,6 +1,10 @@
-//! Classes by name. A pair under construction holds its name here, but is not found by it.
+//! Classes by name.
+//!
+//! A name leads to the program's registered class, or else to an alias, or else to a built-in
+//! class. One table, read with no lock, answers nearly every look-up: it has the program's classes,
+//! even those under construction, and each built-in class whose name the program has not used.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
@@ -20,24 +24,63 @@ fn registered(record: &'static ClassRecord) -> Option<Class> {
     Some(Class(record)).filter(|class| class.is(ClassFlags::REGISTERED))
 }
 
-/// Looks in the table alone.
+/// What a name leads to when the table has no registered class for it.
+struct Fallbacks {
+    aliases: Map<Text, Class>,
+    built_in: Map<Text, Class>,
+}
+
+/// Taken before the table's own lock.
+static FALLBACKS: Lock<Fallbacks> =
+    Lock::new(Fallbacks { aliases: Map::with_hasher(HASHER), built_in: Map::with_hasher(HASHER) });
+
+#[inline]
+fn find_in_table(name: Text) -> Option<Class> {
+    let _reading = Announcement::new(&TABLE);
+    TABLE.find(name).and_then(registered)
+}
+
+#[cold]
+fn find_under_lock(name: Text, follows_aliases: bool) -> Option<Class> {
+    let fallbacks = FALLBACKS.lock();
+    let alias = || fallbacks.aliases.get(&name).filter(|_| follows_aliases);
+    (TABLE.write().find(name).and_then(registered))
+        .or_else(|| registered(alias()?.0))
+        .or_else(|| fallbacks.built_in.get(&name).copied())
+}
+
+/// The class that has this very name. Runs none of the program's code.
 #[inline]
 pub fn find(name: Text) -> Option<Class> {
-    let reading = Announcement::new(&TABLE);
-    let found = TABLE.find(name).and_then(registered);
-    drop(reading);
-    found.or_else(|| TABLE.write().find(name).and_then(registered))
+    find_in_table(name).or_else(|| find_under_lock(name, false))
 }
 
+/// Every class that `find` can give.
 pub fn all() -> Vec<Class> {
-    TABLE.write().records().filter_map(registered).collect()
+    let (fallbacks, table) = (FALLBACKS.lock(), TABLE.write());
+    let is_in_front = |name| table.find(name).and_then(registered).is_some();
+    let behind = fallbacks.built_in.values().copied().filter(|class| !is_in_front(class.name));
+    table.records().filter_map(registered).chain(behind).collect()
 }
 
-/// Gives `class` its name. A built-in class gives way to it, if `displaces` says so.
-pub fn take_name(class: Class, displaces: impl FnOnce(Class) -> bool) -> Result<()> {
+/// Makes a built-in class the last resort for its name, in place of any earlier one.
+pub fn add_built_in(class: Class) {
+    let (mut fallbacks, mut table) = (FALLBACKS.lock(), TABLE.write());
+    fallbacks.built_in.insert(class.name, class);
+    if table.find(class.name).is_none_or(|holder| Class(holder).is(ClassFlags::BUILT_IN)) {
+        table.insert(class.0);
+    }
+}
+
+/// Gives one of the program's classes its name, unless another of them has it. A class made at run
+/// time is also refused a name that a built-in class reserves.
+pub fn reserve_name(class: Class) -> Result<()> {
+    let gives_way = |holder: Class| {
+        holder.is(ClassFlags::BUILT_IN)
+            && (class.is(ClassFlags::COMPILED) || !holder.is(ClassFlags::RESERVES_NAME))
+    };
     let mut table = TABLE.write();
-    let holder = table.find(class.name).map(Class);
-    if holder.is_some_and(|holder| !(holder.is(ClassFlags::BUILT_IN) && displaces(holder))) {
+    if table.find(class.name).is_some_and(|holder| !gives_way(Class(holder))) {
         refuse!("a class named {class} already exists");
     }
     table.insert(class.0);
@@ -47,19 +90,21 @@ pub fn take_name(class: Class, displaces: impl FnOnce(Class) -> bool) -> Result<
 /// Frees the name. Once this returns, no look-up is still reading the class.
 pub fn give_up_name(class: Class) {
     TABLE.write().remove(class.0);
+    let fallbacks = FALLBACKS.lock();
+    let built_in = fallbacks.built_in.get(&class.name).copied();
+    let built_in = built_in.filter(|_| !fallbacks.aliases.contains_key(&class.name));
+    drop(fallbacks);
+    built_in.into_iter().for_each(add_built_in);
     hazard::wait_for_readers(&TABLE);
 }
 
-static ALIASES: Lock<Map<&CStr, Class>> = Lock::new(Map::with_hasher(HASHER));
-
 /// Gives a compiled class a second name, which lives for ever. The first use of the name counts.
 pub fn add_alias(name: Text, class: Class) {
-    ALIASES.lock().entry(name.as_c_str()).or_insert(class);
-}
-
-#[cold]
-fn find_alias(name: Text) -> Option<Class> {
-    ALIASES.lock().get(name.as_c_str()).and_then(|class| registered(class.0))
+    let mut fallbacks = FALLBACKS.lock();
+    fallbacks.aliases.entry(name).or_insert(class);
+    if let Some(built_in) = fallbacks.built_in.get(&name) {
+        TABLE.write().remove(built_in.0);
+    }
 }
 
 /// Makes `class` the class of the tagged values with this tag.
@@ -69,7 +114,7 @@ pub fn take_tag(class: Class, tag: usize) -> Result<()> {
     }
     let _lock = super::lock();
     let holder = &TAGGED_CLASSES[tag];
-    // SAFETY: only classes are stored.
+    // SAFETY: a tag's slot holds null or a class, which cannot be disposed of while it is there.
     match unsafe { Class::from_ptr(holder.load(Acquire)) } {
         Some(other) if !other.is(ClassFlags::BUILT_IN) => refuse!("tag {tag} belongs to {other}"),
         _ => holder.store(class.as_ptr(), Release),
@@ -81,10 +126,10 @@ pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Cla
 
 static LOOKUP_HOOK: CallbackCell<LookupHook> = CallbackCell::new();
 
-/// Looks in the table and among the aliases, then asks the program's hook.
+/// The class that has this name or alias; failing that, what the program's hook gives.
 #[inline]
 pub fn look_up(name: Text) -> Option<Class> {
-    find(name).or_else(|| find_alias(name)).or_else(|| ask_hook(name))
+    find_in_table(name).or_else(|| find_under_lock(name, true)).or_else(|| ask_hook(name))
 }
 
 fn ask_hook(name: Text) -> Option<Class> {

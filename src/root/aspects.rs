@@ -1,13 +1,16 @@
 //! The interface of the Aspects library: `aspect_hookSelector:withOptions:usingBlock:error:`, and
 //! the classes behind its two protocols.
 
-use super::define::Methods;
-use super::{error, foundation};
+use super::define::{Definition, Methods, methods};
+use super::string::to_c_string;
 use crate::abi::{Bool, Class, Id, Sel};
 use crate::block::Block;
-use crate::hook::{self, Info, Request, Target};
-use crate::memory::{Native, Payload};
-use crate::sys::{OrRecord, refusal};
+use crate::foundation;
+use crate::hook::{self, ASPECT_INFO, Call, Info, Request, Target};
+use crate::invocation::Slot;
+use crate::memory::{Native, Payload, Strong};
+use crate::model::{self, Members, built_in_class};
+use crate::sys::{OrRecord, Result, refusal};
 
 struct Token(u64);
 
@@ -17,35 +20,61 @@ impl Payload for Token {
     }
 }
 
-built_in!(ASPECT_TOKEN {
-    name: c"ObjrtAspectToken",
-    instance_size: size_of::<Native<Token>>(),
-    instance_methods: &[TOKEN],
-    protocols: &[c"AspectToken"],
-});
+built_in_class!(ASPECT_TOKEN, "ObjrtAspectToken", size_of::<Native<Token>>());
 
-built_in!(ASPECT_INFO {
-    name: c"ObjrtAspectInfo",
-    instance_size: size_of::<Native<Info>>(),
-    instance_methods: &[
-        INFO,
-        methods! { fn c".cxx_destruct"(this) { Native::<Info>::clear(this) } }
-    ],
-    protocols: &[c"AspectInfo"],
-});
+pub static CLASSES: [Definition; 2] = [
+    Definition {
+        instance_methods: &[TOKEN],
+        protocols: &[c"AspectToken"],
+        ..Definition::of(&ASPECT_TOKEN)
+    },
+    Definition {
+        instance_methods: &[INFO, INFO_DESTRUCTOR],
+        protocols: &[c"AspectInfo"],
+        ..Definition::of(&ASPECT_INFO)
+    },
+];
 
 fn install(request: Request, block: Option<Block>, error: *mut Id) -> Id {
     match request.with_block(block) {
         Ok(token) => Native::create(Token(token)).or_record()?.autorelease(),
         Err(refusal) => {
             refusal.reason.record();
-            // SAFETY: the caller passes NULL or a variable.
+            // SAFETY: the `error:` argument is NULL or the address of a variable.
             let error = unsafe { error.as_mut() }?;
-            *error =
-                error::autoreleased("AspectErrorDomain", refusal.code as isize, &refusal.reason.0);
+            let (code, reason) = (refusal.code as isize, to_c_string(&*refusal.reason.0));
+            *error = foundation::current().values.error(c"AspectErrorDomain", code, &reason);
             None
         }
     }
+}
+
+/// Gives a Foundation's root class the method that hooks, on both sides, unless it has its own.
+/// Comes before the class has been sent a message.
+pub fn add_hook_methods(root: Class) {
+    let lock = &mut model::lock();
+    for (side, table) in [(root, HOOK_OBJECT), (root.metaclass(), HOOK_CLASS)] {
+        let mut methods: Vec<_> = table.iter().map(|method| method.spec(lock)).collect();
+        methods.retain(|spec| side.data(lock).methods.find(spec.selector).is_none());
+        side.add_members(lock, Members { methods, ..Members::default() });
+    }
+}
+
+/// The arguments after `_cmd`, as the Aspects library boxes them.
+fn boxed_arguments(call: &Call) -> Result<Strong> {
+    let (values, signature) = (foundation::current().values, call.signature());
+    let mut elements = Vec::new();
+    for (index, field) in signature.arguments.iter().enumerate().skip(2) {
+        let mut value = vec![0u128; field.size.div_ceil(size_of::<u128>()).max(1)];
+        // SAFETY: the zeroed buffer has room for the argument, whose type this is.
+        elements.push(unsafe {
+            call.get(Slot::Argument(index), value.as_mut_ptr().cast())?;
+            values.boxed(&signature.types.arguments[index].ty, &field.encoding, &value)?
+        });
+    }
+    // SAFETY: the caller of `new_array` owns the array.
+    let array = values.new_array(&elements).map(|array| unsafe { Strong::adopt(array) });
+    array.ok_or_else(|| refusal!("the arguments cannot be boxed without a Foundation"))
 }
 
 pub static HOOK_OBJECT: Methods = methods! {
@@ -66,17 +95,24 @@ pub static HOOK_CLASS: Methods = methods! {
 
 pub static TOKEN: Methods = methods! {
     fn c"remove"(this) -> Bool {
-        let token = Native::<Token>::get(this).map_or(0, |token| token.0);
+        let token = Native::<Token>::get(&this).map_or(0, |token| token.0);
         hook::remove(token).map_err(|refusal| refusal.reason).or_record().is_some().into()
     }
 };
 
 pub static INFO: Methods = methods! {
-    fn c"instance"(this) -> Id { Native::<Info>::get(this)?.instance() }
+    fn c"instance"(this) -> Id { Native::<Info>::get(&this)?.instance() }
     fn c"arguments"(this) -> Id {
-        let info = Native::<Info>::get(this)?;
+        let info = Native::<Info>::get(&this)?;
         let call = info.call().ok_or_else(|| refusal!("the arguments are gone once the hook has returned"));
-        call.and_then(foundation::arguments).or_record().map(|array| info.lend(array))
+        call.and_then(boxed_arguments).or_record().map(|array| info.add_temporary(array))
     }
-    fn c"originalInvocation"(this) -> Id { Native::<Info>::get(this)?.invocation() }
+    fn c"originalInvocation"(this) -> Id { Native::<Info>::get(&this)?.invocation() }
+};
+
+static INFO_DESTRUCTOR: Methods = methods! {
+    fn c".cxx_destruct"(this) {
+        // SAFETY: the object is dying, so nothing refers to its state.
+        unsafe { Native::<Info>::clear(this) }
+    }
 };

@@ -2,11 +2,14 @@
 
 use std::ffi::{CStr, CString, c_void};
 use std::fmt::Write;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Imp, Object, Sel, Text};
 use crate::block::Block;
-use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol, registry};
+use crate::model::{
+    BuiltInClass, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol, registry,
+};
 use crate::selector::Selector;
 
 /// A type that crosses the boundary of a built-in method.
@@ -42,7 +45,7 @@ pub struct BuiltInMethod {
     pub imp: *const (),
 }
 
-// SAFETY: the pointer is to code.
+// SAFETY: the pointer is to code, which never changes.
 unsafe impl Sync for BuiltInMethod {}
 
 impl BuiltInMethod {
@@ -68,11 +71,11 @@ macro_rules! methods {
             #[allow(unused_parens)]
             type Returned = ($($result)?);
             extern "C-unwind" fn imp($this: $crate::abi::Object, _: usize $(, $argument: $type)*) -> Returned $body
-            $crate::root::define::BuiltInMethod {
+            $crate::root::BuiltInMethod {
                 name: $name,
                 codes: &[
-                    <Returned as $crate::root::define::Encode>::CODE
-                    $(, <$type as $crate::root::define::Encode>::CODE)*
+                    <Returned as $crate::root::Encode>::CODE
+                    $(, <$type as $crate::root::Encode>::CODE)*
                 ],
                 imp: imp as *const (),
             }
@@ -80,13 +83,14 @@ macro_rules! methods {
     };
 }
 
+pub(crate) use methods;
+
 pub type Methods = &'static [BuiltInMethod];
 
+/// What `root` gives a built-in class: its place in the tree, its methods and its protocols.
 pub struct Definition {
-    pub name: &'static CStr,
-    pub superclass: Option<&'static BuiltIn>,
-    pub instance_size: usize,
-    pub flags: ClassFlags,
+    pub class: &'static BuiltInClass,
+    pub superclass: Option<&'static BuiltInClass>,
     /// Where two tables have a method of one name, the first counts.
     pub instance_methods: &'static [Methods],
     pub class_methods: &'static [Methods],
@@ -95,47 +99,14 @@ pub struct Definition {
 
 impl Definition {
     /// A subclass of `NSObject` that adds nothing.
-    pub const DEFAULT: Definition = Definition {
-        name: c"",
-        superclass: Some(&super::NS_OBJECT),
-        instance_size: size_of::<Class>(),
-        flags: ClassFlags::empty(),
-        instance_methods: &[],
-        class_methods: &[],
-        protocols: &[],
-    };
-
-    const fn record(&'static self, flags: ClassFlags, size: usize) -> ClassRecord {
-        let flags = flags.union(ClassFlags::BUILT_IN).union(ClassFlags::REGISTERED);
-        let mut record = ClassRecord::new(Text::new(self.name), flags, size);
-        record.compiled_methods = ptr::from_ref(self).cast();
-        record
-    }
-}
-
-#[repr(C)]
-pub struct BuiltIn {
-    class: ClassRecord,
-    metaclass: ClassRecord,
-    definition: &'static Definition,
-}
-
-impl BuiltIn {
-    pub const fn new(definition: &'static Definition) -> BuiltIn {
-        BuiltIn {
-            class: definition.record(definition.flags, definition.instance_size),
-            metaclass: definition.record(ClassFlags::META, size_of::<ClassRecord>()),
-            definition,
-        }
+    pub const fn of(class: &'static BuiltInClass) -> Definition {
+        let superclass = Some(&super::NS_OBJECT);
+        Definition { class, superclass, instance_methods: &[], class_methods: &[], protocols: &[] }
     }
 
-    #[inline]
-    pub fn class(&'static self) -> Class {
-        Class(&self.class)
-    }
-
+    /// Comes after the superclass has been installed.
     pub fn install(&'static self) {
-        self.install_as(self.class());
+        self.install_as(self.class.class());
     }
 
     /// Installs the class with its record at an address that compilers have chosen.
@@ -143,51 +114,28 @@ impl BuiltIn {
     /// # Safety
     /// `place` must be static, unused and large enough.
     pub unsafe fn install_at(&'static self, place: *mut ClassRecord) {
-        let definition = self.definition;
-        // SAFETY: the caller's promise.
+        let model = self.class.class();
+        // SAFETY: the place is free for a record, and lasts for ever.
         self.install_as(unsafe {
-            place.write(definition.record(definition.flags, definition.instance_size));
+            place.write(ClassRecord::new(model.name, model.flags(), model.instance_size()));
             Class(&*place)
         });
     }
 
     fn install_as(&'static self, class: Class) {
-        class.link(Class(&self.metaclass), self.definition.superclass.map(BuiltIn::class));
-        // These are the first classes, and their names differ.
-        let _ = registry::take_name(class, |_| false);
+        let metaclass = self.class.metaclass();
+        for side in [class, metaclass] {
+            side.compiled_methods.store(ptr::from_ref(self).cast_mut().cast(), Relaxed);
+        }
+        class.link(metaclass, self.superclass.map(BuiltInClass::class));
+        registry::add_built_in(class);
     }
 }
 
-/// Defines a built-in class. With `exported`, code compiled by clang can link to it; the symbols are
-/// weak aliases, so a program that defines the class itself gets its own, and the runtime keeps this.
-macro_rules! built_in {
-    ($(#[$doc:meta])* $static:ident $(exported as $symbol:literal)? { $($field:ident: $value:expr,)+ }) => {
-        $(#[$doc])*
-        pub static $static: $crate::root::define::BuiltIn = {
-            #[allow(clippy::needless_update)]
-            static DEFINITION: $crate::root::define::Definition = $crate::root::define::Definition {
-                $($field: $value,)+
-                ..$crate::root::define::Definition::DEFAULT
-            };
-            $crate::root::define::BuiltIn::new(&DEFINITION)
-        };
-        $(std::arch::global_asm!(
-            concat!(".weak \"._OBJC_CLASS_", $symbol, "\", \"._OBJC_REF_CLASS_", $symbol, "\""),
-            concat!(".set \"._OBJC_CLASS_", $symbol, "\", {class}"),
-            ".pushsection .data.rel.ro, \"aw\"",
-            ".p2align 3",
-            concat!(".type \"._OBJC_REF_CLASS_", $symbol, "\", STT_OBJECT"),
-            concat!(".size \"._OBJC_REF_CLASS_", $symbol, "\", 8"),
-            concat!("\"._OBJC_REF_CLASS_", $symbol, "\": .quad {class}"),
-            ".popsection",
-            class = sym $static,
-        );)?
-    };
-}
-
 pub fn built_in_members(lock: &mut Locked, class: Class) -> Members {
-    // SAFETY: `Definition::record` put it there.
-    let definition = unsafe { &*class.compiled_methods.cast::<Definition>() };
+    assert!(class.is(ClassFlags::BUILT_IN));
+    // SAFETY: `install_as` stored the definition of every built-in class.
+    let definition = unsafe { &*class.compiled_methods.load(Relaxed).cast::<Definition>() };
     let tables =
         if class.is_meta() { definition.class_methods } else { definition.instance_methods };
     let mut members = Members::default();

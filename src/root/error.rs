@@ -1,10 +1,13 @@
 //! `NSError`, for the hook methods: a domain, a code and a description.
 
-use super::define::Methods;
-use super::{foundation, string};
+use std::ffi::CStr;
+
+use super::define::{Definition, Methods, methods};
+use super::string;
 use crate::abi::{Class, Id, Object};
 use crate::memory::{Native, Payload, Strong};
-use crate::sys::{OrRecord, Result};
+use crate::model::built_in_class;
+use crate::sys::Result;
 
 struct Details {
     domain: Strong,
@@ -18,34 +21,30 @@ impl Payload for Details {
     }
 }
 
-built_in!(NS_ERROR exported as "NSError" {
-    name: c"NSError",
-    instance_size: size_of::<Native<Details>>(),
-    instance_methods: &[METHODS],
-});
+built_in_class!(NS_ERROR, exported "NSError", size_of::<Native<Details>>());
 
-/// The Foundation's kind, if one is loaded.
-pub fn autoreleased(domain: &str, code: isize, description: &str) -> Id {
-    foundation::error(&string::to_c_string(domain), code, &string::to_c_string(description))
-        .or_else(|| create(domain, code, description).or_record()?.autorelease())
-}
+pub static CLASSES: [Definition; 1] =
+    [Definition { instance_methods: &[METHODS], ..Definition::of(&NS_ERROR) }];
 
-fn create(domain: &str, code: isize, description: &str) -> Result<Strong> {
+pub fn create(domain: &CStr, code: isize, description: &CStr) -> Result<Strong> {
     Native::create(Details {
-        domain: string::create(domain)?,
+        domain: string::create(domain.to_bytes())?,
         code,
-        description: string::create(description)?,
+        description: string::create(description.to_bytes())?,
     })
 }
 
 fn description(this: Object) -> Id {
-    Native::<Details>::get(this).map(|error| error.description.get())
+    Native::<Details>::get(&this).map(|error| error.description.get())
 }
 
 static METHODS: Methods = methods! {
-    fn c".cxx_destruct"(this) { Native::<Details>::clear(this) }
-    fn c"domain"(this) -> Id { Native::<Details>::get(this).map(|error| error.domain.get()) }
-    fn c"code"(this) -> isize { Native::<Details>::get(this).map_or(0, |error| error.code) }
+    fn c".cxx_destruct"(this) {
+        // SAFETY: the object is dying, so nothing refers to its state.
+        unsafe { Native::<Details>::clear(this) }
+    }
+    fn c"domain"(this) -> Id { Native::<Details>::get(&this).map(|error| error.domain.get()) }
+    fn c"code"(this) -> isize { Native::<Details>::get(&this).map_or(0, |error| error.code) }
     fn c"description"(this) -> Id { description(this) }
     fn c"localizedDescription"(this) -> Id { description(this) }
 };

@@ -2,12 +2,13 @@
 
 use std::ffi::c_void;
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use super::string;
 use crate::abi::{Class, Id, Object, Text};
 use crate::dispatch::send;
 use crate::exception::throw;
 use crate::memory::{self, Native, Payload, Strong};
+use crate::model::built_in_class;
 use crate::selector::{Selector, known};
 
 struct Details {
@@ -22,15 +23,16 @@ impl Payload for Details {
     }
 }
 
-built_in!(NS_EXCEPTION exported as "NSException" {
-    name: c"NSException",
-    instance_size: size_of::<Native<Details>>(),
+built_in_class!(NS_EXCEPTION, exported "NSException", size_of::<Native<Details>>());
+
+pub static CLASSES: [Definition; 1] = [Definition {
     instance_methods: &[METHODS],
     class_methods: &[CLASS],
-});
+    ..Definition::of(&NS_EXCEPTION)
+}];
 
 fn part(this: Object, which: impl FnOnce(&Details) -> &Option<Strong>) -> Id {
-    which(Native::<Details>::get(this)?).as_ref().map(Strong::get)
+    which(Native::<Details>::get(&this)?).as_ref().map(Strong::get)
 }
 
 /// Asks, so that a subclass can override the name or the reason.
@@ -46,18 +48,23 @@ fn description(this: Object) -> Id {
 static CLASS: Methods = methods! {
     fn c"exceptionWithName:reason:userInfo:"(class, name: Id, reason: Id, user_info: Id) -> Id {
         let init = Selector::intern_static(Text::new(c"initWithName:reason:userInfo:"));
-        // SAFETY: those are the types of the two methods.
-        memory::autorelease(unsafe {
-            send::<Id>(send::<Id>(class, known::ALLOC, ())?, init, (name, reason, user_info))
-        }?)
+        // SAFETY: both methods return an object that the caller owns, and the second takes three.
+        unsafe {
+            let new = send::<Id>(class, known::ALLOC, ())?;
+            memory::autorelease(send::<Id>(new, init, (name, reason, user_info))?)
+        }
     }
 };
 
 static METHODS: Methods = methods! {
-    fn c".cxx_destruct"(this) { Native::<Details>::clear(this) }
+    fn c".cxx_destruct"(this) {
+        // SAFETY: the object is dying, so nothing refers to its state.
+        unsafe { Native::<Details>::clear(this) }
+    }
     fn c"initWithName:reason:userInfo:"(this, name: Id, reason: Id, user_info: Id) -> Id {
         let [name, reason, user_info] = [name, reason, user_info].map(|it| Strong::retain(it?));
-        Native::set(this, Details { name, reason, user_info });
+        // SAFETY: nothing else is using an object that is being initialized.
+        unsafe { Native::set(this, Details { name, reason, user_info }) };
         Some(this)
     }
     fn c"name"(this) -> Id { part(this, |it| &it.name) }

@@ -1,59 +1,48 @@
-//! The built-in classes. Their records are static, and their methods are read on first use, like
-//! those of any compiled class.
-
-#[macro_use]
-mod define;
+//! The methods of the built-in classes. They are read on first use, like those of a compiled class.
 
 mod aspects;
 mod block;
-mod error;
+mod define;
+pub mod error;
 mod exception;
-mod foundation;
-pub mod gcc;
 mod invocation;
 mod object;
 mod pool;
 mod protocol;
 mod proxy;
 mod signature;
-mod string;
+pub mod string;
 
-pub use aspects::ASPECT_INFO;
-pub use block::heap_block_class;
-pub use define::{BuiltIn, built_in_members};
+use std::sync::atomic::Ordering::Release;
+
+pub use aspects::add_hook_methods;
+pub(crate) use define::*;
 pub use exception::NS_EXCEPTION;
-pub use invocation::NS_INVOCATION;
 pub use object::NS_OBJECT;
-pub use protocol::PROTOCOL;
-pub use signature::NS_METHOD_SIGNATURE;
-pub use string::NS_STRING;
+pub use protocol::as_protocol;
+
+use crate::abi::TAGGED_CLASSES;
 
 pub fn install() {
     // Superclasses first.
-    let classes = [
-        &NS_OBJECT,
-        &proxy::NS_PROXY,
-        &PROTOCOL,
-        &pool::NS_AUTORELEASE_POOL,
-        &NS_METHOD_SIGNATURE,
-        &NS_INVOCATION,
-        &block::NS_BLOCK,
-        &string::NS_STRING,
-        &string::NS_CONSTANT_STRING,
-        &string::HEAP_STRING,
-        &string::TINY_STRING,
-        &object::TAGGED_VALUE,
-        &error::NS_ERROR,
-        &NS_EXCEPTION,
-        &ASPECT_INFO,
-        &aspects::ASPECT_TOKEN,
+    let definitions: [&[Definition]; _] = [
+        &object::CLASSES,
+        &proxy::CLASSES,
+        &protocol::CLASSES,
+        &pool::CLASSES,
+        &signature::CLASSES,
+        &invocation::CLASSES,
+        &string::CLASSES,
+        &error::CLASSES,
+        &exception::CLASSES,
+        &aspects::CLASSES,
     ];
-    classes.iter().for_each(|class| class.install());
+    definitions.into_iter().flatten().for_each(Definition::install);
     block::install();
     protocol::install();
-    for (tag, slot) in crate::abi::TAGGED_CLASSES.iter().enumerate().skip(1) {
+    for (tag, slot) in TAGGED_CLASSES.iter().enumerate().skip(1) {
         let class =
             if tag == string::TINY_TAG { &string::TINY_STRING } else { &object::TAGGED_VALUE };
-        slot.store(class.class().as_ptr(), std::sync::atomic::Ordering::Release);
+        slot.store(class.class().as_ptr(), Release);
     }
 }

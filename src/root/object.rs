@@ -3,33 +3,49 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use super::{aspects, string};
-use crate::abi::{Bool, Class, ClassFlags, Id, Imp, Object, Sel};
+use crate::abi::{Bool, Class, Id, Imp, Object, Sel};
 use crate::dispatch::{self, Arguments, send};
 use crate::exception::misuse;
 use crate::invocation::{Invocation, Signature};
-use crate::memory::{self, instance};
+use crate::memory::{self, birth, death};
 use crate::model::Protocol;
+use crate::model::built_in_class;
 use crate::selector::{Selector, known};
 use crate::sys::{OrRecord, refusal};
-use crate::{forward, seam};
+use crate::{arch, forward};
 
-built_in!(NS_OBJECT exported as "NSObject" {
-    name: c"NSObject",
-    superclass: None,
-    instance_methods: &[IDENTITY, COUNTING, INTROSPECTION, FORWARDING, LIFE_CYCLE, INSTANCE, aspects::HOOK_OBJECT],
-    class_methods: &[ROOT_CLASS, CLASS, IDENTITY, COUNTING, INTROSPECTION, FORWARDING, aspects::HOOK_CLASS],
-    protocols: &[c"NSObject"],
-});
+built_in_class!(NS_OBJECT, exported "NSObject", size_of::<Class>(), RESERVES_NAME);
+// The class of a tagged value whose tag has no class of its own.
+built_in_class!(TAGGED_VALUE, "ObjrtTaggedValue", size_of::<Class>(), IMMORTAL);
 
-built_in!(
-    /// The class of a tagged value whose tag nobody has claimed.
-    TAGGED_VALUE {
-        name: c"ObjrtTaggedValue",
-        flags: ClassFlags::IMMORTAL,
-    }
-);
+pub static CLASSES: [Definition; 2] = [
+    Definition {
+        superclass: None,
+        instance_methods: &[
+            IDENTITY,
+            COUNTING,
+            INTROSPECTION,
+            FORWARDING,
+            LIFE_CYCLE,
+            INSTANCE,
+            aspects::HOOK_OBJECT,
+        ],
+        class_methods: &[
+            ROOT_CLASS,
+            CLASS,
+            IDENTITY,
+            COUNTING,
+            INTROSPECTION,
+            FORWARDING,
+            aspects::HOOK_CLASS,
+        ],
+        protocols: &[c"NSObject"],
+        ..Definition::of(&NS_OBJECT)
+    },
+    Definition::of(&TAGGED_VALUE),
+];
 
 /// What `-class` says, which a dynamic subclass may override.
 fn class_of(object: Object) -> Class {
@@ -37,18 +53,18 @@ fn class_of(object: Object) -> Class {
     if actual.is_meta() {
         return actual;
     }
-    // SAFETY: that is the type of `class`.
+    // SAFETY: `class` takes no arguments and returns a class.
     unsafe { send::<Option<Class>>(object, known::CLASS, ()) }.unwrap_or(actual)
 }
 
 fn perform(this: Object, selector: Option<Sel>, arguments: impl Arguments) -> Id {
     let selector = selector.ok_or_else(|| refusal!("performSelector: was given a NULL selector"));
-    // SAFETY: the caller vouches that the method takes objects.
+    // SAFETY: `performSelector:` may be used only for a method that takes and returns objects.
     unsafe { send(this, selector.map_err(misuse).ok()?.canonical(), arguments) }
 }
 
 fn implementation(class: Class, selector: Option<Sel>) -> Option<Imp> {
-    Some(dispatch::implementation(class, selector?.canonical()).unwrap_or(seam::_objc_msgForward))
+    Some(dispatch::implementation(class, selector?.canonical()).unwrap_or(arch::_objc_msgForward))
 }
 
 fn responds(class: Class, selector: Option<Sel>) -> Bool {
@@ -61,12 +77,12 @@ fn signature(class: Class, selector: Option<Sel>) -> Id {
 }
 
 fn in_default_zone(this: Object, with_zone: Selector) -> Id {
-    // SAFETY: that is the type of each method that takes a zone.
+    // SAFETY: each such method takes a zone and returns an object.
     unsafe { send(this, with_zone, (ptr::null::<c_void>(),)) }
 }
 
 pub(super) fn refuse_invocation(this: Object, invocation: Id) {
-    let selector = invocation.and_then(|object| Invocation::from_object(object).ok()?.selector());
+    let selector = invocation.and_then(|object| Invocation::from_object(&object).ok()?.selector());
     forward::give_up(this, selector.map_or(known::FORWARD_INVOCATION, Sel::canonical));
 }
 
@@ -81,7 +97,7 @@ pub static IDENTITY: Methods = methods! {
     fn c"zone"(_) -> *mut c_void { ptr::null_mut() }
     fn c"description"(this) -> Id { string::autoreleased(format!("<{}: {this:p}>", class_of(this))) }
     fn c"debugDescription"(this) -> Id {
-        // SAFETY: that is the type of `description`.
+        // SAFETY: `description` takes no arguments and returns an object.
         unsafe { send(this, known::DESCRIPTION, ()) }
     }
     fn c"performSelector:"(this, selector: Option<Sel>) -> Id { perform(this, selector, ()) }
@@ -95,8 +111,14 @@ pub static IDENTITY: Methods = methods! {
 
 pub static COUNTING: Methods = methods! {
     fn c"retain"(this) -> Id { memory::root_retain(this) }
-    fn c"release"(this) { memory::root_release(this) }
-    fn c"autorelease"(this) -> Id { memory::root_autorelease(this) }
+    fn c"release"(this) {
+        // SAFETY: the sender gives up a reference.
+        unsafe { memory::root_release(this) }
+    }
+    fn c"autorelease"(this) -> Id {
+        // SAFETY: the sender gives a reference to the pool.
+        unsafe { memory::root_autorelease(this) }
+    }
     fn c"retainCount"(this) -> usize { memory::retain_count(this) }
 };
 
@@ -125,7 +147,10 @@ pub static FORWARDING: Methods = methods! {
 };
 
 pub static LIFE_CYCLE: Methods = methods! {
-    fn c"dealloc"(this) { instance::dispose(this) }
+    fn c"dealloc"(this) {
+        // SAFETY: `dealloc` is the last message to an object.
+        unsafe { death::dispose(this) }
+    }
     fn c"allowsWeakReference"(this) -> Bool { (!memory::is_dying(this)).into() }
     fn c"retainWeakReference"(this) -> Bool { memory::root_try_retain(this).into() }
 };
@@ -145,14 +170,14 @@ pub static ROOT_CLASS: Methods = methods! {
     fn c"superclass"(this) -> Option<Class> { this.as_class()?.superclass() }
     fn c"description"(this) -> Id { string::autoreleased(this.as_class()?.name.bytes()) }
     fn c"alloc"(this) -> Id { in_default_zone(this, known::ALLOC_WITH_ZONE) }
-    fn c"allocWithZone:"(this, _: *mut c_void) -> Id { instance::create(this.as_class()?, 0).or_record() }
+    fn c"allocWithZone:"(this, _: *mut c_void) -> Id { birth::create(this.as_class()?, 0).or_record() }
     fn c"resolveInstanceMethod:"(_, _: Option<Sel>) -> Bool { 0 }
     fn c"resolveClassMethod:"(_, _: Option<Sel>) -> Bool { 0 }
 };
 
 static CLASS: Methods = methods! {
     fn c"new"(this) -> Id {
-        // SAFETY: that is the type of both.
+        // SAFETY: both methods take no arguments and return an object.
         unsafe { send(send::<Id>(this, known::ALLOC, ())?, known::INIT, ()) }
     }
     fn c"copy"(this) -> Id { Some(this) }

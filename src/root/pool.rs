@@ -3,10 +3,11 @@
 
 use std::ffi::c_void;
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use crate::abi::{Class, Id, Object};
 use crate::exception::misuse;
 use crate::memory::{self, Native, Payload, pool};
+use crate::model::built_in_class;
 use crate::sys::refusal;
 
 struct Token(*mut c_void);
@@ -17,18 +18,22 @@ impl Payload for Token {
     }
 }
 
-built_in!(NS_AUTORELEASE_POOL exported as "NSAutoreleasePool" {
-    name: c"NSAutoreleasePool",
-    instance_size: size_of::<Native<Token>>(),
+built_in_class!(NS_AUTORELEASE_POOL, exported "NSAutoreleasePool", size_of::<Native<Token>>());
+
+pub static CLASSES: [Definition; 1] = [Definition {
     instance_methods: &[ADDING, METHODS],
     class_methods: &[ADDING],
-});
+    ..Definition::of(&NS_AUTORELEASE_POOL)
+}];
 
-/// The first release pops the pool, whose last act is the second.
+/// The program's release pops the pool. That releases the pool object itself last, and frees it.
 fn drain(this: Object) {
-    match Native::get(this).map(|token: &Token| token.0) {
-        Some(token) if !pool::is_gone(token) => pool::pop(token),
-        _ => memory::root_release(this),
+    // SAFETY: the token has not been popped; or the stack of pools is giving up its reference.
+    unsafe {
+        match Native::get(&this).map(|token: &Token| token.0) {
+            Some(token) if !pool::is_gone(token) => pool::pop(token),
+            _ => memory::root_release(this),
+        }
     }
 }
 
@@ -38,13 +43,19 @@ fn refuse_counting(this: Object) -> Id {
 }
 
 static ADDING: Methods = methods! {
-    fn c"addObject:"(_, object: Id) { object.map(memory::root_autorelease); }
+    fn c"addObject:"(_, object: Id) {
+        // SAFETY: the sender gives a reference to the pool.
+        object.map(|object| unsafe { memory::root_autorelease(object) });
+    }
 };
 
 static METHODS: Methods = methods! {
     fn c"init"(this) -> Id {
-        Native::set(this, Token(pool::push()));
-        memory::root_autorelease(this)
+        // SAFETY: the object is new, and the reference that `alloc` gave passes to its own pool.
+        unsafe {
+            Native::set(this, Token(pool::push()));
+            memory::root_autorelease(this)
+        }
     }
     fn c"drain"(this) { drain(this) }
     fn c"release"(this) { drain(this) }

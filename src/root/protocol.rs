@@ -2,20 +2,18 @@
 
 use std::ffi::CStr;
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use super::{aspects, object, string};
 use crate::abi::{Bool, ClassFlags, Id, Object, Text};
-use crate::model::{self, MethodDescription, Protocol, ProtocolData, ProtocolRecord, Section};
+use crate::model::{
+    self, MethodDescription, PROTOCOL, Protocol, ProtocolData, ProtocolRecord, Section,
+};
 
-built_in!(PROTOCOL exported as "Protocol" {
-    name: c"Protocol",
-    instance_size: size_of::<ProtocolRecord>(),
-    flags: ClassFlags::IMMORTAL,
-    instance_methods: &[METHODS],
-});
+pub static CLASSES: [Definition; 1] =
+    [Definition { instance_methods: &[METHODS], ..Definition::of(&PROTOCOL) }];
 
-pub(super) fn as_protocol(object: Object) -> Option<Protocol> {
-    let is_protocol = [PROTOCOL.class(), super::gcc::PROTOCOL.class()].contains(&object.class());
+pub fn as_protocol(object: Object) -> Option<Protocol> {
+    let is_protocol = object.class().is(ClassFlags::PROTOCOL);
     // SAFETY: a protocol has a name in its second word; the result of a bare `alloc` has none.
     unsafe {
         (is_protocol && *object.as_ptr::<usize>().add(1) != 0).then(|| Protocol(&*object.as_ptr()))

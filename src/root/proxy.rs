@@ -1,6 +1,6 @@
 //! `NSProxy`: a root class that answers as little as it can, so that the rest is forwarded.
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use super::object::{
     COUNTING, FORWARDING, IDENTITY, INTROSPECTION, LIFE_CYCLE, ROOT_CLASS, refuse_invocation,
 };
@@ -8,15 +8,18 @@ use crate::abi::{Bool, Class, Id, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::Arguments;
 use crate::model::Protocol;
+use crate::model::built_in_class;
 use crate::selector::Selector;
 
-built_in!(NS_PROXY exported as "NSProxy" {
-    name: c"NSProxy",
+built_in_class!(NS_PROXY, exported "NSProxy", size_of::<Class>());
+
+pub static CLASSES: [Definition; 1] = [Definition {
     superclass: None,
     instance_methods: &[PROXY, IDENTITY, COUNTING, LIFE_CYCLE],
     class_methods: &[ROOT_CLASS, IDENTITY, COUNTING, INTROSPECTION, FORWARDING],
     protocols: &[c"NSObject"],
-});
+    ..Definition::of(&NS_PROXY)
+}];
 
 /// These questions are about the real object, although the proxy has methods for them.
 fn pass_on<T>(this: Object, question: &'static std::ffi::CStr, argument: T) -> Bool {

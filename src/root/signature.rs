@@ -1,19 +1,18 @@
 //! `NSMethodSignature`.
 
-use super::define::Methods;
+use super::define::{Definition, Methods, methods};
 use super::string;
 use crate::abi::{Bool, Id, Object, Text};
 use crate::exception::misuse;
-use crate::invocation::Signature;
+use crate::invocation::{NS_METHOD_SIGNATURE, Signature};
 use crate::memory::Native;
 use crate::sys::{OrRecord, refusal};
 
-built_in!(NS_METHOD_SIGNATURE exported as "NSMethodSignature" {
-    name: c"NSMethodSignature",
-    instance_size: size_of::<Native<&Signature>>(),
+pub static CLASSES: [Definition; 1] = [Definition {
     instance_methods: &[INSTANCE],
     class_methods: &[CLASS],
-});
+    ..Definition::of(&NS_METHOD_SIGNATURE)
+}];
 
 fn read<T: Default>(this: Object, read: impl FnOnce(&'static Signature) -> T) -> T {
     Signature::from_object(this).or_record().map(read).unwrap_or_default()
@@ -36,7 +35,7 @@ static INSTANCE: Methods = methods! {
     fn c"frameLength"(this) -> usize { read(this, Signature::frame_length) }
     fn c"isOneway"(this) -> Bool { read(this, |it| it.types.result.oneway.into()) }
     fn c"isEqual:"(this, other: Id) -> Bool {
-        let other = other.and_then(Native::<&Signature>::get);
+        let other = other.as_ref().and_then(Native::<&Signature>::get);
         read(this, |it| other.is_some_and(|other| it.is_equivalent(other)).into())
     }
     fn c"hash"(this) -> usize { read(this, |it| string::hash(it.encodings().collect::<Vec<_>>())) }

@@ -6,44 +6,46 @@ use std::ffi::{CStr, CString, c_void};
 use std::hash::{BuildHasher, Hash};
 use std::slice;
 
-use super::define::Methods;
-use crate::abi::{Bool, Class, ClassFlags, Id, Object, Text};
+use super::define::{Definition, Methods, methods};
+use crate::abi::{Bool, Class, Id, Object, Text};
 use crate::dispatch::send;
+use crate::foundation;
 use crate::memory::{self, Native, Payload, Strong};
+use crate::model::built_in_class;
 use crate::selector::known;
 use crate::sys::{HASHER, Lock, Map, OrRecord, Result};
 
-/// The tag that clang gives to a literal of up to eight ASCII characters.
+/// The tag that the compiler gives to a literal of up to eight ASCII characters.
 pub const TINY_TAG: usize = 4;
 
-built_in!(NS_STRING exported as "NSString" {
-    name: c"NSString",
-    instance_methods: &[STRING, COPYING],
-    class_methods: &[CLASS],
-    protocols: &[c"NSCopying"],
-});
+built_in_class!(NS_STRING, exported "NSString", size_of::<Class>());
+built_in_class!(NS_CONSTANT_STRING, exported "NSConstantString", size_of::<Literal>(), IMMORTAL);
+built_in_class!(TINY_STRING, "ObjrtTinyString", size_of::<Class>(), IMMORTAL);
+built_in_class!(HEAP_STRING, "ObjrtString", size_of::<Native<CString>>());
 
-built_in!(NS_CONSTANT_STRING exported as "NSConstantString" {
-    name: c"NSConstantString",
-    superclass: Some(&NS_STRING),
-    instance_size: size_of::<Literal>(),
-    flags: ClassFlags::IMMORTAL,
-    instance_methods: &[LITERAL],
-});
-
-built_in!(TINY_STRING {
-    name: c"ObjrtTinyString",
-    superclass: Some(&NS_STRING),
-    flags: ClassFlags::IMMORTAL,
-    instance_methods: &[TINY],
-});
-
-built_in!(HEAP_STRING {
-    name: c"ObjrtString",
-    superclass: Some(&NS_STRING),
-    instance_size: size_of::<Native<CString>>(),
-    instance_methods: &[HEAP],
-});
+pub static CLASSES: [Definition; 4] = [
+    Definition {
+        instance_methods: &[STRING, COPYING],
+        class_methods: &[CLASS],
+        protocols: &[c"NSCopying"],
+        ..Definition::of(&NS_STRING)
+    },
+    Definition {
+        superclass: Some(&NS_STRING),
+        instance_methods: &[LITERAL],
+        ..Definition::of(&NS_CONSTANT_STRING)
+    },
+    Definition {
+        superclass: Some(&NS_STRING),
+        instance_methods: &[TINY],
+        ..Definition::of(&TINY_STRING)
+    },
+    Definition {
+        superclass: Some(&NS_STRING),
+        instance_methods: &[HEAP],
+        ..Definition::of(&HEAP_STRING)
+    },
+];
 
 impl Payload for CString {
     fn class() -> Class {
@@ -51,7 +53,7 @@ impl Payload for CString {
     }
 }
 
-/// A string literal, as clang emits it.
+/// A string literal, as the compiler emits it.
 #[repr(C)]
 struct Literal {
     isa: Class,
@@ -94,8 +96,7 @@ pub fn create(bytes: impl Into<Vec<u8>>) -> Result<Strong> {
 
 /// The Foundation's kind, if one is loaded.
 pub fn autoreleased(bytes: impl Into<Vec<u8>>) -> Id {
-    let text = to_c_string(bytes);
-    super::foundation::string(&text).or_else(|| create(text).or_record()?.autorelease())
+    foundation::current().values.string(&to_c_string(bytes))
 }
 
 pub fn hash(value: impl Hash) -> usize {
@@ -103,16 +104,20 @@ pub fn hash(value: impl Hash) -> usize {
 }
 
 /// The bytes of any of these strings. Those of a literal may include zeros.
-fn utf8<'a>(object: Object) -> Option<Cow<'a, [u8]>> {
+fn utf8(string: &Object) -> Option<Cow<'_, [u8]>> {
+    let object = *string;
     let class = object.class();
     if class == TINY_STRING.class() {
         Some(tiny_bytes(object).into())
     } else if class == NS_CONSTANT_STRING.class() {
         literal(object).utf8()
     } else if class.inherits_from(NS_STRING.class()) {
-        // SAFETY: that is the type of `UTF8String`.
-        let text = unsafe { send::<Option<Text>>(object, known::UTF8_STRING, ()) };
-        Some(text?.bytes().into())
+        // SAFETY: `UTF8String` takes no arguments, and gives a C string that lasts while the string
+        // is in use.
+        let text = unsafe {
+            CStr::from_ptr(send::<Option<Text>>(object, known::UTF8_STRING, ())?.as_ptr())
+        };
+        Some(text.to_bytes().into())
     } else {
         None
     }
@@ -134,14 +139,15 @@ fn tiny_bytes(string: Object) -> Vec<u8> {
     (0..tiny_length(string)).map(character).collect()
 }
 
-fn literal<'a>(this: Object) -> &'a Literal {
-    // SAFETY: the instances of the class have this layout.
+fn literal(this: Object) -> &'static Literal {
+    // SAFETY: the instances of the class have this layout, and are static.
     unsafe { &*this.as_ptr() }
 }
 
 fn is_equal(this: Object, other: Id) -> Bool {
-    (other == Some(this) || other.and_then(utf8).is_some_and(|other| utf8(this) == Some(other)))
-        .into()
+    (other == Some(this)
+        || other.as_ref().and_then(utf8).is_some_and(|other| utf8(&this) == Some(other)))
+    .into()
 }
 
 static CLASS: Methods = methods! {
@@ -153,9 +159,9 @@ static CLASS: Methods = methods! {
 static STRING: Methods = methods! {
     fn c"UTF8String"(_) -> Option<Text> { Some(Text::new(c"")) }
     fn c"length"(this) -> usize {
-        utf8(this).map_or(0, |bytes| String::from_utf8_lossy(&bytes).encode_utf16().count())
+        utf8(&this).map_or(0, |bytes| String::from_utf8_lossy(&bytes).encode_utf16().count())
     }
-    fn c"hash"(this) -> usize { hash(utf8(this)) }
+    fn c"hash"(this) -> usize { hash(utf8(&this)) }
     fn c"isEqual:"(this, other: Id) -> Bool { is_equal(this, other) }
     fn c"isEqualToString:"(this, other: Id) -> Bool { is_equal(this, other) }
     fn c"description"(this) -> Id { Some(this) }
@@ -179,6 +185,12 @@ static TINY: Methods = methods! {
 };
 
 static HEAP: Methods = methods! {
-    fn c".cxx_destruct"(this) { Native::<CString>::clear(this) }
-    fn c"UTF8String"(this) -> Option<Text> { Native::<CString>::get(this).map(|text| Text::new(text)) }
+    fn c".cxx_destruct"(this) {
+        // SAFETY: the object is dying, so nothing refers to its state.
+        unsafe { Native::<CString>::clear(this) }
+    }
+    fn c"UTF8String"(this) -> Option<Text> {
+        // SAFETY: as documented, the result lasts as long as the string.
+        Native::<CString>::get(&this).map(|text| unsafe { Text::borrow(text) })
+    }
 };

@@ -2,12 +2,13 @@
 
 mod callback;
 mod error;
-mod fence;
+pub mod fence;
 pub mod fork;
 pub mod futex;
 pub mod hazard;
 mod lock;
 pub mod names;
+mod once_box;
 mod stack;
 pub mod stripe;
 mod thread;
@@ -15,8 +16,8 @@ pub mod trampoline;
 
 pub use callback::CallbackCell;
 pub(crate) use error::*;
-pub use fence::detect_barrier;
 pub use lock::*;
+pub use once_box::OnceBox;
 pub use stack::readable_stack_above;
 pub use thread::Thread;
 

@@ -4,6 +4,7 @@
 
 mod convention;
 mod frame;
+mod layer;
 mod return_site;
 mod send;
 mod stub;
@@ -12,6 +13,7 @@ mod trampoline;
 
 pub use convention::*;
 pub use frame::Frame;
+pub(crate) use layer::*;
 pub use return_site::is_next_call;
 pub(crate) use send::*;
 pub use stub::*;

@@ -119,15 +119,6 @@ pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks)
 }
 
-/// Where the trampoline that stands for a hooked method leads, with its context in x9.
-///
-/// # Safety
-/// Only that trampoline may jump here, with the arguments of the method.
-#[unsafe(naked)]
-pub unsafe extern "C-unwind" fn kept_imp_stub() {
-    frame_stub!(seam::run_kept_imp)
-}
-
 /// Calls the IMP in x1 with the frame in x0, once `$push_arguments` has run.
 macro_rules! call_from_frame {
     ($push_arguments:literal) => {

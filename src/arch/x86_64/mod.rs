@@ -3,6 +3,7 @@
 
 mod convention;
 mod frame;
+mod layer;
 mod return_site;
 mod send;
 mod stub;
@@ -11,6 +12,7 @@ mod trampoline;
 
 pub use convention::*;
 pub use frame::Frame;
+pub(crate) use layer::*;
 pub use return_site::is_next_call;
 pub(crate) use send::*;
 pub use stub::*;

@@ -193,15 +193,6 @@ pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks, "", "",)
 }
 
-/// Where the trampoline that stands for a hooked method leads, with its context in r11.
-///
-/// # Safety
-/// Only that trampoline may jump here, with the arguments of the method.
-#[unsafe(naked)]
-pub unsafe extern "C-unwind" fn kept_imp_stub() {
-    frame_stub!(seam::run_kept_imp, "", "",)
-}
-
 /// Calls `imp` with the frame's registers, and saves its result there.
 ///
 /// # Safety

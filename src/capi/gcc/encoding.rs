@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_uint};
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::gcc::encoding::{self, Walk};
+use crate::compat::gcc::encoding::{self, Walk};
 use crate::sys::OrRecord;
 
 /// The state of a walk over the fields of a struct or union. Only the runtime reads it.

@@ -13,3 +13,6 @@ pub use memory::*;
 pub use mutex::*;
 pub use selector::*;
 pub use thread::*;
+
+pub use crate::compat::gcc::variables::*;
+pub use crate::loader::load_callback::_objc_load_callback;

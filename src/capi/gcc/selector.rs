@@ -5,7 +5,7 @@ use std::ffi::c_uint;
 use crate::abi::Sel;
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::gcc::selectors;
+use crate::compat::gcc::selectors;
 use crate::selector::Selector;
 
 /// A selector that carries types, which a send ignores. Both strings are copied.

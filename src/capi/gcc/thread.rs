@@ -6,17 +6,13 @@ use std::ptr;
 use super::mutex::status;
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::gcc::thread;
+use crate::compat::gcc::thread;
 
 /// A `pthread_t`.
 pub type objc_thread_t = *mut c_void;
 
 /// Called in the first thread that `objc_thread_detach` starts, before its message.
 pub type objc_thread_callback = Option<unsafe extern "C-unwind" fn()>;
-
-/// `objc_thread_exit` ends a thread with the address of this variable as its result.
-#[unsafe(no_mangle)]
-pub static mut __objc_thread_exit_status: c_int = 0;
 
 /// Makes the runtime ready, which it is anyway once it has been loaded. Returns zero.
 #[unsafe(no_mangle)]

@@ -57,5 +57,7 @@ pub unsafe extern "C-unwind" fn objc_storeWeak(location: *mut id, obj: id) -> id
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_loadWeak(location: *mut id) -> id {
     // SAFETY: the C caller passes NULL or the address of a weak variable.
-    unsafe { weak(location) }?.load_retained().and_then(memory::autorelease)
+    let object = unsafe { weak(location) }?.load_retained()?;
+    // SAFETY: the pool gets the reference that the load added.
+    unsafe { memory::autorelease(object) }
 }

@@ -20,5 +20,6 @@ pub unsafe extern "C-unwind" fn imp_getBlock(anImp: IMP) -> id {
 /// again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn imp_removeBlock(anImp: IMP) -> BOOL {
-    succeeds(|| imp::remove(given(anImp, "IMP")?))
+    // SAFETY: the C caller has finished with the IMP and its block.
+    succeeds(|| unsafe { imp::remove(given(anImp, "IMP")?) })
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::dispatch;
+use crate::{change, dispatch};
 
 /// The class's name; "nil" for Nil.
 #[unsafe(no_mangle)]
@@ -28,7 +28,7 @@ pub unsafe extern "C-unwind" fn class_getSuperclass(cls: Class) -> Class {
 /// Moves a class under another, and returns the old superclass. Its ivars stay where they are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_setSuperclass(cls: Class, newSuper: Class) -> Class {
-    answer(|| dispatch::set_superclass(given(cls, "class")?, given(newSuper, "superclass")?))
+    answer(|| change::set_superclass(given(cls, "class")?, given(newSuper, "superclass")?))
 }
 
 /// The number that `class_setVersion` stored, or zero.

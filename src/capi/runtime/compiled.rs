@@ -13,7 +13,8 @@ use crate::selector::known;
 pub unsafe extern "C-unwind" fn __objc_load(sections: *mut c_void) {
     // SAFETY: the compiler emitted the record, in an image that the loader keeps.
     let sections = unsafe { sections.cast::<clang::Sections>().as_ref() };
-    answer(|| given(sections, "image").map(clang::load_image))
+    crate::startup::start();
+    answer(|| given(sections, "image").map(|it| clang::load_image(it, crate::compat::class_loaded)))
 }
 
 /// `[cls alloc]`.

@@ -4,6 +4,7 @@ use std::ffi::{c_uint, c_void};
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::dispatch;
 use crate::memory::ivar;
 use crate::model::Ownership;
 use crate::sys::refusal;
@@ -60,14 +61,14 @@ pub unsafe extern "C-unwind" fn class_getWeakIvarLayout(cls: Class) -> IvarLayou
 /// ends the layout.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_setIvarLayout(cls: Class, layout: IvarLayout) {
-    answer(|| given(cls, "class")?.set_layout(Ownership::Strong, layout))
+    answer(|| dispatch::set_ivar_layout(given(cls, "class")?, Ownership::Strong, layout))
 }
 
 /// Says which ivars of a class that is not yet registered are weak. The layout has the form that
 /// `class_setIvarLayout` takes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_setWeakIvarLayout(cls: Class, layout: IvarLayout) {
-    answer(|| given(cls, "class")?.set_layout(Ownership::Weak, layout))
+    answer(|| dispatch::set_ivar_layout(given(cls, "class")?, Ownership::Weak, layout))
 }
 
 /// The ivar's name; NULL if it was given none.
@@ -88,12 +89,18 @@ pub unsafe extern "C-unwind" fn ivar_getOffset(v: Ivar) -> isize {
     v.map_or(0, |v| v.offset as isize)
 }
 
-fn get(obj: id, variable: Ivar) -> id {
-    answer(|| ivar::get(given(obj, "object")?, given(variable, "ivar")?))
+/// # Safety
+/// The ivar must be one of the object's, and must hold an object.
+unsafe fn get(obj: id, variable: Ivar) -> id {
+    // SAFETY: the ivar is one of the object's, and holds an object.
+    answer(|| unsafe { ivar::get(given(obj, "object")?, given(variable, "ivar")?) })
 }
 
-fn set(obj: id, variable: Ivar, value: id, assumed: Ownership) {
-    answer(|| ivar::set(given(obj, "object")?, given(variable, "ivar")?, value, assumed))
+/// # Safety
+/// The ivar must be one of the object's, and must hold an object.
+unsafe fn set(obj: id, variable: Ivar, value: id, assumed: Ownership) {
+    // SAFETY: the ivar is one of the object's, and holds an object.
+    answer(|| unsafe { ivar::set(given(obj, "object")?, given(variable, "ivar")?, value, assumed) })
 }
 
 fn named(obj: id, name: CText) -> Ivar {
@@ -109,26 +116,29 @@ fn named(obj: id, name: CText) -> Ivar {
 unsafe fn set_named(obj: id, name: CText, value: *mut c_void, assumed: Ownership) -> Ivar {
     let found = named(obj, name)?;
     // SAFETY: only a strong or weak ivar follows the pointer, and then the caller gave an object.
-    set(obj, Some(found), unsafe { Object::from_ptr(value) }, assumed);
+    unsafe { set(obj, Some(found), Object::from_ptr(value), assumed) };
     Some(found)
 }
 
 /// The object in an ivar. A weak one is loaded as `objc_loadWeak` would.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getIvar(obj: id, ivar: Ivar) -> id {
-    get(obj, ivar)
+    // SAFETY: the C caller names an ivar of this object that holds an object.
+    unsafe { get(obj, ivar) }
 }
 
 /// Stores an object in an ivar as its ownership says; if that is unknown, without retaining it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setIvar(obj: id, ivar: Ivar, value: id) {
-    set(obj, ivar, value, Ownership::Unretained)
+    // SAFETY: the C caller names an ivar of this object that holds an object.
+    unsafe { set(obj, ivar, value, Ownership::Unretained) }
 }
 
 /// Stores an object in an ivar as its ownership says; if that is unknown, as a strong reference.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setIvarWithStrongDefault(obj: id, ivar: Ivar, value: id) {
-    set(obj, ivar, value, Ownership::Strong)
+    // SAFETY: the C caller names an ivar of this object that holds an object.
+    unsafe { set(obj, ivar, value, Ownership::Strong) }
 }
 
 /// `object_getIvar` by name. Returns the ivar, or NULL.
@@ -140,7 +150,8 @@ pub unsafe extern "C-unwind" fn object_getInstanceVariable(
     outValue: Option<&mut *mut c_void>,
 ) -> Ivar {
     let found = named(obj, name);
-    let value = found.and_then(|_| get(obj, found));
+    // SAFETY: the C caller names an ivar of this object that holds an object.
+    let value = found.and_then(|_| unsafe { get(obj, found) });
     give(outValue, value.map_or(std::ptr::null_mut(), Object::as_ptr));
     found
 }

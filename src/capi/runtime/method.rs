@@ -6,8 +6,8 @@ use std::ptr;
 use crate::arch::Returning;
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::lookup;
-use crate::{dispatch, encoding};
+use crate::compat::lookup;
+use crate::{change, dispatch, encoding};
 
 /// A method's selector and types.
 #[repr(C)]
@@ -25,7 +25,9 @@ pub unsafe extern "C-unwind" fn class_addMethod(
     imp: IMP,
     types: CText,
 ) -> BOOL {
-    succeeds(|| given(cls, "class")?.add_method(selector(name)?, given(imp, "IMP")?, types))
+    succeeds(|| {
+        change::add_method(given(cls, "class")?, selector(name)?, given(imp, "IMP")?, types)
+    })
 }
 
 /// Changes the IMP of the class's own method and returns the old one; or adds the method to this
@@ -37,7 +39,9 @@ pub unsafe extern "C-unwind" fn class_replaceMethod(
     imp: IMP,
     types: CText,
 ) -> IMP {
-    answer(|| Ok(given(cls, "class")?.replace_method(selector(name)?, given(imp, "IMP")?, types)))
+    answer(|| {
+        Ok(change::replace_method(given(cls, "class")?, selector(name)?, given(imp, "IMP")?, types))
+    })
 }
 
 /// The method that the class has or inherits, after asking its resolver; or NULL.
@@ -108,7 +112,7 @@ pub unsafe extern "C-unwind" fn method_getName(m: Method) -> SEL {
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getImplementation(m: Method) -> IMP {
-    crate::arch::with_return_address!(crate::loader::gcc::invocation::own_imp, 1)
+    crate::arch::with_return_address!(dispatch::own_imp, 1)
 }
 
 /// The encoding of the method's result and arguments.
@@ -126,21 +130,21 @@ pub unsafe extern "C-unwind" fn method_getDescription(m: Method) -> *mut objc_me
 /// Changes the IMP for every class that has or inherits the method, and returns the old one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_setImplementation(m: Method, imp: IMP) -> IMP {
-    answer(|| Ok(Some(given(m, "method")?.set_imp(given(imp, "IMP")?))))
+    answer(|| Ok(Some(dispatch::set_imp(given(m, "method")?, given(imp, "IMP")?))))
 }
 
 /// Swaps the IMPs of two methods.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_exchangeImplementations(m1: Method, m2: Method) {
     answer(|| {
-        given(m1, "first method")?.exchange_imps(given(m2, "second method")?);
+        dispatch::exchange_imps(given(m1, "first method")?, given(m2, "second method")?);
         Ok(())
     })
 }
 
 /// The encodings of the result and then of each argument.
 fn parts(m: Method) -> impl ExactSizeIterator<Item = &'static [u8]> {
-    let types = m.map_or(&[][..], |m| m.types().bytes());
+    let types = m.map_or(&[][..], |m| m.types_c_str().to_bytes());
     encoding::split_method(types).into_iter().map(|span| &types[span])
 }
 

@@ -5,16 +5,21 @@ use std::ptr;
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::memory::{enumeration, instance};
+use crate::change;
+use crate::exception::enumeration;
+use crate::memory::{birth, death};
 use crate::sys::OrRecord;
 
 #[inline(always)]
 fn create(cls: Class, extra_bytes: usize) -> id {
-    instance::create(given(cls, "class").or_record()?, extra_bytes).or_record()
+    birth::create(given(cls, "class").or_record()?, extra_bytes).or_record()
 }
 
-fn copy(obj: id, extra_bytes: usize) -> id {
-    answer(|| instance::copy(given(obj, "object")?, extra_bytes).map(Some))
+/// # Safety
+/// The object must have that many extra bytes.
+unsafe fn copy(obj: id, extra_bytes: usize) -> id {
+    // SAFETY: the object has the extra bytes.
+    answer(|| unsafe { birth::copy(given(obj, "object")?, extra_bytes) }.map(Some))
 }
 
 /// A zeroed instance, with one reference that the caller owns.
@@ -40,7 +45,7 @@ pub unsafe extern "C-unwind" fn class_createInstanceFromZone(
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_constructInstance(cls: Class, bytes: *mut c_void) -> id {
     // SAFETY: the C caller's `bytes` is NULL, or zeroed memory with room for an instance.
-    answer(|| unsafe { instance::construct_in_place(given(cls, "class")?, bytes) }.map(Some))
+    answer(|| unsafe { birth::construct_in_place(given(cls, "class")?, bytes) }.map(Some))
 }
 
 /// Runs `.cxx_destruct`, then ends the object's associations, hooks and weak references. Returns
@@ -49,7 +54,8 @@ pub unsafe extern "C-unwind" fn objc_constructInstance(cls: Class, bytes: *mut c
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_destructInstance(obj: id) -> *mut c_void {
     let Some(obj) = obj else { return ptr::null_mut() };
-    instance::destruct(obj);
+    // SAFETY: the C caller has finished with the object.
+    unsafe { death::destruct(obj) };
     obj.as_ptr()
 }
 
@@ -57,7 +63,8 @@ pub unsafe extern "C-unwind" fn objc_destructInstance(obj: id) -> *mut c_void {
 /// cbindgen:postfix=OBJC_ARC_UNAVAILABLE
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_dispose(obj: id) -> id {
-    instance::dispose(obj?);
+    // SAFETY: the C caller has finished with the object.
+    unsafe { death::dispose(obj?) };
     None
 }
 
@@ -65,7 +72,8 @@ pub unsafe extern "C-unwind" fn object_dispose(obj: id) -> id {
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_copy(obj: id, size: usize) -> id {
-    copy(obj, size)
+    // SAFETY: the C caller's object has that many extra bytes.
+    unsafe { copy(obj, size) }
 }
 
 /// A copy of the object and of `nBytes` extra bytes, which the caller owns. The zone is ignored.
@@ -76,7 +84,8 @@ pub unsafe extern "C-unwind" fn object_copyFromZone(
     nBytes: usize,
     _zone: *mut c_void,
 ) -> id {
-    copy(anObject, nBytes)
+    // SAFETY: the C caller's object has that many extra bytes.
+    unsafe { copy(anObject, nBytes) }
 }
 
 /// The object's actual class; for a class, its metaclass.
@@ -88,12 +97,9 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
-    #[inline(never)]
-    extern "C-unwind" fn in_full(obj: id, cls: RawClass) -> RawClass {
-        let old = given(obj, "object").and_then(|obj| instance::set_class(obj, cls));
-        old.or_record().unwrap_or(ptr::null_mut())
-    }
-    obj.and_then(|obj| instance::set_class_plainly(obj, cls)).unwrap_or_else(|| in_full(obj, cls))
+    let Some(obj) = given(obj, "object").or_record() else { return ptr::null_mut() };
+    // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
+    unsafe { change::set_class(obj, cls) }.or_record().unwrap_or(ptr::null_mut())
 }
 
 /// Whether the object is a class or a metaclass.

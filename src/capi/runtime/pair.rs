@@ -2,6 +2,7 @@
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::change;
 use crate::model::pair;
 
 /// A new class and its metaclass, to be filled in and then registered. `superclass` is Nil for a
@@ -37,5 +38,6 @@ pub unsafe extern "C-unwind" fn objc_duplicateClass(
 /// subclasses is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_disposeClassPair(cls: Class) {
-    answer(|| pair::dispose(given(cls, "class")?))
+    // SAFETY: the C caller has finished with the class and its instances.
+    answer(|| unsafe { change::dispose_class(given(cls, "class")?) })
 }

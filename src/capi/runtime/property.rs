@@ -5,7 +5,7 @@ use std::slice;
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::encoding::property::{self, Attribute};
+use crate::encoding::property::Attribute;
 use crate::sys::{Result, refuse};
 
 /// One attribute of a property, such as `T` with its type, or `R` with an empty value.
@@ -31,8 +31,8 @@ pub(super) unsafe fn attributes<'a>(
     }
     // SAFETY: the list is not null, and the caller gave `count` entries.
     let list = unsafe { slice::from_raw_parts(list, count as usize) };
-    let convert = |it: &objc_property_attribute_t| {
-        Some(Attribute { name: it.name?.bytes(), value: it.value?.bytes() })
+    let convert = |it: &'a objc_property_attribute_t| {
+        Some(Attribute { name: it.name.as_ref()?.bytes(), value: it.value.as_ref()?.bytes() })
     };
     Ok(list.iter().filter_map(convert).collect())
 }
@@ -91,7 +91,7 @@ pub unsafe extern "C-unwind" fn property_getName(property: objc_property_t) -> C
 /// The attributes as one string, such as `T@"NSString",R,&,N,V_name`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn property_getAttributes(property: objc_property_t) -> CText {
-    Some(property?.attributes())
+    Some(Text::new(property?.attributes()))
 }
 
 /// The value of one attribute, or NULL if the property lacks it. Release it with `free`.
@@ -110,7 +110,7 @@ pub unsafe extern "C-unwind" fn property_copyAttributeList(
     property: objc_property_t,
     outCount: Option<&mut c_uint>,
 ) -> *mut objc_property_attribute_t {
-    let parsed = property.map(|property| property::parse(property.attributes().bytes()));
+    let parsed = property.map(|property| property.parsed_attributes());
     let pairs: Vec<_> = parsed.into_iter().flatten().map(|it| [it.name, it.value]).collect();
     copy_text_rows(&pairs, outCount).cast()
 }

@@ -20,7 +20,7 @@ fn find_by(name: CText, search: impl Fn(Text) -> Class) -> Result<crate::abi::Cl
 }
 
 fn find(name: CText) -> Result<crate::abi::Class> {
-    find_by(name, crate::loader::gcc::classes::find_or_ask)
+    find_by(name, crate::compat::gcc::class_names::find_or_ask)
 }
 
 /// The registered class of this name, or Nil.

@@ -6,6 +6,7 @@ use std::mem;
 use super::members::members;
 use super::records::{Category, Sections};
 use crate::abi::{Class, ClassFlags};
+use crate::change::attach_category;
 use crate::model::registry;
 use crate::sys::Lock;
 
@@ -44,13 +45,14 @@ fn will_give_way(class: Class) -> bool {
 
 fn attach(class: Class, it: &Category) {
     if it.instance_methods.is_some() || it.instance_properties.is_some() || it.protocols.is_some() {
-        class.attach_category(|lock| {
+        attach_category(class, |lock| {
             members(lock, it.instance_methods, it.instance_properties, it.protocols)
         });
     }
     if it.class_methods.is_some() || it.class_properties.is_some() {
         let metaclass = class.metaclass();
-        metaclass
-            .attach_category(|lock| members(lock, it.class_methods, it.class_properties, None));
+        attach_category(metaclass, |lock| {
+            members(lock, it.class_methods, it.class_properties, None)
+        });
     }
 }

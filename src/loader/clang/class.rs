@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::layout;
 use super::records::{FullClass, MethodList, Sections};
 use crate::abi::{Class, ClassFlags, ClassRecord};
-use crate::loader::register;
+use crate::loader::{Abi, register};
 use crate::sys::Lock;
 
 static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
@@ -49,7 +49,7 @@ fn is_defined_here(class: Class, sections: &Sections) -> bool {
 fn prepare(class: Class) {
     let metaclass = class.metaclass();
     FullClass::of(class).awaited.set(class.superclass());
-    register::take_over(class, ClassFlags::CLANG);
+    register::take_over(class, Abi::Gnustep2.flags());
     metaclass.0.instance_size.store(size_of::<ClassRecord>(), Relaxed);
     class.link(metaclass, None);
 }
@@ -58,7 +58,7 @@ fn link_with_ancestors(class: Class, linked: &mut Vec<Class>) {
     let mut unlinked = SmallVec::<[Class; 8]>::new();
     let mut next = Some(class);
     while let Some(class) = next.filter(|class| !class.is(ClassFlags::REGISTERED)) {
-        if !class.is(ClassFlags::CLANG) {
+        if Abi::of(class) != Some(Abi::Gnustep2) {
             return;
         }
         unlinked.push(class);

@@ -44,8 +44,6 @@ pub fn run(classes: &[Class], categories: &[(Class, &Category)]) {
     let next =
         || [&queue.classes, &queue.categories].iter().find_map(|it| it.borrow_mut().pop_front());
     while let Some((class, imp)) = next() {
-        let token = pool::push();
-        register::call_load(class, imp);
-        pool::pop(token);
+        pool::scoped(|| register::call_load(class, imp));
     }
 }

@@ -1,6 +1,6 @@
 //! Turns clang's lists into the model's members.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 
 use super::protocol;
 use super::records::{FullClass, IvarList, MethodList, PropertyList, ProtocolList, SelectorUse};
@@ -10,15 +10,18 @@ use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Pro
 use crate::sys::fatal;
 
 /// The types with no class names or block signatures, which a typed selector has already.
-pub fn plain_types(lock: &mut Locked, name: &SelectorUse, extended: Option<Text>) -> Text {
+pub fn basic_types(lock: &mut Locked, name: &SelectorUse, extended: Option<Text>) -> Text {
     name.types.unwrap_or_else(|| {
-        let plain = plain_method_types(extended.map_or(&[], Text::bytes));
-        lock.intern(&CString::new(plain).unwrap_or_default())
+        let basic = plain_method_types(extended.as_ref().map_or(&[], Text::bytes));
+        lock.intern(&CString::new(basic).unwrap_or_default())
     })
 }
 
 pub fn properties(list: Option<&PropertyList>) -> impl Iterator<Item = Property> {
-    PropertyList::entries(list).map(|it| Property::new(it.name.as_c_str().into(), it.attributes))
+    // SAFETY: the strings are in an image that is never unloaded.
+    PropertyList::entries(list).map(|it| unsafe {
+        Property::new(it.name.into_static().into(), it.attributes.into_static())
+    })
 }
 
 pub fn members(
@@ -29,7 +32,7 @@ pub fn members(
 ) -> Members {
     let methods = MethodList::entries(methods).map(|method| MethodSpec {
         selector: method.name.selector(),
-        types: plain_types(lock, method.name, method.extended_types),
+        types: basic_types(lock, method.name, method.extended_types),
         imp: method.imp,
         kind: MethodKind::Ordinary,
     });
@@ -44,7 +47,8 @@ pub fn members(
 fn ivars(list: Option<&IvarList>) -> impl Iterator<Item = Ivar> {
     use Ownership::*;
     IvarList::entries(list).map(|ivar| Ivar {
-        name: ivar.name.map_or(<&CStr>::default(), Text::as_c_str).into(),
+        // SAFETY: the name is in an image that is never unloaded.
+        name: ivar.name.map_or(c"", |name| unsafe { name.into_static() }).into(),
         types: ivar.types.unwrap_or(Text::new(c"")),
         offset: ivar.offset.get() as usize,
         ownership: [Unknown, Strong, Weak, Unretained][ivar.flags as usize & 3],

@@ -20,19 +20,18 @@ pub use records::Sections;
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::image;
 use super::register::complain;
+use super::{ClassLoaded, image};
+use crate::exception;
 use crate::model::{observer, registry};
 use crate::selector::Selector;
 use crate::sys::refusal;
-use crate::{exception, seam};
 
 const SUPPORTED_VERSION: u64 = 0;
 /// Takes the place of the version, so that a second call does nothing.
 const LOADED: u64 = u64::MAX;
 
-pub fn load_image(sections: &'static Sections) {
-    seam::start();
+pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     let address = ptr::from_ref(sections).cast();
     match sections.version.load(Relaxed) {
         SUPPORTED_VERSION => sections.version.store(LOADED, Relaxed),
@@ -44,7 +43,7 @@ pub fn load_image(sections: &'static Sections) {
             ));
         }
     }
-    image::keep_loaded(address);
+    image::pin(address);
     exception::enable();
 
     register_selectors(sections);
@@ -57,6 +56,7 @@ pub fn load_image(sections: &'static Sections) {
     }
     for &class in &classes {
         if registry::find(class.name) == Some(class) {
+            class_loaded(class);
             observer::class_registered(class);
         }
     }

@@ -2,10 +2,9 @@
 
 use std::ptr;
 
-use super::members::{plain_types, properties};
+use super::members::{basic_types, properties};
 use super::records::{self, DeclarationList, ProtocolList, Sections};
-use crate::model::{self, Locked, MethodDescription, Protocol, ProtocolData, Section};
-use crate::root::PROTOCOL;
+use crate::model::{self, Locked, MethodDescription, PROTOCOL, Protocol, ProtocolData, Section};
 
 /// Makes the record an object.
 fn as_protocol(record: &'static records::Protocol) -> Option<Protocol> {
@@ -30,7 +29,7 @@ fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
         let index = Section { required, instance }.index();
         let (is_optional, is_class) = (usize::from(!required), usize::from(!instance));
         for method in DeclarationList::entries(record.methods[2 * is_optional + is_class]) {
-            let types = plain_types(lock, method.name, method.extended_types);
+            let types = basic_types(lock, method.name, method.extended_types);
             let name = method.name.selector().into();
             data.methods[index].push(MethodDescription { name, types });
             data.extended_types[index].push(method.extended_types);

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{ptr, slice};
 
 use crate::abi::{Class, ClassRecord, Entry, Imp, Sel, Text};
@@ -178,7 +179,7 @@ const _: () = {
 };
 
 impl FullClass {
-    /// `class` must be one that clang emitted.
+    /// Only this loader can name the type, and it passes only the classes of its own images.
     pub fn of(class: Class) -> &'static FullClass {
         // SAFETY: clang's classes have this layout.
         unsafe { &*class.as_ptr().cast() }
@@ -190,7 +191,7 @@ impl FullClass {
     }
 
     pub fn methods(&self) -> Option<&'static MethodList> {
-        Self::list(self.common.compiled_methods)
+        Self::list(self.common.compiled_methods.load(Relaxed))
     }
 
     pub fn ivars(&self) -> Option<&'static IvarList> {

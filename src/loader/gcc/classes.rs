@@ -1,57 +1,36 @@
-//! Classes by name. GCC's code has no references to classes: it asks again at every use.
+//! The three classes that GCC's code expects its runtime to have. `compat/gcc` gives them methods.
 
-use std::ffi::c_char;
-use std::ptr;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::ffi::{c_int, c_uint};
 
-use crate::abi::{Class, ClassFlags, ClassRecord, Text};
-use crate::model::registry;
-use crate::root;
-use crate::sys::{CallbackCell, fatal};
+use crate::abi::{Class, ClassFlags, Text};
+use crate::model::{built_in_class, registry};
 
-pub type UnknownClassHandler = unsafe extern "C-unwind" fn(*const c_char) -> Option<Class>;
+// A program that uses a class refers to its marker, so that it fails to link without the class.
+#[unsafe(export_name = "__objc_class_name_Object")]
+static OBJECT_MARKER: c_int = 0;
+#[unsafe(export_name = "__objc_class_name_Protocol")]
+static PROTOCOL_MARKER: c_int = 0;
+#[unsafe(export_name = "__objc_class_name_NXConstantString")]
+static STRING_MARKER: c_int = 0;
 
-static HANDLER: CallbackCell<UnknownClassHandler> = CallbackCell::new();
+built_in_class!(OBJECT, "Object", size_of::<Class>());
+built_in_class!(PROTOCOL, "Protocol", size_of::<super::records::Protocol>(), IMMORTAL, PROTOCOL);
+built_in_class!(CONSTANT_STRING, "NXConstantString", size_of::<StringLiteral>(), IMMORTAL);
 
-/// Answers by the address of the name, which spares measuring and hashing it. They are classes that
-/// GCC compiled, which keep their names for ever; the name is compared, as it may be a buffer.
-static RECENT: [AtomicPtr<ClassRecord>; 1 << RECENT_BITS] =
-    [const { AtomicPtr::new(ptr::null_mut()) }; 1 << RECENT_BITS];
-const RECENT_BITS: u32 = 9;
+#[repr(C)]
+pub struct StringLiteral {
+    isa: Class,
+    pub text: Option<Text>,
+    pub length: c_uint,
+}
+
+/// Whether this is a built-in class that stands in for a Foundation's, and not one of GCC's three.
+pub fn is_stand_in(class: Class) -> bool {
+    class.is(ClassFlags::BUILT_IN) && !class.inherits_from(OBJECT.class())
+}
 
 /// The class that a superclass's, category's or literal's name stands for. GCC's code cannot link
 /// to our stand-ins for a Foundation's classes, so such a name means one that is yet to come.
 pub(super) fn bindable(name: Text) -> Option<Class> {
-    registry::find(name).filter(|&class| !root::gcc::is_stand_in(class))
-}
-
-pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassHandler> {
-    HANDLER.replace(handler)
-}
-
-/// Looks in the table, then asks Apple's hook, and then GCC's.
-#[inline]
-pub fn find_or_ask(name: Text) -> Option<Class> {
-    // SAFETY: the program installed it to be called like this.
-    registry::look_up(name).or_else(|| unsafe { HANDLER.get()?(name.as_ptr()) })
-}
-
-#[inline]
-pub fn required(name: Text) -> Class {
-    let hash = name.as_ptr().addr().wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let slot = &RECENT[hash >> (usize::BITS - RECENT_BITS)];
-    // SAFETY: a compiled class is never freed.
-    let recent = unsafe { Class::from_ptr(slot.load(Acquire)) };
-    recent.filter(|class| class.name == name).unwrap_or_else(|| remember(name, slot))
-}
-
-#[inline(never)]
-fn remember(name: Text, slot: &AtomicPtr<ClassRecord>) -> Class {
-    let class =
-        find_or_ask(name).unwrap_or_else(|| fatal(format_args!("there is no class named {name}")));
-    if class.is(ClassFlags::GCC) {
-        slot.store(class.as_ptr(), Release);
-    }
-    class
+    registry::find(name).filter(|&class| !is_stand_in(class))
 }

@@ -3,11 +3,12 @@
 
 use std::borrow::Cow;
 
+use super::protocol;
 use super::records::{self, Category, Compiled};
-use super::{invocation, protocol};
-use crate::abi::{Class, ClassFlags};
+use crate::abi::Class;
+use crate::change::attach_category;
+use crate::loader::Abi;
 use crate::model::{self, Guarded, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership};
-use crate::root;
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map};
 
@@ -31,12 +32,12 @@ fn add_category(members: &mut Members, side: Class, category: &Category) {
 pub fn attach(class: Class, category: &'static Category) {
     for side in [class, class.metaclass()] {
         let mut lock = model::lock();
-        if side.is(ClassFlags::GCC) && !side.has_data() && !model::observer::any() {
+        if Abi::of(side) == Some(Abi::Gcc) && !side.has_data() && !model::observer::any() {
             NOTED.open(&mut lock).entry(side).or_default().push(category);
             continue;
         }
         drop(lock);
-        side.attach_category(|_| {
+        attach_category(side, |_| {
             let mut members = Members::default();
             add_category(&mut members, side, category);
             members
@@ -46,17 +47,16 @@ pub fn attach(class: Class, category: &'static Category) {
 
 pub fn compiled_members(lock: &mut Locked, side: Class) -> Members {
     let (mut members, compiled) = (Members::default(), Compiled(side));
-    invocation::note_invoker(compiled);
     for category in NOTED.open(lock).remove(&side).iter().flatten().rev() {
         add_category(&mut members, side, category);
     }
     members.methods.extend(compiled.methods().map(spec));
-    members.methods.extend(root::gcc::added_methods(side).iter().map(|added| added.spec(lock)));
     members.protocols.extend(records::protocols(compiled.protocols()).map(protocol::handle));
     // A root metaclass lists the fields that GCC's runtime has in a class, and this one has not.
     let ivars = if side.is_meta() { &[] } else { compiled.ivars() };
     members.ivars.extend(ivars.iter().map(|ivar| Ivar {
-        name: Cow::Borrowed(ivar.name.map_or(c"", |name| name.as_c_str())),
+        // SAFETY: the name is in an image that is never unloaded.
+        name: Cow::Borrowed(ivar.name.map_or(c"", |name| unsafe { name.into_static() })),
         types: ivar.types,
         offset: ivar.offset as usize,
         ownership: Ownership::Unknown,

@@ -3,10 +3,10 @@
 
 use std::ptr;
 
+use super::classes::PROTOCOL;
 use super::records::{self, Counted, Named};
 use crate::abi::Text;
 use crate::model::{self, MethodDescription, Protocol, ProtocolData, Section};
-use crate::root;
 
 pub fn handle(record: &'static records::Protocol) -> Protocol {
     // SAFETY: a loaded protocol starts with its class and its name.
@@ -14,7 +14,7 @@ pub fn handle(record: &'static records::Protocol) -> Protocol {
 }
 
 pub fn load(record: &'static records::Protocol) {
-    let class = root::gcc::PROTOCOL.class();
+    let class = PROTOCOL.class();
     if record.isa.replace(class.as_ptr()) == class.as_ptr() {
         return;
     }
@@ -33,8 +33,10 @@ pub fn load(record: &'static records::Protocol) {
     handle(record).define(lock, data);
 }
 
+/// # Safety
+/// `list` must be null, or a list whose selectors have not been registered.
 unsafe fn descriptions(list: *mut Counted<Named>) -> Vec<MethodDescription> {
-    // SAFETY: the caller's promise. The entries follow the count, in the next word.
+    // SAFETY: the list is null or not yet registered, and its entries follow the count's word.
     unsafe {
         let count = list.as_ref().map_or(0, |list| list.items().len());
         let names = (0..count).filter_map(|i| Named::register(list.add(1).cast::<Named>().add(i)));

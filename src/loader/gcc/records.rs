@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
+use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, slice};
 
 use crate::abi::{Class, ClassRecord, Imp, Sel, SelectorRecord, Text};
+use crate::loader::Abi;
 use crate::selector::Selector;
 
 pub const VERSION: usize = 8;
@@ -97,9 +99,9 @@ pub struct Counted<T> {
 
 // SAFETY: a record is written only while its module is being loaded, under the loader's lock.
 unsafe impl Sync for Symbols {}
-// SAFETY: as above.
+// SAFETY: the instances are written only under the loader's lock.
 unsafe impl Sync for Statics {}
-// SAFETY: as above.
+// SAFETY: the class pointer is written only under the loader's lock.
 unsafe impl Sync for Protocol {}
 
 /// The items that follow a record's fixed part.
@@ -107,7 +109,7 @@ unsafe impl Sync for Protocol {}
 /// # Safety
 /// There must be that many.
 unsafe fn trailing<T>(start: &[T; 0], count: usize) -> &'static [T] {
-    // SAFETY: the caller's promise; the compiler's records are all exposed.
+    // SAFETY: there are that many items, in an image that is never unloaded.
     unsafe {
         slice::from_raw_parts(std::ptr::with_exposed_provenance(start.as_ptr().addr()), count)
     }
@@ -117,7 +119,7 @@ unsafe fn trailing<T>(start: &[T; 0], count: usize) -> &'static [T] {
 /// `start` must be null, or an array that ends with a null pointer.
 unsafe fn until_null<T>(start: *const *mut T) -> impl Iterator<Item = *mut T> {
     (0..).map_while(move |i| {
-        // SAFETY: the caller's promise.
+        // SAFETY: the walk stops at the null pointer that ends the array.
         unsafe { start.wrapping_add(i).as_ref() }.copied().filter(|item| !item.is_null())
     })
 }
@@ -135,7 +137,7 @@ impl Named {
     /// # Safety
     /// `record` must not be in use, and must not have been turned already.
     pub unsafe fn register(record: *mut Named) -> Option<Sel> {
-        // SAFETY: the caller's promise; the two records have one layout.
+        // SAFETY: the record still holds a name, nothing else is using it, and the two layouts agree.
         unsafe {
             let key = Selector::intern_static((*record).name?).key();
             let record = record.cast::<SelectorRecord>();
@@ -217,22 +219,26 @@ pub fn protocols(first: Option<&'static ProtocolList>) -> impl Iterator<Item = &
 
 /// A class or metaclass that GCC compiled.
 #[derive(Clone, Copy)]
-pub struct Compiled(pub Class);
+pub struct Compiled(pub(super) Class);
 
 impl Compiled {
+    pub fn of(class: Class) -> Option<Compiled> {
+        (Abi::of(class) == Some(Abi::Gcc)).then_some(Compiled(class))
+    }
+
     pub fn methods(self) -> impl Iterator<Item = &'static Method> {
-        // SAFETY: that is what GCC puts there.
-        methods(unsafe { self.0.compiled_methods.cast::<MethodList>().as_ref() })
+        // SAFETY: in GCC's classes the word is null or a method list.
+        methods(unsafe { self.0.compiled_methods.load(Relaxed).cast::<MethodList>().as_ref() })
     }
 
     pub fn ivars(self) -> &'static [Ivar] {
-        // SAFETY: that is what GCC puts there.
+        // SAFETY: in GCC's classes the word is null or an ivar list.
         unsafe { self.0.compiled_ivars.cast::<Counted<Ivar>>().as_ref() }
             .map_or(&[], Counted::items)
     }
 
     pub fn protocols(self) -> Option<&'static ProtocolList> {
-        // SAFETY: that is what GCC puts there.
+        // SAFETY: in GCC's classes the word is null or a protocol list.
         unsafe { self.0.compiled_protocols.cast::<ProtocolList>().as_ref() }
     }
 

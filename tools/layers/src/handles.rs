@@ -1,5 +1,5 @@
 //! The handle types of the public API are opaque. None has a `pub` field, and only `capi/rust.rs`
-//! may give one a `pub` function or constant. `pub(crate)` is allowed everywhere.
+//! may give one a `pub` function or constant, but for a few conversions.
 //!
 //! This check does not see items that a macro generates.
 
@@ -24,6 +24,17 @@ const HANDLES: [&str; 14] = [
     "Call",
     "Mutex",
     "Condition",
+];
+
+/// Conversions to and from pointers, each of which is `unsafe` or cannot be misused.
+const CONVERSIONS: [(&str, &str); 7] = [
+    ("Text", "new"),
+    ("Text", "borrow"),
+    ("Text", "bytes"),
+    ("Text", "as_ptr"),
+    ("Object", "from_ptr"),
+    ("Object", "as_ptr"),
+    ("Class", "as_ptr"),
 ];
 
 /// The types that these modules define are not handles, even if they have a handle's name.
@@ -85,6 +96,7 @@ impl Checker<'_> {
     fn check_members(&mut self, name: &Ident, members: &[ImplItem]) {
         for member in members {
             let (label, visibility) = match member {
+                ImplItem::Fn(it) if is_conversion(name, &it.sig.ident) => continue,
                 ImplItem::Fn(it) => (format!("function `{}`", it.sig.ident), &it.vis),
                 ImplItem::Const(it) => (format!("constant `{}`", it.ident), &it.vis),
                 _ => continue,
@@ -114,6 +126,10 @@ impl Visit<'_> for Checker<'_> {
         }
         visit::visit_item_impl(self, item);
     }
+}
+
+fn is_conversion(handle: &Ident, function: &Ident) -> bool {
+    CONVERSIONS.iter().any(|(ty, name)| handle == ty && function == name)
 }
 
 /// The visibility with which the file defines the name, if it does.

@@ -13,6 +13,7 @@ extern crate self as atomic_wait;
 mod abi;
 
 mod dispatch;
+mod foundation;
 mod memory;
 mod model;
 mod models;

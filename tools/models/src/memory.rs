@@ -1,7 +1,9 @@
-//! The real counts and weak variables, over instances that have a header and plain counting.
+//! The real counts and weak variables, over instances that have a header and default counting.
 
 #[path = "../../../src/memory/count.rs"]
 mod count;
+#[path = "../../../src/memory/referrers.rs"]
+mod referrers;
 #[path = "../../../src/memory/weak.rs"]
 pub mod weak;
 
@@ -10,16 +12,16 @@ use std::sync::atomic::AtomicPtr;
 
 use crate::abi::{ClassRecord, Object};
 use crate::model::Pair;
-use crate::models::Plain;
+use crate::models::NonAtomic;
 use crate::sys::Lock;
 
 pub struct SideData {
-    referrers: Lock<weak::Referrers>,
+    referrers: Lock<referrers::Referrers>,
 }
 
 impl SideData {
     fn of(object: Object) -> &'static SideData {
-        &Instance::of(object).extra
+        &Instance::of(object).side_data
     }
 
     fn find(object: Object) -> Option<&'static SideData> {
@@ -31,8 +33,8 @@ impl SideData {
 pub struct Instance {
     isa: AtomicPtr<ClassRecord>,
     count: count::Count,
-    extra: SideData,
-    pub ivar: Plain,
+    side_data: SideData,
+    pub ivar: NonAtomic,
 }
 
 static CLASS: Pair = Pair::new(&CLASS, None);
@@ -40,11 +42,11 @@ static CLASS: Pair = Pair::new(&CLASS, None);
 impl Instance {
     pub fn create() -> Object {
         let (isa, count) = (CLASS.class().as_ptr().into(), count::Count::one());
-        let extra = SideData { referrers: Lock::default() };
+        let side_data = SideData { referrers: Lock::default() };
         // SAFETY: the memory has that layout, and becomes an object.
         unsafe {
             let memory = alloc::alloc(Layout::new::<Instance>()).cast::<Instance>();
-            memory.write(Instance { isa, count, extra, ivar: Plain::default() });
+            memory.write(Instance { isa, count, side_data, ivar: NonAtomic::default() });
             Object::from_ptr(memory).expect("memory")
         }
     }
@@ -61,14 +63,18 @@ pub fn release(object: Object) -> bool {
     let is_last = instance.count.decrement();
     if is_last {
         instance.ivar.set(usize::MAX);
-        weak::clear_referrers(&instance.extra, object);
+        weak::clear_referrers(&instance.side_data, object);
         // SAFETY: `create` allocated it so.
         unsafe { alloc::dealloc(object.as_ptr(), Layout::new::<Instance>()) };
     }
     is_last
 }
 
-mod strong {
+mod side_data {
+    pub use super::SideData;
+}
+
+mod retain {
     use super::{Instance, Object, count::Count};
 
     pub fn inline_count(object: Object) -> Option<&'static Count> {
@@ -83,15 +89,11 @@ mod strong {
         Instance::of(object).count.is_dying()
     }
 
-    pub use super::foreign::try_retain as root_try_retain;
-}
-
-mod foreign {
-    pub fn guard_releases(_: crate::abi::Class) {
-        unreachable!("counting is plain")
+    pub fn retain(_: Object) -> Option<Object> {
+        unreachable!("every count is in line")
     }
 
-    pub fn try_retain(_: super::Object) -> bool {
-        unreachable!("counting is plain")
+    pub fn root_try_retain(_: Object) -> bool {
+        unreachable!("every count is in line")
     }
 }

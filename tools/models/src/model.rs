@@ -38,7 +38,11 @@ impl Class {
         self.flags()
     }
 
-    pub fn set_superclass(self, _: Class) -> Result<Option<Class>> {
-        unreachable!("no model moves a class")
+    pub fn layout_offsets(self, _: &mut Locked, _: Ownership) -> Vec<usize> {
+        unreachable!("no model has an ivar layout")
     }
+}
+
+pub enum Ownership {
+    Weak,
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::{Plain, spawn};
+use super::{NonAtomic, spawn};
 use crate::abi::{EMPTY_CACHE, Entry, EntryKind};
 use crate::dispatch::cache;
 use crate::model::{Pair, lock};
@@ -30,7 +30,7 @@ fn hits(selector: Selector, expected: &Entry) -> bool {
 
 /// A hit sees all that was written before the entry was cached.
 fn fill_against_probe(selector: Selector) {
-    let (entry, written) = (method(selector), Rc::new(Plain::default()));
+    let (entry, written) = (method(selector), Rc::new(NonAtomic::default()));
     let read = Rc::clone(&written);
     let reader = spawn(move || hits(selector, entry).then(|| assert_eq!(read.get(), 1)));
     written.set(1);
@@ -76,7 +76,7 @@ pub fn invalidating() {
     static IS_EVICTED: AtomicBool = AtomicBool::new(false);
     let (first, second) = (method(FIRST), method(SECOND));
     fill(FIRST, first);
-    let written = Rc::new(Plain::default());
+    let written = Rc::new(NonAtomic::default());
     let read = Rc::clone(&written);
     let filler = spawn(move || {
         written.set(1);

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Plain, spawn};
+use super::{NonAtomic, spawn};
 use crate::sys::hazard::{self, Announcement, Published};
 
 /// Counts its drops, in a cell that readers read.
-struct Version(Rc<Plain>);
+struct Version(Rc<NonAtomic>);
 
 // SAFETY: loom checks each use of the cell, and its threads are coroutines.
 unsafe impl Send for Version {}
@@ -32,7 +32,7 @@ fn read() {
 /// Nobody reclaims after the threads have finished, so one of them must have done it, once.
 fn publish_and_remove(readers: usize) {
     let readers: Vec<_> = (0..readers).map(|_| spawn(read)).collect();
-    let drops = Rc::new(Plain::default());
+    let drops = Rc::new(NonAtomic::default());
     assert!(CURRENT.replace(Some(Version(Rc::clone(&drops)))).is_none());
     hazard::reclaim(Vec::from_iter(CURRENT.replace(None)));
     readers.into_iter().for_each(|finish| finish());
@@ -50,7 +50,7 @@ pub fn two_readers() {
 /// As a class is taken out of the table of names, and then freed.
 pub fn waiting_for_readers() {
     static IS_LISTED: AtomicBool = AtomicBool::new(true);
-    let record = Rc::new(Plain::default());
+    let record = Rc::new(NonAtomic::default());
     let read = Rc::clone(&record);
     let reader = spawn(move || {
         let _reading = Announcement::new(&IS_LISTED);

@@ -1,6 +1,6 @@
 //! First messages that race.
 
-use super::{Plain, spawn};
+use super::{NonAtomic, spawn};
 use crate::abi::Class;
 use crate::dispatch::initialize::initialize;
 use crate::model::Pair;
@@ -11,8 +11,8 @@ static DERIVED: Pair = Pair::new(&DERIVED, Some(&BASE));
 #[derive(Default)]
 struct Program {
     base_messages_derived: std::cell::Cell<bool>,
-    base_runs: Plain,
-    derived_runs: Plain,
+    base_runs: NonAtomic,
+    derived_runs: NonAtomic,
 }
 
 loom::lazy_static! {

@@ -30,7 +30,7 @@ pub const ALL: &[(&str, fn())] = named![
 ];
 
 /// The program's own data, which is not atomic.
-pub type Plain = Cell<usize>;
+pub type NonAtomic = Cell<usize>;
 
 /// Starts a thread that loom may run at any point from here on.
 fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> impl FnOnce() -> T {

@@ -1,7 +1,7 @@
 //! What happens when a collection changes inside `for (x in collection)`.
 
+use super::raise::raise;
 use crate::abi::Id;
-use crate::seam;
 use crate::sys::{CallbackCell, refusal};
 
 pub type Handler = unsafe extern "C-unwind" fn(Id);
@@ -14,9 +14,9 @@ pub fn set_handler(handler: Option<Handler>) {
 
 pub fn mutated(collection: Id) {
     match (HANDLER.get(), collection) {
-        // SAFETY: the program installed it to be called like this.
+        // SAFETY: the program installed the handler as a function of this type.
         (Some(handler), _) => unsafe { handler(collection) },
-        (None, Some(object)) => seam::raise(
+        (None, Some(object)) => raise(
             c"NSGenericException",
             refusal!(
                 "collection <{}: {object:p}> was mutated while being enumerated",

@@ -22,27 +22,27 @@ fn qualifier_bits(code: u8) -> Option<c_uint> {
     })
 }
 
-fn bytes(types: Text) -> &'static [u8] {
+fn bytes(types: &Text) -> &[u8] {
     types.start(encoding::MAX_LENGTH + 1)
 }
 
 fn resume(types: Text, skipped: usize) -> Text {
-    // SAFETY: callers skip no more than they have read, so this is the rest of a C string.
+    // SAFETY: this file skips no more bytes than it has read, so this is the rest of a C string.
     unsafe { std::mem::transmute::<*const std::ffi::c_char, Text>(types.as_ptr().add(skipped)) }
 }
 
 fn skip_while(types: Text, wanted: impl Fn(u8) -> bool) -> Text {
-    resume(types, bytes(types).iter().take_while(|&&byte| wanted(byte)).count())
+    resume(types, bytes(&types).iter().take_while(|&&byte| wanted(byte)).count())
 }
 
 fn skip_name(types: Text) -> Text {
     let name =
-        bytes(types).strip_prefix(b"\"").and_then(|name| name.iter().position(|&b| b == b'"'));
+        bytes(&types).strip_prefix(b"\"").and_then(|name| name.iter().position(|&b| b == b'"'));
     name.map_or(types, |length| resume(types, length + 2))
 }
 
 pub fn qualifiers(types: Text) -> c_uint {
-    bytes(types).iter().map_while(|&code| qualifier_bits(code)).fold(0, |all, bits| all | bits)
+    bytes(&types).iter().map_while(|&code| qualifier_bits(code)).fold(0, |all, bits| all | bits)
 }
 
 pub fn skip_qualifiers(types: Text) -> Text {
@@ -60,7 +60,7 @@ pub fn skip_all(types: Text) -> Text {
 /// The first type, and what follows it.
 pub fn first(types: Text) -> Result<(Type, Text)> {
     let types = skip_name(types);
-    let mut text = Cow::Borrowed(bytes(types));
+    let mut text = Cow::Borrowed(bytes(&types));
     if text.iter().any(|byte| matches!(byte, b'l' | b'L')) {
         // Where these letters are part of a name, changing them changes no layout.
         for byte in text.to_mut().iter_mut().filter(|byte| matches!(byte, b'l' | b'L')) {
@@ -148,7 +148,8 @@ impl Walk {
 }
 
 fn bit_position(field: Text) -> Option<usize> {
-    let rest = bytes(skip_qualifiers(skip_name(field))).strip_prefix(b"b")?;
+    let code = skip_qualifiers(skip_name(field));
+    let rest = bytes(&code).strip_prefix(b"b")?;
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     str::from_utf8(&rest[..digits]).ok()?.parse().ok()
 }

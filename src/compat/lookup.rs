@@ -1,14 +1,15 @@
-//! Two-step sends: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
+//! Two-step sends, as GCC's runtime and libobjc2 have them: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
 //! selector, the IMP is one that can be called with the method's own type.
 
 use std::cell::Cell;
 
-use super::gcc::forwarding::foundation_imp;
 use super::gcc::selectors::all_typed;
-use crate::abi::{Class, ClassFlags, Id, Imp, Object, Sel, Text};
+use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, find_method, send};
+use crate::foundation;
 use crate::invocation::Signature;
+use crate::loader::Abi;
 use crate::selector::known;
 use crate::sys::Thread;
 
@@ -26,7 +27,7 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
     #[inline(never)]
     extern "C-unwind" fn unusual(receiver: Id, name: Option<Sel>) -> Imp {
         match name.and_then(|name| name.0.types) {
-            Some(types) if receiver.is_none() && is_plain_result(types) => {
+            Some(types) if receiver.is_none() && returns_in_registers(types) => {
                 Returning::Registers.send()
             }
             _ => imp_for(receiver, receiver.map(Object::class), name),
@@ -57,7 +58,7 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     #[inline(never)]
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
-            let is_for_gcc = class.ancestry().any(|class| class.is(ClassFlags::GCC));
+            let is_for_gcc = class.ancestry().any(|class| Abi::of(class) == Some(Abi::Gcc));
             let by_types = if is_for_gcc { usual_returning(name) } else { None };
             by_types.unwrap_or(asked).forward()
         })
@@ -82,12 +83,12 @@ fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
 #[cold]
 #[inline(never)]
 fn forwarder(receiver: Object, name: Sel) -> Imp {
-    if let Some(imp) = foundation_imp(receiver, name) {
+    if let Some(imp) = foundation::current().forwarding.imp(receiver, name) {
         return imp;
     }
     let ask_receiver = || {
         find_method(receiver.class(), known::METHOD_SIGNATURE)?;
-        // SAFETY: that is the method's type.
+        // SAFETY: `methodSignatureForSelector:` takes a selector and returns an object.
         let signature = unsafe { send::<Id>(receiver, known::METHOD_SIGNATURE, (name,)) }?;
         Some(Signature::from_object(signature).ok()?.returning)
     };
@@ -102,14 +103,14 @@ fn types_of(class: Option<Class>, name: Sel) -> Option<Text> {
 
 /// Whether the first letter shows that the result is in ordinary registers. `V` qualifies `void`.
 #[inline(always)]
-fn is_plain_result(types: Text) -> bool {
+fn returns_in_registers(types: Text) -> bool {
     let first = types.first_byte();
     matches!(first, b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
         || matches!(first.to_ascii_lowercase(), b'c' | b's' | b'i' | b'q')
 }
 
 fn returning(types: Text) -> Returning {
-    if is_plain_result(types) {
+    if returns_in_registers(types) {
         return Returning::Registers;
     }
     Signature::intern(types).map_or(Returning::Registers, |signature| signature.returning)
@@ -122,7 +123,7 @@ pub struct Slot {
     owner: Option<Class>,
     cached_for: Option<Class>,
     types: Option<Text>,
-    /// Zero says that the slot must not be kept.
+    /// Zero says that the slot must not be cached.
     version: i32,
     method: Option<Imp>,
     selector: Option<Sel>,
@@ -133,7 +134,7 @@ pub fn slot_for(receiver: Id, name: Option<Sel>) -> *mut Slot {
     let class = receiver.map(Object::class);
     let method = Some(imp_for(receiver, class, name));
     let types = name.and_then(|name| name.0.types);
-    let slot: &Cell<Slot> = &Thread::current().locals.slot;
+    let slot: &Cell<Slot> = &Thread::current().locals.compat.slot;
     slot.set(Slot { owner: class, cached_for: class, types, version: 0, method, selector: name });
     slot.as_ptr()
 }

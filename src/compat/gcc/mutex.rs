@@ -39,12 +39,12 @@ impl Mutex {
     }
 
     /// Gives the new depth, as do the two below.
-    pub fn lock(&self) -> c_int {
+    pub(crate) fn lock(&self) -> c_int {
         let state = self.vacated.wait_while(self.state(), |()| self.is_taken());
         self.take(state.unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub fn try_lock(&self) -> Result<c_int> {
+    pub(crate) fn try_lock(&self) -> Result<c_int> {
         let state = self.state();
         if self.is_taken() {
             refuse!("another thread holds the mutex");
@@ -52,7 +52,7 @@ impl Mutex {
         Ok(self.take(state))
     }
 
-    pub fn unlock(&self) -> Result<c_int> {
+    pub(crate) fn unlock(&self) -> Result<c_int> {
         if !self.is_ours() {
             refuse!("this thread does not hold the mutex");
         }
@@ -78,7 +78,7 @@ impl Condition {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn wait(&self, mutex: &Mutex) -> Result<()> {
+    pub(crate) fn wait(&self, mutex: &Mutex) -> Result<()> {
         if !mutex.is_ours() || mutex.depth.load(Relaxed) != 1 {
             refuse!("to wait on a condition, this thread must hold the mutex exactly once");
         }
@@ -89,12 +89,12 @@ impl Condition {
         Ok(())
     }
 
-    pub fn signal(&self) {
+    pub(crate) fn signal(&self) {
         let _waiting = self.waiting();
         self.signalled.notify_one();
     }
 
-    pub fn broadcast(&self) {
+    pub(crate) fn broadcast(&self) {
         let _waiting = self.waiting();
         self.signalled.notify_all();
     }

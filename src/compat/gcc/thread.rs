@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::AcqRel;
 use std::{io, mem, ptr};
 
+use super::variables::__objc_thread_exit_status;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
-use crate::seam;
 use crate::selector::Selector;
 use crate::sys::{Lock, Result, refuse};
 
@@ -46,7 +46,7 @@ extern "C-unwind" fn run(message: *mut c_void) -> *mut c_void {
     // SAFETY: `detach` boxed it.
     let (receiver, selector, argument) = *unsafe { Box::from_raw(message.cast::<Message>()) };
     let callback = CALLBACK.lock().filter(|_| become_multithreaded());
-    // SAFETY: the program gave both to be called like this.
+    // SAFETY: the callback takes nothing, and the method takes one object.
     unsafe {
         if let Some(callback) = callback {
             callback();
@@ -74,7 +74,7 @@ pub fn detach(message: Message) -> Result<usize> {
 
 pub fn exit() -> ! {
     // SAFETY: the runtime's frames may all be unwound.
-    unsafe { pthread_exit((&raw mut seam::__objc_thread_exit_status).cast()) }
+    unsafe { pthread_exit((&raw mut __objc_thread_exit_status).cast()) }
 }
 
 fn scheduling() -> Result<(c_int, libc::sched_param)> {

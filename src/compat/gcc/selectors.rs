@@ -1,12 +1,12 @@
 //! Typed selectors. Dispatch ignores types, and programs seldom ask which a name has, so no index
-//! of them is kept: a question searches the modules and the classes.
+//! of them is stored: a question searches the modules and the classes.
 
 use std::ffi::CStr;
 
-use super::module;
-use super::records::Compiled;
 use crate::abi::{Class, Sel, SelectorRecord, Text};
 use crate::encoding;
+use crate::loader::gcc::records::Compiled;
+use crate::loader::gcc::{classes, module};
 use crate::model::{self, Guarded, Locked, MethodKind, Protocol, Section, registry};
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map};
@@ -25,9 +25,9 @@ fn are_alike(a: &CStr, b: &CStr) -> bool {
 
 fn intern_locked(lock: &mut Locked, selector: Selector, types: Text) -> Sel {
     let mut known = TYPED.open(lock).get(&selector).into_iter().flatten().copied();
-    let fits = |sel: &Sel| sel.0.types.is_some_and(|t| are_alike(t.as_c_str(), types.as_c_str()));
+    let fits = |sel: &Sel| sel.0.types.is_some_and(|t| are_alike(t.c_str(), types.c_str()));
     known.find(fits).unwrap_or_else(|| {
-        let types = Some(lock.intern(types.as_c_str()));
+        let types = Some(lock.intern(types.c_str()));
         let sel = Sel(Box::leak(Box::new(SelectorRecord { key: selector.key(), types })));
         TYPED.open(lock).entry(selector).or_default().push(sel);
         sel
@@ -43,8 +43,10 @@ fn method_types(name: Text) -> Vec<Text> {
     for symbols in module::all() {
         let of_classes = symbols.classes().flat_map(|class| [class, class.metaclass()]);
         let of_categories = symbols.categories().flat_map(|c| [c.methods(false), c.methods(true)]);
-        let methods =
-            of_classes.flat_map(|side| Compiled(side).methods()).chain(of_categories.flatten());
+        let methods = of_classes
+            .filter_map(Compiled::of)
+            .flat_map(Compiled::methods)
+            .chain(of_categories.flatten());
         found.extend(methods.filter(|method| method.name == name).map(|m| m.types));
     }
     found
@@ -52,8 +54,7 @@ fn method_types(name: Text) -> Vec<Text> {
 
 fn protocol_types(selector: Selector) -> impl Iterator<Item = Text> {
     let sections = [true, false].map(|instance| Section { required: true, instance });
-    let compiled =
-        Protocol::all().into_iter().filter(|p| p.0.isa == crate::root::gcc::PROTOCOL.class());
+    let compiled = Protocol::all().into_iter().filter(|p| p.0.isa == classes::PROTOCOL.class());
     compiled
         .flat_map(move |protocol| sections.map(|section| protocol.methods(section)))
         .flatten()

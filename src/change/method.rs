@@ -1,0 +1,59 @@
+//! Adds methods to a class, one at a time or as a category.
+
+use crate::abi::{Class, Imp, Text};
+use crate::model::{self, Locked, Members, Method, observer};
+use crate::selector::Selector;
+use crate::sys::{Result, refuse};
+use crate::{dispatch, hook};
+
+fn method_added(lock: &mut Locked, method: Method) {
+    hook::rebind_sites(lock, method.owner(), Some(method.selector()));
+    dispatch::invalidate(lock, method.owner(), method.selector());
+}
+
+/// Gives the class's own method if it has one already.
+fn add_unless_present(
+    class: Class,
+    selector: Selector,
+    imp: Imp,
+    types: Option<Text>,
+) -> Option<Method> {
+    let mut lock = model::lock();
+    if let Some(present) = class.data(&mut lock).methods.find(selector) {
+        return Some(present);
+    }
+    let added = class.store_method(&mut lock, selector, imp, types);
+    method_added(&mut lock, added);
+    drop(lock);
+    observer::method_added(added);
+    None
+}
+
+pub fn add_method(class: Class, selector: Selector, imp: Imp, types: Option<Text>) -> Result<()> {
+    if add_unless_present(class, selector, imp, types).is_some() {
+        refuse!("{} is already implemented", class.describe(selector));
+    }
+    Ok(())
+}
+
+/// Gives the old IMP back if the class itself had the method.
+pub fn replace_method(
+    class: Class,
+    selector: Selector,
+    imp: Imp,
+    types: Option<Text>,
+) -> Option<Imp> {
+    add_unless_present(class, selector, imp, types).map(|method| dispatch::set_imp(method, imp))
+}
+
+/// Adds one side of a category. Its methods take the place of the class's own.
+pub fn attach_category(class: Class, members: impl FnOnce(&mut Locked) -> Members) {
+    let mut lock = model::lock();
+    let members = members(&mut lock);
+    let count = members.methods.len();
+    class.add_members(&mut lock, members);
+    let added: Vec<_> = class.data(&mut lock).methods.newest_first().take(count).collect();
+    added.iter().for_each(|&method| method_added(&mut lock, method));
+    drop(lock);
+    added.into_iter().for_each(observer::method_added);
+}

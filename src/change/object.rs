@@ -1,0 +1,104 @@
+//! `object_setClass`.
+//!
+//! A program that allocates objects itself also calls this to begin an object's life, on memory
+//! that may hold anything, and to end it, with a pointer that may be no class. So the old first
+//! word is never followed, and the new one only if it is aligned.
+
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::fence;
+
+use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAG_MASK};
+use crate::memory::{Header, SideData, birth, death, side_table};
+use crate::sys::{self, Result, refuse};
+use crate::{foundation, hook};
+
+/// Gives the old first word back.
+///
+/// # Safety
+/// `new` must be null, misaligned, or a class whose instances fit the object. Unless the call
+/// begins the object's life, the object must be alive.
+#[inline(always)]
+pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut ClassRecord> {
+    if object.is_tagged() || new.is_null() {
+        refuse!("object {:p} cannot be given the class {:p}", { object }, { new });
+    }
+    if side_table::is_used() || Header::of(object).is_some() {
+        // SAFETY: `new` is misaligned or a fitting class.
+        return Ok(unsafe { set_class_in_full(object, new) });
+    }
+    // Nothing is attached to the object, as with nearly every birth and death in a Foundation.
+    let old = store(object, new);
+    if side_table::is_used() {
+        // SAFETY: `new` is misaligned or a fitting class.
+        unsafe { catch_up_with_hooks(object, new) };
+    }
+    Ok(old)
+}
+
+/// Stores the class, before any later look for hooks. `hook::object::add` has the other fence.
+#[inline(always)]
+fn store(object: Object, new: *mut ClassRecord) -> *mut ClassRecord {
+    let old = object.isa().load(Acquire);
+    object.isa().store(new, Release);
+    sys::fence::light();
+    old
+}
+
+/// The class, unless giving an object this pointer ends its life.
+///
+/// # Safety
+/// `new` must be misaligned or a class.
+unsafe fn class_of_living(new: *mut ClassRecord) -> Option<Class> {
+    // SAFETY: an aligned pointer is a class.
+    let class = (new.addr() & TAG_MASK == 0).then(|| unsafe { Class::from_ptr(new) })??;
+    let lifetimes = foundation::current().lifetimes;
+    Some(class).filter(|&class| !lifetimes.is_some_and(|it| it.is_zombie_class(class)))
+}
+
+/// # Safety
+/// `new` must be misaligned, or a class whose instances fit the object.
+#[inline(never)]
+unsafe extern "C-unwind" fn set_class_in_full(
+    object: Object,
+    new: *mut ClassRecord,
+) -> *mut ClassRecord {
+    // SAFETY: `new` is misaligned or a class. An object whose life ends is not used again, and
+    // none is alive where the first word is null.
+    unsafe {
+        let Some(class) = class_of_living(new) else {
+            death::abandon(object);
+            return store(object, new);
+        };
+        let has_header = Header::of(object).is_some();
+        if (has_header || SideData::find(object).is_some()) && object.isa().load(Acquire).is_null()
+        {
+            birth::reuse_address(object);
+        }
+        if hook::has_hooks(object) {
+            return hook::set_hooked_class(object, class);
+        }
+        let old = if has_header {
+            class.set(ClassFlags::HAS_INSTANCES);
+            let old = object.isa().swap(new, SeqCst);
+            fence(SeqCst);
+            old
+        } else {
+            store(object, new)
+        };
+        catch_up_with_hooks(object, new);
+        old
+    }
+}
+
+/// Another thread may have hooked the object while its class was being stored.
+///
+/// # Safety
+/// `new` must be misaligned or a class.
+#[inline(never)]
+unsafe fn catch_up_with_hooks(object: Object, new: *mut ClassRecord) {
+    // SAFETY: `new` is misaligned or a class.
+    let class = hook::has_hooks(object).then(|| unsafe { class_of_living(new) });
+    if let Some(class) = class.flatten() {
+        hook::set_hooked_class(object, class);
+    }
+}

@@ -1,0 +1,22 @@
+//! Plays the part of GCC's runtime: the classes and services that its programs expect.
+
+pub mod class_names;
+pub mod encoding;
+pub mod forwarding;
+pub mod mutex;
+mod root;
+pub mod selectors;
+pub mod thread;
+pub mod variables;
+
+use crate::loader::gcc::module;
+use crate::loader::gcc::records::Module;
+use crate::sys::Result;
+
+/// # Safety
+/// `module` must be the compiler's, and must not have been loaded.
+pub unsafe fn load_module(module: &Module) -> Result<()> {
+    root::install_once();
+    // SAFETY: the module is the compiler's, and new.
+    unsafe { module::load(module, super::class_loaded) }
+}

@@ -1,0 +1,169 @@
+//! Weak references to objects that Base counts without telling the runtime.
+//!
+//! Base's count cannot say "dying". So from the first weak reference on, the runtime puts a layer
+//! in front of the root class's `release`. Under a lock, the layer either does a release that is
+//! not the last, or records that the object is dying before the last one begins.
+//!
+//! The runtime's own count of such an object is otherwise unused. It holds that record, and it
+//! counts the weak loads that are under way. An object with no side data has no such count, but no
+//! other thread can reach it either, so its last release is recorded in a list for the thread.
+
+use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::fence;
+
+use crate::abi::{Class, Imp, Object};
+use crate::arch;
+use crate::dispatch::layer::{Layer, Reach};
+use crate::dispatch::{Arguments, find_method, is_layered};
+use crate::foundation::Lifetimes;
+use crate::loader::Abi;
+use crate::memory::{self, Count, side_table};
+use crate::model;
+use crate::selector::known;
+use crate::sys::Thread;
+use crate::sys::futex::spin_until;
+use crate::sys::stripe::{StripeGuard, Stripes};
+
+pub static ZOMBIE_CLASS: OnceLock<Class> = OnceLock::new();
+
+pub struct BaseLifetimes;
+
+impl Lifetimes for BaseLifetimes {
+    fn prepare_for_weak_references(&self, class: Class) {
+        let root = class.ancestry().last().filter(|&root| Abi::of(root) == Some(Abi::Gcc));
+        root.filter(|&root| !is_layered(root, known::RELEASE)).into_iter().for_each(install_guard);
+    }
+
+    fn try_retain(&self, object: Object) -> bool {
+        let Some(loads) = memory::count_or_add(object) else {
+            return memory::retain(object).is_some();
+        };
+        Load::begin(object, loads).is_some_and(|_load| memory::retain(object).is_some())
+    }
+
+    fn is_dying(&self, object: Object) -> bool {
+        last_releases().objects.borrow().iter().rev().any(|&dying| dying == object)
+    }
+
+    fn is_zombie_class(&self, class: Class) -> bool {
+        ZOMBIE_CLASS.get() == Some(&class)
+    }
+
+    fn died(&self, object: Object) {
+        let mut objects = last_releases().objects.borrow_mut();
+        // Any later entries are objects whose `dealloc` has returned without freeing them.
+        if let Some(index) = objects.iter().rposition(|&dying| dying == object) {
+            objects.truncate(index);
+        }
+    }
+}
+
+#[cold]
+fn install_guard(root: Class) {
+    let lock = &mut model::lock();
+    let counts = [known::RELEASE, known::RETAIN_COUNT].map(|it| root.search(lock, it).is_some());
+    if counts == [true; 2] && Layer::find(lock, root, known::RELEASE).is_none() {
+        let layer: &Layer = Box::leak(Box::new(Layer::new(root, known::RELEASE, guard_stub)));
+        layer.set_reach(lock, Reach::Subclasses);
+    }
+}
+
+/// The lock is recursive, since Base may allocate and release objects to report a bad release.
+#[inline]
+fn lock_count(object: Object) -> StripeGuard {
+    static COUNTS: Stripes<128> = Stripes::new();
+    COUNTS.of(object.as_ptr::<u8>()).lock()
+}
+
+/// A weak load that is under way. The object's last release waits for it.
+struct Load(&'static Count);
+
+impl Load {
+    /// Fails if the object is dying.
+    fn begin(object: Object, loads: &'static Count) -> Option<Load> {
+        let _guard = lock_count(object);
+        loads.try_increment().then(|| Load(loads))
+    }
+}
+
+impl Drop for Load {
+    fn drop(&mut self) {
+        self.0.decrement();
+    }
+}
+
+/// # Safety
+/// Only a send of `release` may jump here, with the layer in its scratch register.
+#[unsafe(naked)]
+unsafe extern "C-unwind" fn guard_stub() {
+    arch::filter_stub!(guard)
+}
+
+/// Gives the method if it is still to be run, so that a chain of deaths takes no more stack.
+///
+/// # Safety
+/// The sender must own a reference to the object, which ends.
+unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Option<Imp> {
+    let method = layer.covered().imp();
+    let counter = find_method(layer.class, known::RETAIN_COUNT);
+    let Some(counter) = counter.filter(|_| !memory::is_immortal(object)) else {
+        return Some(method);
+    };
+    // SAFETY: `release` takes and returns nothing, and runs once for the sender's reference.
+    let release = || unsafe { ().call::<()>(method, object, known::RELEASE) };
+    // SAFETY: `retainCount` takes no arguments, and every version returns at least 32 bits.
+    let is_shared = || unsafe { ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) } > 1;
+
+    let (mut loads, mut is_last) = (None, false);
+    spin_until(|| {
+        let _guard = lock_count(object);
+        // In this order: a load that is seen to have ended is seen to have retained.
+        loads = memory::existing_count(object);
+        let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
+        fence(Acquire);
+        if is_shared() {
+            release();
+            return true;
+        }
+        is_last = !is_being_loaded;
+        loads.filter(|_| is_last).inspect(|loads| loads.mark_dying());
+        is_last
+    });
+    // The last release runs `dealloc`, so it is done with no lock. The runtime hears of a death,
+    // and can take the object off the list, only once the side table is in use.
+    if !is_last || loads.is_some() || !side_table::is_used() {
+        return is_last.then_some(method);
+    }
+    let last_releases = last_releases();
+    last_releases.objects.borrow_mut().push(object);
+    if last_releases.is_inside_one.replace(true) {
+        return Some(method);
+    }
+    let _outermost = Outermost(last_releases);
+    release();
+    None
+}
+
+/// The objects with no side data that this thread is deallocating.
+#[derive(Default)]
+pub struct LastReleases {
+    objects: RefCell<Vec<Object>>,
+    is_inside_one: Cell<bool>,
+}
+
+fn last_releases() -> &'static LastReleases {
+    &Thread::current().locals.compat.last_releases
+}
+
+/// Empties the list as the outermost last release ends, since a `dealloc` need not free its object.
+struct Outermost(&'static LastReleases);
+
+impl Drop for Outermost {
+    fn drop(&mut self) {
+        self.0.objects.borrow_mut().clear();
+        self.0.objects.borrow_mut().shrink_to(64);
+        self.0.is_inside_one.set(false);
+    }
+}

@@ -1,0 +1,34 @@
+//! All that is particular to another runtime or to one Foundation. The core names none of it.
+//!
+//! To add a Foundation, make a folder that fills in a [`Foundation`] and registers it when it sees
+//! its classes, and name that folder in [`class_loaded`].
+
+pub mod gcc;
+mod gcc_base;
+pub mod lookup;
+mod values;
+
+use std::cell::Cell;
+
+use crate::abi::Class;
+use crate::foundation::Foundation;
+
+/// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
+pub static NO_FOUNDATION: Foundation = Foundation {
+    values: &values::ByClassName,
+    forwarding: &gcc::forwarding::Hooks,
+    lifetimes: None,
+    pools: None,
+};
+
+/// Shows a newly loaded class to each Foundation's folder.
+pub fn class_loaded(class: Class) {
+    gcc_base::class_loaded(class);
+}
+
+/// The state that this module keeps for each thread.
+#[derive(Default)]
+pub struct ThreadLocals {
+    slot: Cell<lookup::Slot>,
+    last_releases: gcc_base::LastReleases,
+}

@@ -1,0 +1,42 @@
+//! Drops what caches and traits say of a class, once the class has changed.
+
+use super::cache;
+use crate::abi::{Class, ClassFlags, Text};
+use crate::model::{self, Locked, Ownership, registry};
+use crate::selector::{Selector, SelectorFlags};
+use crate::sys::Result;
+
+/// Makes the class and those below it look `selector` up afresh.
+pub fn invalidate(lock: &mut Locked, class: Class, selector: Selector) {
+    if selector.is(SelectorFlags::AFFECTS_TRAITS) {
+        invalidate_all(lock, class);
+    } else if selector.is(SelectorFlags::CACHED) {
+        class.subtree(lock).into_iter().for_each(|below| cache::evict(lock, below, selector));
+    }
+}
+
+/// Empties the caches of the class and those below it, and unsets their traits. A metaclass's
+/// resolvers decide what its class has cached as missing, so that class's cache is emptied too.
+pub fn invalidate_all(lock: &mut Locked, class: Class) {
+    for below in class.subtree(lock) {
+        below.clear(ClassFlags::TRAITS_KNOWN | ClassFlags::DEFAULT_COUNTING);
+        cache::flush(lock, below);
+        cache::flush(lock, below.non_meta());
+    }
+}
+
+/// Empties the caches of a class and those below it, or of every class.
+pub fn flush_caches(class: Option<Class>) {
+    let roots = || registry::all().into_iter().filter(|class| class.superclass().is_none());
+    let lock = &mut model::lock();
+    let tops = class.map_or_else(|| roots().collect(), |class| vec![class, class.metaclass()]);
+    tops.into_iter().filter(|top| top.has_data()).for_each(|top| invalidate_all(lock, top));
+}
+
+/// Gives a class a strong or a weak ivar layout, on which its traits depend.
+pub fn set_ivar_layout(class: Class, ownership: Ownership, layout: Option<Text>) -> Result<()> {
+    let lock = &mut model::lock();
+    class.store_layout(lock, ownership, layout)?;
+    invalidate_all(lock, class);
+    Ok(())
+}

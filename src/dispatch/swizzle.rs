@@ -1,0 +1,55 @@
+//! Reads and changes a method's own IMP. Caches point at the method, so they need no change, and
+//! the layers in front of it stay where they are.
+
+use super::{invalidate_all, layer};
+use crate::abi::Imp;
+use crate::foundation;
+use crate::model::{self, Locked, Method};
+use crate::selector::SelectorFlags;
+
+/// The method's own IMP, unless the code at `caller` would use it to skip a layer.
+pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
+    let would_skip = |method: &Method| {
+        method.selector().is(SelectorFlags::LAYERED)
+            && foundation::current().forwarding.bypasses_dispatch(caller)
+    };
+    method.filter(|method| !would_skip(method)).map(Method::imp)
+}
+
+/// Gives the old IMP back.
+#[inline]
+pub fn set_imp(method: Method, imp: Imp) -> Imp {
+    #[inline(never)]
+    fn under_runtime_lock(method: Method, imp: Imp) -> Imp {
+        let lock = &mut model::lock();
+        let imp = layer::unwrap_imp(lock, method, imp);
+        let old = method.lock_imp().replace(imp);
+        imp_changed(lock, method);
+        old
+    }
+    if method.selector().is(SelectorFlags::LAYERED | SelectorFlags::AFFECTS_TRAITS) {
+        return under_runtime_lock(method, imp);
+    }
+    method.lock_imp().replace(imp)
+}
+
+pub fn exchange_imps(first: Method, second: Method) {
+    if first == second {
+        return;
+    }
+    let lock = &mut model::lock();
+    let guards = (first.lock_imp(), second.lock_imp());
+    let for_first = layer::unwrap_imp(lock, first, second.imp());
+    guards.1.replace(layer::unwrap_imp(lock, second, first.imp()));
+    guards.0.replace(for_first);
+    drop(guards);
+    imp_changed(lock, first);
+    imp_changed(lock, second);
+}
+
+fn imp_changed(lock: &mut Locked, method: Method) {
+    if method.selector().is(SelectorFlags::AFFECTS_TRAITS) {
+        method.end_default();
+        invalidate_all(lock, method.owner());
+    }
+}

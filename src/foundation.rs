@@ -1,0 +1,98 @@
+//! All that the runtime asks of a Foundation.
+//!
+//! A Foundation is a library with its own root class, strings and collections. Each that the
+//! runtime knows has a folder in `compat`, which fills in a [`Foundation`] and registers it as the
+//! library's classes load. Where a part is `None`, the runtime does that job itself, as Apple's does.
+
+use std::ffi::CStr;
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use crate::abi::{Class, Id, Imp, Object, Sel};
+use crate::encoding::Type;
+use crate::seam;
+use crate::sys::Result;
+
+pub struct Foundation {
+    pub values: &'static dyn Values,
+    pub forwarding: &'static dyn Forwarding,
+    pub lifetimes: Option<&'static dyn Lifetimes>,
+    pub pools: Option<&'static dyn Pools>,
+}
+
+/// Makes the objects that the runtime hands to a program. Each is autoreleased, or nil on failure.
+pub trait Values: Sync {
+    fn string(&self, text: &CStr) -> Id;
+    fn error(&self, domain: &CStr, code: isize, description: &CStr) -> Id;
+    fn exception(&self, name: &CStr, reason: &CStr) -> Id;
+
+    /// The name and reason of a thrown object, if it is an exception that has them.
+    fn describe_exception(&self, thrown: Object) -> Option<String>;
+
+    /// An object that stands for a C value: the object itself, a number, a string or a box.
+    ///
+    /// # Safety
+    /// `value` must start with a value of the type, and be zero after it.
+    unsafe fn boxed(&self, ty: &Type, encoding: &CStr, value: &[u128]) -> Result<Id>;
+
+    /// An array with a placeholder for each nil. The caller owns it: it is not autoreleased.
+    fn new_array(&self, elements: &[Id]) -> Id;
+}
+
+/// Takes part in finding the code that a message runs.
+pub trait Forwarding: Sync {
+    /// The IMP for a message that has no method; nothing leaves it to the runtime's forwarding. The
+    /// IMP may be good for one call only, and asking may throw.
+    fn imp(&self, receiver: Object, name: Sel) -> Option<Imp>;
+
+    /// Whether the code at this address sends messages by calling a method's own IMP, which would
+    /// skip the layers in front of it. Told that the method has no IMP, it must look one up.
+    fn bypasses_dispatch(&self, _caller: usize) -> bool {
+        false
+    }
+}
+
+/// For a Foundation that allocates, counts and frees its objects without the runtime.
+pub trait Lifetimes: Sync {
+    /// Comes before a weak variable points at an instance of a class that keeps its own count.
+    fn prepare_for_weak_references(&self, class: Class);
+
+    /// Retains such an instance for a weak load, unless it is dying.
+    fn try_retain(&self, object: Object) -> bool;
+
+    /// Whether the last release of an object with no side data has begun.
+    fn is_dying(&self, object: Object) -> bool;
+
+    /// Whether giving an object this class ends its life.
+    fn is_zombie_class(&self, class: Class) -> bool;
+
+    /// The object's life has ended, and its address may be used again.
+    fn died(&self, object: Object);
+}
+
+/// For a Foundation whose autorelease pools are not built on the runtime's. The runtime then uses
+/// the Foundation's, so that one pool holds the objects of both.
+pub trait Pools: Sync {
+    fn push(&self) -> Id;
+
+    /// # Safety
+    /// `pool` must come from `push` on this thread, and must not have been popped.
+    unsafe fn pop(&self, pool: Object);
+
+    /// # Safety
+    /// The caller must own a reference to the object, which passes to the innermost pool.
+    unsafe fn add(&self, object: Object);
+}
+
+static CURRENT: AtomicPtr<Foundation> = AtomicPtr::new((&raw const seam::NO_FOUNDATION).cast_mut());
+
+pub fn register(foundation: &'static Foundation) {
+    CURRENT.store(ptr::from_ref(foundation).cast_mut(), Release);
+}
+
+#[inline]
+pub fn current() -> &'static Foundation {
+    // SAFETY: only static references are stored.
+    unsafe { &*CURRENT.load(Acquire) }
+}

@@ -1,0 +1,23 @@
+//! The variable by which a Foundation learns of the classes in a bundle that it opens.
+
+#![allow(non_upper_case_globals)]
+
+use std::ffi::c_void;
+
+use crate::abi::{self, c_names::Class};
+
+/// If set, it is called for each class and category that GCC compiled, after its `+load`. The
+/// category is NULL for a class.
+#[unsafe(no_mangle)]
+pub static mut _objc_load_callback: Option<
+    unsafe extern "C-unwind" fn(cls: Class, category: *const c_void),
+> = None;
+
+pub(super) fn announce(class: abi::Class, category: *const c_void) {
+    // SAFETY: the program sets the variable, to a function of its type, while no other thread loads.
+    unsafe {
+        if let Some(callback) = _objc_load_callback {
+            callback(Some(class), category);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! An object's birth, in order: memory and a header, zeroed ivars, its class, and then each
+//! `.cxx_construct` from the root class down. An object can also be born as a copy of another, or
+//! in memory that the program brings.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering::Release;
+use std::{iter, mem};
+
+use smallvec::SmallVec;
+
+use super::header::{Allocation, Header};
+use super::{death, ivar};
+use crate::abi::{Class, ClassFlags, Id, Object};
+use crate::dispatch::{Arguments, find_method};
+use crate::selector::known;
+use crate::sys::{Result, refuse};
+
+const WORD: usize = size_of::<usize>();
+
+/// Instances up to this size are zeroed in less time than it takes to call `memset`.
+const SMALL: usize = 64;
+
+/// A zeroed instance with one reference.
+#[inline(always)]
+pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
+    let needed = ClassFlags::TRAITS_KNOWN | ClassFlags::HAS_INSTANCES;
+    let unusual = ClassFlags::META | ClassFlags::CONSTRUCTS | ClassFlags::ALIGNMENT;
+    let size = class.instance_size();
+    if class.flags() & (needed | unusual) == needed && extra_bytes == 0 && size <= SMALL {
+        // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
+        unsafe {
+            if let Some(object) = Allocation::create(size) {
+                (1..size / WORD)
+                    .for_each(|word| object.as_ptr::<u64>().add(word).write_volatile(0));
+                object.as_ptr::<Class>().write(class);
+                return Ok(object);
+            }
+        }
+    }
+    create_any(class, extra_bytes)
+}
+
+#[inline(never)]
+fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
+    let traits = class.traits();
+    if traits.contains(ClassFlags::META) {
+        refuse!("the metaclass of {class} cannot have instances");
+    }
+    let size = class.instance_size().saturating_add(extra_bytes).max(WORD);
+    // SAFETY: the bytes after the class pointer are zeroed before anything else has the object.
+    let object = unsafe {
+        let object = allocate_unzeroed(class, size)?;
+        object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
+        object
+    };
+    if traits.contains(ClassFlags::CONSTRUCTS) {
+        run_constructors(Unfinished { object, constructed: None, is_allocated: true })?;
+    }
+    Ok(object)
+}
+
+/// An instance with one reference, and nothing in it but its class.
+///
+/// # Safety
+/// `size` must be at least a word, and the caller must write the ivars before they are read.
+#[inline(always)]
+pub unsafe fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
+    // SAFETY: the class is stored below, before the memory is used as an object.
+    let memory = unsafe {
+        if class.is(ClassFlags::ALIGNMENT) {
+            Allocation::create_aligned(size, 1 << class.alignment_log2())
+        } else {
+            Allocation::create(size)
+        }
+    };
+    let Some(object) = memory else {
+        refuse!("no memory for an instance of {} of {} bytes", { class }, { size });
+    };
+    class.set(ClassFlags::HAS_INSTANCES);
+    // SAFETY: the memory has a first word, and no other thread has it yet.
+    unsafe { object.as_ptr::<Class>().write(class) };
+    Ok(object)
+}
+
+/// An object whose constructors are running. If one fails or throws, their work is undone.
+struct Unfinished {
+    object: Object,
+    /// The lowest class whose constructor has returned.
+    constructed: Option<Class>,
+    is_allocated: bool,
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        // SAFETY: nobody was given the object, and only constructed ivars are destructed.
+        unsafe {
+            death::run_destructors(self.object, death::destructor_of(self.constructed));
+            death::end_attachments(self.object);
+            if let Some(allocation) = Allocation::of(self.object).filter(|_| self.is_allocated) {
+                allocation.free();
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn run_constructors(mut unfinished: Unfinished) -> Result<()> {
+    let object = unfinished.object;
+    let next = |class: Option<Class>| find_method(class?, known::CXX_CONSTRUCT);
+    let constructors: SmallVec<[_; 8]> =
+        iter::successors(next(Some(object.class())), |it| next(it.owner().superclass())).collect();
+    for constructor in constructors.into_iter().rev() {
+        unfinished.constructed = constructor.owner().superclass();
+        // SAFETY: `.cxx_construct` takes no arguments, and returns the object or nil.
+        if unsafe { ().call::<Id>(constructor.imp(), object, known::CXX_CONSTRUCT) }.is_none() {
+            refuse!("the ivars of {} could not be constructed", constructor.owner());
+        }
+    }
+    mem::forget(unfinished);
+    Ok(())
+}
+
+/// A bitwise copy that has its own references to the values of strong and weak ivars.
+///
+/// # Safety
+/// The original must have the extra bytes.
+pub unsafe fn copy(original: Object, extra_bytes: usize) -> Result<Object> {
+    let class = original.class().visible();
+    if original.is_tagged() {
+        return Ok(original);
+    }
+    if class.is_meta() {
+        refuse!("class {class} cannot be copied as an object");
+    }
+    let size = class.instance_size().saturating_add(extra_bytes);
+    // SAFETY: both objects have `size` bytes, and the copy is new.
+    unsafe {
+        let copy = allocate_unzeroed(class, size)?;
+        copy.as_ptr::<u8>().add(WORD).copy_from(original.as_ptr::<u8>().add(WORD), size - WORD);
+        ivar::own_copied_values(copy, original);
+        Ok(copy)
+    }
+}
+
+/// # Safety
+/// `bytes` must be null, or zeroed memory that is large enough for an instance.
+pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Object> {
+    // SAFETY: the memory becomes an object as its class is stored, below.
+    let object = unsafe { Object::from_ptr(bytes) };
+    let Some(object) = object.filter(|object| !object.is_tagged() && !class.is_meta()) else {
+        refuse!("an instance of {class} cannot be constructed at {bytes:p}");
+    };
+    class.set(ClassFlags::HAS_INSTANCES);
+    // SAFETY: the memory is zeroed, so no object lives there.
+    unsafe { reuse_address(object) };
+    object.isa().store(class.as_ptr(), Release);
+    run_constructors(Unfinished { object, constructed: None, is_allocated: false })?;
+    Ok(object)
+}
+
+/// Comes before the program's memory becomes an object. The program may have freed an earlier
+/// object at this address without telling the runtime, so its count and attachments are dropped.
+///
+/// # Safety
+/// No object may be alive at the address.
+pub unsafe fn reuse_address(object: Object) {
+    // SAFETY: any earlier object at this address is gone.
+    unsafe { death::end_attachments(object) };
+    Header::of(object).inspect(|header| header.count.reset());
+}

@@ -1,0 +1,223 @@
+//! An object's death, in order:
+//!
+//! 1. The last [`release`] leaves the count saying "dying", so weak loads give nil from then on.
+//! 2. The object is sent `dealloc`, whose last act is [`dispose`].
+//! 3. Each `.cxx_destruct` runs, from the object's own class up.
+//! 4. Its associations are released, its hooks end, and weak variables that point at it become nil.
+//! 5. Its memory is freed.
+//!
+//! One death often causes the next, as along a linked list. So each step ends in a tail call where
+//! it can, and the one frame that stays, round the destructors, is small.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::count::Count;
+use super::header::{Allocation, Header};
+use super::retain::{count_or_add, existing_count, inline_count, is_immortal, overrides_counting};
+use super::side_data::{Association, SideData};
+use super::weak;
+use crate::abi::{Class, ClassFlags, Object};
+use crate::dispatch::{Arguments, find_method, send};
+use crate::foundation;
+use crate::model::Method;
+use crate::selector::known;
+
+/// # Safety
+/// The caller must own a reference, which ends here.
+#[inline]
+pub unsafe fn release(object: Object) {
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) {
+        // SAFETY: `release` takes and returns nothing, and ends the caller's reference.
+        unsafe {
+            if overrides_counting(object) {
+                send(object, known::RELEASE, ())
+            } else {
+                root_release(object)
+            }
+        }
+    }
+    // SAFETY: the reference that ends is the caller's, and only the last one deallocates.
+    unsafe {
+        match inline_count(object) {
+            Some(count) if count.decrement() => deallocate(object),
+            Some(_) => {}
+            None => slowly(object),
+        }
+    }
+}
+
+/// What `NSObject`'s `release` does.
+///
+/// # Safety
+/// The caller must own a reference, which ends here.
+pub unsafe fn root_release(object: Object) {
+    if count_or_add(object).is_some_and(Count::decrement) {
+        // SAFETY: that was the last reference.
+        unsafe { deallocate(object) }
+    }
+}
+
+/// # Safety
+/// The last reference must just have ended.
+#[inline(never)]
+unsafe extern "C-unwind" fn deallocate(object: Object) {
+    // SAFETY: `dealloc` takes and returns nothing, and nothing owns the object any more.
+    unsafe {
+        if find_method(object.class(), known::DEALLOC).is_some() {
+            send(object, known::DEALLOC, ())
+        } else {
+            dispose(object)
+        }
+    }
+}
+
+/// Destructs the object and frees it. One with no header is taken to be in memory from `malloc`,
+/// as on Apple's runtime.
+///
+/// # Safety
+/// The object must not be used again.
+#[inline(always)]
+pub unsafe fn dispose(object: Object) {
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) {
+        // SAFETY: the object is not used again.
+        unsafe {
+            run_destructors(object, begin_dying(object));
+            finish_and_free(object);
+        }
+    }
+    #[inline(never)]
+    unsafe extern "C-unwind" fn finish_and_free(object: Object) {
+        // SAFETY: the object is not used again, and has no side data once it is finished.
+        unsafe {
+            finish_dying(object);
+            match Allocation::of(object) {
+                Some(allocation) => allocation.free(),
+                None => libc::free(object.as_ptr()),
+            }
+        }
+    }
+    let has_nothing_to_destruct = |allocation: &Allocation| {
+        let asked = ClassFlags::TRAITS_KNOWN | ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT;
+        // SAFETY: a tagged value has no allocation.
+        unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
+        object.class().flags() & asked == ClassFlags::TRAITS_KNOWN
+            && allocation.header().side_data.get().is_none()
+    };
+    // SAFETY: the object is not used again.
+    unsafe {
+        match Allocation::of(object) {
+            Some(allocation) if has_nothing_to_destruct(&allocation) => allocation.free(),
+            None if is_immortal(object) => {}
+            _ => slowly(object),
+        }
+    }
+}
+
+/// Does all that [`dispose`] does but free the memory.
+///
+/// # Safety
+/// The object must not be used again, except as memory.
+pub unsafe fn destruct(object: Object) {
+    // SAFETY: the object is not used again.
+    unsafe {
+        run_destructors(object, begin_dying(object));
+        finish_dying(object);
+    }
+}
+
+/// Gives the first destructor to run.
+#[inline(never)]
+fn begin_dying(object: Object) -> Option<Method> {
+    existing_count(object).inspect(|count| count.mark_dying());
+    destructor_of(Some(object.class()))
+}
+
+/// The `.cxx_destruct` that the class has or inherits.
+#[inline(never)]
+pub(super) fn destructor_of(class: Option<Class>) -> Option<Method> {
+    find_method(
+        class.filter(|it| it.traits().contains(ClassFlags::DESTRUCTS))?,
+        known::CXX_DESTRUCT,
+    )
+}
+
+/// Runs `next`, and then the destructors of the classes above its own.
+///
+/// # Safety
+/// The ivars of those classes must be constructed, and must not be used again.
+#[inline(always)]
+pub(super) unsafe fn run_destructors(object: Object, mut next: Option<Method>) {
+    while let Some(destructor) = next {
+        // SAFETY: `.cxx_destruct` takes and returns nothing.
+        unsafe { ().call::<()>(destructor.imp(), object, known::CXX_DESTRUCT) };
+        next = destructor_of(destructor.owner().superclass());
+    }
+}
+
+/// # Safety
+/// The object must not be used again.
+#[inline]
+unsafe fn finish_dying(object: Object) {
+    if object.class().traits().contains(ClassFlags::WEAK_LAYOUT) {
+        weak::destroy_layout_variables(object);
+    }
+    // SAFETY: the object is not used again.
+    unsafe { end_attachments(object) };
+}
+
+/// Ends all that is attached to the object, in Apple's order. Does not read the object.
+///
+/// # Safety
+/// The object must not be used again.
+#[inline]
+pub unsafe fn end_attachments(object: Object) {
+    #[inline(never)]
+    unsafe fn end(object: Object, side_data: &SideData) {
+        side_data.count.mark_dying();
+        // The values' own deallocation may attach more.
+        while end_associations(side_data) {}
+        side_data.hooks.end();
+        weak::clear_referrers(side_data, object);
+        // SAFETY: the object is dying, and this was the last use of its side data.
+        drop(unsafe { SideData::take(object) });
+    }
+    if let Some(side_data) = SideData::find(object) {
+        // SAFETY: the object is not used again.
+        unsafe { end(object, side_data) };
+    }
+    if Header::of(object).is_none() {
+        foundation::current().lifetimes.inspect(|lifetimes| lifetimes.died(object));
+    }
+}
+
+/// Gives whether there were any.
+pub(super) fn end_associations(side_data: &SideData) -> bool {
+    let removed = mem::take(&mut *side_data.associations.lock());
+    let had_any = !removed.is_empty();
+    removed.into_values().for_each(end_association);
+    had_any
+}
+
+#[inline]
+pub(super) fn end_association(association: Association) {
+    let owned = match association {
+        Association::Assigned(_) => None,
+        Association::Retained(value) => Some(value),
+        Association::Atomic(share) => Arc::into_inner(share),
+    };
+    // SAFETY: the association owned this reference.
+    owned.into_iter().for_each(|value| unsafe { release(value) });
+}
+
+/// For an object whose life a Foundation has ended, and whose memory it will free by itself.
+///
+/// # Safety
+/// The object must not be used again.
+pub unsafe fn abandon(object: Object) {
+    // SAFETY: the object is not used again.
+    unsafe { end_attachments(object) };
+    Allocation::of(object).into_iter().for_each(Allocation::disown);
+}

@@ -1,0 +1,117 @@
+//! Which addresses are objects that the runtime allocated, and so have a header in front.
+//!
+//! Programs bring objects in memory of their own, so the bytes before an object cannot be read to
+//! find out. The map has one byte for every 32 bytes of address space. No two of our objects start
+//! within those, since `malloc` aligns to 16 and each takes at least 24. So a byte belongs to one
+//! object at a time, and is written with no atomic exchange. It holds the low bits of the object's
+//! address, which tells the object from a pointer into it and from a tagged value.
+//!
+//! The bytes are in leaves that are mapped on first use and never unmapped. Only the pages that are
+//! written take memory. The objects themselves come from `malloc`, so heap checkers see each one.
+
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicU8};
+
+use crate::abi::Object;
+
+/// Linux gives a process no higher address unless it asks for one, and `malloc` does not.
+const ADDRESS_BITS: u32 = 48;
+const LEAF_SPAN_BITS: u32 = 28;
+const GRANULE_BITS: u32 = 5;
+
+const PRESENT: u8 = 0x80;
+/// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
+const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
+
+type Leaf = [AtomicU8; 1 << (LEAF_SPAN_BITS - GRANULE_BITS)];
+
+#[repr(align(4096))]
+struct Root([AtomicPtr<Leaf>; 1 << (ADDRESS_BITS - LEAF_SPAN_BITS)]);
+
+static ROOT: Root = Root([const { AtomicPtr::new(ptr::null_mut()) }; _]);
+
+/// Where an object's allocation starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    /// At the header.
+    Ordinary,
+    /// Further back, since the object is aligned to more than `malloc` gives.
+    OverAligned,
+}
+
+/// The byte that stands for one address.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    byte: &'static AtomicU8,
+    address: usize,
+}
+
+#[inline(always)]
+fn root_slot(address: usize) -> &'static AtomicPtr<Leaf> {
+    &ROOT.0[(address >> LEAF_SPAN_BITS) % ROOT.0.len()]
+}
+
+impl Cell {
+    /// Gives nothing if the runtime has never allocated an object near that address.
+    #[inline(always)]
+    pub fn find(object: Object) -> Option<Cell> {
+        let address = object.address();
+        // SAFETY: a slot holds null or a leaf, which is never unmapped.
+        let leaf = unsafe { root_slot(address).load(Acquire).as_ref() }?;
+        Some(Cell { byte: &leaf[(address >> GRANULE_BITS) % leaf.len()], address })
+    }
+
+    /// Gives nothing if there is no memory for a leaf.
+    #[inline(always)]
+    pub fn find_or_map(object: Object) -> Option<Cell> {
+        Cell::find(object).or_else(|| {
+            map_leaf(root_slot(object.address()));
+            Cell::find(object)
+        })
+    }
+
+    #[inline(always)]
+    fn value(self, placement: Placement) -> u8 {
+        let flip = if placement == Placement::OverAligned { OVER_ALIGNED } else { 0 };
+        (self.address as u8 | PRESENT) ^ flip
+    }
+
+    #[inline(always)]
+    pub fn is(self, placement: Placement) -> bool {
+        self.byte.load(Relaxed) == self.value(placement)
+    }
+
+    #[inline(always)]
+    pub fn set(self, placement: Placement) {
+        self.byte.store(self.value(placement), Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn clear(self) {
+        self.byte.store(0, Relaxed);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn map_leaf(slot: &AtomicPtr<Leaf>) {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    let (size, writable) = (size_of::<Leaf>(), libc::PROT_READ | libc::PROT_WRITE);
+    // SAFETY: the mapping is new, and is unmapped only if no other thread has seen it. The advice
+    // changes no contents.
+    unsafe {
+        let leaf = libc::mmap(ptr::null_mut(), size, writable, flags, -1, 0);
+        if leaf == libc::MAP_FAILED {
+            return;
+        }
+        // A huge page would spend 2 MiB on the first byte that is written.
+        let root = (&raw const ROOT).cast::<c_void>().cast_mut();
+        libc::madvise(root, size_of::<Root>(), libc::MADV_NOHUGEPAGE);
+        libc::madvise(leaf, size, libc::MADV_NOHUGEPAGE);
+        if slot.compare_exchange(ptr::null_mut(), leaf.cast(), AcqRel, Acquire).is_err() {
+            libc::munmap(leaf, size);
+        }
+    }
+}

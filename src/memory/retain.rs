@@ -1,0 +1,97 @@
+//! Finds an object's count, and adds references to it. `death` takes them away.
+//!
+//! A class that overrides `retain`, `release` or `autorelease` is sent those messages. For any
+//! other the runtime counts by itself, with the `root_` functions that `NSObject`'s methods call.
+
+use super::count::Count;
+use super::header::Header;
+use super::side_data::SideData;
+use crate::abi::{ClassFlags, Id, Object};
+use crate::dispatch::send;
+use crate::foundation;
+use crate::selector::known;
+
+/// The count in the header, if the object has one and its class counts in the default way.
+#[inline(always)]
+pub(super) fn inline_count(object: Object) -> Option<&'static Count> {
+    let header = Header::of(object)?;
+    // SAFETY: a tagged value has no header.
+    unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
+    object.class().is(ClassFlags::DEFAULT_COUNTING).then_some(&header.count)
+}
+
+/// Whether nothing is counted for the object, since it cannot die.
+pub fn is_immortal(object: Object) -> bool {
+    object.is_tagged() || object.class().is(ClassFlags::META | ClassFlags::IMMORTAL)
+}
+
+/// The runtime's count of the object, made in the side table if need be; none if it is immortal.
+pub fn count_or_add(object: Object) -> Option<&'static Count> {
+    let in_side_table = || (!is_immortal(object)).then(|| &SideData::of(object).count);
+    Header::of(object).map(|header| &header.count).or_else(in_side_table)
+}
+
+/// The runtime's count of the object, if it has one already.
+pub fn existing_count(object: Object) -> Option<&'static Count> {
+    Header::of(object).map(|header| &header.count).or_else(|| Some(&SideData::find(object)?.count))
+}
+
+pub(super) fn overrides_counting(object: Object) -> bool {
+    !object.is_tagged() && !object.class().traits().contains(ClassFlags::DEFAULT_COUNTING)
+}
+
+#[inline]
+pub fn retain(object: Object) -> Id {
+    #[inline(never)]
+    extern "C-unwind" fn slowly(object: Object) -> Id {
+        if overrides_counting(object) {
+            // SAFETY: `retain` takes no arguments and returns an object.
+            unsafe { send(object, known::RETAIN, ()) }
+        } else {
+            root_retain(object)
+        }
+    }
+    let Some(count) = inline_count(object) else { return slowly(object) };
+    count.increment();
+    Some(object)
+}
+
+pub fn root_retain(object: Object) -> Id {
+    if let Some(count) = count_or_add(object) {
+        count.increment();
+    }
+    Some(object)
+}
+
+/// Fails if the object is dying.
+pub fn root_try_retain(object: Object) -> bool {
+    count_or_add(object).is_none_or(Count::try_increment)
+}
+
+pub fn retain_count(object: Object) -> usize {
+    count_or_add(object).map_or(usize::MAX, Count::get)
+}
+
+pub fn is_dying(object: Object) -> bool {
+    let ask_foundation = || foundation::current().lifetimes.is_some_and(|it| it.is_dying(object));
+    existing_count(object).is_some_and(Count::is_dying)
+        || Header::of(object).is_none() && ask_foundation()
+}
+
+/// Whether the caller has the only reference, and nothing is attached to the object.
+///
+/// # Safety
+/// The runtime must have allocated the object.
+#[inline(always)]
+pub unsafe fn is_unshared(object: Object) -> bool {
+    // SAFETY: an object that the runtime allocated has a header.
+    let header = unsafe { Header::of_unchecked(object) };
+    header.count.is_one() && header.side_data.get().is_none()
+}
+
+/// Makes an object live for ever.
+pub fn pin(object: Object) {
+    if let Some(count) = count_or_add(object) {
+        count.pin();
+    }
+}

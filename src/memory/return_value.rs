@@ -1,0 +1,72 @@
+//! Hands an autoreleased result straight to its caller.
+//!
+//! The callee puts the object in the pool, and notes where it is returning to. If the caller's very
+//! next call is to retain the result, it takes the pool's reference back out instead.
+
+use super::death::release;
+use super::pool::{self, Pools};
+use super::retain::{inline_count, retain};
+use crate::abi::{Id, Object};
+use crate::{arch, foundation};
+
+/// Autoreleases a function's result, in a way that its caller can undo.
+///
+/// # Safety
+/// The caller must own a reference, which passes to the pool, and must give a real return address.
+pub unsafe extern "C-unwind" fn autorelease(object: Id, return_address: usize) -> Id {
+    let object = object?;
+    if inline_count(object).is_none() || foundation::current().pools.is_some() {
+        // SAFETY: the caller's reference passes on.
+        return unsafe { pool::autorelease(object) };
+    }
+    let pools = Pools::current();
+    // SAFETY: the object brings the caller's reference.
+    unsafe { pools.with(|all| all.push(object)) };
+    pools.result_returned_to.set(return_address);
+    Some(object)
+}
+
+/// # Safety
+/// The return address must be real.
+pub unsafe extern "C-unwind" fn retain_and_autorelease(object: Id, return_address: usize) -> Id {
+    // SAFETY: the pool gets the reference that is added here.
+    unsafe { autorelease(object.and_then(retain), return_address) }
+}
+
+/// Takes the pool's reference, if the call just before this one put it there. The addresses prove
+/// that no code ran in between, which might rely on the pool to keep the object alive.
+///
+/// # Safety
+/// The return address must be real.
+#[inline]
+unsafe fn take_from_pool(object: Object, return_address: usize) -> bool {
+    let pools = Pools::current();
+    // SAFETY: both are return addresses, or the first is zero; and popping runs no other code.
+    unsafe {
+        arch::is_next_call(pools.result_returned_to.take(), return_address)
+            && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
+    }
+}
+
+/// For a caller that wants to own the result.
+///
+/// # Safety
+/// The return address must be real.
+pub unsafe extern "C-unwind" fn accept(object: Id, return_address: usize) -> Id {
+    // SAFETY: the return address is real.
+    if unsafe { take_from_pool(object?, return_address) } { object } else { retain(object?) }
+}
+
+/// For a caller that does not want to own the result.
+///
+/// # Safety
+/// The return address must be real.
+pub unsafe extern "C-unwind" fn discard(object: Id, return_address: usize) -> Id {
+    // SAFETY: the return address is real, and the reference that ends was the pool's.
+    unsafe {
+        if take_from_pool(object?, return_address) {
+            release(object?);
+        }
+    }
+    object
+}

@@ -1,0 +1,43 @@
+//! What few objects need: weak references, associations, a monitor, hooks. It stays where it is
+//! until its object dies, and `side_table` finds it.
+
+use std::sync::Arc;
+
+use super::count::Count;
+use super::monitor::LazyMonitor;
+use super::referrers::Referrers;
+use crate::abi::Object;
+use crate::seam;
+use crate::sys::{Lock, Map};
+
+pub struct SideData {
+    pub hooks: seam::ObjectHooks,
+    /// Used only by an object with no header.
+    pub(super) count: Count,
+    pub(super) referrers: Lock<Referrers>,
+    pub(super) associations: Lock<Map<usize, Association>>,
+    pub monitor: LazyMonitor,
+}
+
+/// An associated value. Whoever takes one out passes it to `death::end_association`.
+#[must_use]
+pub(super) enum Association {
+    Assigned(Object),
+    /// Owns a reference.
+    Retained(Object),
+    /// The shares own one reference between them. A getter takes a share under the lock, which
+    /// keeps the value alive while the getter retains it.
+    Atomic(Arc<Object>),
+}
+
+impl SideData {
+    pub(super) fn new() -> Box<SideData> {
+        Box::new(SideData {
+            hooks: seam::ObjectHooks::default(),
+            count: Count::one(),
+            referrers: Lock::default(),
+            associations: Lock::default(),
+            monitor: LazyMonitor::default(),
+        })
+    }
+}
