@@ -13,3 +13,8 @@ memcheck() {
 for source in c-tests/{core,reflection,memory,forwarding,hooks}/*.c examples/*.c; do
     check "valgrind: $source" memcheck "$source"
 done
+
+sees_a_freed_object() {
+    ! memcheck c-tests/checkers/use_after_release.c 2>"$out/report" && grep "free'd" "$out/report"
+}
+check "valgrind: sees the use of a freed object" sees_a_freed_object

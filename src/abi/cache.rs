@@ -1,7 +1,7 @@
 //! The layout of a method cache: a header, then a power of two of buckets.
 
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use super::{Entry, EntryKind};
 
@@ -9,7 +9,9 @@ use super::{Entry, EntryKind};
 pub struct Cache {
     /// The byte offset of the last bucket. A key masked with it is the offset of its first choice.
     pub mask: usize,
-    pub occupied: AtomicUsize,
+    pub occupied: AtomicU32,
+    /// How many of the entries say "no such method".
+    pub misses: AtomicU32,
     /// The cache that this one replaced, which a reader may still be probing.
     pub outgrown: *mut Cache,
     pub buckets: [AtomicPtr<Entry>; 0],
@@ -27,7 +29,13 @@ struct OneBucket(Cache, AtomicPtr<Entry>);
 unsafe impl Sync for OneBucket {}
 
 static EMPTY: OneBucket = OneBucket(
-    Cache { mask: 0, occupied: AtomicUsize::new(0), outgrown: ptr::null_mut(), buckets: [] },
+    Cache {
+        mask: 0,
+        occupied: AtomicU32::new(0),
+        misses: AtomicU32::new(0),
+        outgrown: ptr::null_mut(),
+        buckets: [],
+    },
     AtomicPtr::new((&raw const VACANT).cast_mut()),
 );
 

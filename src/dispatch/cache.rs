@@ -10,12 +10,14 @@ use std::slice;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::abi::{Cache, Class, EMPTY_CACHE, Entry, VACANT};
+use crate::abi::{Cache, Class, EMPTY_CACHE, Entry, EntryKind, VACANT};
 use crate::model::Locked;
 use crate::selector::{Selector, SelectorFlags};
 
 const BUCKET: usize = size_of::<AtomicPtr<Entry>>();
 const FIRST_SIZE: usize = 16;
+/// A class may be asked about every selector in the program, so it remembers only so many misses.
+const MAX_MISSES: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Table(*mut Cache);
@@ -38,7 +40,13 @@ impl Table {
             if cache.is_null() {
                 alloc::handle_alloc_error(layout);
             }
-            cache.write(Cache { mask, occupied: 0.into(), outgrown: outgrown.0, buckets: [] });
+            cache.write(Cache {
+                mask,
+                occupied: 0.into(),
+                misses: 0.into(),
+                outgrown: outgrown.0,
+                buckets: [],
+            });
             (0..size).for_each(|i| cache.add(1).cast::<*const Entry>().add(i).write(&VACANT));
             Table(cache)
         }
@@ -87,16 +95,44 @@ impl Table {
     fn insert(self, entry: &'static Entry) {
         let (offset, old) = self.search(entry.selector.key);
         self.bucket(offset).store(entry.as_ptr(), Release);
-        self.set_occupied(self.occupied() + usize::from(old.is_none()));
+        old.inspect(|old| self.count(old, -1));
+        self.count(entry, 1);
     }
 
     fn occupied(self) -> usize {
-        self.header().occupied.load(Relaxed)
+        self.header().occupied.load(Relaxed) as usize
     }
 
-    fn set_occupied(self, count: usize) {
-        self.header().occupied.store(count, Relaxed);
+    fn misses(self) -> usize {
+        self.header().misses.load(Relaxed) as usize
     }
+
+    fn count(self, entry: &Entry, change: i32) {
+        let Cache { occupied, misses, .. } = self.header();
+        for counter in [occupied].into_iter().chain(is_miss(entry).then_some(misses)) {
+            counter.store(counter.load(Relaxed).wrapping_add_signed(change), Relaxed);
+        }
+    }
+
+    /// Later entries of the run move back, so that no tombstones build up.
+    fn remove(self, mut hole: usize) {
+        self.count(self.get(hole), -1);
+        for offset in (hole + BUCKET..).step_by(BUCKET) {
+            let later = self.get(offset);
+            let distance = |from: usize| offset.wrapping_sub(from) & self.header().mask;
+            if later.selector.key.is_null() {
+                break;
+            } else if distance(later.selector.key.addr()) >= distance(hole) {
+                self.bucket(hole).store(later.as_ptr(), Release);
+                hole = offset;
+            }
+        }
+        self.bucket(hole).store(VACANT.as_ptr(), Release);
+    }
+}
+
+fn is_miss(entry: &Entry) -> bool {
+    entry.kind == EntryKind::Missing && !entry.selector.key.is_null()
 }
 
 #[inline]
@@ -120,10 +156,16 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     selector.set(SelectorFlags::CACHED);
     let table = Table::of(class);
     let size = table.buckets().len();
-    // A displaced entry costs a mispredicted branch on every send, so a busy class gets more room.
-    let collides = !table.get(selector.key().as_ptr().addr()).selector.key.is_null();
-    let limit = if collides && table.occupied() >= FIRST_SIZE { size / 8 } else { size / 2 };
-    if table.occupied() < limit {
+    let home = selector.key().as_ptr().addr();
+    if is_miss(entry) && table.misses() >= MAX_MISSES {
+        let victim = (home..).step_by(BUCKET).find(|&offset| is_miss(table.get(offset)));
+        victim.into_iter().for_each(|offset| table.remove(offset));
+    }
+    // A displaced method costs a mispredicted branch on every send, so a busy class gets more room.
+    let methods = table.occupied() - table.misses();
+    let is_displaced = !is_miss(entry) && !table.get(home).selector.key.is_null();
+    let is_crowded = is_displaced && methods >= FIRST_SIZE.max(size / 8);
+    if table.occupied() < size / 2 && !is_crowded {
         return table.insert(entry);
     }
     let grown = Table::new(FIRST_SIZE.max(size * 2), table);
@@ -135,27 +177,17 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
 
 pub fn evict(_: &mut Locked, class: Class, selector: Selector) {
     let table = Table::of(class);
-    let (mut hole, Some(_)) = table.search(selector.key()) else { return };
-    // Later entries of the run move back, so that no tombstones build up.
-    for offset in (hole + BUCKET..).step_by(BUCKET) {
-        let later = table.get(offset);
-        let distance = |from: usize| offset.wrapping_sub(from) & table.header().mask;
-        if later.selector.key.is_null() {
-            break;
-        } else if distance(later.selector.key.addr()) >= distance(hole) {
-            table.bucket(hole).store(later.as_ptr(), Release);
-            hole = offset;
-        }
+    if let (offset, Some(_)) = table.search(selector.key()) {
+        table.remove(offset);
     }
-    table.bucket(hole).store(VACANT.as_ptr(), Release);
-    table.set_occupied(table.occupied() - 1);
 }
 
 pub fn flush(_: &mut Locked, class: Class) {
     let table = Table::of(class);
     if table.occupied() > 0 {
         table.buckets().iter().for_each(|bucket| bucket.store(VACANT.as_ptr(), Release));
-        table.set_occupied(0);
+        table.header().occupied.store(0, Relaxed);
+        table.header().misses.store(0, Relaxed);
     }
 }
 

@@ -82,6 +82,9 @@ unsafe extern "C-unwind" fn deallocate(object: Object) {
 pub unsafe fn dispose(object: Object) {
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
+        if is_immortal(object) && Header::of(object).is_none() {
+            return;
+        }
         // SAFETY: the object is not used again.
         unsafe {
             run_destructors(object, begin_dying(object));
@@ -101,17 +104,14 @@ pub unsafe fn dispose(object: Object) {
     }
     let has_nothing_to_destruct = |allocation: &Allocation| {
         let asked = ClassFlags::TRAITS_KNOWN | ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT;
-        // SAFETY: a tagged value has no allocation.
-        unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
         object.class().flags() & asked == ClassFlags::TRAITS_KNOWN
             && allocation.header().side_data.get().is_none()
     };
     // SAFETY: the object is not used again.
     unsafe {
-        match Allocation::of(object) {
-            Some(allocation) if has_nothing_to_destruct(&allocation) => allocation.free(),
-            None if is_immortal(object) => {}
-            _ => slowly(object),
+        match Allocation::ordinary(object).filter(has_nothing_to_destruct) {
+            Some(allocation) => allocation.free(),
+            None => slowly(object),
         }
     }
 }

@@ -26,6 +26,7 @@ const _: () = assert!(SIZE == 16);
 pub(super) struct Allocation {
     object: Object,
     cell: Cell,
+    placement: Placement,
 }
 
 /// An over-aligned object has the start of its block in the word before its header.
@@ -52,9 +53,22 @@ impl Header {
 impl Allocation {
     #[inline(always)]
     pub fn of(object: Object) -> Option<Allocation> {
-        let cell = Cell::find(object)?;
-        (cell.is(Placement::Ordinary) || cell.is(Placement::OverAligned))
-            .then_some(Allocation { object, cell })
+        let over_aligned = || Allocation::placed(object, Placement::OverAligned);
+        Allocation::ordinary(object).or_else(over_aligned)
+    }
+
+    /// For fast paths, which leave an over-aligned object to their slow path.
+    #[inline(always)]
+    pub fn ordinary(object: Object) -> Option<Allocation> {
+        Allocation::placed(object, Placement::Ordinary)
+    }
+
+    #[inline(always)]
+    fn placed(object: Object, placement: Placement) -> Option<Allocation> {
+        let cell = Cell::find(object).filter(|cell| cell.is(placement))?;
+        // SAFETY: the map has only addresses from `malloc`, whose low bits are zero.
+        unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
+        Some(Allocation { object, cell, placement })
     }
 
     #[inline(always)]
@@ -95,6 +109,20 @@ impl Allocation {
     /// `start` must be null, or a new block from `malloc` with room for an object at `offset`.
     #[inline(always)]
     unsafe fn place(start: *mut c_void, offset: usize, placement: Placement) -> Option<Object> {
+        #[cold]
+        #[inline(never)]
+        unsafe fn in_new_leaf(
+            start: *mut c_void,
+            object: Object,
+            how: Placement,
+        ) -> Option<Object> {
+            let cell = Cell::map(object).inspect(|cell| cell.set(how));
+            if cell.is_none() {
+                // SAFETY: nothing else has the block.
+                unsafe { libc::free(start) };
+            }
+            cell.map(|_| object)
+        }
         if start.is_null() {
             return None;
         }
@@ -102,11 +130,10 @@ impl Allocation {
         // SAFETY: the header and the object lie inside the block, which nothing else has.
         unsafe {
             let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
-            let Some(cell) = Cell::find_or_map(object) else {
-                libc::free(start);
-                return None;
-            };
             object.as_ptr::<Header>().sub(1).write(header);
+            let Some(cell) = Cell::find(object) else {
+                return in_new_leaf(start, object, placement);
+            };
             cell.set(placement);
             Some(object)
         }
@@ -123,7 +150,7 @@ impl Allocation {
     pub unsafe fn free(self) {
         // SAFETY: the block starts at the header, or where `create_aligned` recorded.
         unsafe {
-            let start = if self.cell.is(Placement::Ordinary) {
+            let start = if self.placement == Placement::Ordinary {
                 self.object.as_ptr::<c_void>().byte_sub(SIZE)
             } else {
                 start_slot(self.object).read()

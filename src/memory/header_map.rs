@@ -64,12 +64,10 @@ impl Cell {
     }
 
     /// Gives nothing if there is no memory for a leaf.
-    #[inline(always)]
-    pub fn find_or_map(object: Object) -> Option<Cell> {
-        Cell::find(object).or_else(|| {
-            map_leaf(root_slot(object.address()));
-            Cell::find(object)
-        })
+    #[cold]
+    pub fn map(object: Object) -> Option<Cell> {
+        map_leaf(root_slot(object.address()));
+        Cell::find(object)
     }
 
     #[inline(always)]
@@ -94,8 +92,6 @@ impl Cell {
     }
 }
 
-#[cold]
-#[inline(never)]
 fn map_leaf(slot: &AtomicPtr<Leaf>) {
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
     let (size, writable) = (size_of::<Leaf>(), libc::PROT_READ | libc::PROT_WRITE);

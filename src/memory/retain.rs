@@ -4,7 +4,7 @@
 //! other the runtime counts by itself, with the `root_` functions that `NSObject`'s methods call.
 
 use super::count::Count;
-use super::header::Header;
+use super::header::{Allocation, Header};
 use super::side_data::SideData;
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::send;
@@ -14,9 +14,7 @@ use crate::selector::known;
 /// The count in the header, if the object has one and its class counts in the default way.
 #[inline(always)]
 pub(super) fn inline_count(object: Object) -> Option<&'static Count> {
-    let header = Header::of(object)?;
-    // SAFETY: a tagged value has no header.
-    unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
+    let header = Allocation::ordinary(object)?.header();
     object.class().is(ClassFlags::DEFAULT_COUNTING).then_some(&header.count)
 }
 

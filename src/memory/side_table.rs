@@ -6,7 +6,7 @@ use std::ptr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::header::Header;
+use super::header::{Allocation, Header};
 use super::side_data::SideData;
 use crate::abi::Object;
 use crate::sys::{HASHER, Lock, Map};
@@ -63,10 +63,10 @@ impl SideData {
         }
     }
 
-    /// Finds it with no call and no lock, and so only for an object that has a header.
+    /// Finds it with no call and no lock, and so only for an ordinary object of ours.
     #[inline(always)]
     pub fn in_header(object: Object) -> Option<&'static SideData> {
-        Header::of(object)?.side_data.get()
+        Allocation::ordinary(object)?.header().side_data.get()
     }
 
     /// Makes it if the object has none yet.

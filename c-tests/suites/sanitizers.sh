@@ -1,0 +1,15 @@
+# Programs built with a sanitizer, on the library as it is shipped.
+[[ -z $RUN ]] || return 0
+
+# sanitized SANITIZER SOURCE: some kernels place mappings where the sanitizers want their own.
+sanitized() { RUN="setarch -R" run_c "$2" -fsanitize="$1"; }
+
+for source in c-tests/memory/{own_memory,teardown_order,weak_references}.c; do
+    ASAN_OPTIONS=detect_leaks=0 check "AddressSanitizer: $source" sanitized address "$source"
+done
+
+asan_sees_a_freed_object() {
+    ! sanitized address c-tests/checkers/use_after_release.c 2>"$out/report" &&
+        grep heap-use-after-free "$out/report"
+}
+check "AddressSanitizer: sees the use of a freed object" asan_sees_a_freed_object
