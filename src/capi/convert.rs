@@ -72,7 +72,7 @@ pub fn copy_list<T>(items: Vec<T>, count: Option<&mut c_uint>) -> *mut T {
 
 /// A list of handles for the caller to `free`, ending in null; or null for no items.
 pub fn copy_handles<T>(items: Option<Vec<T>>, count: Option<&mut c_uint>) -> *mut Option<T> {
-    copy_list(items.into_iter().flatten().map(Some).collect(), count)
+    copy_list(items.unwrap_or_default().into_iter().map(Some).collect(), count)
 }
 
 /// A C string for the caller to `free`.

@@ -10,7 +10,7 @@ use std::sync::atomic::fence;
 use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAG_MASK};
 use crate::memory::{Header, SideData, birth, death, side_table};
 use crate::sys::{self, Result, refuse};
-use crate::{foundation, hook};
+use crate::{arch, foundation, hook};
 
 /// Gives the old first word back.
 ///
@@ -80,7 +80,9 @@ unsafe extern "C-unwind" fn set_class_in_full(
         let old = if has_header {
             class.set(ClassFlags::HAS_INSTANCES);
             let old = object.isa().swap(new, SeqCst);
-            fence(SeqCst);
+            if !arch::EXCHANGE_IS_A_FENCE {
+                fence(SeqCst);
+            }
             old
         } else {
             store(object, new)

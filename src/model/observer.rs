@@ -36,7 +36,7 @@ fn each(mut notify: impl FnMut(Callback, *mut c_void)) {
 pub fn class_registered(class: Class) {
     each(|callback, context| {
         if let Callback::Class(callback) = callback {
-            // SAFETY: the program gave the two to be called together.
+            // SAFETY: the program registered this callback, of this type, with this context.
             unsafe { callback(Some(class), context) };
         }
     });
@@ -46,7 +46,7 @@ pub fn class_registered(class: Class) {
 pub fn method_added(method: Method) {
     let class = method.owner();
     each(|callback, context| match callback {
-        // SAFETY: the program gave the two to be called together.
+        // SAFETY: the program registered this callback, of this type, with this context.
         Callback::Method(callback) if class.is(ClassFlags::REGISTERED) => unsafe {
             callback(Some(class), Some(method), context);
         },

@@ -12,15 +12,21 @@ const RECORD: usize = size_of::<ClassRecord>();
 struct Owned(Class);
 
 impl Owned {
-    fn new(name: Text, flags: ClassFlags, instance_size: usize, extra: usize) -> Result<Owned> {
+    fn new(
+        name: Text,
+        flags: ClassFlags,
+        instance_size: usize,
+        extra_bytes: usize,
+    ) -> Result<Owned> {
         let text = name.c_str().to_bytes_with_nul();
         // SAFETY: the record and the name are written inside the allocation, if there is one.
         unsafe {
-            let start = libc::calloc(1, extra.saturating_add(RECORD + text.len())).cast::<u8>();
+            let start =
+                libc::calloc(1, extra_bytes.saturating_add(RECORD + text.len())).cast::<u8>();
             if start.is_null() {
-                refuse!("no memory for class {name} with {extra} extra bytes");
+                refuse!("no memory for class {name} with {extra_bytes} extra bytes");
             }
-            let copy = start.add(RECORD + extra);
+            let copy = start.add(RECORD + extra_bytes);
             copy.copy_from(text.as_ptr(), text.len());
             let name = Text::borrow(std::ffi::CStr::from_ptr(copy.cast()));
             start.cast::<ClassRecord>().write(ClassRecord::new(name, flags, instance_size));
@@ -46,22 +52,22 @@ impl Drop for Owned {
     }
 }
 
-pub fn allocate(superclass: Option<Class>, name: Text, extra: usize) -> Result<Class> {
-    allocate_locked(&mut super::lock(), superclass, name, extra)
+pub fn allocate(superclass: Option<Class>, name: Text, extra_bytes: usize) -> Result<Class> {
+    allocate_locked(&mut super::lock(), superclass, name, extra_bytes)
 }
 
 pub fn allocate_locked(
     lock: &mut Locked,
     superclass: Option<Class>,
     name: Text,
-    extra: usize,
+    extra_bytes: usize,
 ) -> Result<Class> {
     if let Some(unfit) = superclass.filter(|s| s.is_meta() || !s.is(ClassFlags::REGISTERED)) {
         refuse!("{unfit} cannot be the superclass of {name}: it is not a registered class");
     }
     let size = superclass.map_or(size_of::<usize>(), Class::instance_size);
-    let class = Owned::new(name, ClassFlags::empty(), size, extra)?;
-    let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra)?;
+    let class = Owned::new(name, ClassFlags::empty(), size, extra_bytes)?;
+    let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra_bytes)?;
     class.0.link(metaclass.0, superclass);
     class.0.require_alignment(superclass.map_or(0, Class::alignment_log2));
     registry::reserve_name(class.0)?;
@@ -84,12 +90,12 @@ pub fn register(class: Class) -> Result<()> {
 }
 
 /// A registered class with copies of the original's members, and the same metaclass.
-pub fn duplicate(original: Class, name: Text, extra: usize) -> Result<Class> {
+pub fn duplicate(original: Class, name: Text, extra_bytes: usize) -> Result<Class> {
     let mut lock = super::lock();
     if original.is_meta() || !original.is(ClassFlags::REGISTERED) {
         refuse!("{original} cannot be duplicated: it is not a registered class");
     }
-    let copy = Owned::new(name, ClassFlags::empty(), original.instance_size(), extra)?;
+    let copy = Owned::new(name, ClassFlags::empty(), original.instance_size(), extra_bytes)?;
     for (to, from) in [(&copy.0.isa, &original.isa), (&copy.0.superclass, &original.0.superclass)] {
         to.store(from.load(Relaxed), Relaxed);
     }

@@ -78,7 +78,7 @@ pub fn exit() -> ! {
 }
 
 fn scheduling() -> Result<(c_int, libc::sched_param)> {
-    // SAFETY: the call fills in both, which are plain numbers.
+    // SAFETY: zero is valid for both, which hold only integers, and the call fills them in.
     unsafe {
         let (mut policy, mut parameters) = (0, mem::zeroed());
         match libc::pthread_getschedparam(libc::pthread_self(), &mut policy, &mut parameters) {
