@@ -61,7 +61,7 @@ pub fn give_up(receiver: Object, selector: Selector) {
 /// `frame` must hold a send that returns as `returning` says.
 pub unsafe extern "C-unwind" fn forward_message(
     frame: &mut Frame,
-    _: usize,
+    _scratch_register: usize,
     returning: Returning,
 ) -> Exit {
     let first = returning.receiver_register();
@@ -72,7 +72,8 @@ pub unsafe extern "C-unwind" fn forward_message(
         return frame.finish_with_zero(returning);
     };
     let ask_foundation = || foundation::current().forwarding.imp(receiver, name);
-    if let Some(imp) = FORWARD_HANDLERS[first].get().or_else(ask_foundation) {
+    let handler = &FORWARD_HANDLERS[usize::from(returning == Returning::Memory)];
+    if let Some(imp) = handler.get().or_else(ask_foundation) {
         return Exit::jump(imp);
     }
 

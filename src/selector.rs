@@ -43,7 +43,7 @@ bitflags::bitflags! {
         const CACHED = 1;
         /// Some class has had a layer, such as a hook, in front of a method of this name.
         const LAYERED = 2;
-        /// A class's traits, or its cached misses, depend on the methods of this name.
+        /// A class's traits, or its cached absences, depend on the methods of this name.
         const AFFECTS_TRAITS = 4;
     }
 }

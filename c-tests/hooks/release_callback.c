@@ -1,4 +1,5 @@
 // `release` runs once, as soon as its hook is gone and the hook's last call has ended.
+#include "mortal.h"
 #include "trail.h"
 
 static aspect_token_t token;
@@ -15,6 +16,12 @@ static void remove_token(UNUSED aspect_info_t *info, UNUSED void *context) {
 static void release_and_hook(void *cls) {
     releases++;
     unhook(hook_class(cls, "m", AFTER, do_nothing, NULL));
+}
+
+static void attach_mortal(void *object) {
+    id value = new_mortal();
+    objc_setAssociatedObject(object, &releases, value, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+    objc_release(value);
 }
 
 static void install(Class cls, id object, const char *name, aspect_handler_t handler) {
@@ -60,6 +67,12 @@ int main(void) {
     aspect_error_t error;
     CHECK(releases == 1 && !aspect_remove(token, &error));
     CHECK_EQUAL(error.code, AspectErrorRemoveObjectAlreadyDeallocated);
+
+    // What a callback attaches to the dying object goes with it.
+    object = SEND(id, cls, "new");
+    CHECK(aspect_hookObject(object, SELECTOR("m"), AFTER, do_nothing, object, attach_mortal, NULL));
+    objc_release(object);
+    CHECK_EQUAL(deaths, 1);
 
     // A class takes its hooks, its metaclass's and its hidden subclass with it.
     install(cls, nil, "m", do_nothing);

@@ -11,7 +11,7 @@ pub struct Cache {
     pub mask: usize,
     pub occupied: AtomicU32,
     /// How many of the entries say "no such method".
-    pub misses: AtomicU32,
+    pub absences: AtomicU32,
     /// The cache that this one replaced, which a reader may still be probing.
     pub outgrown: *mut Cache,
     pub buckets: [AtomicPtr<Entry>; 0],
@@ -32,7 +32,7 @@ static EMPTY: OneBucket = OneBucket(
     Cache {
         mask: 0,
         occupied: AtomicU32::new(0),
-        misses: AtomicU32::new(0),
+        absences: AtomicU32::new(0),
         outgrown: ptr::null_mut(),
         buckets: [],
     },

@@ -1,7 +1,8 @@
 //! Selector records, and the entries that a method cache points at.
 //!
 //! An entry starts like a selector record, and a canonical selector is itself the entry that says
-//! "no such method". So a cached miss takes no memory, and a method can serve as a typed selector.
+//! "no such method". So a cached absence takes no memory, and a method can serve as a typed
+//! selector.
 
 use std::mem::{self, offset_of};
 use std::ptr;

@@ -20,7 +20,7 @@ pub enum Returning {
 }
 
 impl Returning {
-    /// The positions of `self` and `_cmd` among the integer registers.
+    /// The position of `self` among the integer registers. `_cmd` follows it.
     pub fn receiver_register(self) -> usize {
         usize::from(self == Returning::Memory)
     }

@@ -16,8 +16,9 @@ use crate::selector::{Selector, SelectorFlags};
 
 const BUCKET: usize = size_of::<AtomicPtr<Entry>>();
 const FIRST_SIZE: usize = 16;
-/// A class may be asked about every selector in the program, so it remembers only so many misses.
-const MAX_MISSES: usize = 200;
+/// An absence is a cached "no such method". A class may be asked about every selector in the
+/// program, so it remembers only so many.
+const MAX_ABSENCES: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Table(*mut Cache);
@@ -43,7 +44,7 @@ impl Table {
             cache.write(Cache {
                 mask,
                 occupied: 0.into(),
-                misses: 0.into(),
+                absences: 0.into(),
                 outgrown: outgrown.0,
                 buckets: [],
             });
@@ -103,13 +104,13 @@ impl Table {
         self.header().occupied.load(Relaxed) as usize
     }
 
-    fn misses(self) -> usize {
-        self.header().misses.load(Relaxed) as usize
+    fn absences(self) -> usize {
+        self.header().absences.load(Relaxed) as usize
     }
 
     fn count(self, entry: &Entry, change: i32) {
-        let Cache { occupied, misses, .. } = self.header();
-        for counter in [occupied].into_iter().chain(is_miss(entry).then_some(misses)) {
+        let Cache { occupied, absences, .. } = self.header();
+        for counter in [occupied].into_iter().chain(is_absence(entry).then_some(absences)) {
             counter.store(counter.load(Relaxed).wrapping_add_signed(change), Relaxed);
         }
     }
@@ -131,7 +132,7 @@ impl Table {
     }
 }
 
-fn is_miss(entry: &Entry) -> bool {
+fn is_absence(entry: &Entry) -> bool {
     entry.kind == EntryKind::Missing && !entry.selector.key.is_null()
 }
 
@@ -157,13 +158,13 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     let table = Table::of(class);
     let size = table.buckets().len();
     let home = selector.key().as_ptr().addr();
-    if is_miss(entry) && table.misses() >= MAX_MISSES {
-        let victim = (home..).step_by(BUCKET).find(|&offset| is_miss(table.get(offset)));
+    if is_absence(entry) && table.absences() >= MAX_ABSENCES {
+        let victim = (home..).step_by(BUCKET).find(|&offset| is_absence(table.get(offset)));
         victim.into_iter().for_each(|offset| table.remove(offset));
     }
     // A displaced method costs a mispredicted branch on every send, so a busy class gets more room.
-    let methods = table.occupied() - table.misses();
-    let is_displaced = !is_miss(entry) && !table.get(home).selector.key.is_null();
+    let methods = table.occupied() - table.absences();
+    let is_displaced = !is_absence(entry) && !table.get(home).selector.key.is_null();
     let is_crowded = is_displaced && methods >= FIRST_SIZE.max(size / 8);
     if table.occupied() < size / 2 && !is_crowded {
         return table.insert(entry);
@@ -187,7 +188,7 @@ pub fn flush(_: &mut Locked, class: Class) {
     if table.occupied() > 0 {
         table.buckets().iter().for_each(|bucket| bucket.store(VACANT.as_ptr(), Release));
         table.header().occupied.store(0, Relaxed);
-        table.header().misses.store(0, Relaxed);
+        table.header().absences.store(0, Relaxed);
     }
 }
 

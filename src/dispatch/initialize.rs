@@ -77,7 +77,8 @@ pub fn forget_attempt(class: Class) {
 struct Turn(Class);
 
 impl Turn {
-    /// Gives nothing if the class is finished, or is being initialized further up this stack.
+    /// Gives a turn only to the first caller. A later one waits for another thread's attempt,
+    /// unless that would deadlock or a fork has lost the thread.
     fn take(class: Class) -> Option<Turn> {
         let thread = Thread::current();
         let mut attempts = ATTEMPTS.lock();

@@ -50,30 +50,35 @@ pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
 /// The method, with no layer. Runs none of the program's code.
 #[inline]
 pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
-    let entry = cache::probe(class, selector).or_else(|| search(class, selector, false))?;
+    let entry =
+        cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false))?;
     Method::from_entry(entry).or_else(|| Method::from_entry(Layer::from_entry(entry)?.covered()))
 }
 
 /// Whether a send would meet a layer. Runs none of the program's code.
 #[inline]
 pub fn is_layered(class: Class, selector: Selector) -> bool {
-    let entry = cache::probe(class, selector).or_else(|| search(class, selector, false));
+    let entry = cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false));
     entry.is_some_and(|entry| entry.kind == EntryKind::Layer)
 }
 
 #[cold]
 fn resolve_uncached(class: Class, selector: Selector) -> &'static Entry {
-    search(class, selector, false)
+    search_and_fill(class, selector, false)
         .or_else(|| {
             let was_asked = resolver::ask(class, selector);
-            search(class, selector, was_asked)
+            search_and_fill(class, selector, was_asked)
         })
         .unwrap_or(selector.key())
 }
 
 /// Gives nothing if the method is missing but a resolver might yet supply it.
 #[cold]
-fn search(class: Class, selector: Selector, resolver_was_asked: bool) -> Option<&'static Entry> {
+fn search_and_fill(
+    class: Class,
+    selector: Selector,
+    resolver_was_asked: bool,
+) -> Option<&'static Entry> {
     let lock = &mut model::lock();
     let entry = match class.search(lock, selector) {
         Some(method) if selector.is(SelectorFlags::LAYERED) => {

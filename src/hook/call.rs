@@ -21,11 +21,11 @@ pub struct Call {
     /// The running handler's `NSInvocation`, if it has asked for one. The call owns a reference.
     pub(super) invocation: Cell<Id>,
     /// The object's chain, if the class has one too.
-    pub(super) second: Option<&'static Chain>,
+    pub(super) inner: Option<&'static Chain>,
     /// While an instead handler runs, which instead hook comes next; past the last, the method.
     pub(super) next_instead: Cell<Option<NonZeroU32>>,
     pub(super) has_result: Cell<bool>,
-    pub(super) first: &'static Chain,
+    pub(super) outer: &'static Chain,
     pub(super) frame: *mut Frame,
     pub(super) site: &'static Site,
     pub(super) signature: &'static Signature,
@@ -41,17 +41,17 @@ impl Call {
         site: &'static Site,
         signature: &'static Signature,
         imp: Imp,
-        (first, second): (&Chain, Option<&Chain>),
+        (outer, inner): (&Chain, Option<&Chain>),
     ) -> Call {
         // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
         Call {
             isa: 0,
             invocation: Cell::new(None),
-            second: second.map(unbind),
+            inner: inner.map(unbind),
             next_instead: Cell::new(None),
             has_result: Cell::new(false),
-            first: unbind(first),
+            outer: unbind(outer),
             frame,
             site,
             signature,
@@ -77,7 +77,7 @@ impl Call {
     }
 
     pub(crate) fn selector(&self) -> Option<Sel> {
-        // SAFETY: a method's second argument is its selector.
+        // SAFETY: a method's inner argument is its selector.
         let name: Option<Sel> =
             unsafe { self.frame().register(self.signature.returning.receiver_register() + 1) };
         name.map(|name| name.canonical().into())

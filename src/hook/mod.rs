@@ -1,8 +1,9 @@
 //! Hooks: a layer of dispatch that runs handlers before, instead of and after a method.
 //!
 //! No method is replaced. A cache that would point at a hooked method points at a [`site::Site`],
-//! whose IMP runs the hooks and then whatever IMP the method has by then. All the bookkeeping is
-//! under the runtime lock; a call reads immutable [`chain::Chain`]s through hazard pointers.
+//! whose IMP runs the hooks and then the IMP that the method had when the call began. All the
+//! bookkeeping is under the runtime lock; a call reads immutable [`chain::Chain`]s through hazard
+//! pointers.
 //!
 //! To follow a hook, read `install`, `site_table` and `chain`. To follow a call, read `run`.
 

@@ -36,23 +36,23 @@ impl ObjectHooks {
         self.counted_by.load(Acquire).is_null()
     }
 
-    /// Ends the hooks of an object that is dying. If it ever had any, this waits for the runtime
-    /// lock: a thread that has just removed the last one may still be using the object.
+    /// Ends the hooks of an object that is dying, and gives whether there were any. If it ever had
+    /// one, this waits for the runtime lock: a thread that has just removed the last may still be
+    /// using the object.
     #[inline]
-    pub fn end(&self) {
-        if !self.newest.load(Acquire).is_null() {
-            self.end_locked(&mut model::lock());
-        }
+    pub fn end(&self) -> bool {
+        !self.newest.load(Acquire).is_null() && self.end_locked(&mut model::lock())
     }
 
-    fn end_locked(&self, lock: &mut Locked) {
-        let Some((counted_by, hooks)) = self.current(lock) else { return };
+    fn end_locked(&self, lock: &mut Locked) -> bool {
+        let Some((counted_by, hooks)) = self.current(lock) else { return false };
         self.counted_by.store(ptr::null_mut(), Release);
         self.links().for_each(|link| lock.retire(link.chain.replace(None)));
         for hook in &hooks {
             site_table::uncount_object_hook(lock, counted_by, hook);
             Hook::unregister(lock, hook.token);
         }
+        true
     }
 
     #[inline(always)]
@@ -119,7 +119,7 @@ fn publish(
     changed: Option<Selector>,
     moves: Moves,
 ) {
-    let side_data = SideData::of(object);
+    let side_data = SideData::find_or_add(object);
     let old = side_data.hooks.current(lock);
     hooks.iter().for_each(|hook| site_table::count_object_hook(lock, class, hook));
     if let Some(selector) = changed {

@@ -31,7 +31,7 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         let Some(chain) = only_simple_chain(frame, site, signature) else {
             return run_any(frame, site);
         };
-        let call = Call::new(frame, site, signature, site.imp_after(&chain), (&chain, None));
+        let call = Call::new(frame, site, signature, site.imp_for_chain(&chain), (&chain, None));
         // Loaded early: some CPUs hold a load back until every store before it has its address.
         let after_context = chain.after.first_context();
         call.run_steps(&chain.before);
@@ -89,30 +89,29 @@ unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) ->
 #[inline(never)]
 unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
-    let shared = site.chain.hold();
-    let find_own = || {
+    let class_chain = site.chain.hold();
+    let find_object_chain = || {
         // SAFETY: the frame holds a call of a method of this signature.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
         SideData::find(receiver)?.hooks.chain(site.layer.selector())?.hold()
     };
-    let own = if site.has_object_hooks() { find_own() } else { None };
-    let imp = shared.as_ref().map_or(site.imp(), |chain| site.imp_after(chain));
-    let chains = match (shared.as_deref(), own.as_deref()) {
-        (Some(shared), own) => (shared, own),
-        (None, Some(own)) => (own, None),
+    let object_chain = if site.has_object_hooks() { find_object_chain() } else { None };
+    let imp = class_chain.as_ref().map_or(site.imp(), |chain| site.imp_for_chain(chain));
+    let (outer, inner) = match (class_chain.as_deref(), object_chain.as_deref()) {
+        (Some(outer), inner) => (outer, inner),
+        (None, Some(only)) => (only, None),
         (None, None) => return Exit::jump(imp),
     };
     // SAFETY: the chains are held until the call has ended.
-    let call = unsafe { Call::new(frame, site, signature, imp, chains) };
-    let (first, second) = chains;
-    call.run_steps(&first.before);
-    if let Some(second) = second {
-        call.run_steps(&second.before);
+    let call = unsafe { Call::new(frame, site, signature, imp, (outer, inner)) };
+    call.run_steps(&outer.before);
+    if let Some(inner) = inner {
+        call.run_steps(&inner.before);
     }
     call.run_instead();
-    call.run_steps(&first.after);
-    if let Some(second) = second {
-        call.run_steps(&second.after);
+    call.run_steps(&outer.after);
+    if let Some(inner) = inner {
+        call.run_steps(&inner.after);
     }
     call.frame().finish(&signature.plan)
 }
@@ -121,8 +120,8 @@ impl Call {
     /// The class's instead hooks come first, then the object's.
     #[inline(always)]
     fn instead_step(&self, index: usize) -> Option<&'static Step> {
-        let outer = &self.first.instead;
-        outer.get(index).or_else(|| self.second?.instead.get(index - outer.len()))
+        let outer = &self.outer.instead;
+        outer.get(index).or_else(|| self.inner?.instead.get(index - outer.len()))
     }
 
     #[inline(always)]
@@ -182,7 +181,7 @@ impl Call {
     #[inline(always)]
     fn run_method(&self) {
         let is_variadic =
-            self.first.is_variadic || self.second.is_some_and(|chain| chain.is_variadic);
+            self.outer.is_variadic || self.inner.is_some_and(|chain| chain.is_variadic);
         let unnamed = if is_variadic { self.unnamed_stack_bytes() } else { 0 };
         // SAFETY: they are this call's, and the extra bytes can be read.
         unsafe { self.call_method(self.frame, self.signature, unnamed) };

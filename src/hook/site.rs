@@ -52,7 +52,7 @@ impl Site {
 
     /// The IMP for a call that is holding `chain`.
     #[inline(always)]
-    pub fn imp_after(&self, chain: &Chain) -> Imp {
+    pub fn imp_for_chain(&self, chain: &Chain) -> Imp {
         chain.method.unwrap_or(self.layer.covered()).imp()
     }
 

@@ -32,7 +32,7 @@ fn begin_association(value: Object, policy: usize) -> Result<Option<Association>
 
 pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
     let old = match value.map(|value| begin_association(value, policy)).transpose()?.flatten() {
-        Some(new) => SideData::of(object).associations.lock().insert(key, new),
+        Some(new) => SideData::find_or_add(object).associations.lock().insert(key, new),
         None => SideData::find(object).and_then(|data| data.associations.lock().remove(&key)),
     };
     old.into_iter().for_each(end_association);

@@ -47,6 +47,7 @@ impl Count {
         self.0.fetch_update(Relaxed, Relaxed, raise).is_ok()
     }
 
+    /// Puts the count back in the middle of its range, so that additions cannot carry it out.
     #[cold]
     fn recentre(&self, old: u32) {
         if old >= DYING { self.mark_dying() } else { self.pin() }

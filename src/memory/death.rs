@@ -2,7 +2,8 @@
 //!
 //! 1. The last [`release`] leaves the count saying "dying", so weak loads give nil from then on.
 //! 2. The object is sent `dealloc`, whose last act is [`dispose`].
-//! 3. Each `.cxx_destruct` runs, from the object's own class up.
+//! 3. Each `.cxx_destruct` runs, from the object's own class up. Then the weak ivars of a class
+//!    made at run time are unregistered.
 //! 4. Its associations are released, its hooks end, and weak variables that point at it become nil.
 //! 5. Its memory is freed.
 //!
@@ -116,7 +117,7 @@ pub unsafe fn dispose(object: Object) {
     }
 }
 
-/// Does all that [`dispose`] does but free the memory.
+/// `objc_destructInstance`: all that [`dispose`] does but free the memory.
 ///
 /// # Safety
 /// The object must not be used again, except as memory.
@@ -177,9 +178,8 @@ pub unsafe fn end_attachments(object: Object) {
     #[inline(never)]
     unsafe fn end(object: Object, side_data: &SideData) {
         side_data.count.mark_dying();
-        // The values' own deallocation may attach more.
-        while end_associations(side_data) {}
-        side_data.hooks.end();
+        // The values' own deallocation may attach more, and so may a hook's `release` callback.
+        while end_associations(side_data) || side_data.hooks.end() {}
         weak::clear_referrers(side_data, object);
         // SAFETY: the object is dying, and this was the last use of its side data.
         drop(unsafe { SideData::take(object) });
@@ -212,7 +212,8 @@ pub(super) fn end_association(association: Association) {
     owned.into_iter().for_each(|value| unsafe { release(value) });
 }
 
-/// For an object whose life a Foundation has ended, and whose memory it will free by itself.
+/// For an object whose life a Foundation has ended with `object_setClass`, and whose memory it will
+/// free by itself.
 ///
 /// # Safety
 /// The object must not be used again.

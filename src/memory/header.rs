@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 
 use super::count::Count;
-use super::header_map::{Cell, Placement};
+use super::header_map::{MapByte, Placement};
 use super::side_data::SideData;
 use crate::abi::Object;
 use crate::sys::OnceBox;
@@ -25,7 +25,7 @@ const _: () = assert!(SIZE == 16);
 /// The block of memory from `malloc` that holds a header and its object.
 pub(super) struct Allocation {
     object: Object,
-    cell: Cell,
+    byte: MapByte,
     placement: Placement,
 }
 
@@ -65,10 +65,10 @@ impl Allocation {
 
     #[inline(always)]
     fn placed(object: Object, placement: Placement) -> Option<Allocation> {
-        let cell = Cell::find(object).filter(|cell| cell.is(placement))?;
+        let byte = MapByte::find(object).filter(|byte| byte.is(placement))?;
         // SAFETY: the map has only addresses from `malloc`, whose low bits are zero.
         unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
-        Some(Allocation { object, cell, placement })
+        Some(Allocation { object, byte, placement })
     }
 
     #[inline(always)]
@@ -116,12 +116,12 @@ impl Allocation {
             object: Object,
             how: Placement,
         ) -> Option<Object> {
-            let cell = Cell::map(object).inspect(|cell| cell.set(how));
-            if cell.is_none() {
+            let byte = MapByte::map(object).inspect(|byte| byte.set(how));
+            if byte.is_none() {
                 // SAFETY: nothing else has the block.
                 unsafe { libc::free(start) };
             }
-            cell.map(|_| object)
+            byte.map(|_| object)
         }
         if start.is_null() {
             return None;
@@ -131,17 +131,17 @@ impl Allocation {
         unsafe {
             let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
             object.as_ptr::<Header>().sub(1).write(header);
-            let Some(cell) = Cell::find(object) else {
+            let Some(byte) = MapByte::find(object) else {
                 return in_new_leaf(start, object, placement);
             };
-            cell.set(placement);
+            byte.set(placement);
             Some(object)
         }
     }
 
     /// Forgets the object, whose memory someone else is about to free.
     pub fn disown(self) {
-        self.cell.clear();
+        self.byte.clear();
     }
 
     /// # Safety
@@ -155,7 +155,7 @@ impl Allocation {
             } else {
                 start_slot(self.object).read()
             };
-            self.cell.clear();
+            self.byte.clear();
             libc::free(start);
         }
     }

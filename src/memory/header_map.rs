@@ -43,7 +43,7 @@ pub enum Placement {
 
 /// The byte that stands for one address.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct MapByte {
     byte: &'static AtomicU8,
     address: usize,
 }
@@ -53,21 +53,21 @@ fn root_slot(address: usize) -> &'static AtomicPtr<Leaf> {
     &ROOT.0[(address >> LEAF_SPAN_BITS) % ROOT.0.len()]
 }
 
-impl Cell {
+impl MapByte {
     /// Gives nothing if the runtime has never allocated an object near that address.
     #[inline(always)]
-    pub fn find(object: Object) -> Option<Cell> {
+    pub fn find(object: Object) -> Option<MapByte> {
         let address = object.address();
         // SAFETY: a slot holds null or a leaf, which is never unmapped.
         let leaf = unsafe { root_slot(address).load(Acquire).as_ref() }?;
-        Some(Cell { byte: &leaf[(address >> GRANULE_BITS) % leaf.len()], address })
+        Some(MapByte { byte: &leaf[(address >> GRANULE_BITS) % leaf.len()], address })
     }
 
     /// Gives nothing if there is no memory for a leaf.
     #[cold]
-    pub fn map(object: Object) -> Option<Cell> {
+    pub fn map(object: Object) -> Option<MapByte> {
         map_leaf(root_slot(object.address()));
-        Cell::find(object)
+        MapByte::find(object)
     }
 
     #[inline(always)]

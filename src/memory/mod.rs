@@ -1,7 +1,8 @@
 //! The life of an object. `birth` and `death` each tell their end of it from top to bottom.
 //!
-//! Threads that work on unrelated objects of ours share no lock. The files are listed from the
-//! lowest up: each uses only those before it.
+//! Threads that work on unrelated objects of ours share no lock, except at the death of one that
+//! has had hooks or whose class has a weak layout. The files are listed from the lowest up: each
+//! uses only those before it.
 
 // What an object's count and its attachments are stored in.
 mod count;

@@ -25,7 +25,7 @@ pub fn is_immortal(object: Object) -> bool {
 
 /// The runtime's count of the object, made in the side table if need be; none if it is immortal.
 pub fn count_or_add(object: Object) -> Option<&'static Count> {
-    let in_side_table = || (!is_immortal(object)).then(|| &SideData::of(object).count);
+    let in_side_table = || (!is_immortal(object)).then(|| &SideData::find_or_add(object).count);
     Header::of(object).map(|header| &header.count).or_else(in_side_table)
 }
 

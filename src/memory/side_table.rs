@@ -69,9 +69,8 @@ impl SideData {
         Allocation::ordinary(object)?.header().side_data.get()
     }
 
-    /// Makes it if the object has none yet.
     #[inline]
-    pub fn of(object: Object) -> &'static SideData {
+    pub fn find_or_add(object: Object) -> &'static SideData {
         match Header::of(object) {
             Some(header) => header.side_data.get_or_init(SideData::new),
             None => find_or_add(object),

@@ -29,13 +29,13 @@ const LOCKED: usize = 8;
 pub struct Weak(AtomicUsize);
 
 /// A locked variable, and what it is to hold when it is unlocked.
-struct Locked<'a> {
+struct LockedVariable<'a> {
     variable: &'a Weak,
     value: Id,
     _gate: Gate,
 }
 
-impl Locked<'_> {
+impl LockedVariable<'_> {
     #[inline]
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
@@ -43,14 +43,14 @@ impl Locked<'_> {
             SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
         }
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            SideData::of(new).referrers.lock().insert(address);
+            SideData::find_or_add(new).referrers.lock().insert(address);
         }
         self.value = value;
         value
     }
 }
 
-impl Drop for Locked<'_> {
+impl Drop for LockedVariable<'_> {
     #[inline]
     fn drop(&mut self) {
         self.variable.0.store(self.value.map_or(0, Object::address), Release);
@@ -63,7 +63,7 @@ impl Weak {
     }
 
     #[inline]
-    fn lock(&self) -> Locked<'_> {
+    fn lock(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         let mut value = self.0.swap(LOCKED, Acquire);
         while value == LOCKED {
@@ -72,7 +72,7 @@ impl Weak {
         }
         // SAFETY: the variable holds nil or an object, which cannot be freed while it is locked.
         let value = unsafe { Object::from_ptr(ptr::with_exposed_provenance::<u8>(value)) };
-        Locked { variable: self, value, _gate: gate }
+        LockedVariable { variable: self, value, _gate: gate }
     }
 
     /// For a variable that holds nothing yet.
@@ -85,10 +85,10 @@ impl Weak {
 
     /// No other thread knows of a new variable, so none can hold it.
     #[inline]
-    fn lock_new(&self) -> Locked<'_> {
+    fn lock_new(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         self.0.store(LOCKED, Relaxed);
-        Locked { variable: self, value: None, _gate: gate }
+        LockedVariable { variable: self, value: None, _gate: gate }
     }
 
     /// Gives what was stored, which is nil for an object that is dying.

@@ -1,5 +1,5 @@
-//! The bodies of `objc_msgSend` and its relatives. A hit takes no lock, writes no memory and ends
-//! in a tail jump.
+//! The bodies of `objc_msgSend` and its relatives. A hit takes no lock, writes no shared memory and
+//! ends in a tail jump.
 
 /// Probes the cache of the class in r10 and jumps to the IMP. `$class` loads r10 again, after a
 /// collision. Label 7 is the way out for a null selector.
