@@ -6,9 +6,9 @@ use crate::arch::{Exit, Frame, Returning};
 use crate::dispatch::{find_method, send};
 use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::foundation;
-use crate::invocation::{Invocation, Signature};
+use crate::invocation::{HeldValues, Invocation, Signature};
 use crate::selector::{Selector, known};
-use crate::sys::{CallbackCell, Result, refusal, refuse};
+use crate::sys::{CallbackCell, Result, refusal};
 
 pub type UnrecognizedHandler = unsafe extern "C-unwind" fn(Id, Option<Sel>);
 
@@ -88,7 +88,7 @@ pub unsafe extern "C-unwind" fn forward_message(
         |_: &Object| find_method(receiver.class(), known::FORWARD_INVOCATION).is_some();
     if let Some(signature) = ask(known::METHOD_SIGNATURE).filter(takes_invocations) {
         // SAFETY: the frame holds a send to the receiver, which returns in that way.
-        let outcome = unsafe { forward_invocation(frame, receiver, signature, returning) };
+        let outcome = unsafe { forward_invocation(frame, (receiver, name), signature, returning) };
         return outcome.unwrap_or_else(|error| {
             let message = receiver.class().describe(selector);
             raise(INVALID_ARGUMENT, refusal!("{message}: {error}"))
@@ -104,24 +104,37 @@ pub unsafe extern "C-unwind" fn forward_message(
 /// `frame` must hold a send to `receiver` that returns as `returning` says.
 unsafe fn forward_invocation(
     frame: &mut Frame,
-    receiver: Object,
+    (receiver, name): (Object, Sel),
     signature: Object,
     returning: Returning,
 ) -> Result<Exit> {
     let signature = Signature::from_object(signature)?.require_method()?;
-    if (signature.returning == Returning::Memory) != (returning == Returning::Memory) {
-        refuse!("the caller and signature {} disagree on where the result goes", signature.text());
-    }
     let object = Invocation::create(signature)?;
     // SAFETY: it was made with that state, and `let_go` is the last use.
     let invocation = unsafe { Invocation::of_unchecked(object.get()) };
-    // SAFETY: the receiver gave this signature as the call's own.
+    // A proxy that ignores messages may give one signature for them all. If that puts the result
+    // elsewhere than the caller does, it says nothing of the real arguments or the real result.
+    let arguments_fit = signature.returning.receiver_register() == returning.receiver_register();
+    let result_fits =
+        arguments_fit && signature.plan.stacked_results >= returning.stacked_results();
+    invocation.held.set(Some(HeldValues::default()));
+    // SAFETY: the receiver gave this signature as the call's own, and it is used where it fits.
     unsafe {
-        invocation.load_arguments(frame);
+        if arguments_fit {
+            invocation.load_arguments(frame);
+        } else {
+            invocation.set_target(Some(receiver))?;
+            invocation.set_selector(Some(name))?;
+        }
         send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
+        let held = invocation.held.take().filter(|held| !held.is_empty());
+        if !result_fits {
+            return Ok(return_zero(frame, name, returning));
+        }
         invocation.store_result(frame);
+        Invocation::let_go(object);
+        held.into_iter().for_each(|held| held.end(signature, name.canonical(), frame));
     }
-    Invocation::let_go(object);
     Ok(frame.finish(&signature.plan))
 }
 

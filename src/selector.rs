@@ -181,6 +181,8 @@ known_selectors! {
     AUTORELEASE = c"autorelease" AFFECTS_TRAITS,
     RETAIN_WEAK_REFERENCE = c"retainWeakReference" AFFECTS_TRAITS,
     ALLOWS_WEAK_REFERENCE = c"allowsWeakReference" AFFECTS_TRAITS,
+    TRY_RETAIN = c"_tryRetain" AFFECTS_TRAITS,
+    IS_DEALLOCATING = c"_isDeallocating" AFFECTS_TRAITS,
     ARC_COMPLIANT = c"_ARCCompliantRetainRelease" AFFECTS_TRAITS,
     CXX_CONSTRUCT = c".cxx_construct" AFFECTS_TRAITS,
     CXX_DESTRUCT = c".cxx_destruct" AFFECTS_TRAITS,

@@ -29,7 +29,14 @@ static void with_cleanup(void) {
     item.other.other = [Item item];
 }
 
-int main(void) {
+static int autoreleases;
+
+static void *pass_to_super(void *self, SEL _cmd) {
+    autoreleases += sel_isEqual(_cmd, sel_registerName("autorelease"));
+    return ((void *(*)(void *, SEL))class_getMethodImplementation(NSObject.class, _cmd))(self, _cmd);
+}
+
+static void check_handshake(void) {
     @autoreleasepool {
         Item *item = [Item item];
         item.other = [Item item];
@@ -52,4 +59,14 @@ int main(void) {
         CHECK_EQUAL(alive, 1);
     }
     CHECK_EQUAL(alive, 0);
+}
+
+int main(void) {
+    check_handshake();
+    ADD_METHOD(Item.class, "retain", pass_to_super, "@@:");
+    check_handshake();
+    // Only the result that nobody takes is autoreleased.
+    ADD_METHOD(Item.class, "autorelease", pass_to_super, "@@:");
+    check_handshake();
+    CHECK_EQUAL(autoreleases, 1);
 }

@@ -35,6 +35,9 @@ bitflags::bitflags! {
         const PREDATES_ARC = 1 << 15;
         /// An instance has been made, so the size of instances is fixed.
         const HAS_INSTANCES = 1 << 16;
+        /// An instance may die while a hook is still to run on it, so hooked calls are told of its
+        /// death. Never unset. A subclass has it by the time its traits are known.
+        const DEATHS_WATCHED = 1 << 10;
 
         /// The loaders' number for the format of a compiled class's lists; zero for any other.
         const FORMAT = 0b111 << 17;
@@ -45,7 +48,7 @@ bitflags::bitflags! {
         const DEFAULT_COUNTING = 1 << 25;
         /// The root class keeps its own count, which the runtime cannot see.
         const SELF_COUNTING = 1 << 26;
-        /// `retainWeakReference` or `allowsWeakReference` must be sent.
+        /// `retainWeakReference`, `allowsWeakReference` or the methods behind them must be sent.
         const CUSTOM_WEAK = 1 << 27;
         const CONSTRUCTS = 1 << 28;
         const DESTRUCTS = 1 << 29;
@@ -79,8 +82,8 @@ pub struct ClassRecord {
     /// A copy of the cache's mask, which a send can load without waiting for the cache. It is
     /// written second and read first, so it is never too large.
     pub(crate) cache_mask: AtomicUsize,
-    /// In a metaclass, the class that it describes.
-    pub(crate) described: AtomicPtr<ClassRecord>,
+    /// A class's own metaclass, or the class that a metaclass describes. A program may change `isa`.
+    pub(crate) counterpart: AtomicPtr<ClassRecord>,
     pub(crate) compiled_protocols: *const c_void,
     /// Everything else, once the class has been used.
     pub(crate) data: AtomicPtr<c_void>,
@@ -111,7 +114,7 @@ impl ClassRecord {
             compiled_methods: AtomicPtr::new(ptr::null_mut()),
             cache: AtomicPtr::new(EMPTY_CACHE),
             data: AtomicPtr::new(ptr::null_mut()),
-            described: AtomicPtr::new(ptr::null_mut()),
+            counterpart: AtomicPtr::new(ptr::null_mut()),
             compiled_protocols: ptr::null(),
             cache_mask: AtomicUsize::new(0),
         }
@@ -142,7 +145,14 @@ impl Class {
         unsafe { Class::from_ptr(link.load(Acquire)) }
     }
 
+    /// The one that the class was made with, although a mock may have given it another for a time.
     pub(crate) fn metaclass(self) -> Class {
+        let own = Class::follow(&self.0.counterpart).filter(|_| !self.is_meta());
+        own.unwrap_or_else(|| self.current_metaclass())
+    }
+
+    /// Where a message to the class is looked up.
+    pub(crate) fn current_metaclass(self) -> Class {
         super::Object::from(self).class()
     }
 
@@ -153,7 +163,7 @@ impl Class {
 
     /// The class itself, or the one that this metaclass describes.
     pub(crate) fn non_meta(self) -> Class {
-        Class::follow(&self.0.described).unwrap_or(self)
+        Class::follow(&self.0.counterpart).filter(|_| self.is_meta()).unwrap_or(self)
     }
 
     /// The class and its superclasses, the root last.

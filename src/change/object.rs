@@ -2,7 +2,7 @@
 //!
 //! A program that allocates objects itself also calls this to begin an object's life, on memory
 //! that may hold anything, and to end it, with a pointer that may be no class. So the old first
-//! word is never followed, and the new one only if it is aligned.
+//! word is followed only at the end of a life, and either only if it is aligned.
 
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
@@ -62,11 +62,11 @@ unsafe extern "C-unwind" fn set_class_in_full(
     object: Object,
     new: *mut ClassRecord,
 ) -> *mut ClassRecord {
-    // SAFETY: `new` is misaligned or a class. An object whose life ends is not used again, and
-    // none is alive where the first word is null.
+    // SAFETY: `new` is misaligned or a class. An object whose life ends had a class and is not used
+    // again, and none is alive where the first word is null.
     unsafe {
         let Some(class) = class_of_living(new) else {
-            death::abandon(object);
+            death::abandon(object, class_of_living(object.isa().load(Acquire)));
             return store(object, new);
         };
         let has_header = Header::of(object).is_some();

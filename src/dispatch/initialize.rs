@@ -43,7 +43,7 @@ fn initialize_ancestry(class: Class) {
         }
         let Some(_turn) = Turn::take(class) else { continue };
         let is_own = original == class && !class.is(ClassFlags::HIDDEN);
-        if is_own && find_method(class.metaclass(), known::INITIALIZE).is_some() {
+        if is_own && find_method(class.current_metaclass(), known::INITIALIZE).is_some() {
             // SAFETY: `+initialize` takes no arguments and returns nothing.
             unsafe { send::<()>(class.into(), known::INITIALIZE, ()) };
         }

@@ -101,7 +101,7 @@ impl Layer {
         if old == reach {
             return;
         }
-        if old == Reach::Subclasses || reach == Reach::Subclasses {
+        if [old, reach].contains(&Reach::Subclasses) || key.1.is(SelectorFlags::AFFECTS_TRAITS) {
             invalidate(lock, self.class, self.selector());
         } else {
             cache::evict(lock, self.class, self.selector());

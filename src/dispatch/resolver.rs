@@ -28,10 +28,9 @@ fn resolvers(class: Class) -> impl Iterator<Item = (Class, Selector)> {
 }
 
 fn is_implemented(lock: &mut Locked, (receiver, resolver): (Class, Selector)) -> bool {
-    receiver
-        .metaclass()
-        .search(lock, resolver)
-        .is_some_and(|method| !method.is(MethodKind::Default))
+    let metaclass = receiver.current_metaclass();
+    let method = metaclass.search(lock, resolver);
+    method.is_some_and(|it| !it.is(MethodKind::Default) || metaclass.has_layer_for(lock, resolver))
 }
 
 pub fn exists(lock: &mut Locked, class: Class) -> bool {

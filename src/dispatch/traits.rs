@@ -1,11 +1,20 @@
-//! A class's traits: what its methods imply for its instances, stored as flags so that allocating and counting
-//! need no look-up. Any change to a method that matters unsets them.
+//! A class's traits: what its methods imply for its instances, stored as flags so that allocating
+//! and counting need no look-up. Any change to a method that matters unsets them.
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::layer::Layer;
 use crate::abi::{Class, ClassFlags};
 use crate::model::{self, Locked, Method, MethodKind, Ownership};
 use crate::selector::{Selector, SelectorFlags, known};
+
+/// What a weak reference asks of an object whose class has its own answer to any of them.
+static WEAK_QUESTIONS: [Selector; 4] = [
+    known::RETAIN_WEAK_REFERENCE,
+    known::ALLOWS_WEAK_REFERENCE,
+    known::TRY_RETAIN,
+    known::IS_DEALLOCATING,
+];
 
 impl Class {
     /// The class's flags, traits included.
@@ -26,18 +35,18 @@ impl Class {
 
     /// The superclass's, if they are known and this class has nothing that bears on them.
     fn inherited_traits(self, lock: &mut Locked) -> Option<ClassFlags> {
-        let above = self.superclass()?.flags() & ClassFlags::TRAITS;
+        let above = self.superclass()?.flags() & (ClassFlags::TRAITS | ClassFlags::DEATHS_WATCHED);
+        let has_layer = WEAK_QUESTIONS.iter().any(|&it| Layer::find(lock, self, it).is_some());
         let data = self.data(lock);
         let mut selectors = data.methods.newest_first().map(Method::selector);
         let differs =
             data.weak_layout.is_some() || selectors.any(|it| it.is(SelectorFlags::AFFECTS_TRAITS));
-        (above.contains(ClassFlags::TRAITS_KNOWN) && !differs).then_some(above)
+        (above.contains(ClassFlags::TRAITS_KNOWN) && !differs && !has_layer).then_some(above)
     }
 
     fn derive_traits(self, lock: &mut Locked) -> ClassFlags {
         let root = self.ancestry().last().unwrap_or(self);
         let counting = [known::RETAIN, known::RELEASE, known::AUTORELEASE];
-        let weak = [known::RETAIN_WEAK_REFERENCE, known::ALLOWS_WEAK_REFERENCE];
 
         let mut traits = ClassFlags::TRAITS_KNOWN;
         traits
@@ -46,11 +55,36 @@ impl Class {
             ClassFlags::SELF_COUNTING,
             !root.is(ClassFlags::BUILT_IN) && root.overrides(lock, known::RETAIN),
         );
-        traits.set(ClassFlags::CUSTOM_WEAK, weak.iter().any(|&s| self.overrides(lock, s)));
+        traits.set(
+            ClassFlags::CUSTOM_WEAK,
+            WEAK_QUESTIONS.iter().any(|&s| self.overrides(lock, s) || self.has_layer_for(lock, s)),
+        );
+        traits.set(
+            ClassFlags::DEATHS_WATCHED,
+            self.ancestry().any(|it| it.is(ClassFlags::DEATHS_WATCHED)),
+        );
         traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
         traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
         traits.set(ClassFlags::WEAK_LAYOUT, !self.layout_offsets(lock, Ownership::Weak).is_empty());
         traits
+    }
+
+    /// Gives `DEATHS_WATCHED` to this class and those in use below it.
+    pub(crate) fn watch_deaths(self, lock: &mut Locked) {
+        let mut pending = vec![self];
+        while let Some(class) = pending.pop() {
+            if !class.is(ClassFlags::DEATHS_WATCHED) {
+                class.set(ClassFlags::DEATHS_WATCHED);
+                pending.extend(class.data(lock).subclasses.iter().filter(|it| !it.is_meta()));
+            }
+        }
+    }
+
+    /// Whether a layer, which may be a hook, stands between this class and the method. The runtime
+    /// must then send the message, even if the method is one whose work it could do itself.
+    pub(super) fn has_layer_for(self, lock: &mut Locked, selector: Selector) -> bool {
+        selector.is(SelectorFlags::LAYERED)
+            && self.ancestry().any(|class| Layer::find(lock, class, selector).is_some())
     }
 
     /// Whether the method does something other than what the runtime would do itself. A class says

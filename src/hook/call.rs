@@ -4,22 +4,30 @@
 use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::ptr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::chain::Chain;
 use super::site::Site;
 use crate::abi::{Id, Imp, Object, Sel};
-use crate::arch::Frame;
-use crate::invocation::{Invocation, LiveCall, Signature, Slot, unhooked_imp};
+use crate::arch::{Frame, Place};
+use crate::invocation::{
+    HeldValues, Invocation, LiveCall, Signature, Slot, pointer_at, unhooked_imp,
+};
 use crate::memory::Strong;
-use crate::sys::{Result, refusal};
+use crate::selector::known;
+use crate::sys::Result;
+use crate::sys::hazard::Protected;
 
-/// The fields that start as zero come first, so that two stores set them all.
+/// The fields that start as zero come first, so that few stores set them all.
 #[repr(C)]
 pub struct Call {
     /// Zero, where the info object that a block gets has its class.
     isa: usize,
     /// The running handler's `NSInvocation`, if it has asked for one. The call owns a reference.
     pub(super) invocation: Cell<Id>,
+    /// The objects that handlers have set, if there are any.
+    pub(super) held: Cell<Option<Box<HeldValues>>>,
     /// The object's chain, if the class has one too.
     pub(super) inner: Option<&'static Chain>,
     /// While an instead handler runs, which instead hook comes next; past the last, the method.
@@ -30,6 +38,8 @@ pub struct Call {
     pub(super) site: &'static Site,
     pub(super) signature: &'static Signature,
     pub(super) imp: Cell<Imp>,
+    /// The receiver's address, until it dies. Retaining it would put off its `dealloc`.
+    living_receiver: &'static AtomicUsize,
 }
 
 impl Call {
@@ -41,12 +51,18 @@ impl Call {
         site: &'static Site,
         signature: &'static Signature,
         imp: Imp,
-        (outer, inner): (&Chain, Option<&Chain>),
+        (outer, inner): (&Protected<Chain>, Option<&Chain>),
     ) -> Call {
         // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
+        // SAFETY: the frame holds a message, and the outer chain's hold outlives the call.
+        let (receiver, living_receiver) =
+            unsafe { ((*frame).receiver(signature.returning), &*ptr::from_ref(outer.subject())) };
+        living_receiver.store(receiver.map_or(0, Object::address), Relaxed);
         Call {
             isa: 0,
+            held: Cell::new(None),
+            living_receiver,
             invocation: Cell::new(None),
             inner: inner.map(unbind),
             next_instead: Cell::new(None),
@@ -71,9 +87,18 @@ impl Call {
         self.signature
     }
 
+    /// Nil once the receiver has died, as when the method has released it.
     pub(crate) fn instance(&self) -> Id {
+        self.forget_dead_receiver();
         // SAFETY: a method's first argument is its receiver.
         unsafe { self.frame().register(self.signature.returning.receiver_register()) }
+    }
+
+    #[inline]
+    fn forget_dead_receiver(&self) {
+        if self.living_receiver.load(Relaxed) == 0 {
+            self.frame().set_register(self.signature.returning.receiver_register(), 0);
+        }
     }
 
     pub(crate) fn selector(&self) -> Option<Sel> {
@@ -88,6 +113,7 @@ impl Call {
     #[inline]
     pub(crate) unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
         let place = self.signature.place(slot, buffer)?;
+        self.forget_dead_receiver();
         // SAFETY: the buffer has room for the value, and the place is this call's.
         unsafe {
             match slot {
@@ -104,15 +130,19 @@ impl Call {
     pub(crate) unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
         let place = self.signature.place(slot, value)?;
         // SAFETY: the value has the slot's type, and the place is this call's.
-        self.change(slot, |frame| unsafe { frame.write(place, value) });
+        self.change(slot, place, |frame| unsafe { frame.write(place, value) });
         self.update_invocation();
         Ok(())
     }
 
     #[inline]
-    fn change(&self, slot: Slot, write: impl FnOnce(&mut Frame)) {
+    fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
-        write(self.frame());
+        if self.signature.is_object(slot) {
+            self.change_object(slot, place, write);
+        } else {
+            write(self.frame());
+        }
         if let Some(old) = old {
             self.redirect(old);
         }
@@ -121,11 +151,29 @@ impl Call {
         }
     }
 
+    /// Holds the object if it is new to the slot. `dealloc` frees its receiver whoever holds it.
+    #[inline(never)]
+    fn change_object(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
+        // SAFETY: the place is this call's, and holds an object or a block.
+        let value = || unsafe { pointer_at(self.frame(), place) };
+        let old = (self.has_result.get() || !matches!(slot, Slot::Result)).then(value);
+        write(self.frame());
+        if old != Some(value()) && self.site.layer.selector() != known::DEALLOC {
+            let mut held = self.held.take().unwrap_or_default();
+            // SAFETY: the frame is this call's, and the handler has put such a value in the slot.
+            unsafe { held.add(self.signature, slot, self.frame) };
+            self.held.set(Some(held));
+        }
+    }
+
     /// A new receiver or selector may have another method, which is then the one to run.
     #[cold]
     fn redirect(&self, (old_receiver, old_name): (Id, Option<Sel>)) {
         let returning = self.signature.returning;
-        let (Some(receiver), Some(name)) = (self.instance(), self.selector()) else {
+        // SAFETY: the frame holds a message.
+        let receiver = unsafe { self.frame().receiver(returning) };
+        self.living_receiver.store(receiver.map_or(0, Object::address), Relaxed);
+        let (Some(receiver), Some(name)) = (receiver, self.selector()) else {
             return self.imp.set(returning.send());
         };
         if old_receiver != Some(receiver) || old_name.map(Sel::canonical) != Some(name.canonical())
@@ -139,14 +187,12 @@ impl Call {
         if let Some(object) = self.invocation.get() {
             return Ok(object);
         }
-        let receiver =
-            self.instance().ok_or_else(|| refusal!("the hooked call has no receiver"))?;
         let object = Invocation::create(self.signature)?;
         // SAFETY: it is an invocation, and `end_invocation` unlinks it, also if the handler throws.
         unsafe {
             Invocation::of_unchecked(object.get()).origin.link(
                 self,
-                receiver,
+                self.instance(),
                 self.site.layer.class,
             )
         };
@@ -164,6 +210,7 @@ impl Call {
 
     #[inline(never)]
     fn copy_into(&self, object: Object) {
+        self.forget_dead_receiver();
         if let Ok(invocation) = Invocation::from_object(&object) {
             // SAFETY: it has this call's signature.
             unsafe {
@@ -197,7 +244,7 @@ impl LiveCall for Call {
     unsafe fn take(&self, slot: Slot, from: &mut Frame) {
         if let Ok(place) = self.signature.place(slot, ptr::dangling()) {
             // SAFETY: both frames hold calls of this signature.
-            self.change(slot, |frame| unsafe { frame.transfer(place, from, place) });
+            self.change(slot, place, |frame| unsafe { frame.transfer(place, from, place) });
         }
     }
 

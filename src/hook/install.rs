@@ -4,11 +4,12 @@ use std::ffi::c_void;
 
 use super::block::BlockHandler;
 use super::record::{Action, Handler, Hook, Release, Target};
-use super::rules::{self, Options, Refusal, reject};
+use super::rules::{self, Options, Position, Refusal, reject};
 use super::{object, site_table, subclass};
 use crate::abi::Sel;
 use crate::block::Block;
 use crate::invocation::Signature;
+use crate::memory::death;
 use crate::model;
 use crate::selector::Selector;
 
@@ -61,6 +62,9 @@ impl Request {
                         "{} is already hooked, in the same hierarchy as {class}",
                         relative.describe(selector)
                     );
+                }
+                if options.position() != Position::Before {
+                    death::watch(lock, class);
                 }
                 let hook = Hook::register(lock, what, signature, action);
                 site_table::add_class_hook(lock, class, &hook);

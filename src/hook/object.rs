@@ -36,12 +36,17 @@ impl ObjectHooks {
         self.counted_by.load(Acquire).is_null()
     }
 
+    #[inline]
+    pub fn has_had_any(&self) -> bool {
+        !self.newest.load(Acquire).is_null()
+    }
+
     /// Ends the hooks of an object that is dying, and gives whether there were any. If it ever had
     /// one, this waits for the runtime lock: a thread that has just removed the last may still be
     /// using the object.
     #[inline]
     pub fn end(&self) -> bool {
-        !self.newest.load(Acquire).is_null() && self.end_locked(&mut model::lock())
+        self.has_had_any() && self.end_locked(&mut model::lock())
     }
 
     fn end_locked(&self, lock: &mut Locked) -> bool {

@@ -13,7 +13,7 @@ use super::record::Handler;
 use super::site::Site;
 use crate::abi::{Id, Object};
 use crate::arch::{self, Exit, Frame};
-use crate::invocation::Signature;
+use crate::invocation::{HeldValues, Signature};
 use crate::memory::SideData;
 use crate::sys::{self, hazard::Protected};
 
@@ -37,8 +37,13 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         call.run_steps(&chain.before);
         call.call_method(frame, signature, 0);
         call.run_steps_with(&chain.after, after_context);
+        let held = call.held.take();
         // Each handler has ended its own invocation, so there is nothing to drop.
         mem::forget(call);
+        drop(chain);
+        if let Some(held) = held {
+            end_held(held, frame, site, signature);
+        }
         if signature.is_register_only { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
 }
@@ -97,8 +102,8 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     };
     let object_chain = if site.has_object_hooks() { find_object_chain() } else { None };
     let imp = class_chain.as_ref().map_or(site.imp(), |chain| site.imp_for_chain(chain));
-    let (outer, inner) = match (class_chain.as_deref(), object_chain.as_deref()) {
-        (Some(outer), inner) => (outer, inner),
+    let (outer, inner) = match (&class_chain, &object_chain) {
+        (Some(outer), inner) => (outer, inner.as_deref()),
         (None, Some(only)) => (only, None),
         (None, None) => return Exit::jump(imp),
     };
@@ -113,7 +118,30 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     if let Some(inner) = inner {
         call.run_steps(&inner.after);
     }
-    call.frame().finish(&signature.plan)
+    let held = call.held.take();
+    drop(call);
+    drop((object_chain, class_chain));
+    // SAFETY: the frame holds the call and its result.
+    unsafe {
+        held.into_iter().for_each(|held| end_held(held, frame, site, signature));
+        (*frame).finish(&signature.plan)
+    }
+}
+
+/// Comes after the chains are let go, since a hook that has ended may have owned the result.
+///
+/// # Safety
+/// `frame` must hold a call of the site's method, with that signature, and its result.
+#[cold]
+#[inline(never)]
+unsafe fn end_held(
+    held: Box<HeldValues>,
+    frame: *mut Frame,
+    site: &'static Site,
+    signature: &Signature,
+) {
+    // SAFETY: the frame holds such a call.
+    unsafe { held.end(signature, site.layer.selector(), &mut *frame) }
 }
 
 impl Call {

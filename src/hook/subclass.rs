@@ -8,12 +8,14 @@ use super::object::has_hooks;
 use super::rules::{Code, Refusal};
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
 use crate::dispatch::{self, Arguments};
-use crate::memory;
+use crate::foundation;
+use crate::memory::{self, Header};
 use crate::model::{Locked, pair, registry};
 use crate::selector::known;
 
-/// Whether the object keeps its class when it is hooked: it is static, or already has a dynamic
-/// subclass that someone else counts on. Runs the program's code.
+/// Whether the object keeps its class when it is hooked: it is static; it already has a dynamic
+/// subclass that someone else counts on; or it is a Foundation's, whose code compares the real
+/// classes of its objects. Runs the program's code.
 pub fn must_stay(object: Object) -> bool {
     let class = object.class();
     let hides_its_class = || {
@@ -23,7 +25,11 @@ pub fn must_stay(object: Object) -> bool {
             (unsafe { ().call::<Option<Class>>(method.imp(), object, known::CLASS) }) != Some(class)
         })
     };
-    memory::is_immortal(object) || class.is(ClassFlags::HIDDEN) || hides_its_class()
+    let is_foundations = foundation::current().lifetimes.is_some() && Header::of(object).is_none();
+    memory::is_immortal(object)
+        || is_foundations
+        || class.is(ClassFlags::HIDDEN)
+        || hides_its_class()
 }
 
 /// The class that an object of `class` is to have while it is hooked.

@@ -2,9 +2,11 @@
 
 mod ffi;
 mod invoke;
+mod owned;
 mod signature;
 mod values;
 
 pub use invoke::*;
+pub use owned::{HeldValues, pointer_at};
 pub use signature::*;
 pub use values::*;

@@ -166,6 +166,22 @@ impl Signature {
         Ok(place)
     }
 
+    /// For a slot that exists.
+    #[inline]
+    pub(super) fn kind_and_place(&self, slot: Slot) -> (&Kind, &Place) {
+        let Signature { types, plan, .. } = self;
+        match slot {
+            Slot::Result => (&types.result.ty.kind, &plan.result),
+            Slot::Argument(index) => (&types.arguments[index].ty.kind, &plan.arguments[index]),
+        }
+    }
+
+    /// Whether a slot that exists holds an object or a block.
+    #[inline]
+    pub fn is_object(&self, slot: Slot) -> bool {
+        matches!(self.kind_and_place(slot).0, Kind::Object | Kind::Block)
+    }
+
     #[inline]
     pub fn require_method(&'static self) -> Result<&'static Signature> {
         if self.leading_words < 2 {

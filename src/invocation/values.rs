@@ -4,52 +4,17 @@
 //! it again, so its state is in cells and no borrow lasts across a call.
 
 use std::cell::{Cell, RefCell, UnsafeCell};
-use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
+use super::owned::{HeldValues, OwnedValue, pointer_at};
 use super::{Origin, Signature};
 use crate::abi::{Class, Id, Object, Sel};
 use crate::arch::{Frame, OwnedFrame};
-use crate::block::{Block, OwnedBlock};
 use crate::encoding::Kind;
-use crate::memory::{self, Native, Payload, Strong};
+use crate::memory::{Native, Payload, Strong};
 use crate::model::built_in_class;
 use crate::selector::known;
-use crate::sys::{OrRecord, Result, refusal, refuse};
-
-/// A pointer value that an invocation owns.
-enum OwnedValue {
-    Object(Strong),
-    Block(OwnedBlock),
-    String(CString),
-}
-
-impl OwnedValue {
-    /// # Safety
-    /// `value` must be null, or an object, a block or a C string as `kind` says.
-    unsafe fn new(kind: &Kind, value: *const c_char) -> Option<OwnedValue> {
-        // SAFETY: the value is not null, and the caller's `kind` says what it points at.
-        unsafe {
-            let object = Object::from_ptr(value)?;
-            match kind {
-                // Retaining cannot save a dying object, and the later release would touch freed
-                // memory.
-                Kind::Object if memory::is_dying(object) => None,
-                Kind::Object => Strong::retain(object).map(OwnedValue::Object),
-                Kind::Block => Block::new(object).copy().or_record().map(OwnedValue::Block),
-                _ => Some(OwnedValue::String(CStr::from_ptr(value).to_owned())),
-            }
-        }
-    }
-
-    fn as_ptr(&self) -> *const c_char {
-        match self {
-            OwnedValue::Object(object) => object.get().as_ptr(),
-            OwnedValue::Block(copy) => copy.get().object().as_ptr(),
-            OwnedValue::String(copy) => copy.as_ptr(),
-        }
-    }
-}
+use crate::sys::{Result, refusal, refuse};
 
 /// The result, or an argument by its index.
 #[derive(Clone, Copy)]
@@ -66,6 +31,8 @@ pub struct Invocation {
     /// that were replaced during a hooked call.
     owned: RefCell<Vec<Option<OwnedValue>>>,
     retains: Cell<bool>,
+    /// Present while `forwardInvocation:` runs, for the results that it sets.
+    pub held: Cell<Option<HeldValues>>,
     pub origin: Origin,
 }
 
@@ -86,6 +53,7 @@ impl Invocation {
             values: UnsafeCell::new(OwnedFrame::registers_only()),
             owned: RefCell::default(),
             retains: Cell::new(false),
+            held: Cell::new(None),
             origin: Origin::default(),
         })?;
         // SAFETY: the object was just made with an invocation in it.
@@ -152,7 +120,19 @@ impl Invocation {
         // SAFETY: the place is this signature's, and the caller's value has its type.
         unsafe { self.frame().write(place, value) };
         self.changed(slot);
+        if matches!(slot, Slot::Result) && self.signature.is_object(slot) {
+            self.hold_result();
+        }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn hold_result(&self) {
+        if let Some(mut held) = self.held.take() {
+            // SAFETY: the result is an object or a block, which the program has just set.
+            unsafe { held.add(self.signature, Slot::Result, self.frame()) };
+            self.held.set(Some(held));
+        }
     }
 
     /// Owns a new value if it must, and passes it on to the hooked call that this stands for.
@@ -280,17 +260,13 @@ impl Invocation {
 
     #[cold]
     fn replace_owned(&self, slot: Slot) {
-        let Signature { types, plan, .. } = self.signature;
-        let (position, parameter, place) = match slot {
-            Slot::Result => (0, &types.result, &plan.result),
-            Slot::Argument(index) => (index + 1, &types.arguments[index], &plan.arguments[index]),
-        };
-        if !matches!(parameter.ty.kind, Kind::Object | Kind::Block | Kind::CString) {
+        let (kind, place) = self.signature.kind_and_place(slot);
+        if !matches!(kind, Kind::Object | Kind::Block | Kind::CString) {
             return;
         }
-        let mut value: *const c_char = ptr::null();
+        let position = if let Slot::Argument(index) = slot { index + 1 } else { 0 };
         // SAFETY: each of those kinds is a pointer.
-        unsafe { self.frame().read(place, (&raw mut value).cast()) };
+        let value = unsafe { pointer_at(self.frame(), place) };
         if self.owned.borrow()[position].as_ref().is_some_and(|owned| owned.as_ptr() == value) {
             return;
         }
@@ -298,13 +274,9 @@ impl Invocation {
         let is_dealloc_target = matches!(slot, Slot::Argument(0))
             && self.origin.live().is_some()
             && self.selector().is_some_and(|name| name.canonical() == known::DEALLOC);
-        // SAFETY: the kind gives the value's type.
-        let own = || unsafe { OwnedValue::new(&parameter.ty.kind, value) };
+        // SAFETY: the place is this frame's, and the kind gives its type.
+        let own = || unsafe { OwnedValue::of(kind, self.frame(), place) };
         let new = if is_dealloc_target { None } else { own() };
-        if let Some(new) = &new {
-            // SAFETY: the place holds a pointer.
-            unsafe { self.frame().write(place, ptr::from_ref(&new.as_ptr()).cast()) };
-        }
         let old = std::mem::replace(&mut self.owned.borrow_mut()[position], new);
         // The handler may still be using the old value, so it lives as long as the invocation.
         if old.is_some() && self.origin.live().is_some() {

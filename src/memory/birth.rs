@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::header::{Allocation, Header};
 use super::{death, ivar};
 use crate::abi::{Class, ClassFlags, Id, Object};
-use crate::dispatch::{Arguments, find_method};
+use crate::dispatch::{Arguments, find_method, imp_from};
 use crate::selector::known;
 use crate::sys::{Result, refuse};
 
@@ -106,14 +106,18 @@ impl Drop for Unfinished {
 #[inline(never)]
 fn run_constructors(mut unfinished: Unfinished) -> Result<()> {
     let object = unfinished.object;
-    let next = |class: Option<Class>| find_method(class?, known::CXX_CONSTRUCT);
+    let next = |class: Option<Class>| {
+        let method = find_method(class?, known::CXX_CONSTRUCT)?;
+        Some((imp_from(class?, method), method.owner()))
+    };
     let constructors: SmallVec<[_; 8]> =
-        iter::successors(next(Some(object.class())), |it| next(it.owner().superclass())).collect();
-    for constructor in constructors.into_iter().rev() {
-        unfinished.constructed = constructor.owner().superclass();
+        iter::successors(next(Some(object.class())), |(_, owner)| next(owner.superclass()))
+            .collect();
+    for (imp, owner) in constructors.into_iter().rev() {
+        unfinished.constructed = owner.superclass();
         // SAFETY: `.cxx_construct` takes no arguments, and returns the object or nil.
-        if unsafe { ().call::<Id>(constructor.imp(), object, known::CXX_CONSTRUCT) }.is_none() {
-            refuse!("the ivars of {} could not be constructed", constructor.owner());
+        if unsafe { ().call::<Id>(imp, object, known::CXX_CONSTRUCT) }.is_none() {
+            refuse!("the ivars of {owner} could not be constructed");
         }
     }
     mem::forget(unfinished);

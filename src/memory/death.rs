@@ -5,6 +5,7 @@
 //! 3. Each `.cxx_destruct` runs, from the object's own class up. Then the weak ivars of a class
 //!    made at run time are unregistered.
 //! 4. Its associations are released, its hooks end, and weak variables that point at it become nil.
+//!    So does the receiver of any hooked call on it that has hooks still to run.
 //! 5. Its memory is freed.
 //!
 //! One death often causes the next, as along a linked list. So each step ends in a tail call where
@@ -17,12 +18,13 @@ use super::count::Count;
 use super::header::{Allocation, Header};
 use super::retain::{count_or_add, existing_count, inline_count, is_immortal, overrides_counting};
 use super::side_data::{Association, SideData};
-use super::weak;
-use crate::abi::{Class, ClassFlags, Object};
-use crate::dispatch::{Arguments, find_method, send};
+use super::{side_table, weak};
+use crate::abi::{Class, ClassFlags, Imp, Object};
+use crate::dispatch::{Arguments, find_method, imp_from, send};
 use crate::foundation;
-use crate::model::Method;
+use crate::model::Locked;
 use crate::selector::known;
+use crate::sys::hazard;
 
 /// # Safety
 /// The caller must own a reference, which ends here.
@@ -104,8 +106,8 @@ pub unsafe fn dispose(object: Object) {
         }
     }
     let has_nothing_to_destruct = |allocation: &Allocation| {
-        let asked = ClassFlags::TRAITS_KNOWN | ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT;
-        object.class().flags() & asked == ClassFlags::TRAITS_KNOWN
+        let unusual = ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
+        object.class().flags() & (unusual | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN
             && allocation.header().side_data.get().is_none()
     };
     // SAFETY: the object is not used again.
@@ -131,18 +133,20 @@ pub unsafe fn destruct(object: Object) {
 
 /// Gives the first destructor to run.
 #[inline(never)]
-fn begin_dying(object: Object) -> Option<Method> {
+fn begin_dying(object: Object) -> Option<Destructor> {
     existing_count(object).inspect(|count| count.mark_dying());
     destructor_of(Some(object.class()))
 }
 
+/// A `.cxx_destruct`, and the class that it is for.
+pub(super) type Destructor = (Imp, Class);
+
 /// The `.cxx_destruct` that the class has or inherits.
 #[inline(never)]
-pub(super) fn destructor_of(class: Option<Class>) -> Option<Method> {
-    find_method(
-        class.filter(|it| it.traits().contains(ClassFlags::DESTRUCTS))?,
-        known::CXX_DESTRUCT,
-    )
+pub(super) fn destructor_of(class: Option<Class>) -> Option<Destructor> {
+    let class = class.filter(|it| it.traits().contains(ClassFlags::DESTRUCTS))?;
+    let method = find_method(class, known::CXX_DESTRUCT)?;
+    Some((imp_from(class, method), method.owner()))
 }
 
 /// Runs `next`, and then the destructors of the classes above its own.
@@ -150,11 +154,11 @@ pub(super) fn destructor_of(class: Option<Class>) -> Option<Method> {
 /// # Safety
 /// The ivars of those classes must be constructed, and must not be used again.
 #[inline(always)]
-pub(super) unsafe fn run_destructors(object: Object, mut next: Option<Method>) {
-    while let Some(destructor) = next {
+pub(super) unsafe fn run_destructors(object: Object, mut next: Option<Destructor>) {
+    while let Some((imp, owner)) = next {
         // SAFETY: `.cxx_destruct` takes and returns nothing.
-        unsafe { ().call::<()>(destructor.imp(), object, known::CXX_DESTRUCT) };
-        next = destructor_of(destructor.owner().superclass());
+        unsafe { ().call::<()>(imp, object, known::CXX_DESTRUCT) };
+        next = destructor_of(owner.superclass());
     }
 }
 
@@ -162,11 +166,15 @@ pub(super) unsafe fn run_destructors(object: Object, mut next: Option<Method>) {
 /// The object must not be used again.
 #[inline]
 unsafe fn finish_dying(object: Object) {
-    if object.class().traits().contains(ClassFlags::WEAK_LAYOUT) {
+    let traits = object.class().traits();
+    if traits.contains(ClassFlags::WEAK_LAYOUT) {
         weak::destroy_layout_variables(object);
     }
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
+    if traits.contains(ClassFlags::DEATHS_WATCHED) {
+        hazard::clear_subject(object.address());
+    }
 }
 
 /// Ends all that is attached to the object, in Apple's order. Does not read the object.
@@ -180,6 +188,9 @@ pub unsafe fn end_attachments(object: Object) {
         side_data.count.mark_dying();
         // The values' own deallocation may attach more, and so may a hook's `release` callback.
         while end_associations(side_data) || side_data.hooks.end() {}
+        if side_data.hooks.has_had_any() {
+            hazard::clear_subject(object.address());
+        }
         weak::clear_referrers(side_data, object);
         // SAFETY: the object is dying, and this was the last use of its side data.
         drop(unsafe { SideData::take(object) });
@@ -213,12 +224,26 @@ pub(super) fn end_association(association: Association) {
 }
 
 /// For an object whose life a Foundation has ended with `object_setClass`, and whose memory it will
-/// free by itself.
+/// free by itself. `class` is the one that it had.
 ///
 /// # Safety
 /// The object must not be used again.
-pub unsafe fn abandon(object: Object) {
+pub unsafe fn abandon(object: Object, class: Option<Class>) {
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
+    if class.is_some_and(|class| class.traits().contains(ClassFlags::DEATHS_WATCHED)) {
+        hazard::clear_subject(object.address());
+    }
     Allocation::of(object).into_iter().for_each(Allocation::disown);
+}
+
+/// From now on, hooked calls are told when an instance of the class, or of a subclass, dies.
+pub fn watch(lock: &mut Locked, class: Class) {
+    if class.is_meta() {
+        return;
+    }
+    class.watch_deaths(lock);
+    if foundation::current().lifetimes.is_some() {
+        side_table::begin_use();
+    }
 }

@@ -1,13 +1,15 @@
 //! Autorelease pools: one stack of objects for each thread. A pool is a depth in that stack. If the
 //! Foundation has pools of its own, they are used instead.
+//!
+//! A dying object never goes in: no reference keeps it, so the pool would release freed memory.
 
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::ptr;
 
 use super::death::release;
-use super::retain::{inline_count, is_immortal, overrides_counting, retain};
-use crate::abi::{Id, Object};
+use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
+use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::send;
 use crate::foundation;
 use crate::selector::known;
@@ -19,10 +21,41 @@ const RESTING_CAPACITY: usize = 16 * 1024;
 /// Set in a token that is a Foundation's pool. A thread may still hold tokens that are depths.
 const IS_FOUNDATION_POOL: usize = 1 << (usize::BITS - 1);
 
+/// An object in the stack, with one reference. The low bit of its address says that it is a result
+/// whose own `autorelease` method has yet to be sent, since the caller was expected to take it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Pooled(*mut c_void);
+
+impl Pooled {
+    #[inline]
+    pub fn new(object: Object, awaits_message: bool) -> Pooled {
+        Pooled(object.as_ptr::<c_void>().map_addr(|address| address | usize::from(awaits_message)))
+    }
+
+    #[inline]
+    pub fn object(self) -> Object {
+        // SAFETY: it was made from an object, which its reference keeps alive.
+        unsafe { Object::from_ptr(self.0.map_addr(|address| address & !1)).unwrap_unchecked() }
+    }
+
+    /// # Safety
+    /// It must have left the stack.
+    #[inline]
+    unsafe fn end(self) {
+        // SAFETY: the stack's reference ends, or passes to the object's `autorelease`.
+        unsafe {
+            if self.0.addr() & 1 == 0 {
+                release(self.object());
+            } else {
+                autorelease(self.object());
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Pools {
-    /// Each entry owns a reference.
-    objects: UnsafeCell<Vec<Object>>,
+    objects: UnsafeCell<Vec<Pooled>>,
     /// If the top object is a function's result, the address that the function returned to.
     pub(super) result_returned_to: Cell<usize>,
 }
@@ -37,7 +70,7 @@ impl Pools {
     /// `work` must run none of the program's code, and each object that it adds must bring a
     /// reference.
     #[inline]
-    pub(super) unsafe fn with<T>(&self, work: impl FnOnce(&mut Vec<Object>) -> T) -> T {
+    pub(super) unsafe fn with<T>(&self, work: impl FnOnce(&mut Vec<Pooled>) -> T) -> T {
         // SAFETY: only this thread comes here, and not again until `work` returns.
         work(unsafe { &mut *self.objects.get() })
     }
@@ -53,10 +86,10 @@ impl Pools {
         self.result_returned_to.set(0);
         // SAFETY: each entry owned a reference, and is released only after it has left the stack.
         unsafe {
-            while let Some(object) =
+            while let Some(pooled) =
                 self.with(|all| if all.len() > depth { all.pop() } else { None })
             {
-                release(object);
+                pooled.end();
             }
             self.with(|all| {
                 if all.capacity() > RESTING_CAPACITY && all.len() < all.capacity() / 4 {
@@ -115,7 +148,7 @@ unsafe fn add(object: Object) {
     unsafe {
         match foundation::current().pools {
             Some(pools) => pools.add(object),
-            None => Pools::current().with(|all| all.push(object)),
+            None => Pools::current().with(|all| all.push(Pooled::new(object, false))),
         }
     }
 }
@@ -124,14 +157,31 @@ unsafe fn add(object: Object) {
 /// The caller must own a reference, which passes to the innermost pool.
 #[inline]
 pub unsafe fn autorelease(object: Object) -> Id {
-    // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
-    unsafe {
-        if overrides_counting(object) {
-            send(object, known::AUTORELEASE, ())
-        } else {
-            root_autorelease(object)
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) -> Id {
+        // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
+        unsafe {
+            if overrides_counting(object) && !would_pool_dying(object) {
+                send(object, known::AUTORELEASE, ())
+            } else {
+                root_autorelease(object)
+            }
         }
     }
+    // SAFETY: the caller's reference passes on.
+    unsafe {
+        match inline_count(object) {
+            Some(count) if count.is_dying() => {}
+            Some(_) => add(object),
+            None => return slowly(object),
+        }
+    }
+    Some(object)
+}
+
+/// Whether the object is dying, and has a root class whose `autorelease` does not ask.
+fn would_pool_dying(object: Object) -> bool {
+    object.class().traits().contains(ClassFlags::SELF_COUNTING) && is_dying(object)
 }
 
 /// What `NSObject`'s `autorelease` does.
@@ -140,7 +190,7 @@ pub unsafe fn autorelease(object: Object) -> Id {
 /// The caller must own a reference, which passes to the innermost pool.
 #[inline]
 pub unsafe fn root_autorelease(object: Object) -> Id {
-    if !is_immortal(object) {
+    if !is_immortal(object) && !is_dying(object) {
         // SAFETY: the caller's reference passes on.
         unsafe { add(object) };
     }
@@ -152,8 +202,10 @@ pub fn retain_and_autorelease(object: Object) -> Id {
     // SAFETY: the pool gets the reference that is added here.
     unsafe {
         let Some(count) = inline_count(object) else { return autorelease(retain(object)?) };
-        count.increment();
-        add(object);
+        if !count.is_dying() {
+            count.increment();
+            add(object);
+        }
     }
     Some(object)
 }

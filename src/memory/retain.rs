@@ -6,10 +6,10 @@
 use super::count::Count;
 use super::header::{Allocation, Header};
 use super::side_data::SideData;
-use crate::abi::{ClassFlags, Id, Object};
-use crate::dispatch::send;
+use crate::abi::{Bool, ClassFlags, Id, Object};
+use crate::dispatch::{find_method, send};
 use crate::foundation;
-use crate::selector::known;
+use crate::selector::{Selector, known};
 
 /// The count in the header, if the object has one and its class counts in the default way.
 #[inline(always)]
@@ -70,7 +70,31 @@ pub fn retain_count(object: Object) -> usize {
     count_or_add(object).map_or(usize::MAX, Count::get)
 }
 
+/// Sends one of the questions that weak references ask, if the class has any of its own.
+pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
+    let class = object.class();
+    let must_ask =
+        class.traits().contains(ClassFlags::CUSTOM_WEAK) && find_method(class, question).is_some();
+    // SAFETY: each of the questions takes no arguments and returns a BOOL.
+    must_ask.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
+}
+
+/// A class that keeps its own count may answer for itself, with `_isDeallocating`.
 pub fn is_dying(object: Object) -> bool {
+    root_is_dying(object) || ask(object, known::IS_DEALLOCATING) == Some(true)
+}
+
+/// Whether the caller's reference is the only one. Asks a class that keeps its own count.
+pub fn has_one_reference(object: Object) -> bool {
+    if overrides_counting(object) && find_method(object.class(), known::RETAIN_COUNT).is_some() {
+        // SAFETY: `retainCount` takes no arguments, and every version returns at least 32 bits.
+        return unsafe { send::<u32>(object, known::RETAIN_COUNT, ()) } == 1;
+    }
+    retain_count(object) == 1
+}
+
+/// What `NSObject`'s `_isDeallocating` does.
+pub fn root_is_dying(object: Object) -> bool {
     let ask_foundation = || foundation::current().lifetimes.is_some_and(|it| it.is_dying(object));
     existing_count(object).is_some_and(Count::is_dying)
         || Header::of(object).is_none() && ask_foundation()

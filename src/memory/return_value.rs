@@ -2,10 +2,12 @@
 //!
 //! The callee puts the object in the pool, and notes where it is returning to. If the caller's very
 //! next call is to retain the result, it takes the pool's reference back out instead.
+//! A class that overrides counting is sent `autorelease` only if the result is still there when the
+//! pool is popped.
 
 use super::death::release;
-use super::pool::{self, Pools};
-use super::retain::{inline_count, retain};
+use super::pool::{self, Pooled, Pools};
+use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{Id, Object};
 use crate::{arch, foundation};
 
@@ -15,13 +17,17 @@ use crate::{arch, foundation};
 /// The caller must own a reference, which passes to the pool, and must give a real return address.
 pub unsafe extern "C-unwind" fn autorelease(object: Id, return_address: usize) -> Id {
     let object = object?;
-    if inline_count(object).is_none() || foundation::current().pools.is_some() {
+    let (can_wait, awaits_message) = match inline_count(object) {
+        Some(count) => (!count.is_dying(), false),
+        None => (!is_immortal(object) && !is_dying(object), overrides_counting(object)),
+    };
+    if !can_wait || foundation::current().pools.is_some() {
         // SAFETY: the caller's reference passes on.
         return unsafe { pool::autorelease(object) };
     }
     let pools = Pools::current();
     // SAFETY: the object brings the caller's reference.
-    unsafe { pools.with(|all| all.push(object)) };
+    unsafe { pools.with(|all| all.push(Pooled::new(object, awaits_message))) };
     pools.result_returned_to.set(return_address);
     Some(object)
 }
@@ -44,7 +50,7 @@ unsafe fn take_from_pool(object: Object, return_address: usize) -> bool {
     // SAFETY: both are return addresses, or the first is zero; and popping runs no other code.
     unsafe {
         arch::is_next_call(pools.result_returned_to.take(), return_address)
-            && pools.with(|all| all.pop_if(|top| *top == object)).is_some()
+            && pools.with(|all| all.pop_if(|top| top.object() == object)).is_some()
     }
 }
 

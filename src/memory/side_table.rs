@@ -24,10 +24,18 @@ static SHARDS: [Shard; 64] = [const {
 
 static IS_USED: AtomicBool = AtomicBool::new(false);
 
-/// Whether any object with no header has ever had side data. In most programs none has.
+/// Whether any object with no header has ever had side data, or been watched. In most programs
+/// none has.
 #[inline]
 pub fn is_used() -> bool {
     IS_USED.load(Relaxed)
+}
+
+/// From here on the runtime hears of each death of a Foundation's object.
+pub(super) fn begin_use() {
+    if !is_used() {
+        IS_USED.store(true, Relaxed);
+    }
 }
 
 fn shard(object: Object) -> &'static Shard {
@@ -47,9 +55,7 @@ fn find_or_add(object: Object) -> &'static SideData {
     let shard = shard(object);
     let mut entries = shard.entries.lock();
     shard.is_occupied.store(true, Relaxed);
-    if !is_used() {
-        IS_USED.store(true, Relaxed);
-    }
+    begin_use();
     // SAFETY: the data stays in its box for as long as its object lives.
     unsafe { &*ptr::from_ref(&**entries.entry(object).or_insert_with(SideData::new)) }
 }

@@ -11,13 +11,14 @@ use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::retain::{inline_count, is_dying, is_immortal, retain, root_try_retain};
+use super::retain::{
+    ask, inline_count, is_dying, is_immortal, retain, root_is_dying, root_try_retain,
+};
 use super::side_data::SideData;
-use crate::abi::{Bool, ClassFlags, Id, Object};
-use crate::dispatch::{find_method, send};
+use crate::abi::{ClassFlags, Id, Object};
 use crate::foundation;
 use crate::model::{self, Ownership};
-use crate::selector::{Selector, known};
+use crate::selector::known;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
 
@@ -129,33 +130,26 @@ fn is_tracked(object: Object) -> bool {
     !is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
 }
 
-/// Sends `allowsWeakReference` or `retainWeakReference`, if the class overrides either.
-fn ask(object: Object, question: Selector) -> Option<bool> {
-    let class = object.class();
-    let is_overridden =
-        class.traits().contains(ClassFlags::CUSTOM_WEAK) && find_method(class, question).is_some();
-    // SAFETY: both questions take no arguments and return a BOOL.
-    is_overridden.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
-}
-
 fn allows_weak_reference(object: Object) -> bool {
     if is_tracked(object) && object.class().traits().contains(ClassFlags::SELF_COUNTING) {
         let lifetimes = foundation::current().lifetimes;
         lifetimes.inspect(|lifetimes| lifetimes.prepare_for_weak_references(object.class()));
     }
-    !is_dying(object) && ask(object, known::ALLOWS_WEAK_REFERENCE).unwrap_or(true)
+    !root_is_dying(object)
+        && ask(object, known::ALLOWS_WEAK_REFERENCE)
+            .unwrap_or_else(|| ask(object, known::IS_DEALLOCATING) != Some(true))
 }
 
 #[cold]
 fn try_retain(object: Object) -> bool {
-    ask(object, known::RETAIN_WEAK_REFERENCE).unwrap_or_else(|| {
-        match foundation::current().lifetimes {
-            _ if !object.class().traits().contains(ClassFlags::SELF_COUNTING) => {
-                root_try_retain(object)
-            }
-            Some(lifetimes) => lifetimes.try_retain(object),
-            None => !is_dying(object) && retain(object).is_some(),
+    let answer =
+        ask(object, known::RETAIN_WEAK_REFERENCE).or_else(|| ask(object, known::TRY_RETAIN));
+    answer.unwrap_or_else(|| match foundation::current().lifetimes {
+        _ if !object.class().traits().contains(ClassFlags::SELF_COUNTING) => {
+            root_try_retain(object)
         }
+        Some(lifetimes) => lifetimes.try_retain(object),
+        None => !is_dying(object) && retain(object).is_some(),
     })
 }
 

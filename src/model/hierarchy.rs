@@ -2,7 +2,7 @@
 //! and metaclasses under one root form one tree.
 
 use std::ptr;
-use std::sync::atomic::Ordering::Release;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -15,11 +15,14 @@ impl Class {
     pub(crate) fn link(self, metaclass: Class, superclass: Option<Class>) {
         let meta_super = superclass.map_or(self, Class::metaclass);
         let root_meta = superclass.map_or(metaclass, |_| meta_super.metaclass());
-        self.0.isa.store(metaclass.as_ptr(), Release);
+        if self.0.counterpart.load(Relaxed).is_null() {
+            self.0.isa.store(metaclass.as_ptr(), Release);
+            self.0.counterpart.store(metaclass.as_ptr(), Release);
+        }
         self.0.superclass.store(superclass.map_or(ptr::null_mut(), Class::as_ptr), Release);
         metaclass.0.isa.store(root_meta.as_ptr(), Release);
         metaclass.0.superclass.store(meta_super.as_ptr(), Release);
-        metaclass.0.described.store(self.as_ptr(), Release);
+        metaclass.0.counterpart.store(self.as_ptr(), Release);
     }
 
     /// This class and every class in use below it, each before its subclasses.

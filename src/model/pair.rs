@@ -96,9 +96,9 @@ pub fn duplicate(original: Class, name: Text, extra_bytes: usize) -> Result<Clas
         refuse!("{original} cannot be duplicated: it is not a registered class");
     }
     let copy = Owned::new(name, ClassFlags::empty(), original.instance_size(), extra_bytes)?;
-    for (to, from) in [(&copy.0.isa, &original.isa), (&copy.0.superclass, &original.0.superclass)] {
-        to.store(from.load(Relaxed), Relaxed);
-    }
+    copy.0.isa.store(original.metaclass().as_ptr(), Relaxed);
+    copy.0.counterpart.store(original.metaclass().as_ptr(), Relaxed);
+    copy.0.0.superclass.store(original.0.superclass.load(Relaxed), Relaxed);
     copy.0.version.store(original.version.load(Relaxed), Relaxed);
     copy.0.require_alignment(original.alignment_log2());
     registry::reserve_name(copy.0)?;

@@ -47,7 +47,7 @@ pub static CLASSES: [Definition; 2] = [
     Definition::of(&TAGGED_VALUE),
 ];
 
-/// What `-class` says, which a dynamic subclass may override.
+/// What `-class` says, which a mock or a dynamic subclass may override.
 fn class_of(object: Object) -> Class {
     let actual = object.class();
     if actual.is_meta() {
@@ -124,12 +124,12 @@ pub static COUNTING: Methods = methods! {
 
 pub static INTROSPECTION: Methods = methods! {
     fn c"isKindOfClass:"(this, class: Option<Class>) -> Bool {
-        class.is_some_and(|class| this.class().inherits_from(class)).into()
+        class.is_some_and(|class| class_of(this).inherits_from(class)).into()
     }
     fn c"isMemberOfClass:"(this, class: Option<Class>) -> Bool { (Some(class_of(this)) == class).into() }
-    fn c"respondsToSelector:"(this, selector: Option<Sel>) -> Bool { responds(this.class(), selector) }
+    fn c"respondsToSelector:"(this, selector: Option<Sel>) -> Bool { responds(class_of(this), selector) }
     fn c"conformsToProtocol:"(this, protocol: Option<Protocol>) -> Bool {
-        let class = this.as_class().unwrap_or(this.class());
+        let class = this.as_class().unwrap_or_else(|| class_of(this));
         protocol.is_some_and(|protocol| class.ancestry().any(|c| c.conforms_to(protocol))).into()
     }
 };
@@ -151,8 +151,13 @@ pub static LIFE_CYCLE: Methods = methods! {
         // SAFETY: `dealloc` is the last message to an object.
         unsafe { death::dispose(this) }
     }
+    fn c"_isDeallocating"(this) -> Bool { memory::root_is_dying(this).into() }
+    fn c"_tryRetain"(this) -> Bool { memory::root_try_retain(this).into() }
     fn c"allowsWeakReference"(this) -> Bool { (!memory::is_dying(this)).into() }
-    fn c"retainWeakReference"(this) -> Bool { memory::root_try_retain(this).into() }
+    fn c"retainWeakReference"(this) -> Bool {
+        // SAFETY: `_tryRetain` takes no arguments and returns a BOOL.
+        unsafe { send(this, known::TRY_RETAIN, ()) }
+    }
 };
 
 static INSTANCE: Methods = methods! {

@@ -23,6 +23,8 @@ use super::{Lock, Thread, fence};
 struct Slot {
     /// Zero while the slot is free.
     announced: AtomicUsize,
+    /// The address of something that the reader uses but does not keep alive; zero once it has gone.
+    subject: AtomicUsize,
     must_reclaim: AtomicBool,
     previous: Option<&'static Slot>,
     next: AtomicPtr<Slot>,
@@ -134,6 +136,15 @@ pub fn wait_for_readers<T>(address: *const T) {
     all_slots().for_each(|slot| spin_until(|| slot.announced.load(Acquire) != address.addr()));
 }
 
+/// Tells each reader whose subject is at `address` that it has gone. No fence is needed: a reader
+/// names its subject before it does anything that could make it go.
+#[cold]
+pub fn clear_subject(address: usize) {
+    for slot in all_slots().filter(|slot| slot.subject.load(Relaxed) == address) {
+        let _ = slot.subject.compare_exchange(address, 0, Relaxed, Relaxed);
+    }
+}
+
 /// The current version of an immutable value, if there is one. Its owner empties it before
 /// dropping it.
 pub struct Published<T>(AtomicPtr<T>, PhantomData<Box<T>>);
@@ -197,6 +208,12 @@ pub struct Protected<T> {
 }
 
 impl<T> Protected<T> {
+    /// Where this reader names its subject, for [`clear_subject`].
+    #[inline(always)]
+    pub fn subject(&self) -> &AtomicUsize {
+        &self._announcement.0.subject
+    }
+
     /// Narrows the hold to a part of the value.
     #[inline(always)]
     pub fn filter_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Protected<U>> {

@@ -31,7 +31,7 @@ pub unsafe extern "C-unwind" fn objc_get_class(name: CText) -> Class {
 /// The metaclass of the class of this name. It aborts if there is no such class.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_get_meta_class(name: CText) -> Class {
-    Some(class_names::required(name?).metaclass())
+    Some(class_names::required(name?).current_metaclass())
 }
 
 /// An old name for `objc_getClass`.

@@ -31,7 +31,7 @@ pub unsafe extern "C-unwind" fn class_getInstanceVariable(cls: Class, name: CTex
 /// The ivar of this name that the class's metaclass has or inherits, or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getClassVariable(cls: Class, name: CText) -> Ivar {
-    cls?.metaclass().find_ivar(name?)
+    cls?.current_metaclass().find_ivar(name?)
 }
 
 /// The class's own ivars, in a list that ends in NULL; NULL if there are none. Release it with

@@ -53,7 +53,7 @@ pub unsafe extern "C-unwind" fn class_getInstanceMethod(cls: Class, name: SEL) -
 /// The class method that the class has or inherits, after asking its resolver; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> Method {
-    dispatch::resolve_method(cls?.non_meta().metaclass(), name?.canonical())
+    dispatch::resolve_method(cls?.non_meta().current_metaclass(), name?.canonical())
 }
 
 #[inline(always)]

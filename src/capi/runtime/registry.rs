@@ -39,7 +39,7 @@ pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
 /// The metaclass of the class of this name, or Nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_getMetaClass(name: CText) -> Class {
-    answer(|| Ok(Some(find(name)?.metaclass())))
+    answer(|| Ok(Some(find(name)?.current_metaclass())))
 }
 
 /// Like `objc_getClass`, but reports a missing class and aborts.

@@ -1,0 +1,61 @@
+// Hooking one of Base's objects changes nothing else about it.
+#include "counter.h"
+#include <objc/aspects.h>
+
+static int calls;
+static id seen;
+
+static void count(aspect_info_t *info, void *context) {
+    calls++;
+    seen = aspect_getInstance(info);
+}
+
+static void check_alike(id hooked, id twin) {
+    Class cls = object_getClass(hooked);
+    NSString *description = [hooked description];
+    NSUInteger hash = [hooked hash];
+    EXPECT(hooked != twin && [hooked isEqual:twin]);
+    aspect_token_t token = aspect_hookObject(hooked, @selector(self), 0, count, NULL, NULL, NULL);
+
+    calls = 0;
+    EXPECT(token && [twin self] && calls == 0 && [hooked self] && calls == 1);
+    EXPECT([hooked isEqual:twin] && [twin isEqual:hooked] && [hooked hash] == hash);
+    EXPECT([[hooked description] isEqual:description]);
+    if ([hooked respondsToSelector:@selector(copyWithZone:)])
+        EXPECT([[[hooked copy] autorelease] isEqual:twin]);
+    id copy = NSCopyObject(hooked, 0, NULL);
+    EXPECT(object_getClass(copy) == cls);
+    NSDeallocateObject(copy);
+    EXPECT(aspect_remove(token, NULL));
+}
+
+#define CHECK_ALIKE(expression) check_alike(expression, expression)
+
+@interface Page : NSObject
+@end
+@implementation Page
+- (void)close { [self release]; }
+@end
+
+int main(void) {
+    NSAutoreleasePool *pool = [NSAutoreleasePool new];
+
+    // Nothing has been attached to any of Base's objects so far.
+    EXPECT(aspect_hookClass([Page class], @selector(close), 0, count, NULL, NULL, NULL));
+    Page *page = [[Page new] retain];
+    [page close];
+    EXPECT(seen == page);
+    [page close];
+    EXPECT(calls == 2 && seen == nil);
+
+    CHECK_ALIKE([NSValue valueWithRange:NSMakeRange(1, 2)]);
+    CHECK_ALIKE([NSValue valueWithPoint:NSMakePoint(1, 2)]);
+    CHECK_ALIKE([NSValue valueWithBytes:"abc" objCType:"[3c]"]);
+    CHECK_ALIKE([NSNumber numberWithDouble:1.5]);
+    CHECK_ALIKE([NSMutableString stringWithString:@"text"]);
+    CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
+    CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
+    CHECK_ALIKE([NSDate dateWithTimeIntervalSince1970:5]);
+    [pool release];
+    return 0;
+}
