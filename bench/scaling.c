@@ -1,7 +1,10 @@
 // What one operation costs, in time and in memory, with some of a thing and with ten times as many.
 #include <objc/aspects.h>
+#include <objc/blocks.h>
 #include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/objc-gcc.h>
+#include <objc/objc-sync.h>
 
 #include "measure.h"
 
@@ -10,7 +13,10 @@ enum { MOST = 100000 };
 static Class base, deepest;
 static id owner, objects[MOST];
 static SEL ping, selectors[MOST];
+static Protocol *declared, *protocols[MOST];
+static IMP imps[MOST];
 static char names[MOST][24];
+static long count;
 
 static id self_of(id self, UNUSED SEL sel) { return self; }
 static void ignore(UNUSED aspect_info_t *info, UNUSED void *context) {}
@@ -82,33 +88,147 @@ static void replace_hooked_object(long i) {
     add_hooked_object(i);
 }
 
+static void begin_class(void) { deepest = objc_allocateClassPair(base, "Unfinished", 0); }
+static void add_ivar(long i) { VERIFY(class_addIvar(deepest, names[i], 8, 3, "q")); }
+static void find_ivar(long i) { VERIFY(class_getInstanceVariable(deepest, names[i])); }
+
+static void add_property(long i) { VERIFY(class_addProperty(base, names[i], &(objc_property_attribute_t){"T", "q"}, 1)); }
+static void find_property(long i) { VERIFY(class_getProperty(base, names[i])); }
+
+static void adopt_new_protocol(long i, Protocol *parent) {
+    protocols[i] = objc_allocateProtocol(names[i]);
+    if (parent) protocol_addProtocol(protocols[i], parent);
+    objc_registerProtocol(protocols[i]);
+    VERIFY(class_addProtocol(base, protocols[i]));
+}
+
+static void adopt(long i) { adopt_new_protocol(i, NULL); }
+static void adopt_heir(long i) { adopt_new_protocol(i, i ? protocols[i - 1] : NULL); }
+static void conforms(long i) { VERIFY(class_conformsToProtocol(base, protocols[i])); }
+
+static void begin_protocol(void) { declared = objc_allocateProtocol("Declared"); }
+
+static void declare(long i) {
+    intern(i);
+    protocol_addMethodDescription(declared, selectors[i], "@@:", YES, YES);
+}
+
+static void find_declared(long i) { VERIFY(protocol_getMethodDescription(declared, selectors[i], YES, YES).types); }
+
+static void spell_types(void) {
+    for (long i = 0; i < count; i++) sprintf(names[i], "v@:^{Name%d}", (int)i);
+}
+
+static void type_selector(long i) { VERIFY(sel_registerTypedName("typed:", names[i])); }
+static void find_typed(long i) { VERIFY(sel_getTypedSelector(names[i])); }
+
+static void add_typed_class(long i) {
+    intern(i);
+    class_addMethod(subclass(base, names[i]), selectors[i], (IMP)self_of, "@@:");
+    find_typed(i);
+}
+
+static void is_mapped(long i) { VERIFY(sel_isMapped(selectors[i])); }
+
+static void flush_and_send(long i) {
+    _objc_flush_caches(base);
+    call_method(i);
+}
+
+static void hold_monitor(long i) {
+    add_object(i);
+    VERIFY(objc_sync_enter(objects[i]) == OBJC_SYNC_SUCCESS);
+}
+
+static void hold_again(long i) {
+    VERIFY(objc_sync_exit(objects[i]) == OBJC_SYNC_SUCCESS && objc_sync_enter(objects[i]) == OBJC_SYNC_SUCCESS);
+}
+
+static void add_methods(void) {
+    for (long i = 0; i < count; i++) add_method(i);
+}
+
+static void hook_selector(long i) { VERIFY(aspect_hookObject(owner, selectors[i], 0, ignore, NULL, NULL, NULL)); }
+
+static id self_of_block(UNUSED void *block, id self) { return self; }
+
+static void hook_method_and_make_imps(void) {
+    enum { GLOBAL = 0x10000000 };
+    static const struct { size_t reserved, size; } DESCRIPTOR = {0, 32};
+    static struct { void *isa; long flags; IMP invoke; const void *descriptor; } block = {
+        _NSConcreteGlobalBlock, GLOBAL, (IMP)self_of_block, &DESCRIPTOR};
+    for (long i = 0; i < count; i++) VERIFY(imps[i] = imp_implementationWithBlock((id)&block));
+    add_method(0);
+    VERIFY(aspect_hookClass(base, selectors[0], 0, ignore, NULL, NULL, NULL));
+}
+
+static void swizzle_and_fetch(long i) {
+    method_setImplementation(class_getInstanceMethod(base, selectors[0]), imps[i]);
+    VERIFY(((id (*)(id, SEL))class_getMethodImplementation(base, selectors[0]))(owner, selectors[0]) == owner);
+}
+
+static void build_levels(void) {
+    for (long i = 0; i < count; i++) deepen(i), objects[i] = owner;
+}
+
+static void build_overriding_levels(void) {
+    build_levels();
+    for (long i = 0; i < count; i++) class_addMethod(object_getClass(objects[i]), ping, (IMP)self_of, "@@:");
+}
+
+static void hook_level(long i) {
+    VERIFY(aspect_hookClass(object_getClass(objects[i]), ping, AspectOptionAllowHierarchy, ignore, NULL, NULL, NULL));
+}
+
+static void hook_level_from_leaf(long i) { hook_level(count - 1 - i); }
+static void send_to_level(long i) { send_to(objects[i], ping); }
+
 static const struct row {
     const char *name;
     long count;
-    void (*add)(long index), (*use)(long index);
+    // `prepare` may be NULL, and is not timed.
+    void (*prepare)(void), (*add)(long index), (*use)(long index);
 } ROWS[] = {
-    {"classes", 1000, add_class, find_class},
-    {"selectors", 10000, intern, intern},
-    {"methods in a class", 1000, add_method, call_method},
-    {"hierarchy depth", 10, deepen, use_deepest},
-    {"weak references to one", 10000, refer_weakly, refer_again},
-    {"keys on one object", 10000, add_key, read_key},
-    {"live objects", 10000, add_object, replace_object},
-    {"hooked classes", 1000, add_hooked_class, hook_and_unhook_class},
-    {"hooked objects", 10000, add_hooked_object, replace_hooked_object},
+    {"classes", 1000, NULL, add_class, find_class},
+    {"selectors", 10000, NULL, intern, intern},
+    {"mapped selectors", 10000, NULL, intern, is_mapped},
+    {"typed selectors", 1000, NULL, add_typed_class, find_typed},
+    {"typings of one selector", 1000, spell_types, type_selector, type_selector},
+    {"methods in a class", 1000, NULL, add_method, call_method},
+    {"methods before a flush", 1000, NULL, add_method, flush_and_send},
+    {"ivars in a class", 1000, begin_class, add_ivar, find_ivar},
+    {"properties in a class", 1000, NULL, add_property, find_property},
+    {"protocols of a class", 1000, NULL, adopt, conforms},
+    {"protocols in a chain", 100, NULL, adopt_heir, conforms},
+    {"methods in a protocol", 1000, begin_protocol, declare, find_declared},
+    {"hierarchy depth", 10, NULL, deepen, use_deepest},
+    {"weak references to one", 10000, NULL, refer_weakly, refer_again},
+    {"keys on one object", 10000, NULL, add_key, read_key},
+    {"live objects", 10000, NULL, add_object, replace_object},
+    {"monitors held", 1000, NULL, hold_monitor, hold_again},
+    {"hooked classes", 1000, NULL, add_hooked_class, hook_and_unhook_class},
+    {"hooked objects", 10000, NULL, add_hooked_object, replace_hooked_object},
+    {"hooks on one object", 300, add_methods, hook_selector, call_method},
+    {"IMPs of a hooked method", 1000, hook_method_and_make_imps, swizzle_and_fetch, swizzle_and_fetch},
+    {"hooked overrides", 30, build_overriding_levels, hook_level, send_to_level},
+    {"the same, from the leaf", 30, build_overriding_levels, hook_level_from_leaf, send_to_level},
+    {"hooked heirs", 30, build_levels, hook_level, send_to_level},
+    {"the same, from the leaf", 30, build_levels, hook_level_from_leaf, send_to_level},
 };
 
 static void run_row(const void *what, double *figures) {
     const struct row *row = what;
-    for (long i = 0; i < row->count; i++) sprintf(names[i], "Name%ld", i);
+    count = row->count;
+    for (long i = 0; i < count; i++) sprintf(names[i], "Name%d", (int)i);
     deepest = base = subclass(objc_getClass("NSObject"), "Base");
     ping = sel_registerName("self");
     send_to(owner = class_createInstance(base, 0), ping);
+    if (row->prepare) row->prepare();
 
     double bytes = heap_bytes();
-    figures[0] = BEST_OF(1, row->count, row->add(pass));
-    figures[1] = (heap_bytes() - bytes) / (double)row->count;
-    figures[2] = BEST_OF(5, 20000, row->use(pass * 7919 % row->count));
+    figures[0] = BEST_OF(1, count, row->add(pass));
+    figures[1] = (heap_bytes() - bytes) / (double)count;
+    figures[2] = BEST_OF(5, 20000, row->use(pass * 7919 % count));
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
 //! Selectors: one canonical record for each name, which lives for ever.
 
+use std::collections::BTreeSet;
 use std::ffi::CStr;
 use std::hash::{Hash, Hasher};
 use std::mem::{self, MaybeUninit};
@@ -54,17 +55,37 @@ bitflags::bitflags! {
 pub struct Selector(&'static Canonical);
 
 static TABLE: NameTable<Canonical> = NameTable::new();
-static SPARE: Lock<&mut [MaybeUninit<Canonical>]> = Lock::new(&mut []);
+
+const CHUNK: usize = 400;
+
+/// Records are allocated a chunk at a time.
+struct Chunks {
+    starts: BTreeSet<usize>,
+    /// What is left of the newest.
+    spare: &'static mut [MaybeUninit<Canonical>],
+}
+
+static CHUNKS: Lock<Chunks> = Lock::new(Chunks { starts: BTreeSet::new(), spare: &mut [] });
 
 fn allocate(name: Text) -> &'static Canonical {
-    let mut spare = SPARE.lock();
-    if spare.is_empty() {
-        *spare = Box::leak(Box::new_uninit_slice(400));
+    let mut chunks = CHUNKS.lock();
+    if chunks.spare.is_empty() {
+        let chunk = Box::leak(Box::new_uninit_slice(CHUNK));
+        chunks.starts.insert(chunk.as_ptr().addr());
+        chunks.spare = chunk;
     }
-    let (first, rest) = mem::take(&mut *spare).split_at_mut(1);
-    *spare = rest;
+    let (first, rest) = mem::take(&mut chunks.spare).split_at_mut(1);
+    chunks.spare = rest;
     let address = first[0].as_ptr();
     first[0].write(Canonical::new(address, name))
+}
+
+fn is_allocated(key: *const Entry) -> bool {
+    const SIZE: usize = size_of::<Canonical>();
+    let chunks = CHUNKS.lock();
+    let offset = chunks.starts.range(..=key.addr()).next_back().map(|start| key.addr() - start);
+    offset.is_some_and(|offset| offset < CHUNK * SIZE && offset.is_multiple_of(SIZE))
+        && !chunks.spare.as_ptr_range().contains(&key.cast())
 }
 
 impl Selector {
@@ -93,7 +114,8 @@ impl Selector {
 
     /// Compares addresses alone, so any readable pointer may be asked about.
     pub fn is_known(candidate: Sel) -> bool {
-        TABLE.write().records().any(|record| ptr::eq(&record.entry, candidate.0.key))
+        let key = candidate.0.key;
+        is_allocated(key) || known::ALL.iter().any(|known| ptr::eq(known.key(), key))
     }
 
     pub fn name(self) -> Text {
@@ -163,10 +185,12 @@ macro_rules! known_selectors {
                 Selector(&RECORD)
             };)+
 
+            pub(super) static ALL: &[Selector] = &[$($constant),+];
+
             /// Comes before any other selector is interned.
             pub fn register() {
                 let mut table = TABLE.write();
-                for selector in [$($constant),+] {
+                for selector in ALL {
                     table.insert(selector.0);
                 }
                 $($($constant.set(SelectorFlags::$flag);)?)+

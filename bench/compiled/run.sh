@@ -26,8 +26,12 @@ compile() {
             -c "$source" -o "$object"
 }
 
-[[ $out/classes.m -nt $here/classes.awk ]] || awk -f "$here/classes.awk" >"$out/classes.m"
-compile "$out/classes.m" -O0
+for count in 200 2000; do
+    source=$out/classes-$count.m
+    [[ $source -nt $here/classes.awk ]] || awk -v count=$count -f "$here/classes.awk" >"$source"
+    compile "$source" -O0
+done
+compile "$here/enumerate.m" -O2
 compile "$here/root.m" -O2
 compile "$here/startup.m" -O2
 compile "$here/arc.m" -O2 -fobjc-arc
@@ -36,7 +40,7 @@ libraries=("$@")
 for index in "${!libraries[@]}"; do
     library=$(realpath "${libraries[index]}")
     link=("$out/root.o" "$library" "-Wl,-rpath,$(dirname "$library")")
-    "$clang" "$out/startup.o" "$out/classes.o" "${link[@]}" -o "$out/startup-$index"
+    "$clang" "$out/startup.o" "$out/classes-2000.o" "${link[@]}" -o "$out/startup-$index"
     "$clang" "$out/arc.o" "${link[@]}" -o "$out/arc-$index"
 done
 
@@ -64,3 +68,11 @@ printf '%-44s %10s' "compiled by clang" objrt
 echo
 measure startup 30 "2,000 classes of 20 methods, us to main"
 measure arc 7 "ARC tree, ns a node"
+
+# Only objrt has this function. The classes are exported, as a library's are.
+libraries=("$(realpath "$1")")
+for count in 200 2000; do
+    "$clang" "$out"/{enumerate,classes-$count,root}.o -rdynamic "${libraries[0]}" \
+        "-Wl,-rpath,$(dirname "${libraries[0]}")" -o "$out/enumerate-$count-0"
+    measure "enumerate-$count" 7 "enumerating $count classes, ns a class"
+done

@@ -4,11 +4,14 @@
 //! never torn. A reader that races with a writer may miss, and then asks again under the runtime
 //! lock, which every writer holds. An outgrown cache is not freed until its class is, since a reader
 //! may be in it; growth doubles, so those together are smaller than the last.
+//!
+//! Nor does a cache shrink. So that flushing a large one costs only what filling it did, its buckets
+//! are followed by a log: a count of the keys put in since the last flush, and the first few of them.
 
 use std::alloc::{self, Layout};
-use std::slice;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::{ptr, slice};
 
 use crate::abi::{Cache, Class, EMPTY_CACHE, Entry, EntryKind, VACANT};
 use crate::model::Locked;
@@ -19,6 +22,8 @@ const FIRST_SIZE: usize = 16;
 /// An absence is a cached "no such method". A class may be asked about every selector in the
 /// program, so it remembers only so many.
 const MAX_ABSENCES: usize = 200;
+/// A cache with fewer buckets has no log.
+const BUCKETS_PER_LOG_WORD: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Table(*mut Cache);
@@ -30,12 +35,13 @@ impl Table {
     }
 
     fn layout(size: usize) -> Layout {
-        Layout::array::<usize>(size_of::<Cache>() / BUCKET + size).expect("a cache fits in memory")
+        let words = size_of::<Cache>() / BUCKET + size + size / BUCKETS_PER_LOG_WORD;
+        Layout::array::<usize>(words).expect("a cache fits in memory")
     }
 
     fn new(size: usize, outgrown: Table) -> Table {
         let (layout, mask) = (Table::layout(size), (size - 1) * BUCKET);
-        // SAFETY: the header and every bucket are written, inside the allocation.
+        // SAFETY: the header, every bucket and the log are written, inside the allocation.
         unsafe {
             let cache = alloc::alloc(layout).cast::<Cache>();
             if cache.is_null() {
@@ -49,6 +55,7 @@ impl Table {
                 buckets: [],
             });
             (0..size).for_each(|i| cache.add(1).cast::<*const Entry>().add(i).write(&VACANT));
+            cache.add(1).cast::<usize>().add(size).write_bytes(0, size / BUCKETS_PER_LOG_WORD);
             Table(cache)
         }
     }
@@ -63,6 +70,17 @@ impl Table {
     fn buckets(&self) -> &[AtomicPtr<Entry>] {
         // SAFETY: the buckets follow the header, and the mask gives their number.
         unsafe { slice::from_raw_parts(self.0.add(1).cast(), self.header().mask / BUCKET + 1) }
+    }
+
+    /// The count, and the room for keys.
+    fn log(&self) -> Option<(&AtomicUsize, &[AtomicUsize])> {
+        let size = self.buckets().len();
+        // SAFETY: the log follows the buckets, and their number gives its length.
+        let log = unsafe {
+            let start = self.0.add(1).cast::<AtomicUsize>().add(size);
+            slice::from_raw_parts(start, size / BUCKETS_PER_LOG_WORD)
+        };
+        log.split_first()
     }
 
     /// Offsets count bytes and wrap, as in the assembly.
@@ -98,6 +116,11 @@ impl Table {
         self.bucket(offset).store(entry.as_ptr(), Release);
         old.inspect(|old| self.count(old, -1));
         self.count(entry, 1);
+        if let Some((count, keys)) = self.log() {
+            let index = count.load(Relaxed);
+            keys.get(index).inspect(|key| key.store(entry.selector.key.addr(), Relaxed));
+            count.store(index + 1, Relaxed);
+        }
     }
 
     fn occupied(self) -> usize {
@@ -112,6 +135,12 @@ impl Table {
         let Cache { occupied, absences, .. } = self.header();
         for counter in [occupied].into_iter().chain(is_absence(entry).then_some(absences)) {
             counter.store(counter.load(Relaxed).wrapping_add_signed(change), Relaxed);
+        }
+    }
+
+    fn evict(self, key: *const Entry) {
+        if let (offset, Some(_)) = self.search(key) {
+            self.remove(offset);
         }
     }
 
@@ -177,14 +206,17 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
 }
 
 pub fn evict(_: &mut Locked, class: Class, selector: Selector) {
-    let table = Table::of(class);
-    if let (offset, Some(_)) = table.search(selector.key()) {
-        table.remove(offset);
-    }
+    Table::of(class).evict(selector.key());
 }
 
 pub fn flush(_: &mut Locked, class: Class) {
     let table = Table::of(class);
+    if let Some((count, keys)) = table.log() {
+        // A log that has overflowed is of no use.
+        let logged = keys.get(..count.load(Relaxed)).unwrap_or_default();
+        logged.iter().for_each(|key| table.evict(ptr::without_provenance(key.load(Relaxed))));
+        count.store(0, Relaxed);
+    }
     if table.occupied() > 0 {
         table.buckets().iter().for_each(|bucket| bucket.store(VACANT.as_ptr(), Release));
         table.header().occupied.store(0, Relaxed);

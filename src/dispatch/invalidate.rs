@@ -11,7 +11,9 @@ pub fn invalidate(lock: &mut Locked, class: Class, selector: Selector) {
     if selector.is(SelectorFlags::AFFECTS_TRAITS) {
         invalidate_all(lock, class);
     } else if selector.is(SelectorFlags::CACHED) {
-        class.subtree(lock).into_iter().for_each(|below| cache::evict(lock, below, selector));
+        for heir in class.heirs(lock, selector) {
+            cache::evict(lock, heir, selector);
+        }
     }
 }
 

@@ -11,12 +11,11 @@
 
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::{iter, ptr};
 
 use super::{cache, invalidate};
 use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, Sel};
 use crate::arch;
-use crate::model::{self, Guarded, Locked, Method};
+use crate::model::{self, Guarded, Index, Keyed, Locked, Method};
 use crate::selector::{Selector, SelectorFlags};
 use crate::sys::{HASHER, Map, fatal, trampoline};
 
@@ -27,15 +26,30 @@ const ENTRANCE_STUB: [Imp; 1] = [arch::layer_entrance_stub];
 pub struct Layer {
     record: LayerRecord,
     pub class: Class,
-    /// One for each IMP that the method has had when asked about. Grows under the runtime lock.
-    newest_trampoline: AtomicPtr<Trampoline>,
+    /// One for each IMP that the method has had when asked about.
+    trampolines: Index<Trampoline>,
 }
 
-#[repr(C)]
 struct Trampoline {
-    entrance: LayerEntrance,
+    /// The address of the method's IMP.
+    key: usize,
     code: Imp,
-    older: *mut Trampoline,
+    /// Boxed, since the code is given its address before the trampoline has one.
+    _entrance: Box<LayerEntrance>,
+}
+
+impl Keyed for Trampoline {
+    type Key = usize;
+
+    fn key(&self) -> &usize {
+        &self.key
+    }
+}
+
+impl Drop for Trampoline {
+    fn drop(&mut self) {
+        trampoline::free::<LayerEntrance>(self.code, &ENTRANCE_STUB);
+    }
 }
 
 /// Which sends meet a layer.
@@ -60,7 +74,7 @@ impl Layer {
         selector.set(SelectorFlags::LAYERED);
         let entry = Entry::new(EntryKind::Layer, selector.key(), None, stub);
         let record = LayerRecord { entry, covered: AtomicPtr::new(selector.key().as_ptr()) };
-        Layer { record, class, newest_trampoline: AtomicPtr::default() }
+        Layer { record, class, trampolines: Index::new() }
     }
 
     #[inline]
@@ -112,44 +126,20 @@ impl Layer {
     #[inline(always)]
     pub(super) fn callable_imp(&'static self) -> Imp {
         let imp = self.covered().imp();
-        self.find_trampoline(imp).unwrap_or_else(|| self.add_trampoline(imp))
-    }
-
-    #[inline]
-    fn find_trampoline(&self, imp: Imp) -> Option<Imp> {
-        // SAFETY: the list only grows for as long as its layer lives.
-        let follow = |link: *mut Trampoline| unsafe { link.as_ref() };
-        let newest = follow(self.newest_trampoline.load(Acquire));
-        let mut all = iter::successors(newest, |it| follow(it.older));
-        all.find(|it| ptr::fn_addr_eq(it.entrance.imp, imp)).map(|it| it.code)
+        self.trampolines.find(&(imp as usize)).unwrap_or_else(|| self.add_trampoline(imp)).code
     }
 
     #[cold]
     #[inline(never)]
-    fn add_trampoline(&'static self, imp: Imp) -> Imp {
-        let _lock = model::lock();
-        self.find_trampoline(imp).unwrap_or_else(|| {
-            let new = Box::leak(Box::<Trampoline>::new_uninit());
+    fn add_trampoline(&'static self, imp: Imp) -> &'static Trampoline {
+        let (lock, key) = (&mut model::lock(), imp as usize);
+        self.trampolines.find(&key).unwrap_or_else(|| {
+            let entrance = Box::new(LayerEntrance { layer: &self.record, imp });
             // Giving the method's own IMP instead would skip a layer that may guard something.
-            let code =
-                trampoline::allocate(ENTRANCE_STUB[0], new.as_ptr()).unwrap_or_else(|e| fatal(e));
-            let entrance = LayerEntrance { layer: &self.record, imp };
-            let older = self.newest_trampoline.load(Acquire);
-            self.newest_trampoline.store(new.write(Trampoline { entrance, code, older }), Release);
-            code
+            let code = trampoline::allocate(ENTRANCE_STUB[0], &raw const *entrance)
+                .unwrap_or_else(|e| fatal(e));
+            self.trampolines.add(lock, Trampoline { key, code, _entrance: entrance })
         })
-    }
-}
-
-impl Drop for Layer {
-    fn drop(&mut self) {
-        let mut next = *self.newest_trampoline.get_mut();
-        while !next.is_null() {
-            // SAFETY: `add_trampoline` leaked the box, and the layer's class is being disposed of.
-            let freed = unsafe { Box::from_raw(next) };
-            trampoline::free::<Trampoline>(freed.code, &ENTRANCE_STUB);
-            next = freed.older;
-        }
     }
 }
 

@@ -57,24 +57,36 @@ pub struct Chain {
     pub instead: Box<[Step]>,
     pub after: Steps,
     pub is_variadic: bool,
-    /// It is not variadic, and has no instead hooks.
+    /// It is not to be run: the hooks of a superclass have changed, and the site needs a new chain.
+    pub is_outdated: bool,
+    /// It is neither variadic nor outdated, and has no instead hooks.
     pub is_simple: bool,
 }
 
 impl Chain {
     /// Gives nothing for no hooks.
-    pub fn new(mut hooks: Vec<Arc<Hook>>) -> Option<Chain> {
+    pub fn new(hooks: Vec<Arc<Hook>>) -> Option<Chain> {
+        (!hooks.is_empty()).then(|| Chain::of(hooks))
+    }
+
+    /// A chain that only keeps these hooks alive.
+    pub fn outdated(hooks: Vec<Arc<Hook>>) -> Chain {
+        Chain { is_outdated: true, is_simple: false, ..Chain::of(hooks) }
+    }
+
+    fn of(mut hooks: Vec<Arc<Hook>>) -> Chain {
         hooks.sort_by_key(|hook| hook.token);
         let is_variadic = hooks.iter().any(|hook| hook.options.is_variadic());
         let Steps { first, rest, .. } = Steps::new(&hooks, Position::Instead);
-        (!hooks.is_empty()).then(|| Chain {
+        Chain {
             method: None,
             is_simple: !is_variadic && first.is_none(),
             before: Steps::new(&hooks, Position::Before),
             instead: first.into_iter().chain(rest).collect(),
             after: Steps::new(&hooks, Position::After),
             is_variadic,
-        })
+            is_outdated: false,
+        }
     }
 
     pub fn hooks(&self) -> impl Iterator<Item = &Arc<Hook>> {

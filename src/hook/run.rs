@@ -11,6 +11,7 @@ use super::Call;
 use super::chain::{Chain, Step, Steps};
 use super::record::Handler;
 use super::site::Site;
+use super::site_table;
 use crate::abi::{Id, Object};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::{HeldValues, Signature};
@@ -94,7 +95,7 @@ unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) ->
 #[inline(never)]
 unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
-    let class_chain = site.chain.hold();
+    let class_chain = site_table::hold_chain(site);
     let find_object_chain = || {
         // SAFETY: the frame holds a call of a method of this signature.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;

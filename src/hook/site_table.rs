@@ -1,4 +1,7 @@
 //! Which classes have hooks on which selectors: the bookkeeping behind each site.
+//!
+//! A site's chain has the hooks of every class on the way to the method. When a class's hooks
+//! change, the chains below it are only marked as outdated, and each is rebuilt by its next call.
 
 use std::ptr;
 use std::sync::Arc;
@@ -9,8 +12,9 @@ use super::record::Hook;
 use super::site::Site;
 use crate::abi::Class;
 use crate::dispatch::layer::{Reach, search_path};
-use crate::model::{Guarded, Locked};
+use crate::model::{self, Guarded, Locked};
 use crate::selector::{Selector, SelectorFlags};
+use crate::sys::hazard::Protected;
 use crate::sys::{HASHER, Map};
 
 struct Row {
@@ -19,6 +23,8 @@ struct Row {
     class_hooks: Vec<Arc<Hook>>,
     /// How many hooks the objects of exactly this class have on the selector.
     object_hook_count: usize,
+    /// As the site's chain says.
+    is_outdated: bool,
 }
 
 impl Row {
@@ -48,31 +54,61 @@ fn find_or_add<'a>(lock: &'a mut Locked, class: Class, hook: &Hook) -> &'a mut R
         site: Box::new(Site::new(class, selector, signature)),
         class_hooks: Vec::new(),
         object_hook_count: 0,
+        is_outdated: false,
     })
 }
 
 /// Gives a site the method that its class has now, and a chain of the class hooks on the way there.
 fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
-    let Some(site) = find(lock, class, selector).map(|row| row.site()) else { return };
+    let Some(row) = find(lock, class, selector) else { return };
+    row.is_outdated = false;
+    let site = row.site();
     let method = class.search(lock, selector);
     let mut hooks = Vec::new();
     for passed in search_path(class, method) {
-        hooks.extend(find(lock, passed, selector).iter().flat_map(|row| row.class_hooks.clone()));
+        hooks.extend(find(lock, passed, selector).iter().flat_map(|row| &row.class_hooks).cloned());
     }
     site.bind(lock, method);
     let method = Some(site.layer.covered());
     lock.retire(site.chain.replace(Chain::new(hooks).map(|chain| Chain { method, ..chain })));
 }
 
+/// The site lets go of its superclasses' hooks, so that one which was removed can be released.
+fn outdate(lock: &mut Locked, class: Class, selector: Selector) {
+    let Some(row) = find(lock, class, selector).filter(|row| !row.is_outdated) else { return };
+    row.is_outdated = true;
+    let old = row.site.chain.replace(Some(Chain::outdated(row.class_hooks.clone())));
+    lock.retire(old);
+}
+
+/// The site's chain, rebuilt if it was outdated.
+#[inline(always)]
+pub fn hold_chain(site: &'static Site) -> Option<Protected<Chain>> {
+    #[cold]
+    #[inline(never)]
+    fn rebuild(site: &'static Site, outdated: Protected<Chain>) {
+        drop(outdated);
+        rebind(&mut model::lock(), site.layer.class, site.layer.selector());
+    }
+    loop {
+        match site.chain.hold() {
+            Some(chain) if chain.is_outdated => rebuild(site, chain),
+            current => return current,
+        }
+    }
+}
+
 /// Brings the sites of `class` and the classes below it up to date, for one selector or for all.
 pub fn rebind_sites(lock: &mut Locked, class: Class, selector: Option<Selector>) {
-    if selector.is_some_and(|selector| !selector.is(SelectorFlags::LAYERED)) {
-        return;
-    }
-    for below in class.subtree(lock) {
-        match selector {
-            Some(selector) => rebind(lock, below, selector),
-            None => selectors(lock, below).into_iter().for_each(|each| rebind(lock, below, each)),
+    match selector {
+        Some(selector) if !selector.is(SelectorFlags::LAYERED) => {}
+        Some(selector) => {
+            class.heirs(lock, selector).into_iter().for_each(|heir| rebind(lock, heir, selector));
+        }
+        None => {
+            for below in class.subtree(lock) {
+                selectors(lock, below).into_iter().for_each(|each| rebind(lock, below, each));
+            }
         }
     }
 }
@@ -106,7 +142,10 @@ fn change_class_hooks(
     let row = find_or_add(lock, class, hook);
     change(&mut row.class_hooks);
     let (site, reach) = (row.site(), row.reach());
-    rebind_sites(lock, class, Some(hook.selector));
+    rebind(lock, class, hook.selector);
+    for heir in class.heirs(lock, hook.selector).into_iter().skip(1) {
+        outdate(lock, heir, hook.selector);
+    }
     site.layer.set_reach(lock, reach);
 }
 

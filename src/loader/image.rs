@@ -6,7 +6,6 @@ use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
 use crate::abi::{Class, ClassFlags, Text};
-use crate::model::registry;
 use crate::sys::Lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,10 +52,6 @@ impl Image {
             Image::containing(handle).filter(is_header)
         };
         image.unwrap_or(Image::Loaded(handle))
-    }
-
-    pub fn classes(self) -> impl Iterator<Item = Class> {
-        registry::all().into_iter().filter(move |&class| Image::of(class) == Some(self))
     }
 }
 

@@ -2,21 +2,33 @@
 //! costs nothing for the methods of classes that it never touches.
 
 use std::ffi::CString;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::{Ivar, Locked, MethodSpec, MethodTable, Properties, Property, Protocol};
+use super::conformance::Conformance;
+use super::{Guarded, Index, Ivar, Locked, MethodSpec, MethodTable, Property, Protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::seam;
 use crate::sys::Set;
 
+struct Realized {
+    declarations: Declarations,
+    data: Guarded<ClassData>,
+}
+
+/// The part that is read with no lock.
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub ivars: Index<Ivar>,
+    pub properties: Index<Property>,
+    pub conformance: Conformance,
+}
+
+/// The part that needs the runtime lock.
 #[derive(Default)]
 pub struct ClassData {
     pub methods: MethodTable,
-    /// Boxed, since callers keep their addresses.
-    #[allow(clippy::vec_box)]
-    pub ivars: Vec<Box<Ivar>>,
-    pub properties: Properties,
-    pub protocols: Vec<Protocol>,
+    /// Those that the class itself adopts, oldest first.
+    pub(super) protocols: Vec<Protocol>,
     /// Those that have data themselves; the others have no caches to keep right.
     pub subclasses: Set<Class>,
     /// Which words hold strong references, and which weak, in Apple's run-length form.
@@ -38,43 +50,97 @@ pub struct Members {
 
 impl Class {
     #[inline]
-    pub(crate) fn data(self, lock: &mut Locked) -> &mut ClassData {
-        if !self.has_data() {
-            self.realize(lock);
-        }
-        // SAFETY: `realize` stored a box of this type, and the borrowed lock excludes other users.
-        unsafe { &mut *self.0.data.load(Relaxed).cast() }
+    fn realized(self) -> Option<&'static Realized> {
+        // SAFETY: `realize` stored a box of this type, which lives as long as the class.
+        unsafe { self.0.data.load(Acquire).cast::<Realized>().as_ref() }
     }
 
     #[inline]
     pub(crate) fn has_data(self) -> bool {
-        !self.0.data.load(Relaxed).is_null()
+        self.realized().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn data(self, lock: &mut Locked) -> &mut ClassData {
+        self.realized().unwrap_or_else(|| self.realize(lock)).data.open(lock)
+    }
+
+    /// Takes the runtime lock if the class has not been used.
+    #[inline]
+    pub(super) fn declarations(self) -> &'static Declarations {
+        #[cold]
+        fn first_use(class: Class) -> &'static Declarations {
+            class.declarations_locked(&mut super::lock())
+        }
+        self.realized().map_or_else(|| first_use(self), |realized| &realized.declarations)
+    }
+
+    pub(super) fn declarations_locked(self, lock: &mut Locked) -> &'static Declarations {
+        &self.realized().unwrap_or_else(|| self.realize(lock)).declarations
     }
 
     #[cold]
-    fn realize(self, lock: &mut Locked) {
-        let pending: Vec<Class> = self.ancestry().take_while(|class| !class.has_data()).collect();
-        for &class in pending.iter().rev() {
-            class.0.data.store(Box::into_raw(Box::<ClassData>::default()).cast(), Relaxed);
-            if let Some(superclass) = class.superclass() {
-                superclass.data(lock).subclasses.insert(class);
-            }
-            if class.is(ClassFlags::COMPILED) {
-                let members = seam::compiled_members(lock, class);
-                class.add_members(lock, members);
-            }
+    fn realize(self, lock: &mut Locked) -> &'static Realized {
+        let above = self.ancestry().skip(1).take_while(|class| !class.has_data());
+        for class in above.collect::<Vec<_>>().into_iter().rev() {
+            class.realize_alone(lock);
         }
+        self.realize_alone(lock)
+    }
+
+    fn realize_alone(self, lock: &mut Locked) -> &'static Realized {
+        let data = Guarded::new(ClassData::default());
+        let new = Box::into_raw(Box::new(Realized { declarations: Declarations::default(), data }));
+        // SAFETY: the box is the class's from here on.
+        let realized = unsafe { &*new };
+        if self.is(ClassFlags::COMPILED) {
+            let members = seam::compiled_members(lock, self);
+            realized.add(lock, self, members);
+        }
+        // Last, since a reader with no lock believes what it does not find.
+        self.0.data.store(new.cast(), Release);
+        if let Some(superclass) = self.superclass() {
+            superclass.data(lock).subclasses.insert(self);
+        }
+        self.note_typings(lock, usize::MAX);
+        realized
     }
 
     /// The methods take the place of any that the class has of the same name.
     pub(crate) fn add_members(self, lock: &mut Locked, members: Members) {
-        let data = self.data(lock);
+        let count = members.methods.len();
+        self.realized().unwrap_or_else(|| self.realize(lock)).add(lock, self, members);
+        self.note_typings(lock, count);
+    }
+
+    /// # Safety
+    /// The class must not be used again.
+    pub(super) unsafe fn free_data(self) {
+        let realized = self.0.data.load(Relaxed).cast::<Realized>();
+        if !realized.is_null() {
+            // SAFETY: it came from a box, which nothing else refers to any more.
+            drop(unsafe { Box::from_raw(realized) });
+        }
+    }
+}
+
+impl Realized {
+    fn add(&self, lock: &mut Locked, class: Class, members: Members) {
+        let Declarations { ivars, properties, conformance } = &self.declarations;
+        let data = self.data.open(lock);
         data.methods.reserve(members.methods.len());
         for spec in members.methods.into_iter().rev() {
-            data.methods.add(self, spec);
+            data.methods.add(class, spec);
         }
-        data.ivars.extend(members.ivars.into_iter().map(Box::new));
-        members.properties.into_iter().rev().for_each(|property| data.properties.add(property));
-        data.protocols.splice(0..0, members.protocols);
+        for ivar in members.ivars {
+            ivars.add(lock, ivar);
+        }
+        for property in members.properties.into_iter().rev() {
+            properties.add(lock, property);
+        }
+        for protocol in members.protocols.into_iter().rev() {
+            self.data.open(lock).protocols.push(protocol);
+            conformance.extend(lock, protocol);
+        }
     }
 }

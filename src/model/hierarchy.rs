@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Locked;
+use super::{ClassData, Locked};
 use crate::abi::Class;
+use crate::selector::Selector;
 use crate::sys::{Result, refuse};
 
 impl Class {
@@ -27,10 +28,27 @@ impl Class {
 
     /// This class and every class in use below it, each before its subclasses.
     pub(crate) fn subtree(self, lock: &mut Locked) -> SmallVec<[Class; 4]> {
+        self.subtree_until(lock, |_| false)
+    }
+
+    /// The subtree, less what is below a subclass that has its own method for `selector`: a search
+    /// from there never comes this far.
+    pub(crate) fn heirs(self, lock: &mut Locked, selector: Selector) -> SmallVec<[Class; 4]> {
+        self.subtree_until(lock, |data| data.methods.find(selector).is_some())
+    }
+
+    fn subtree_until(
+        self,
+        lock: &mut Locked,
+        is_last: impl Fn(&ClassData) -> bool,
+    ) -> SmallVec<[Class; 4]> {
         let mut classes: SmallVec<[Class; 4]> = smallvec![self];
         let mut next = 0;
         while let Some(&class) = classes.get(next) {
-            classes.extend(class.data(lock).subclasses.iter().copied());
+            let data = class.data(lock);
+            if !data.subclasses.is_empty() && (class == self || !is_last(data)) {
+                classes.extend(data.subclasses.iter().copied());
+            }
             next += 1;
         }
         classes
@@ -40,7 +58,12 @@ impl Class {
     pub(super) fn detach(self, lock: &mut Locked) {
         self.data(lock);
         if let Some(superclass) = self.superclass() {
-            superclass.data(lock).subclasses.remove(&self);
+            let siblings = &mut superclass.data(lock).subclasses;
+            siblings.remove(&self);
+            // Walking a set costs its capacity.
+            if siblings.capacity() > 64.max(siblings.len() * 8) {
+                siblings.shrink_to(siblings.len() * 2);
+            }
         }
     }
 

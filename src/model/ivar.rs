@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString};
-use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Locked;
+use super::{Index, Keyed, Locked};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::sys::{Result, refuse};
 
@@ -27,6 +26,20 @@ pub struct Ivar {
     pub(crate) offset: usize,
     /// As the compiler recorded it.
     pub(crate) ownership: Ownership,
+}
+
+impl Keyed for Ivar {
+    type Key = CStr;
+    const NEWER_WINS: bool = false;
+
+    fn key(&self) -> &CStr {
+        &self.name
+    }
+}
+
+/// Unnamed bit-fields share the empty name, which finds none of them.
+fn find_in<'a>(ivars: &'a Index<Ivar>, name: &CStr) -> Option<&'a Ivar> {
+    ivars.find(name).filter(|_| !name.is_empty())
 }
 
 /// The offsets that a layout lists. Each byte skips as many words as its high half says, then lists
@@ -59,7 +72,8 @@ impl Class {
         {
             refuse!("ivar {name} cannot be added to {self}, which has instances or subclasses");
         }
-        if self.own_ivar(lock, name).is_some() {
+        let ivars = &self.declarations_locked(lock).ivars;
+        if find_in(ivars, name.c_str()).is_some() {
             refuse!("class {self} already has an ivar named {name}");
         }
         if align_log2 > MAX_ALIGNMENT_LOG2 {
@@ -72,7 +86,7 @@ impl Class {
         let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
         let name = name.c_str().to_owned().into();
         let ivar = Ivar { name, types, offset, ownership: Ownership::Unknown };
-        self.data(lock).ivars.push(Box::new(ivar));
+        ivars.add(lock, ivar);
         self.0.instance_size.store(end, Relaxed);
         self.require_alignment(align_log2);
         Ok(())
@@ -85,22 +99,13 @@ impl Class {
         Ok(())
     }
 
-    fn own_ivars(self, lock: &mut Locked) -> impl Iterator<Item = &'static Ivar> {
-        // SAFETY: an ivar stays in its box, unchanged, for as long as its class lives.
-        self.data(lock).ivars.iter().map(|ivar| unsafe { &*ptr::from_ref(&**ivar) })
-    }
-
-    fn own_ivar(self, lock: &mut Locked, name: Text) -> Option<&'static Ivar> {
-        self.own_ivars(lock).find(|ivar| !ivar.name.is_empty() && *ivar.name == *name.c_str())
-    }
-
     pub(crate) fn ivars(self) -> Vec<&'static Ivar> {
-        self.own_ivars(&mut super::lock()).collect()
+        self.declarations().ivars.oldest_first()
     }
 
     pub(crate) fn find_ivar(self, name: Text) -> Option<&'static Ivar> {
-        let lock = &mut super::lock();
-        self.ancestry().find_map(|class| class.own_ivar(lock, name))
+        let name = name.c_str();
+        self.ancestry().find_map(|class| find_in(&class.declarations().ivars, name))
     }
 
     /// How an instance of this class owns what `ivar` points at.

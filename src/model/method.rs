@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use hashbrown::HashTable;
 
-use super::Locked;
-use crate::abi::{Class, Entry, EntryKind, Imp, Sel, Text};
+use super::{Locked, typing};
+use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel, Text};
 use crate::selector::Selector;
 use crate::sys::HASHER;
 use crate::sys::fork::Gate;
@@ -218,7 +218,21 @@ impl Class {
     ) -> Method {
         let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
         let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
-        self.data(lock).methods.add(self, spec)
+        let method = self.data(lock).methods.add(self, spec);
+        self.note_typings(lock, 1);
+        method
+    }
+
+    /// Notes the types of a registered class's newest methods. Built-in ones are left out, so that
+    /// they dispute none of a Foundation's.
+    #[inline]
+    pub(crate) fn note_typings(self, lock: &mut Locked, count: usize) {
+        if typing::is_noting(lock) && self.is(ClassFlags::REGISTERED) && self.has_data() {
+            let methods = self.data(lock).methods.newest_first().take(count);
+            let ordinary = methods.filter(|method| method.is(MethodKind::Ordinary));
+            let uses: Vec<_> = ordinary.map(|method| (method.selector(), method.types())).collect();
+            typing::note(lock, uses);
+        }
     }
 
     /// `-[Class selector]`, or `+[Class selector]` for a metaclass.

@@ -4,8 +4,10 @@
 //! which keep caches and hooks right.
 
 mod built_in;
+mod conformance;
 mod data;
 mod hierarchy;
+mod index;
 mod ivar;
 mod lock;
 mod method;
@@ -14,9 +16,11 @@ pub mod pair;
 mod property;
 mod protocol;
 pub mod registry;
+pub mod typing;
 
 pub(crate) use built_in::*;
 pub use data::*;
+pub use index::*;
 pub use ivar::*;
 pub use lock::*;
 pub use method::*;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{ClassData, Locked, MethodKind, MethodSpec, observer, registry};
+use super::{Locked, Members, MethodKind, MethodSpec, observer, registry};
 use crate::abi::{Class, ClassFlags, ClassRecord, TAGGED_CLASSES, Text};
 use crate::sys::{Result, refuse};
 
@@ -41,12 +41,9 @@ impl Owned {
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        let data = self.0.0.data.load(Relaxed).cast::<ClassData>();
-        // SAFETY: nothing links to the class any more, and its data came from a box.
+        // SAFETY: nothing links to the class any more, and its record came from `calloc`.
         unsafe {
-            if !data.is_null() {
-                drop(Box::from_raw(data));
-            }
+            self.0.free_data();
             libc::free(self.0.as_ptr().cast());
         }
     }
@@ -78,12 +75,14 @@ pub fn allocate_locked(
 }
 
 pub fn register(class: Class) -> Result<()> {
-    let lock = super::lock();
+    let mut lock = super::lock();
     if class.is(ClassFlags::META | ClassFlags::REGISTERED) {
         refuse!("{class} cannot be registered: it is not a class under construction");
     }
-    class.metaclass().set(ClassFlags::REGISTERED);
-    class.set(ClassFlags::REGISTERED);
+    for side in [class.metaclass(), class] {
+        side.set(ClassFlags::REGISTERED);
+        side.note_typings(&mut lock, usize::MAX);
+    }
     drop(lock);
     observer::class_registered(class);
     Ok(())
@@ -112,21 +111,20 @@ pub fn duplicate(original: Class, name: Text, extra_bytes: usize) -> Result<Clas
 }
 
 fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
+    let declared = original.declarations_locked(lock);
+    let ivars = declared.ivars.oldest_first().into_iter().cloned().collect();
+    let properties = declared.properties.newest_first().map(|it| it.duplicate(lock)).collect();
     let from = original.data(lock);
-    let (ivars, protocols) = (from.ivars.clone(), from.protocols.clone());
+    let protocols = from.protocols.iter().rev().copied().collect();
     let layouts = (from.strong_layout.clone(), from.weak_layout.clone());
-    let methods: Vec<_> = from.methods.newest_first().collect();
-    let properties: Vec<_> = from.properties.iter().collect();
-    let properties: Vec<_> = properties.iter().map(|property| property.duplicate(lock)).collect();
-
-    let to = copy.data(lock);
-    (to.ivars, to.protocols) = (ivars, protocols);
-    (to.strong_layout, to.weak_layout) = layouts;
-    properties.into_iter().for_each(|property| to.properties.add(property));
-    for method in methods.into_iter().rev() {
+    let methods = from.methods.newest_first().map(|method| {
         let (selector, types, imp) = (method.selector(), method.types(), method.imp());
-        to.methods.add(copy, MethodSpec { selector, types, imp, kind: MethodKind::Ordinary });
-    }
+        MethodSpec { selector, types, imp, kind: MethodKind::Ordinary }
+    });
+    let members = Members { methods: methods.collect(), ivars, properties, protocols };
+    copy.add_members(lock, members);
+    let to = copy.data(lock);
+    (to.strong_layout, to.weak_layout) = layouts;
 }
 
 /// The records that go with a class: a duplicate has no metaclass of its own.

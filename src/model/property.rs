@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString};
-use std::ptr;
 
-use super::{Guarded, Locked};
+use super::{Guarded, Keyed, Locked};
 use crate::abi::{Class, Text};
 use crate::encoding::property::{self, Attribute};
 use crate::sys::{Result, refuse};
@@ -45,47 +44,32 @@ impl Property {
     }
 }
 
-/// The properties of a class or a protocol, which it owns. Boxed, since callers keep the addresses.
-#[derive(Default)]
-#[allow(clippy::vec_box)]
-pub struct Properties(Vec<Box<Property>>);
+impl Keyed for Property {
+    type Key = CStr;
 
-impl Properties {
-    pub fn add(&mut self, property: Property) {
-        self.0.push(Box::new(property));
-    }
-
-    /// In the order added.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'static Property> {
-        // SAFETY: a property stays in its box for as long as its owner lives.
-        self.0.iter().map(|property| unsafe { &*ptr::from_ref(&**property) })
-    }
-
-    pub fn find(&self, name: Text) -> Option<&'static Property> {
-        self.iter().rev().find(|property| *property.name == *name.c_str())
+    fn key(&self) -> &CStr {
+        &self.name
     }
 }
 
 impl Class {
     pub(crate) fn properties(self) -> Vec<&'static Property> {
-        self.data(&mut super::lock()).properties.iter().rev().collect()
+        self.declarations().properties.newest_first().collect()
     }
 
     pub(crate) fn find_property(self, name: Text) -> Option<&'static Property> {
-        self.search_property(&mut super::lock(), name)
-    }
-
-    fn search_property(self, lock: &mut Locked, name: Text) -> Option<&'static Property> {
-        self.ancestry().find_map(|class| class.data(lock).properties.find(name))
+        let name = name.c_str();
+        self.ancestry().find_map(|class| class.declarations().properties.find(name))
     }
 
     pub(crate) fn add_property(self, name: Text, attributes: &[Attribute]) -> Result<()> {
         let lock = &mut super::lock();
-        if self.search_property(lock, name).is_some() {
+        let mut lists = self.ancestry().map(|class| &class.declarations_locked(lock).properties);
+        if lists.any(|properties| properties.find(name.c_str()).is_some()) {
             refuse!("class {self} already has a property named {name}");
         }
         let property = Property::from_attributes(lock, name, attributes);
-        self.data(lock).properties.add(property);
+        self.declarations_locked(lock).properties.add(lock, property);
         Ok(())
     }
 
@@ -93,12 +77,13 @@ impl Class {
     pub(crate) fn replace_property(self, name: Text, attributes: &[Attribute]) {
         let lock = &mut super::lock();
         let new = Property::from_attributes(lock, name, attributes);
-        match self.data(lock).properties.find(name) {
+        let properties = &self.declarations_locked(lock).properties;
+        match properties.find(name.c_str()) {
             Some(old) => {
                 let text = *new.attributes.open(lock);
                 *old.attributes.open(lock) = text;
             }
-            None => self.data(lock).properties.add(new),
+            None => _ = properties.add(lock, new),
         }
     }
 }

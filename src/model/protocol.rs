@@ -1,10 +1,14 @@
 //! Protocols. Compilers emit a copy in each image or object file, so two protocols of one name are
 //! the same protocol, and have the contents of the first to be registered.
 
-use std::fmt;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::{fmt, ptr};
 
-use super::{Guarded, Locked, Properties, Property, built_in_class};
-use crate::abi::{Class, Object, Sel, Text};
+use smallvec::SmallVec;
+
+use super::{Guarded, Index, Keyed, Locked, Property, built_in_class};
+use crate::abi::{Class, Entry, Object, Sel, Text};
 use crate::encoding::property::Attribute;
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map, Result, Set, refuse};
@@ -39,16 +43,33 @@ impl Section {
 pub struct MethodDescription {
     pub name: Sel,
     pub types: Text,
+    /// Where the compiler gave them: the types with class names and block signatures.
+    pub extended_types: Option<Text>,
+}
+
+impl MethodDescription {
+    pub fn typing(&self) -> (Selector, Text) {
+        (self.name.canonical(), self.types)
+    }
+}
+
+impl Keyed for MethodDescription {
+    type Key = *const Entry;
+    const NEWER_WINS: bool = false;
+
+    fn key(&self) -> &*const Entry {
+        &self.name.0.key
+    }
 }
 
 /// The arrays are indexed by [`Section`].
 #[derive(Default)]
 pub struct ProtocolData {
     pub adopted: Vec<Protocol>,
-    pub methods: [Vec<MethodDescription>; 4],
-    pub properties: [Properties; 4],
-    /// Where the compiler gave them: the methods' types, with class names and block signatures.
-    pub extended_types: [Vec<Option<Text>>; 4],
+    pub methods: [Index<MethodDescription>; 4],
+    pub properties: [Index<Property>; 4],
+    /// A class adopted the protocol while it was under construction.
+    pub has_early_adopter: bool,
     /// A compiler's account of the protocol is preferred to the runtime's own.
     pub is_built_in: bool,
 }
@@ -56,12 +77,30 @@ pub struct ProtocolData {
 struct Protocols {
     registered: Map<Text, (Protocol, ProtocolData)>,
     under_construction: Map<Object, ProtocolData>,
+    /// The contents of built-in protocols that gave way. A caller may hold one of their properties.
+    replaced: Vec<ProtocolData>,
 }
 
 static PROTOCOLS: Guarded<Protocols> = Guarded::new(Protocols {
     registered: Map::with_hasher(HASHER),
     under_construction: Map::with_hasher(HASHER),
+    replaced: Vec::new(),
 });
+
+static GENERATION: AtomicUsize = AtomicUsize::new(1);
+
+/// Rises when a protocol that a class may have adopted gains parents. It is never zero.
+#[inline]
+pub(super) fn generation() -> usize {
+    GENERATION.load(Acquire)
+}
+
+/// # Safety
+/// The property must be a protocol's.
+unsafe fn for_ever(property: &Property) -> &'static Property {
+    // SAFETY: a protocol's properties are never moved or freed.
+    unsafe { &*ptr::from_ref(property) }
+}
 
 impl Protocols {
     fn data(&self, protocol: Protocol) -> Option<&ProtocolData> {
@@ -69,27 +108,27 @@ impl Protocols {
         self.under_construction.get(&protocol.object()).or_else(registered)
     }
 
-    /// Asks `protocol` and all that it inherits from, depth first, each once.
+    /// Asks the protocols and all that they inherit from, depth first. A short search allocates
+    /// nothing, and so may ask one twice.
     fn search<T>(
         &self,
-        protocol: Protocol,
+        protocols: &[Protocol],
         mut ask: impl FnMut(Protocol, Option<&ProtocolData>) -> Option<T>,
     ) -> Option<T> {
-        let (mut pending, mut seen) = (vec![protocol], Set::with_hasher(HASHER));
+        const SHORT: usize = 16;
+        let mut pending = SmallVec::<[Protocol; SHORT]>::from_slice(protocols);
+        let (mut steps, mut seen) = (0, Set::with_hasher(HASHER));
         while let Some(next) = pending.pop() {
-            if seen.insert(next.object()) {
+            steps += 1;
+            if steps <= SHORT || seen.insert(next.object()) {
                 let data = self.data(next);
                 if let Some(answer) = ask(next, data) {
                     return Some(answer);
                 }
-                pending.extend(data.iter().flat_map(|data| data.adopted.iter().rev()));
+                pending.extend(data.iter().flat_map(|data| data.adopted.iter().rev().copied()));
             }
         }
         None
-    }
-
-    fn conforms(&self, protocol: Protocol, other: Protocol) -> bool {
-        self.search(protocol, |inherited, _| (inherited == other).then_some(())).is_some()
     }
 }
 
@@ -119,10 +158,14 @@ impl Protocol {
         with_protocols(|all| all.registered.values().map(|&(protocol, _)| protocol).collect())
     }
 
-    /// Gives the protocol's name these contents. The name must be new, or have been taken by
-    /// `take_name`, so that no caller holds a property of the old contents.
+    /// Gives the protocol's name these contents.
     pub(crate) fn define(self, lock: &mut Locked, data: ProtocolData) {
-        PROTOCOLS.open(lock).registered.insert(self.name(), (self, data));
+        if !data.adopted.is_empty() {
+            GENERATION.fetch_add(1, Release);
+        }
+        let all = PROTOCOLS.open(lock);
+        let old = all.registered.insert(self.name(), (self, data));
+        all.replaced.extend(old.map(|(_, data)| data).filter(|data| data.is_built_in));
     }
 
     /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
@@ -150,8 +193,9 @@ impl Protocol {
         if Protocol::find_locked(lock, self.name()).is_some() {
             refuse!("a protocol named {self} is already registered");
         }
-        let data = PROTOCOLS.open(lock).under_construction.remove(&self.object());
-        self.define(lock, data.unwrap_or_default());
+        let all = PROTOCOLS.open(lock);
+        let data = all.under_construction.remove(&self.object()).unwrap_or_default();
+        all.registered.insert(self.name(), (self, data));
         Ok(())
     }
 
@@ -170,8 +214,11 @@ impl Protocol {
     ) -> Result<()> {
         let lock = &mut super::lock();
         let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
-        self.editable(lock)?.methods[section.index()]
-            .push(MethodDescription { name: selector.into(), types });
+        self.editable(lock)?.methods[section.index()].push(MethodDescription {
+            name: selector.into(),
+            types,
+            extended_types: None,
+        });
         Ok(())
     }
 
@@ -183,7 +230,7 @@ impl Protocol {
     ) -> Result<()> {
         let lock = &mut super::lock();
         let property = Property::from_attributes(lock, name, attributes);
-        self.editable(lock)?.properties[section.index()].add(property);
+        self.editable(lock)?.properties[section.index()].push(property);
         Ok(())
     }
 
@@ -192,8 +239,31 @@ impl Protocol {
         if PROTOCOLS.open(lock).under_construction.contains_key(&other.object()) {
             refuse!("protocol {other} must be registered before {self} adopts it");
         }
-        self.editable(lock)?.adopted.push(other);
+        let data = self.editable(lock)?;
+        data.adopted.push(other);
+        if data.has_early_adopter {
+            GENERATION.fetch_add(1, Release);
+        }
         Ok(())
+    }
+
+    pub(super) fn note_adopter(self, lock: &mut Locked) {
+        if let Some(data) = PROTOCOLS.open(lock).under_construction.get_mut(&self.object()) {
+            data.has_early_adopter = true;
+        }
+    }
+
+    pub(super) fn parents(self, lock: &mut Locked) -> &[Protocol] {
+        PROTOCOLS.open(lock).data(self).map_or(&[], |data| &data.adopted)
+    }
+
+    pub(super) fn with_ancestors(lock: &mut Locked, protocols: &[Protocol]) -> Vec<Protocol> {
+        let mut all = Vec::new();
+        PROTOCOLS.open(lock).search(protocols, |protocol, _| {
+            all.push(protocol);
+            None::<()>
+        });
+        all
     }
 
     fn read<T: Default>(self, read: impl FnOnce(&ProtocolData) -> T) -> T {
@@ -201,15 +271,21 @@ impl Protocol {
     }
 
     pub(crate) fn adopted(self) -> Vec<Protocol> {
-        self.read(|data| data.adopted.clone())
+        self.parents(&mut super::lock()).to_vec()
     }
 
     pub(crate) fn methods(self, section: Section) -> Vec<MethodDescription> {
-        self.read(|data| data.methods[section.index()].clone())
+        self.read(|data| {
+            data.methods[section.index()].oldest_first().into_iter().copied().collect()
+        })
     }
 
     pub(crate) fn properties(self, section: Section) -> Vec<&'static Property> {
-        self.read(|data| data.properties[section.index()].iter().collect())
+        self.read(|data| {
+            let properties = data.properties[section.index()].oldest_first();
+            // SAFETY: they are this protocol's.
+            properties.into_iter().map(|property| unsafe { for_ever(property) }).collect()
+        })
     }
 
     pub(crate) fn find_method(
@@ -217,33 +293,38 @@ impl Protocol {
         section: Section,
         selector: Selector,
     ) -> Option<MethodDescription> {
-        let is_named = |method: &MethodDescription| method.name.canonical() == selector;
+        let key = ptr::from_ref(selector.key());
         with_protocols(|all| {
-            all.search(self, |_, data| {
-                data?.methods[section.index()].iter().copied().find(is_named)
-            })
+            all.search(&[self], |_, data| data?.methods[section.index()].find(&key).copied())
         })
     }
 
     /// The fullest account that there is of a method's types.
     pub(crate) fn find_extended_types(self, section: Section, selector: Selector) -> Option<Text> {
-        let in_one = |data: &ProtocolData| {
-            let methods = &data.methods[section.index()];
-            let index = methods.iter().position(|method| method.name.canonical() == selector)?;
-            let extended = data.extended_types[section.index()].get(index).copied().flatten();
-            extended.or(Some(methods[index].types))
-        };
-        with_protocols(|all| all.search(self, |_, data| in_one(data?)))
+        let method = self.find_method(section, selector)?;
+        method.extended_types.or(Some(method.types))
     }
 
     pub(crate) fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {
         with_protocols(|all| {
-            all.search(self, |_, data| data?.properties[section.index()].find(name))
+            all.search(&[self], |_, data| {
+                let property = data?.properties[section.index()].find(name.c_str())?;
+                // SAFETY: it is a protocol's.
+                Some(unsafe { for_ever(property) })
+            })
         })
     }
 
     pub(crate) fn conforms_to(self, other: Protocol) -> bool {
-        with_protocols(|all| all.conforms(self, other))
+        with_protocols(|all| all.search(&[self], |it, _| (it == other).then_some(()))).is_some()
+    }
+}
+
+impl Keyed for Protocol {
+    type Key = Text;
+
+    fn key(&self) -> &Text {
+        &self.0.name
     }
 }
 
@@ -256,30 +337,5 @@ impl PartialEq for Protocol {
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.name().fmt(f)
-    }
-}
-
-impl Class {
-    pub(crate) fn protocols(self) -> Vec<Protocol> {
-        self.data(&mut super::lock()).protocols.clone()
-    }
-
-    /// Looks at this class alone, not at its superclasses.
-    pub(crate) fn conforms_to(self, protocol: Protocol) -> bool {
-        self.conforms_locked(&mut super::lock(), protocol)
-    }
-
-    fn conforms_locked(self, lock: &mut Locked, protocol: Protocol) -> bool {
-        let adopted = self.data(lock).protocols.clone();
-        adopted.into_iter().any(|adopted| PROTOCOLS.open(lock).conforms(adopted, protocol))
-    }
-
-    pub(crate) fn add_protocol(self, protocol: Protocol) -> Result<()> {
-        let lock = &mut super::lock();
-        if self.conforms_locked(lock, protocol) {
-            refuse!("class {self} already conforms to {protocol}");
-        }
-        self.data(lock).protocols.insert(0, protocol);
-        Ok(())
     }
 }

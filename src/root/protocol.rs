@@ -41,8 +41,11 @@ fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) ->
     for method in tables.iter().copied().flatten() {
         let section = Section { required: method.name != c"debugDescription", instance: true };
         let spec = method.spec(lock);
-        data.methods[section.index()]
-            .push(MethodDescription { name: spec.selector.into(), types: spec.types });
+        data.methods[section.index()].push(MethodDescription {
+            name: spec.selector.into(),
+            types: spec.types,
+            extended_types: None,
+        });
     }
     let protocol = Protocol(Box::leak(Box::new(ProtocolRecord {
         isa: PROTOCOL.class(),

@@ -21,7 +21,10 @@ int main(int argc, char **argv) {
 
     *events = 0;
     _objc_load_callback = loaded;
+    EXPECT(!sel_getTypedSelector("onlyDefined") && !sel_getTypedSelector("onlyDeclared"));
     EXPECT(dlopen(argv[1], RTLD_NOW));
+    EXPECT_TEXT(sel_getTypeEncoding(sel_getTypedSelector("onlyDefined")), "d16@0:8");
+    EXPECT_TEXT(sel_getTypeEncoding(sel_getTypedSelector("onlyDeclared")), "f16@0:8");
     EXPECT_TEXT(events, "plugin callback callback");
     EXPECT([Child depth] == 7 && [objc_getClass("Plugin") depth] == 7);
     return 0;

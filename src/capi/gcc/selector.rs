@@ -23,7 +23,7 @@ pub unsafe extern "C-unwind" fn sel_getTypeEncoding(sel: SEL) -> CText {
 /// The typed selector of this name; NULL if the process has no signature for it, or several.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn sel_getTypedSelector(name: CText) -> SEL {
-    selectors::only_typed(selectors::find(name?)?)
+    selectors::only_typed(name?)
 }
 
 /// The untyped selector of this name and each typed one, in a list that ends in NULL; NULL if the

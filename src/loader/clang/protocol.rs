@@ -31,11 +31,11 @@ fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
         for method in DeclarationList::entries(record.methods[2 * is_optional + is_class]) {
             let types = basic_types(lock, method.name, method.extended_types);
             let name = method.name.selector().into();
-            data.methods[index].push(MethodDescription { name, types });
-            data.extended_types[index].push(method.extended_types);
+            let extended_types = method.extended_types;
+            data.methods[index].push(MethodDescription { name, types, extended_types });
         }
         for property in properties(record.properties[2 * is_class + is_optional]) {
-            data.properties[index].add(property);
+            data.properties[index].push(property);
         }
     }
     data

@@ -9,7 +9,7 @@ use super::{classes, members, protocol};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::exception;
 use crate::loader::{Abi, ClassLoaded, image, load_callback, register};
-use crate::model::observer;
+use crate::model::{self, observer, typing};
 use crate::selector::known;
 use crate::sys::{HASHER, Lock, Map, Result, refuse};
 
@@ -52,6 +52,7 @@ pub unsafe fn load(module: &Module, class_loaded: ClassLoaded) -> Result<()> {
     unsafe { symbols.register_selectors() };
     exception::enable();
     let arrivals = LOADER.lock().add(symbols);
+    typing::note(&mut model::lock(), symbols.typings());
     for &(class, category) in &arrivals {
         match category {
             Some(category) => members::attach(class, category),

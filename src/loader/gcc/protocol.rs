@@ -6,7 +6,7 @@ use std::ptr;
 use super::classes::PROTOCOL;
 use super::records::{self, Counted, Named};
 use crate::abi::Text;
-use crate::model::{self, MethodDescription, Protocol, ProtocolData, Section};
+use crate::model::{self, MethodDescription, Protocol, ProtocolData, Section, typing};
 
 pub fn handle(record: &'static records::Protocol) -> Protocol {
     // SAFETY: a loaded protocol starts with its class and its name.
@@ -27,7 +27,10 @@ pub fn load(record: &'static records::Protocol) {
     let mut data = ProtocolData { adopted, ..ProtocolData::default() };
     for (instance, list) in [(true, record.instance_methods), (false, record.class_methods)] {
         // SAFETY: a copy is loaded once, and has its lists to itself.
-        data.methods[Section { required: true, instance }.index()] = unsafe { descriptions(list) };
+        for method in unsafe { descriptions(list) } {
+            typing::note(lock, [method.typing()]);
+            data.methods[Section { required: true, instance }.index()].push(method);
+        }
     }
     // Even in place of a built-in protocol, since a Foundation adds methods to our class alone.
     handle(record).define(lock, data);
@@ -41,7 +44,11 @@ unsafe fn descriptions(list: *mut Counted<Named>) -> Vec<MethodDescription> {
         let count = list.as_ref().map_or(0, |list| list.items().len());
         let names = (0..count).filter_map(|i| Named::register(list.add(1).cast::<Named>().add(i)));
         names
-            .map(|name| MethodDescription { name, types: name.0.types.unwrap_or(Text::new(c"")) })
+            .map(|name| MethodDescription {
+                name,
+                types: name.0.types.unwrap_or(Text::new(c"")),
+                extended_types: None,
+            })
             .collect()
     }
 }

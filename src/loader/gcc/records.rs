@@ -165,11 +165,21 @@ impl Symbols {
     }
 
     /// Only after they were registered.
-    pub fn selectors(&self) -> impl Iterator<Item = Sel> {
+    fn selectors(&self) -> impl Iterator<Item = Sel> {
         let start = self.selectors.cast::<SelectorRecord>();
         // SAFETY: the array ends with a record that has no key.
         let record = move |index| unsafe { start.wrapping_add(index).as_ref() };
         (0..).map_while(record).take_while(|record| !record.key.is_null()).map(Sel)
+    }
+
+    /// The name and types of each send and method. Interns the methods' names as it goes.
+    pub fn typings(&self) -> impl Iterator<Item = (Selector, Text)> {
+        let sends = self.selectors().filter_map(|sel| Some((sel.canonical(), sel.0.types?)));
+        let sides = self.classes().flat_map(|class| [class, class.metaclass()]);
+        let of_categories = self.categories().flat_map(|it| [it.methods(false), it.methods(true)]);
+        let methods =
+            sides.map(Compiled).flat_map(Compiled::methods).chain(of_categories.flatten());
+        sends.chain(methods.map(|method| (Selector::intern_static(method.name), method.types)))
     }
 
     pub fn classes(&self) -> impl Iterator<Item = Class> + use<> {
