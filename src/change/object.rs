@@ -22,9 +22,13 @@ pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut Cl
     if object.is_tagged() || new.is_null() {
         refuse!("object {:p} cannot be given the class {:p}", { object }, { new });
     }
-    if side_table::is_used() || Header::of(object).is_some() {
-        // SAFETY: `new` is misaligned or a fitting class.
-        return Ok(unsafe { set_class_in_full(object, new) });
+    // SAFETY: `new` is misaligned or a fitting class.
+    unsafe {
+        match Header::of(object) {
+            Some(header) => return Ok(set_class_of_ours(object, new, header)),
+            None if side_table::is_used() => return Ok(set_class_in_full(object, new)),
+            None => {}
+        }
     }
     // Nothing is attached to the object, as with nearly every birth and death in a Foundation.
     let old = store(object, new);
@@ -42,6 +46,42 @@ fn store(object: Object, new: *mut ClassRecord) -> *mut ClassRecord {
     object.isa().store(new, Release);
     sys::fence::light();
     old
+}
+
+/// Like `store`, for an object with a header. This side has a full fence, so that hooking such an
+/// object need not interrupt other threads.
+#[inline(always)]
+fn exchange(object: Object, class: Class) -> *mut ClassRecord {
+    class.set(ClassFlags::HAS_INSTANCES);
+    let old = object.isa().swap(class.as_ptr(), SeqCst);
+    if !arch::EXCHANGE_IS_A_FENCE {
+        fence(SeqCst);
+    }
+    old
+}
+
+/// The short way for a living object that has a header and nothing attached.
+///
+/// # Safety
+/// `new` must be misaligned, or a class whose instances fit the object.
+#[inline(never)]
+unsafe extern "C-unwind" fn set_class_of_ours(
+    object: Object,
+    new: *mut ClassRecord,
+    header: &Header,
+) -> *mut ClassRecord {
+    // SAFETY: `new` is misaligned or a fitting class.
+    unsafe {
+        let is_bare = !header.has_side_data() && !object.isa().load(Acquire).is_null();
+        let Some(class) = class_of_living(new).filter(|_| is_bare) else {
+            return set_class_in_full(object, new);
+        };
+        let old = exchange(object, class);
+        if header.has_side_data() {
+            catch_up_with_hooks(object, new);
+        }
+        old
+    }
 }
 
 /// The class, unless giving an object this pointer ends its life.
@@ -77,16 +117,7 @@ unsafe extern "C-unwind" fn set_class_in_full(
         if hook::has_hooks(object) {
             return hook::set_hooked_class(object, class);
         }
-        let old = if has_header {
-            class.set(ClassFlags::HAS_INSTANCES);
-            let old = object.isa().swap(new, SeqCst);
-            if !arch::EXCHANGE_IS_A_FENCE {
-                fence(SeqCst);
-            }
-            old
-        } else {
-            store(object, new)
-        };
+        let old = if has_header { exchange(object, class) } else { store(object, new) };
         catch_up_with_hooks(object, new);
         old
     }

@@ -30,6 +30,7 @@ use crate::sys::hazard;
 /// The caller must own a reference, which ends here.
 #[inline]
 pub unsafe fn release(object: Object) {
+    #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
         // SAFETY: `release` takes and returns nothing, and ends the caller's reference.
@@ -108,7 +109,7 @@ pub unsafe fn dispose(object: Object) {
     let has_nothing_to_destruct = |allocation: &Allocation| {
         let unusual = ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
         object.class().flags() & (unusual | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN
-            && allocation.header().side_data.get().is_none()
+            && !allocation.header().has_side_data()
     };
     // SAFETY: the object is not used again.
     unsafe {

@@ -41,6 +41,11 @@ impl Header {
         Allocation::of(object).map(|allocation| allocation.header())
     }
 
+    #[inline(always)]
+    pub fn has_side_data(&self) -> bool {
+        self.side_data.get().is_some()
+    }
+
     /// # Safety
     /// The runtime must have allocated the object.
     #[inline(always)]

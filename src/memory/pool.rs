@@ -157,6 +157,7 @@ unsafe fn add(object: Object) {
 /// The caller must own a reference, which passes to the innermost pool.
 #[inline]
 pub unsafe fn autorelease(object: Object) -> Id {
+    #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) -> Id {
         // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.

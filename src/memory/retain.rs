@@ -40,6 +40,7 @@ pub(super) fn overrides_counting(object: Object) -> bool {
 
 #[inline]
 pub fn retain(object: Object) -> Id {
+    #[cold]
     #[inline(never)]
     extern "C-unwind" fn slowly(object: Object) -> Id {
         if overrides_counting(object) {
@@ -108,7 +109,7 @@ pub fn root_is_dying(object: Object) -> bool {
 pub unsafe fn is_unshared(object: Object) -> bool {
     // SAFETY: an object that the runtime allocated has a header.
     let header = unsafe { Header::of_unchecked(object) };
-    header.count.is_one() && header.side_data.get().is_none()
+    header.count.is_one() && !header.has_side_data()
 }
 
 /// Makes an object live for ever.

@@ -20,12 +20,12 @@ pub struct SideData {
 }
 
 impl SideData {
-    fn of(object: Object) -> &'static SideData {
+    fn find_or_add(object: Object) -> &'static SideData {
         &Instance::of(object).side_data
     }
 
     fn find(object: Object) -> Option<&'static SideData> {
-        Some(SideData::of(object))
+        Some(SideData::find_or_add(object))
     }
 }
 
@@ -85,7 +85,13 @@ mod retain {
         false
     }
 
-    pub fn is_dying(object: Object) -> bool {
+    pub fn ask(_: Object, _: crate::selector::Selector) -> Option<bool> {
+        None
+    }
+
+    pub use root_is_dying as is_dying;
+
+    pub fn root_is_dying(object: Object) -> bool {
         Instance::of(object).count.is_dying()
     }
 

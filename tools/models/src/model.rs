@@ -21,7 +21,7 @@ impl Pair {
         let mut class = ClassRecord::new(Text::new(c""), ClassFlags::empty(), 8);
         let mut metaclass = ClassRecord::new(Text::new(c""), ClassFlags::META, 8);
         class.isa = AtomicPtr::new((&raw const own.1).cast_mut());
-        metaclass.described = AtomicPtr::new((&raw const own.0).cast_mut());
+        metaclass.counterpart = AtomicPtr::new((&raw const own.0).cast_mut());
         if let Some(superclass) = superclass {
             class.superclass = AtomicPtr::new((&raw const superclass.0).cast_mut());
         }

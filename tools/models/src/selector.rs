@@ -31,5 +31,6 @@ impl Selector {
 
 pub mod known {
     pub const INITIALIZE: super::Selector = super::Selector(0);
+    pub use {INITIALIZE as IS_DEALLOCATING, INITIALIZE as TRY_RETAIN};
     pub use {INITIALIZE as ALLOWS_WEAK_REFERENCE, INITIALIZE as RETAIN_WEAK_REFERENCE};
 }
