@@ -7,6 +7,7 @@ use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
 use crate::hook::SpareInfos;
 use crate::loader::clang::LoadQueue;
+use crate::loader::image;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::sys::{self, Thread};
@@ -29,7 +30,7 @@ pub extern "C" fn start() {
         arch::detect_features();
         sys::fence::detect_barrier();
         Thread::watch_exits();
-        sys::fork::watch_forks();
+        sys::fork::watch_forks(!image::is_in_c_library(libc::malloc as _));
         selector::known::register();
         root::install();
     });

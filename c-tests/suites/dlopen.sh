@@ -4,3 +4,4 @@ opens_the_library() {
         run "$(program_of "$1")" "$BUILD/lib/libobjrt.so"
 }
 check "dlopen and dlclose among threads" opens_the_library c-tests/languages/dlopen_among_threads.c
+check "dlopen after the program's fork handlers" opens_the_library c-tests/languages/dlopen_and_fork.c

@@ -13,3 +13,15 @@ asan_sees_a_freed_object() {
         grep heap-use-after-free "$out/report"
 }
 check "AddressSanitizer: sees the use of a freed object" asan_sees_a_freed_object
+
+# thread_sanitized FLAG...
+thread_sanitized() {
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1 RUN="setarch -R" \
+        run_c c-tests/checkers/ordered_by_the_runtime.c -fsanitize=thread "$@"
+}
+check "ThreadSanitizer: sees the runtime's locks and counts" thread_sanitized
+
+tsan_sees_a_race() {
+    ! thread_sanitized -DUNLOCKED 2>"$out/report" && grep "global 'total'" "$out/report"
+}
+check "ThreadSanitizer: still sees a race" tsan_sees_a_race

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::Block;
 use crate::abi::{BLOCK_HAS_HELPERS, BLOCK_ON_HEAP, BlockCell, Helpers, Object};
 use crate::memory;
-use crate::sys::fatal;
+use crate::sys::{fatal, tsan};
 
 // The kinds of field.
 const OBJECT: i32 = 3;
@@ -99,7 +99,9 @@ unsafe fn drop_cell(cell: *mut BlockCell) {
         |flags: u32| (flags & BLOCK_ON_HEAP != 0 && flags & COUNT != COUNT).then(|| flags - 1);
     // SAFETY: the last reference to a heap cell frees it.
     unsafe {
+        tsan::release(&(*cell).flags);
         if (*cell).flags.fetch_update(AcqRel, Relaxed, lower).is_ok_and(|old| old & COUNT == 1) {
+            tsan::acquire(&(*cell).flags);
             if let Some(helpers) = helpers(cell) {
                 (helpers.dispose)(cell);
             }

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use super::*;
-use crate::memory::{SideData, monitor};
+use crate::memory::monitor;
 use crate::sys::OrRecord;
 
 pub const OBJC_SYNC_SUCCESS: c_int = 0;
@@ -13,7 +13,7 @@ pub const OBJC_SYNC_NOT_OWNING_THREAD_ERROR: c_int = -1;
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_sync_enter(obj: id) -> c_int {
     if let Some(obj) = obj {
-        monitor::enter(obj, &SideData::find_or_add(obj).monitor);
+        monitor::enter(obj);
     }
     OBJC_SYNC_SUCCESS
 }

@@ -9,7 +9,7 @@ use super::{find_method, send};
 use crate::abi::{Class, ClassFlags};
 use crate::selector::known;
 use crate::sys::futex::Event;
-use crate::sys::{HASHER, Lock, Map, Thread};
+use crate::sys::{HASHER, KeptErrno, Lock, Map, Thread};
 
 struct Attempt {
     thread: &'static Thread,
@@ -34,6 +34,7 @@ pub fn initialize(class: Class) {
 
 #[cold]
 fn initialize_ancestry(class: Class) {
+    let _errno = KeptErrno::new();
     let pending: Vec<Class> = class.ancestry().take_while(|&c| !is_initialized(c)).collect();
     for &class in pending.iter().rev() {
         // A duplicate shares its original's metaclass, and so its `+initialize`.

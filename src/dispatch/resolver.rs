@@ -6,7 +6,7 @@ use super::send;
 use crate::abi::{Bool, Class};
 use crate::model::{self, Locked, MethodKind};
 use crate::selector::{Selector, known};
-use crate::sys::Thread;
+use crate::sys::{KeptErrno, Thread};
 
 /// The questions that this thread is in the middle of asking. A resolver that looks for the very
 /// method it is asked about is not asked again.
@@ -39,6 +39,7 @@ pub fn exists(lock: &mut Locked, class: Class) -> bool {
 
 /// Gives false if the resolvers are already at work on this selector.
 pub fn ask(class: Class, selector: Selector) -> bool {
+    let _errno = KeptErrno::new();
     let resolving = &Thread::current().locals.resolving;
     if resolving.0.borrow().contains(&(class, selector)) {
         return false;

@@ -4,8 +4,6 @@
 use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::ptr;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::chain::Chain;
 use super::site::Site;
@@ -16,8 +14,8 @@ use crate::invocation::{
 };
 use crate::memory::Strong;
 use crate::selector::known;
-use crate::sys::Result;
 use crate::sys::hazard::Protected;
+use crate::sys::{Result, Subject};
 
 /// The fields that start as zero come first, so that few stores set them all.
 #[repr(C)]
@@ -39,7 +37,7 @@ pub struct Call {
     pub(super) signature: &'static Signature,
     pub(super) imp: Cell<Imp>,
     /// The receiver's address, until it dies. Retaining it would put off its `dealloc`.
-    living_receiver: &'static AtomicUsize,
+    living_receiver: &'static Subject,
 }
 
 impl Call {
@@ -51,14 +49,14 @@ impl Call {
         site: &'static Site,
         signature: &'static Signature,
         imp: Imp,
-        (outer, inner): (&Protected<Chain>, Option<&Chain>),
+        (outer, inner): (&Protected<Chain, impl AsRef<Subject>>, Option<&Chain>),
     ) -> Call {
         // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
         // SAFETY: the frame holds a message, and the outer chain's hold outlives the call.
         let (receiver, living_receiver) =
             unsafe { ((*frame).receiver(signature.returning), &*ptr::from_ref(outer.subject())) };
-        living_receiver.store(receiver.map_or(0, Object::address), Relaxed);
+        living_receiver.set(receiver.map_or(0, Object::address));
         Call {
             isa: 0,
             held: Cell::new(None),
@@ -96,7 +94,7 @@ impl Call {
 
     #[inline]
     fn forget_dead_receiver(&self) {
-        if self.living_receiver.load(Relaxed) == 0 {
+        if self.living_receiver.has_gone() {
             self.frame().set_register(self.signature.returning.receiver_register(), 0);
         }
     }
@@ -172,7 +170,7 @@ impl Call {
         let returning = self.signature.returning;
         // SAFETY: the frame holds a message.
         let receiver = unsafe { self.frame().receiver(returning) };
-        self.living_receiver.store(receiver.map_or(0, Object::address), Relaxed);
+        self.living_receiver.set(receiver.map_or(0, Object::address));
         let (Some(receiver), Some(name)) = (receiver, self.selector()) else {
             return self.imp.set(returning.send());
         };

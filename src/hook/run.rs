@@ -16,7 +16,8 @@ use crate::abi::{Id, Object};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::{HeldValues, Signature};
 use crate::memory::SideData;
-use crate::sys::{self, hazard::Protected};
+use crate::sys;
+use crate::sys::hazard::{Announcement, Protected};
 
 /// How much of the caller's stack a variadic method is given, beyond its named arguments.
 const VARIADIC_BYTES: usize = 2048;
@@ -58,7 +59,7 @@ unsafe fn only_simple_chain(
     frame: *mut Frame,
     site: &'static Site,
     signature: &Signature,
-) -> Option<Protected<Chain>> {
+) -> Option<Protected<Chain, Announcement>> {
     let chain = if !site.has_object_hooks() {
         site.chain.try_hold()?
     } else if site.chain.is_empty() {

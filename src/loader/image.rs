@@ -1,8 +1,11 @@
-//! Images: the program and its shared libraries. Asking about one takes the dynamic linker's lock,
-//! which is held while images are loaded, so the runtime lock must not be.
+//! Images: the program and its shared libraries.
+//!
+//! Those that hold Objective-C are recorded as they load. Asking about any other takes the dynamic
+//! linker's lock, which is held while images are loaded, so the runtime lock must not be.
 
 use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::{ptr, slice};
 
 use crate::abi::{Class, ClassFlags, Text};
@@ -18,12 +21,7 @@ pub enum Image {
 
 impl Image {
     fn containing(address: *const c_void) -> Option<Image> {
-        const RTLD_DL_LINKMAP: c_int = 2;
-        let (mut info, mut record) = (MaybeUninit::uninit(), ptr::null_mut());
-        // SAFETY: the call only compares the address, and fills in the other two.
-        let found =
-            unsafe { libc::dladdr1(address, info.as_mut_ptr(), &mut record, RTLD_DL_LINKMAP) };
-        (found != 0).then_some(Image::Loaded(record))
+        locate(address).map(|(record, _)| Image::Loaded(record))
     }
 
     pub fn of(class: Class) -> Option<Image> {
@@ -55,28 +53,54 @@ impl Image {
     }
 }
 
-/// The dynamic linker's name for the image that holds `address`, which is empty for the program.
-/// Unlike `dladdr`, this does not read through the image's symbols.
-fn linker_name(address: *const c_void) -> Option<Text> {
-    type Search = (u64, Option<Text>);
+/// The dynamic linker's record of the image that holds `address`, and the image's path.
+fn locate(address: *const c_void) -> Option<(*const c_void, Option<Text>)> {
+    const RTLD_DL_LINKMAP: c_int = 2;
+    if let Some(it) = PINNED.lock().iter().find(|it| it.addresses.contains(&address.addr())) {
+        return Some((ptr::with_exposed_provenance(it.record), or_program(it.name)));
+    }
+    let (mut info, mut record) = (MaybeUninit::uninit(), ptr::null_mut());
+    // SAFETY: the call only compares the address, and on success fills in the other two. The path
+    // lives for as long as the image is loaded.
+    unsafe {
+        let found = libc::dladdr1(address, info.as_mut_ptr(), &mut record, RTLD_DL_LINKMAP);
+        let path = (found != 0).then(|| info.assume_init().dli_fname)?;
+        Some((record, (!path.is_null()).then(|| Text::borrow(CStr::from_ptr(path)))))
+    }
+}
+
+/// The addresses of the image that holds `address`, and its name, which is empty for the program.
+/// Unlike `dladdr`, this does not read through the image's symbols. But a forked child may find its
+/// lock taken, so it is only for use while an image loads.
+fn extent(address: *const c_void) -> Option<(Range<usize>, Text)> {
+    type Search = (usize, Option<(Range<usize>, Text)>);
     unsafe extern "C" fn visit(image: *mut libc::dl_phdr_info, _: usize, it: *mut c_void) -> c_int {
         // SAFETY: the dynamic linker describes an image, and passes the search along.
-        let (image, (address, name)) = unsafe { (&*image, &mut *it.cast::<Search>()) };
-        // SAFETY: the description has that many segments.
-        let segments = unsafe { slice::from_raw_parts(image.dlpi_phdr, image.dlpi_phnum.into()) };
-        let offset = address.wrapping_sub(image.dlpi_addr);
-        let is_here = segments.iter().any(|segment| {
-            segment.p_type == libc::PT_LOAD
-                && offset.wrapping_sub(segment.p_vaddr) < segment.p_memsz
+        let (image, (address, found)) = unsafe { (&*image, &mut *it.cast::<Search>()) };
+        // SAFETY: the description has that many headers.
+        let headers = unsafe { slice::from_raw_parts(image.dlpi_phdr, image.dlpi_phnum.into()) };
+        let segments = headers.iter().filter(|it| it.p_type == libc::PT_LOAD).map(|segment| {
+            let start = image.dlpi_addr.wrapping_add(segment.p_vaddr) as usize;
+            start..start + segment.p_memsz as usize
         });
+        // ELF lists them in the order of their addresses.
+        let whole = segments.reduce(|first, last| first.start..last.end);
         // SAFETY: the name lives for as long as the image is loaded.
-        *name = is_here.then(|| unsafe { Text::borrow(CStr::from_ptr(image.dlpi_name)) });
-        is_here.into()
+        let name = unsafe { Text::borrow(CStr::from_ptr(image.dlpi_name)) };
+        *found = whole.filter(|whole| whole.contains(address)).map(|whole| (whole, name));
+        found.is_some().into()
     }
-    let mut search: Search = (address.addr() as u64, None);
+    let mut search: Search = (address.addr(), None);
     // SAFETY: `visit` expects a search.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
     search.1
+}
+
+/// For start-up, to tell whether the program has replaced one of the C library's functions.
+pub fn is_in_c_library(function: *const c_void) -> bool {
+    // SAFETY: the call has no preconditions.
+    let own_text = unsafe { libc::gnu_get_libc_version() };
+    extent(function).is_some_and(|(addresses, _)| addresses.contains(&own_text.addr()))
 }
 
 fn or_program(name: Text) -> Option<Text> {
@@ -89,7 +113,7 @@ fn or_program(name: Text) -> Option<Text> {
 
 /// The path of the image that holds `address`, as `dladdr` gives it.
 pub fn path(address: *const c_void) -> Option<Text> {
-    or_program(linker_name(address)?)
+    locate(address)?.1
 }
 
 /// Names an image in a report.
@@ -97,25 +121,29 @@ pub fn describe(address: *const c_void) -> Text {
     path(address).unwrap_or(Text::new(c"an unknown image"))
 }
 
-static PINNED: Lock<Vec<Text>> = Lock::new(Vec::new());
+struct Pinned {
+    addresses: Range<usize>,
+    name: Text,
+    record: usize,
+}
+
+static PINNED: Lock<Vec<Pinned>> = Lock::new(Vec::new());
 
 /// Makes `dlclose` leave the image that holds `address` in place, since the runtime points into it.
+/// The dynamic linker runs one image's constructors at a time.
 pub fn pin(address: *const c_void) {
-    let Some(name) = linker_name(address) else { return };
-    let mut pinned = PINNED.lock();
-    if pinned.iter().rev().any(|it| it.as_ptr() == name.as_ptr()) {
+    if PINNED.lock().iter().rev().any(|it| it.addresses.contains(&address.addr())) {
         return;
     }
-    pinned.push(name);
-    drop(pinned);
-    if name.first_byte() != 0 {
-        let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
-        // SAFETY: the image is loaded already, so this only sets its flags.
-        unsafe { libc::dlopen(name.as_ptr(), flags) };
-    }
+    let Some((addresses, name)) = extent(address) else { return };
+    let path = if name.first_byte() == 0 { ptr::null() } else { name.as_ptr() };
+    let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
+    // SAFETY: the image is loaded already, so this only sets its flags.
+    let record = unsafe { libc::dlopen(path, flags) }.expose_provenance();
+    PINNED.lock().push(Pinned { addresses, name, record });
 }
 
 /// The paths of the pinned images, in the order loaded.
 pub fn pinned() -> Vec<Text> {
-    PINNED.lock().iter().copied().filter_map(or_program).collect()
+    PINNED.lock().iter().filter_map(|it| or_program(it.name)).collect()
 }

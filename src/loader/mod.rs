@@ -3,7 +3,7 @@
 pub mod clang;
 mod enumerate;
 pub mod gcc;
-mod image;
+pub mod image;
 pub mod load_callback;
 pub mod names;
 mod register;

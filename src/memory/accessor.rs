@@ -47,7 +47,7 @@ impl Variable {
 
     #[inline]
     pub fn get_atomically(self) -> Option<Strong> {
-        let _held = OBJECTS.of(self.0).lock();
+        let _held = OBJECTS.of(self.0).lock_outside_gate();
         Strong::retain(self.get()?)
     }
 
@@ -61,7 +61,7 @@ impl Variable {
             Storing::Copy => copy(known::COPY_WITH_ZONE),
             Storing::MutableCopy => copy(known::MUTABLE_COPY_WITH_ZONE),
         };
-        let held = is_atomic.then(|| OBJECTS.of(self.0).lock());
+        let held = is_atomic.then(|| OBJECTS.of(self.0).lock_outside_gate());
         // SAFETY: `at` was given the offset of a strong variable, and `new` brings a reference.
         let old = unsafe { self.0.replace(new) };
         drop(held);

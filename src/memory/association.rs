@@ -9,7 +9,7 @@ use super::strong::Strong;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
-use crate::sys::{Result, refuse};
+use crate::sys::{Result, refuse, tsan};
 
 // The parts of a policy.
 const RETAINS: usize = 1;
@@ -26,7 +26,11 @@ fn begin_association(value: Object, policy: usize) -> Result<Option<Association>
     };
     Ok(owned.map(|owned| match policy & ATOMIC {
         0 => Association::Retained(owned),
-        _ => Association::Atomic(Arc::new(owned)),
+        _ => {
+            let share = Arc::new(owned);
+            tsan::release(&*share);
+            Association::Atomic(share)
+        }
     }))
 }
 
@@ -46,6 +50,7 @@ pub fn get(object: Object, key: usize) -> Id {
         Association::Atomic(share) => Arc::clone(share),
     };
     drop(associations);
+    tsan::acquire(&*share);
     let value = Strong::retain(*share);
     end_association(Association::Atomic(share));
     value?.autorelease()

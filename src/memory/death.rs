@@ -14,7 +14,6 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::count::Count;
 use super::header::{Allocation, Header};
 use super::retain::{count_or_add, existing_count, inline_count, is_immortal, overrides_counting};
 use super::side_data::{Association, SideData};
@@ -24,7 +23,7 @@ use crate::dispatch::{Arguments, find_method, imp_from, send};
 use crate::foundation;
 use crate::model::Locked;
 use crate::selector::known;
-use crate::sys::hazard;
+use crate::sys::{hazard, tsan};
 
 /// # Safety
 /// The caller must own a reference, which ends here.
@@ -44,7 +43,7 @@ pub unsafe fn release(object: Object) {
     }
     // SAFETY: the reference that ends is the caller's, and only the last one deallocates.
     unsafe {
-        match inline_count(object) {
+        match inline_count(object).filter(|_| !tsan::is_present()) {
             Some(count) if count.decrement() => deallocate(object),
             Some(_) => {}
             None => slowly(object),
@@ -57,7 +56,10 @@ pub unsafe fn release(object: Object) {
 /// # Safety
 /// The caller must own a reference, which ends here.
 pub unsafe fn root_release(object: Object) {
-    if count_or_add(object).is_some_and(Count::decrement) {
+    let Some(count) = count_or_add(object) else { return };
+    tsan::release(count);
+    if count.decrement() {
+        tsan::acquire(count);
         // SAFETY: that was the last reference.
         unsafe { deallocate(object) }
     }

@@ -15,6 +15,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicU8};
 
 use crate::abi::Object;
+use crate::sys::KeptErrno;
 
 /// Linux gives a process no higher address unless it asks for one, and `malloc` does not.
 const ADDRESS_BITS: u32 = 48;
@@ -93,6 +94,7 @@ impl MapByte {
 }
 
 fn map_leaf(slot: &AtomicPtr<Leaf>) {
+    let _errno = KeptErrno::new();
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
     let (size, writable) = (size_of::<Leaf>(), libc::PROT_READ | libc::PROT_WRITE);
     // SAFETY: the mapping is new, and is unmapped only if no other thread has seen it. The advice

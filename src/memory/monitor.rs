@@ -1,92 +1,202 @@
-//! `@synchronized`: a recursive lock for each object.
+//! `@synchronized`: a recursive lock for each address. As on Apple's runtime the object is only a
+//! key, so it may be a tagged value, or die while it is locked or waited for.
 //!
-//! A thread lists the monitors that it holds. So it can leave one whose object has died meanwhile,
-//! and it counts its own recursion with no atomic operation.
+//! An address belongs to a bucket. Nearly always it is the only one locked there, and taking the
+//! lock is putting the address in the bucket's word. Otherwise the bucket is crowded, and has a
+//! table with a monitor for each address that is locked. A thread counts its own recursion.
 
 use std::cell::RefCell;
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
-use std::{iter, mem, ptr};
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::abi::Object;
-use crate::sys::{OnceBox, Result, Thread, refuse};
+use crate::sys::futex::{RawLock, spin_for};
+use crate::sys::{KeptErrno, Lock, Map, Result, Thread, refuse, stripe, tsan};
 
-/// The program holds this lock for as long as it likes, so it is not one that a fork waits for.
-type Monitor = Mutex<()>;
+struct Monitor {
+    lock: Arc<RawLock>,
+    /// The threads that hold it or wait for it.
+    users: usize,
+}
 
+#[repr(align(64))]
+struct Bucket {
+    /// `FREE`, the one address that is locked, or the bucket's own while it is crowded.
+    word: AtomicUsize,
+    crowd: Lock<Option<Map<usize, Monitor>>>,
+}
+
+const FREE: usize = 0;
+const BUCKET_COUNT: usize = 512;
+
+static BUCKETS: [Bucket; BUCKET_COUNT] =
+    [const { Bucket { word: AtomicUsize::new(FREE), crowd: Lock::new(None) } }; BUCKET_COUNT];
+
+impl Bucket {
+    #[inline]
+    fn of(address: usize) -> &'static Bucket {
+        &BUCKETS[stripe::index_of::<BUCKET_COUNT>(address)]
+    }
+
+    fn crowded(&self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+
+    #[inline]
+    fn try_lock_alone(&self, address: usize) -> bool {
+        self.word.compare_exchange(FREE, address, Acquire, Relaxed).is_ok()
+    }
+
+    #[inline]
+    fn lock(&self, address: usize) {
+        if !self.try_lock_alone(address) {
+            self.lock_in_crowd(address);
+        }
+        tsan::acquire(self);
+    }
+
+    #[inline]
+    fn unlock(&self, address: usize) {
+        tsan::release(self);
+        if self.word.compare_exchange(address, FREE, Release, Relaxed).is_err() {
+            self.unlock_in_crowd(address);
+        }
+    }
+
+    #[cold]
+    fn lock_in_crowd(&self, address: usize) {
+        // Most sections are short, and cost less to wait for than a crowd does to form.
+        let mut is_locked = false;
+        spin_for(0, || {
+            let word = self.word.load(Relaxed);
+            is_locked = word == FREE && self.try_lock_alone(address);
+            is_locked || ![FREE, address].contains(&word)
+        });
+        if !is_locked {
+            let _errno = KeptErrno::new();
+            self.join_crowd(address).lock();
+        }
+    }
+
+    /// Gives the lock to wait for.
+    fn join_crowd(&self, address: usize) -> Arc<RawLock> {
+        let mut crowd = self.crowd.lock();
+        let monitors = crowd.get_or_insert_default();
+        let alone = self.word.swap(self.crowded(), Acquire);
+        if alone != FREE && alone != self.crowded() {
+            monitors.insert(alone, Monitor { lock: Arc::new(RawLock::held()), users: 1 });
+        }
+        let monitor =
+            monitors.entry(address).or_insert_with(|| Monitor { lock: Arc::default(), users: 0 });
+        monitor.users += 1;
+        Arc::clone(&monitor.lock)
+    }
+
+    #[cold]
+    fn unlock_in_crowd(&self, address: usize) {
+        let mut crowd = self.crowd.lock();
+        let monitors = crowd.as_mut().expect("a crowd stays while any of it is locked");
+        let monitor = monitors.get_mut(&address).expect("a monitor stays while it is locked");
+        monitor.users -= 1;
+        if monitor.users > 0 {
+            let awaited = Arc::clone(&monitor.lock);
+            drop(crowd);
+            return awaited.unlock();
+        }
+        monitors.remove(&address);
+        if monitors.is_empty() {
+            *crowd = None;
+            self.word.store(FREE, Release);
+        }
+    }
+}
+
+/// How often a thread has entered each monitor that it holds, by address.
 #[derive(Default)]
-pub struct LazyMonitor(OnceBox<Monitor>);
+struct Depths {
+    /// Searched from the end, since monitors are nearly always left in the reverse order.
+    few: Vec<(usize, usize)>,
+    more: Option<Map<usize, usize>>,
+}
 
-struct HeldMonitor {
-    object: Object,
-    monitor: &'static Monitor,
-    depth: usize,
-    _guard: MutexGuard<'static, ()>,
-    /// The monitor itself, if its object has died. Dropped after the guard.
-    orphan: Option<Box<Monitor>>,
+impl Depths {
+    const FEW: usize = 8;
+
+    #[inline]
+    fn find(&mut self, address: usize) -> Option<&mut usize> {
+        match self.few.iter_mut().rfind(|(held, _)| *held == address) {
+            Some((_, depth)) => Some(depth),
+            None => self.more.as_mut()?.get_mut(&address),
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, address: usize) {
+        if self.few.len() < Self::FEW {
+            self.few.push((address, 1));
+        } else {
+            self.insert_among_many(address);
+        }
+    }
+
+    #[cold]
+    fn insert_among_many(&mut self, address: usize) {
+        self.more.get_or_insert_default().insert(address, 1);
+    }
+
+    #[inline]
+    fn remove(&mut self, address: usize) {
+        if self.few.pop_if(|(held, _)| *held == address).is_none() {
+            self.remove_out_of_order(address);
+        }
+    }
+
+    #[cold]
+    fn remove_out_of_order(&mut self, address: usize) {
+        self.few.retain(|&(held, _)| held != address);
+        self.more.take_if(|more| more.remove(&address).is_some() && more.is_empty());
+    }
 }
 
 #[derive(Default)]
-pub struct HeldMonitors(RefCell<Vec<HeldMonitor>>);
+pub struct HeldMonitors(RefCell<Depths>);
 
 impl HeldMonitors {
     pub fn leave_all(&self) {
-        self.0.take();
-    }
-}
-
-impl Drop for LazyMonitor {
-    /// A monitor that this thread holds is freed when it is left; one that another holds, never.
-    fn drop(&mut self) {
-        // SAFETY: the borrow is exclusive, and the box outlives any thread's hold on it, as below.
-        let Some(monitor) = (unsafe { self.0.take() }) else { return };
-        if !matches!(monitor.try_lock(), Err(TryLockError::WouldBlock)) {
-            return;
-        }
-        let mut all = Thread::current().locals.monitors.0.borrow_mut();
-        match all.iter_mut().find(|held| ptr::eq(held.monitor, &*monitor)) {
-            Some(held) => held.orphan = Some(monitor),
-            None => mem::forget(monitor),
+        let Depths { few, more } = self.0.take();
+        for (address, _) in few.into_iter().chain(more.into_iter().flatten()) {
+            Bucket::of(address).unlock(address);
         }
     }
 }
 
-/// Takes the lock of `object`, which `monitor` belongs to.
 #[inline]
-pub fn enter(object: Object, monitor: &'static LazyMonitor) {
-    let monitor = monitor.0.get_or_init(Box::default);
-    let mut all = Thread::current().locals.monitors.0.borrow_mut();
-    if let Some(held) = all.iter_mut().rfind(|held| ptr::eq(held.monitor, monitor)) {
-        held.depth += 1;
-        return;
+pub fn enter(object: Object) {
+    let address = object.address();
+    let mut depths = Thread::current().locals.monitors.0.borrow_mut();
+    if let Some(depth) = depths.find(address) {
+        *depth += 1;
+    } else {
+        depths.insert(address);
+        drop(depths);
+        Bucket::of(address).lock(address);
     }
-    // Unlike `push`, this writes the entry in place: a copy would stall on the stores before it.
-    all.extend(iter::once_with(|| {
-        let guard = monitor.lock().unwrap_or_else(PoisonError::into_inner);
-        HeldMonitor { object, monitor, depth: 1, _guard: guard, orphan: None }
-    }));
 }
 
-/// Looks only at the object's address.
 #[inline]
 pub fn exit(object: Object) -> Result<()> {
-    let mut all = Thread::current().locals.monitors.0.borrow_mut();
-    if all.last().is_none_or(|held| held.object != object) {
-        bring_to_top(&mut all, object)?;
-    }
-    let last = all.len() - 1;
-    all[last].depth -= 1;
-    if all[last].depth == 0 {
-        all.truncate(last);
-    }
-    Ok(())
-}
-
-/// Monitors are nearly always left in the reverse order of entering them.
-#[cold]
-fn bring_to_top(all: &mut [HeldMonitor], object: Object) -> Result<()> {
-    let Some(index) = all.iter().rposition(|held| held.object == object) else {
+    let address = object.address();
+    let mut depths = Thread::current().locals.monitors.0.borrow_mut();
+    let Some(depth) = depths.find(address) else {
         refuse!("this thread is not synchronized on {:p}", { object });
     };
-    all[index..].rotate_left(1);
+    *depth -= 1;
+    if *depth == 0 {
+        depths.remove(address);
+        drop(depths);
+        Bucket::of(address).unlock(address);
+    }
     Ok(())
 }

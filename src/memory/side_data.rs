@@ -1,10 +1,9 @@
-//! What few objects need: weak references, associations, a monitor, hooks. It stays where it is
-//! until its object dies, and `side_table` finds it.
+//! What few objects need: weak references, associations and hooks. It stays where it is until its
+//! object dies, and `side_table` finds it.
 
 use std::sync::Arc;
 
 use super::count::Count;
-use super::monitor::LazyMonitor;
 use super::referrers::Referrers;
 use crate::abi::Object;
 use crate::seam;
@@ -16,7 +15,6 @@ pub struct SideData {
     pub(super) count: Count,
     pub(super) referrers: Lock<Referrers>,
     pub(super) associations: Lock<Map<usize, Association>>,
-    pub monitor: LazyMonitor,
 }
 
 /// An associated value. Whoever takes one out passes it to `death::end_association`.
@@ -37,7 +35,6 @@ impl SideData {
             count: Count::one(),
             referrers: Lock::default(),
             associations: Lock::default(),
-            monitor: LazyMonitor::default(),
         })
     }
 }

@@ -21,6 +21,7 @@ use crate::model::{self, Ownership};
 use crate::selector::known;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
+use crate::sys::tsan;
 
 /// Neither nil, nor a tagged value, nor any object's address.
 const LOCKED: usize = 8;
@@ -40,12 +41,14 @@ impl LockedVariable<'_> {
     #[inline]
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
-        if let Some(old) = self.value.take().filter(|&old| is_tracked(old)) {
+        // The old object is only a key: a program may have freed it without telling the runtime.
+        if let Some(old) = self.value.take() {
             SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
         }
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
             SideData::find_or_add(new).referrers.lock().insert(address);
         }
+        tsan::release(self.variable);
         self.value = value;
         value
     }
@@ -108,6 +111,7 @@ impl Weak {
             return None;
         }
         let locked = self.lock();
+        tsan::acquire(self);
         locked.value.filter(|&object| match inline_count(object) {
             Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
             _ => try_retain(object),

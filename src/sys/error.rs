@@ -4,7 +4,8 @@ use std::ffi::CString;
 use std::fmt::{self, Display};
 use std::io::Write;
 
-use super::Thread;
+use super::syscall::Descriptor;
+use super::{KeptErrno, Thread};
 use crate::abi::Text;
 
 /// Why a call changed nothing.
@@ -84,10 +85,12 @@ pub unsafe fn last_error() -> Option<Text> {
     Thread::current().last_error.borrow().as_deref().map(|text| unsafe { Text::borrow(text) })
 }
 
-/// Writes a line to stderr. A failure to write is ignored.
+/// Writes a line to stderr. A failure to write is ignored. It takes no lock, which a forked child
+/// might find taken.
 #[cold]
 pub fn report(message: impl Display) {
-    let _ = std::io::stderr().write_all(format!("objrt: {message}\n").as_bytes());
+    let _errno = KeptErrno::new();
+    let _ = Descriptor(libc::STDERR_FILENO).write_all(format!("objrt: {message}\n").as_bytes());
 }
 
 #[cold]

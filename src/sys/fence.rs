@@ -7,13 +7,14 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, compiler_fence, fence};
 use std::time::Duration;
 
-use super::Thread;
+use super::{KeptErrno, Thread, syscall};
 use libc::{MEMBARRIER_CMD_PRIVATE_EXPEDITED, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED};
 
 /// The kernel has no `membarrier`, so both sides use a real fence.
 static SYMMETRIC: AtomicBool = AtomicBool::new(false);
 
 fn membarrier(command: libc::c_int) -> libc::c_long {
+    let _errno = KeptErrno::new();
     // SAFETY: the call touches no memory.
     unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) }
 }
@@ -50,6 +51,6 @@ pub fn heavy() {
         // A sandbox now forbids the call, so switch to real fences. The sleep gives the stores of
         // threads that have not yet seen the switch ample time to become visible.
         SYMMETRIC.store(true, SeqCst);
-        std::thread::sleep(Duration::from_millis(20));
+        syscall::sleep(Duration::from_millis(20));
     }
 }

@@ -6,46 +6,34 @@
 //! that one of them sees the other. If the writer finds a reader, it flags that slot and looks
 //! again: either the reader has gone, or it will see the flag as it leaves and do the dropping.
 //! Readers write only to their own thread's memory, and take the light side of the fence.
+//!
+//! A thread has a fixed number of slots. A reader that finds them taken, deep in recursion or among
+//! many coroutines, counts a reference instead. So no burst of calls leaves writers more to search.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
+use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
-use std::{iter, ptr};
 
 use super::futex::spin_until;
-use super::{Lock, Thread, fence};
+use super::{KeptErrno, Lock, Subject, Thread, fence};
 
-/// Aligned so that no two threads write to one cache line.
-#[repr(align(64))]
+/// It is freed by a single store, so coroutines may finish in any order and on any thread.
 #[derive(Default)]
 struct Slot {
     /// Zero while the slot is free.
     announced: AtomicUsize,
-    /// The address of something that the reader uses but does not keep alive; zero once it has gone.
-    subject: AtomicUsize,
+    subject: Subject,
     must_reclaim: AtomicBool,
-    previous: Option<&'static Slot>,
-    next: AtomicPtr<Slot>,
 }
 
 impl Slot {
     #[inline(always)]
     fn is_free(&self) -> bool {
-        self.announced.load(Relaxed) == 0
-    }
-
-    fn next(&self) -> Option<&'static Slot> {
-        // SAFETY: slots are never freed.
-        unsafe { self.next.load(Acquire).as_ref() }
-    }
-
-    #[cold]
-    fn append(&'static self) -> &'static Slot {
-        let slot = Box::leak(Box::new(Slot { previous: Some(self), ..Slot::default() }));
-        self.next.store(slot, Release);
-        slot
+        self.announced.load(Acquire) == 0
     }
 
     #[cold]
@@ -56,59 +44,71 @@ impl Slot {
     }
 }
 
-/// One thread's slots. Each is freed by a single store, so coroutines may finish in any order and
-/// on any thread.
-#[derive(Default)]
-pub struct Slots {
-    first: Slot,
-    /// The slot that the last nested reader took. The next search starts there.
-    cursor: Cell<Option<&'static Slot>>,
+/// One thread's slots.
+#[repr(C)]
+pub struct Slots<const COUNT: usize> {
+    /// The index of the last that has ever been used.
+    highest: AtomicUsize,
+    all: [Slot; COUNT],
 }
 
-impl Slots {
-    fn iter(&'static self) -> impl Iterator<Item = &'static Slot> {
-        iter::successors(Some(&self.first), |slot| slot.next())
+impl<const COUNT: usize> Default for Slots<COUNT> {
+    fn default() -> Self {
+        Slots { highest: AtomicUsize::new(0), all: std::array::from_fn(|_| Slot::default()) }
+    }
+}
+
+impl<const COUNT: usize> Slots<COUNT> {
+    fn used(&self) -> &[Slot] {
+        &self.all[..=self.highest.load(Acquire)]
+    }
+
+    pub(super) fn are_free(&self) -> bool {
+        self.used().iter().all(Slot::is_free)
     }
 
     #[inline(always)]
-    fn find_free(&'static self) -> &'static Slot {
-        if self.first.is_free() { &self.first } else { self.find_nested() }
+    fn for_brief_read(&self) -> Option<&Slot> {
+        self.find_free(COUNT)
+    }
+
+    /// Leaves a quarter of the slots to brief reads.
+    #[inline(always)]
+    fn for_lasting_read(&self) -> Option<&Slot> {
+        self.find_free(COUNT * 3 / 4)
+    }
+
+    #[inline(always)]
+    fn find_free(&self, limit: usize) -> Option<&Slot> {
+        if self.all[0].is_free() { Some(&self.all[0]) } else { self.find_nested(limit) }
     }
 
     #[cold]
     #[inline(never)]
-    fn find_nested(&'static self) -> &'static Slot {
-        let mut slot = self.cursor.get().unwrap_or(&self.first);
-        while let Some(previous) = slot.previous.filter(|previous| previous.is_free()) {
-            slot = previous;
-        }
-        while !slot.is_free() {
-            slot = slot.next().unwrap_or_else(|| slot.append());
-        }
-        self.cursor.set(Some(slot));
-        slot
-    }
-
-    /// Withdraws the announcements of a thread that no longer exists.
-    ///
-    /// # Safety
-    /// Nothing may still be reading what these slots announce.
-    pub(super) unsafe fn abandon(&'static self) {
-        self.iter().for_each(|slot| slot.announced.store(0, Relaxed));
+    fn find_nested(&self, limit: usize) -> Option<&Slot> {
+        let index = self.all[..limit].iter().position(Slot::is_free)?;
+        let _ = self.highest.fetch_update(Relaxed, Relaxed, |old| (old < index).then_some(index));
+        Some(&self.all[index])
     }
 }
 
 fn all_slots() -> impl Iterator<Item = &'static Slot> {
-    Thread::all().flat_map(|thread| thread.hazards.iter())
+    Thread::all().flat_map(|thread| thread.hazards.used())
 }
 
 /// Says that this thread is reading what is at an address.
 pub struct Announcement(&'static Slot);
 
 impl Announcement {
+    /// For a read during which none of the program's code runs.
     #[inline(always)]
     pub fn new<T>(address: *const T) -> Announcement {
-        let slot = Thread::current().hazards.find_free();
+        let slot = Thread::current().hazards.for_brief_read();
+        Announcement::in_slot(slot.expect("only signal handlers nest brief reads"), address)
+    }
+
+    #[inline(always)]
+    fn in_slot<T>(slot: &'static Slot, address: *const T) -> Announcement {
         slot.announced.store(address.addr(), Release);
         fence::light();
         Announcement(slot)
@@ -140,14 +140,13 @@ pub fn wait_for_readers<T>(address: *const T) {
 /// names its subject before it does anything that could make it go.
 #[cold]
 pub fn clear_subject(address: usize) {
-    for slot in all_slots().filter(|slot| slot.subject.load(Relaxed) == address) {
-        let _ = slot.subject.compare_exchange(address, 0, Relaxed, Relaxed);
-    }
+    all_slots().for_each(|slot| slot.subject.clear_if(address));
+    Subject::clear_listed(address);
 }
 
 /// The current version of an immutable value, if there is one. Its owner empties it before
 /// dropping it.
-pub struct Published<T>(AtomicPtr<T>, PhantomData<Box<T>>);
+pub struct Published<T>(AtomicPtr<T>, PhantomData<Arc<T>>);
 
 impl<T: Send + Sync + 'static> Published<T> {
     pub const fn new() -> Self {
@@ -161,25 +160,47 @@ impl<T: Send + Sync + 'static> Published<T> {
 
     #[inline(always)]
     pub fn hold(&self) -> Option<Protected<T>> {
-        loop {
-            match self.try_hold() {
-                None if !self.is_empty() => {}
-                held => return held,
-            }
+        match self.try_hold() {
+            Some(it) => Some(Protected { value: it.value, hold: Hold::Announced(it.hold) }),
+            None if self.is_empty() => None,
+            None => self.hold_by_count(),
         }
     }
 
-    /// Gives up if the value is replaced meanwhile.
+    /// Gives up if the value is replaced meanwhile, or if the thread has no slot to spare.
     #[inline(always)]
-    pub fn try_hold(&self) -> Option<Protected<T>> {
+    pub fn try_hold(&self) -> Option<Protected<T, Announcement>> {
         let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
-        let announcement = Announcement::new(value);
+        let slot = Thread::current().hazards.for_lasting_read()?;
+        self.confirm(value, Announcement::in_slot(slot, value))
+    }
+
+    #[inline(always)]
+    fn confirm(
+        &self,
+        value: *mut T,
+        announcement: Announcement,
+    ) -> Option<Protected<T, Announcement>> {
         let current = self.0.load(Acquire);
         if current != value {
             withdraw(announcement);
             return None;
         }
-        Some(Protected { value: current, _announcement: announcement })
+        Some(Protected { value: current, hold: announcement })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn hold_by_count(&self) -> Option<Protected<T>> {
+        loop {
+            let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
+            let Some(brief) = self.confirm(value, Announcement::new(value)) else { continue };
+            // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
+            let published = ManuallyDrop::new(unsafe { Arc::from_raw(brief.value) });
+            let share = Share(Some(Arc::<T>::clone(&published)));
+            let hold = Hold::Counted { subject: Subject::listed(), _share: share };
+            return Some(Protected { value: brief.value, hold });
+        }
     }
 
     /// The current version, for a writer.
@@ -195,59 +216,98 @@ impl<T: Send + Sync + 'static> Published<T> {
     /// The old version must be passed to [`reclaim`].
     #[must_use]
     pub fn replace(&self, value: Option<T>) -> Option<Retired> {
-        const { assert!(size_of::<T>() > 0) };
-        let new = value.map_or(ptr::null_mut(), |value| Box::into_raw(Box::new(value)));
-        let old = self.0.swap(new, AcqRel);
+        let new = value.map_or(ptr::null(), |value| Arc::into_raw(Arc::new(value)));
+        let old = self.0.swap(new.cast_mut(), AcqRel);
         (!old.is_null()).then_some(Retired(old))
     }
 }
 
-pub struct Protected<T> {
-    value: *const T,
-    _announcement: Announcement,
+/// What keeps a version alive for one reader.
+pub enum Hold {
+    Announced(Announcement),
+    Counted { subject: Box<Subject>, _share: Share },
 }
 
-impl<T> Protected<T> {
+impl AsRef<Subject> for Announcement {
+    #[inline(always)]
+    fn as_ref(&self) -> &Subject {
+        &self.0.subject
+    }
+}
+
+impl AsRef<Subject> for Hold {
+    #[inline(always)]
+    fn as_ref(&self) -> &Subject {
+        match self {
+            Hold::Announced(announcement) => announcement.as_ref(),
+            Hold::Counted { subject, .. } => subject,
+        }
+    }
+}
+
+pub struct Share(Option<Arc<dyn Send + Sync>>);
+
+impl Drop for Share {
+    #[cold]
+    #[inline(never)]
+    fn drop(&mut self) {
+        let _errno = KeptErrno::new();
+        self.0 = None;
+    }
+}
+
+pub struct Protected<T, H = Hold> {
+    value: *const T,
+    hold: H,
+}
+
+impl<T, H: AsRef<Subject>> Protected<T, H> {
     /// Where this reader names its subject, for [`clear_subject`].
     #[inline(always)]
-    pub fn subject(&self) -> &AtomicUsize {
-        &self._announcement.0.subject
-    }
-
-    /// Narrows the hold to a part of the value.
-    #[inline(always)]
-    pub fn filter_map<U>(self, part: impl FnOnce(&T) -> Option<&U>) -> Option<Protected<U>> {
-        let Some(value) = part(&self).map(ptr::from_ref) else {
-            withdraw(self._announcement);
-            return None;
-        };
-        Some(Protected { value, _announcement: self._announcement })
+    pub fn subject(&self) -> &Subject {
+        self.hold.as_ref()
     }
 }
 
-impl<T> Deref for Protected<T> {
+impl<T> Protected<T, Announcement> {
+    /// Narrows the hold to a part of the value.
+    #[inline(always)]
+    pub fn filter_map<U>(
+        self,
+        part: impl FnOnce(&T) -> Option<&U>,
+    ) -> Option<Protected<U, Announcement>> {
+        let Some(value) = part(&self).map(ptr::from_ref) else {
+            withdraw(self.hold);
+            return None;
+        };
+        Some(Protected { value, hold: self.hold })
+    }
+}
+
+impl<T, H> Deref for Protected<T, H> {
     type Target = T;
 
     #[inline]
     fn deref(&self) -> &T {
-        // SAFETY: the value was still published after it was announced, so any writer that retires
-        // it sees the announcement and does not free it.
+        // SAFETY: the value is counted, or was still published after it was announced, so that any
+        // writer that retires it sees the announcement and does not free it.
         unsafe { &*self.value }
     }
 }
 
 /// A version that no new reader can find.
-pub struct Retired(*mut (dyn Send + 'static));
+pub struct Retired(*const (dyn Send + Sync));
 
-// SAFETY: it owns a value that is `Send`.
+// SAFETY: it owns a share of a value that is `Send` and `Sync`.
 unsafe impl Send for Retired {}
 
-/// The retired versions that still have readers.
+/// The retired versions that are still announced.
 static STILL_READ: Lock<Vec<Retired>> = Lock::new(Vec::new());
 
 /// Drops every retired version that has no reader. That runs callers' code, so hold no lock.
 #[cold]
 pub fn reclaim(mut retired: Vec<Retired>) {
+    let _errno = KeptErrno::new();
     let mut still_read = STILL_READ.lock();
     retired.append(&mut still_read);
     retired.sort_by_key(|version| version.0.addr());
@@ -264,11 +324,14 @@ pub fn reclaim(mut retired: Vec<Retired>) {
         readers.retain(|(slot, address)| slot.announced.load(Acquire) == *address);
     }
 
-    let is_read = |version: &mut Retired| readers.iter().any(|&(_, read)| read == version.0.addr());
+    readers.sort_unstable_by_key(|&(_, address)| address);
+    let is_read = |version: &mut Retired| {
+        readers.binary_search_by_key(&version.0.addr(), |&(_, address)| address).is_ok()
+    };
     still_read.extend(retired.extract_if(.., is_read));
     drop(still_read);
-    // SAFETY: each came from a box, and no reader has it or can get it.
+    // SAFETY: each came from an `Arc`, and any reader that still has it has a share of its own.
     let unread: Vec<_> =
-        retired.iter().map(|version| unsafe { Box::from_raw(version.0) }).collect();
+        retired.iter().map(|version| unsafe { Arc::from_raw(version.0) }).collect();
     drop(unread);
 }

@@ -1,8 +1,9 @@
 //! The runtime's mutex. `docs/architecture.md` gives the order in which its instances are taken.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
+use super::KeptErrno;
 use super::fork::Gate;
 
 /// A mutex that is never held across a fork, and that an exception does not poison.
@@ -22,7 +23,19 @@ impl<T> Lock<T> {
     #[inline]
     pub fn lock(&self) -> Guard<'_, T> {
         let gate = Gate::enter();
-        Guard { value: self.0.lock().unwrap_or_else(PoisonError::into_inner), _gate: gate }
+        let value = match self.0.try_lock() {
+            Ok(value) => value,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => self.wait(),
+        };
+        Guard { value, _gate: gate }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wait(&self) -> MutexGuard<'_, T> {
+        let _errno = KeptErrno::new();
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

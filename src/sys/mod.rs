@@ -1,6 +1,7 @@
 //! What the runtime needs of the process: threads, locks, executable pages, errors.
 
 mod callback;
+mod errno;
 mod error;
 pub mod fence;
 pub mod fork;
@@ -11,14 +12,19 @@ pub mod names;
 mod once_box;
 mod stack;
 pub mod stripe;
+mod subject;
+mod syscall;
 mod thread;
 pub mod trampoline;
+pub mod tsan;
 
 pub use callback::CallbackCell;
+pub use errno::KeptErrno;
 pub(crate) use error::*;
 pub use lock::*;
 pub use once_box::OnceBox;
 pub use stack::readable_stack_above;
+pub use subject::Subject;
 pub use thread::Thread;
 
 use foldhash::fast::FixedState;

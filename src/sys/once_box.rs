@@ -10,11 +10,15 @@ pub struct OnceBox<T>(AtomicPtr<T>, PhantomData<Box<T>>);
 
 impl<T> Default for OnceBox<T> {
     fn default() -> Self {
-        OnceBox(AtomicPtr::default(), PhantomData)
+        OnceBox::new()
     }
 }
 
 impl<T> OnceBox<T> {
+    pub const fn new() -> Self {
+        OnceBox(AtomicPtr::new(ptr::null_mut()), PhantomData)
+    }
+
     #[inline(always)]
     pub fn get(&self) -> Option<&T> {
         // SAFETY: the word is null or a box, which only `take` removes.

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use std::ptr;
 
-use super::Thread;
+use super::{KeptErrno, Thread};
 
 /// The bytes that can safely be read from `address`, which is in a live stack frame, upwards.
 #[inline]
@@ -21,6 +21,7 @@ pub fn readable_stack_above(address: usize) -> usize {
 /// Where this thread's stack starts and ends.
 #[cold]
 fn own_stack() -> (usize, usize) {
+    let _errno = KeptErrno::new();
     let (mut attributes, mut start, mut size) = (MaybeUninit::uninit(), ptr::null_mut(), 0);
     // SAFETY: the attributes are used only if the first call filled them in.
     unsafe {

@@ -1,65 +1,86 @@
 //! Recursive spin locks, each shared by the addresses that hash to it. They are for sections of a
 //! few instructions that may call the program's code, which may take the same lock again.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use super::Thread;
-use super::fork::Gate;
+use super::fork::{self, Gate};
 use super::futex::spin_until;
+use super::{Thread, tsan};
 
-/// The thread that holds the lock, or zero. Each has a cache line to itself.
+/// Which of `COUNT` places, a power of two, an address belongs to. This is Fibonacci hashing, which
+/// spreads addresses that are evenly spaced.
+#[inline]
+pub fn index_of<const COUNT: usize>(address: usize) -> usize {
+    address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - COUNT.ilog2())
+}
+
+/// The thread that holds the lock, or null. Each has a cache line to itself.
 #[repr(align(64))]
-pub struct Stripe(AtomicUsize);
+pub struct Stripe(AtomicPtr<Thread>);
 
-/// `COUNT` is a power of two.
 pub struct Stripes<const COUNT: usize>([Stripe; COUNT]);
 
 impl<const COUNT: usize> Stripes<COUNT> {
     pub const fn new() -> Self {
-        Stripes([const { Stripe(AtomicUsize::new(0)) }; COUNT])
+        Stripes([const { Stripe(AtomicPtr::new(ptr::null_mut())) }; COUNT])
     }
 
-    /// Fibonacci hashing, which spreads addresses that are evenly spaced.
     #[inline]
     pub fn of<T>(&self, address: *const T) -> &Stripe {
-        let hash = address.addr().wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &self.0[hash >> (usize::BITS - COUNT.ilog2())]
+        &self.0[index_of::<COUNT>(address.addr())]
     }
 }
 
-pub struct StripeGuard {
+pub struct StripeGuard<G = Gate> {
     stripe: &'static Stripe,
     /// What to leave in the stripe: this thread again, if it already held it.
-    previous: usize,
-    _gate: Gate,
+    previous: *mut Thread,
+    _gate: G,
 }
 
 impl Stripe {
     #[inline]
     pub fn lock(&'static self) -> StripeGuard {
-        let thread = Thread::current().id();
-        let gate = Gate::enter();
-        let previous = match self.0.compare_exchange(0, thread, Acquire, Relaxed) {
+        self.lock_inside(Gate::enter())
+    }
+
+    /// For a section that a fork may cut short at any point, and so need not wait for. The child
+    /// takes the lock over.
+    #[inline]
+    pub fn lock_outside_gate(&'static self) -> StripeGuard<()> {
+        self.lock_inside(())
+    }
+
+    #[inline(always)]
+    fn lock_inside<G>(&'static self, gate: G) -> StripeGuard<G> {
+        let thread = ptr::from_ref(Thread::current()).cast_mut();
+        let previous = match self.0.compare_exchange(ptr::null_mut(), thread, AcqRel, Relaxed) {
             Err(holder) if holder != thread => self.wait(thread),
             Ok(previous) | Err(previous) => previous,
         };
+        tsan::acquire(self);
         StripeGuard { stripe: self, previous, _gate: gate }
     }
 
     #[cold]
-    fn wait(&self, thread: usize) -> usize {
+    fn wait(&self, thread: *mut Thread) -> *mut Thread {
+        fork::notice_child();
         spin_until(|| {
-            self.0.load(Relaxed) == 0
-                && self.0.compare_exchange(0, thread, Acquire, Relaxed).is_ok()
+            let holder = self.0.load(Acquire);
+            // SAFETY: the records of threads are never freed.
+            unsafe { holder.as_ref() }.is_none_or(Thread::was_lost_in_fork)
+                && self.0.compare_exchange(holder, thread, AcqRel, Relaxed).is_ok()
         });
-        0
+        ptr::null_mut()
     }
 }
 
-impl Drop for StripeGuard {
+impl<G> Drop for StripeGuard<G> {
     #[inline]
     fn drop(&mut self) {
+        tsan::release(self.stripe);
         self.stripe.0.store(self.previous, Release);
     }
 }

@@ -1,28 +1,30 @@
 //! What the runtime keeps for each thread.
 //!
 //! A thread gets a record when it first needs one, and gives it up as it exits. Records are reused
-//! but never freed, so the list of them can be walked without a lock.
+//! but never freed, so they can be walked without a lock. A walk passes over idle records 64 at a
+//! time, so a burst of threads does not slow it for good.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize, fence};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::{iter, ptr};
 
 use super::hazard::Slots;
+use super::{KeptErrno, OnceBox};
 use crate::{arch, seam};
 
 /// Aligned so that no two threads write to one cache line.
 #[repr(align(128))]
 #[derive(Default)]
 pub struct Thread {
-    next: AtomicPtr<Thread>,
-    is_taken: AtomicBool,
+    /// The record's shelf, and its bit in that shelf's masks.
+    place: Option<(&'static Shelf, u64)>,
     is_lost: AtomicBool,
     /// How many of the runtime's locks the thread holds or waits for.
     pub(super) lock_depth: AtomicU32,
-    pub(super) hazards: Slots,
+    pub(super) hazards: Slots<64>,
     pub(super) last_error: RefCell<Option<Cow<'static, CStr>>>,
     pub(super) stack: Cell<Option<(usize, usize)>>,
     pub locals: seam::ThreadLocals,
@@ -31,7 +33,49 @@ pub struct Thread {
 // SAFETY: other threads touch only the atomic fields.
 unsafe impl Sync for Thread {}
 
-static FIRST: AtomicPtr<Thread> = AtomicPtr::new(ptr::null_mut());
+/// Room for 64 records. Each mask has a bit for each.
+struct Shelf {
+    taken: AtomicU64,
+    /// The records of running threads, and those in which a suspended coroutine has a hazard slot.
+    active: AtomicU64,
+    records: [OnceBox<Thread>; 64],
+    next: OnceBox<Shelf>,
+}
+
+impl Shelf {
+    const fn new() -> Shelf {
+        Shelf {
+            taken: AtomicU64::new(0),
+            active: AtomicU64::new(0),
+            records: [const { OnceBox::new() }; 64],
+            next: OnceBox::new(),
+        }
+    }
+
+    /// Takes a record here, or on a later shelf.
+    fn take(mut self: &'static Shelf) -> &'static Thread {
+        let take_lowest = |taken: u64| Some(taken | taken.checked_add(1)?);
+        let index = loop {
+            match self.taken.fetch_update(Acquire, Relaxed, take_lowest) {
+                Ok(taken) => break taken.trailing_ones() as usize,
+                Err(_) => self = self.next.get_or_init(|| Box::new(Shelf::new())),
+            }
+        };
+        let place = Some((self, 1 << index));
+        let thread =
+            self.records[index].get_or_init(|| Box::new(Thread { place, ..Thread::default() }));
+        self.active.fetch_or(1 << index, SeqCst);
+        thread
+    }
+
+    fn active_records(&self) -> impl Iterator<Item = &Thread> {
+        let without_lowest = |mask: &u64| Some(mask & mask.wrapping_sub(1));
+        iter::successors(Some(self.active.load(Acquire)), without_lowest)
+            .map_while(|mask| self.records.get(mask.trailing_zeros() as usize)?.get())
+    }
+}
+
+static SHELVES: Shelf = Shelf::new();
 static TAKEN: AtomicUsize = AtomicUsize::new(0);
 static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
 
@@ -70,17 +114,16 @@ impl Thread {
         TAKEN.load(SeqCst)
     }
 
+    /// The records that may have a lock or a hazard pointer.
     pub(super) fn all() -> impl Iterator<Item = &'static Thread> {
-        // SAFETY: records are never freed.
-        let follow = |link: &AtomicPtr<Thread>| unsafe { link.load(Acquire).as_ref() };
-        iter::successors(follow(&FIRST), move |thread| follow(&thread.next))
+        iter::successors(Some(&SHELVES), |shelf| shelf.next.get()).flat_map(Shelf::active_records)
     }
 
     #[cold]
     #[inline(never)]
     fn adopt() -> &'static Thread {
-        let try_take = |thread: &&Thread| !thread.is_taken.swap(true, Acquire);
-        let thread = Thread::all().find(try_take).unwrap_or_else(Thread::append);
+        let _errno = KeptErrno::new();
+        let thread = SHELVES.take();
         TAKEN.fetch_add(1, SeqCst);
         // A heavy fence that did not count this thread is ordered before all that it does.
         fence(SeqCst);
@@ -91,14 +134,8 @@ impl Thread {
         thread
     }
 
-    fn append() -> &'static Thread {
-        let thread: &Thread = Box::leak(Box::default());
-        thread.is_taken.store(true, Relaxed);
-        let _ = FIRST.fetch_update(AcqRel, Acquire, |first| {
-            thread.next.store(first, Relaxed);
-            Some(ptr::from_ref(thread).cast_mut())
-        });
-        thread
+    fn place(&self) -> (&'static Shelf, u64) {
+        self.place.expect("every record is on a shelf")
     }
 
     extern "C" fn exit(_: *mut c_void) {
@@ -109,20 +146,25 @@ impl Thread {
         // SAFETY: null means that the thread has no record.
         unsafe { arch::set_thread_word(ptr::null()) };
         TAKEN.fetch_sub(1, SeqCst);
-        thread.is_taken.store(false, Release);
+        let (shelf, bit) = thread.place();
+        if thread.hazards.are_free() {
+            shelf.active.fetch_and(!bit, Release);
+        }
+        shelf.taken.fetch_and(!bit, Release);
     }
 
     /// In the child of a fork: the other threads are gone. Their records may be half written, so
-    /// they stay taken.
+    /// they stay taken, and what they announce is no longer looked at.
     ///
     /// # Safety
     /// `self` must be the record of the only thread in the process.
     pub(super) unsafe fn forget_others(&self) {
         for other in Thread::all().filter(|other| other.id() != self.id()) {
-            other.is_lost.store(true, Relaxed);
-            other.lock_depth.store(0, Relaxed);
-            // SAFETY: the thread that made those announcements does not exist in this process.
-            unsafe { other.hazards.abandon() };
+            let (shelf, bit) = other.place();
+            if shelf.taken.load(Relaxed) & bit != 0 {
+                other.is_lost.store(true, Relaxed);
+                shelf.active.fetch_and(!bit, Relaxed);
+            }
         }
         TAKEN.store(1, SeqCst);
     }

@@ -1,91 +1,135 @@
 //! Trampolines: IMPs made at run time, each of which jumps to a stub with one word of context.
 //!
-//! No page is ever writable and executable at once. A chunk is a region of identical code, written
-//! once and then sealed, followed by a region of data; a trampoline's data is a fixed distance from it.
+//! The first ones are part of the library's own code, so they serve a process that may make no
+//! more. Later ones come in chunks: a region of identical code, followed by a region of data. No
+//! page is ever writable and executable at once.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::ffi::{c_int, c_void};
+use std::io::Write;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::{io, mem, ptr, slice};
 
-use super::{Lock, Result, refuse};
+use super::syscall::Descriptor;
+use super::{KeptErrno, Lock, Result, refusal};
 use crate::abi::Imp;
 use crate::arch;
 
-/// A multiple of every page size in use.
-const REGION: usize = 64 * 1024;
-
-#[repr(C)]
+#[repr(C, align(16))]
 struct Data {
     context: AtomicPtr<()>,
     stub: AtomicUsize,
 }
 
+/// Of a trampoline's data, and of its code.
 const SIZE: usize = size_of::<Data>();
 
-struct Chunks {
-    starts: BTreeSet<usize>,
-    free: Vec<usize>,
+/// A multiple of every page size in use.
+const REGION: usize = 64 * 1024;
+
+const BUILT_IN_COUNT: usize = 2048;
+
+static BUILT_IN_DATA: [Data; BUILT_IN_COUNT] =
+    [const { Data { context: AtomicPtr::new(ptr::null_mut()), stub: AtomicUsize::new(0) } }; _];
+
+/// # Safety
+/// A trampoline may be called only once its data is filled in, and as its stub requires.
+#[unsafe(naked)]
+unsafe extern "C-unwind" fn built_in_code() {
+    arch::trampolines!(BUILT_IN_DATA, BUILT_IN_COUNT)
 }
 
-static CHUNKS: Lock<Chunks> = Lock::new(Chunks { starts: BTreeSet::new(), free: Vec::new() });
+/// The address of a trampoline's code, and its data.
+type Trampoline = (usize, &'static Data);
+
+struct Chunks {
+    /// The data of each chunk, by the address of its code.
+    all: BTreeMap<usize, &'static [Data]>,
+    free: Vec<Trampoline>,
+    /// The end of the newest chunk, which has never been used.
+    unused: (usize, &'static [Data]),
+}
+
+static CHUNKS: Lock<Chunks> =
+    Lock::new(Chunks { all: BTreeMap::new(), free: Vec::new(), unused: (0, &[]) });
 
 impl Chunks {
-    fn grow(&mut self) -> Result<usize> {
-        let (writable, sealed) =
-            (libc::PROT_READ | libc::PROT_WRITE, libc::PROT_READ | libc::PROT_EXEC);
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
-        // SAFETY: the mapping is new, and is used only if it succeeded.
-        let start = unsafe {
-            let chunk = libc::mmap(ptr::null_mut(), 2 * REGION, writable, flags, -1, 0);
-            if chunk == libc::MAP_FAILED {
-                refuse!("no memory for an IMP: {}", io::Error::last_os_error());
-            }
-            let code = slice::from_raw_parts_mut(chunk.cast(), REGION / SIZE);
-            code.fill(arch::trampoline_code(REGION as u32));
-            arch::publish_code(code);
-            if libc::mprotect(chunk, REGION, sealed) != 0 {
-                let error = io::Error::last_os_error();
-                libc::munmap(chunk, 2 * REGION);
-                refuse!("an IMP cannot be made executable: {error}");
-            }
-            chunk.expose_provenance()
-        };
-        self.starts.insert(start);
-        self.free.extend((start + SIZE..start + REGION).step_by(SIZE).rev());
-        Ok(start)
+    #[cold]
+    fn take_unused(&mut self) -> Result<Trampoline> {
+        if self.unused.1.is_empty() {
+            let _errno = KeptErrno::new();
+            self.unused = if self.all.is_empty() {
+                (built_in_code as Imp as usize, &BUILT_IN_DATA)
+            } else {
+                map_chunk().map_err(|error| refusal!("no memory for an IMP's code: {error}"))?
+            };
+            self.all.insert(self.unused.0, self.unused.1);
+        }
+        let (code, data) = self.unused;
+        self.unused = (code + SIZE, &data[1..]);
+        Ok((code, &data[0]))
     }
 
     /// The data of `imp`, if it is a trampoline in use that leads to one of `stubs`.
     fn find(&self, imp: Imp, stubs: &[Imp]) -> Option<&'static Data> {
-        let offset = imp as usize - self.starts.range(..=imp as usize).next_back()?;
-        if offset >= REGION || !offset.is_multiple_of(SIZE) {
-            return None;
-        }
-        // SAFETY: the address is in a chunk's code, at the start of a trampoline.
-        let data = unsafe { data(imp) };
+        let (start, data) = self.all.range(..=imp as usize).next_back()?;
+        let offset = Some(imp as usize - start).filter(|offset| offset.is_multiple_of(SIZE))?;
+        let data = data.get(offset / SIZE)?;
         stubs.iter().any(|&stub| stub as usize == data.stub.load(Acquire)).then_some(data)
     }
 }
 
+const EXECUTABLE: c_int = libc::PROT_READ | libc::PROT_EXEC;
+
+fn map_chunk() -> io::Result<(usize, &'static [Data])> {
+    let (writable, flags) =
+        (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: the mapping is new, is used only if it succeeded, and once returned is never unmapped.
+    // Zeros are valid data.
+    unsafe {
+        let chunk = mapped(libc::mmap(ptr::null_mut(), 2 * REGION, writable, flags, -1, 0))?;
+        let code = slice::from_raw_parts_mut(chunk.cast(), REGION / SIZE);
+        code.fill(arch::trampoline_code(REGION as u32));
+        arch::publish_code(code);
+        if libc::mprotect(chunk, REGION, EXECUTABLE) != 0 {
+            replace_with_file(chunk).inspect_err(|_| _ = libc::munmap(chunk, 2 * REGION))?;
+        }
+        let data = slice::from_raw_parts(chunk.byte_add(REGION).cast(), REGION / SIZE);
+        Ok((chunk.expose_provenance(), data))
+    }
+}
+
+/// A process that may not make its memory executable may still map code from a file.
+///
 /// # Safety
-/// `trampoline` must be the address of a trampoline in one of the chunks.
-unsafe fn data(trampoline: Imp) -> &'static Data {
-    // SAFETY: a trampoline's data follows it at this distance, and chunks are never unmapped.
-    unsafe { &*ptr::with_exposed_provenance(trampoline as usize + REGION) }
+/// `code` must be a region that nothing else uses.
+unsafe fn replace_with_file(code: *mut c_void) -> io::Result<()> {
+    // SAFETY: the region is the caller's, and the file is this function's own.
+    unsafe {
+        let mut file = Descriptor(libc::memfd_create(c"objrt".as_ptr(), libc::MFD_CLOEXEC));
+        if file.0 < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let flags = libc::MAP_PRIVATE | libc::MAP_FIXED;
+        let outcome = (file.write_all(slice::from_raw_parts(code.cast(), REGION)))
+            .and_then(|()| mapped(libc::mmap(code, REGION, EXECUTABLE, flags, file.0, 0)));
+        file.close();
+        outcome.map(drop)
+    }
+}
+
+fn mapped(address: *mut c_void) -> io::Result<*mut c_void> {
+    if address == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(address) }
 }
 
 pub fn allocate<T>(stub: Imp, context: *const T) -> Result<Imp> {
     let mut chunks = CHUNKS.lock();
-    let address = chunks.free.pop().map_or_else(|| chunks.grow(), Ok)?;
-    // SAFETY: the address is that of a trampoline's code.
-    let (trampoline, data) = unsafe {
-        let trampoline = mem::transmute::<usize, Imp>(address);
-        (trampoline, data(trampoline))
-    };
+    let (code, data) = chunks.free.pop().map_or_else(|| chunks.take_unused(), Ok)?;
     data.context.store(context.cast_mut().cast(), Release);
     data.stub.store(stub as usize, Release);
-    Ok(trampoline)
+    // SAFETY: the address is that of a trampoline's code.
+    Ok(unsafe { mem::transmute::<usize, Imp>(code) })
 }
 
 /// The context of `imp`, if it is a trampoline that leads to one of `stubs`.
@@ -101,6 +145,6 @@ pub fn free<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     let mut chunks = CHUNKS.lock();
     let data = chunks.find(imp, stubs)?;
     data.stub.store(freed as Imp as usize, Release);
-    chunks.free.push(imp as usize);
+    chunks.free.push((imp as usize, data));
     Some(data.context.swap(ptr::null_mut(), Acquire).cast())
 }

@@ -16,6 +16,29 @@ pub fn trampoline_code(distance: u32) -> [u8; 16] {
     std::array::from_fn(|index| instructions[index / 4].to_le_bytes()[index % 4])
 }
 
+/// The body of a function that is `$count` such trampolines, for the pairs of words in `$data`.
+macro_rules! trampolines {
+    ($data:path, $count:expr) => {
+        std::arch::naked_asm!(
+            ".p2align 4",
+            ".cfi_startproc",
+            ".set .Lpair, 0",
+            ".rept {count}",
+            "adrp x17, {data} + .Lpair",
+            "add x17, x17, :lo12:{data} + .Lpair",
+            "ldp x9, x17, [x17]",
+            "br x17",
+            ".set .Lpair, .Lpair + 16",
+            ".endr",
+            ".cfi_endproc",
+            data = sym $data,
+            count = const $count,
+        )
+    };
+}
+
+pub(crate) use trampolines;
+
 /// Makes newly written code visible to instruction fetch, on every core. None can have fetched
 /// from it before, since it is not executable yet.
 pub fn publish_code(code: &[[u8; 16]]) {

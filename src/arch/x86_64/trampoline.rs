@@ -13,6 +13,29 @@ pub fn trampoline_code(distance: u32) -> [u8; 16] {
     [0x4c, 0x8b, 0x1d, a, b, c, d, 0xff, 0x25, e, f, g, h, 0xcc, 0xcc, 0xcc]
 }
 
+/// The body of a function that is `$count` such trampolines, for the pairs of words in `$data`.
+macro_rules! trampolines {
+    ($data:path, $count:expr) => {
+        std::arch::naked_asm!(
+            ".p2align 4",
+            ".cfi_startproc",
+            ".set .Lpair, 0",
+            ".rept {count}",
+            "movq {data} + .Lpair(%rip), %r11",
+            "jmp *{data} + .Lpair + 8(%rip)",
+            ".fill 3, 1, 0xcc",
+            ".set .Lpair, .Lpair + 16",
+            ".endr",
+            ".cfi_endproc",
+            data = sym $data,
+            count = const $count,
+            options(att_syntax),
+        )
+    };
+}
+
+pub(crate) use trampolines;
+
 /// Makes newly written code visible to instruction fetch, which this CPU does by itself.
 pub fn publish_code(_code: &[[u8; 16]]) {}
 

@@ -4,6 +4,7 @@ use super::variables::{__objc_msg_forward, __objc_msg_forward2};
 use crate::abi::{Imp, Object, Sel};
 use crate::foundation::Forwarding;
 use crate::loader::gcc::classes::is_stand_in;
+use crate::sys::KeptErrno;
 
 pub struct Hooks;
 
@@ -16,6 +17,7 @@ impl Forwarding for Hooks {
         if with_receiver.is_none() && without.is_none() || is_ours() {
             return None;
         }
+        let _errno = KeptErrno::new();
         // SAFETY: the program set each variable to a function of its type.
         unsafe {
             with_receiver

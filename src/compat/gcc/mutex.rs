@@ -3,53 +3,45 @@
 
 use std::ffi::c_int;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI32, AtomicUsize};
-use std::sync::{self, Condvar, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicI32, AtomicU32, AtomicUsize};
 
 use super::thread;
-use crate::sys::{Result, refuse};
+use crate::sys::futex::{self, RawLock};
+use crate::sys::{Result, refuse, tsan};
 
 /// Programs read the first two fields, which GCC's header declares.
 #[repr(C)]
 #[derive(Default)]
 pub struct Mutex {
-    /// Changes only under `state`.
     owner: AtomicUsize,
     depth: AtomicI32,
-    state: sync::Mutex<()>,
-    vacated: Condvar,
+    lock: RawLock,
 }
 
 impl Mutex {
-    fn state(&self) -> MutexGuard<'_, ()> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn is_ours(&self) -> bool {
         self.owner.load(Relaxed) == thread::id()
     }
 
-    fn is_taken(&self) -> bool {
-        self.owner.load(Relaxed) != 0 && !self.is_ours()
-    }
-
-    fn take(&self, _: MutexGuard<()>) -> c_int {
+    fn take(&self) -> c_int {
+        tsan::acquire(self);
         self.owner.store(thread::id(), Relaxed);
         self.depth.fetch_add(1, Relaxed) + 1
     }
 
     /// Gives the new depth, as do the two below.
     pub(crate) fn lock(&self) -> c_int {
-        let state = self.vacated.wait_while(self.state(), |()| self.is_taken());
-        self.take(state.unwrap_or_else(PoisonError::into_inner))
+        if !self.is_ours() {
+            self.lock.lock();
+        }
+        self.take()
     }
 
     pub(crate) fn try_lock(&self) -> Result<c_int> {
-        let state = self.state();
-        if self.is_taken() {
+        if !self.is_ours() && !self.lock.try_lock() {
             refuse!("another thread holds the mutex");
         }
-        Ok(self.take(state))
+        Ok(self.take())
     }
 
     pub(crate) fn unlock(&self) -> Result<c_int> {
@@ -58,9 +50,9 @@ impl Mutex {
         }
         let depth = self.depth.fetch_sub(1, Relaxed) - 1;
         if depth == 0 {
-            let _state = self.state();
             self.owner.store(0, Relaxed);
-            self.vacated.notify_one();
+            tsan::release(self);
+            self.lock.unlock();
         }
         Ok(depth)
     }
@@ -68,34 +60,29 @@ impl Mutex {
 
 #[derive(Default)]
 pub struct Condition {
-    /// Held from before the mutex is released until the wait has begun, so no signal is lost.
-    waiting: sync::Mutex<()>,
-    signalled: Condvar,
+    /// Read before the mutex is released, so no later signal is lost.
+    signals: AtomicU32,
 }
 
 impl Condition {
-    fn waiting(&self) -> MutexGuard<'_, ()> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn wait(&self, mutex: &Mutex) -> Result<()> {
         if !mutex.is_ours() || mutex.depth.load(Relaxed) != 1 {
             refuse!("to wait on a condition, this thread must hold the mutex exactly once");
         }
-        let waiting = self.waiting();
+        let signals = self.signals.load(Relaxed);
         mutex.unlock()?;
-        drop(self.signalled.wait(waiting));
+        futex::wait(&self.signals, signals);
         mutex.lock();
         Ok(())
     }
 
     pub(crate) fn signal(&self) {
-        let _waiting = self.waiting();
-        self.signalled.notify_one();
+        self.signals.fetch_add(1, Relaxed);
+        atomic_wait::wake_one(&self.signals);
     }
 
     pub(crate) fn broadcast(&self) {
-        let _waiting = self.waiting();
-        self.signalled.notify_all();
+        self.signals.fetch_add(1, Relaxed);
+        atomic_wait::wake_all(&self.signals);
     }
 }

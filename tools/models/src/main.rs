@@ -20,7 +20,7 @@ mod models;
 mod selector;
 mod sys;
 
-use sys::{wait, wake_all};
+use sys::{wait, wake_all, wake_all as wake_one};
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

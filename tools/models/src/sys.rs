@@ -6,12 +6,15 @@ pub mod futex;
 pub mod hazard;
 #[path = "../../../src/sys/lock.rs"]
 mod lock;
+#[path = "../../../src/sys/subject.rs"]
+mod subject;
 
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 pub use lock::Lock;
 use loom::sync::{Condvar, Mutex};
+use subject::Subject;
 
 type Hasher = BuildHasherDefault<DefaultHasher>;
 pub type Map<K, V> = std::collections::HashMap<K, V, Hasher>;
@@ -24,6 +27,23 @@ mod fence {
         std::sync::atomic::fence(super::SeqCst);
     }
     pub use light as heavy;
+}
+
+pub struct KeptErrno;
+
+impl KeptErrno {
+    pub fn new() -> KeptErrno {
+        KeptErrno
+    }
+}
+
+mod syscall {
+    pub use std::thread::sleep;
+}
+
+pub mod tsan {
+    pub fn acquire<T>(_: &T) {}
+    pub use acquire as release;
 }
 
 /// The real gate has a fence, which would hide a missing ordering in the code inside it.
@@ -39,7 +59,8 @@ pub mod fork {
 
 #[derive(Default)]
 pub struct Thread {
-    hazards: hazard::Slots,
+    /// One for a lasting read, and one for a brief one.
+    hazards: hazard::Slots<2>,
 }
 
 #[derive(Default)]

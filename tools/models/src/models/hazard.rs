@@ -1,6 +1,7 @@
 //! Readers of a published value, such as a chain of hooks, against its removal.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -45,6 +46,33 @@ pub fn one_reader() {
 
 pub fn two_readers() {
     publish_and_remove(2);
+}
+
+/// A reader with no slot to spare counts a reference. Loom does not see that count, so the drop is
+/// recorded where it does not check the ordering.
+pub fn counting_reader() {
+    struct Counted(Arc<()>);
+    static OUTER: Published<u8> = Published::new();
+    static INNER: Published<Counted> = Published::new();
+    let life = Arc::new(());
+    assert!(OUTER.replace(Some(0)).is_none());
+    assert!(INNER.replace(Some(Counted(Arc::clone(&life)))).is_none());
+    let witness = Arc::downgrade(&life);
+    drop(life);
+    let is_alive = move || witness.strong_count() == 1;
+    let is_still_alive = is_alive.clone();
+    let reader = spawn(move || {
+        let _outer = OUTER.hold();
+        assert!(INNER.try_hold().is_none());
+        if let Some(_inner) = INNER.hold() {
+            std::thread::yield_now();
+            assert!(is_still_alive(), "dropped while held");
+        }
+    });
+    hazard::reclaim(Vec::from_iter(INNER.replace(None)));
+    reader();
+    assert!(!is_alive());
+    hazard::reclaim(Vec::from_iter(OUTER.replace(None)));
 }
 
 /// As a class is taken out of the table of names, and then freed.

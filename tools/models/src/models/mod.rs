@@ -21,6 +21,7 @@ pub const ALL: &[(&str, fn())] = named![
     cache::invalidating,
     hazard::one_reader,
     hazard::two_readers,
+    hazard::counting_reader,
     hazard::waiting_for_readers,
     initialize::racing,
     initialize::subclass_inside_superclass,

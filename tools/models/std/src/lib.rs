@@ -22,7 +22,7 @@ pub mod hint {
 
 pub mod sync {
     pub use crate::mutex::{Mutex, MutexGuard};
-    pub use std::sync::PoisonError;
+    pub use std::sync::{Arc, PoisonError, TryLockError};
 
     pub mod atomic {
         pub use crate::atomic::*;

@@ -4,7 +4,7 @@ use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 use std::rc::Rc;
-use std::sync::LockResult;
+use std::sync::{LockResult, TryLockResult};
 
 use crate::execution;
 
@@ -23,6 +23,11 @@ pub struct MutexGuard<'a, T> {
 impl<T> Mutex<T> {
     pub const fn new(value: T) -> Self {
         Mutex(UnsafeCell::new(value), 0)
+    }
+
+    /// Waits, as every caller does after a failure.
+    pub fn try_lock(&self) -> TryLockResult<MutexGuard<'_, T>> {
+        Ok(self.lock()?)
     }
 
     pub fn lock(&self) -> LockResult<MutexGuard<'_, T>> {
