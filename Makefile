@@ -45,20 +45,25 @@ $(LIB)/libobjrt.a: $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.txt $(BUILD)/profile
 	@$(OBJCOPY) -R .llvmbc -R .llvmcmd $(BUILD)/objrt.o
 	@$(NM) -u $(BUILD)/objrt.o | awk '{ print $$2 }' > $(BUILD)/imports.txt
 	@$(OBJCOPY) --strip-unneeded-symbols=$(BUILD)/imports.txt \
-	    --keep-global-symbols=$(BUILD)/exports.txt $(BUILD)/objrt.o
+	    $$(sed 's/^/--keep-global-symbol=/' $(BUILD)/exports.txt) $(BUILD)/objrt.o
 	@$(AR) rcsD $@ $(BUILD)/objrt.o && rm $(BUILD)/objrt.o
 
 $(BUILD)/exports.map: $(wildcard exports/*.txt)
 	@mkdir -p $(@D)
 	@{ echo '{ global:'; sed 's/.*/"&";/' $^; echo 'local: *; };'; } > $@
 
-# Calls within the library bind to itself; data does not, since programs assign to some of it.
+# Calls within the library bind to itself; data does not, since programs assign to some of it. Nor
+# do the forwarding IMPs: programs compare with them, and one that is not PIE gives them addresses.
+$(BUILD)/preemptible.list: $(LIB)/libobjrt.a
+	@$(NM) -g --defined-only $< | awk 'BEGIN { print "{" } END { print "};" } \
+	    NF == 3 && ($$2 != "T" || $$3 ~ /^_objc_msgForward/) { print "\"" $$3 "\";" }' > $@
+
 # It cannot be unloaded, since classes, threads and fork handlers point into it.
-$(LIB)/$(SONAME): $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.map $(BUILD)/profile
+$(LIB)/$(SONAME): $(CARGO_OUT)/libobjrt.a $(BUILD)/exports.map $(BUILD)/preemptible.list
 	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,-soname,$(SONAME),--version-script=$(BUILD)/exports.map \
-	    -Wl,--no-undefined,--no-undefined-version,--gc-sections,--as-needed,-O1,-Bsymbolic-functions \
-	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
+	    -Wl,--no-undefined,--no-undefined-version,--gc-sections,--as-needed,-O1 \
+	    -Wl,--dynamic-list=$(BUILD)/preemptible.list,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
 	    $$(sed 's/^/-Wl,-u,/' exports/*.txt) $< $(SYSTEM_LIBS)
 
 $(LIB)/libobjrt.so: $(LIB)/$(SONAME)

@@ -5,11 +5,13 @@ use std::sync::Once;
 use crate::compat;
 use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
+use crate::exception::unwinder;
 use crate::hook::SpareInfos;
 use crate::loader::clang::LoadQueue;
 use crate::loader::image;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
+use crate::model::registry::SoughtNames;
 use crate::sys::{self, Thread};
 use crate::{arch, root, selector};
 
@@ -27,10 +29,12 @@ pub extern "C" fn start() {
                 sys::fatal(format_args!("internal error: {panic}"))
             }));
         }
+        compat::conflicts::check_link_order();
         arch::detect_features();
         sys::fence::detect_barrier();
         Thread::watch_exits();
         sys::fork::watch_forks(!image::is_in_c_library(libc::malloc as _));
+        unwinder::prime_ours();
         selector::known::register();
         root::install();
     });
@@ -42,6 +46,7 @@ pub struct ThreadLocals {
     pub pools: Pools,
     pub monitors: HeldMonitors,
     pub resolving: Resolving,
+    pub sought_names: SoughtNames,
     pub infos: SpareInfos,
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
@@ -53,6 +58,7 @@ impl ThreadLocals {
         self.pools.drain(0);
         self.infos.clear();
         self.handlers.clear();
+        self.sought_names.clear();
         self.monitors.leave_all();
     }
 }

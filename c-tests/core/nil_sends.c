@@ -28,7 +28,6 @@ int main(void) {
     Class cls = objc_getClass("NSObject");
     id object = class_createInstance(cls, 0);
     SEL sel = sel_registerName("hash");
-    Method method = class_getInstanceMethod(cls, sel);
     struct { IMP send, send_stret; void *first, *second; } cases[] = {
         {objc_msgSend, objc_msgSend_stret, nil, sel},
         {objc_msgSend, objc_msgSend_stret, nil, NULL},
@@ -37,7 +36,7 @@ int main(void) {
         {objc_msgSendSuper, objc_msgSendSuper_stret, &(struct objc_super){nil, cls}, sel},
         {objc_msgSendSuper, objc_msgSendSuper_stret, &(struct objc_super){object, Nil}, sel},
         {objc_msgSendSuper, objc_msgSendSuper_stret, &(struct objc_super){object, cls}, NULL},
-        {method_invoke, method_invoke_stret, nil, method},
+        {method_invoke, method_invoke_stret, nil, NULL},
         {method_invoke, method_invoke_stret, object, NULL},
         {_objc_msgForward, _objc_msgForward_stret, nil, sel},
         {_objc_msgForward, _objc_msgForward_stret, object, NULL},

@@ -34,9 +34,12 @@ int main(void) {
 
         Method method = class_getInstanceMethod(base, add_sel);
         CHECK_EQUAL(((long (*)(id, Method, long))method_invoke)(object, method, 9), 10);
+        CHECK_EQUAL(((long (*)(id, Method, long))method_invoke)(nil, method, 9), 10);
         method = class_getInstanceMethod(base, big_sel);
         got = ((Big(*)(id, Method, long))method_invoke_stret)(object, method, 6);
         CHECK(got.a == 6 && got.b == (long)object && got.d == 4);
+        got = ((Big(*)(id, Method, long))method_invoke_stret)(nil, method, 7);
+        CHECK(got.a == 7 && got.b == 0 && got.d == 4);
 
         long double (*fpret)(id, SEL, long double) = (void *)objc_msgSend_fpret;
         CHECK(fpret(object, sel_getUid("quarter:"), 3) == 0.75L);

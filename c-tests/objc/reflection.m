@@ -36,6 +36,12 @@
 - (void)inherited {}
 @end
 
+@interface Outline : NSObject <Base>
+@end
+@implementation Outline
+- (void)inherited {}
+@end
+
 @implementation NSObject (Everyone)
 - (int)shared { return 5; }
 @end
@@ -77,4 +83,16 @@ int main(void) {
     CHECK(protocol_getProperty(@protocol(Shape), "sides", YES, YES));
     CHECK(protocol_getProperty(@protocol(Shape), "made", YES, NO));
     CHECK(protocol_getProperty(@protocol(Shape), "colour", NO, YES));
+    CHECK(protocol_getProperty(@protocol(Shape), "colour", YES, YES));
+    CHECK(!protocol_getProperty(@protocol(Shape), "sides", NO, YES));
+    unsigned count;
+    free(protocol_copyPropertyList(@protocol(Shape), &count));
+    CHECK_EQUAL(count, 2);
+    CHECK_TEXT(property_getAttributes(protocol_getProperty(@protocol(NSObject), "hash", YES, YES)),
+               "TQ,R");
+
+    // A metaclass has the protocols of the @interface, and not those of a category.
+    CHECK(class_conformsToProtocol(objc_getMetaClass("Outline"), @protocol(Base)));
+    CHECK(class_conformsToProtocol(objc_getMetaClass("NSProxy"), @protocol(NSObject)));
+    CHECK(!class_conformsToProtocol(object_getClass(cls), @protocol(Base)));
 }

@@ -30,3 +30,10 @@ gcc_loading() {
 }
 check "gcc modules, the root first" gcc_loading "main root child category" "root child category"
 check "gcc modules, the root last" gcc_loading "child category main root" "root category child"
+
+defined_twice() {
+    "${gobjc[@]}" -shared -fPIC "$1" -o "$out/twin.so" &&
+        "${gobjc[@]}" "$1" -o "$out/twice" -lobjc -ldl &&
+        on_both "$out/twice" "$out/twin.so" 2>"$out/stderr" && ! grep . "$out/stderr"
+}
+check c-tests/gcc/defined_twice.m defined_twice c-tests/gcc/defined_twice.m

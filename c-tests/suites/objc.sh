@@ -49,12 +49,12 @@ in_each_test() {
     done
 }
 check "objc: not position-independent" \
-    in_each_test "strings hooks manual-own-classes" -fno-pic -no-pie
+    in_each_test "strings hooks isa-ivar manual-own-classes" -fno-pic -no-pie
 check "objc: calls without a PLT" in_each_test arc-return-handshake -fobjc-arc -fno-plt
 check "objc: legacy dispatch" \
     in_each_test "sends forwarding hooks" -Xclang -fobjc-dispatch-method=legacy
 statically() {
-    objc_libs="$BUILD/lib/libobjrt.a -ldl -lm" in_each_test "hooks manual-own-classes"
+    objc_libs="$BUILD/lib/libobjrt.a -ldl -lm" in_each_test "hooks isa-ivar manual-own-classes"
 }
 check "objc: static library" statically
 
@@ -101,3 +101,9 @@ bad_images_are_reported() {
         grep 'class Orphan is used, but its superclass Future is not loaded' "$out/report"
 }
 check "objc: an unknown ABI version and a missing superclass" bad_images_are_reported
+
+encodings_match_headers() {
+    awk -f c-tests/objc/encodings/as_protocols.awk include/objc/NSObject{,+Aspects}.h \
+        >"$out/declared.h" && run_objc c-tests/objc/encodings/built_in.m 2.2 -Ic-tests/objc -I"$out"
+}
+check "objc: built-in methods have the encodings of their declarations" encodings_match_headers

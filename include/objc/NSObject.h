@@ -1,10 +1,12 @@
 // The built-in classes, for Objective-C. C and C++ get only the C types.
+//
+// A project that has its own copy of the Aspects library defines OBJRT_NO_ASPECTS, and this header
+// then leaves that library's names alone.
 
 #ifndef OBJC_NSOBJECT_H
 #define OBJC_NSOBJECT_H
 
 #include <limits.h>
-#include <objc/aspects.h>
 #include <objc/runtime.h>
 
 typedef long NSInteger;
@@ -36,16 +38,24 @@ typedef struct {
 #define OBJC_INSTANCETYPE id
 #endif
 
+// GCC's ABI fixes the offsets of a subclass's ivars as it is compiled, so they must leave room for
+// the state of a built-in class.
+#ifdef OBJRT_GCC_ABI
+#define OBJRT_STATE(words) { @private void *_state[words]; }
+#else
+#define OBJRT_STATE(words)
+#endif
+
 @class NSError, NSInvocation, NSMethodSignature, NSString;
 
 @protocol NSObject
 - (OBJC_INSTANCETYPE)self;
 - (Class)class;
-- (Class)superclass;
-- (NSUInteger)hash;
+@property(readonly) Class superclass;
+@property(readonly) NSUInteger hash;
 - (BOOL)isEqual:(id)object;
 - (BOOL)isProxy;
-- (NSString *)description;
+@property(readonly, copy) NSString *description;
 
 - (BOOL)isKindOfClass:(Class)cls;
 - (BOOL)isMemberOfClass:(Class)cls;
@@ -62,7 +72,7 @@ typedef struct {
 - (NSUInteger)retainCount OBJC_ARC_UNAVAILABLE;
 - (NSZone *)zone OBJC_ARC_UNAVAILABLE;
 @optional
-- (NSString *)debugDescription;
+@property(readonly, copy) NSString *debugDescription;
 @end
 
 @protocol NSCopying
@@ -136,11 +146,18 @@ OBJC_ROOT_CLASS
 - (BOOL)isEqualToString:(NSString *)other;
 @end
 
+// For GCC's ABI, compile with -fconstant-string-class=NSConstantString.
 @interface NSConstantString : NSString
+#ifdef OBJRT_GCC_ABI
+{
+    const char *_text;
+    unsigned _length;
+}
+#endif
 @end
 
 // Why a hook was refused. The code is one of the AspectError constants.
-@interface NSError : NSObject
+@interface NSError : NSObject OBJRT_STATE(7)
 - (NSString *)domain;
 - (NSInteger)code;
 - (NSString *)localizedDescription;
@@ -153,7 +170,7 @@ OBJC_ROOT_CLASS
 #define NSInvalidArgumentException @"NSInvalidArgumentException"
 #define NSRangeException @"NSRangeException"
 
-@interface NSException : NSObject
+@interface NSException : NSObject OBJRT_STATE(7)
 + (NSException *)exceptionWithName:(NSString *)name reason:(NSString *)reason userInfo:(id)userInfo;
 - (OBJC_INSTANCETYPE)initWithName:(NSString *)name reason:(NSString *)reason userInfo:(id)userInfo;
 - (NSString *)name;
@@ -162,7 +179,7 @@ OBJC_ROOT_CLASS
 - (void)raise;
 @end
 
-@interface NSMethodSignature : NSObject
+@interface NSMethodSignature : NSObject OBJRT_STATE(3)
 + (NSMethodSignature *)signatureWithObjCTypes:(const char *)types;
 // How many arguments there are, counting self and _cmd.
 - (NSUInteger)numberOfArguments;
@@ -173,7 +190,7 @@ OBJC_ROOT_CLASS
 - (BOOL)isOneway;
 @end
 
-@interface NSInvocation : NSObject
+@interface NSInvocation : NSObject OBJRT_STATE(127)
 + (NSInvocation *)invocationWithMethodSignature:(NSMethodSignature *)signature;
 - (NSMethodSignature *)methodSignature;
 - (id)target;
@@ -193,14 +210,53 @@ OBJC_ROOT_CLASS
 @end
 
 OBJC_ARC_UNAVAILABLE
-@interface NSAutoreleasePool : NSObject
+@interface NSAutoreleasePool : NSObject OBJRT_STATE(3)
 + (void)addObject:(id)object;
 - (void)addObject:(id)object;
 - (void)drain;
 @end
 
+#ifdef OBJRT_GCC_ABI
+// Such code links only if it finds a symbol for each class that it names. The library cannot have
+// them: a linker would then see no need for a Foundation that came after it. So this drops the
+// demand, and tells the runtime that a class which the image does not define is the built-in one.
+#ifdef __clang__
+// Clang makes no reference to a class whose reference is defined already.
+#define OBJRT_BUILT_IN(name)                                             \
+    extern void *objrt_##name __asm__("__objc_class_ref_" #name);        \
+    __attribute__((weak, visibility("hidden"))) void *objrt_##name = NULL
+#else
+#define OBJRT_BUILT_IN(name) __asm__(".weak __objc_class_name_" #name)
+#endif
+OBJRT_BUILT_IN(NSAutoreleasePool);
+OBJRT_BUILT_IN(NSConstantString);
+OBJRT_BUILT_IN(NSError);
+OBJRT_BUILT_IN(NSException);
+OBJRT_BUILT_IN(NSInvocation);
+OBJRT_BUILT_IN(NSMethodSignature);
+OBJRT_BUILT_IN(NSObject);
+OBJRT_BUILT_IN(NSProxy);
+OBJRT_BUILT_IN(NSString);
+
+OBJC_BEGIN_DECLARATIONS
+static void objrt_use_built_in_classes(void (*function_in_image)(void))
+    __attribute__((weakref("__objrt_use_built_in_classes")));
+
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
+#endif
+__attribute__((constructor(100))) static void objrt_bind_this_image(void) {
+    if (&objrt_use_built_in_classes) objrt_use_built_in_classes(objrt_bind_this_image);
+}
+#pragma GCC diagnostic pop
+OBJC_END_DECLARATIONS
 #endif
 
+#endif
+
+#ifndef OBJRT_NO_ASPECTS
 #include <objc/NSObject+Aspects.h>
+#endif
 
 #endif

@@ -34,7 +34,8 @@ void objc_msgSendSuper(void);
 // `objc_msgSendSuper` for a result that is returned in memory.
 void objc_msgSendSuper_stret(void);
 
-// Calls a method's own IMP, with no look-up and no hooks. Cast it to `R (*)(id, Method, ...)`.
+// Calls a method's own IMP, even for nil, with no look-up and no hooks. Cast it to
+// `R (*)(id, Method, ...)`.
 void method_invoke(void);
 
 // `method_invoke` for a result that is returned in memory.

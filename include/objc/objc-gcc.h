@@ -49,7 +49,8 @@ typedef void *objc_thread_t;
 // Called in the first thread that `objc_thread_detach` starts, before its message.
 typedef void (*objc_thread_callback)(void);
 
-// Registers an object file, whose constructor calls this. Another version of the ABI aborts.
+// Registers an object file, whose constructor calls this. A second call does nothing, and another
+// version of the ABI aborts.
 void __objc_exec_class(void *module);
 
 // What a class's name compiles to. Like `objc_getRequiredClass`, it aborts if there is none.

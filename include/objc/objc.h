@@ -95,4 +95,8 @@ void *object_getIndexedIvars(id obj);
 
 OBJC_END_DECLARATIONS
 
+#ifdef __OBJC__
+#include <objc/objrt-constructor.h>
+#endif
+
 #endif

@@ -107,7 +107,7 @@ typedef struct objc_property_attribute_t {
 } objc_property_attribute_t;
 
 // Asked for a class that is not registered. It stores one and returns YES, or calls the hook that
-// it replaced.
+// it replaced. If it looks the same name up, it is not asked again.
 typedef BOOL (*objc_hook_getClass)(const char *name, Class *outClass);
 
 // Attaches a value to an object or a class until it dies. A nil value removes the key.
@@ -474,8 +474,8 @@ objc_property_t protocol_getProperty(Protocol *proto,
                                      BOOL isRequiredProperty,
                                      BOOL isInstanceProperty);
 
-// The protocol's own required instance properties, in a list that ends in NULL; NULL if there are
-// none. Release it with `free`.
+// The protocol's own required instance properties, and those that were compiled as `@optional`, in
+// a list that ends in NULL; NULL if there are none. Release it with `free`.
 objc_property_t *protocol_copyPropertyList(Protocol *proto, unsigned int *outCount);
 
 // The protocol's own properties of one kind, in a list that ends in NULL; NULL if there are none.

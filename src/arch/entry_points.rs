@@ -47,7 +47,8 @@ pub unsafe extern "C-unwind" fn objc_msgSendSuper_stret() {
     arch::send_super!(Memory)
 }
 
-/// Calls a method's own IMP, with no look-up and no hooks. Cast it to `R (*)(id, Method, ...)`.
+/// Calls a method's own IMP, even for nil, with no look-up and no hooks. Cast it to
+/// `R (*)(id, Method, ...)`.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_invoke() {

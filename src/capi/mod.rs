@@ -11,6 +11,7 @@ mod accessors;
 mod arc;
 mod aspects;
 mod blocks;
+mod constructors;
 mod convert;
 mod encoding;
 mod exception;

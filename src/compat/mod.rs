@@ -3,15 +3,18 @@
 //! To add a Foundation, make a folder that fills in a [`Foundation`] and registers it when it sees
 //! its classes, and name that folder in [`class_loaded`].
 
+pub mod conflicts;
 pub mod gcc;
 mod gcc_base;
 pub mod lookup;
 mod values;
 
 use std::cell::Cell;
+use std::ptr;
 
 use crate::abi::Class;
 use crate::foundation::Foundation;
+use crate::loader::clang::{self, Sections};
 
 /// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
 pub static NO_FOUNDATION: Foundation = Foundation {
@@ -20,6 +23,12 @@ pub static NO_FOUNDATION: Foundation = Foundation {
     lifetimes: None,
     pools: None,
 };
+
+/// Loads an image that clang compiled for gnustep-2.x.
+pub fn load_image(sections: &'static Sections) {
+    conflicts::check_gnustep_image(ptr::from_ref(sections).cast());
+    clang::load_image(sections, class_loaded);
+}
 
 /// Shows a newly loaded class to each Foundation's folder.
 pub fn class_loaded(class: Class) {

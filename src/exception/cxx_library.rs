@@ -6,9 +6,15 @@ use std::ffi::{c_int, c_uint, c_void};
 use std::mem::{self, MaybeUninit};
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::type_info::TypeInfo;
-use super::unwinder::{Exception, Personality};
+use super::type_info::{THROWN_OBJECT, TypeInfo};
+use super::unwinder::{
+    Actions, Exception, HANDLER_FOUND, Header, INSTALL_CONTEXT, Personality, Reason,
+};
+use crate::abi::Id;
+use crate::arch;
 use crate::sys::fork::Gate;
 
 /// `__cxa_eh_globals`, of which each thread has its own.
@@ -20,6 +26,8 @@ pub(super) struct Globals {
 }
 
 type Destructor = unsafe extern "C-unwind" fn(*mut c_void);
+type Throw =
+    unsafe extern "C-unwind" fn(NonNull<c_void>, &'static TypeInfo, Option<Destructor>) -> !;
 
 macro_rules! library {
     ($($field:ident = $symbol:literal: $type:ty,)+) => {
@@ -49,6 +57,7 @@ library! {
     allocate = "__cxa_allocate_exception": extern "C" fn(usize) -> NonNull<c_void>,
     initialize = "__cxa_init_primary_exception":
         unsafe extern "C" fn(NonNull<c_void>, &'static TypeInfo, Destructor) -> *mut c_int,
+    throw = "__cxa_throw": Throw,
     begin_catch = "__cxa_begin_catch": unsafe extern "C" fn(Exception) -> *mut c_void,
     end_catch = "__cxa_end_catch": unsafe extern "C-unwind" fn(),
     rethrow = "__cxa_rethrow": unsafe extern "C-unwind" fn() -> !,
@@ -105,12 +114,52 @@ impl CxxLibrary {
 
     /// The library that the code at an address uses.
     pub fn near(code: usize) -> Option<CxxLibrary> {
-        CxxLibrary::known().or_else(|| {
+        let library = CxxLibrary::known().or_else(|| {
             let found = look_up_near(code)?;
             let _gate = Gate::enter();
             Some(*OPENED.get_or_init(|| found))
-        })
+        })?;
+        library.prime_unwinder();
+        Some(library)
     }
+
+    /// A static library may call a static unwinder, whose symbols are hidden. The only way to prime
+    /// that copy is to have the library throw.
+    pub(super) fn prime_unwinder(self) {
+        static IS_PRIMED: AtomicBool = AtomicBool::new(false);
+        if IS_PRIMED.load(Acquire) {
+            return;
+        }
+        let value = (self.allocate)(size_of::<Id>());
+        // SAFETY: the value directly follows its header, and nothing reads it or need destroy it.
+        // The exception is caught at once, and is ended as an empty C++ handler would end it.
+        unsafe {
+            throw_and_catch(value, &THROWN_OBJECT, None, self.throw);
+            (self.begin_catch)(Exception::new(value.cast::<Header>().sub(1)));
+            (self.end_catch)();
+        }
+        IS_PRIMED.store(true, Release);
+    }
+}
+
+/// Calls `throw` with the other arguments, and returns when the exception reaches this frame.
+///
+/// # Safety
+/// The arguments must suit `__cxa_throw`, and the caller must end the exception.
+#[unsafe(naked)]
+unsafe extern "C" fn throw_and_catch(
+    value: NonNull<c_void>,
+    value_type: &'static TypeInfo,
+    destructor: Option<Destructor>,
+    throw: Throw,
+) {
+    arch::call_with_personality!(resume_after_call)
+}
+
+/// A personality routine that catches everything. It names no landing pad, so the frame goes on as
+/// if its call had returned.
+extern "C" fn resume_after_call(_version: c_int, actions: Actions) -> Reason {
+    if actions.contains(Actions::SEARCH) { HANDLER_FOUND } else { INSTALL_CONTEXT }
 }
 
 /// Whether the routine at this address is the personality routine of C++.

@@ -1,6 +1,6 @@
 //! Sends an exception up the stack, and ends the process if nothing catches it.
 
-use super::cxx_library::is_cxx_personality;
+use super::cxx_library::{CxxLibrary, is_cxx_personality};
 use super::thrown::{Thrown, object_of};
 use super::unwinder::{Exception, Reason};
 use super::{cxx, report};
@@ -17,6 +17,9 @@ pub(super) unsafe fn propagate(
 ) -> ! {
     if let Some(thrown) = Thrown::of(&exception) {
         thrown.has_objc_handler.set(false);
+    }
+    if let Some(library) = CxxLibrary::known() {
+        library.prime_unwinder();
     }
     let first_cleanup = FirstCleanup(exception);
     // SAFETY: the exception is not in flight, and it lives until its next handler deletes it.

@@ -1,4 +1,8 @@
 //! The system's unwinder, as the Itanium C++ ABI specifies it.
+//!
+//! An image that is linked with a static unwinder has its own copy, so one copy may walk the stack
+//! while a personality routine calls another. A copy aborts in `_Unwind_SetGR` unless it has itself
+//! begun a walk at some time. To *prime* a copy is to make it do so.
 
 use std::ffi::{c_int, c_void};
 use std::ptr::{self, NonNull};
@@ -54,6 +58,11 @@ unsafe extern "C-unwind" {
     pub fn _Unwind_Resume_or_Rethrow(exception: Exception) -> Reason;
     pub fn _Unwind_DeleteException(exception: Exception);
 }
+
+/// `_Unwind_Backtrace`, from any copy of the unwinder.
+#[allow(improper_ctypes_definitions)] // It passes a `Search` on without reading it.
+pub type Backtrace =
+    extern "C" fn(extern "C" fn(Context, &mut Search) -> Reason, &mut Search) -> Reason;
 
 // The safe functions only read a valid `Context`, or look an address up in the unwind tables.
 #[allow(improper_ctypes)] // The unwinder passes a `Search` on without reading it.
@@ -114,9 +123,33 @@ impl Exception {
     }
 }
 
-struct Search {
+#[derive(Default)]
+pub struct Search {
     frame: usize,
     personality: Option<usize>,
+}
+
+fn prime(backtrace: Backtrace) {
+    extern "C" fn stop(_: Context, _: &mut Search) -> Reason {
+        NORMAL_STOP
+    }
+    // A wholly static program registers its tables in a constructor, and a walk before that would
+    // abort. Such a program has only one copy.
+    if !_Unwind_Find_FDE(stop as *const () as usize, &mut [0; 3]).is_null() {
+        backtrace(stop, &mut Search::default());
+    }
+}
+
+/// Primes the copy that the runtime is linked to.
+pub fn prime_ours() {
+    prime(_Unwind_Backtrace);
+}
+
+/// Primes the copy that an image is linked to.
+pub fn prime_other(backtrace: Backtrace) {
+    if !ptr::fn_addr_eq(backtrace, _Unwind_Backtrace as Backtrace) {
+        prime(backtrace);
+    }
 }
 
 impl Context {

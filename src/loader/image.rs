@@ -72,7 +72,7 @@ fn locate(address: *const c_void) -> Option<(*const c_void, Option<Text>)> {
 /// The addresses of the image that holds `address`, and its name, which is empty for the program.
 /// Unlike `dladdr`, this does not read through the image's symbols. But a forked child may find its
 /// lock taken, so it is only for use while an image loads.
-fn extent(address: *const c_void) -> Option<(Range<usize>, Text)> {
+pub fn extent(address: *const c_void) -> Option<(Range<usize>, Text)> {
     type Search = (usize, Option<(Range<usize>, Text)>);
     unsafe extern "C" fn visit(image: *mut libc::dl_phdr_info, _: usize, it: *mut c_void) -> c_int {
         // SAFETY: the dynamic linker describes an image, and passes the search along.

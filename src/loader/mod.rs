@@ -7,6 +7,7 @@ pub mod image;
 pub mod load_callback;
 pub mod names;
 mod register;
+pub mod symbols;
 
 pub use enumerate::ClassFilter;
 pub use image::Image;

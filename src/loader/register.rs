@@ -1,14 +1,11 @@
 //! The steps by which a compiled class joins the runtime, whichever compiler emitted it.
 
-use std::ffi::c_void;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::image;
 use crate::abi::{Class, ClassFlags, EMPTY_CACHE, Imp};
 use crate::dispatch::Arguments;
-use crate::model::registry;
 use crate::selector::known;
-use crate::sys::{Error, refusal, report};
+use crate::sys::{Error, report};
 
 /// Replaces the compiler's flags, in a class and its metaclass, and gives each an empty cache.
 #[inline]
@@ -23,23 +20,6 @@ pub fn take_over(class: Class, flags: ClassFlags) {
 pub fn complain(reason: Error) {
     report(&reason);
     reason.record();
-}
-
-/// Any built-in class gives way. Fails, with a report, if another class has the name.
-pub fn take_name(class: Class) -> bool {
-    let is_first = registry::reserve_name(class).is_ok();
-    if !is_first {
-        report_duplicate(registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
-    }
-    is_first
-}
-
-pub fn report_duplicate(first_class: Class, other_image: *const c_void) {
-    let (first, second) =
-        (image::describe(first_class.as_ptr().cast()), image::describe(other_image));
-    complain(refusal!(
-        "class {first_class} is defined in both {first} and {second}; the first is kept"
-    ));
 }
 
 /// Calls the IMP itself: `+load` is neither inherited nor replaced by a category's, and does not

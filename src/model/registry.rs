@@ -4,13 +4,14 @@
 //! class. One table, read with no lock, answers nearly every look-up: it has the program's classes,
 //! even those under construction, and each built-in class whose name the program has not used.
 
-use std::ffi::c_char;
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
 use crate::sys::hazard::{self, Announcement};
 use crate::sys::names::{NameTable, Named};
-use crate::sys::{CallbackCell, HASHER, Lock, Map, Result, refuse};
+use crate::sys::{CallbackCell, HASHER, Lock, Map, Result, Thread, refuse};
 
 static TABLE: NameTable<ClassRecord> = NameTable::new();
 
@@ -133,10 +134,43 @@ pub fn look_up(name: Text) -> Option<Class> {
 }
 
 fn ask_hook(name: Text) -> Option<Class> {
-    let mut class = None;
-    // SAFETY: the program installed the hook to be called like this.
-    let is_known = unsafe { LOOKUP_HOOK.get()?(name.as_ptr(), &mut class) } != 0;
-    class.filter(|_| is_known)
+    let hook = LOOKUP_HOOK.get()?;
+    ask_program(name, || {
+        let mut class = None;
+        // SAFETY: the program installed the hook to be called like this.
+        let is_known = unsafe { hook(name.as_ptr(), &mut class) } != 0;
+        class.filter(|_| is_known)
+    })
+}
+
+/// The names that a thread is in the middle of asking the program about.
+#[derive(Default)]
+pub struct SoughtNames(RefCell<Vec<CString>>);
+
+impl SoughtNames {
+    pub fn clear(&self) {
+        self.0.take();
+    }
+}
+
+struct Seeking(&'static SoughtNames, CString);
+
+impl Drop for Seeking {
+    fn drop(&mut self) {
+        self.0.0.borrow_mut().retain(|sought| *sought != self.1);
+    }
+}
+
+/// Runs a callback that may supply a missing class. Such a callback often loads code and then looks
+/// the name up again, and that inner look-up must not call it a second time.
+pub fn ask_program(name: Text, callback: impl FnOnce() -> Option<Class>) -> Option<Class> {
+    let (names, copy) = (&Thread::current().locals.sought_names, name.c_str().to_owned());
+    if names.0.borrow().contains(&copy) {
+        return None;
+    }
+    names.0.borrow_mut().push(copy.clone());
+    let _seeking = Seeking(names, copy);
+    callback()
 }
 
 /// `keep_old` gets the hook to chain to before any thread can run the new one.

@@ -1,8 +1,6 @@
 //! Blocks as objects: `NSBlock` and its three subclasses.
 
-use std::ffi::c_void;
-
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, Zone, methods};
 use crate::abi::{BlockLiteral, Id, Imp, Object};
 use crate::block::Block;
 use crate::block::class::{
@@ -38,7 +36,7 @@ fn copy(this: Object) -> Id {
 
 static METHODS: Methods = methods! {
     fn c"copy"(this) -> Id { copy(this) }
-    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { copy(this) }
+    fn c"copyWithZone:"(this, _: Zone) -> Id { copy(this) }
     fn c"dealloc"(this) {
         // SAFETY: `dealloc` is the last message to an object.
         unsafe { block(this).deallocate() }

@@ -21,15 +21,30 @@ macro_rules! encode {
     ($($type:ty => $code:literal,)+) => { $(impl Encode for $type { const CODE: &'static str = $code; })+ };
 }
 
+/// The result of a method that is declared `oneway void`.
+#[repr(transparent)]
+pub struct Oneway;
+
+/// An `NSZone *`. Zones are ignored.
+#[repr(transparent)]
+pub struct Zone(*mut c_void);
+
+impl Zone {
+    pub const DEFAULT: Zone = Zone(ptr::null_mut());
+}
+
+// A block is declared as `id`.
 encode! {
     () => "v",
+    Oneway => "Vv",
+    Zone => "^{_NSZone=}",
     Bool => "c",
     isize => "q",
     usize => "Q",
     u32 => "I",
     Option<Object> => "@",
     Option<Protocol> => "@",
-    Option<Block> => "@?",
+    Option<Block> => "@",
     Option<Class> => "#",
     Option<Sel> => ":",
     Option<Text> => "r*",
@@ -70,6 +85,7 @@ macro_rules! methods {
         &[$({
             #[allow(unused_parens)]
             type Returned = ($($result)?);
+            #[allow(improper_ctypes_definitions, reason = "`Oneway` is returned as `()` is")]
             extern "C-unwind" fn imp($this: $crate::abi::Object, _: usize $(, $argument: $type)*) -> Returned $body
             $crate::root::BuiltInMethod {
                 name: $name,
@@ -145,13 +161,11 @@ pub fn built_in_members(lock: &mut Locked, class: Class) -> Members {
             members.methods.push(spec);
         }
     }
-    if !class.is_meta() {
-        let find = |name| Protocol::find_locked(lock, Text::new(name));
-        members.protocols.extend(definition.protocols.iter().copied().filter_map(find));
-        if definition.superclass.is_none() {
-            let (name, types) = (c"isa".into(), Text::new(c"#"));
-            members.ivars.push(Ivar { name, types, offset: 0, ownership: Ownership::Unretained });
-        }
+    let find = |name| Protocol::find_locked(lock, Text::new(name));
+    members.protocols.extend(definition.protocols.iter().copied().filter_map(find));
+    if !class.is_meta() && definition.superclass.is_none() {
+        let (name, types) = (c"isa".into(), Text::new(c"#"));
+        members.ivars.push(Ivar { name, types, offset: 0, ownership: Ownership::Unretained });
     }
     members
 }

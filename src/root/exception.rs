@@ -1,8 +1,6 @@
 //! `NSException`: a name, a reason, and an object of the thrower's choice.
 
-use std::ffi::c_void;
-
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, Zone, methods};
 use super::string;
 use crate::abi::{Class, Id, Object, Text};
 use crate::dispatch::send;
@@ -71,6 +69,6 @@ static METHODS: Methods = methods! {
     fn c"reason"(this) -> Id { part(this, |it| &it.reason) }
     fn c"userInfo"(this) -> Id { part(this, |it| &it.user_info) }
     fn c"description"(this) -> Id { description(this) }
-    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { memory::retain(this) }
+    fn c"copyWithZone:"(this, _: Zone) -> Id { memory::retain(this) }
     fn c"raise"(this) { throw(Some(this)) }
 };

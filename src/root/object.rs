@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, Oneway, Zone, methods};
 use super::{aspects, string};
 use crate::abi::{Bool, Class, Id, Imp, Object, Sel};
 use crate::dispatch::{self, Arguments, send};
@@ -94,7 +94,7 @@ pub static IDENTITY: Methods = methods! {
     fn c"hash"(this) -> usize { this.address() }
     fn c"isEqual:"(this, other: Id) -> Bool { (Some(this) == other).into() }
     fn c"isProxy"(_) -> Bool { 0 }
-    fn c"zone"(_) -> *mut c_void { ptr::null_mut() }
+    fn c"zone"(_) -> Zone { Zone::DEFAULT }
     fn c"description"(this) -> Id { string::autoreleased(format!("<{}: {this:p}>", class_of(this))) }
     fn c"debugDescription"(this) -> Id {
         // SAFETY: `description` takes no arguments and returns an object.
@@ -111,9 +111,10 @@ pub static IDENTITY: Methods = methods! {
 
 pub static COUNTING: Methods = methods! {
     fn c"retain"(this) -> Id { memory::root_retain(this) }
-    fn c"release"(this) {
+    fn c"release"(this) -> Oneway {
         // SAFETY: the sender gives up a reference.
-        unsafe { memory::root_release(this) }
+        unsafe { memory::root_release(this) };
+        Oneway
     }
     fn c"autorelease"(this) -> Id {
         // SAFETY: the sender gives a reference to the pool.
@@ -175,7 +176,7 @@ pub static ROOT_CLASS: Methods = methods! {
     fn c"superclass"(this) -> Option<Class> { this.as_class()?.superclass() }
     fn c"description"(this) -> Id { string::autoreleased(this.as_class()?.name.bytes()) }
     fn c"alloc"(this) -> Id { in_default_zone(this, known::ALLOC_WITH_ZONE) }
-    fn c"allocWithZone:"(this, _: *mut c_void) -> Id { birth::create(this.as_class()?, 0).or_record() }
+    fn c"allocWithZone:"(this, _: Zone) -> Id { birth::create(this.as_class()?, 0).or_record() }
     fn c"resolveInstanceMethod:"(_, _: Option<Sel>) -> Bool { 0 }
     fn c"resolveClassMethod:"(_, _: Option<Sel>) -> Bool { 0 }
 };
@@ -187,8 +188,8 @@ static CLASS: Methods = methods! {
     }
     fn c"copy"(this) -> Id { Some(this) }
     fn c"mutableCopy"(this) -> Id { Some(this) }
-    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { Some(this) }
-    fn c"mutableCopyWithZone:"(this, _: *mut c_void) -> Id { Some(this) }
+    fn c"copyWithZone:"(this, _: Zone) -> Id { Some(this) }
+    fn c"mutableCopyWithZone:"(this, _: Zone) -> Id { Some(this) }
     fn c"isSubclassOfClass:"(this, other: Option<Class>) -> Bool {
         this.as_class().zip(other).is_some_and(|(class, other)| class.inherits_from(other)).into()
     }

@@ -3,7 +3,7 @@
 
 use std::ffi::c_void;
 
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, Oneway, methods};
 use crate::abi::{Class, Id, Object};
 use crate::exception::misuse;
 use crate::memory::{self, Native, Payload, pool};
@@ -58,7 +58,7 @@ static METHODS: Methods = methods! {
         }
     }
     fn c"drain"(this) { drain(this) }
-    fn c"release"(this) { drain(this) }
+    fn c"release"(this) -> Oneway { drain(this); Oneway }
     fn c"retain"(this) -> Id { refuse_counting(this) }
     fn c"autorelease"(this) -> Id { refuse_counting(this) }
 };

@@ -6,7 +6,7 @@ use super::define::{Definition, Methods, methods};
 use super::{aspects, object, string};
 use crate::abi::{Bool, ClassFlags, Id, Object, Text};
 use crate::model::{
-    self, MethodDescription, PROTOCOL, Protocol, ProtocolData, ProtocolRecord, Section,
+    self, MethodDescription, PROTOCOL, Property, Protocol, ProtocolData, ProtocolRecord, Section,
 };
 
 pub static CLASSES: [Definition; 1] =
@@ -31,7 +31,26 @@ static METHODS: Methods = methods! {
     }
 };
 
-fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) -> Protocol {
+/// The name and the attributes of each.
+type Properties = &'static [(&'static CStr, &'static CStr)];
+
+const ROOT_PROPERTIES: Properties = &[
+    (c"superclass", c"T#,R"),
+    (c"hash", c"TQ,R"),
+    (c"description", c"T@\"NSString\",R,C"),
+    (c"debugDescription", c"T@\"NSString\",?,R,C"),
+];
+
+fn section_of(member: &CStr) -> Section {
+    Section { required: member != c"debugDescription", instance: true }
+}
+
+fn define(
+    name: &'static CStr,
+    adopted: Option<Protocol>,
+    tables: &[Methods],
+    properties: Properties,
+) -> Protocol {
     let lock = &mut model::lock();
     let mut data = ProtocolData {
         adopted: adopted.into_iter().collect(),
@@ -39,13 +58,20 @@ fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) ->
         ..ProtocolData::default()
     };
     for method in tables.iter().copied().flatten() {
-        let section = Section { required: method.name != c"debugDescription", instance: true };
+        let section = section_of(method.name);
         let spec = method.spec(lock);
         data.methods[section.index()].push(MethodDescription {
             name: spec.selector.into(),
             types: spec.types,
             extended_types: None,
         });
+    }
+    for &(name, attributes) in properties {
+        // As in a compiled protocol, an optional property is listed with the required ones too.
+        for required in [true].into_iter().chain((!section_of(name).required).then_some(false)) {
+            let section = Section { required, instance: true };
+            data.properties[section.index()].push(Property::new(name.into(), attributes));
+        }
     }
     let protocol = Protocol(Box::leak(Box::new(ProtocolRecord {
         isa: PROTOCOL.class(),
@@ -56,9 +82,9 @@ fn define(name: &'static CStr, adopted: Option<Protocol>, tables: &[Methods]) ->
 }
 
 pub fn install() {
-    let root =
-        define(c"NSObject", None, &[object::IDENTITY, object::COUNTING, object::INTROSPECTION]);
-    define(c"NSCopying", None, &[string::COPYING]);
-    define(c"AspectToken", Some(root), &[aspects::TOKEN]);
-    define(c"AspectInfo", Some(root), &[aspects::INFO]);
+    let methods = [object::IDENTITY, object::COUNTING, object::INTROSPECTION];
+    let root = define(c"NSObject", None, &methods, ROOT_PROPERTIES);
+    define(c"NSCopying", None, &[string::COPYING], &[]);
+    define(c"AspectToken", Some(root), &[aspects::TOKEN], &[]);
+    define(c"AspectInfo", Some(root), &[aspects::INFO], &[]);
 }

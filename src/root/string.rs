@@ -2,11 +2,11 @@
 //! differ only in how they hold their bytes.
 
 use std::borrow::Cow;
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString};
 use std::hash::{BuildHasher, Hash};
 use std::slice;
 
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, Zone, methods};
 use crate::abi::{Bool, Class, Id, Object, Text};
 use crate::dispatch::send;
 use crate::foundation;
@@ -168,7 +168,7 @@ static STRING: Methods = methods! {
 };
 
 pub(super) static COPYING: Methods = methods! {
-    fn c"copyWithZone:"(this, _: *mut c_void) -> Id { memory::retain(this) }
+    fn c"copyWithZone:"(this, _: Zone) -> Id { memory::retain(this) }
 };
 
 static LITERAL: Methods = methods! {

@@ -99,7 +99,6 @@ macro_rules! invoke_method {
     ($returning:ident) => {
         std::arch::naked_asm!(
             ".cfi_startproc",
-            "cbz x0, 7f",
             "cbz x1, 7f",
             "add x17, x1, #{imp}",
             "ldar x17, [x17]",
@@ -138,6 +137,31 @@ macro_rules! with_return_address {
     };
 }
 
+/// Calls the fourth argument with the first three, from a frame that has this personality routine.
+macro_rules! call_with_personality {
+    ($routine:path) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            ".cfi_personality {encoding}, {routine}",
+            "stp x29, x30, [sp, #-16]!",
+            ".cfi_def_cfa_offset 16",
+            ".cfi_offset x29, -16",
+            ".cfi_offset x30, -8",
+            "mov x29, sp",
+            "blr x3",
+            "ldp x29, x30, [sp], #16",
+            ".cfi_def_cfa_offset 0",
+            ".cfi_restore x29",
+            ".cfi_restore x30",
+            "ret",
+            ".cfi_endproc",
+            encoding = const gimli::DW_EH_PE_pcrel.0 | gimli::DW_EH_PE_sdata4.0,
+            routine = sym $routine,
+        )
+    };
+}
+
 pub(crate) use {
-    assemble_send, forward, invoke_method, return_zero, send, send_super, with_return_address,
+    assemble_send, call_with_personality, forward, invoke_method, return_zero, send, send_super,
+    with_return_address,
 };

@@ -162,16 +162,14 @@ macro_rules! send_super {
 /// The second argument is a method; it is replaced by that method's selector.
 macro_rules! invoke_method {
     (Memory) => {
-        $crate::arch::invoke_method!(Memory, "rsi", "rdx")
+        $crate::arch::invoke_method!(Memory, "rdx")
     };
     (Registers) => {
-        $crate::arch::invoke_method!(Registers, "rdi", "rsi")
+        $crate::arch::invoke_method!(Registers, "rsi")
     };
-    ($returning:ident, $receiver:literal, $method:literal) => {
+    ($returning:ident, $method:literal) => {
         std::arch::naked_asm!(
             ".cfi_startproc",
-            concat!("test ", $receiver, ", ", $receiver),
-            "jz 7f",
             concat!("test ", $method, ", ", $method),
             "jz 7f",
             concat!("mov r11, [", $method, " + {imp}]"),
@@ -218,7 +216,28 @@ macro_rules! with_return_address {
     };
 }
 
+/// Calls the fourth argument with the first three, from a frame that has this personality routine.
+macro_rules! call_with_personality {
+    ($routine:path) => {
+        std::arch::naked_asm!(
+            ".cfi_startproc",
+            ".cfi_personality {encoding}, {routine}",
+            "push rbp",
+            ".cfi_def_cfa_offset 16",
+            ".cfi_offset rbp, -16",
+            "mov rbp, rsp",
+            "call rcx",
+            "pop rbp",
+            ".cfi_def_cfa_offset 8",
+            "ret",
+            ".cfi_endproc",
+            encoding = const gimli::DW_EH_PE_pcrel.0 | gimli::DW_EH_PE_sdata4.0,
+            routine = sym $routine,
+        )
+    };
+}
+
 pub(crate) use {
-    assemble_send, forward, invoke_method, jump_to_entry, load_class, probe, return_zero, send,
-    send_super, with_return_address,
+    assemble_send, call_with_personality, forward, invoke_method, jump_to_entry, load_class, probe,
+    return_zero, send, send_super, with_return_address,
 };

@@ -11,11 +11,12 @@ use crate::sys::fatal;
 pub type objc_get_unknown_class_handler =
     Option<unsafe extern "C-unwind" fn(name: *const c_char) -> Class>;
 
-/// Registers an object file, whose constructor calls this. Another version of the ABI aborts.
+/// Registers an object file, whose constructor calls this. A second call does nothing, and another
+/// version of the ABI aborts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
     crate::startup::start();
-    // SAFETY: the compiler passes its module, once.
+    // SAFETY: the compiler passes its module.
     let outcome = unsafe { module.cast::<Module>().as_ref().map(|it| gcc::load_module(it)) };
     if let Some(Err(error)) = outcome {
         fatal(error)

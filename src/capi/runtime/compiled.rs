@@ -14,7 +14,7 @@ pub unsafe extern "C-unwind" fn __objc_load(sections: *mut c_void) {
     // SAFETY: the compiler emitted the record, in an image that the loader keeps.
     let sections = unsafe { sections.cast::<clang::Sections>().as_ref() };
     crate::startup::start();
-    answer(|| given(sections, "image").map(|it| clang::load_image(it, crate::compat::class_loaded)))
+    answer(|| given(sections, "image").map(crate::compat::load_image))
 }
 
 /// `[cls alloc]`.

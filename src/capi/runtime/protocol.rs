@@ -148,8 +148,8 @@ pub unsafe extern "C-unwind" fn protocol_getProperty(
     proto?.find_property(section(isRequiredProperty, isInstanceProperty), name?)
 }
 
-/// The protocol's own required instance properties, in a list that ends in NULL; NULL if there are
-/// none. Release it with `free`.
+/// The protocol's own required instance properties, and those that were compiled as `@optional`, in
+/// a list that ends in NULL; NULL if there are none. Release it with `free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn protocol_copyPropertyList(
     proto: ProtocolRef,

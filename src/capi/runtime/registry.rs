@@ -10,7 +10,7 @@ use crate::model::registry;
 use crate::sys::{Result, fatal, refusal};
 
 /// Asked for a class that is not registered. It stores one and returns YES, or calls the hook that
-/// it replaced.
+/// it replaced. If it looks the same name up, it is not asked again.
 pub type objc_hook_getClass =
     Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
 

@@ -27,8 +27,13 @@ pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassH
 /// Looks in the table, then asks Apple's hook, and then GCC's.
 #[inline]
 pub fn find_or_ask(name: Text) -> Option<Class> {
+    registry::look_up(name).or_else(|| ask_handler(name))
+}
+
+fn ask_handler(name: Text) -> Option<Class> {
+    let handler = HANDLER.get()?;
     // SAFETY: the program installed the handler as a function of this type.
-    registry::look_up(name).or_else(|| unsafe { HANDLER.get()?(name.as_ptr()) })
+    registry::ask_program(name, || unsafe { handler(name.as_ptr()) })
 }
 
 #[inline]

@@ -9,14 +9,21 @@ pub mod selectors;
 pub mod thread;
 pub mod variables;
 
+use std::ffi::c_void;
+
 use crate::loader::gcc::module;
 use crate::loader::gcc::records::Module;
 use crate::sys::Result;
 
 /// # Safety
-/// `module` must be the compiler's, and must not have been loaded.
+/// `module` must be the compiler's.
 pub unsafe fn load_module(module: &Module) -> Result<()> {
     root::install_once();
-    // SAFETY: the module is the compiler's, and new.
+    // SAFETY: the module is the compiler's.
     unsafe { module::load(module, super::class_loaded) }
+}
+
+/// Lets the modules of the image that holds `address` build on the built-in classes.
+pub fn use_built_in_classes(address: *const c_void) {
+    module::use_built_in_classes(address, super::class_loaded);
 }

@@ -1,15 +1,18 @@
-//! The methods of the three classes that GCC's runtime supplies. The classes appear with the first
-//! module, so other programs have the names for themselves.
+//! The methods of the three classes that GCC's runtime supplies, and of literals. The classes appear
+//! with the first module, so other programs have the names for themselves.
 
 use std::ffi::c_uint;
 use std::sync::Once;
 
 use crate::abi::{Bool, Class, Id, Object, Text};
-use crate::loader::gcc::classes::{CONSTANT_STRING, OBJECT, PROTOCOL, StringLiteral};
+use crate::loader::gcc::classes::{
+    CONSTANT_STRING, OBJECT, PROTOCOL, STRING_LITERAL, StringLiteral,
+};
+use crate::root::string::NS_STRING;
 use crate::root::{Definition, as_protocol, methods};
 use crate::sys::fork::Gate;
 
-static CLASSES: [Definition; 3] = [
+static CLASSES: [Definition; 4] = [
     Definition {
         superclass: None,
         instance_methods: &[methods! {
@@ -34,6 +37,13 @@ static CLASSES: [Definition; 3] = [
             fn c"length"(this) -> c_uint { literal(this).length }
         }],
         ..Definition::of(&CONSTANT_STRING)
+    },
+    Definition {
+        superclass: Some(&NS_STRING),
+        instance_methods: &[methods! {
+            fn c"UTF8String"(this) -> Option<Text> { literal(this).text }
+        }],
+        ..Definition::of(&STRING_LITERAL)
     },
 ];
 

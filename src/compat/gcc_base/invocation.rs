@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{Imp, Object, Sel};
+use crate::compat::conflicts;
 use crate::compat::gcc::forwarding::Hooks;
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::foundation::Forwarding;
@@ -21,6 +22,7 @@ pub struct BaseForwarding;
 
 impl Forwarding for BaseForwarding {
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {
+        conflicts::check_missing_method(receiver, name);
         Hooks.imp(receiver, name)
     }
 

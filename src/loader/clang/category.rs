@@ -1,12 +1,12 @@
 //! Categories. One whose class is not there yet waits for a later image.
 
-use std::ffi::CString;
 use std::mem;
 
 use super::members::members;
 use super::records::{Category, Sections};
 use crate::abi::{Class, ClassFlags};
 use crate::change::attach_category;
+use crate::loader::symbols;
 use crate::model::registry;
 use crate::sys::Lock;
 
@@ -32,13 +32,7 @@ pub fn attach_all(sections: &Sections) -> Vec<(Class, &'static Category)> {
 /// Whether an image that is still to be loaded has its own class of this built-in one's name.
 fn will_give_way(class: Class) -> bool {
     class.is(ClassFlags::BUILT_IN) && {
-        let symbol = CString::new(format!("._OBJC_CLASS_{class}")).unwrap_or_default();
-        // SAFETY: the name is a C string. Reading the error keeps it from the program.
-        let exported = unsafe {
-            let address = libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr());
-            libc::dlerror();
-            address
-        };
+        let exported = symbols::exported(format_args!("._OBJC_CLASS_{class}"));
         !exported.is_null() && exported != class.as_ptr().cast()
     }
 }

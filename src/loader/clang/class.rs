@@ -3,6 +3,7 @@
 //! A superclass can be in an image whose constructor has yet to run, if two libraries need each
 //! other or a library builds on the program's classes. Its subclasses wait for it.
 
+use std::ffi::c_void;
 use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,8 +12,9 @@ use smallvec::SmallVec;
 use super::layout;
 use super::records::{FullClass, MethodList, Sections};
 use crate::abi::{Class, ClassFlags, ClassRecord};
-use crate::loader::{Abi, register};
-use crate::sys::Lock;
+use crate::loader::{Abi, image, register};
+use crate::model::registry;
+use crate::sys::{Lock, refusal};
 
 static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
 
@@ -24,7 +26,7 @@ pub fn link_all(sections: &Sections) -> Vec<Class> {
             prepare(class);
             candidates.push(class);
         } else {
-            register::report_duplicate(class, std::ptr::from_ref(sections).cast());
+            report_duplicate(class, std::ptr::from_ref(sections).cast());
         }
     }
     let mut linked = Vec::with_capacity(candidates.len());
@@ -77,5 +79,15 @@ fn link(class: Class) {
     class.link(metaclass, superclass);
     metaclass.set(ClassFlags::REGISTERED);
     class.set(ClassFlags::REGISTERED);
-    register::take_name(class);
+    if registry::reserve_name(class).is_err() {
+        report_duplicate(registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
+    }
+}
+
+fn report_duplicate(first_class: Class, other_image: *const c_void) {
+    let (first, second) =
+        (image::describe(first_class.as_ptr().cast()), image::describe(other_image));
+    register::complain(refusal!(
+        "class {first_class} is defined in both {first} and {second}; the first is kept"
+    ));
 }

@@ -12,6 +12,25 @@ use crate::abi::Class;
 const WORD: i64 = size_of::<usize>() as i64;
 const MAX_GUESSED_ALIGNMENT: i64 = 4096;
 
+/// Defines the variable from which compiled code reads the offset of a built-in root class's `isa`.
+/// It is weak, so a program that defines the class gets its own.
+macro_rules! isa_offset {
+    ($symbol:literal) => {
+        std::arch::global_asm!(
+            ".pushsection .rodata",
+            ".p2align 2",
+            concat!(".weak \"", $symbol, "\""),
+            concat!(".type \"", $symbol, "\", STT_OBJECT"),
+            concat!(".size \"", $symbol, "\", 4"),
+            concat!("\"", $symbol, "\": .long 0"),
+            ".popsection",
+        );
+    };
+}
+
+isa_offset!("__objc_ivar_offset_NSObject.isa.#");
+isa_offset!("__objc_ivar_offset_NSProxy.isa.#");
+
 impl Ivar {
     fn start(&self) -> i64 {
         self.offset.get().into()

@@ -59,9 +59,10 @@ pub fn class_members(lock: &mut Locked, class: Class) -> Members {
     if let Some(superclass) = FullClass::of(class.non_meta()).awaited.get() {
         fatal(format_args!("class {class} is used, but its superclass {superclass} is not loaded"));
     }
-    let record = FullClass::of(class);
+    // A metaclass conforms to the protocols of its `@interface`, which only the class lists.
+    let (record, protocols) = (FullClass::of(class), FullClass::of(class.non_meta()).protocols);
     Members {
         ivars: ivars(record.ivars()).collect(),
-        ..members(lock, record.methods(), record.properties, record.protocols)
+        ..members(lock, record.methods(), record.properties, protocols)
     }
 }

@@ -37,7 +37,7 @@ pub struct Sections {
     class_references: Span<Option<Class>>,
     pub(super) categories: Span<Category>,
     pub(super) protocols: Span<Protocol>,
-    pub(super) protocol_references: Span<Cell<Option<&'static Protocol>>>,
+    pub(super) protocol_references: Span<ProtocolReference>,
     pub(super) aliases: Span<Alias>,
 }
 
@@ -97,7 +97,7 @@ list!(MethodList of Method { next: usize, count: u32, stride: usize }, |list| li
 list!(IvarList of Ivar { count: u32, stride: usize }, |list| list.stride);
 list!(PropertyList of Property { count: u32, stride: u32, next: usize }, |it| it.stride as usize);
 list!(DeclarationList of Declaration { count: u32, stride: u32 }, |list| list.stride as usize);
-list!(ProtocolList of Option<&'static Protocol> { next: usize, count: u64 }, |list| 8);
+list!(ProtocolList of Option<&'static ProtocolHead> { next: usize, count: u64 }, |list| 8);
 
 #[repr(C)]
 pub struct Method {
@@ -143,11 +143,26 @@ pub struct Category {
 // SAFETY: a category's lists are only read, once its image's selectors are registered.
 unsafe impl Sync for Category {}
 
+/// The words that every protocol starts with, whoever made it.
 #[repr(C)]
-pub struct Protocol {
+pub struct ProtocolHead {
     /// A version number, until it is given its class.
     pub isa: Cell<*const ClassRecord>,
     pub name: Option<Text>,
+}
+
+impl ProtocolHead {
+    pub fn is_object(&self) -> bool {
+        self.isa.get().addr() > usize::from(u8::MAX)
+    }
+}
+
+/// The variable that `@protocol(Name)` reads.
+pub type ProtocolReference = Cell<Option<&'static ProtocolHead>>;
+
+#[repr(C)]
+pub struct Protocol {
+    pub head: ProtocolHead,
     pub adopted: Option<&'static ProtocolList>,
     /// Instance, class, optional instance, optional class.
     pub methods: [Option<&'static DeclarationList>; 4],

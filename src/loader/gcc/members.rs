@@ -51,7 +51,9 @@ pub fn compiled_members(lock: &mut Locked, side: Class) -> Members {
         add_category(&mut members, side, category);
     }
     members.methods.extend(compiled.methods().map(spec));
-    members.protocols.extend(records::protocols(compiled.protocols()).map(protocol::handle));
+    // GCC lists a class's protocols in its metaclass too, but clang does not.
+    let protocols = Compiled(side.non_meta()).protocols();
+    members.protocols.extend(records::protocols(protocols).map(protocol::handle));
     // A root metaclass lists the fields that GCC's runtime has in a class, and this one has not.
     let ivars = if side.is_meta() { &[] } else { compiled.ivars() };
     members.ivars.extend(ivars.iter().map(|ivar| Ivar {

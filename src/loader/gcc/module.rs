@@ -1,6 +1,8 @@
 //! `__objc_exec_class`. Whatever names a class that has not arrived waits for it, and no `+load`
 //! runs while a class lacks its superclass. The program's code runs with no lock held.
 
+use std::ffi::c_void;
+use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
 
@@ -9,9 +11,9 @@ use super::{classes, members, protocol};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::exception;
 use crate::loader::{Abi, ClassLoaded, image, load_callback, register};
-use crate::model::{self, observer, typing};
+use crate::model::{self, observer, registry, typing};
 use crate::selector::known;
-use crate::sys::{HASHER, Lock, Map, Result, refuse};
+use crate::sys::{HASHER, Lock, Map, OrRecord, Result, refuse};
 
 enum Waiter {
     Subclass(Class),
@@ -36,23 +38,58 @@ static LOADER: Lock<Loader> = Lock::new(Loader {
     awaiting_load: Vec::new(),
 });
 
+/// Takes the place of a module's version, so that a second call does nothing.
+const LOADED: usize = usize::MAX;
+
+/// An address in the last image that asked for the built-in classes.
+static BUILT_IN_USER: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
+
 pub fn all() -> Vec<&'static Symbols> {
     LOADER.lock().modules.clone()
 }
 
 /// # Safety
-/// `module` must be the compiler's, and must not have been loaded.
+/// `module` must be the compiler's.
 pub unsafe fn load(module: &Module, class_loaded: ClassLoaded) -> Result<()> {
-    if (module.version, module.size) != (records::VERSION, size_of::<Module>()) {
-        refuse!("a module has version {} of GCC's ABI, not {}", module.version, records::VERSION);
+    match (module.version.get(), module.size == size_of::<Module>()) {
+        (records::VERSION, true) => {}
+        (LOADED, _) => return Ok(()),
+        (other, _) => {
+            refuse!("a module has version {other} of GCC's ABI, not {}", records::VERSION)
+        }
     }
     let Some(symbols) = module.symbols else { return Ok(()) };
-    image::pin(ptr::from_ref(module).cast());
+    module.version.set(LOADED);
+    let address = ptr::from_ref(module).cast();
+    image::pin(address);
     // SAFETY: the module has not been loaded, so its code has not run.
     unsafe { symbols.register_selectors() };
     exception::enable();
     let arrivals = LOADER.lock().add(symbols);
     typing::note(&mut model::lock(), symbols.typings());
+    admit(arrivals, class_loaded);
+    // Link-time optimization can make a module come after its image has asked.
+    let user = BUILT_IN_USER.load(Relaxed);
+    if !user.is_null() && image::path(user) == image::path(address) {
+        use_built_in_classes(user, class_loaded);
+    }
+    Ok(())
+}
+
+/// Gives the built-in classes to whatever still waits for their names. The image that holds
+/// `address` asks for this once its modules are loaded, and with them its own classes.
+pub fn use_built_in_classes(address: *const c_void, class_loaded: ClassLoaded) {
+    BUILT_IN_USER.store(address.cast_mut(), Relaxed);
+    let awaited: Vec<Text> = LOADER.lock().waiting.keys().copied().collect();
+    let mut arrivals = Vec::new();
+    for class in awaited.into_iter().filter_map(classes::lasting_stand_in) {
+        LOADER.lock().bind_waiters(class, &mut arrivals);
+    }
+    admit(arrivals, class_loaded);
+}
+
+/// Attaches the categories, announces the classes, and sends each `+load` that is due.
+fn admit(arrivals: Vec<Arrival>, class_loaded: ClassLoaded) {
     for &(class, category) in &arrivals {
         match category {
             Some(category) => members::attach(class, category),
@@ -68,7 +105,6 @@ pub unsafe fn load(module: &Module, class_loaded: ClassLoaded) -> Result<()> {
         let category = category.map_or(ptr::null(), |category| ptr::from_ref(category).cast());
         load_callback::announce(class, category);
     }
-    Ok(())
 }
 
 impl Loader {
@@ -111,8 +147,11 @@ impl Loader {
                     protocol::load(unsafe { &*instance.cast() });
                 }
             }
-            // SAFETY: the first word of a static instance is left for this.
-            Waiter::Statics(statics) => statics.instances().for_each(|isa| unsafe { *isa = class }),
+            Waiter::Statics(statics) => {
+                let class = classes::of_literals(class);
+                // SAFETY: the first word of a static instance is left for this.
+                statics.instances().for_each(|isa| unsafe { *isa = class });
+            }
         }
     }
 
@@ -124,12 +163,17 @@ impl Loader {
         );
         // A root class need not declare its `isa`, but its instances have one.
         class.0.instance_size.fetch_max(size_of::<Class>(), Relaxed);
+        superclass.inspect(|&superclass| classes::check_room(class, superclass));
         class.link(metaclass, superclass);
         self.unlinked_classes -= 1;
-        if !register::take_name(class) {
-            return;
+        // GCC's runtime keeps the first class of a name in silence, and some programs rely on it.
+        if registry::reserve_name(class).or_record().is_some() {
+            arrivals.push((class, None));
+            self.bind_waiters(class, arrivals);
         }
-        arrivals.push((class, None));
+    }
+
+    fn bind_waiters(&mut self, class: Class, arrivals: &mut Vec<Arrival>) {
         for waiter in self.waiting.remove(&class.name).unwrap_or_default() {
             self.bind(waiter, class, arrivals);
         }

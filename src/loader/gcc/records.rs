@@ -13,7 +13,7 @@ pub const VERSION: usize = 8;
 
 #[repr(C)]
 pub struct Module {
-    pub version: usize,
+    pub version: Cell<usize>,
     pub size: usize,
     name: Option<Text>,
     pub symbols: Option<&'static Symbols>,

@@ -1,0 +1,60 @@
+//! Ways of linking a program that cannot work. Each gets one message, with its cause and its cure,
+//! in place of a crash somewhere else.
+
+use std::ffi::c_void;
+use std::fmt::Display;
+
+use crate::abi::{Class, Object, Sel, Text};
+use crate::dispatch::find_method;
+use crate::loader::{Abi, image, symbols};
+use crate::model::registry;
+use crate::root::string::{NS_CONSTANT_STRING, TINY_STRING};
+use crate::sys::{fatal, report};
+
+/// If another runtime comes first in the link order, it gets the program's classes and the calls
+/// that both runtimes have. The other calls would bring its classes here.
+pub fn check_link_order() {
+    // Every runtime has this function, and no program takes its address or wraps it.
+    let first = symbols::exported("objc_msg_lookup_super");
+    let ours = image::extent(check_link_order as *const c_void);
+    if first.is_null() || ours.is_none_or(|(addresses, _)| addresses.contains(&first.addr())) {
+        return;
+    }
+    let rival = image::describe(first);
+    let message = format_args!(
+        "another Objective-C runtime, {rival}, is linked before objrt, which cannot use its \
+         classes. Link -lobjrt in place of -lobjc, or run with LD_LIBRARY_PATH=PREFIX/lib/objrt"
+    );
+    // A program that opened objrt for itself may still use it, through the handle alone.
+    if symbols::is_global("objrt_lastError") { fatal(message) } else { report(message) }
+}
+
+/// Base's `NSString`, if GCC built it.
+fn string_of_gcc() -> Option<Class> {
+    registry::find(Text::new(c"NSString")).filter(|&class| Abi::of(class) == Some(Abi::Gcc))
+}
+
+/// Refuses an image for gnustep-2.x that is linked to a Base which GCC built. Its class names would
+/// mean the built-in classes, and that Base reads through the pointers that hold short literals.
+pub fn check_gnustep_image(address: *const c_void) {
+    if string_of_gcc().is_some() && symbols::is_linked_to(address, "__objc_class_name_GSString") {
+        refuse_gnustep_code(image::describe(address));
+    }
+}
+
+/// Refuses a message of Base's strings to a literal of gnustep-2.x. That can come about if the
+/// image was not linked to Base.
+pub fn check_missing_method(receiver: Object, name: Sel) {
+    if [TINY_STRING.class(), NS_CONSTANT_STRING.class()].contains(&receiver.class())
+        && string_of_gcc().is_some_and(|class| find_method(class, name.canonical()).is_some())
+    {
+        refuse_gnustep_code(format_args!("a string literal that was sent {}", name.canonical()));
+    }
+}
+
+fn refuse_gnustep_code(culprit: impl Display) -> ! {
+    fatal(format_args!(
+        "{culprit} was compiled with -fobjc-runtime=gnustep-2.x, but this GNUstep Base was built \
+         for GCC's ABI. Compile it with gcc, or with clang -fobjc-runtime=gcc"
+    ))
+}
