@@ -44,7 +44,7 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         mem::forget(call);
         drop(chain);
         if let Some(held) = held {
-            end_held(held, frame, site, signature);
+            end_held(*held, frame, site, signature);
         }
         if signature.is_register_only { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
@@ -125,7 +125,7 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     drop((object_chain, class_chain));
     // SAFETY: the frame holds the call and its result.
     unsafe {
-        held.into_iter().for_each(|held| end_held(held, frame, site, signature));
+        held.into_iter().for_each(|held| end_held(*held, frame, site, signature));
         (*frame).finish(&signature.plan)
     }
 }
@@ -137,7 +137,7 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
 #[cold]
 #[inline(never)]
 unsafe fn end_held(
-    held: Box<HeldValues>,
+    held: HeldValues,
     frame: *mut Frame,
     site: &'static Site,
     signature: &Signature,
