@@ -1,7 +1,7 @@
 //! The names that a module may use although they belong to a later one. A test allows ten.
 
 // The stubs' entries into Rust.
-pub use crate::dispatch::cache_missed;
+pub use crate::dispatch::{cache_missed, enter_shared};
 pub use crate::forward::forward_message;
 pub use crate::hook::run_hooks;
 

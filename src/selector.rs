@@ -7,10 +7,10 @@ use std::mem::{self, MaybeUninit};
 use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, ptr};
 
-use crate::abi::{Entry, EntryKind, Sel, Text};
+use crate::abi::{Entry, EntryKind, Sel, SelectorRecord, Text};
 use crate::arch;
-use crate::sys::Lock;
 use crate::sys::names::{NameTable, Named};
+use crate::sys::{AddressSet, Lock};
 
 #[repr(C)]
 pub struct Canonical {
@@ -140,7 +140,31 @@ impl Selector {
     }
 }
 
+/// The records besides the canonical ones that a program can come by.
+static ALIASES: AddressSet = AddressSet::new();
+
+/// For a pointer that serves as a key, and may point at anything or nothing. If it is a selector,
+/// gives one address for every record of its name, so that `_cmd` and `@selector` are one key.
+#[inline]
+pub fn canonical_address(address: usize) -> usize {
+    if !ALIASES.contains(address) {
+        return address;
+    }
+    // SAFETY: the set has only selector records, which live for ever.
+    unsafe { (*ptr::with_exposed_provenance::<SelectorRecord>(address)).key.addr() }
+}
+
 impl Sel {
+    /// Comes before a program is given a record that is not the canonical one.
+    ///
+    /// # Safety
+    /// The record must never be freed.
+    #[inline]
+    pub(crate) unsafe fn note_alias(self) -> Sel {
+        ALIASES.insert(ptr::from_ref(self.0).expose_provenance());
+        self
+    }
+
     #[inline]
     pub(crate) fn canonical(self) -> Selector {
         // SAFETY: every key is the address of a canonical record.

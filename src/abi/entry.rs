@@ -97,6 +97,6 @@ pub struct LayerRecord {
 /// Once it has another IMP, the trampoline goes straight to `imp`.
 #[repr(C)]
 pub struct LayerEntrance {
-    pub layer: &'static LayerRecord,
+    pub layer: AtomicPtr<LayerRecord>,
     pub imp: Imp,
 }

@@ -2,24 +2,16 @@
 //!
 //! A layer is a cache entry that takes the place of the method's. The method itself is untouched,
 //! so reflection does not list a layer and swizzling cannot remove one.
-//!
-//! A layer's IMP needs its entry in a scratch register, so a caller that asks for an IMP is given a
-//! trampoline. That remembers the IMP that the method had. While the method still has it, a call
-//! enters the layer as a send would. Once the method has another, the call runs the remembered IMP
-//! alone: a swizzler has stored the trampoline as "the original", and the layer has already run on
-//! the way into the swizzler's code.
 
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::entrance::{self, Entrance, EntranceUse};
 use super::{cache, invalidate};
-use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, Sel};
-use crate::arch;
-use crate::model::{self, Guarded, Index, Keyed, Locked, Method};
+use crate::abi::{Class, Entry, EntryKind, Imp, LayerRecord, Sel};
+use crate::model::{self, Guarded, Index, Locked, Method};
 use crate::selector::{Selector, SelectorFlags};
-use crate::sys::{HASHER, Map, fatal, trampoline};
-
-const ENTRANCE_STUB: [Imp; 1] = [arch::layer_entrance_stub];
+use crate::sys::{HASHER, Map};
 
 /// Lives as long as its class, since a send may have found it just before it was switched off.
 #[repr(C)]
@@ -27,29 +19,7 @@ pub struct Layer {
     record: LayerRecord,
     pub class: Class,
     /// One for each IMP that the method has had when asked about.
-    trampolines: Index<Trampoline>,
-}
-
-struct Trampoline {
-    /// The address of the method's IMP.
-    key: usize,
-    code: Imp,
-    /// Boxed, since the code is given its address before the trampoline has one.
-    _entrance: Box<LayerEntrance>,
-}
-
-impl Keyed for Trampoline {
-    type Key = usize;
-
-    fn key(&self) -> &usize {
-        &self.key
-    }
-}
-
-impl Drop for Trampoline {
-    fn drop(&mut self) {
-        trampoline::free::<LayerEntrance>(self.code, &ENTRANCE_STUB);
-    }
+    entrances: Index<EntranceUse>,
 }
 
 /// Which sends meet a layer.
@@ -74,7 +44,7 @@ impl Layer {
         selector.set(SelectorFlags::LAYERED);
         let entry = Entry::new(EntryKind::Layer, selector.key(), None, stub);
         let record = LayerRecord { entry, covered: AtomicPtr::new(selector.key().as_ptr()) };
-        Layer { record, class, trampolines: Index::new() }
+        Layer { record, class, entrances: Index::new() }
     }
 
     #[inline]
@@ -126,20 +96,27 @@ impl Layer {
     #[inline(always)]
     pub(super) fn callable_imp(&'static self) -> Imp {
         let imp = self.covered().imp();
-        self.trampolines.find(&(imp as usize)).unwrap_or_else(|| self.add_trampoline(imp)).code
+        self.entrances.find(&(imp as usize)).unwrap_or_else(|| self.add_entrance(imp)).code
     }
 
     #[cold]
     #[inline(never)]
-    fn add_trampoline(&'static self, imp: Imp) -> &'static Trampoline {
-        let (lock, key) = (&mut model::lock(), imp as usize);
-        self.trampolines.find(&key).unwrap_or_else(|| {
-            let entrance = Box::new(LayerEntrance { layer: &self.record, imp });
-            // Giving the method's own IMP instead would skip a layer that may guard something.
-            let code = trampoline::allocate(ENTRANCE_STUB[0], &raw const *entrance)
-                .unwrap_or_else(|e| fatal(e));
-            self.trampolines.add(lock, Trampoline { key, code, _entrance: entrance })
+    fn add_entrance(&'static self, imp: Imp) -> &'static EntranceUse {
+        let lock = &mut model::lock();
+        self.entrances.find(&(imp as usize)).unwrap_or_else(|| {
+            let user = (self.class, self.selector());
+            let new = EntranceUse::new(lock, (&self.record, user), (self.covered(), imp));
+            self.entrances.add(lock, new)
         })
+    }
+
+    /// Whether that is the IMP that a look-up would give now.
+    pub(super) fn is_entered_by(&self, entrance: &Entrance) -> bool {
+        self.entrances.find(&(self.covered().imp() as usize)).is_some_and(|it| it.is_of(entrance))
+    }
+
+    pub(super) fn entry(&self) -> &Entry {
+        &self.record.entry
     }
 }
 
@@ -162,14 +139,9 @@ pub(super) fn entry_for(lock: &mut Locked, class: Class, method: Method) -> &'st
 }
 
 /// When a swizzler puts its "original" back, the method gets its old IMP and not the trampoline.
-pub(super) fn unwrap_imp(_: &mut Locked, method: Method, imp: Imp) -> Imp {
+pub(super) fn unwrap_imp(lock: &mut Locked, method: Method, imp: Imp) -> Imp {
     if !method.selector().is(SelectorFlags::LAYERED) {
         return imp;
     }
-    let context = trampoline::context::<LayerEntrance>(imp, &ENTRANCE_STUB);
-    // SAFETY: that is the context of such a trampoline, which is freed only under the runtime lock.
-    let entrance = context.map(|entrance| unsafe { &*entrance });
-    entrance
-        .filter(|entrance| entrance.layer.covered.load(Acquire) == method.entry().as_ptr())
-        .map_or(imp, |entrance| entrance.imp)
+    entrance::remembered_imp(lock, method.entry(), imp).unwrap_or(imp)
 }

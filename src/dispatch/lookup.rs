@@ -2,9 +2,10 @@
 //!
 //! Nothing is cached for a class until its `+initialize` has returned, so a hit needs no test.
 
+use super::entrance::Entrance;
 use super::layer::{self, Layer};
 use super::{cache, initialize, resolver};
-use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel};
+use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Sel};
 use crate::arch::{Exit, Frame, Returning};
 use crate::model::{self, Method};
 use crate::seam;
@@ -67,11 +68,11 @@ pub fn imp_from(class: Class, method: Method) -> Imp {
     selector.and_then(|selector| layered(class, selector)).unwrap_or(method.imp())
 }
 
-/// Whether a send would meet a layer. Runs none of the program's code.
+/// The layer that a send would meet. Runs none of the program's code.
 #[inline]
-pub fn is_layered(class: Class, selector: Selector) -> bool {
+pub fn find_layer(class: Class, selector: Selector) -> Option<&'static Layer> {
     let entry = cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false));
-    entry.is_some_and(|entry| entry.kind == EntryKind::Layer)
+    Layer::from_entry(entry?)
 }
 
 #[cold]
@@ -123,4 +124,21 @@ pub unsafe extern "C-unwind" fn cache_missed(
         return unsafe { seam::forward_message(frame, 0, returning) };
     }
     Exit::dispatch(entry)
+}
+
+/// Where a call of a trampoline goes when several layers share it.
+///
+/// # Safety
+/// `frame` must hold a call of the IMP that the entrance remembers.
+pub unsafe extern "C-unwind" fn enter_shared(frame: &mut Frame, entrance: &Entrance) -> Exit {
+    let first = entrance.receiver_register();
+    // SAFETY: a method's first arguments are its receiver and its selector.
+    let (receiver, name): (Id, Option<Sel>) =
+        unsafe { (frame.register(first), frame.register(first + 1)) };
+    let layer = receiver.zip(name).and_then(|(receiver, name)| {
+        let mut layers =
+            receiver.class().ancestry().filter_map(|it| find_layer(it, name.canonical()));
+        layers.find(|layer| layer.is_entered_by(entrance))
+    });
+    layer.map_or(Exit::jump(entrance.imp()), |layer| Exit::dispatch(layer.entry()))
 }

@@ -2,6 +2,7 @@
 //! probes the `cache` and comes to `lookup` on a miss.
 
 mod cache;
+mod entrance;
 mod initialize;
 mod invalidate;
 pub mod layer;

@@ -8,7 +8,7 @@ use super::side_data::{Association, SideData};
 use super::strong::Strong;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
-use crate::selector::known;
+use crate::selector::{canonical_address, known};
 use crate::sys::{Result, refuse, tsan};
 
 // The parts of a policy.
@@ -35,6 +35,7 @@ fn begin_association(value: Object, policy: usize) -> Result<Option<Association>
 }
 
 pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
+    let key = canonical_address(key);
     let old = match value.map(|value| begin_association(value, policy)).transpose()?.flatten() {
         Some(new) => SideData::find_or_add(object).associations.lock().insert(key, new),
         None => SideData::find(object).and_then(|data| data.associations.lock().remove(&key)),
@@ -45,7 +46,7 @@ pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
 
 pub fn get(object: Object, key: usize) -> Id {
     let associations = SideData::find(object)?.associations.lock();
-    let share = match associations.get(&key)? {
+    let share = match associations.get(&canonical_address(key))? {
         Association::Assigned(value) | Association::Retained(value) => return Some(*value),
         Association::Atomic(share) => Arc::clone(share),
     };

@@ -62,7 +62,8 @@ impl Method {
     /// The selector that callers are given.
     pub(crate) fn name(self) -> Sel {
         if self.is(MethodKind::TypedName) {
-            Sel(&self.entry().selector)
+            // SAFETY: only compiled classes have such methods, and they are never freed.
+            unsafe { Sel(&self.entry().selector).note_alias() }
         } else {
             self.selector().into()
         }

@@ -68,7 +68,8 @@ fn find_or_add(lock: &mut Locked, selector: Selector, types: Text) -> Sel {
         let record = SelectorRecord { key: selector.key(), types };
         typings.add(lock, Typing { record, signature })
     });
-    Sel(&typing.record)
+    // SAFETY: typings are never freed.
+    unsafe { Sel(&typing.record).note_alias() }
 }
 
 /// The selector that carries these types, or ones that differ only in their frame offsets.

@@ -1,5 +1,6 @@
 //! What the runtime needs of the process: threads, locks, executable pages, errors.
 
+mod address_set;
 mod callback;
 mod errno;
 mod error;
@@ -18,6 +19,7 @@ mod thread;
 pub mod trampoline;
 pub mod tsan;
 
+pub use address_set::AddressSet;
 pub use callback::CallbackCell;
 pub use errno::KeptErrno;
 pub(crate) use error::*;

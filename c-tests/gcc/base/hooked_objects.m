@@ -1,6 +1,5 @@
 // Hooking one of Base's objects changes nothing else about it.
 #include "counter.h"
-#include <objc/aspects.h>
 
 static int calls;
 static id seen;
@@ -37,6 +36,19 @@ static void check_alike(id hooked, id twin) {
 - (void)close { [self release]; }
 @end
 
+// Base takes a deprecated path for a class whose `takeValue:forKey:` has an IMP that it does not know.
+static void check_observed_setter(void) {
+    Counter *counter = [[Counter new] autorelease];
+    [counter addObserver:counter forKeyPath:@"other" options:0 context:NULL];
+    SEL take = @selector(takeValue:forKey:);
+    Class classes[] = {NSClassFromString(@"GSKVOBase"), object_getClass(counter)};
+    for (int i = 0; i < 2; i++) EXPECT(aspect_hookClass(classes[i], take, 0, count, NULL, NULL, NULL));
+    calls = 0;
+    [counter setValue:[NSNumber numberWithInt:3] forKey:@"value"];
+    EXPECT([counter value] == 3 && calls == 0);
+    [counter removeObserver:counter forKeyPath:@"other"];
+}
+
 int main(void) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
 
@@ -56,6 +68,7 @@ int main(void) {
     CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
     CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
     CHECK_ALIKE([NSDate dateWithTimeIntervalSince1970:5]);
+    check_observed_setter();
     [pool release];
     return 0;
 }

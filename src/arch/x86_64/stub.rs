@@ -184,6 +184,15 @@ pub unsafe extern "C-unwind" fn forward_stub() {
     wide_frame_stub!(seam::forward_message)
 }
 
+/// A trampoline that several layers share has been called, and its entrance is in r11.
+///
+/// # Safety
+/// The arguments must be those of the IMP that the entrance remembers.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn shared_entrance_stub() {
+    frame_stub!(seam::enter_shared, "", "",)
+}
+
 /// The IMP of a hooked cache entry, which is in r11.
 ///
 /// # Safety

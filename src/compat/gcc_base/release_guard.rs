@@ -16,7 +16,7 @@ use std::sync::atomic::fence;
 use crate::abi::{Class, Imp, Object};
 use crate::arch;
 use crate::dispatch::layer::{Layer, Reach};
-use crate::dispatch::{Arguments, find_method, is_layered};
+use crate::dispatch::{Arguments, find_layer, find_method};
 use crate::foundation::Lifetimes;
 use crate::loader::Abi;
 use crate::memory::{self, Count, side_table};
@@ -33,7 +33,9 @@ pub struct BaseLifetimes;
 impl Lifetimes for BaseLifetimes {
     fn prepare_for_weak_references(&self, class: Class) {
         let root = class.ancestry().last().filter(|&root| Abi::of(root) == Some(Abi::Gcc));
-        root.filter(|&root| !is_layered(root, known::RELEASE)).into_iter().for_each(install_guard);
+        root.filter(|&root| find_layer(root, known::RELEASE).is_none())
+            .into_iter()
+            .for_each(install_guard);
     }
 
     fn try_retain(&self, object: Object) -> bool {

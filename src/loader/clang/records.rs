@@ -54,6 +54,8 @@ impl SelectorUse {
         if let Some(name) = self.name_or_key.get() {
             // SAFETY: the word is writable, and from now on is read only as a key.
             unsafe { self.name_or_key.as_ptr().cast::<&Entry>().write(intern(name).key()) };
+            // SAFETY: it now has a selector's layout, and its image is never unloaded.
+            unsafe { Sel(&*ptr::from_ref(self).cast()).note_alias() };
         }
     }
 

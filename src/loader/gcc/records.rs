@@ -137,12 +137,13 @@ impl Named {
     /// # Safety
     /// `record` must not be in use, and must not have been turned already.
     pub unsafe fn register(record: *mut Named) -> Option<Sel> {
-        // SAFETY: the record still holds a name, nothing else is using it, and the two layouts agree.
+        // SAFETY: the record still holds a name, nothing else is using it, the two layouts agree,
+        // and its image is never unloaded.
         unsafe {
             let key = Selector::intern_static((*record).name?).key();
             let record = record.cast::<SelectorRecord>();
             (*record).key = key;
-            Some(Sel(&*record))
+            Some(Sel(&*record).note_alias())
         }
     }
 }

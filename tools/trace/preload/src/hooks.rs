@@ -142,11 +142,6 @@ unsafe fn install(tracer: &'static Tracer, class: Class, method: Method) {
     unsafe {
         let selector = method_getName(method);
         let selector_name = bytes(sel_getName(selector));
-        // GNUstep Base compares these methods' IMPs between classes. Hooked, they would differ, and
-        // it would take a deprecated path for every observed object.
-        if matches!(selector_name, b"takeValue:forKey:" | b"takeValue:forKeyPath:") {
-            return;
-        }
         let sign = if class_isMetaClass(class) != 0 { b"+[" } else { b"-[" };
         let name = [sign, bytes(class_getName(class)), b" ", selector_name, b"]"].concat();
         let key = (class, selector_name.as_ptr().addr());

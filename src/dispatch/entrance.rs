@@ -1,0 +1,159 @@
+//! The IMPs that callers are given for a method with a layer in front.
+//!
+//! A layer's own IMP needs its entry in a scratch register, so a caller that asks for an IMP is given
+//! a trampoline. That remembers the IMP that the method had. While the method still has it, a call
+//! enters the layer as a send would. Once the method has another, the call runs the remembered IMP
+//! alone: a swizzler has stored the trampoline as "the original", and the layer has already run on
+//! the way into the swizzler's code.
+//!
+//! Programs compare IMPs, so layers whose methods have one IMP share one trampoline. A call then
+//! finds its layer by its receiver and selector. Those cannot tell a class's layer from its
+//! superclass's for the same selector, so such layers never share.
+
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, Weak};
+
+use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord};
+use crate::model::{Keyed, Locked};
+use crate::selector::Selector;
+use crate::sys::{HASHER, Lock, Map, Set, fatal, trampoline};
+use crate::{arch, encoding};
+
+const STUB: [Imp; 1] = [arch::layer_entrance_stub];
+
+/// An IMP's address, and the register of its receiver.
+type Callee = (usize, usize);
+
+static SHAREABLE: Lock<Map<Callee, Weak<Entrance>>> = Lock::new(Map::with_hasher(HASHER));
+
+/// A trampoline, and what it reads. Made and dropped only under the runtime lock.
+#[repr(C)]
+pub struct Entrance {
+    /// What the trampoline enters once it is shared. First, so that its stub is given the whole.
+    chooser: LayerRecord,
+    /// What the chooser covers: a method that always has the remembered IMP.
+    unchanging: Entry,
+    context: LayerEntrance,
+    code: Imp,
+    /// Unknown if the method's types are, and then no other layer may share.
+    receiver_register: Option<usize>,
+    users: Lock<Set<(Class, Selector)>>,
+}
+
+/// One layer's share of an entrance.
+pub(super) struct EntranceUse {
+    imp_address: usize,
+    user: (Class, Selector),
+    pub code: Imp,
+    entrance: Arc<Entrance>,
+}
+
+impl Entrance {
+    fn new(layer: &LayerRecord, imp: Imp, receiver_register: Option<usize>) -> Arc<Entrance> {
+        Arc::new_cyclic(|this: &Weak<Entrance>| {
+            // SAFETY: this only takes the addresses of fields, in memory that is allocated.
+            let (unchanging, context) = unsafe {
+                (&raw const (*this.as_ptr()).unchanging, &raw const (*this.as_ptr()).context)
+            };
+            let entry = Entry::new(EntryKind::Layer, ptr::null(), None, arch::shared_entrance_stub);
+            Entrance {
+                chooser: LayerRecord { entry, covered: AtomicPtr::new(unchanging.cast_mut()) },
+                unchanging: Entry::new(EntryKind::Method, ptr::null(), None, imp),
+                context: LayerEntrance { layer: ptr::from_ref(layer).cast_mut().into(), imp },
+                // Giving the method's own IMP instead would skip a layer that may guard something.
+                code: trampoline::allocate(STUB[0], context).unwrap_or_else(|e| fatal(e)),
+                receiver_register,
+                users: Lock::default(),
+            }
+        })
+    }
+
+    pub(super) fn imp(&self) -> Imp {
+        self.context.imp
+    }
+
+    pub(super) fn receiver_register(&self) -> usize {
+        self.receiver_register.unwrap_or(0)
+    }
+
+    fn callee(&self) -> Option<Callee> {
+        Some((self.imp() as usize, self.receiver_register?))
+    }
+
+    /// Fails if a call could not tell this user from another.
+    fn share_with(&self, lock: &mut Locked, (class, selector): (Class, Selector)) -> bool {
+        let mut relatives = class.ancestry().chain(class.subtree(lock));
+        let users = self.users.lock();
+        let is_distinct = !relatives.any(|relative| users.contains(&(relative, selector)));
+        if is_distinct {
+            self.context.layer.store(ptr::from_ref(&self.chooser).cast_mut(), Release);
+        }
+        is_distinct
+    }
+}
+
+impl Drop for Entrance {
+    fn drop(&mut self) {
+        trampoline::free::<LayerEntrance>(self.code, &STUB);
+        let mut shareable = SHAREABLE.lock();
+        let is_this = |callee: &Callee| shareable.get(callee).is_some_and(|it| it.as_ptr() == self);
+        if let Some(callee) = self.callee().filter(is_this) {
+            shareable.remove(&callee);
+        }
+    }
+}
+
+fn receiver_register(method: &Entry) -> Option<usize> {
+    let (result, _) = encoding::parse_type(method.selector.types?.bytes()).ok()?;
+    Some(arch::plan(&result, &[]).ok()?.returning().receiver_register())
+}
+
+impl EntranceUse {
+    /// For the layer of that class and selector, which covers `method` while that has `imp`.
+    pub fn new(
+        lock: &mut Locked,
+        (layer, user): (&LayerRecord, (Class, Selector)),
+        (method, imp): (&Entry, Imp),
+    ) -> EntranceUse {
+        let register = receiver_register(method);
+        let existing = register.and_then(|it| SHAREABLE.lock().get(&(imp as usize, it))?.upgrade());
+        let entrance = existing.filter(|it| it.share_with(lock, user)).unwrap_or_else(|| {
+            let new = Entrance::new(layer, imp, register);
+            if let Some(callee) = new.callee() {
+                SHAREABLE.lock().entry(callee).or_insert_with(|| Arc::downgrade(&new));
+            }
+            new
+        });
+        entrance.users.lock().insert(user);
+        EntranceUse { imp_address: imp as usize, user, code: entrance.code, entrance }
+    }
+
+    pub fn is_of(&self, entrance: &Entrance) -> bool {
+        ptr::eq(&*self.entrance, entrance)
+    }
+}
+
+impl Keyed for EntranceUse {
+    type Key = usize;
+
+    fn key(&self) -> &usize {
+        &self.imp_address
+    }
+}
+
+impl Drop for EntranceUse {
+    fn drop(&mut self) {
+        self.entrance.users.lock().remove(&self.user);
+    }
+}
+
+/// The IMP that `imp` remembers, if it is a trampoline that would lead back to `method`.
+pub(super) fn remembered_imp(_: &mut Locked, method: &Entry, imp: Imp) -> Option<Imp> {
+    let context = trampoline::context::<LayerEntrance>(imp, &STUB)?;
+    // SAFETY: such a trampoline, its context and its layer are freed only under the runtime lock.
+    let (context, layer) = unsafe { (&*context, &*(*context).layer.load(Acquire)) };
+    let is_shared = layer.entry.selector.key.is_null();
+    (is_shared || layer.covered.load(Acquire) == method.as_ptr()).then_some(context.imp)
+}
