@@ -5,6 +5,7 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-gcc.h>
 #include <objc/objc-sync.h>
+#include <pthread.h>
 
 #include "measure.h"
 
@@ -183,6 +184,31 @@ static void hook_level(long i) {
 static void hook_level_from_leaf(long i) { hook_level(count - 1 - i); }
 static void send_to_level(long i) { send_to(objects[i], ping); }
 
+static pthread_barrier_t all_inside;
+static long levels_left;
+
+static void meet(UNUSED aspect_info_t *info, UNUSED void *context) { pthread_barrier_wait(&all_inside); }
+
+static void descend(UNUSED aspect_info_t *info, UNUSED void *context) {
+    if (--levels_left) send_to(owner, ping);
+}
+
+static void *send_ping(void *receiver) { return send_to(receiver, ping), NULL; }
+
+static void burst_of_threads(void) {
+    static pthread_t threads[MOST];
+    VERIFY(aspect_hookObject(owner, ping, AspectPositionAfter, meet, NULL, NULL, NULL));
+    pthread_barrier_init(&all_inside, NULL, count);
+    for (long i = 0; i < count; i++) VERIFY(!pthread_create(&threads[i], NULL, send_ping, owner));
+    for (long i = 0; i < count; i++) pthread_join(threads[i], NULL);
+}
+
+static void burst_of_recursion(void) {
+    VERIFY(aspect_hookObject(owner, ping, AspectPositionAfter, descend, NULL, NULL, NULL));
+    levels_left = count;
+    send_to(owner, ping);
+}
+
 static const struct row {
     const char *name;
     long count;
@@ -208,6 +234,8 @@ static const struct row {
     {"monitors held", 1000, NULL, hold_monitor, hold_again},
     {"hooked classes", 1000, NULL, add_hooked_class, hook_and_unhook_class},
     {"hooked objects", 10000, NULL, add_hooked_object, replace_hooked_object},
+    {"the same, after threads", 100, burst_of_threads, add_hooked_object, replace_hooked_object},
+    {"the same, after nesting", 300, burst_of_recursion, add_hooked_object, replace_hooked_object},
     {"hooks on one object", 300, add_methods, hook_selector, call_method},
     {"IMPs of a hooked method", 1000, hook_method_and_make_imps, swizzle_and_fetch, swizzle_and_fetch},
     {"hooked overrides", 30, build_overriding_levels, hook_level, send_to_level},

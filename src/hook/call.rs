@@ -14,7 +14,7 @@ use crate::invocation::{
 };
 use crate::memory::Strong;
 use crate::selector::known;
-use crate::sys::hazard::Protected;
+use crate::sys::hazard::{Protected, Reader};
 use crate::sys::{Result, Subject};
 
 /// The fields that start as zero come first, so that few stores set them all.
@@ -49,14 +49,15 @@ impl Call {
         site: &'static Site,
         signature: &'static Signature,
         imp: Imp,
-        (outer, inner): (&Protected<Chain, impl AsRef<Subject>>, Option<&Chain>),
+        (outer, inner): (&Protected<Chain, impl Reader>, Option<&Chain>),
     ) -> Call {
         // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
         // SAFETY: the frame holds a message, and the outer chain's hold outlives the call.
-        let (receiver, living_receiver) =
-            unsafe { ((*frame).receiver(signature.returning), &*ptr::from_ref(outer.subject())) };
-        living_receiver.set(receiver.map_or(0, Object::address));
+        let living_receiver = unsafe {
+            let receiver = (*frame).receiver(signature.returning);
+            &*ptr::from_ref(outer.name_subject(receiver.map_or(0, Object::address)))
+        };
         Call {
             isa: 0,
             held: Cell::new(None),

@@ -189,14 +189,23 @@ pub unsafe fn end_attachments(object: Object) {
     #[inline(never)]
     unsafe fn end(object: Object, side_data: &SideData) {
         side_data.count.mark_dying();
-        // The values' own deallocation may attach more, and so may a hook's `release` callback.
-        while end_associations(side_data) || side_data.hooks.end() {}
+        // The values' own deallocation may attach more.
+        // SAFETY: the object is dying, and its side data is not used after the last step.
+        while end_associations(side_data) || !unsafe { end_the_rest(object, side_data) } {}
+    }
+    /// Gives false if it ended hooks first, whose `release` callbacks may have attached more.
+    #[inline(never)]
+    unsafe fn end_the_rest(object: Object, side_data: &SideData) -> bool {
+        if side_data.hooks.end() {
+            return false;
+        }
         if side_data.hooks.has_had_any() {
             hazard::clear_subject(object.address());
         }
         weak::clear_referrers(side_data, object);
         // SAFETY: the object is dying, and this was the last use of its side data.
         drop(unsafe { SideData::take(object) });
+        true
     }
     if let Some(side_data) = SideData::find(object) {
         // SAFETY: the object is not used again.
@@ -207,23 +216,33 @@ pub unsafe fn end_attachments(object: Object) {
     }
 }
 
-/// Gives whether there were any.
+/// Gives whether that released anything.
+#[inline(always)]
 pub(super) fn end_associations(side_data: &SideData) -> bool {
-    let removed = mem::take(&mut *side_data.associations.lock());
-    let had_any = !removed.is_empty();
-    removed.into_values().for_each(end_association);
-    had_any
+    #[inline(never)]
+    fn take_references(side_data: &SideData) -> Vec<Object> {
+        let removed = mem::take(&mut *side_data.associations.lock());
+        removed.into_values().filter_map(into_reference).collect()
+    }
+    let references = take_references(side_data);
+    // SAFETY: the associations owned these references.
+    references.iter().for_each(|&value| unsafe { release(value) });
+    !references.is_empty()
 }
 
 #[inline]
 pub(super) fn end_association(association: Association) {
-    let owned = match association {
+    // SAFETY: the association owned this reference.
+    into_reference(association).into_iter().for_each(|value| unsafe { release(value) });
+}
+
+#[inline]
+fn into_reference(association: Association) -> Option<Object> {
+    match association {
         Association::Assigned(_) => None,
         Association::Retained(value) => Some(value),
         Association::Atomic(share) => Arc::into_inner(share),
-    };
-    // SAFETY: the association owned this reference.
-    owned.into_iter().for_each(|value| unsafe { release(value) });
+    }
 }
 
 /// For an object whose life a Foundation has ended with `object_setClass`, and whose memory it will

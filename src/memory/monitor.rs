@@ -76,12 +76,12 @@ impl Bucket {
         });
         if !is_locked {
             let _errno = KeptErrno::new();
-            self.join_crowd(address).lock();
+            self.join_crowd(address).inspect(|awaited| awaited.lock());
         }
     }
 
-    /// Gives the lock to wait for.
-    fn join_crowd(&self, address: usize) -> Arc<RawLock> {
+    /// Takes the lock, or gives it to be waited for.
+    fn join_crowd(&self, address: usize) -> Option<Arc<RawLock>> {
         let mut crowd = self.crowd.lock();
         let monitors = crowd.get_or_insert_default();
         let alone = self.word.swap(self.crowded(), Acquire);
@@ -91,7 +91,7 @@ impl Bucket {
         let monitor =
             monitors.entry(address).or_insert_with(|| Monitor { lock: Arc::default(), users: 0 });
         monitor.users += 1;
-        Arc::clone(&monitor.lock)
+        (!monitor.lock.try_lock()).then(|| Arc::clone(&monitor.lock))
     }
 
     #[cold]
@@ -101,9 +101,7 @@ impl Bucket {
         let monitor = monitors.get_mut(&address).expect("a monitor stays while it is locked");
         monitor.users -= 1;
         if monitor.users > 0 {
-            let awaited = Arc::clone(&monitor.lock);
-            drop(crowd);
-            return awaited.unlock();
+            return monitor.lock.unlock();
         }
         monitors.remove(&address);
         if monitors.is_empty() {

@@ -81,6 +81,7 @@ impl Event {
 
 /// Waits for something that another thread will finish within a few instructions.
 #[cold]
+#[inline(never)]
 pub fn spin_until(done: impl FnMut() -> bool) {
     spin_for(u64::MAX, done);
 }

@@ -22,6 +22,7 @@ use super::futex::spin_until;
 use super::{KeptErrno, Lock, Subject, Thread, fence};
 
 /// It is freed by a single store, so coroutines may finish in any order and on any thread.
+#[repr(C)]
 #[derive(Default)]
 struct Slot {
     /// Zero while the slot is free.
@@ -47,9 +48,9 @@ impl Slot {
 /// One thread's slots.
 #[repr(C)]
 pub struct Slots<const COUNT: usize> {
+    all: [Slot; COUNT],
     /// The index of the last that has ever been used.
     highest: AtomicUsize,
-    all: [Slot; COUNT],
 }
 
 impl<const COUNT: usize> Default for Slots<COUNT> {
@@ -140,7 +141,7 @@ pub fn wait_for_readers<T>(address: *const T) {
 /// names its subject before it does anything that could make it go.
 #[cold]
 pub fn clear_subject(address: usize) {
-    all_slots().for_each(|slot| slot.subject.clear_if(address));
+    all_slots().for_each(|slot| slot.subject.clear_in_slot(address));
     Subject::clear_listed(address);
 }
 
@@ -228,19 +229,28 @@ pub enum Hold {
     Counted { subject: Box<Subject>, _share: Share },
 }
 
-impl AsRef<Subject> for Announcement {
+pub trait Reader {
+    /// Names what the reader uses, for [`clear_subject`].
+    fn name_subject(&self, address: usize) -> &Subject;
+}
+
+impl Reader for Announcement {
     #[inline(always)]
-    fn as_ref(&self) -> &Subject {
+    fn name_subject(&self, address: usize) -> &Subject {
+        self.0.subject.set_in_slot(address);
         &self.0.subject
     }
 }
 
-impl AsRef<Subject> for Hold {
+impl Reader for Hold {
     #[inline(always)]
-    fn as_ref(&self) -> &Subject {
+    fn name_subject(&self, address: usize) -> &Subject {
         match self {
-            Hold::Announced(announcement) => announcement.as_ref(),
-            Hold::Counted { subject, .. } => subject,
+            Hold::Announced(announcement) => announcement.name_subject(address),
+            Hold::Counted { subject, .. } => {
+                subject.set(address);
+                subject
+            }
         }
     }
 }
@@ -261,11 +271,10 @@ pub struct Protected<T, H = Hold> {
     hold: H,
 }
 
-impl<T, H: AsRef<Subject>> Protected<T, H> {
-    /// Where this reader names its subject, for [`clear_subject`].
+impl<T, H: Reader> Reader for Protected<T, H> {
     #[inline(always)]
-    pub fn subject(&self) -> &Subject {
-        self.hold.as_ref()
+    fn name_subject(&self, address: usize) -> &Subject {
+        self.hold.name_subject(address)
     }
 }
 

@@ -51,13 +51,15 @@ impl Subject {
     }
 
     /// Only its reader calls this.
-    #[inline(always)]
     pub fn set(&self, address: usize) {
-        if self.is_listed { self.relist(address) } else { self.address.store(address, Relaxed) }
+        if self.is_listed { self.relist(address) } else { self.set_in_slot(address) }
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
+    pub(super) fn set_in_slot(&self, address: usize) {
+        self.address.store(address, Relaxed);
+    }
+
     fn relist(&self, new: usize) {
         let (old, place) = (self.address.load(Acquire), ptr::from_ref(self).expose_provenance());
         if old != 0 {
@@ -69,8 +71,7 @@ impl Subject {
         }
     }
 
-    /// For one that is in a slot.
-    pub(super) fn clear_if(&self, address: usize) {
+    pub(super) fn clear_in_slot(&self, address: usize) {
         if self.address.load(Relaxed) == address {
             let _ = self.address.compare_exchange(address, 0, Relaxed, Relaxed);
         }

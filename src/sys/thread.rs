@@ -16,15 +16,16 @@ use super::{KeptErrno, OnceBox};
 use crate::{arch, seam};
 
 /// Aligned so that no two threads write to one cache line.
-#[repr(align(128))]
+#[repr(C, align(128))]
 #[derive(Default)]
 pub struct Thread {
+    /// First, so that a hooked call's slot is at the record's own address.
+    pub(super) hazards: Slots<64>,
     /// The record's shelf, and its bit in that shelf's masks.
     place: Option<(&'static Shelf, u64)>,
     is_lost: AtomicBool,
     /// How many of the runtime's locks the thread holds or waits for.
     pub(super) lock_depth: AtomicU32,
-    pub(super) hazards: Slots<64>,
     pub(super) last_error: RefCell<Option<Cow<'static, CStr>>>,
     pub(super) stack: Cell<Option<(usize, usize)>>,
     pub locals: seam::ThreadLocals,
