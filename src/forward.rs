@@ -55,6 +55,19 @@ pub fn give_up(receiver: Object, selector: Selector) {
         .unwrap_or_else(|| unrecognized(receiver, selector))
 }
 
+/// To whom the Foundation would have a message sent again. That is the same receiver only if it has
+/// just been given a method, so that the send cannot loop.
+#[inline]
+pub fn foundation_target(receiver: Object, name: Sel) -> Id {
+    let target = foundation::current().forwarding.target(receiver, name)?;
+    let has_real_method = || {
+        let imp = find_method(receiver.class(), name.canonical()).map(|it| it.imp() as usize);
+        let forwards = [Returning::Registers, Returning::Memory].map(|it| it.forward() as usize);
+        imp.is_some_and(|imp| !forwards.contains(&imp))
+    };
+    (target != receiver || has_real_method()).then_some(target)
+}
+
 /// Where `_objc_msgForward` leads.
 ///
 /// # Safety
@@ -71,9 +84,15 @@ pub unsafe extern "C-unwind" fn forward_message(
     let (Some(receiver), Some(name)) = (receiver, name) else {
         return frame.finish_with_zero(returning);
     };
-    let ask_foundation = || foundation::current().forwarding.imp(receiver, name);
     let handler = &FORWARD_HANDLERS[usize::from(returning == Returning::Memory)];
-    if let Some(imp) = handler.get().or_else(ask_foundation) {
+    if let Some(imp) = handler.get() {
+        return Exit::jump(imp);
+    }
+    if let Some(target) = foundation_target(receiver, name) {
+        frame.set_register(first, target.address());
+        return Exit::jump(returning.send());
+    }
+    if let Some(imp) = foundation::current().forwarding.imp(receiver, name) {
         return Exit::jump(imp);
     }
 

@@ -19,6 +19,26 @@ pub struct Foundation {
     pub forwarding: &'static dyn Forwarding,
     pub lifetimes: Option<&'static dyn Lifetimes>,
     pub pools: Option<&'static dyn Pools>,
+    pub habits: Habits,
+}
+
+bitflags::bitflags! {
+    /// What a Foundation's code takes for granted, where Apple's runtime does otherwise.
+    #[derive(Clone, Copy)]
+    pub struct Habits: u8 {
+        /// Its `autorelease` calls `objc_autorelease`, which so must never send that message.
+        const AUTORELEASE_CALLS_BACK = 1;
+        /// `class_conformsToProtocol` searches superclasses too.
+        const CONFORMANCE_IS_INHERITED = 2;
+        /// It compares the real classes of objects that the runtime allocated.
+        const COMPARES_REAL_CLASSES = 4;
+    }
+}
+
+/// Whether the Foundation in force has this habit.
+#[inline]
+pub fn has_habit(habit: Habits) -> bool {
+    current().habits.contains(habit)
 }
 
 /// Makes the objects that the runtime hands to a program. Each is autoreleased, or nil on failure.
@@ -42,6 +62,11 @@ pub trait Values: Sync {
 
 /// Takes part in finding the code that a message runs.
 pub trait Forwarding: Sync {
+    /// Another receiver for a message that has no method. Asked before `imp`.
+    fn target(&self, _receiver: Object, _name: Sel) -> Id {
+        None
+    }
+
     /// The IMP for a message that has no method; nothing leaves it to the runtime's forwarding. The
     /// IMP may be good for one call only, and asking may throw.
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp>;

@@ -255,5 +255,7 @@ known_selectors! {
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     METHOD_SIGNATURE = c"methodSignatureForSelector:",
     FORWARD_INVOCATION = c"forwardInvocation:",
+    BOX_EXCEPTION = c"exceptionWithForeignException:",
+    RETHROW = c"rethrow",
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",
 }

@@ -493,6 +493,7 @@ Protocol *OBJC_UNRETAINED*protocol_copyProtocolList(Protocol *proto, unsigned in
 BOOL class_addProtocol(Class cls, Protocol *protocol);
 
 // Whether the class itself, not a superclass, adopts the protocol or one that inherits from it.
+// Beside a GNUstep Base that was built for libobjc2, superclasses count too.
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol);
 
 // The protocols that the class itself adopts, in a list that ends in NULL; NULL if there are none.

@@ -6,3 +6,4 @@ pub type id = super::Id;
 pub type Class = Option<super::Class>;
 pub type SEL = Option<super::Sel>;
 pub type IMP = Option<super::Imp>;
+pub type CText = Option<super::Text>;

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const BUILT_IN = 1 << 9;
         /// The `Name_Aspects_` subclass of hooked objects, which `-class` skips.
         const HIDDEN = 1 << 12;
+        /// The subclass that holds one object's own methods, which `object_getClass` skips.
+        const PRIVATE = 1 << 3;
         /// Instances are static or on the stack, and their references are not counted.
         const IMMORTAL = 1 << 13;
         /// Instances are protocols.
@@ -177,7 +179,13 @@ impl Class {
 
     /// The class as a program should see it.
     pub(crate) fn visible(self) -> Class {
-        self.superclass().filter(|_| self.is(ClassFlags::HIDDEN)).unwrap_or(self)
+        self.skipping(ClassFlags::PRIVATE).skipping(ClassFlags::HIDDEN)
+    }
+
+    /// The superclass, if this class has the flag.
+    #[inline]
+    pub(crate) fn skipping(self, flag: ClassFlags) -> Class {
+        if self.is(flag) { self.superclass().unwrap_or(self) } else { self }
     }
 
     #[inline]

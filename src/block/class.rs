@@ -29,6 +29,13 @@ pub fn heap_class() -> Class {
     Class(unsafe { &*(&raw const _NSConcreteMallocBlock).cast() })
 }
 
+/// Nothing if a rival library has left it no room.
+pub fn stack_class() -> Option<Class> {
+    let place = (&raw mut _NSConcreteStackBlock).cast();
+    // SAFETY: start-up built a class record in the array, if it had room.
+    has_room_for_class(place).then(|| Class(unsafe { &*place }))
+}
+
 /// Whether a class record fits at the address of one of the arrays. It does not if another library
 /// defines the symbol as a single word, and that definition has won.
 pub fn has_room_for_class(place: *mut ClassRecord) -> bool {

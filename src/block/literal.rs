@@ -67,6 +67,15 @@ impl Block {
         if self.has(BLOCK_HAS_SIGNATURE) { unsafe { *field.cast() } } else { None }
     }
 
+    pub(crate) fn is_dying(self) -> bool {
+        self.has(BLOCK_ON_HEAP) && memory::root_is_dying(self.0)
+    }
+
+    /// Fails if the block is dying.
+    pub(crate) fn try_retain(self) -> bool {
+        !self.has(BLOCK_ON_HEAP) || memory::root_try_retain(self.0)
+    }
+
     /// A reference to a block that outlives the stack.
     #[inline]
     pub(crate) fn copy(self) -> Result<OwnedBlock> {

@@ -1,6 +1,6 @@
 //! Moves a class under another, or disposes of it.
 
-use crate::abi::Class;
+use crate::abi::{Class, ClassFlags};
 use crate::memory::death;
 use crate::model::{self, pair, registry};
 use crate::sys::Result;
@@ -30,7 +30,9 @@ pub unsafe fn dispose_class(class: Class) -> Result<()> {
     unsafe {
         hidden_subclass.into_iter().try_for_each(|subclass| dispose_class(subclass))?;
         pair::records(class).for_each(|side| death::end_attachments(side.into()));
-        registry::give_up_name(class);
+        if !class.is(ClassFlags::PRIVATE) {
+            registry::give_up_name(class);
+        }
         dispatch::forget_attempt(class);
         let mut lock = model::lock();
         pair::records(class).for_each(|side| hook::class_disposed(&mut lock, side));

@@ -1,17 +1,16 @@
 //! Two-step sends, as GCC's runtime and libobjc2 have them: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
 //! selector, the IMP is one that can be called with the method's own type.
 
-use std::cell::Cell;
-
 use super::gcc::selectors::all_typed;
+use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, find_method, send};
-use crate::foundation;
 use crate::invocation::Signature;
 use crate::loader::Abi;
 use crate::selector::known;
 use crate::sys::Thread;
+use crate::{forward, foundation};
 
 /// What a send to `receiver` runs, when the search starts at `class`.
 #[inline(always)]
@@ -83,6 +82,11 @@ fn nil_imp(class: Option<Class>, name: Sel) -> Imp {
 #[cold]
 #[inline(never)]
 fn forwarder(receiver: Object, name: Sel) -> Imp {
+    // The caller will not change its receiver, so the forwarding IMP must, when it is called.
+    let target = forward::foundation_target(receiver, name);
+    if let Some(types) = target.and_then(|target| types_of(Some(target.class()), name)) {
+        return returning(types).forward();
+    }
     if let Some(imp) = foundation::current().forwarding.imp(receiver, name) {
         return imp;
     }
@@ -116,25 +120,24 @@ fn returning(types: Text) -> Returning {
     Signature::intern(types).map_or(Returning::Registers, |signature| signature.returning)
 }
 
-/// What clang's legacy dispatch reads its IMP from.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct Slot {
-    owner: Option<Class>,
-    cached_for: Option<Class>,
-    types: Option<Text>,
-    /// Zero says that the slot must not be cached.
-    version: i32,
-    method: Option<Imp>,
-    selector: Option<Sel>,
-}
-
 /// Valid until this thread asks for another.
-pub fn slot_for(receiver: Id, name: Option<Sel>) -> *mut Slot {
+pub fn slot_for(receiver: Id, name: Option<Sel>) -> *mut objc_slot {
     let class = receiver.map(Object::class);
     let method = Some(imp_for(receiver, class, name));
     let types = name.and_then(|name| name.0.types);
-    let slot: &Cell<Slot> = &Thread::current().locals.compat.slot;
-    slot.set(Slot { owner: class, cached_for: class, types, version: 0, method, selector: name });
+    thread_slot(objc_slot {
+        owner: class,
+        cachedFor: class,
+        types,
+        version: 0,
+        method,
+        selector: name,
+    })
+}
+
+/// Puts a slot in the place that this thread has for one.
+pub(super) fn thread_slot(value: objc_slot) -> *mut objc_slot {
+    let slot = &Thread::current().locals.compat.slot;
+    slot.set(value);
     slot.as_ptr()
 }

@@ -3,9 +3,12 @@
 //! To add a Foundation, make a folder that fills in a [`Foundation`] and registers it when it sees
 //! its classes, and name that folder in [`class_loaded`].
 
+mod clang_base;
 pub mod conflicts;
+mod forwarding;
 pub mod gcc;
 mod gcc_base;
+pub mod libobjc2;
 pub mod lookup;
 mod values;
 
@@ -13,31 +16,35 @@ use std::cell::Cell;
 use std::ptr;
 
 use crate::abi::Class;
-use crate::foundation::Foundation;
+use crate::foundation::{Foundation, Habits};
 use crate::loader::clang::{self, Sections};
 
 /// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
 pub static NO_FOUNDATION: Foundation = Foundation {
     values: &values::ByClassName,
-    forwarding: &gcc::forwarding::Hooks,
+    forwarding: &forwarding::Hooks,
     lifetimes: None,
     pools: None,
+    habits: Habits::empty(),
 };
 
 /// Loads an image that clang compiled for gnustep-2.x.
 pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(ptr::from_ref(sections).cast());
+    clang_base::displace_built_in_classes(sections);
     clang::load_image(sections, class_loaded);
 }
 
 /// Shows a newly loaded class to each Foundation's folder.
 pub fn class_loaded(class: Class) {
     gcc_base::class_loaded(class);
+    clang_base::class_loaded(class);
 }
 
 /// The state that this module keeps for each thread.
 #[derive(Default)]
 pub struct ThreadLocals {
-    slot: Cell<lookup::Slot>,
+    slot: Cell<libobjc2::variables::objc_slot>,
+    uncacheable_slot: Cell<libobjc2::variables::objc_slot2>,
     last_releases: gcc_base::LastReleases,
 }

@@ -1,6 +1,6 @@
 //! Drops what caches and traits say of a class, once the class has changed.
 
-use super::cache;
+use super::{cache, version};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::model::{self, Locked, Ownership, registry};
 use crate::selector::{Selector, SelectorFlags};
@@ -15,6 +15,7 @@ pub fn invalidate(lock: &mut Locked, class: Class, selector: Selector) {
             cache::evict(lock, heir, selector);
         }
     }
+    version::raise();
 }
 
 /// Empties the caches of the class and those below it, and unsets their traits. A metaclass's
@@ -25,6 +26,7 @@ pub fn invalidate_all(lock: &mut Locked, class: Class) {
         cache::flush(lock, below);
         cache::flush(lock, below.non_meta());
     }
+    version::raise();
 }
 
 /// Empties the caches of a class and those below it, or of every class.

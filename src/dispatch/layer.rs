@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::entrance::{self, Entrance, EntranceUse};
-use super::{cache, invalidate};
+use super::{cache, invalidate, version};
 use crate::abi::{Class, Entry, EntryKind, Imp, LayerRecord, Sel};
 use crate::model::{self, Guarded, Index, Locked, Method};
 use crate::selector::{Selector, SelectorFlags};
@@ -89,6 +89,7 @@ impl Layer {
             invalidate(lock, self.class, self.selector());
         } else {
             cache::evict(lock, self.class, self.selector());
+            version::raise();
         }
     }
 

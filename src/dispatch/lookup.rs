@@ -56,13 +56,13 @@ pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
     Method::from_entry(entry).or_else(|| Method::from_entry(Layer::from_entry(entry)?.covered()))
 }
 
-/// For a method that the runtime calls once for each class that defines it, and does not send: its
-/// IMP, behind any layer that a search from `class` meets on the way to it.
+/// The IMP of a method that `class` has or inherits, behind any layer on the way to it. Runs none of
+/// the program's code.
 #[inline]
 pub fn imp_from(class: Class, method: Method) -> Imp {
     #[cold]
     fn layered(class: Class, selector: Selector) -> Option<Imp> {
-        Layer::from_entry(look_up(class, selector)).map(Layer::callable_imp)
+        find_layer(class, selector).map(Layer::callable_imp)
     }
     let selector = Some(method.selector()).filter(|it| it.is(SelectorFlags::LAYERED));
     selector.and_then(|selector| layered(class, selector)).unwrap_or(method.imp())

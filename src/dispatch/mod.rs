@@ -11,6 +11,7 @@ mod resolver;
 mod send;
 mod swizzle;
 mod traits;
+mod version;
 
 pub use cache::free_caches;
 pub use initialize::{forget_attempt, has_begun_initializing, initialize};
@@ -19,3 +20,4 @@ pub use lookup::*;
 pub use resolver::Resolving;
 pub use send::*;
 pub use swizzle::*;
+pub use version::{objc_method_cache_version, watch_version};

@@ -1,7 +1,7 @@
 //! Reads and changes a method's own IMP. Caches point at the method, so they need no change, and
 //! the layers in front of it stay where they are.
 
-use super::{invalidate_all, layer};
+use super::{invalidate_all, layer, version};
 use crate::abi::Imp;
 use crate::foundation;
 use crate::model::{self, Locked, Method};
@@ -10,7 +10,7 @@ use crate::selector::SelectorFlags;
 /// The method's own IMP, unless the code at `caller` would use it to skip a layer.
 pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
     let would_skip = |method: &Method| {
-        method.selector().is(SelectorFlags::LAYERED)
+        method.behind_view().selector().is(SelectorFlags::LAYERED)
             && foundation::current().forwarding.bypasses_dispatch(caller)
     };
     method.filter(|method| !would_skip(method)).map(Method::imp)
@@ -30,7 +30,9 @@ pub fn set_imp(method: Method, imp: Imp) -> Imp {
     if method.selector().is(SelectorFlags::LAYERED | SelectorFlags::AFFECTS_TRAITS) {
         return under_runtime_lock(method, imp);
     }
-    method.lock_imp().replace(imp)
+    let old = method.lock_imp().replace(imp);
+    version::imp_changed();
+    old
 }
 
 pub fn exchange_imps(first: Method, second: Method) {
@@ -48,6 +50,7 @@ pub fn exchange_imps(first: Method, second: Method) {
 }
 
 fn imp_changed(lock: &mut Locked, method: Method) {
+    version::imp_changed();
     if method.selector().is(SelectorFlags::AFFECTS_TRAITS) {
         method.end_default();
         invalidate_all(lock, method.owner());

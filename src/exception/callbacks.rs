@@ -2,6 +2,7 @@
 
 use std::ffi::c_int;
 
+use super::variables::_objc_unexpected_exception;
 use crate::abi::{Class, Id, Text};
 use crate::model::registry;
 use crate::sys::CallbackCell;
@@ -67,4 +68,6 @@ pub(super) fn call_uncaught_handler(object: Id) {
         // SAFETY: `replace` requires a handler that accepts nil or any live object.
         unsafe { handler(object) }
     }
+    // SAFETY: the program sets the variable, to a function of its type, before it throws.
+    unsafe { _objc_unexpected_exception.into_iter().for_each(|handler| handler(object)) }
 }

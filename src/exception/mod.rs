@@ -7,12 +7,14 @@
 //! |---|---|
 //! | `unwinder` | Declares the system's unwinder and its handles. |
 //! | `lsda` | Reads a function's table of landing pads. |
+//! | `variables` | Defines the variables that programs assign to. |
 //! | `callbacks` | Stores the preprocessor, the matcher and the uncaught-exception handler. |
 //! | `report` | Describes an exception that nothing catches. |
 //! | `type_info` | Lays out `std::type_info`, and defines the C++ type of a thrown object. |
 //! | `cxx_library` | Finds the program's C++ library. None is linked. |
 //! | `cxx` | Reads C++ exceptions, and wraps objects in them. |
 //! | `thrown` | Defines the record that carries a thrown object. |
+//! | `boxing` | Turns another language's exception into an object. |
 //! | `propagate` | Sends an exception up the stack. |
 //! | `catch` | Tracks the handlers that a thread is in. |
 //! | `throw` | Implements `@throw`. |
@@ -20,6 +22,7 @@
 //! | `raise` | Raises the runtime's own exceptions. |
 //! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
 
+pub mod boxing;
 pub mod callbacks;
 pub mod catch;
 pub mod cxx;
@@ -34,6 +37,7 @@ mod throw;
 pub mod thrown;
 pub mod type_info;
 pub mod unwinder;
+pub mod variables;
 
 pub use raise::*;
 pub use throw::{throw, throw_object};

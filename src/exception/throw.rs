@@ -3,7 +3,7 @@
 use super::propagate::propagate;
 use super::thrown::Thrown;
 use super::unwinder::_Unwind_RaiseException;
-use super::{callbacks, catch, cxx};
+use super::{boxing, callbacks, catch, cxx};
 use crate::abi::Id;
 
 /// Does what `@throw` does. A bare `@throw` passes the value that its handler was given, which in
@@ -13,7 +13,9 @@ pub fn throw(operand: Id) -> ! {
         // SAFETY: only a running handler has the stand-in, so its exception has landed here.
         unsafe { catch::rethrow(foreign) }
     }
-    throw_object(callbacks::preprocess(cxx::resolve_operand(operand)))
+    let object = cxx::resolve_operand(operand);
+    object.into_iter().for_each(boxing::rethrow_if_box);
+    throw_object(callbacks::preprocess(object))
 }
 
 /// Throws the object in a new exception, without calling the preprocessor.

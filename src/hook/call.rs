@@ -31,9 +31,12 @@ pub struct Call {
     /// While an instead handler runs, which instead hook comes next; past the last, the method.
     pub(super) next_instead: Cell<Option<NonZeroU32>>,
     pub(super) has_result: Cell<bool>,
+    /// A handler has changed the receiver.
+    is_redirected: Cell<bool>,
     pub(super) outer: &'static Chain,
     pub(super) frame: *mut Frame,
-    pub(super) site: &'static Site,
+    /// Valid only while the receiver lives, since its class may be the receiver's alone.
+    site: *const Site,
     pub(super) signature: &'static Signature,
     pub(super) imp: Cell<Imp>,
     /// The receiver's address, until it dies. Retaining it would put off its `dealloc`.
@@ -66,6 +69,7 @@ impl Call {
             inner: inner.map(unbind),
             next_instead: Cell::new(None),
             has_result: Cell::new(false),
+            is_redirected: Cell::new(false),
             outer: unbind(outer),
             frame,
             site,
@@ -157,7 +161,8 @@ impl Call {
         let value = || unsafe { pointer_at(self.frame(), place) };
         let old = (self.has_result.get() || !matches!(slot, Slot::Result)).then(value);
         write(self.frame());
-        if old != Some(value()) && self.site.layer.selector() != known::DEALLOC {
+        if old != Some(value()) && self.selector().is_none_or(|it| it.canonical() != known::DEALLOC)
+        {
             let mut held = self.held.take().unwrap_or_default();
             // SAFETY: the frame is this call's, and the handler has put such a value in the slot.
             unsafe { held.add(self.signature, slot, self.frame) };
@@ -172,6 +177,7 @@ impl Call {
         // SAFETY: the frame holds a message.
         let receiver = unsafe { self.frame().receiver(returning) };
         self.living_receiver.set(receiver.map_or(0, Object::address));
+        self.is_redirected.update(|was| was || receiver != old_receiver);
         let (Some(receiver), Some(name)) = (receiver, self.selector()) else {
             return self.imp.set(returning.send());
         };
@@ -187,14 +193,13 @@ impl Call {
             return Ok(object);
         }
         let object = Invocation::create(self.signature)?;
-        // SAFETY: it is an invocation, and `end_invocation` unlinks it, also if the handler throws.
+        // SAFETY: the site is read only for a living receiver. The object is an invocation, and
+        // `end_invocation` unlinks it, also if the handler throws.
         unsafe {
-            Invocation::of_unchecked(object.get()).origin.link(
-                self,
-                self.instance(),
-                self.site.layer.class,
-            )
-        };
+            let place = self.instance().filter(|_| !self.is_redirected.get());
+            let place = place.map(|receiver| (receiver, (*self.site).layer.class));
+            Invocation::of_unchecked(object.get()).origin.link(self, place);
+        }
         self.invocation.set(Some(object.get()));
         self.update_invocation();
         Ok(object.into_raw())

@@ -9,7 +9,7 @@ use std::sync::atomic::{self, AtomicPtr, AtomicUsize};
 use super::chain::Chain;
 use super::record::Hook;
 use super::site_table;
-use crate::abi::{Class, ClassRecord, Object};
+use crate::abi::{Class, ClassFlags, ClassRecord, Object};
 use crate::memory::{Header, SideData};
 use crate::model::{self, Index, Keyed, Locked};
 use crate::selector::Selector;
@@ -175,7 +175,8 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     if let Some(counted_by) = own.counted_by(lock) {
         site_table::uncount_object_hook(lock, counted_by, hook);
     }
-    let next = if own.count.load(Relaxed) == 0 { class.visible() } else { class };
+    let next =
+        if own.count.load(Relaxed) == 0 { class.skipping(ClassFlags::HIDDEN) } else { class };
     publish(lock, object, next, None, Moves::From(class));
 }
 

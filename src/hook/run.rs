@@ -12,7 +12,7 @@ use super::chain::{Chain, Step, Steps};
 use super::record::Handler;
 use super::site::Site;
 use super::site_table;
-use crate::abi::{Id, Object};
+use crate::abi::{Id, Object, Sel};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::{HeldValues, Signature};
 use crate::memory::SideData;
@@ -44,7 +44,7 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         mem::forget(call);
         drop(chain);
         if let Some(held) = held {
-            end_held(*held, frame, site, signature);
+            end_held(*held, frame, signature);
         }
         if signature.is_register_only { Exit::RETURN } else { (*frame).finish(&signature.plan) }
     }
@@ -125,7 +125,7 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     drop((object_chain, class_chain));
     // SAFETY: the frame holds the call and its result.
     unsafe {
-        held.into_iter().for_each(|held| end_held(*held, frame, site, signature));
+        held.into_iter().for_each(|held| end_held(*held, frame, signature));
         (*frame).finish(&signature.plan)
     }
 }
@@ -133,17 +133,17 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
 /// Comes after the chains are let go, since a hook that has ended may have owned the result.
 ///
 /// # Safety
-/// `frame` must hold a call of the site's method, with that signature, and its result.
+/// `frame` must hold a call of a method with that signature, and its result.
 #[cold]
 #[inline(never)]
-unsafe fn end_held(
-    held: HeldValues,
-    frame: *mut Frame,
-    site: &'static Site,
-    signature: &Signature,
-) {
-    // SAFETY: the frame holds such a call.
-    unsafe { held.end(signature, site.layer.selector(), &mut *frame) }
+unsafe fn end_held(held: HeldValues, frame: *mut Frame, signature: &Signature) {
+    // SAFETY: the frame holds such a call, whose second argument is its selector.
+    unsafe {
+        let name: Option<Sel> = (*frame).register(signature.returning.receiver_register() + 1);
+        if let Some(name) = name {
+            held.end(signature, name.canonical(), &mut *frame);
+        }
+    }
 }
 
 impl Call {

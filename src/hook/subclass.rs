@@ -8,7 +8,7 @@ use super::object::has_hooks;
 use super::rules::{Code, Refusal};
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
 use crate::dispatch::{self, Arguments};
-use crate::foundation;
+use crate::foundation::{self, Habits};
 use crate::memory::{self, Header};
 use crate::model::{Locked, pair, registry};
 use crate::selector::known;
@@ -25,10 +25,11 @@ pub fn must_stay(object: Object) -> bool {
             (unsafe { ().call::<Option<Class>>(method.imp(), object, known::CLASS) }) != Some(class)
         })
     };
-    let is_foundations = foundation::current().lifetimes.is_some() && Header::of(object).is_none();
+    let is_foundations = foundation::has_habit(Habits::COMPARES_REAL_CLASSES)
+        || foundation::current().lifetimes.is_some() && Header::of(object).is_none();
     memory::is_immortal(object)
         || is_foundations
-        || class.is(ClassFlags::HIDDEN)
+        || class.is(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
         || hides_its_class()
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::ffi::Description;
 use super::{Invocation, Slot};
-use crate::abi::{Class, Id, Imp, Object};
+use crate::abi::{Class, Imp, Object};
 use crate::arch::{Frame, Place, Plan, Scratch};
 use crate::block::Block;
 use crate::selector::Selector;
@@ -29,8 +29,9 @@ pub trait LiveCall {
 /// The hooked call that an invocation stands for, if any.
 #[derive(Default)]
 pub struct Origin {
+    is_hooked: Cell<bool>,
     /// The call's receiver, and the class at which dispatch met the hooks.
-    place: Cell<Option<(Id, Class)>>,
+    place: Cell<Option<(Object, Class)>>,
     call: Cell<Option<*const dyn LiveCall>>,
     /// The thread that is in the handler, or zero. A handler may give its invocation to another
     /// thread, which must never touch the call.
@@ -40,8 +41,9 @@ pub struct Origin {
 impl Origin {
     /// # Safety
     /// [`Origin::unlink`] must come before the call ends.
-    pub unsafe fn link(&self, call: &(dyn LiveCall + 'static), receiver: Id, class: Class) {
-        self.place.set(Some((receiver, class)));
+    pub unsafe fn link(&self, call: &(dyn LiveCall + 'static), place: Option<(Object, Class)>) {
+        self.is_hooked.set(true);
+        self.place.set(place);
         self.call.set(Some(call));
         self.thread.store(Thread::current().id(), Relaxed);
     }
@@ -105,11 +107,9 @@ impl Invocation {
         }
         let selector = self.message()?;
         let imp = match self.origin.place.get() {
-            None => returning.send(),
-            Some((first, class)) if first == Some(receiver) => {
-                unhooked_imp(class, selector, returning)
-            }
-            Some(_) => unhooked_imp(receiver.class(), selector, returning),
+            _ if !self.origin.is_hooked.get() => returning.send(),
+            Some((first, class)) if first == receiver => unhooked_imp(class, selector, returning),
+            _ => unhooked_imp(receiver.class(), selector, returning),
         };
         // SAFETY: the callee has this signature, and the arguments suit it.
         unsafe { self.call(imp, engine) }

@@ -6,8 +6,8 @@ use std::ffi::c_void;
 
 use crate::abi::{self, c_names::Class};
 
-/// If set, it is called for each class and category that GCC compiled, after its `+load`. The
-/// category is NULL for a class.
+/// If set, it is called for each compiled class after its `+load`, with a NULL category; and
+/// for each category that was compiled for GCC's ABI.
 #[unsafe(no_mangle)]
 pub static mut _objc_load_callback: Option<
     unsafe extern "C-unwind" fn(cls: Class, category: *const c_void),

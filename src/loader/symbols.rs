@@ -3,7 +3,7 @@
 
 use std::ffi::{CString, c_void};
 use std::fmt::Display;
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 use super::image;
 use crate::abi::Text;
@@ -28,7 +28,7 @@ pub fn exported(symbol: impl Display) -> *mut c_void {
 }
 
 /// With no path, this searches the program and the libraries that every image sees.
-fn is_defined_under(path: Option<Text>, symbol: &str) -> bool {
+fn find_under(path: Option<Text>, symbol: impl Display) -> Option<NonNull<c_void>> {
     let (path, flags) =
         (path.map_or(ptr::null(), Text::as_ptr), libc::RTLD_LAZY | libc::RTLD_NOLOAD);
     // SAFETY: the call loads nothing, and the handle is used only until it is closed.
@@ -36,23 +36,30 @@ fn is_defined_under(path: Option<Text>, symbol: &str) -> bool {
         let handle = libc::dlopen(path, flags);
         if handle.is_null() {
             libc::dlerror();
-            return false;
+            return None;
         }
-        let is_defined = !find(handle, symbol).is_null();
+        let address = find(handle, symbol);
         libc::dlclose(handle);
-        is_defined
+        NonNull::new(address)
     }
+}
+
+/// The definition in the very library that holds `neighbour`, even if another is in force.
+pub fn defined_beside<T>(neighbour: &T, symbol: impl Display) -> Option<NonNull<c_void>> {
+    let (addresses, path) = image::extent(ptr::from_ref(neighbour).cast())?;
+    find_under(Some(path), symbol).filter(|found| addresses.contains(&found.addr().get()))
 }
 
 /// Whether the symbol is in the program, or in a library that every image sees.
 pub fn is_global(symbol: &str) -> bool {
-    is_defined_under(None, symbol)
+    find_under(None, symbol).is_some()
 }
 
 /// Whether the symbol is in the image that holds `address`, or in a library that it is linked to.
 pub fn is_linked_to(address: *const c_void, symbol: &str) -> bool {
-    is_defined_under(
+    find_under(
         image::extent(address).map(|(_, name)| name).filter(|name| name.first_byte() != 0),
         symbol,
     )
+    .is_some()
 }

@@ -15,7 +15,9 @@ use std::mem;
 use std::sync::Arc;
 
 use super::header::{Allocation, Header};
-use super::retain::{count_or_add, existing_count, inline_count, is_immortal, overrides_counting};
+use super::retain::{
+    count_or_add, existing_count, inline_count, is_immortal, overrides_counting, root_is_dying,
+};
 use super::side_data::{Association, SideData};
 use super::{side_table, weak};
 use crate::abi::{Class, ClassFlags, Imp, Object};
@@ -56,13 +58,37 @@ pub unsafe fn release(object: Object) {
 /// # Safety
 /// The caller must own a reference, which ends here.
 pub unsafe fn root_release(object: Object) {
-    let Some(count) = count_or_add(object) else { return };
-    tsan::release(count);
-    if count.decrement() {
-        tsan::acquire(count);
-        // SAFETY: that was the last reference.
-        unsafe { deallocate(object) }
+    // SAFETY: the reference that ends is the caller's, and only the last one deallocates.
+    unsafe {
+        if release_without_dealloc(object) {
+            deallocate(object)
+        }
     }
+}
+
+/// Gives true for the last reference. The object is then dying, and is the caller's to deallocate.
+///
+/// # Safety
+/// The caller must own a reference, which ends here.
+#[inline]
+pub unsafe fn release_without_dealloc(object: Object) -> bool {
+    let Some(count) = count_or_add(object) else { return false };
+    tsan::release(count);
+    let is_last = count.decrement();
+    if is_last {
+        tsan::acquire(count);
+    }
+    is_last
+}
+
+/// Sets the weak variables that point at the object to nil, ahead of its disposal. Declines if the
+/// runtime counts the object, and knows that it is alive.
+pub fn end_weak_references(object: Object) -> bool {
+    let is_going = overrides_counting(object) || root_is_dying(object);
+    if let Some(side_data) = SideData::find(object).filter(|_| is_going) {
+        weak::clear_referrers(side_data, object);
+    }
+    is_going
 }
 
 /// # Safety
@@ -251,9 +277,10 @@ fn into_reference(association: Association) -> Option<Object> {
 /// # Safety
 /// The object must not be used again.
 pub unsafe fn abandon(object: Object, class: Option<Class>) {
+    let is_watched = class.is_some_and(|class| class.traits().contains(ClassFlags::DEATHS_WATCHED));
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
-    if class.is_some_and(|class| class.traits().contains(ClassFlags::DEATHS_WATCHED)) {
+    if is_watched {
         hazard::clear_subject(object.address());
     }
     Allocation::of(object).into_iter().for_each(Allocation::disown);

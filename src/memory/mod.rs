@@ -22,6 +22,8 @@ pub mod side_table;
 // References, and their end.
 mod retain;
 
+pub mod weak_veto;
+
 pub mod weak;
 
 pub mod death;

@@ -11,7 +11,7 @@ use super::death::release;
 use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::send;
-use crate::foundation;
+use crate::foundation::{self, Habits};
 use crate::selector::known;
 use crate::sys::Thread;
 
@@ -135,6 +135,13 @@ pub fn scoped(work: impl FnOnce()) {
     unsafe { pop(token) };
 }
 
+/// How many references this thread's pools hold: to one object, or to any.
+pub fn count(only: Id) -> usize {
+    let is_counted = |pooled: &&Pooled| only.is_none_or(|object| pooled.object() == object);
+    // SAFETY: this only reads.
+    unsafe { Pools::current().with(|all| all.iter().filter(is_counted).count()) }
+}
+
 /// Whether all that was added since the token was given has been taken out.
 pub fn is_gone(token: *mut c_void) -> bool {
     Pools::current().depth() < token.addr()
@@ -162,7 +169,10 @@ pub unsafe fn autorelease(object: Object) -> Id {
     unsafe extern "C-unwind" fn slowly(object: Object) -> Id {
         // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
         unsafe {
-            if overrides_counting(object) && !would_pool_dying(object) {
+            if overrides_counting(object)
+                && !foundation::has_habit(Habits::AUTORELEASE_CALLS_BACK)
+                && !would_pool_dying(object)
+            {
                 send(object, known::AUTORELEASE, ())
             } else {
                 root_autorelease(object)

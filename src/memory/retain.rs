@@ -24,6 +24,7 @@ pub fn is_immortal(object: Object) -> bool {
 }
 
 /// The runtime's count of the object, made in the side table if need be; none if it is immortal.
+#[inline]
 pub fn count_or_add(object: Object) -> Option<&'static Count> {
     let in_side_table = || (!is_immortal(object)).then(|| &SideData::find_or_add(object).count);
     Header::of(object).map(|header| &header.count).or_else(in_side_table)
@@ -55,6 +56,7 @@ pub fn retain(object: Object) -> Id {
     Some(object)
 }
 
+#[inline]
 pub fn root_retain(object: Object) -> Id {
     if let Some(count) = count_or_add(object) {
         count.increment();

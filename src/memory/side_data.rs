@@ -15,6 +15,8 @@ pub struct SideData {
     pub(super) count: Count,
     pub(super) referrers: Lock<Referrers>,
     pub(super) associations: Lock<Map<usize, Association>>,
+    /// What is dropped last, once nothing else refers to the object.
+    pub dependents: Lock<Vec<Box<dyn Send>>>,
 }
 
 /// An associated value. Whoever takes one out passes it to `death::end_association`.
@@ -35,6 +37,7 @@ impl SideData {
             count: Count::one(),
             referrers: Lock::default(),
             associations: Lock::default(),
+            dependents: Lock::default(),
         })
     }
 }

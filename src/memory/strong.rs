@@ -4,7 +4,7 @@ use std::mem;
 
 use super::death::release;
 use super::pool::autorelease;
-use super::retain::retain;
+use super::retain::{is_immortal, retain};
 use crate::abi::{Id, Object};
 
 /// An owning reference.
@@ -52,9 +52,11 @@ impl Drop for Strong {
 #[inline]
 pub unsafe fn store_strong(variable: &mut Id, value: Id) {
     if *variable != value {
-        if let Some(object) = value {
-            retain(object);
-        }
+        let value = value.and_then(|object| match retain(object) {
+            // Beside some Foundations, retaining a block on the stack copies it.
+            retained if retained != value && is_immortal(object) => retained,
+            _ => value,
+        });
         if let Some(old) = mem::replace(variable, value) {
             // SAFETY: the variable owned this reference, and no longer holds it.
             unsafe { release(old) };

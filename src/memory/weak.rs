@@ -15,6 +15,7 @@ use super::retain::{
     ask, inline_count, is_dying, is_immortal, retain, root_is_dying, root_try_retain,
 };
 use super::side_data::SideData;
+use super::weak_veto;
 use crate::abi::{ClassFlags, Id, Object};
 use crate::foundation;
 use crate::model::{self, Ownership};
@@ -148,12 +149,14 @@ fn allows_weak_reference(object: Object) -> bool {
 fn try_retain(object: Object) -> bool {
     let answer =
         ask(object, known::RETAIN_WEAK_REFERENCE).or_else(|| ask(object, known::TRY_RETAIN));
-    answer.unwrap_or_else(|| match foundation::current().lifetimes {
-        _ if !object.class().traits().contains(ClassFlags::SELF_COUNTING) => {
-            root_try_retain(object)
+    answer.or_else(|| weak_veto::try_retain(object)).unwrap_or_else(|| {
+        match foundation::current().lifetimes {
+            _ if !object.class().traits().contains(ClassFlags::SELF_COUNTING) => {
+                root_try_retain(object)
+            }
+            Some(lifetimes) => lifetimes.try_retain(object),
+            None => !is_dying(object) && retain(object).is_some(),
         }
-        Some(lifetimes) => lifetimes.try_retain(object),
-        None => !is_dying(object) && retain(object).is_some(),
     })
 }
 

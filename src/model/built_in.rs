@@ -53,7 +53,7 @@ macro_rules! built_in_class {
         std::arch::global_asm!(
             concat!(".weak \"._OBJC_CLASS_", $name, "\", \"._OBJC_REF_CLASS_", $name, "\""),
             concat!(".set \"._OBJC_CLASS_", $name, "\", {class}"),
-            ".pushsection .data.rel.ro, \"aw\"",
+            ".pushsection .data",
             ".p2align 3",
             concat!(".type \"._OBJC_REF_CLASS_", $name, "\", STT_OBJECT"),
             concat!(".size \"._OBJC_REF_CLASS_", $name, "\", 8"),

@@ -17,6 +17,7 @@ mod property;
 mod protocol;
 pub mod registry;
 pub mod typing;
+mod view;
 
 pub(crate) use built_in::*;
 pub use data::*;
@@ -26,3 +27,4 @@ pub use lock::*;
 pub use method::*;
 pub use property::*;
 pub use protocol::*;
+pub use view::MethodView;

@@ -110,6 +110,24 @@ pub fn duplicate(original: Class, name: Text, extra_bytes: usize) -> Result<Clas
     Ok(copy)
 }
 
+/// A subclass for one object. It has its superclass's name and metaclass, and no name leads to it.
+pub fn allocate_private(lock: &mut Locked, superclass: Class) -> Result<Class> {
+    let inherited = ClassFlags::INITIALIZED | ClassFlags::IMMORTAL | ClassFlags::PROTOCOL;
+    let flags = ClassFlags::PRIVATE | ClassFlags::REGISTERED | superclass.flags() & inherited;
+    let class = Owned::new(superclass.name, flags, superclass.instance_size(), 0)?.into_class();
+    let metaclass = superclass.metaclass();
+    for (link, to) in [
+        (&class.isa, metaclass),
+        (&class.counterpart, metaclass),
+        (&class.0.superclass, superclass),
+    ] {
+        link.store(to.as_ptr(), Relaxed);
+    }
+    metaclass.data(lock).duplicates += 1;
+    class.data(lock);
+    Ok(class)
+}
+
 fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     let declared = original.declarations_locked(lock);
     let ivars = declared.ivars.oldest_first().into_iter().cloned().collect();

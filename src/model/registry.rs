@@ -91,7 +91,8 @@ pub fn reserve_name(class: Class) -> Result<()> {
 /// Frees the name. Once this returns, no look-up is still reading the class.
 pub fn give_up_name(class: Class) {
     TABLE.write().remove(class.0);
-    let fallbacks = FALLBACKS.lock();
+    let mut fallbacks = FALLBACKS.lock();
+    fallbacks.aliases.retain(|_, named| *named != class);
     let built_in = fallbacks.built_in.get(&class.name).copied();
     let built_in = built_in.filter(|_| !fallbacks.aliases.contains_key(&class.name));
     drop(fallbacks);
@@ -99,12 +100,27 @@ pub fn give_up_name(class: Class) {
     hazard::wait_for_readers(&TABLE);
 }
 
-/// Gives a compiled class a second name, which lives for ever. The first use of the name counts.
+/// Gives a class a second name, whose text must live for ever. The first use of the name counts.
 pub fn add_alias(name: Text, class: Class) {
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.entry(name).or_insert(class);
     if let Some(built_in) = fallbacks.built_in.get(&name) {
         TABLE.write().remove(built_in.0);
+    }
+}
+
+/// Like `add_alias`, for a program's text. Succeeds if the name then leads to the class.
+pub fn register_alias(name: Text, class: Class) -> Result<()> {
+    if class.is_meta() || !class.is(ClassFlags::REGISTERED) {
+        refuse!("{class} cannot have an alias: it is not a registered class");
+    }
+    if find_under_lock(name, true).is_none() {
+        let copy = super::lock().intern(name.c_str());
+        add_alias(copy, class);
+    }
+    match find_under_lock(name, true) {
+        Some(other) if other != class => refuse!("{name} already stands for class {other}"),
+        _ => Ok(()),
     }
 }
 

@@ -15,10 +15,10 @@ pub mod string;
 
 use std::sync::atomic::Ordering::Release;
 
-pub use aspects::add_hook_methods;
+pub use aspects::{ASPECT_TOKEN, add_hook_methods};
 pub(crate) use define::*;
 pub use exception::NS_EXCEPTION;
-pub use object::NS_OBJECT;
+pub use object::{COUNTING, NS_OBJECT};
 pub use protocol::as_protocol;
 
 use crate::abi::TAGGED_CLASSES;

@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::define::{Definition, Methods, Oneway, Zone, methods};
 use super::{aspects, string};
-use crate::abi::{Bool, Class, Id, Imp, Object, Sel};
+use crate::abi::{Bool, Class, ClassFlags, Id, Imp, Object, Sel};
 use crate::dispatch::{self, Arguments, send};
 use crate::exception::misuse;
 use crate::invocation::{Invocation, Signature};
@@ -89,7 +89,7 @@ pub(super) fn refuse_invocation(this: Object, invocation: Id) {
 /// The part of the `NSObject` protocol that even a proxy answers for itself.
 pub static IDENTITY: Methods = methods! {
     fn c"self"(this) -> Id { Some(this) }
-    fn c"class"(this) -> Option<Class> { Some(this.class()) }
+    fn c"class"(this) -> Option<Class> { Some(this.class().skipping(ClassFlags::PRIVATE)) }
     fn c"superclass"(this) -> Option<Class> { class_of(this).superclass() }
     fn c"hash"(this) -> usize { this.address() }
     fn c"isEqual:"(this, other: Id) -> Bool { (Some(this) == other).into() }

@@ -105,7 +105,7 @@ pub unsafe extern "C-unwind" fn class_copyMethodList(
 /// The method's selector.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getName(m: Method) -> SEL {
-    Some(m?.name())
+    Some(m?.behind_view().name())
 }
 
 /// The method's own IMP, without any hooks.
@@ -124,20 +124,21 @@ pub unsafe extern "C-unwind" fn method_getTypeEncoding(m: Method) -> CText {
 /// The method's selector and types. The method owns them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getDescription(m: Method) -> *mut objc_method_description {
-    m.map_or(ptr::null_mut(), |m| m.entry().as_ptr().cast())
+    m.map_or(ptr::null_mut(), |m| m.behind_view().entry().as_ptr().cast())
 }
 
 /// Changes the IMP for every class that has or inherits the method, and returns the old one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_setImplementation(m: Method, imp: IMP) -> IMP {
-    answer(|| Ok(Some(dispatch::set_imp(given(m, "method")?, given(imp, "IMP")?))))
+    answer(|| Ok(Some(dispatch::set_imp(given(m, "method")?.behind_view(), given(imp, "IMP")?))))
 }
 
 /// Swaps the IMPs of two methods.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_exchangeImplementations(m1: Method, m2: Method) {
     answer(|| {
-        dispatch::exchange_imps(given(m1, "first method")?, given(m2, "second method")?);
+        let (first, second) = (given(m1, "first method")?, given(m2, "second method")?);
+        dispatch::exchange_imps(first.behind_view(), second.behind_view());
         Ok(())
     })
 }

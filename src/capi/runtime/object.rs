@@ -91,7 +91,7 @@ pub unsafe extern "C-unwind" fn object_copyFromZone(
 /// The object's actual class; for a class, its metaclass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
-    Some(obj?.class())
+    Some(change::class_of(obj?))
 }
 
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.

@@ -188,12 +188,13 @@ pub unsafe extern "C-unwind" fn class_addProtocol(cls: Class, protocol: Protocol
 }
 
 /// Whether the class itself, not a superclass, adopts the protocol or one that inherits from it.
+/// Beside a GNUstep Base that was built for libobjc2, superclasses count too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_conformsToProtocol(
     cls: Class,
     protocol: ProtocolRef,
 ) -> BOOL {
-    cls.zip(protocol).is_some_and(|(cls, protocol)| cls.conforms_to(protocol)).into()
+    cls.zip(protocol).is_some_and(|(cls, protocol)| cls.answers_for(protocol)).into()
 }
 
 /// The protocols that the class itself adopts, in a list that ends in NULL; NULL if there are none.

@@ -2,7 +2,6 @@
 
 pub mod class_names;
 pub mod encoding;
-pub mod forwarding;
 pub mod mutex;
 mod root;
 pub mod selectors;

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use crate::abi::{Sel, Text};
+use crate::loader::clang;
 use crate::loader::gcc::{classes, module};
 use crate::model::{self, Protocol, Section, registry, typing};
 use crate::selector::Selector;
@@ -22,6 +23,7 @@ fn complete_typings() {
 #[cold]
 fn note_earlier_typings() {
     typing::start_noting(&mut model::lock());
+    clang::note_typings(&mut model::lock());
     for symbols in module::all() {
         typing::note(&mut model::lock(), symbols.typings());
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{Imp, Object, Sel};
 use crate::compat::conflicts;
-use crate::compat::gcc::forwarding::Hooks;
+use crate::compat::forwarding::Hooks;
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::foundation::Forwarding;
 

@@ -14,7 +14,7 @@ pub use release_guard::LastReleases;
 
 use super::{NO_FOUNDATION, values};
 use crate::abi::Class;
-use crate::foundation::{self, Foundation};
+use crate::foundation::{self, Foundation, Habits};
 use crate::loader::gcc::records::{Compiled, Method};
 use crate::root;
 
@@ -24,6 +24,7 @@ static WITHOUT_POOLS: Foundation = Foundation {
     forwarding: &invocation::BaseForwarding,
     lifetimes: Some(&release_guard::BaseLifetimes),
     pools: None,
+    habits: Habits::empty(),
 };
 
 /// In force once the class of pools has been loaded too.

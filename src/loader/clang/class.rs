@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
-use super::layout;
 use super::records::{FullClass, MethodList, Sections};
+use super::{displaced, layout};
 use crate::abi::{Class, ClassFlags, ClassRecord};
 use crate::loader::{Abi, image, register};
 use crate::model::registry;
@@ -21,7 +21,7 @@ static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
 /// Gives the classes that are now ready, from this image or earlier ones, superclasses first.
 pub fn link_all(sections: &Sections) -> Vec<Class> {
     let mut candidates = mem::take(&mut *WAITING.lock());
-    for &class in sections.classes.as_slice().iter().flatten() {
+    for class in sections.classes().map(displaced::meant) {
         if is_defined_here(class, sections) {
             prepare(class);
             candidates.push(class);
@@ -50,7 +50,7 @@ fn is_defined_here(class: Class, sections: &Sections) -> bool {
 /// Until it has its superclass the class is a root, so that using it ends in a report.
 fn prepare(class: Class) {
     let metaclass = class.metaclass();
-    FullClass::of(class).awaited.set(class.superclass());
+    FullClass::of(class).awaited.set(class.superclass().map(displaced::meant));
     register::take_over(class, Abi::Gnustep2.flags());
     metaclass.0.instance_size.store(size_of::<ClassRecord>(), Relaxed);
     class.link(metaclass, None);

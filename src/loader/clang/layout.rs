@@ -79,7 +79,10 @@ pub fn place_ivars(class: Class, superclass: Option<Class>) {
         // A root class has nothing to make room for, and its `isa` must stay first.
         let shift = if superclass.is_some() { new_end - padded_end } else { 0 };
         for ivar in IvarList::entries(ivars) {
-            ivar.offset.set((ivar.start() + shift) as i32);
+            // The variable of a root class's `isa` may be the built-in one, which is read-only.
+            if shift != 0 {
+                ivar.offset.set((ivar.start() + shift) as i32);
+            }
             end = end.max(ivar.end().min(padded_end + shift));
         }
         class.require_alignment(alignment.trailing_zeros() as u8);

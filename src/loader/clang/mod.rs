@@ -5,6 +5,7 @@
 
 mod category;
 mod class;
+mod displaced;
 mod layout;
 mod load;
 mod members;
@@ -13,6 +14,7 @@ mod protocol;
 mod records;
 mod type_info;
 
+pub use displaced::displace_built_in_classes;
 pub use load::LoadQueue;
 pub use members::class_members;
 pub use records::Sections;
@@ -20,10 +22,11 @@ pub use records::Sections;
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
+use self::records::SelectorUse;
 use super::register::complain;
-use super::{ClassLoaded, image};
+use super::{ClassLoaded, image, load_callback};
 use crate::exception;
-use crate::model::{observer, registry};
+use crate::model::{self, Guarded, Locked, observer, registry, typing};
 use crate::selector::Selector;
 use crate::sys::refusal;
 
@@ -47,6 +50,7 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     exception::enable();
 
     register_selectors(sections);
+    displaced::correct_references(sections);
     protocol::register_all(sections);
     let classes = class::link_all(sections);
     for alias in sections.aliases.as_slice() {
@@ -62,7 +66,11 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     }
     let categories = category::attach_all(sections);
     load::run(&classes, &categories);
+    classes.into_iter().for_each(|class| load_callback::announce(class, ptr::null()));
 }
+
+/// The selector records of every image so far.
+static SELECTORS: Guarded<Vec<&[SelectorUse]>> = Guarded::new(Vec::new());
 
 fn register_selectors(sections: &Sections) {
     let records = sections.selectors.as_slice();
@@ -70,4 +78,14 @@ fn register_selectors(sections: &Sections) {
     for record in records {
         record.register(&mut intern);
     }
+    drop(intern);
+    let lock = &mut model::lock();
+    SELECTORS.open(lock).push(records);
+    typing::note(lock, records.iter().filter_map(SelectorUse::typing));
+}
+
+/// Notes the types of the selectors in the images that were loaded before noting began.
+pub fn note_typings(lock: &mut Locked) {
+    let records = SELECTORS.open(lock).clone().into_iter().flatten();
+    typing::note(lock, records.filter_map(SelectorUse::typing));
 }

@@ -1,11 +1,13 @@
 //! The personality routines of clang's Objective-C and Objective-C++.
 
+use std::cell::Cell;
+
 use crate::abi::{Id, Text};
 use crate::exception::cxx_library::CxxLibrary;
 use crate::exception::personality::{Visit, handler_lost};
 use crate::exception::thrown::{Thrown, object_of, retain_if_counted};
 use crate::exception::unwinder::{Actions, Exception, HANDLER_FOUND, Reason};
-use crate::exception::{callbacks, throw_object};
+use crate::exception::{boxing, callbacks, throw_object};
 
 /// The name that clang gives to the type in `@catch (id)`.
 pub(super) const ANY_OBJECT: Text = Text::new(c"@id");
@@ -22,11 +24,21 @@ pub(super) fn clause_catches(name: Text, object: Id) -> bool {
 /// The unwinder must be visiting a frame of clang's Objective-C, and must be given the result.
 pub unsafe fn objc(visit: Visit) -> Reason {
     let thrown = object_of(visit.exception);
-    let catches = |name: Option<Text>| {
-        name.is_none_or(|name| thrown.is_some_and(|object| clause_catches(name, object)))
+    let box_class = Cell::new(None);
+    let catches = |name: Option<Text>| match (name, thrown) {
+        (None, _) => true,
+        (Some(name), Some(object)) => clause_catches(name, object),
+        (Some(_), None) if visit.is(Actions::FORCED) => false,
+        (Some(name), None) => {
+            box_class.set(boxing::class_for(visit.exception).filter(|class| class.name == name));
+            box_class.get().is_some()
+        }
     };
-    // SAFETY: these tables name types by C strings, and the handlers expect the exception.
-    let reason = unsafe { visit.answer(catches, || visit.exception.address()) };
+    // SAFETY: a handler is entered only once the unwinder has finished with the exception.
+    let boxed = |class| unsafe { boxing::substitute(class, visit.exception) };
+    let enter = || box_class.get().map_or(visit.exception, boxed).address();
+    // SAFETY: these tables name types by C strings, and the handlers expect an exception.
+    let reason = unsafe { visit.answer(catches, enter) };
     visit.retain_object_if_found(reason)
 }
 

@@ -33,12 +33,26 @@ impl<T> Span<T> {
 pub struct Sections {
     pub(super) version: AtomicU64,
     pub(super) selectors: Span<SelectorUse>,
-    pub(super) classes: Span<Option<Class>>,
-    class_references: Span<Option<Class>>,
+    classes: Span<Option<Class>>,
+    pub(super) class_references: Span<Cell<Option<Class>>>,
     pub(super) categories: Span<Category>,
     pub(super) protocols: Span<Protocol>,
     pub(super) protocol_references: Span<ProtocolReference>,
     pub(super) aliases: Span<Alias>,
+    pub(super) strings: Span<StringLiteral>,
+}
+
+impl Sections {
+    /// As the dynamic linker has bound them, so some may be another image's.
+    pub fn classes(&self) -> impl Iterator<Item = Class> {
+        self.classes.as_slice().iter().flatten().copied()
+    }
+}
+
+#[repr(C)]
+pub struct StringLiteral {
+    pub class: Cell<Option<Class>>,
+    contents: [usize; 3],
 }
 
 /// A selector record, which holds its name until it is given its key.
@@ -47,6 +61,9 @@ pub struct SelectorUse {
     name_or_key: Cell<Option<Text>>,
     pub types: Option<Text>,
 }
+
+// SAFETY: a record is shared only once it has been registered, and then never changes.
+unsafe impl Sync for SelectorUse {}
 
 impl SelectorUse {
     #[inline]
@@ -57,6 +74,11 @@ impl SelectorUse {
             // SAFETY: it now has a selector's layout, and its image is never unloaded.
             unsafe { Sel(&*ptr::from_ref(self).cast()).note_alias() };
         }
+    }
+
+    /// Nothing for a placeholder or a selector with no types. For a record that has been registered.
+    pub fn typing(&'static self) -> Option<(Selector, Text)> {
+        self.types.map(|types| (self.selector(), types))
     }
 
     /// For a record that has been registered.

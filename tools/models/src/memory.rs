@@ -70,6 +70,12 @@ pub fn release(object: Object) -> bool {
     is_last
 }
 
+mod weak_veto {
+    pub fn try_retain(_: super::Object) -> Option<bool> {
+        None
+    }
+}
+
 mod side_data {
     pub use super::SideData;
 }

@@ -1,0 +1,53 @@
+//! Methods of one object. They are in a subclass that the object has to itself, and that ends with it.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::class::dispose_class;
+use super::object::set_class;
+use crate::abi::{Class, ClassFlags, Object};
+use crate::memory::SideData;
+use crate::model::{self, pair};
+use crate::sys::{OrRecord, Result, refuse};
+
+static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+
+/// What `object_getClass` gives. Until some object has such a class this reads no class, since a
+/// Foundation may ask about an object that it has marked as dead.
+#[inline]
+pub fn class_of(object: Object) -> Class {
+    let class = object.class();
+    if IS_ANY_MADE.load(Relaxed) { class.skipping(ClassFlags::PRIVATE) } else { class }
+}
+
+/// Disposes of the class as its object's side data goes.
+struct Owner(Class);
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        // SAFETY: the one object that had the class has died.
+        unsafe { dispose_class(self.0) }.or_record();
+    }
+}
+
+/// The class to which the object's own methods are added. For a class, that is its metaclass.
+pub fn class_for_own_methods(object: Object) -> Result<Class> {
+    if object.is_tagged() {
+        refuse!("the tagged value {object:p} cannot have methods of its own");
+    }
+    let is_own = |class: &Class| class.is(ClassFlags::PRIVATE | ClassFlags::META);
+    if let Some(class) = Some(object.class()).filter(is_own) {
+        return Ok(class);
+    }
+    // The list's lock keeps two threads from each giving the object a class.
+    let mut dependents = SideData::find_or_add(object).dependents.lock();
+    if let Some(class) = Some(object.class()).filter(is_own) {
+        return Ok(class);
+    }
+    let class = pair::allocate_private(&mut model::lock(), object.class())?;
+    dependents.push(Box::new(Owner(class)));
+    IS_ANY_MADE.store(true, Relaxed);
+    // SAFETY: the object is alive, and the class adds no ivars.
+    unsafe { set_class(object, class.as_ptr()) }?;
+    Ok(class)
+}

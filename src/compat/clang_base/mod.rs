@@ -1,0 +1,49 @@
+//! GNUstep Base as clang builds it for libobjc2, such as 1.31.
+//!
+//! It leaves allocating, counting and pools to the runtime, and says so with a method of its
+//! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
+
+use super::NO_FOUNDATION;
+use crate::abi::{Class, ClassFlags, Text};
+use crate::foundation::{self, Foundation, Habits};
+use crate::hook::ASPECT_INFO;
+use crate::loader::clang::{self, Sections};
+use crate::loader::{Abi, symbols};
+use crate::model::{self, registry};
+use crate::selector::Selector;
+use crate::sys::OrRecord;
+use crate::{change, root};
+
+static BASE: Foundation = Foundation { habits: Habits::all(), ..NO_FOUNDATION };
+
+fn has_method(class: Class, name: &'static std::ffi::CStr) -> bool {
+    class.search(&mut model::lock(), Selector::intern_static(Text::new(name))).is_some()
+}
+
+/// If objrt comes first in the link order, Base's references to its own `NSObject` and others have
+/// been bound to the built-in classes. This gives Base, and every image after it, Base's.
+pub fn displace_built_in_classes(sections: &Sections) {
+    let is_preempted = || sections.classes().any(|class| class.is(ClassFlags::BUILT_IN));
+    let is_base = || symbols::defined_beside(sections, "._OBJC_CLASS_GSMutableString").is_some();
+    if is_preempted() && is_base() {
+        clang::displace_built_in_classes(sections);
+    }
+}
+
+pub fn class_loaded(class: Class) {
+    if Abi::of(class) != Some(Abi::Gnustep2)
+        || class.name.bytes() != b"NSAutoreleasePool"
+        || !has_method(class, c"_ARCCompatibleAutoreleasePool")
+    {
+        return;
+    }
+    foundation::register(&BASE);
+    let literals = registry::find(Text::new(c"NSConstantString"));
+    literals.inspect(|literals| literals.set(ClassFlags::IMMORTAL));
+    if let Some(root) = class.ancestry().last().filter(|root| !root.is(ClassFlags::BUILT_IN)) {
+        root::add_hook_methods(root);
+        for ours in [&ASPECT_INFO, &root::ASPECT_TOKEN] {
+            change::set_superclass(ours.class(), root).or_record();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Blocks as libobjc2 has them: under a Foundation's root class, and copied by `retain`.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::AcqRel;
+
+use crate::abi::{BlockLiteral, Class, ClassFlags, Id};
+use crate::block::Block;
+use crate::block::class::{heap_class, stack_class};
+use crate::encoding::Kind;
+use crate::model::{Members, built_in_class};
+use crate::root::{COUNTING, Definition, Methods, methods};
+use crate::sys::{OrRecord, Result, refuse};
+use crate::{change, encoding};
+
+// Foundations add their methods for blocks to the class of this name.
+built_in_class!(BLOCK_BASE, "_NSBlock", size_of::<BlockLiteral>());
+
+static DEFINITION: Definition = Definition::of(&BLOCK_BASE);
+
+/// Says that the class's counting methods need not be sent.
+static COMPLIANT: Methods = methods! {
+    fn c"_ARCCompliantRetainRelease"(_) {}
+};
+
+/// Code for libobjc2 keeps a block with `retain`, as it would any object.
+static ON_STACK: Methods = methods! {
+    fn c"retain"(this) -> Id {
+        // SAFETY: the instances of the class are blocks.
+        unsafe { Block::new(this) }.copy().or_record().map(|copy| copy.into_raw())
+    }
+};
+
+fn add_methods(class: Class, tables: &[Methods]) {
+    change::attach_category(class, |lock| Members {
+        methods: tables.iter().copied().flatten().map(|method| method.spec(lock)).collect(),
+        ..Members::default()
+    });
+}
+
+/// Puts `_NSBlock` under `root`, and `NSBlock` under that. `NSBlock` gets counting methods of its
+/// own, which hide any that a Foundation adds, so a heap block stays on the fast path.
+pub fn move_under(root: Class) -> Result<()> {
+    static HAS_MOVED: AtomicBool = AtomicBool::new(false);
+    let Some(common) = heap_class().superclass() else { refuse!("blocks have no classes") };
+    if root.is_meta() || !root.is(ClassFlags::REGISTERED) || root.inherits_from(common) {
+        refuse!("{root} cannot be the superclass of blocks");
+    }
+    if HAS_MOVED.swap(true, AcqRel) {
+        refuse!("the classes of blocks already have their superclass");
+    }
+    DEFINITION.install();
+    add_methods(common, &[COUNTING, COMPLIANT]);
+    stack_class().into_iter().for_each(|class| add_methods(class, &[ON_STACK]));
+    change::set_superclass(BLOCK_BASE.class(), root)?;
+    change::set_superclass(common, BLOCK_BASE.class())?;
+    Ok(())
+}
+
+/// The types of the method that `imp_implementationWithBlock` would make of the block: `self` in
+/// the block's place, and `_cmd` in that of its first argument.
+pub fn method_types(block: Block) -> Option<Vec<u8>> {
+    let signature = block.signature()?;
+    let mut types = encoding::plain_method_types(signature.bytes()).into_owned();
+    let [_, own, receiver, ..] = &encoding::split_method(&types)[..] else { return None };
+    if encoding::parse_type(&types[receiver.clone()]).ok()?.0.kind != Kind::Object {
+        return None;
+    }
+    types.splice(receiver.clone(), *b":");
+    types.splice(own.clone(), *b"@");
+    Some(types)
+}

@@ -1,0 +1,14 @@
+//! Plays the part of libobjc2: the services that only it has.
+
+pub mod blocks;
+pub mod slots;
+pub mod variables;
+
+use std::ffi::c_int;
+
+/// The `OBJC_CAP_` numbers of what objrt has: exceptions, `@synchronized`, properties and their
+/// introspection, optional protocol members, non-fragile ivars; one model for C++ and Objective-C
+/// exceptions, aliases, ARC; associations, small objects, methods of one object, and pool counts.
+pub fn has_capability(number: c_int) -> bool {
+    matches!(number, 0..=5 | 9..=11 | 13..=16)
+}

@@ -1,0 +1,48 @@
+//! Built-in classes whose symbols have won over a library's own definitions, and that give way.
+//!
+//! Compiled code reads a class from one variable for each class, so changing that reaches all of it.
+//! Records point at the class itself, and are corrected as each image is loaded.
+
+use std::sync::OnceLock;
+
+use super::records::Sections;
+use crate::abi::{Class, ClassFlags};
+use crate::loader::symbols;
+
+/// Each built-in class, and the class that takes its place.
+static DISPLACED: OnceLock<Vec<(Class, Class)>> = OnceLock::new();
+
+/// Makes the classes of this image take the place of the built-in ones of the same names.
+pub fn displace_built_in_classes(sections: &Sections) {
+    let with_own = |built_in: Class| {
+        let own = symbols::defined_beside(sections, format_args!("._OBJC_CLASS_{built_in}"))?;
+        // SAFETY: a symbol of that name is a class, in an image that is about to be pinned.
+        Some((built_in, unsafe { Class::from_ptr(own.as_ptr().cast()) }?))
+    };
+    let built_in = sections.classes().filter(|class| class.is(ClassFlags::BUILT_IN));
+    if DISPLACED.set(built_in.filter_map(with_own).collect()).is_err() {
+        return;
+    }
+    for (built_in, own) in DISPLACED.wait() {
+        let variable = symbols::exported(format_args!("._OBJC_REF_CLASS_{built_in}"));
+        // SAFETY: a symbol of that name is a writable word that holds the class.
+        unsafe { variable.cast::<Class>().as_mut() }.into_iter().for_each(|it| *it = *own);
+    }
+}
+
+/// The class that a compiled record means.
+#[inline]
+pub(super) fn meant(class: Class) -> Class {
+    let mut displaced = DISPLACED.get().into_iter().flatten();
+    displaced.find(|(built_in, _)| *built_in == class).map_or(class, |&(_, own)| own)
+}
+
+/// Corrects an image's string literals, and its own variables for classes.
+pub(super) fn correct_references(sections: &Sections) {
+    if DISPLACED.get().is_some() {
+        let of_literals = sections.strings.as_slice().iter().map(|literal| &literal.class);
+        for reference in sections.class_references.as_slice().iter().chain(of_literals) {
+            reference.set(reference.get().map(meant));
+        }
+    }
+}
