@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Werror
 SONAME := libobjrt.so.0
 LIB := $(BUILD)/lib
 # A program that is linked through an alias asks for the soname, and may look only beside it.
-ALIASES := objrt/libobjc.so objrt/libobjc.so.4 objrt/$(SONAME)
+ALIASES := objrt/libobjc.so objrt/libobjc.so.4 objrt/libobjc.so.4.6 objrt/$(SONAME)
 CARGO_OUT := $(or $(CARGO_TARGET_DIR),target)/$(TARGET:%=%/)$(PROFILE)
 SYSTEM_LIBS := -lgcc_s -lpthread -ldl -lm
 HEADERS := $(wildcard include/objc/*.h)

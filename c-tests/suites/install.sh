@@ -46,7 +46,8 @@ staged_and_removed() {
         unpack && make_in "$away/tarball" install PREFIX=/usr DESTDIR="$away/stage" &&
         grep -qx prefix=/usr "$usr/lib/pkgconfig/objrt.pc" &&
         ! grep -q rpath "$usr/lib/pkgconfig/objrt.pc" &&
-        [[ -f $usr/lib/objrt/libobjc.so.4 && ! -e $usr/lib/libobjc.so && ! -e $usr/include/objc ]] &&
+        [[ -f $usr/lib/objrt/libobjc.so.4 && -f $usr/lib/objrt/libobjc.so.4.6 ]] &&
+        [[ ! -e $usr/lib/libobjc.so && ! -e $usr/include/objc ]] &&
         readelf -S "$usr/lib/libobjrt.so" >"$out/sections" &&
         grep -q symtab "$out/sections" && ! grep -q debug_info "$out/sections" &&
         make_in "$away/tarball" uninstall PREFIX=/usr DESTDIR="$away/stage" &&
