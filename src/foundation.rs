@@ -19,6 +19,9 @@ pub struct Foundation {
     pub forwarding: &'static dyn Forwarding,
     pub lifetimes: Option<&'static dyn Lifetimes>,
     pub pools: Option<&'static dyn Pools>,
+    /// Whether it moves weak variables bytewise, as `realloc` does. They then take a form that can
+    /// be moved, and no longer hold their objects' addresses.
+    pub moves_weak_variables: bool,
 }
 
 /// Makes the objects that the runtime hands to a program. Each is autoreleased, or nil on failure.

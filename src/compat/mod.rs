@@ -22,6 +22,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
     forwarding: &gcc::forwarding::Hooks,
     lifetimes: None,
     pools: None,
+    moves_weak_variables: false,
 };
 
 /// Loads an image that clang compiled for gnustep-2.x.

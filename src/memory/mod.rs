@@ -7,6 +7,8 @@
 // What an object's count and its attachments are stored in.
 mod count;
 
+mod weak_record;
+
 mod referrers;
 
 pub mod monitor;

@@ -1,5 +1,9 @@
 //! The weak variables that point at one object.
 
+use std::sync::Arc;
+
+use super::weak_record::WeakRecord;
+use crate::abi::Object;
 use crate::sys::Set;
 
 /// The addresses of the variables that point at an object. Most objects have few.
@@ -8,6 +12,8 @@ pub struct Referrers {
     /// Zero where there is room.
     few: [usize; 4],
     more: Option<Box<Set<usize>>>,
+    /// Stands for all the movable variables, whose addresses are unknown.
+    record: Option<Arc<WeakRecord>>,
 }
 
 impl Referrers {
@@ -27,12 +33,18 @@ impl Referrers {
         }
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&usize) -> bool) {
-        self.few.iter_mut().filter(|place| **place != 0 && !keep(place)).for_each(|it| *it = 0);
-        self.more.iter_mut().for_each(|more| more.retain(&keep));
+    pub fn share_record(&mut self, object: Object) -> Arc<WeakRecord> {
+        Arc::clone(self.record.get_or_insert_with(|| WeakRecord::new(object)))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.few == [0; 4] && self.more.as_ref().is_none_or(|more| more.is_empty())
+    /// Forgets each variable that `clear` succeeds with, and clears the record. Gives true if that
+    /// leaves nothing.
+    pub fn try_clear(&mut self, clear: impl Fn(usize) -> bool) -> bool {
+        self.few.iter_mut().filter(|place| **place != 0 && clear(**place)).for_each(|it| *it = 0);
+        self.more.iter_mut().for_each(|more| more.retain(|&address| !clear(address)));
+        self.record.take_if(|record| record.clear());
+        self.few == [0; 4]
+            && self.more.as_ref().is_none_or(|more| more.is_empty())
+            && self.record.is_none()
     }
 }

@@ -6,8 +6,14 @@
 //!
 //! A thread locks a variable first, and then the object's list of referrers. A dying object needs
 //! them the other way round, so it only tries each variable, and unlocks its list between tries.
+//!
+//! Beside a Foundation that moves variables bytewise, a store leaves a share of a [`WeakRecord`] in
+//! the variable, and the object's list does not have its address. Each variable says for itself
+//! which form it is in, so those from before that Foundation loaded go on working.
 
+use std::mem::ManuallyDrop;
 use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
@@ -15,6 +21,7 @@ use super::retain::{
     ask, inline_count, is_dying, is_immortal, retain, root_is_dying, root_try_retain,
 };
 use super::side_data::SideData;
+use super::weak_record::WeakRecord;
 use crate::abi::{ClassFlags, Id, Object};
 use crate::foundation;
 use crate::model::{self, Ownership};
@@ -23,7 +30,7 @@ use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
 use crate::sys::tsan;
 
-/// Neither nil, nor a tagged value, nor any object's address.
+/// Neither nil, nor a tagged value, nor a record, nor any object's address.
 const LOCKED: usize = 8;
 
 /// A `__weak` variable.
@@ -33,31 +40,68 @@ pub struct Weak(AtomicUsize);
 /// A locked variable, and what it is to hold when it is unlocked.
 struct LockedVariable<'a> {
     variable: &'a Weak,
-    value: Id,
+    word: usize,
     _gate: Gate,
+}
+
+enum Content {
+    Object(Id),
+    /// The variable's own share.
+    Record(ManuallyDrop<Arc<WeakRecord>>),
 }
 
 impl LockedVariable<'_> {
     #[inline]
+    fn content(&self) -> Content {
+        // SAFETY: the variable owns a share of a record, or holds nil or an object, which cannot be
+        // freed while the variable is locked.
+        unsafe {
+            if WeakRecord::is_in(self.word) {
+                Content::Record(ManuallyDrop::new(WeakRecord::from_word(self.word)))
+            } else {
+                Content::Object(Object::from_ptr(ptr::with_exposed_provenance::<u8>(self.word)))
+            }
+        }
+    }
+
+    #[inline]
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
-        // The old object is only a key: a program may have freed it without telling the runtime.
-        if let Some(old) = self.value.take() {
-            SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
+        match self.content() {
+            Content::Object(None) => {}
+            // The old object is only a key: a program may have freed it without telling the runtime.
+            Content::Object(Some(old)) => {
+                SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
+            }
+            Content::Record(share) => drop(ManuallyDrop::into_inner(share)),
         }
+        self.word = value.map_or(0, Object::address);
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            SideData::find_or_add(new).referrers.lock().insert(address);
+            let mut referrers = SideData::find_or_add(new).referrers.lock();
+            if foundation::current().moves_weak_variables {
+                self.word = referrers.share_record(new).into_word();
+            } else {
+                referrers.insert(address);
+            }
         }
         tsan::release(self.variable);
-        self.value = value;
         value
+    }
+
+    /// A variable that is found cleared lets go of its record, since its owner may now forget it.
+    #[inline(never)]
+    fn load_from(self, record: ManuallyDrop<Arc<WeakRecord>>) -> Id {
+        if let Some(reader) = record.read() {
+            return Some(reader.object()).filter(|&object| retain_unless_dying(object));
+        }
+        self.point_at(None)
     }
 }
 
 impl Drop for LockedVariable<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.variable.0.store(self.value.map_or(0, Object::address), Release);
+        self.variable.0.store(self.word, Release);
     }
 }
 
@@ -69,14 +113,12 @@ impl Weak {
     #[inline]
     fn lock(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
-        let mut value = self.0.swap(LOCKED, Acquire);
-        while value == LOCKED {
+        let mut word = self.0.swap(LOCKED, Acquire);
+        while word == LOCKED {
             spin_until(|| self.0.load(Relaxed) != LOCKED);
-            value = self.0.swap(LOCKED, Acquire);
+            word = self.0.swap(LOCKED, Acquire);
         }
-        // SAFETY: the variable holds nil or an object, which cannot be freed while it is locked.
-        let value = unsafe { Object::from_ptr(ptr::with_exposed_provenance::<u8>(value)) };
-        LockedVariable { variable: self, value, _gate: gate }
+        LockedVariable { variable: self, word, _gate: gate }
     }
 
     /// For a variable that holds nothing yet.
@@ -92,7 +134,7 @@ impl Weak {
     fn lock_new(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         self.0.store(LOCKED, Relaxed);
-        LockedVariable { variable: self, value: None, _gate: gate }
+        LockedVariable { variable: self, word: 0, _gate: gate }
     }
 
     /// Gives what was stored, which is nil for an object that is dying.
@@ -112,10 +154,10 @@ impl Weak {
         }
         let locked = self.lock();
         tsan::acquire(self);
-        locked.value.filter(|&object| match inline_count(object) {
-            Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
-            _ => try_retain(object),
-        })
+        match locked.content() {
+            Content::Object(value) => value.filter(|&object| retain_unless_dying(object)),
+            Content::Record(record) => locked.load_from(record),
+        }
     }
 
     /// For a variable that holds nothing yet. While `other` is locked its object's list is not
@@ -123,8 +165,10 @@ impl Weak {
     pub fn init_from(&self, other: &Weak) {
         self.0.store(0, Relaxed);
         let source = other.lock();
-        if source.value.is_some() {
-            self.lock_new().point_at(source.value);
+        match source.content() {
+            Content::Object(None) => {}
+            Content::Object(value) => _ = self.lock_new().point_at(value),
+            Content::Record(record) => self.0.store(Arc::clone(&record).into_word(), Relaxed),
         }
     }
 }
@@ -144,6 +188,14 @@ fn allows_weak_reference(object: Object) -> bool {
             .unwrap_or_else(|| ask(object, known::IS_DEALLOCATING) != Some(true))
 }
 
+#[inline(always)]
+fn retain_unless_dying(object: Object) -> bool {
+    match inline_count(object) {
+        Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
+        _ => try_retain(object),
+    }
+}
+
 #[cold]
 fn try_retain(object: Object) -> bool {
     let answer =
@@ -157,19 +209,21 @@ fn try_retain(object: Object) -> bool {
     })
 }
 
-/// Sets every variable that points at a dying object to nil.
+/// Makes every weak reference to an object read nil, ahead of the rest of its death. Gives false if
+/// nothing was ever attached to it.
+pub fn clear_references(object: Object) -> bool {
+    SideData::find(object).inspect(|side_data| clear_referrers(side_data, object)).is_some()
+}
+
+/// Makes every variable that points at a dying object read nil.
 pub(super) fn clear_referrers(side_data: &SideData, object: Object) {
-    let is_busy = |&address: &usize| {
+    let clear = |address: usize| {
         // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
         let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };
         // A release too, since whoever finds the variable nil may free it without taking any lock.
-        variable.0.compare_exchange(object.address(), 0, AcqRel, Acquire) == Err(LOCKED)
+        variable.0.compare_exchange(object.address(), 0, AcqRel, Acquire) != Err(LOCKED)
     };
-    spin_until(|| {
-        let mut referrers = side_data.referrers.lock();
-        referrers.retain(is_busy);
-        referrers.is_empty()
-    });
+    spin_until(|| side_data.referrers.lock().try_clear(clear));
 }
 
 /// Ends the weak variables that the layouts of a dying object's classes list.

@@ -24,6 +24,7 @@ static WITHOUT_POOLS: Foundation = Foundation {
     forwarding: &invocation::BaseForwarding,
     lifetimes: Some(&release_guard::BaseLifetimes),
     pools: None,
+    moves_weak_variables: false,
 };
 
 /// In force once the class of pools has been loaded too.

@@ -1,4 +1,6 @@
-//! No model has a Foundation.
+//! A Foundation that does nothing, except that it may move weak variables.
+
+use std::cell::Cell;
 
 use crate::abi::{Class, Object};
 
@@ -9,8 +11,14 @@ pub trait Lifetimes {
 
 pub struct Foundation {
     pub lifetimes: Option<&'static dyn Lifetimes>,
+    pub moves_weak_variables: bool,
+}
+
+thread_local! {
+    // Loom's threads are coroutines of one real thread, so they share this.
+    pub static MOVES_WEAK_VARIABLES: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn current() -> Foundation {
-    Foundation { lifetimes: None }
+    Foundation { lifetimes: None, moves_weak_variables: MOVES_WEAK_VARIABLES.get() }
 }

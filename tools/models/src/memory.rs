@@ -6,6 +6,8 @@ mod count;
 mod referrers;
 #[path = "../../../src/memory/weak.rs"]
 pub mod weak;
+#[path = "../../../src/memory/weak_record.rs"]
+mod weak_record;
 
 use std::alloc::{self, Layout};
 use std::sync::atomic::AtomicPtr;

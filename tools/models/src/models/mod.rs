@@ -28,6 +28,9 @@ pub const ALL: &[(&str, fn())] = named![
     weak::loading,
     weak::destroying,
     weak::copying,
+    weak::loading_movable,
+    weak::copying_movable,
+    weak::copying_as_a_foundation_loads,
 ];
 
 /// The program's own data, which is not atomic.

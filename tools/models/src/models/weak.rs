@@ -3,6 +3,7 @@
 use std::alloc::{self, Layout};
 
 use super::spawn;
+use crate::foundation::MOVES_WEAK_VARIABLES;
 use crate::memory::weak::Weak;
 use crate::memory::{Instance, release};
 
@@ -46,6 +47,30 @@ pub fn copying() {
     let copy = variable();
     against_last_release(move |weak| {
         copy.init_from(weak);
+        false
+    });
+    assert!(copy.load_retained().is_none());
+}
+
+fn with_movable_variables(work: impl FnOnce()) {
+    MOVES_WEAK_VARIABLES.set(true);
+    work();
+    MOVES_WEAK_VARIABLES.set(false);
+}
+
+pub fn loading_movable() {
+    with_movable_variables(loading);
+}
+
+pub fn copying_movable() {
+    with_movable_variables(copying);
+}
+
+/// The original is in the ordinary form, and its copy is movable.
+pub fn copying_as_a_foundation_loads() {
+    let copy = variable();
+    against_last_release(move |weak| {
+        with_movable_variables(|| copy.init_from(weak));
         false
     });
     assert!(copy.load_retained().is_none());
