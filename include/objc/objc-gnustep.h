@@ -26,6 +26,11 @@ typedef struct objc_slot {
     SEL selector;
 } objc_slot;
 
+// The result of a look-up, valid while `objc_method_cache_version` is unchanged.
+typedef struct objc_slot2 {
+    IMP method;
+} objc_slot2;
+
 // Is asked first about a message that has no method. An answer other than nil is sent the message.
 // It starts as a function that gives nil, so that a replacement can chain to it.
 extern id (*objc_proxy_lookup)(id receiver, SEL sel);

@@ -25,6 +25,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
     forwarding: &forwarding::Hooks,
     lifetimes: None,
     pools: None,
+    moves_weak_variables: false,
     habits: Habits::empty(),
 };
 

@@ -85,8 +85,8 @@ pub unsafe fn release_without_dealloc(object: Object) -> bool {
 /// runtime counts the object, and knows that it is alive.
 pub fn end_weak_references(object: Object) -> bool {
     let is_going = overrides_counting(object) || root_is_dying(object);
-    if let Some(side_data) = SideData::find(object).filter(|_| is_going) {
-        weak::clear_referrers(side_data, object);
+    if is_going {
+        weak::clear_references(object);
     }
     is_going
 }

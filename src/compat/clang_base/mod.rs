@@ -14,7 +14,8 @@ use crate::selector::Selector;
 use crate::sys::OrRecord;
 use crate::{change, root};
 
-static BASE: Foundation = Foundation { habits: Habits::all(), ..NO_FOUNDATION };
+static BASE: Foundation =
+    Foundation { moves_weak_variables: true, habits: Habits::all(), ..NO_FOUNDATION };
 
 fn has_method(class: Class, name: &'static std::ffi::CStr) -> bool {
     class.search(&mut model::lock(), Selector::intern_static(Text::new(name))).is_some()
