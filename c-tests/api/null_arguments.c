@@ -113,7 +113,8 @@ static objc_struct_layout *a_layout(void) {
         const id *: &a_super()->receiver, objc_hook_getImageName *: zeroed_memory(),          \
         char *: zeroed_memory(), unsigned *: zeroed_memory(), size_t *: zeroed_memory(),      \
         id *: zeroed_memory(), Class *: zeroed_memory(), void **: zeroed_memory(),            \
-        aspect_error_t *: zeroed_memory(), objc_hook_getClass *: zeroed_memory())
+        SEL *: zeroed_memory(), aspect_error_t *: zeroed_memory(),                            \
+        objc_hook_getClass *: zeroed_memory())
 
 #define CALLBACK(x) ((void *)do_nothing)
 
