@@ -111,3 +111,4 @@ clean:
 include make/trace.mk
 include make/install.mk
 include make/bench.mk
+include make/gnustep.mk

@@ -12,9 +12,24 @@ each_header() {
     done
 }
 check "headers as C11" each_header $CC -x c -std=c11 -pedantic
+check "headers as C11, for libobjc2" each_header $CC -x c -std=c11 -pedantic -DGNUSTEP_RUNTIME
+
+# in_both_dialects COMPILER FLAG...
+in_both_dialects() {
+    for dialect in -UGNUSTEP_RUNTIME -DGNUSTEP_RUNTIME; do
+        "$@" $dialect -Wall -Wextra -Werror -Iinclude -fsyntax-only c-tests/headers/dialects.c || return
+    done
+}
+check "c-tests/headers/dialects.c" in_both_dialects $CC
 needs g++ c++ --version && check "headers as C++17" each_header c++ -x c++ -std=c++17
 needs clang-19 clang-19 --version || return 0
 for arc in -fobjc-arc -fno-objc-arc; do
     check "headers as Objective-C, $arc" \
         each_header clang-19 -x objective-c -fobjc-runtime=gnustep-2.2 -fblocks $arc
+done
+check "headers as Objective-C++, for libobjc2" \
+    each_header clang-19 -x objective-c++ -fobjc-runtime=gnustep-2.2 -fobjc-arc -DGNUSTEP_RUNTIME
+for abi in gcc gnustep-2.2; do
+    check "c-tests/headers/dialects.c, for $abi" \
+        in_both_dialects clang-19 -x objective-c -fobjc-runtime=$abi
 done

@@ -8,6 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The low bits of an `id` that hold the tag of a small object, and how many they are.
+#define OBJC_SMALL_OBJECT_MASK 7
+#define OBJC_SMALL_OBJECT_SHIFT 3
+
 OBJC_BEGIN_DECLARATIONS
 
 // Rises when a look-up may give another IMP than before. It is never zero.

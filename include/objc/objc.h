@@ -28,11 +28,18 @@
 #define OBJC_ARC_UNAVAILABLE
 #endif
 
+// gnustep-make defines GNUSTEP_RUNTIME for code that is built for libobjc2, which expects that
+// runtime's BOOL, IMP and extensions. All other code gets Apple's.
+#if defined(GNUSTEP_RUNTIME) && !defined(__GNUSTEP_RUNTIME__)
+#define __GNUSTEP_RUNTIME__
+#endif
+
 #if defined(__OBJC__) && !defined(__clang__)
 // GCC has the basic types built in, as its own header spells them.
 #include_next <objc/objc.h>
 #else
-#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__GNU_LIBOBJC__)
+#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__GNU_LIBOBJC__) && \
+    !defined(__GNUSTEP_RUNTIME__)
 // Clang, for GCC's ABI. This is how GNUstep Base's headers know that there is a <objc/runtime.h>.
 #define __GNU_LIBOBJC__ 20110608
 #endif
@@ -46,10 +53,16 @@ struct objc_object {
 typedef struct objc_object *id;
 typedef struct objc_selector *SEL;
 
+#ifdef __GNUSTEP_RUNTIME__
+// A method's code. Unless it takes and returns only objects, cast it to its real type to call it.
+typedef id (*IMP)(id, SEL, ...);
+typedef unsigned char BOOL;
+#else
 // A method's code. Cast it to its real type, `R (*)(id, SEL, ...)`, to call it.
 typedef void (*IMP)(void);
-
 typedef signed char BOOL;
+#endif
+
 #define YES ((BOOL)1)
 #define NO ((BOOL)0)
 
@@ -97,6 +110,11 @@ OBJC_END_DECLARATIONS
 
 #ifdef __OBJC__
 #include <objc/objrt-constructor.h>
+#endif
+
+// With libobjc2, this header is the whole runtime.
+#ifdef __GNUSTEP_RUNTIME__
+#include <objc/runtime.h>
 #endif
 
 #endif

@@ -545,4 +545,12 @@ BOOL objrt_onMethodAdded(void (*callback)(Class cls, Method method, void *contex
 
 OBJC_END_DECLARATIONS
 
+// With libobjc2, this header has these too.
+#ifdef __GNUSTEP_RUNTIME__
+#include <limits.h>
+#include <objc/message.h>
+#include <objc/objc-gnustep.h>
+#include <sys/types.h>
+#endif
+
 #endif

@@ -7,3 +7,4 @@ pub type Class = Option<super::Class>;
 pub type SEL = Option<super::Sel>;
 pub type IMP = Option<super::Imp>;
 pub type CText = Option<super::Text>;
+pub type LoadedCategory = *const std::ffi::c_void;

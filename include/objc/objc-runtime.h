@@ -1,0 +1,4 @@
+// An old name for these two headers.
+
+#include <objc/message.h>
+#include <objc/runtime.h>
