@@ -58,9 +58,19 @@ run_test() {
 # needs PACKAGE COMMAND...: succeeds if the command does; if not, the suite should return.
 needs() {
     "${@:2}" >/dev/null 2>&1 && return 0
+    lacks "the Debian package $1"
+}
+
+# needs_gnustep: like `needs`, for the Base that `make gnustep` builds.
+needs_gnustep() {
+    [[ -f $BUILD/gnustep/built-from ]] || lacks "the Base that clang builds: run make gnustep"
+}
+
+# lacks WHAT: reports a skip, and fails.
+lacks() {
     local result=skip
     [[ ${CI:-} != true ]] || result=FAIL
-    tell $result "$suite: needs the Debian package $1"
+    tell $result "$suite: needs $1"
     return 1
 }
 

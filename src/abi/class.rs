@@ -35,6 +35,9 @@ bitflags::bitflags! {
         /// Its `_ARCCompliantRetainRelease` is not believed: the class was compiled for a runtime
         /// that counts no references, so it keeps its own count all the same.
         const PREDATES_ARC = 1 << 15;
+        /// Its instances are dead, and report late messages. So they are sent `retain`, `release`
+        /// and `autorelease`, though they have no such methods.
+        const ZOMBIE = 1 << 6;
         /// An instance has been made, so the size of instances is fixed.
         const HAS_INSTANCES = 1 << 16;
         /// An instance may die while a hook is still to run on it, so hooked calls are told of its

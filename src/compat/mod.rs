@@ -15,7 +15,7 @@ mod values;
 use std::cell::Cell;
 use std::ptr;
 
-use crate::abi::Class;
+use crate::abi::{Class, ClassFlags};
 use crate::foundation::{Foundation, Habits};
 use crate::loader::clang::{self, Sections};
 
@@ -38,6 +38,10 @@ pub fn load_image(sections: &'static Sections) {
 
 /// Shows a newly loaded class to each Foundation's folder.
 pub fn class_loaded(class: Class) {
+    // Every build of Base has this class, for objects that it keeps after their death.
+    if class.name.bytes() == b"NSZombie" && class.superclass().is_none() {
+        class.set(ClassFlags::ZOMBIE);
+    }
     gcc_base::class_loaded(class);
     clang_base::class_loaded(class);
 }

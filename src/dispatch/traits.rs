@@ -49,8 +49,10 @@ impl Class {
         let counting = [known::RETAIN, known::RELEASE, known::AUTORELEASE];
 
         let mut traits = ClassFlags::TRAITS_KNOWN;
-        traits
-            .set(ClassFlags::DEFAULT_COUNTING, !counting.iter().any(|&s| self.overrides(lock, s)));
+        traits.set(
+            ClassFlags::DEFAULT_COUNTING,
+            !root.is(ClassFlags::ZOMBIE) && !counting.iter().any(|&s| self.overrides(lock, s)),
+        );
         traits.set(
             ClassFlags::SELF_COUNTING,
             !root.is(ClassFlags::BUILT_IN) && root.overrides(lock, known::RETAIN),

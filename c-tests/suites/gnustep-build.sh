@@ -1,0 +1,64 @@
+# `make gnustep`: what it refuses, and what it leaves in build/gnustep.
+needs clang-19 clang-19 --version || return 0
+
+# refuses TEXT FOLDER TARBALL...: the build script fails with this text, and makes no prefix.
+refuses() {
+    mkdir -p "$2" && ! bash make/gnustep/build.sh "${@:2}" 2>"$out/errors" &&
+        grep -F -- "$1" "$out/errors" && [[ ! -e $2/gnustep ]]
+}
+
+names_missing_packages() {
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$out refuses "libffi-dev libxml2-dev" "$out" &&
+        CLANG=clang-0 refuses "apt-get install clang-0" "$out"
+}
+check "make gnustep names missing packages" names_missing_packages
+
+refuses_spaces() { refuses "path with spaces" "$out/my build"; }
+check "make gnustep refuses a path with spaces" refuses_spaces
+
+needs_gnustep || return 0
+gnustep_config=$BUILD/gnustep/bin/gnustep-config
+
+refuses_bad_tarballs() {
+    echo text | tee "$out/make.tar.gz" >"$out/base.tar.gz" &&
+        refuses "there is no file" "$out" "$out/make.tar.gz" "$out/absent-base.tar.gz" &&
+        refuses "must name two files" "$out" "$out/make.tar.gz" &&
+        refuses "is not a source tarball" "$out" "$out/make.tar.gz" "$out/base.tar.gz"
+}
+check "make gnustep refuses bad tarballs" refuses_bad_tarballs
+
+# build_for_base SOURCE FLAG...
+build_for_base() {
+    # shellcheck disable=SC2046
+    clang-19 $("$gnustep_config" --objc-flags) -D_GNU_SOURCE -Wextra -Werror \
+        -Wno-unused-parameter -Ic-tests "$@" -o "$out/program" $("$gnustep_config" --base-libs)
+}
+
+runs_with_arc() {
+    build_for_base "$1" -fobjc-arc && HOME=$PWD/$out run "$out/program"
+}
+check c-tests/gnustep-build/features.m runs_with_arc c-tests/gnustep-build/features.m
+
+reports_zombies() {
+    build_for_base "$1" && HOME=$PWD/$out NSZombieEnabled=YES run "$out/program" 2>"$out/log" &&
+        [[ $(grep -o 'NSObject [a-z]*]: message sent to deallocated' "$out/log" | cut -d] -f1) == \
+            $'NSObject retain\nNSObject release' ]]
+}
+check c-tests/gnustep-build/zombies.m reports_zombies c-tests/gnustep-build/zombies.m
+
+builds_with_gnustep_make() {
+    cp c-tests/gnustep-build/features.m "$out" &&
+        printf '%s\n' 'include $(GNUSTEP_MAKEFILES)/common.make' 'TOOL_NAME = features' \
+            'features_OBJC_FILES = features.m' "features_OBJCFLAGS = -fobjc-arc -D_GNU_SOURCE -I$PWD/c-tests" \
+            'include $(GNUSTEP_MAKEFILES)/tool.make' >"$out/GNUmakefile" &&
+        env -i PATH="$PATH" HOME="$PWD/$out" make -C "$out" \
+            GNUSTEP_MAKEFILES="$("$gnustep_config" --variable=GNUSTEP_MAKEFILES)" &&
+        HOME=$PWD/$out run "$out/obj/features"
+}
+check "a GNUmakefile builds a tool" builds_with_gnustep_make
+
+tools_run() {
+    echo '{ key = value; }' >"$out/list.plist" &&
+        [[ $(HOME=$PWD/$out "$BUILD/gnustep/bin/plget" key <"$out/list.plist") == value ]]
+}
+check "Base's tools run with no variable set" tools_run
