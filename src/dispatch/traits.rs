@@ -7,6 +7,7 @@ use super::layer::Layer;
 use crate::abi::{Class, ClassFlags};
 use crate::model::{self, Locked, Method, MethodKind, Ownership};
 use crate::selector::{Selector, SelectorFlags, known};
+use crate::sys::tsan;
 
 /// What a weak reference asks of an object whose class has its own answer to any of them.
 static WEAK_QUESTIONS: [Selector; 4] = [
@@ -55,9 +56,13 @@ impl Class {
             ClassFlags::SELF_COUNTING,
             !root.is(ClassFlags::BUILT_IN) && root.overrides(lock, known::RETAIN),
         );
+        // ThreadSanitizer is told only of the weak loads that take the slow path.
         traits.set(
             ClassFlags::CUSTOM_WEAK,
-            WEAK_QUESTIONS.iter().any(|&s| self.overrides(lock, s) || self.has_layer_for(lock, s)),
+            tsan::is_present()
+                || WEAK_QUESTIONS
+                    .iter()
+                    .any(|&s| self.overrides(lock, s) || self.has_layer_for(lock, s)),
         );
         traits.set(
             ClassFlags::DEATHS_WATCHED,

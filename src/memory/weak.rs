@@ -111,10 +111,12 @@ impl Weak {
             return None;
         }
         let locked = self.lock();
-        tsan::acquire(self);
         locked.value.filter(|&object| match inline_count(object) {
             Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
-            _ => try_retain(object),
+            _ => {
+                tsan::acquire(self);
+                try_retain(object)
+            }
         })
     }
 
