@@ -11,7 +11,6 @@
 //! many coroutines, counts a reference instead. So no burst of calls leaves writers more to search.
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr;
 use std::sync::Arc;
@@ -197,9 +196,8 @@ impl<T: Send + Sync + 'static> Published<T> {
             let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
             let Some(brief) = self.confirm(value, Announcement::new(value)) else { continue };
             // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
-            let published = ManuallyDrop::new(unsafe { Arc::from_raw(brief.value) });
-            let share = Share(Some(Arc::<T>::clone(&published)));
-            let hold = Hold::Counted { subject: Subject::listed(), _share: share };
+            unsafe { Arc::increment_strong_count(brief.value) };
+            let hold = Hold::Counted { subject: Subject::listed(), _share: Share(brief.value) };
             return Some(Protected { value: brief.value, hold });
         }
     }
@@ -255,14 +253,16 @@ impl Reader for Hold {
     }
 }
 
-pub struct Share(Option<Arc<dyn Send + Sync>>);
+/// One reference of an `Arc`.
+pub struct Share(*const (dyn Send + Sync));
 
 impl Drop for Share {
     #[cold]
     #[inline(never)]
     fn drop(&mut self) {
         let _errno = KeptErrno::new();
-        self.0 = None;
+        // SAFETY: `hold_by_count` added this reference.
+        drop(unsafe { Arc::from_raw(self.0) });
     }
 }
 

@@ -1,7 +1,6 @@
 //! Readers of a published value, such as a chain of hooks, against its removal.
 
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -48,31 +47,20 @@ pub fn two_readers() {
     publish_and_remove(2);
 }
 
-/// A reader with no slot to spare counts a reference. Loom does not see that count, so the drop is
-/// recorded where it does not check the ordering.
+/// A reader with no slot to spare counts a reference.
 pub fn counting_reader() {
-    struct Counted(Arc<()>);
     static OUTER: Published<u8> = Published::new();
-    static INNER: Published<Counted> = Published::new();
-    let life = Arc::new(());
+    let drops = Rc::new(NonAtomic::default());
     assert!(OUTER.replace(Some(0)).is_none());
-    assert!(INNER.replace(Some(Counted(Arc::clone(&life)))).is_none());
-    let witness = Arc::downgrade(&life);
-    drop(life);
-    let is_alive = move || witness.strong_count() == 1;
-    let is_still_alive = is_alive.clone();
-    let reader = spawn(move || {
+    assert!(CURRENT.replace(Some(Version(Rc::clone(&drops)))).is_none());
+    let reader = spawn(|| {
         let _outer = OUTER.hold();
-        assert!(INNER.try_hold().is_none());
-        if let Some(_inner) = INNER.hold() {
-            std::thread::yield_now();
-            assert!(is_still_alive(), "dropped while held");
-        }
+        assert!(CURRENT.try_hold().is_none());
+        read();
     });
-    hazard::reclaim(Vec::from_iter(INNER.replace(None)));
+    hazard::reclaim(Vec::from_iter(CURRENT.replace(None)));
     reader();
-    assert!(!is_alive());
-    hazard::reclaim(Vec::from_iter(OUTER.replace(None)));
+    assert_eq!(drops.get(), 1);
 }
 
 /// As a class is taken out of the table of names, and then freed.

@@ -4,6 +4,7 @@
 //! and stands for a loom object that is found by its address. So a `static` starts afresh in each
 //! execution, and an atomic or a mutex must not move once it has been used.
 
+mod arc;
 mod atomic;
 mod execution;
 mod mutex;
@@ -21,8 +22,9 @@ pub mod hint {
 }
 
 pub mod sync {
+    pub use crate::arc::Arc;
     pub use crate::mutex::{Mutex, MutexGuard};
-    pub use std::sync::{Arc, PoisonError, TryLockError};
+    pub use std::sync::{PoisonError, TryLockError};
 
     pub mod atomic {
         pub use crate::atomic::*;
