@@ -24,9 +24,13 @@
         }                                                                         \
     } while (0)
 
+#ifndef MEASURED_CLOCK
+#define MEASURED_CLOCK CLOCK_MONOTONIC
+#endif
+
 static inline double nanoseconds(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(MEASURED_CLOCK, &time);
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 

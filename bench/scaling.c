@@ -7,6 +7,8 @@
 #include <objc/objc-sync.h>
 #include <pthread.h>
 
+// The larger runs outlast a time slice, so wall time would charge them alone for other processes.
+#define MEASURED_CLOCK CLOCK_THREAD_CPUTIME_ID
 #include "measure.h"
 
 enum { MOST = 100000 };

@@ -15,7 +15,7 @@ use crate::dispatch::layer::{Reach, search_path};
 use crate::model::{self, Guarded, Locked};
 use crate::selector::{Selector, SelectorFlags};
 use crate::sys::hazard::Protected;
-use crate::sys::{HASHER, Map};
+use crate::sys::{HASHER, KeptErrno, Map};
 
 struct Row {
     site: Box<Site>,
@@ -87,6 +87,7 @@ pub fn hold_chain(site: &'static Site) -> Option<Protected<Chain>> {
     #[cold]
     #[inline(never)]
     fn rebuild(site: &'static Site, outdated: Protected<Chain>) {
+        let _errno = KeptErrno::new();
         drop(outdated);
         rebind(&mut model::lock(), site.layer.class, site.layer.selector());
     }
