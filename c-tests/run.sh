@@ -66,6 +66,15 @@ needs_gnustep() {
     [[ -f $BUILD/gnustep/built-from ]] || lacks "the Base that clang builds: run make gnustep"
 }
 
+# is_refused "PATTERN" COMMAND...: it aborts, with one line on stderr.
+is_refused() {
+    ulimit -c 0
+    "${@:2}" 2>"$out/stderr"
+    local status=$?
+    cat "$out/stderr"
+    [[ $status == 134 && $(grep -c '^objrt: ' "$out/stderr") == 1 ]] && grep -qE "$1" "$out/stderr"
+}
+
 # lacks WHAT: reports a skip, and fails.
 lacks() {
     local result=skip

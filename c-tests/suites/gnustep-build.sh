@@ -62,3 +62,29 @@ tools_run() {
         [[ $(HOME=$PWD/$out "$BUILD/gnustep/bin/plget" key <"$out/list.plist") == value ]]
 }
 check "Base's tools run with no variable set" tools_run
+
+traces_a_tool() {
+    echo '{ key = value; }' >"$out/list.plist" &&
+        HOME=$PWD/$out "$BUILD/bin/objrt-trace" --class GSMutableDictionary -- \
+            "$BUILD/gnustep/bin/plparse" "$out/list.plist" 2>&1 |
+        grep 'setObject:forKey:](<GSMutableDictionary .*>, @"value", @"key")'
+}
+check "objrt-trace shows the messages of Base's tools" traces_a_tool
+
+refuses_old_abi() {
+    echo '@protocol P @end int main(void) { return !@protocol(P); }' >"$out/old.m" &&
+        clang-19 -fobjc-runtime=gnustep-1.9 "$out/old.m" -o "$out/old" $PROGRAM_LIBS &&
+        is_refused 'old was compiled with -fobjc-runtime=gnustep-1.x' run "$out/old"
+}
+check "gnustep-1.x is refused" refuses_old_abi
+
+needs gnustep-base-runtime test -x /usr/bin/plparse || return 0
+# two_bases PROGRAM LIBRARY
+two_bases() {
+    is_refused "Base for GCC's ABI, but .* is a Base for gnustep-2.x" \
+        timeout 20 env HOME="$PWD/$out" LD_LIBRARY_PATH="$PWD/$BUILD/lib/objrt" LD_PRELOAD="$2" "$1"
+}
+check "two Bases are refused, GCC's loaded first" \
+    two_bases /usr/bin/plparse "$PWD/$BUILD/gnustep/lib/libgnustep-base.so"
+check "two Bases are refused, clang's loaded first" \
+    two_bases "$BUILD/gnustep/bin/plparse" "$($CC -print-file-name=libgnustep-base.so)"

@@ -103,15 +103,6 @@ gobjc="gcc -std=gnu11"
 before_initializers "$gobjc" GCC
 built_in_classes "$gobjc" GCC
 
-# is_refused "PATTERN" COMMAND...: it aborts, with one line on stderr.
-is_refused() {
-    ulimit -c 0
-    "${@:2}" 2>"$out/stderr"
-    local status=$?
-    cat "$out/stderr"
-    [[ $status == 134 && $(grep -c '^objrt: ' "$out/stderr") == 1 ]] && grep -qE "$1" "$out/stderr"
-}
-
 no_room() {
     build program "$gobjc" c-tests/gcc/no_room.m &&
         is_refused 'class Cramped has no room for .* NSException' run "$out/program"

@@ -3,9 +3,12 @@
 
 use std::ffi::c_void;
 use std::fmt::Display;
+use std::ptr;
 
+use super::clang_base;
 use crate::abi::{Class, Object, Sel, Text};
 use crate::dispatch::find_method;
+use crate::loader::clang::Sections;
 use crate::loader::{Abi, image, symbols};
 use crate::model::registry;
 use crate::root::string::{NS_CONSTANT_STRING, TINY_STRING};
@@ -29,15 +32,38 @@ pub fn check_link_order() {
     if symbols::is_global("objrt_lastError") { fatal(message) } else { report(message) }
 }
 
-/// Base's `NSString`, if GCC built it.
-fn string_of_gcc() -> Option<Class> {
-    registry::find(Text::new(c"NSString")).filter(|&class| Abi::of(class) == Some(Abi::Gcc))
+/// Base's `NSString`, if it was built for that ABI.
+fn string_of(abi: Abi) -> Option<Class> {
+    registry::find(Text::new(c"NSString")).filter(|&class| Abi::of(class) == Some(abi))
+}
+
+fn refuse_two_bases(of_gcc: *const c_void, of_clang: *const c_void) -> ! {
+    let (of_gcc, of_clang) = (image::describe(of_gcc), image::describe(of_clang));
+    fatal(format_args!(
+        "{of_gcc} needs a GNUstep Base for GCC's ABI, but {of_clang} is a Base for gnustep-2.x. A \
+         process can have only one: build all its parts with the flags of one gnustep-config"
+    ))
+}
+
+/// Refuses a module of GCC's ABI that brings its own Base, beside the one that clang built.
+pub fn check_gcc_module(address: *const c_void) {
+    if clang_base::is_loaded()
+        && let Some(string) = string_of(Abi::Gnustep2)
+        && symbols::is_linked_to(address, "__objc_class_name_GSString")
+    {
+        refuse_two_bases(address, string.as_ptr().cast());
+    }
 }
 
 /// Refuses an image for gnustep-2.x that is linked to a Base which GCC built. Its class names would
 /// mean the built-in classes, and that Base reads through the pointers that hold short literals.
-pub fn check_gnustep_image(address: *const c_void) {
-    if string_of_gcc().is_some() && symbols::is_linked_to(address, "__objc_class_name_GSString") {
+pub fn check_gnustep_image(sections: &Sections) {
+    let Some(string) = string_of(Abi::Gcc) else { return };
+    let address = ptr::from_ref(sections).cast();
+    if clang_base::is_base(sections) {
+        refuse_two_bases(string.as_ptr().cast(), address);
+    }
+    if symbols::is_linked_to(address, "__objc_class_name_GSString") {
         refuse_gnustep_code(image::describe(address));
     }
 }
@@ -46,7 +72,7 @@ pub fn check_gnustep_image(address: *const c_void) {
 /// image was not linked to Base.
 pub fn check_missing_method(receiver: Object, name: Sel) {
     if [TINY_STRING.class(), NS_CONSTANT_STRING.class()].contains(&receiver.class())
-        && string_of_gcc().is_some_and(|class| find_method(class, name.canonical()).is_some())
+        && string_of(Abi::Gcc).is_some_and(|class| find_method(class, name.canonical()).is_some())
     {
         refuse_gnustep_code(format_args!("a string literal that was sent {}", name.canonical()));
     }

@@ -13,7 +13,6 @@ pub mod lookup;
 mod values;
 
 use std::cell::Cell;
-use std::ptr;
 
 use crate::abi::{Class, ClassFlags};
 use crate::foundation::{Foundation, Habits};
@@ -31,7 +30,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
 
 /// Loads an image that clang compiled for gnustep-2.x.
 pub fn load_image(sections: &'static Sections) {
-    conflicts::check_gnustep_image(ptr::from_ref(sections).cast());
+    conflicts::check_gnustep_image(sections);
     clang_base::displace_built_in_classes(sections);
     clang::load_image(sections, class_loaded);
 }

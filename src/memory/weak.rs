@@ -93,7 +93,8 @@ impl LockedVariable<'_> {
     #[inline(never)]
     fn load_from(self, record: ManuallyDrop<Arc<WeakRecord>>) -> Id {
         if let Some(reader) = record.read() {
-            return Some(reader.object()).filter(|&object| retain_unless_dying(object));
+            return Some(reader.object())
+                .filter(|&object| retain_unless_dying(object, self.variable));
         }
         self.point_at(None)
     }
@@ -154,9 +155,8 @@ impl Weak {
             return None;
         }
         let locked = self.lock();
-        tsan::acquire(self);
         match locked.content() {
-            Content::Object(value) => value.filter(|&object| retain_unless_dying(object)),
+            Content::Object(value) => value.filter(|&object| retain_unless_dying(object, self)),
             Content::Record(record) => locked.load_from(record),
         }
     }
@@ -190,10 +190,13 @@ fn allows_weak_reference(object: Object) -> bool {
 }
 
 #[inline(always)]
-fn retain_unless_dying(object: Object) -> bool {
+fn retain_unless_dying(object: Object, variable: &Weak) -> bool {
     match inline_count(object) {
         Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
-        _ => try_retain(object),
+        _ => {
+            tsan::acquire(variable);
+            try_retain(object)
+        }
     }
 }
 

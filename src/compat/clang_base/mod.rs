@@ -21,12 +21,18 @@ fn has_method(class: Class, name: &'static std::ffi::CStr) -> bool {
     class.search(&mut model::lock(), Selector::intern_static(Text::new(name))).is_some()
 }
 
+pub fn is_base(sections: &Sections) -> bool {
+    symbols::defined_beside(sections, "._OBJC_CLASS_GSMutableString").is_some()
+}
+
+pub fn is_loaded() -> bool {
+    std::ptr::eq(foundation::current(), &BASE)
+}
+
 /// If objrt comes first in the link order, Base's references to its own `NSObject` and others have
 /// been bound to the built-in classes. This gives Base, and every image after it, Base's.
 pub fn displace_built_in_classes(sections: &Sections) {
-    let is_preempted = || sections.classes().any(|class| class.is(ClassFlags::BUILT_IN));
-    let is_base = || symbols::defined_beside(sections, "._OBJC_CLASS_GSMutableString").is_some();
-    if is_preempted() && is_base() {
+    if sections.classes().any(|class| class.is(ClassFlags::BUILT_IN)) && is_base(sections) {
         clang::displace_built_in_classes(sections);
     }
 }

@@ -54,6 +54,11 @@ pub unsafe fn load(module: &Module, class_loaded: ClassLoaded) -> Result<()> {
     match (module.version.get(), module.size == size_of::<Module>()) {
         (records::VERSION, true) => {}
         (LOADED, _) => return Ok(()),
+        (9 | 10, _) => refuse!(
+            "{} was compiled with -fobjc-runtime=gnustep-1.x, an ABI that objrt lacks: compile it \
+             and its GNUstep Base with -fobjc-runtime=gnustep-2.2",
+            image::describe(ptr::from_ref(module).cast())
+        ),
         (other, _) => {
             refuse!("a module has version {other} of GCC's ABI, not {}", records::VERSION)
         }
