@@ -42,6 +42,22 @@ static void release_at_the_bottom(long level) {
     else objc_release(object);
 }
 
+static char *deepest;
+
+static void recurse(long levels) {
+    deepest = __builtin_frame_address(0);
+    if (levels) call(recurse, levels - 1);
+}
+
+// Ten thousand levels fit in the usual 8 MiB.
+static void check_stack_of_a_level(void) {
+    call(recurse, 1000);
+    long bytes = ((char *)__builtin_frame_address(0) - deepest) / 1000;
+    const char *profile = getenv("PROFILE");
+    if (is_native() && profile && !strcmp(profile, "release") && bytes > 780)
+        FAIL("a level takes %ld bytes", bytes);
+}
+
 static ucontext_t scheduler, fibers[FIBERS];
 static bool is_stopping;
 
@@ -102,6 +118,8 @@ int main(void) {
     CHECK_EQUAL(releases, DEPTH);
 
     hook();
+    check_stack_of_a_level();
+    afters = 0;
     take_turns();
 
     pthread_barrier_init(&all_inside, NULL, THREADS);

@@ -5,7 +5,7 @@
 
 use std::ffi::c_void;
 use std::num::NonZeroU32;
-use std::{mem, ptr};
+use std::{hint, mem, ptr};
 
 use super::Call;
 use super::chain::{Chain, Step, Steps};
@@ -94,7 +94,7 @@ unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) ->
 /// # Safety
 /// `frame` must hold a call of the site's method.
 #[inline(never)]
-unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
+unsafe extern "C-unwind" fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
     let class_chain = site_table::hold_chain(site);
     let find_object_chain = || {
@@ -107,7 +107,9 @@ unsafe fn run_any(frame: *mut Frame, site: &'static Site) -> Exit {
     let (outer, inner) = match (&class_chain, &object_chain) {
         (Some(outer), inner) => (outer, inner.as_deref()),
         (None, Some(only)) => (only, None),
-        (None, None) => return Exit::jump(imp),
+        // Hidden from the optimizer, which would otherwise have `run_hooks` fill in a part of the
+        // result. It could then not jump here, and both frames would be on the stack.
+        (None, None) => return hint::black_box(Exit::jump(imp)),
     };
     // SAFETY: the chains are held until the call has ended.
     let call = unsafe { Call::new(frame, site, signature, imp, (outer, inner)) };

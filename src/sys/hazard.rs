@@ -197,8 +197,8 @@ impl<T: Send + Sync + 'static> Published<T> {
             let Some(brief) = self.confirm(value, Announcement::new(value)) else { continue };
             // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
             unsafe { Arc::increment_strong_count(brief.value) };
-            let hold = Hold::Counted { subject: Subject::listed(), _share: Share(brief.value) };
-            return Some(Protected { value: brief.value, hold });
+            let share = Box::new(Share { subject: Subject::listed(), version: brief.value });
+            return Some(Protected { value: brief.value, hold: Hold::Counted(share) });
         }
     }
 
@@ -224,7 +224,7 @@ impl<T: Send + Sync + 'static> Published<T> {
 /// What keeps a version alive for one reader.
 pub enum Hold {
     Announced(Announcement),
-    Counted { subject: Box<Subject>, _share: Share },
+    Counted(Box<Share>),
 }
 
 pub trait Reader {
@@ -245,16 +245,20 @@ impl Reader for Hold {
     fn name_subject(&self, address: usize) -> &Subject {
         match self {
             Hold::Announced(announcement) => announcement.name_subject(address),
-            Hold::Counted { subject, .. } => {
-                subject.set(address);
-                subject
+            Hold::Counted(share) => {
+                share.subject.set(address);
+                &share.subject
             }
         }
     }
 }
 
-/// One reference of an `Arc`.
-pub struct Share(*const (dyn Send + Sync));
+/// What a reader has in place of a slot.
+pub struct Share {
+    subject: Subject,
+    /// Owns one reference of an `Arc`.
+    version: *const (dyn Send + Sync),
+}
 
 impl Drop for Share {
     #[cold]
@@ -262,7 +266,7 @@ impl Drop for Share {
     fn drop(&mut self) {
         let _errno = KeptErrno::new();
         // SAFETY: `hold_by_count` added this reference.
-        drop(unsafe { Arc::from_raw(self.0) });
+        drop(unsafe { Arc::from_raw(self.version) });
     }
 }
 

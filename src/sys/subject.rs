@@ -40,9 +40,9 @@ impl Shard {
 }
 
 impl Subject {
-    /// For a reader with no slot. It must stay in its box.
-    pub(super) fn listed() -> Box<Subject> {
-        Box::new(Subject { address: AtomicUsize::new(0), is_listed: true })
+    /// For a reader with no slot. Only a reader's box may hold it, since it must not move once set.
+    pub(super) fn listed() -> Subject {
+        Subject { address: AtomicUsize::new(0), is_listed: true }
     }
 
     #[inline(always)]
