@@ -136,7 +136,6 @@ unsafe fn forward_invocation(
     let arguments_fit = signature.returning.receiver_register() == returning.receiver_register();
     let result_fits =
         arguments_fit && signature.plan.stacked_results >= returning.stacked_results();
-    invocation.held.set(Some(HeldValues::default()));
     // SAFETY: the receiver gave this signature as the call's own, and it is used where it fits.
     unsafe {
         if arguments_fit {
@@ -145,8 +144,8 @@ unsafe fn forward_invocation(
             invocation.set_target(Some(receiver))?;
             invocation.set_selector(Some(name))?;
         }
-        send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
-        let held = invocation.held.take().filter(|held| !held.is_empty());
+        let forward = || send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
+        let held = HeldValues::results_set_by(invocation, forward);
         if !result_fits {
             return Ok(return_zero(frame, name, returning));
         }

@@ -17,6 +17,7 @@ static void go_on_another_thread(METHOD) {
     pthread_t thread;
     CHECK(!pthread_create(&thread, NULL, release, self) && !pthread_join(thread, NULL));
 }
+static void go_as_another(METHOD) { object_setClass(self, mortal_class()), objc_release(self); }
 static void go_in_an_inner_call(METHOD) { SEND(void, self, "go"); }
 
 static void look(aspect_info_t *info, UNUSED void *context) {
@@ -65,6 +66,10 @@ int main(void) {
         check_death(SEND(id, classes[i], "new"), "away", "nil");
         check_death(SEND(id, classes[i], "new"), "inner", "nil nil");
     }
+
+    ADD_METHOD(base, "change", go_as_another, "v@:");
+    hook_class(base, "change", AFTER, look, NULL);
+    check_death(SEND(id, base, "new"), "change", "nil");
 
     hook_class(base, "stay", AFTER, release_instance, NULL);
     hook_class(base, "stay", AFTER, look, NULL);

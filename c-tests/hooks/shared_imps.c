@@ -59,6 +59,8 @@ int main(void) {
     CHECK(returns_large == imp_of(right, "large:"));
     CHECK_EQUAL(((Large(*)(id, SEL, long))returns_large)(r, SELECTOR("large:"), 4).d, 4);
     CHECK_TRAIL("right");
+    CHECK_EQUAL(((Large(*)(id, SEL, long))returns_large)(l, NULL, 5).d, 5);
+    CHECK_TRAIL("left");
 
     // The IMP outlives the class that it was first looked up in.
     objc_release(l);

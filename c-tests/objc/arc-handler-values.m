@@ -94,6 +94,23 @@ static void results(void) {
     }
     check_results(once, hooked(@selector(newItem), AspectPositionInstead, supply));
 
+    // The references of the pool and of an invocation are not the caller's.
+    for (int how = 1; how <= 3; how++) {
+        Shop *maker = hooked(@selector(newItem), AspectPositionInstead, ^(id<AspectInfo> info) {
+            Item *item = [Item new];
+            if (how & 1) [[info originalInvocation] retainArguments];
+            if (how & 2) objc_retainAutorelease(item);
+            [[info originalInvocation] setReturnValue:&item];
+        });
+        void *owned;
+        @autoreleasepool {
+            owned = send(maker, @selector(newItem));
+        }
+        CHECK_EQUAL(alive, 1);
+        (void)(__bridge_transfer id)owned;
+        CHECK_EQUAL(alive, 0);
+    }
+
     // A result that has another owner does not wait for the pool.
     static Item *shared;
     Shop *shop = hooked(@selector(item), AspectPositionInstead, ^(id<AspectInfo> info) {

@@ -78,6 +78,15 @@ refuses_old_abi() {
 }
 check "gnustep-1.x is refused" refuses_old_abi
 
+refuses_late_base() {
+    printf '%s\n' '#import <objc/NSObject.h>' '#include <dlfcn.h>' '@interface Early : NSObject @end' \
+        '@implementation Early @end' 'int main(int n, char **v) { return !dlopen(v[1], RTLD_NOW); }' |
+        clang-19 -fobjc-runtime=gnustep-2.2 -Iinclude -x objective-c - -o "$out/early" $PROGRAM_LIBS &&
+        is_refused 'early already uses .* built-in classes.*libgnustep-base' \
+            run "$out/early" "$BUILD/gnustep/lib/libgnustep-base.so"
+}
+check "a Base that comes after the built-in classes are in use is refused" refuses_late_base
+
 needs gnustep-base-runtime test -x /usr/bin/plparse || return 0
 # two_bases PROGRAM LIBRARY
 two_bases() {

@@ -2,7 +2,8 @@
 //!
 //! A program that allocates objects itself also calls this to begin an object's life, on memory
 //! that may hold anything, and to end it, with a pointer that may be no class. So the old first
-//! word is followed only at the end of a life, and either only if it is aligned.
+//! word is followed only at the end of a life or if the object has a header, and neither is
+//! followed if it is misaligned.
 
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
@@ -10,7 +11,7 @@ use std::sync::atomic::fence;
 use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAG_MASK};
 use crate::memory::{Header, SideData, birth, death, side_table};
 use crate::sys::{self, Result, refuse};
-use crate::{arch, foundation, hook};
+use crate::{arch, foundation, hook, model};
 
 /// Gives the old first word back.
 ///
@@ -52,6 +53,20 @@ fn store(object: Object, new: *mut ClassRecord) -> *mut ClassRecord {
 /// object need not interrupt other threads.
 #[inline(always)]
 fn exchange(object: Object, class: Class) -> *mut ClassRecord {
+    #[cold]
+    #[inline(never)]
+    fn keep_watching(old: Class, new: Class) {
+        if old.traits().contains(ClassFlags::DEATHS_WATCHED) && !new.is(ClassFlags::DEATHS_WATCHED)
+        {
+            death::watch(&mut model::lock(), new);
+        }
+    }
+    // SAFETY: an object with a header has a class, or null if its memory is being used again.
+    let old = unsafe { Class::from_ptr(object.isa().load(Acquire)) };
+    let asked = ClassFlags::TRAITS_KNOWN | ClassFlags::DEATHS_WATCHED;
+    if let Some(old) = old.filter(|old| old.flags() & asked != ClassFlags::TRAITS_KNOWN) {
+        keep_watching(old, class);
+    }
     class.set(ClassFlags::HAS_INSTANCES);
     let old = object.isa().swap(class.as_ptr(), SeqCst);
     if !arch::EXCHANGE_IS_A_FENCE {

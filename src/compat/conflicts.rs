@@ -8,7 +8,7 @@ use std::ptr;
 use super::clang_base;
 use crate::abi::{Class, Object, Sel, Text};
 use crate::dispatch::find_method;
-use crate::loader::clang::Sections;
+use crate::loader::clang::{self, Sections};
 use crate::loader::{Abi, image, symbols};
 use crate::model::registry;
 use crate::root::string::{NS_CONSTANT_STRING, TINY_STRING};
@@ -55,11 +55,21 @@ pub fn check_gcc_module(address: *const c_void) {
     }
 }
 
-/// Refuses an image for gnustep-2.x that is linked to a Base which GCC built. Its class names would
+/// Refuses a Base that comes too late, and an image for gnustep-2.x that is linked to a Base which
+/// GCC built. Its class names would
 /// mean the built-in classes, and that Base reads through the pointers that hold short literals.
 pub fn check_gnustep_image(sections: &Sections) {
-    let Some(string) = string_of(Abi::Gcc) else { return };
     let address = ptr::from_ref(sections).cast();
+    if let Some(user) = clang::user_of_built_in_classes()
+        && clang_base::is_preempted(sections)
+    {
+        let (user, base) = (image::describe(user), image::describe(address));
+        fatal(format_args!(
+            "{user} already uses objrt's built-in classes, which the GNUstep Base in {base} would \
+             replace. Compile it with Base's headers, and link it to Base"
+        ));
+    }
+    let Some(string) = string_of(Abi::Gcc) else { return };
     if clang_base::is_base(sections) {
         refuse_two_bases(string.as_ptr().cast(), address);
     }

@@ -78,6 +78,13 @@ impl Entrance {
         self.receiver_register.unwrap_or(0)
     }
 
+    /// The selector of the one user that `class` inherits from, if there is just one.
+    pub(super) fn only_selector_for(&self, class: Class) -> Option<Selector> {
+        let users = self.users.lock();
+        let mut inherited = users.iter().filter(|(user, _)| class.inherits_from(*user));
+        inherited.next().filter(|_| inherited.next().is_none()).map(|&(_, selector)| selector)
+    }
+
     fn callee(&self) -> Option<Callee> {
         Some((self.imp() as usize, self.receiver_register?))
     }

@@ -5,7 +5,7 @@
 use super::entrance::Entrance;
 use super::layer::{self, Layer};
 use super::{cache, initialize, resolver};
-use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Sel};
+use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
 use crate::model::{self, Method};
 use crate::seam;
@@ -135,10 +135,14 @@ pub unsafe extern "C-unwind" fn enter_shared(frame: &mut Frame, entrance: &Entra
     // SAFETY: a method's first arguments are its receiver and its selector.
     let (receiver, name): (Id, Option<Sel>) =
         unsafe { (frame.register(first), frame.register(first + 1)) };
-    let layer = receiver.zip(name).and_then(|(receiver, name)| {
-        let mut layers =
-            receiver.class().ancestry().filter_map(|it| find_layer(it, name.canonical()));
-        layers.find(|layer| layer.is_entered_by(entrance))
+    let layer = receiver.map(Object::class).and_then(|class| {
+        let find = |selector| {
+            let mut layers = class.ancestry().filter_map(|it| find_layer(it, selector));
+            layers.find(|layer| layer.is_entered_by(entrance))
+        };
+        // A program may call an IMP under another name, or with none.
+        name.and_then(|it| find(it.canonical()))
+            .or_else(|| find(entrance.only_selector_for(class)?))
     });
     layer.map_or(Exit::jump(entrance.imp()), |layer| Exit::dispatch(layer.entry()))
 }

@@ -1,12 +1,14 @@
 //! Calls as values: signatures, and invocations that can be changed and sent.
 
 mod ffi;
+mod held;
 mod invoke;
 mod owned;
 mod signature;
 mod values;
 
+pub use held::HeldValues;
 pub use invoke::*;
-pub use owned::{HeldValues, pointer_at};
+pub use owned::pointer_at;
 pub use signature::*;
 pub use values::*;

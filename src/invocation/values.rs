@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ptr;
 
-use super::owned::{HeldValues, OwnedValue, pointer_at};
+use super::owned::{OwnedValue, pointer_at};
 use super::{Origin, Signature};
 use crate::abi::{Class, Id, Object, Sel};
 use crate::arch::{Frame, OwnedFrame};
@@ -32,7 +32,7 @@ pub struct Invocation {
     owned: RefCell<Vec<Option<OwnedValue>>>,
     retains: Cell<bool>,
     /// Present while `forwardInvocation:` runs, for the results that it sets.
-    pub held: Cell<Option<HeldValues>>,
+    pub(super) results_set: Cell<Option<Vec<Strong>>>,
     pub origin: Origin,
 }
 
@@ -53,7 +53,7 @@ impl Invocation {
             values: UnsafeCell::new(OwnedFrame::registers_only()),
             owned: RefCell::default(),
             retains: Cell::new(false),
-            held: Cell::new(None),
+            results_set: Cell::new(None),
             origin: Origin::default(),
         })?;
         // SAFETY: the object was just made with an invocation in it.
@@ -128,11 +128,21 @@ impl Invocation {
 
     #[inline(never)]
     fn hold_result(&self) {
-        if let Some(mut held) = self.held.take() {
+        if let Some(mut results) = self.results_set.take() {
+            let (kind, place) = self.signature.kind_and_place(Slot::Result);
             // SAFETY: the result is an object or a block, which the program has just set.
-            unsafe { held.add(self.signature, Slot::Result, self.frame()) };
-            self.held.set(Some(held));
+            results.extend(
+                unsafe { OwnedValue::of(kind, self.frame(), place) }
+                    .and_then(OwnedValue::into_object),
+            );
+            self.results_set.set(Some(results));
         }
+    }
+
+    /// How many references to the object this owns.
+    pub(super) fn references_to(&self, object: Object) -> usize {
+        let owned = self.owned.borrow();
+        owned.iter().flatten().filter(|it| ptr::eq(it.as_ptr(), object.as_ptr())).count()
     }
 
     /// Owns a new value if it must, and passes it on to the hooked call that this stands for.

@@ -135,6 +135,14 @@ pub fn scoped(work: impl FnOnce()) {
     unsafe { pop(token) };
 }
 
+/// Up to `count` objects from the top of this thread's pools.
+pub fn newest(count: usize) -> Vec<Object> {
+    // SAFETY: this only reads.
+    unsafe {
+        Pools::current().with(|all| all.iter().rev().take(count).map(|it| it.object()).collect())
+    }
+}
+
 /// How many references this thread's pools hold: to one object, or to any.
 pub fn count(only: Id) -> usize {
     let is_counted = |pooled: &&Pooled| only.is_none_or(|object| pooled.object() == object);

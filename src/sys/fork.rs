@@ -122,7 +122,15 @@ unsafe fn forget_other_threads() {
 pub fn watch_forks(is_malloc_replaced: bool) {
     extern "C" fn prepare() {
         let forker = Thread::current().id();
-        spin_until(|| FORKER.compare_exchange(0, forker, Acquire, Relaxed).is_ok());
+        // Whoever holds the streams may be waiting for a thread that is about to call the runtime,
+        // so the gate stays open until they are free.
+        spin_until(|| {
+            _IO_list_lock();
+            let is_closed = FORKER.compare_exchange(0, forker, Acquire, Relaxed).is_ok();
+            // SAFETY: this thread has just taken the lock.
+            unsafe { _IO_list_unlock() };
+            is_closed
+        });
         PARENT.store(std::process::id(), Relaxed);
         fence::heavy();
         for other in Thread::all().filter(|other| other.id() != forker) {

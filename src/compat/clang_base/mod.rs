@@ -30,9 +30,14 @@ pub fn is_loaded() -> bool {
 }
 
 /// If objrt comes first in the link order, Base's references to its own `NSObject` and others have
-/// been bound to the built-in classes. This gives Base, and every image after it, Base's.
+/// been bound to the built-in classes.
+pub fn is_preempted(sections: &Sections) -> bool {
+    sections.classes().any(|class| class.is(ClassFlags::BUILT_IN)) && is_base(sections)
+}
+
+/// Gives Base, and every image after it, Base's classes.
 pub fn displace_built_in_classes(sections: &Sections) {
-    if sections.classes().any(|class| class.is(ClassFlags::BUILT_IN)) && is_base(sections) {
+    if is_preempted(sections) {
         clang::displace_built_in_classes(sections);
     }
 }

@@ -3,7 +3,12 @@
 //! Compiled code reads a class from one variable for each class, so changing that reaches all of it.
 //! Records point at the class itself, and are corrected as each image is loaded.
 
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::ptr;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::records::Sections;
 use crate::abi::{Class, ClassFlags};
@@ -11,6 +16,13 @@ use crate::loader::symbols;
 
 /// Each built-in class, and the class that takes its place.
 static DISPLACED: OnceLock<Vec<(Class, Class)>> = OnceLock::new();
+
+/// The first image whose classes or literals were bound to built-in classes for good.
+static FIRST_USER: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
+
+pub fn user_of_built_in_classes() -> Option<*const c_void> {
+    Some(FIRST_USER.load(Relaxed).cast_const()).filter(|image| !image.is_null())
+}
 
 /// Makes the classes of this image take the place of the built-in ones of the same names.
 pub fn displace_built_in_classes(sections: &Sections) {
@@ -39,10 +51,16 @@ pub(super) fn meant(class: Class) -> Class {
 
 /// Corrects an image's string literals, and its own variables for classes.
 pub(super) fn correct_references(sections: &Sections) {
+    let of_literals = sections.strings.as_slice().iter().map(|literal| &literal.class);
     if DISPLACED.get().is_some() {
-        let of_literals = sections.strings.as_slice().iter().map(|literal| &literal.class);
         for reference in sections.class_references.as_slice().iter().chain(of_literals) {
             reference.set(reference.get().map(meant));
+        }
+    } else if user_of_built_in_classes().is_none() {
+        let superclasses = sections.classes().filter_map(Class::superclass);
+        let mut bound = superclasses.chain(of_literals.filter_map(Cell::get).take(1));
+        if bound.any(|class| class.is(ClassFlags::BUILT_IN)) {
+            FIRST_USER.store(ptr::from_ref(sections).cast_mut().cast(), Relaxed);
         }
     }
 }

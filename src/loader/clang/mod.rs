@@ -14,7 +14,7 @@ mod protocol;
 mod records;
 mod type_info;
 
-pub use displaced::displace_built_in_classes;
+pub use displaced::{displace_built_in_classes, user_of_built_in_classes};
 pub use load::LoadQueue;
 pub use members::class_members;
 pub use records::Sections;
