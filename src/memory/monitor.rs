@@ -164,8 +164,10 @@ pub struct HeldMonitors(RefCell<Depths>);
 impl HeldMonitors {
     pub fn leave_all(&self) {
         let Depths { few, more } = self.0.take();
-        for (address, _) in few.into_iter().chain(more.into_iter().flatten()) {
-            Bucket::of(address).unlock(address);
+        let unlock = |(address, _)| Bucket::of(address).unlock(address);
+        few.into_iter().for_each(unlock);
+        if let Some(more) = more {
+            more.into_iter().for_each(unlock);
         }
     }
 }
