@@ -123,7 +123,7 @@ step "configuring gnustep-make" make ./configure --prefix="$prefix" --with-layou
     --with-config-file="$prefix/etc/GNUstep/GNUstep.conf" --with-library-combo=ng-gnu-gnu \
     --with-runtime-abi=gnustep-2.2 --with-objc-lib-flag=-lobjc
 step "installing gnustep-make" make make install
-# Debian has no libdispatch, which NSURLSession needs.
+# Debian 12 has no libdispatch, which NSURLSession needs.
 step "configuring Base" base ./configure --disable-libdispatch --disable-nsurlsession \
     --disable-importing-config-file
 step "compiling Base, which takes a few minutes" base make -j"$jobs"
