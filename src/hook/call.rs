@@ -43,6 +43,20 @@ pub struct Call {
     living_receiver: &'static Subject,
 }
 
+/// # Safety
+/// `frame` must hold a call of a method of that signature.
+#[inline(always)]
+pub(super) unsafe fn receiver_in(frame: *mut Frame, signature: &Signature) -> Id {
+    // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
+    unsafe {
+        if signature.is_register_only {
+            (*frame).register(0)
+        } else {
+            (*frame).receiver(signature.returning)
+        }
+    }
+}
+
 impl Call {
     /// # Safety
     /// The frame and the chains must outlive the call.
@@ -58,7 +72,7 @@ impl Call {
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
         // SAFETY: the frame holds a message, and the outer chain's hold outlives the call.
         let living_receiver = unsafe {
-            let receiver = (*frame).receiver(signature.returning);
+            let receiver = receiver_in(frame, signature);
             &*ptr::from_ref(outer.name_subject(receiver.map_or(0, Object::address)))
         };
         Call {

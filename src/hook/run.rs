@@ -7,12 +7,12 @@ use std::ffi::c_void;
 use std::num::NonZeroU32;
 use std::{hint, mem, ptr};
 
-use super::Call;
+use super::call::{Call, receiver_in};
 use super::chain::{Chain, Step, Steps};
 use super::record::Handler;
 use super::site::Site;
 use super::site_table;
-use crate::abi::{Id, Object, Sel};
+use crate::abi::{Id, Sel};
 use crate::arch::{self, Exit, Frame};
 use crate::invocation::{HeldValues, Signature};
 use crate::memory::SideData;
@@ -78,14 +78,8 @@ unsafe fn only_simple_chain(
 /// `frame` must hold a call of a method of that signature.
 #[inline(always)]
 unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
-    // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
-    let receiver: Object = unsafe {
-        if signature.is_register_only {
-            (*frame).register::<Id>(0)
-        } else {
-            (*frame).receiver(signature.returning)
-        }
-    }?;
+    // SAFETY: the frame holds a call of a method of this signature.
+    let receiver = unsafe { receiver_in(frame, signature) }?;
     (!receiver.is_tagged() && receiver.class() == site.layer.class).then_some(receiver)
 }
 
