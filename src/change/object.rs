@@ -85,8 +85,9 @@ unsafe extern "C-unwind" fn set_class_of_ours(
     new: *mut ClassRecord,
     header: &Header,
 ) -> *mut ClassRecord {
-    // SAFETY: `new` is misaligned or a fitting class.
+    // SAFETY: an object with a header is not tagged, and `new` is misaligned or a fitting class.
     unsafe {
+        std::hint::assert_unchecked(!object.is_tagged());
         let is_bare = !header.has_side_data() && !object.isa().load(Acquire).is_null();
         let Some(class) = class_of_living(new).filter(|_| is_bare) else {
             return set_class_in_full(object, new);

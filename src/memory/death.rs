@@ -247,7 +247,12 @@ pub unsafe fn end_attachments(object: Object) {
 pub(super) fn end_associations(side_data: &SideData) -> bool {
     #[inline(never)]
     fn take_references(side_data: &SideData) -> Vec<Object> {
-        let removed = mem::take(&mut *side_data.associations.lock());
+        let mut associations = side_data.associations.lock();
+        if associations.is_empty() {
+            return Vec::new();
+        }
+        let removed = mem::take(&mut *associations);
+        drop(associations);
         removed.into_values().filter_map(into_reference).collect()
     }
     let references = take_references(side_data);

@@ -42,12 +42,18 @@ impl Pooled {
     /// It must have left the stack.
     #[inline]
     unsafe fn end(self) {
+        #[cold]
+        #[inline(never)]
+        unsafe fn send_late(object: Object) {
+            // SAFETY: the stack's reference passes on.
+            unsafe { autorelease(object) };
+        }
         // SAFETY: the stack's reference ends, or passes to the object's `autorelease`.
         unsafe {
             if self.0.addr() & 1 == 0 {
                 release(self.object());
             } else {
-                autorelease(self.object());
+                send_late(self.object());
             }
         }
     }
@@ -159,11 +165,24 @@ pub fn is_gone(token: *mut c_void) -> bool {
 /// The caller must own a reference, which passes to the innermost pool.
 #[inline]
 unsafe fn add(object: Object) {
+    #[cold]
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) {
+        // SAFETY: the object brings the caller's reference.
+        unsafe {
+            match foundation::current().pools {
+                Some(pools) => pools.add(object),
+                None => Pools::current().with(|all| all.push(Pooled::new(object, false))),
+            }
+        }
+    }
+    let try_push = |all: &mut Vec<Pooled>| {
+        (all.len() < all.capacity()).then(|| all.push(Pooled::new(object, false))).is_some()
+    };
     // SAFETY: the object brings the caller's reference.
     unsafe {
-        match foundation::current().pools {
-            Some(pools) => pools.add(object),
-            None => Pools::current().with(|all| all.push(Pooled::new(object, false))),
+        if foundation::current().pools.is_some() || !Pools::current().with(try_push) {
+            slowly(object);
         }
     }
 }

@@ -74,12 +74,16 @@ pub fn retain_count(object: Object) -> usize {
 }
 
 /// Sends one of the questions that weak references ask, if the class has any of its own.
+#[inline(always)]
 pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
-    let class = object.class();
-    let must_ask =
-        class.traits().contains(ClassFlags::CUSTOM_WEAK) && find_method(class, question).is_some();
-    // SAFETY: each of the questions takes no arguments and returns a BOOL.
-    must_ask.then(|| unsafe { send::<Bool>(object, question, ()) } != 0)
+    #[cold]
+    fn send_if_answered(object: Object, question: Selector) -> Option<bool> {
+        find_method(object.class(), question)?;
+        // SAFETY: each of the questions takes no arguments and returns a BOOL.
+        Some(unsafe { send::<Bool>(object, question, ()) } != 0)
+    }
+    let must_ask = object.class().traits().contains(ClassFlags::CUSTOM_WEAK);
+    if must_ask { send_if_answered(object, question) } else { None }
 }
 
 /// A class that keeps its own count may answer for itself, with `_isDeallocating`.

@@ -193,15 +193,13 @@ fn allows_weak_reference(object: Object) -> bool {
 fn retain_unless_dying(object: Object, variable: &Weak) -> bool {
     match inline_count(object) {
         Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
-        _ => {
-            tsan::acquire(variable);
-            try_retain(object)
-        }
+        _ => try_retain(object, variable),
     }
 }
 
 #[cold]
-fn try_retain(object: Object) -> bool {
+fn try_retain(object: Object, variable: &Weak) -> bool {
+    tsan::acquire(variable);
     let answer =
         ask(object, known::RETAIN_WEAK_REFERENCE).or_else(|| ask(object, known::TRY_RETAIN));
     answer.or_else(|| weak_veto::try_retain(object)).unwrap_or_else(|| {

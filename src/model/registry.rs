@@ -35,7 +35,7 @@ struct Fallbacks {
 static FALLBACKS: Lock<Fallbacks> =
     Lock::new(Fallbacks { aliases: Map::with_hasher(HASHER), built_in: Map::with_hasher(HASHER) });
 
-#[inline]
+#[inline(always)]
 fn find_in_table(name: Text) -> Option<Class> {
     let _reading = Announcement::new(&TABLE);
     TABLE.find(name).and_then(registered)
@@ -144,9 +144,13 @@ pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Cla
 static LOOKUP_HOOK: CallbackCell<LookupHook> = CallbackCell::new();
 
 /// The class that has this name or alias; failing that, what the program's hook gives.
-#[inline]
+#[inline(always)]
 pub fn look_up(name: Text) -> Option<Class> {
-    find_in_table(name).or_else(|| find_under_lock(name, true)).or_else(|| ask_hook(name))
+    #[cold]
+    fn slowly(name: Text) -> Option<Class> {
+        find_under_lock(name, true).or_else(|| ask_hook(name))
+    }
+    find_in_table(name).or_else(|| slowly(name))
 }
 
 fn ask_hook(name: Text) -> Option<Class> {

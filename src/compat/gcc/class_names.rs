@@ -25,11 +25,12 @@ pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassH
 }
 
 /// Looks in the table, then asks Apple's hook, and then GCC's.
-#[inline]
+#[inline(always)]
 pub fn find_or_ask(name: Text) -> Option<Class> {
     registry::look_up(name).or_else(|| ask_handler(name))
 }
 
+#[cold]
 fn ask_handler(name: Text) -> Option<Class> {
     let handler = HANDLER.get()?;
     // SAFETY: the program installed the handler as a function of this type.
