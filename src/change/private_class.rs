@@ -40,7 +40,7 @@ pub fn class_for_own_methods(object: Object) -> Result<Class> {
         return Ok(class);
     }
     // The list's lock keeps two threads from each giving the object a class.
-    let mut dependents = SideData::find_or_add(object).dependents.lock();
+    let mut dependents = SideData::find_or_add(object).dependents.get_or_init(Box::default).lock();
     if let Some(class) = Some(object.class()).filter(is_own) {
         return Ok(class);
     }

@@ -7,7 +7,7 @@ use super::count::Count;
 use super::referrers::Referrers;
 use crate::abi::Object;
 use crate::seam;
-use crate::sys::{Lock, Map};
+use crate::sys::{Lock, Map, OnceBox};
 
 pub struct SideData {
     pub hooks: seam::ObjectHooks,
@@ -16,7 +16,7 @@ pub struct SideData {
     pub(super) referrers: Lock<Referrers>,
     pub(super) associations: Lock<Map<usize, Association>>,
     /// What is dropped last, once nothing else refers to the object.
-    pub dependents: Lock<Vec<Box<dyn Send>>>,
+    pub dependents: OnceBox<Lock<Vec<Box<dyn Send>>>>,
 }
 
 /// An associated value. Whoever takes one out passes it to `death::end_association`.
@@ -37,7 +37,7 @@ impl SideData {
             count: Count::one(),
             referrers: Lock::default(),
             associations: Lock::default(),
-            dependents: Lock::default(),
+            dependents: OnceBox::default(),
         })
     }
 }
