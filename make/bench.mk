@@ -41,5 +41,6 @@ bench: all bench-programs
 	@echo "== Loading" && $(BENCH)/load $(BENCH)/load-linked $(BENCH)/load
 	@echo "== Compiled Objective-C" && bash bench/compiled/run.sh $(LIB)/libobjrt.so $(PEER)
 	@echo "== An application on GNUstep Base" && bash bench/gnustep/run.sh $(BUILD) $(PEER)
+	@echo "== Counting on Debian 13's Base" && bash bench/gnustep/counting.sh $(BUILD)
 	@echo "== Existing programs" && bash bench/drop-in/run.sh $(LIB)
 	@echo "== Tracing" && bash bench/trace/run.sh $(BUILD)

@@ -35,6 +35,8 @@ bitflags::bitflags! {
         const CONFORMANCE_IS_INHERITED = 2;
         /// It compares the real classes of objects that the runtime allocated.
         const COMPARES_REAL_CLASSES = 4;
+        /// It asks `class_getMethodImplementation` about a method that returns a struct too.
+        const NEVER_ASKS_FOR_STRET = 8;
     }
 }
 

@@ -244,6 +244,7 @@ known_selectors! {
     INIT = c"init",
     NEW = c"new",
     ADD_OBJECT = c"addObject:",
+    ENABLE_DOUBLE_RELEASE_CHECK = c"enableDoubleReleaseCheck:",
     DEALLOC = c"dealloc",
     CLASS = c"class",
     SUPERCLASS = c"superclass",

@@ -30,6 +30,7 @@ pub extern "C" fn start() {
             }));
         }
         compat::conflicts::check_link_order();
+        compat::rivals::take_over_blocks();
         arch::detect_features();
         sys::fence::detect_barrier();
         Thread::watch_exits();

@@ -3,6 +3,7 @@
 # folder, unless they are there, and prints their paths. It asks the mirror that this machine's apt
 # uses, needs no privileges, and leaves apt's own state alone.
 set -euo pipefail
+source "$(dirname "$0")/apt.sh"
 
 release=trixie
 checksums='93ca320b706279ebca53760da89d4c3f2bbc547f4723967140a34346d9f04c24  gnustep-make_2.9.3.orig.tar.gz
@@ -17,23 +18,6 @@ fail() {
 
 are_intact() { sha256sum --check --status <<<"$checksums" 2>/dev/null; }
 
-# Apt knows who publishes an archive only once it has fetched the lists. Until then, the archive
-# that has this system's release is the best guess.
-debian_mirror() {
-    local codename
-    codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    # shellcheck disable=SC2016 # apt expands these
-    {
-        apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian'
-        apt-get indextargets --format '$(REPO_URI)' --no-release-info "Release: $codename"
-    } | sed -n 1p
-}
-
-private_apt() {
-    apt-get -q -o Dir::Etc::SourceList="$PWD/apt/sources.list" -o Dir::Etc::SourceParts=- \
-        -o Dir::State::Lists="$PWD/apt/lists" -o Dir::Cache="$PWD/apt/cache" "$@"
-}
-
 download() {
     local mirror
     command -v apt-get >/dev/null || fail "there is no apt-get to download the sources with"
@@ -41,12 +25,8 @@ download() {
     [[ -n $mirror ]] || fail "apt has no Debian mirror to download the sources from"
     echo "downloading the sources from Debian's $release" >&2
     rm -rf apt "${tarballs[@]}"
-    mkdir -p apt/lists/partial apt/cache
-    echo "deb-src $mirror $release main" >apt/sources.list
-    # The hooks of `update` would act on the system's lists.
-    printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success >apt/no-hooks.conf
     if ! {
-        private_apt -c apt/no-hooks.conf update &&
+        fetch_lists "deb-src $mirror $release main" &&
             private_apt source --download-only --tar-only gnustep-make gnustep-base
     } >apt/log 2>&1; then
         tail -n 10 apt/log >&2

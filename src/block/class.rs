@@ -3,12 +3,11 @@
 
 #![allow(non_upper_case_globals)]
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
-use std::sync::OnceLock;
 
-use crate::abi::{Class, ClassRecord, Text};
+use crate::abi::{Class, ClassRecord};
 
 /// Its address is the class of a block on the stack.
 #[unsafe(no_mangle)]
@@ -19,9 +18,6 @@ pub static mut _NSConcreteGlobalBlock: [*mut c_void; 32] = [null_mut(); 32];
 /// Its address is the class of a block that has been copied.
 #[unsafe(no_mangle)]
 pub static mut _NSConcreteMallocBlock: [*mut c_void; 32] = [null_mut(); 32];
-
-/// The path of a library that comes first in the link order, and has part of a blocks runtime.
-static RIVAL: OnceLock<Text> = OnceLock::new();
 
 #[inline]
 pub fn heap_class() -> Class {
@@ -37,23 +33,13 @@ pub fn stack_class() -> Option<Class> {
 }
 
 /// Whether a class record fits at the address of one of the arrays. It does not if another library
-/// defines the symbol as a single word, and that definition has won.
+/// defines the symbol as a single word, and a program that is not PIE has copied that definition.
 pub fn has_room_for_class(place: *mut ClassRecord) -> bool {
     const RTLD_DL_SYMENT: c_int = 1;
     let (mut image, mut symbol) = (MaybeUninit::uninit(), null_mut::<libc::Elf64_Sym>());
     // SAFETY: the call fills in both if it finds a symbol, and a library that is bound to stays.
     unsafe {
         libc::dladdr1(place.cast(), image.as_mut_ptr(), (&raw mut symbol).cast(), RTLD_DL_SYMENT);
-        if symbol.as_ref().is_none_or(|symbol| symbol.st_size >= size_of::<ClassRecord>() as u64) {
-            return true;
-        }
-        RIVAL.get_or_init(|| Text::borrow(CStr::from_ptr(image.assume_init().dli_fname)));
+        symbol.as_ref().is_none_or(|symbol| symbol.st_size >= size_of::<ClassRecord>() as u64)
     }
-    false
-}
-
-/// The library whose functions a block's helpers call in place of ours, if there is one.
-#[inline]
-pub(super) fn rival_library() -> Option<Text> {
-    RIVAL.get().copied()
 }

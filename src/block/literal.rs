@@ -4,7 +4,7 @@
 use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::Acquire;
 
-use super::class::{_NSConcreteGlobalBlock, _NSConcreteStackBlock, heap_class, rival_library};
+use super::class::{_NSConcreteGlobalBlock, _NSConcreteStackBlock, heap_class};
 use crate::abi::*;
 use crate::memory::{self, birth, death};
 use crate::sys::{Result, refuse};
@@ -88,9 +88,6 @@ impl Block {
     }
 
     fn move_to_heap(self) -> Result<OwnedBlock> {
-        if let Some(library) = rival_library().filter(|_| self.has(BLOCK_HAS_HELPERS)) {
-            refuse!("{library} would copy what this block captures: link objrt before it");
-        }
         let class = heap_class();
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());

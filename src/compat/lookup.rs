@@ -6,11 +6,12 @@ use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, find_method, send};
+use crate::forward;
+use crate::foundation::{self, Habits};
 use crate::invocation::Signature;
 use crate::loader::Abi;
 use crate::selector::known;
 use crate::sys::Thread;
-use crate::{forward, foundation};
 
 /// What a send to `receiver` runs, when the search starts at `class`.
 #[inline(always)]
@@ -51,14 +52,15 @@ extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Cla
 }
 
 /// What a send to an instance runs. Only Apple's callers say how the result of a missing method is
-/// returned, so for a class of GCC's the selector's types decide.
+/// returned, so for a class of GCC's, or beside a Base, the selector's types decide.
 #[inline(always)]
 pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     #[inline(never)]
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| Abi::of(class) == Some(Abi::Gcc));
-            let by_types = if is_for_gcc { usual_returning(name) } else { None };
+            let is_unsaid = is_for_gcc || foundation::has_habit(Habits::NEVER_ASKS_FOR_STRET);
+            let by_types = if is_unsaid { usual_returning(name) } else { None };
             by_types.unwrap_or(asked).forward()
         })
     }

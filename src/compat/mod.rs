@@ -10,6 +10,7 @@ pub mod gcc;
 mod gcc_base;
 pub mod libobjc2;
 pub mod lookup;
+pub mod rivals;
 mod values;
 
 use std::cell::Cell;

@@ -103,6 +103,11 @@ pub fn is_in_c_library(function: *const c_void) -> bool {
     extent(function).is_some_and(|(addresses, _)| addresses.contains(&own_text.addr()))
 }
 
+/// Whether the address is in the program and not in a library. Only for use while an image loads.
+pub fn is_program(address: *const c_void) -> bool {
+    extent(address).is_some_and(|(_, name)| name.first_byte() == 0)
+}
+
 fn or_program(name: Text) -> Option<Text> {
     unsafe extern "C" {
         static program_invocation_name: Option<Text>;

@@ -6,6 +6,7 @@ pub mod gcc;
 pub mod image;
 pub mod load_callback;
 pub mod names;
+pub mod rebind;
 mod register;
 pub mod symbols;
 

@@ -44,15 +44,21 @@ fn find_under(path: Option<Text>, symbol: impl Display) -> Option<NonNull<c_void
     }
 }
 
-/// The definition in the very library that holds `neighbour`, even if another is in force.
-pub fn defined_beside<T>(neighbour: &T, symbol: impl Display) -> Option<NonNull<c_void>> {
-    let (addresses, path) = image::extent(ptr::from_ref(neighbour).cast())?;
+/// The definition in the very library that holds `neighbour`, even if another is in force. This runs
+/// the library's constructors, if they have not begun.
+pub fn defined_beside<T>(neighbour: *const T, symbol: impl Display) -> Option<NonNull<c_void>> {
+    let (addresses, path) = image::extent(neighbour.cast())?;
     find_under(Some(path), symbol).filter(|found| addresses.contains(&found.addr().get()))
+}
+
+/// The first definition in the program and the libraries that every image sees.
+pub fn global(symbol: &str) -> Option<NonNull<c_void>> {
+    find_under(None, symbol)
 }
 
 /// Whether the symbol is in the program, or in a library that every image sees.
 pub fn is_global(symbol: &str) -> bool {
-    find_under(None, symbol).is_some()
+    global(symbol).is_some()
 }
 
 /// Whether the symbol is in the image that holds `address`, or in a library that it is linked to.

@@ -47,6 +47,8 @@ static METHODS: Methods = methods! {
     }
 };
 
+/// Never inlined, so that the arrays' addresses are read after start-up has rebound them.
+#[inline(never)]
 pub fn install() {
     let [common, stack, global, heap] = &CLASSES;
     common.install();

@@ -1,25 +1,28 @@
-//! GNUstep Base as GCC builds it, such as Debian's 1.28.
+//! GNUstep Base as GCC builds it, such as Debian 12's 1.28 and Debian 13's 1.31.
 //!
 //! It allocates and counts its own objects, and has its own pools. It begins an object's life by
 //! giving it a class, and ends it by giving it a misaligned pointer or, when asked to catch late
 //! messages, the class `NSZombie`. Any root class that GCC compiled is taken to count as Base's does.
 
+mod extra_count;
 mod invocation;
 mod pools;
 mod release_guard;
 
+use std::ffi::c_void;
 use std::ptr;
 
 pub use release_guard::LastReleases;
 
-use super::{NO_FOUNDATION, values};
+use super::{NO_FOUNDATION, rivals, values};
 use crate::abi::Class;
 use crate::foundation::{self, Foundation, Habits};
 use crate::loader::gcc::records::{Compiled, Method};
+use crate::loader::symbols;
 use crate::root;
 
 /// In force from the first root class.
-static WITHOUT_POOLS: Foundation = Foundation {
+static PLAIN: Foundation = Foundation {
     values: &values::ByClassName,
     forwarding: &invocation::BaseForwarding,
     lifetimes: Some(&release_guard::BaseLifetimes),
@@ -28,8 +31,31 @@ static WITHOUT_POOLS: Foundation = Foundation {
     habits: Habits::empty(),
 };
 
-/// In force once the class of pools has been loaded too.
-static WITH_POOLS: Foundation = Foundation { pools: Some(&pools::BasePools), ..WITHOUT_POOLS };
+/// Registers what is known so far. Base's classes load in no fixed order.
+fn register(moves_weak_variables: bool) {
+    static POOLED: Foundation = Foundation { pools: Some(&pools::BasePools), ..PLAIN };
+    static MOVING: Foundation = Foundation { moves_weak_variables: true, ..PLAIN };
+    static BOTH: Foundation = Foundation { moves_weak_variables: true, ..POOLED };
+    foundation::register(match (pools::POOL_CLASS.get().is_some(), moves_weak_variables) {
+        (false, false) => &PLAIN,
+        (true, false) => &POOLED,
+        (false, true) => &MOVING,
+        (true, true) => &BOTH,
+    });
+}
+
+fn adapt_to(root: Class) {
+    root::add_hook_methods(root);
+    let Some(release) = compiled_method(root, b"release").map(|it| it.imp) else { return };
+    let base = release as *const c_void;
+    extra_count::learn(root, release);
+    rivals::take_over_from(base, rivals::BLOCKS);
+    // From 1.31 on, Base has weak references of its own, and its collections expect their form.
+    if symbols::defined_beside(base, "objc_delete_weak_refs").is_some() {
+        rivals::take_over_from(base, rivals::WEAK_REFERENCES);
+        register(true);
+    }
+}
 
 fn compiled_method(side: Class, name: &[u8]) -> Option<&'static Method> {
     Compiled::of(side)?.methods().find(|method| method.name.bytes() == name)
@@ -40,13 +66,13 @@ pub fn class_loaded(class: Class) {
         return;
     }
     if class.superclass().is_none() && ptr::eq(foundation::current(), &NO_FOUNDATION) {
-        foundation::register(&WITHOUT_POOLS);
+        foundation::register(&PLAIN);
     }
     match class.name.bytes() {
-        b"NSObject" => root::add_hook_methods(class),
+        b"NSObject" => adapt_to(class),
         b"NSAutoreleasePool" if compiled_method(class.metaclass(), b"addObject:").is_some() => {
             pools::POOL_CLASS.get_or_init(|| class);
-            foundation::register(&WITH_POOLS);
+            register(foundation::current().moves_weak_variables);
         }
         b"NSZombie" if class.superclass().is_none() => {
             release_guard::ZOMBIE_CLASS.get_or_init(|| class);

@@ -2,7 +2,8 @@
 //!
 //! Base's count cannot say "dying". So from the first weak reference on, the runtime puts a layer
 //! in front of the root class's `release`. Under a lock, the layer either does a release that is
-//! not the last, or records that the object is dying before the last one begins.
+//! not the last, or records that the object is dying before the last one begins. Where
+//! it can lower the count itself, a release that is not the last needs no lock.
 //!
 //! The runtime's own count of such an object is otherwise unused. It holds that record, and it
 //! counts the weak loads that are under way. An object with no side data has no such count, but no
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
+use super::extra_count::ExtraCount;
 use crate::abi::{Class, Imp, Object};
 use crate::arch;
 use crate::dispatch::layer::{Layer, Reach};
@@ -109,7 +111,26 @@ unsafe extern "C-unwind" fn guard_stub() {
 /// The sender must own a reference to the object, which ends.
 unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Option<Imp> {
     let method = layer.covered().imp();
-    let counter = find_method(layer.class, known::RETAIN_COUNT);
+    // SAFETY: the object is the method's receiver, and is not touched after its release.
+    unsafe {
+        let count = ExtraCount::lowered_by(method, object);
+        if count.is_some_and(ExtraCount::release_if_shared) {
+            return None;
+        }
+        guard_slowly(object, layer.class, method, count)
+    }
+}
+
+/// # Safety
+/// The sender must own a reference to the object, which ends. `method` must be its `release`.
+#[inline(never)]
+unsafe extern "C-unwind" fn guard_slowly(
+    object: Object,
+    root: Class,
+    method: Imp,
+    count: Option<ExtraCount>,
+) -> Option<Imp> {
+    let counter = find_method(root, known::RETAIN_COUNT);
     let Some(counter) = counter.filter(|_| !memory::is_immortal(object)) else {
         return Some(method);
     };
@@ -117,16 +138,24 @@ unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Op
     let release = || unsafe { ().call::<()>(method, object, known::RELEASE) };
     // SAFETY: `retainCount` takes no arguments, and every version returns at least 32 bits.
     let is_shared = || unsafe { ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) } > 1;
+    let release_if_shared = || match count {
+        Some(count) => count.release_if_shared(),
+        None => is_shared().then(release).is_some(),
+    };
 
-    let (mut loads, mut is_last) = (None, false);
+    // If the count was seen to be one and nothing is attached, no other thread can reach the object.
+    let is_alone = count.is_some() && memory::existing_count(object).is_none();
+    let (mut loads, mut is_last) = (None, is_alone);
     spin_until(|| {
+        if is_alone {
+            return true;
+        }
         let _guard = lock_count(object);
         // In this order: a load that is seen to have ended is seen to have retained.
         loads = memory::existing_count(object);
         let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
         fence(Acquire);
-        if is_shared() {
-            release();
+        if release_if_shared() {
             return true;
         }
         is_last = !is_being_loaded;

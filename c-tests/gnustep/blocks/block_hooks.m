@@ -1,4 +1,4 @@
-// Clang's blocks as hooks on Base's objects. With SHADOWED, Base comes first in the link order.
+// Clang's blocks as hooks on Base's objects.
 #include "../counter.h"
 #import <objc/NSObject+Aspects.h>
 
@@ -20,15 +20,11 @@ int main(void) {
     Counter *counter = [Counter new];
     NSError *error = nil;
     id<AspectToken> token = [keep_total(counter, &error) retain];
-#ifdef SHADOWED
-    EXPECT(!token && strstr([[error localizedDescription] UTF8String], "link objrt before it"));
-    [pool release];
-#else
+    EXPECT(token && !error);
     [pool release];
     [counter setValue:1];
     [counter setValue:2];
     EXPECT(counter->value == 43 && deaths == 0);
     EXPECT([token remove] && deaths == 1);
-#endif
     return 0;
 }

@@ -1,15 +1,5 @@
 // The runtime's pools and Base's are the same pools, for the objects of both.
 #include "counter.h"
-#include <objc/invocation.h>
-
-// One of the runtime's own objects, which takes a Counter with it when it dies.
-static id own_object(void) {
-    id object = objrt_invocationCreate(objrt_signatureWithTypes("v@:"));
-    Counter *witness = [Counter new];
-    objc_setAssociatedObject(object, "witness", witness, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
-    [witness release];
-    return object;
-}
 
 static void fill_pool(void) {
     deaths = 0;

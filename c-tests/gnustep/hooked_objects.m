@@ -42,7 +42,12 @@ static void check_observed_setter(void) {
     [counter addObserver:counter forKeyPath:@"other" options:0 context:NULL];
     SEL take = @selector(takeValue:forKey:);
     Class classes[] = {NSClassFromString(@"GSKVOBase"), object_getClass(counter)};
-    for (int i = 0; i < 2; i++) EXPECT(aspect_hookClass(classes[i], take, 0, count, NULL, NULL, NULL));
+#ifdef GNUSTEP_RUNTIME
+    int first = 1; // Clang's Base has no GSKVOBase.
+#else
+    int first = 0;
+#endif
+    for (int i = first; i < 2; i++) EXPECT(aspect_hookClass(classes[i], take, 0, count, NULL, NULL, NULL));
     calls = 0;
     [counter setValue:[NSNumber numberWithInt:3] forKey:@"value"];
     EXPECT([counter value] == 3 && calls == 0);
@@ -63,11 +68,13 @@ int main(void) {
     CHECK_ALIKE([NSValue valueWithRange:NSMakeRange(1, 2)]);
     CHECK_ALIKE([NSValue valueWithPoint:NSMakePoint(1, 2)]);
     CHECK_ALIKE([NSValue valueWithBytes:"abc" objCType:"[3c]"]);
-    CHECK_ALIKE([NSNumber numberWithDouble:1.5]);
+    // These have too many digits for any Base to pack into the pointer.
+    CHECK_ALIKE([NSNumber numberWithLongLong:LLONG_MAX]);
+    CHECK_ALIKE([NSNumber numberWithDouble:1.0000000000000007]);
     CHECK_ALIKE([NSMutableString stringWithString:@"text"]);
     CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
     CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
-    CHECK_ALIKE([NSDate dateWithTimeIntervalSince1970:5]);
+    CHECK_ALIKE([NSCalendarDate dateWithTimeIntervalSince1970:5]);
     check_observed_setter();
     [pool release];
     return 0;

@@ -1,6 +1,5 @@
 // Base's invocations, and so its proxies, run hooks as a send does.
 #include "counter.h"
-#include <objc/invocation.h>
 
 @interface Relay : NSProxy {
   @public

@@ -1,5 +1,5 @@
 // Swizzling `release` neither sees nor removes what keeps weak references to Base's objects safe.
-#include "counter.h"
+#include "../counter.h"
 
 static id weak;
 static IMP original;
@@ -21,7 +21,7 @@ static void expect_safe(int releases_spied) {
     deaths = spied = 0;
     [[counter retain] release];
     [counter release];
-    EXPECT(deaths == 1 && !weak && spied == releases_spied);
+    EXPECT(deaths == 1 && IS_CLEARED(weak) && spied == releases_spied);
 }
 
 static unsigned method_count(void) {

@@ -1,5 +1,5 @@
 // Freeing a linked list takes no more stack for each link once weak references are in use.
-#include "counter.h"
+#include "../counter.h"
 
 enum { LINKS = 1000 };
 static char *deepest;

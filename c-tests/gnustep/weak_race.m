@@ -44,7 +44,7 @@ int main(void) {
     EXPECT(objc_loadWeakRetained(&weak) == counter && [counter retainCount] == 2);
     [counter release];
     [counter release];
-    EXPECT(deaths == 1 && !weak);
+    EXPECT(deaths == 1 && IS_CLEARED(weak));
 
     [[Late new] release];
 
@@ -68,6 +68,6 @@ int main(void) {
     }
     __atomic_store_n(&finished, 1, __ATOMIC_SEQ_CST);
     pthread_join(loader, NULL);
-    EXPECT(deaths == 1 + ROUNDS && !weak);
+    EXPECT(deaths == 1 + ROUNDS && IS_CLEARED(weak));
     return 0;
 }

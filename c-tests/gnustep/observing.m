@@ -61,7 +61,7 @@ int main(void) {
 
         deaths = released = 0;
         [counter release];
-        EXPECT(deaths == 2 && released == 1 && !aspect_isInstalled(token) && !weak);
+        EXPECT(deaths == 2 && released == 1 && !aspect_isInstalled(token) && IS_CLEARED(weak));
         [bystander release];
     }
     return 0;

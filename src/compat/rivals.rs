@@ -1,0 +1,90 @@
+//! Libraries that export their own versions of some of the runtime's functions.
+//!
+//! If one comes first in the link order, it gets those calls and objrt gets the others, and neither
+//! can use what the other has made. So objrt takes such symbols over before they are first used.
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+
+use crate::loader::rebind::{Rebinding, rebind};
+use crate::loader::{image, symbols};
+use crate::sys::report;
+
+/// From GNUstep Base, which has part of a blocks runtime, and from `libBlocksRuntime`, which comes
+/// with libdispatch. The other block classes are built wherever their symbols lead.
+pub const BLOCKS: &[&str] = &[
+    "_Block_object_assign",
+    "_Block_object_dispose",
+    "_Block_copy",
+    "_Block_release",
+    "_NSConcreteStackBlock",
+    "objc_create_block_classes_as_subclasses_of",
+];
+
+/// How many of those every blocks runtime has.
+const BLOCK_FUNCTIONS: usize = 4;
+
+/// From GNUstep Base 1.31 as GCC builds it. Those know only Base's objects, and can load one that
+/// another thread is freeing.
+pub const WEAK_REFERENCES: &[&str] = &[
+    "objc_initWeak",
+    "objc_storeWeak",
+    "objc_loadWeak",
+    "objc_loadWeakRetained",
+    "objc_copyWeak",
+    "objc_moveWeak",
+    "objc_destroyWeak",
+    "objc_delete_weak_refs",
+];
+
+fn own_definition(name: &str) -> Option<NonNull<c_void>> {
+    symbols::defined_beside(own_definition as *const c_void, name)
+}
+
+/// `find` gives the rival's definition of a name. None of them may have been used.
+fn take_over(rival: *const c_void, names: &[&str], find: impl Fn(&str) -> Option<NonNull<c_void>>) {
+    let rebinding = |name: &&str| {
+        let ours = own_definition(name).filter(|&ours| symbols::global(name) != Some(ours))?;
+        Some(Rebinding { from: find(name)?.addr().get(), to: ours.addr().get() })
+    };
+    let rebindings: Vec<_> = names.iter().filter_map(rebinding).collect();
+    // A program's calls to its own definitions do not pass through the dynamic linker.
+    if rebindings.is_empty() || image::is_program(rival) {
+        return;
+    }
+    // SAFETY: each of ours has the same interface, and objrt is never unloaded. This runs in a
+    // constructor, and the dynamic linker loads one image at a time.
+    if let Err(error) = unsafe { rebind(&rebindings) } {
+        let (rival, name) = (image::describe(rival), names[0]);
+        report(format_args!(
+            "{rival} has its own {name}, which does not work with objrt's objects and cannot be \
+             replaced: {error}. Link objrt before it, or name objrt in LD_PRELOAD"
+        ));
+    }
+}
+
+/// For a library whose constructors have just begun. `address` is any in it.
+pub fn take_over_from(address: *const c_void, names: &[&str]) {
+    take_over(address, names, |name| symbols::defined_beside(address, name));
+}
+
+/// For start-up, before the classes of blocks are built. The rival must not be opened to search it,
+/// since that would run its constructors.
+pub fn take_over_blocks() {
+    let first = symbols::exported(BLOCKS[0]);
+    let own_code = take_over_blocks as *const c_void;
+    let Some((rival, _)) = image::extent(first).filter(|it| !it.0.contains(&own_code.addr()))
+    else {
+        return;
+    };
+    let find = |name: &str| {
+        NonNull::new(symbols::exported(name)).filter(|it| rival.contains(&it.addr().get()))
+    };
+    // A library with fewer of the functions only wraps them. And if objrt is not global yet, it was
+    // opened after the program began, when the rival may have copied blocks already.
+    if BLOCKS[..BLOCK_FUNCTIONS].iter().all(|name| find(name).is_some())
+        && symbols::is_global("objrt_lastError")
+    {
+        take_over(first, BLOCKS, find);
+    }
+}
