@@ -37,17 +37,12 @@ static void check_alike(id hooked, id twin) {
 @end
 
 // Base takes a deprecated path for a class whose `takeValue:forKey:` has an IMP that it does not know.
-static void check_observed_setter(void) {
+static __attribute__((unused)) void check_observed_setter(void) {
     Counter *counter = [[Counter new] autorelease];
     [counter addObserver:counter forKeyPath:@"other" options:0 context:NULL];
     SEL take = @selector(takeValue:forKey:);
     Class classes[] = {NSClassFromString(@"GSKVOBase"), object_getClass(counter)};
-#ifdef GNUSTEP_RUNTIME
-    int first = 1; // Clang's Base has no GSKVOBase.
-#else
-    int first = 0;
-#endif
-    for (int i = first; i < 2; i++) EXPECT(aspect_hookClass(classes[i], take, 0, count, NULL, NULL, NULL));
+    for (int i = 0; i < 2; i++) EXPECT(aspect_hookClass(classes[i], take, 0, count, NULL, NULL, NULL));
     calls = 0;
     [counter setValue:[NSNumber numberWithInt:3] forKey:@"value"];
     EXPECT([counter value] == 3 && calls == 0);
@@ -75,7 +70,10 @@ int main(void) {
     CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
     CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
     CHECK_ALIKE([NSCalendarDate dateWithTimeIntervalSince1970:5]);
+#ifndef GNUSTEP_RUNTIME
+    // Clang's Base observes in another way, with no GSKVOBase.
     check_observed_setter();
+#endif
     [pool release];
     return 0;
 }
