@@ -1,9 +1,9 @@
-// What counting costs before and after the process's first weak reference, which Base 1.31 makes for
-// an observer of notifications.
+// What counting costs once a process has weak references, which Base 1.31 makes for each observer
+// of notifications.
 #import <Foundation/Foundation.h>
 #include <time.h>
 
-enum { ROUNDS = 25, TIMES = 200000 };
+enum { ROUNDS = 200, TIMES = 20000 };
 
 static void retain_and_release(id object) { [[object retain] release]; }
 static void make_and_free(id object) { [[NSObject new] release]; }
@@ -27,10 +27,14 @@ static double best_time(void (*work)(id), id object) {
 
 int main(int argc, char **argv) {
     [NSAutoreleasePool new];
-    id object = [NSObject new], observer = [NSObject new];
-    double counting = best_time(retain_and_release, object), living = best_time(make_and_free, nil);
-    [[NSNotificationCenter defaultCenter] addObserver:observer selector:@selector(self) name:@"N" object:nil];
-    printf("%-6s retain and release %5.1f, then %5.1f; new and release %5.1f, then %5.1f ns\n", argv[1],
-           counting, best_time(retain_and_release, object), living, best_time(make_and_free, nil));
+    NSNotificationCenter *center = [NSNotificationCenter defaultCenter];
+    id object = [NSObject new];
+    int counts[] = {0, 1, 1000}, observers = 0;
+    for (int i = 0; i < 3; i++) {
+        for (; observers < counts[i]; observers++)
+            [center addObserver:[NSObject new] selector:@selector(self) name:@"N" object:nil];
+        printf("%-5s %4d observers: retain and release %5.1f ns, new and release %5.1f ns\n", argv[1],
+               observers, best_time(retain_and_release, object), best_time(make_and_free, nil));
+    }
     return 0;
 }

@@ -1,26 +1,27 @@
 //! Finds an object's side data: through its header, or if it has none in a sharded table by
 //! address. Neither way reads the object.
 
-use std::hash::BuildHasher;
 use std::ptr;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::header::{Allocation, Header};
 use super::side_data::SideData;
 use crate::abi::Object;
-use crate::sys::{HASHER, Lock, Map};
+use crate::sys::{HASHER, Lock, Map, stripe};
 
 #[repr(align(128))]
 struct Shard {
-    /// Lets the objects of a Foundation come and go with no lock while nothing is attached.
-    is_occupied: AtomicBool,
     entries: Lock<Map<Object, Box<SideData>>>,
 }
 
-static SHARDS: [Shard; 64] = [const {
-    Shard { is_occupied: AtomicBool::new(false), entries: Lock::new(Map::with_hasher(HASHER)) }
-}; 64];
+static SHARDS: [Shard; 64] = [const { Shard { entries: Lock::new(Map::with_hasher(HASHER)) } }; 64];
+
+const BUCKETS: usize = 1 << 14;
+
+/// How many entries have an address in each bucket, which lies within one shard. This lets the
+/// objects of a Foundation come and go with no lock while others have something attached.
+static OCCUPANCY: [AtomicU32; BUCKETS] = [const { AtomicU32::new(0) }; BUCKETS];
 
 static IS_USED: AtomicBool = AtomicBool::new(false);
 
@@ -38,26 +39,41 @@ pub(super) fn begin_use() {
     }
 }
 
-fn shard(object: Object) -> &'static Shard {
-    // The maps use the hash's lowest and highest bits.
-    &SHARDS[(HASHER.hash_one(object) >> 32) as usize % SHARDS.len()]
+#[inline(always)]
+fn bucket(object: Object) -> usize {
+    stripe::index_of::<BUCKETS>(object.address())
 }
 
-#[inline(never)]
+fn shard(object: Object) -> &'static Shard {
+    &SHARDS[bucket(object) % SHARDS.len()]
+}
+
+/// The lock of the object's shard must be held, so no other thread changes the number.
+fn change_occupancy(object: Object, change: i32) {
+    let occupancy = &OCCUPANCY[bucket(object)];
+    occupancy.store(occupancy.load(Relaxed).wrapping_add_signed(change), Relaxed);
+}
+
+#[inline]
 fn find(object: Object) -> Option<&'static SideData> {
-    let shard = Some(shard(object)).filter(|shard| shard.is_occupied.load(Relaxed))?;
-    // SAFETY: the data stays in its box for as long as its object lives.
-    shard.entries.lock().get(&object).map(|data| unsafe { &*ptr::from_ref(&**data) })
+    #[inline(never)]
+    fn search(object: Object) -> Option<&'static SideData> {
+        // SAFETY: the data stays in its box for as long as its object lives.
+        shard(object).entries.lock().get(&object).map(|data| unsafe { &*ptr::from_ref(&**data) })
+    }
+    if OCCUPANCY[bucket(object)].load(Relaxed) == 0 { None } else { search(object) }
 }
 
 #[inline(never)]
 fn find_or_add(object: Object) -> &'static SideData {
-    let shard = shard(object);
-    let mut entries = shard.entries.lock();
-    shard.is_occupied.store(true, Relaxed);
+    let mut entries = shard(object).entries.lock();
     begin_use();
+    let add = || {
+        change_occupancy(object, 1);
+        SideData::new()
+    };
     // SAFETY: the data stays in its box for as long as its object lives.
-    unsafe { &*ptr::from_ref(&**entries.entry(object).or_insert_with(SideData::new)) }
+    unsafe { &*ptr::from_ref(&**entries.entry(object).or_insert_with(add)) }
 }
 
 impl SideData {
@@ -90,10 +106,7 @@ impl SideData {
             // SAFETY: no other thread may use a dying object.
             return unsafe { header.side_data.take() };
         }
-        let shard = shard(object);
-        let mut entries = shard.entries.lock();
-        let data = entries.remove(&object);
-        shard.is_occupied.store(!entries.is_empty(), Relaxed);
-        data
+        let mut entries = shard(object).entries.lock();
+        entries.remove(&object).inspect(|_| change_occupancy(object, -1))
     }
 }

@@ -117,14 +117,18 @@ unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Op
         if count.is_some_and(ExtraCount::release_if_shared) {
             return None;
         }
-        guard_slowly(object, layer.class, method, count)
+        // If the count was one and nothing is attached, no other thread can reach the object.
+        if count.is_some() && memory::existing_count(object).is_none() {
+            return release_last(object, method);
+        }
+        release_under_lock(object, layer.class, method, count)
     }
 }
 
 /// # Safety
 /// The sender must own a reference to the object, which ends. `method` must be its `release`.
 #[inline(never)]
-unsafe extern "C-unwind" fn guard_slowly(
+unsafe extern "C-unwind" fn release_under_lock(
     object: Object,
     root: Class,
     method: Imp,
@@ -143,13 +147,8 @@ unsafe extern "C-unwind" fn guard_slowly(
         None => is_shared().then(release).is_some(),
     };
 
-    // If the count was seen to be one and nothing is attached, no other thread can reach the object.
-    let is_alone = count.is_some() && memory::existing_count(object).is_none();
-    let (mut loads, mut is_last) = (None, is_alone);
+    let (mut loads, mut is_last) = (None, false);
     spin_until(|| {
-        if is_alone {
-            return true;
-        }
         let _guard = lock_count(object);
         // In this order: a load that is seen to have ended is seen to have retained.
         loads = memory::existing_count(object);
@@ -162,10 +161,24 @@ unsafe extern "C-unwind" fn guard_slowly(
         loads.filter(|_| is_last).inspect(|loads| loads.mark_dying());
         is_last
     });
-    // The last release runs `dealloc`, so it is done with no lock. The runtime hears of a death,
-    // and can take the object off the list, only once the side table is in use.
-    if !is_last || loads.is_some() || !side_table::is_used() {
-        return is_last.then_some(method);
+    // The last release runs `dealloc`, so it is done with no lock.
+    if is_last && loads.is_none() {
+        // SAFETY: the sender's reference is the last.
+        return unsafe { release_last(object, method) };
+    }
+    is_last.then_some(method)
+}
+
+/// For an object with no side data, which is listed as dying meanwhile.
+///
+/// # Safety
+/// The sender must own the last reference to the object. `method` must be its `release`.
+#[inline(never)]
+unsafe extern "C-unwind" fn release_last(object: Object, method: Imp) -> Option<Imp> {
+    // The runtime hears of a death, and can take the object off the list, only once the side table
+    // is in use.
+    if !side_table::is_used() {
+        return Some(method);
     }
     let last_releases = last_releases();
     last_releases.objects.borrow_mut().push(object);
@@ -173,7 +186,8 @@ unsafe extern "C-unwind" fn guard_slowly(
         return Some(method);
     }
     let _outermost = Outermost(last_releases);
-    release();
+    // SAFETY: `release` takes and returns nothing, and runs once for the sender's reference.
+    unsafe { ().call::<()>(method, object, known::RELEASE) };
     None
 }
 
