@@ -80,7 +80,7 @@ impl LockedVariable<'_> {
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
             let mut referrers = SideData::find_or_add(new).referrers.lock();
             if foundation::current().moves_weak_variables {
-                self.word = referrers.share_record(new).into_word();
+                self.word = WeakRecord::into_word(referrers.share_record(new));
             } else {
                 referrers.insert(address);
             }
@@ -90,9 +90,13 @@ impl LockedVariable<'_> {
     }
 
     /// A variable that is found cleared lets go of its record, since its owner may now forget it.
+    /// It finds the record again, which keeps that work off the ordinary form's path.
+    #[cold]
     #[inline(never)]
-    fn load_from(self, record: ManuallyDrop<Arc<WeakRecord>>) -> Id {
-        if let Some(reader) = record.read() {
+    fn load_through_record(self) -> Id {
+        if let Content::Record(record) = self.content()
+            && let Some(reader) = record.read()
+        {
             return Some(reader.object())
                 .filter(|&object| retain_unless_dying(object, self.variable));
         }
@@ -157,7 +161,7 @@ impl Weak {
         let locked = self.lock();
         match locked.content() {
             Content::Object(value) => value.filter(|&object| retain_unless_dying(object, self)),
-            Content::Record(record) => locked.load_from(record),
+            Content::Record(_) => locked.load_through_record(),
         }
     }
 
@@ -169,7 +173,9 @@ impl Weak {
         match source.content() {
             Content::Object(None) => {}
             Content::Object(value) => _ = self.lock_new().point_at(value),
-            Content::Record(record) => self.0.store(Arc::clone(&record).into_word(), Relaxed),
+            Content::Record(record) => {
+                self.0.store(WeakRecord::into_word(Arc::clone(&record)), Relaxed)
+            }
         }
     }
 }

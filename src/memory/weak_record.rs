@@ -55,8 +55,8 @@ impl WeakRecord {
     }
 
     /// What a variable holds to own this share of the record.
-    pub fn into_word(self: Arc<Self>) -> usize {
-        Arc::into_raw(self).expose_provenance() | MARK
+    pub fn into_word(share: Arc<WeakRecord>) -> usize {
+        Arc::into_raw(share).expose_provenance() | MARK
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
-//! The part of `Arc` that works on raw pointers. Each drop also changes an atomic that loom can see,
+//! The part of `Arc` that the runtime uses. Each drop also changes an atomic that loom can see,
 //! which orders it before the last one, as the standard count does.
 
 use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::sync::atomic::Ordering::AcqRel;
 
 use crate::execution;
@@ -34,8 +35,24 @@ impl<T: ?Sized> Arc<T> {
     }
 }
 
+impl<T: ?Sized> Clone for Arc<T> {
+    fn clone(&self) -> Self {
+        Arc(std::sync::Arc::clone(&self.0))
+    }
+}
+
+impl<T: ?Sized> Deref for Arc<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
 impl<T: ?Sized> Drop for Arc<T> {
     fn drop(&mut self) {
-        execution::atomic_at(std::sync::Arc::as_ptr(&self.0).addr()).fetch_add(1, AcqRel);
+        // The address is that of the standard count, so that it is none of the value's own atomics.
+        let count = std::sync::Arc::as_ptr(&self.0).addr() - size_of::<usize>();
+        execution::atomic_at(count).fetch_add(1, AcqRel);
     }
 }
