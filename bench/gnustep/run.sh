@@ -24,4 +24,4 @@ if [[ $# == 2 ]]; then
     ln -sf "$(realpath "$2")" "$out/peer/libobjrt.so.0"
     libraries+=("$out/peer")
 fi
-HOME=$out python3 "$here/measure.py" "$out/ledger" "${libraries[@]}"
+HOME=$out python3 "$here/phases.py" "$out/ledger" "${libraries[@]}"

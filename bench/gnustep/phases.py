@@ -1,4 +1,4 @@
-"""Runs each phase on each runtime in turn, and prints the best: measure.py PROGRAM LIBDIR..."""
+"""Runs each phase on each runtime in turn, and prints the best: phases.py PROGRAM LIBDIR..."""
 
 import os
 import subprocess
