@@ -25,6 +25,7 @@ download() {
     [[ -n $mirror ]] || fail "apt has no Debian mirror to download the sources from"
     echo "downloading the sources from Debian's $release" >&2
     rm -rf apt "${tarballs[@]}"
+    mkdir apt
     if ! {
         fetch_lists "deb-src $mirror $release main" &&
             private_apt source --download-only --tar-only gnustep-make gnustep-base
