@@ -90,17 +90,16 @@ impl LockedVariable<'_> {
     }
 
     /// A variable that is found cleared lets go of its record, since its owner may now forget it.
-    /// It finds the record again, which keeps that work off the ordinary form's path.
-    #[cold]
-    #[inline(never)]
-    fn load_through_record(self) -> Id {
-        if let Content::Record(record) = self.content()
-            && let Some(reader) = record.read()
-        {
-            return Some(reader.object())
-                .filter(|&object| retain_unless_dying(object, self.variable));
+    #[inline(always)]
+    fn load_retained(self) -> Id {
+        let retain = |&object: &Object| retain_unless_dying(object, self.variable);
+        match self.content() {
+            Content::Object(value) => value.filter(retain),
+            Content::Record(record) => match record.read() {
+                Some(reader) => Some(reader.object()).filter(retain),
+                None => self.point_at(None),
+            },
         }
-        self.point_at(None)
     }
 }
 
@@ -155,13 +154,20 @@ impl Weak {
     /// A reference that the caller owns, or nil.
     #[inline]
     pub fn load_retained(&self) -> Id {
+        /// Leaves the path of the ordinary form with no code for records.
+        #[cold]
+        #[inline(never)]
+        fn out_of_line(locked: LockedVariable) -> Id {
+            locked.load_retained()
+        }
         if self.0.load(Relaxed) == 0 {
             return None;
         }
         let locked = self.lock();
-        match locked.content() {
-            Content::Object(value) => value.filter(|&object| retain_unless_dying(object, self)),
-            Content::Record(_) => locked.load_through_record(),
+        if WeakRecord::may_be_in(locked.word) {
+            out_of_line(locked)
+        } else {
+            locked.load_retained()
         }
     }
 

@@ -60,8 +60,13 @@ impl WeakRecord {
     }
 
     #[inline(always)]
+    pub fn may_be_in(word: usize) -> bool {
+        word & MARK != 0
+    }
+
+    #[inline(always)]
     pub fn is_in(word: usize) -> bool {
-        word & MARK != 0 && word & TAG_MASK == 0
+        WeakRecord::may_be_in(word) && word & TAG_MASK == 0
     }
 
     /// # Safety
