@@ -46,7 +46,7 @@ needs clang-19 clang-19 --version || return 0
 # exceptions_clang ARGUMENT...
 exceptions_clang() {
     # shellcheck disable=SC2086
-    clang-19 --target="$target" $PROGRAM_FLAGS -gdwarf-4 -Ic-tests -fobjc-runtime=gnustep-2.2 \
+    clang-19 --target="$target" $PROGRAM_FLAGS -gdwarf-4 -Ic-tests -fobjc-runtime="$abi" \
         -fblocks -fexceptions -Wno-unused-command-line-argument "$@" $PROGRAM_LIBS
 }
 
@@ -56,33 +56,38 @@ exceptions_program() {
 }
 
 arc='-fobjc-arc -fobjc-arc-exceptions'
-for source in c-tests/exceptions/*.m; do
-    for flags in -O0 "-O2 -fno-pic -no-pie" "-O0 $arc" "-O2 $arc"; do
-        # shellcheck disable=SC2086
-        check "$source $flags" exceptions_program $flags "$source"
-    done
-done
-
+abis=(gnustep-2.2 macosx-10.15)
 cleanups=c-tests/exceptions/cxx/cleanups_only.mm
-check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
+for abi in "${abis[@]}"; do
+    for source in c-tests/exceptions/*.m; do
+        for flags in -O0 "-O2 -fno-pic -no-pie" "-O0 $arc" "-O2 $arc"; do
+            # shellcheck disable=SC2086
+            check "$source $abi $flags" exceptions_program $flags "$source"
+        done
+    done
+    check "$cleanups $abi" exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
+done
 
 needs g++ $CXX --version || return 0
 
 mixing=(c-tests/exceptions/cxx/{mixing.mm,objc_frames.m,cxx_frames.cc})
-for flags in -O0 "-O2 $arc"; do
-    for source in c-tests/exceptions/*.m; do
-        # shellcheck disable=SC2086
-        check "$source as Objective-C++ $flags" \
-            exceptions_program $flags -x objective-c++ "$source" -lstdc++
-    done
-    # shellcheck disable=SC2086
-    check "${mixing[0]} $flags" exceptions_program $flags "${mixing[@]}" -lstdc++
-done
-check "${mixing[0]} with a static libstdc++" exceptions_program "${mixing[@]}" -l:libstdc++.a
-
 open_later() {
     local host=c-tests/exceptions/cxx/open_later.c
     exceptions_clang -shared -fPIC "${mixing[@]}" -lstdc++ -o "$out/mixing.so" &&
         build_c $host -ldl && run "$(program_of $host)" "$out/mixing.so"
 }
-check "${mixing[0]} opened by a C program" open_later
+
+for abi in "${abis[@]}"; do
+    for flags in -O0 "-O2 $arc"; do
+        for source in c-tests/exceptions/*.m; do
+            # shellcheck disable=SC2086
+            check "$source as Objective-C++ $abi $flags" \
+                exceptions_program $flags -x objective-c++ "$source" -lstdc++
+        done
+        # shellcheck disable=SC2086
+        check "${mixing[0]} $abi $flags" exceptions_program $flags "${mixing[@]}" -lstdc++
+    done
+    check "${mixing[0]} $abi with a static libstdc++" \
+        exceptions_program "${mixing[@]}" -l:libstdc++.a
+    check "${mixing[0]} $abi opened by a C program" open_later
+done

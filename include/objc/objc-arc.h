@@ -43,6 +43,9 @@ id objc_retainAutoreleaseReturnValue(id value);
 // to `objc_autoreleaseReturnValue` if it can, and otherwise retains the object.
 id objc_retainAutoreleasedReturnValue(id value);
 
+// Another name for `objc_retainAutoreleasedReturnValue`, which newer compilers call.
+id objc_claimAutoreleasedReturnValue(id value);
+
 // Accepts a function's result without owning it. If it can take over the reference that was just
 // passed to `objc_autoreleaseReturnValue`, it releases that; otherwise it does nothing.
 id objc_unsafeClaimAutoreleasedReturnValue(id value);

@@ -22,7 +22,8 @@ typedef void (*objc_uncaught_exception_handler)(id exception);
 // Throws any object, or nil, as `@throw` does.
 void objc_exception_throw(id exception) __attribute__((noreturn));
 
-// Sends on the exception that a landing pad was given, as the end of `@finally` does.
+// Sends on the exception of the innermost handler, as the end of `@finally` does. Outside any
+// handler, it sends on the one that a landing pad was given. Code for Apple's ABI passes nothing.
 void objc_exception_rethrow(void *unwind_header) __attribute__((noreturn));
 
 // Starts a handler for the exception that a landing pad was given. The object that is returned

@@ -1,18 +1,19 @@
 // Makes an image's classes and selectors ready before its initializers, as on Apple's platforms.
 // <objc/objc.h> includes this, and it declares nothing for a program to use.
 //
-// Compilers register them from an ordinary constructor, which runs in link order. So this calls
-// that constructor early, at a priority that programs may not use. Its usual call then does nothing.
+// For Apple's ABI the compiler registers nothing, so this does. For the others it has an ordinary
+// constructor, which runs in link order. So this calls that constructor early, at a priority that
+// programs may not use. Its usual call then does nothing.
 
 #ifndef OBJC_OBJRT_CONSTRUCTOR_H
 #define OBJC_OBJRT_CONSTRUCTOR_H
-
-#include <objc/objc.h>
 
 #ifdef __OBJC__
 
 #if !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__OBJC2__)
 #define OBJRT_GCC_ABI 1
+#elif !defined(__OBJC_GNUSTEP_RUNTIME_ABI__)
+#define OBJRT_APPLE_ABI 1
 #endif
 
 #if defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && __OBJC_GNUSTEP_RUNTIME_ABI__ >= 20
@@ -23,7 +24,9 @@ __asm__(".pushsection .init_array.00100, \"awG\", %init_array, objrt_load_image,
         ".popsection");
 #endif
 
-OBJC_BEGIN_DECLARATIONS
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 // For GCC's ABI each file has its own constructor, unless it holds nothing to register.
 #if defined(OBJRT_GCC_ABI) && defined(__clang__)
@@ -52,7 +55,49 @@ __attribute__((constructor(99))) static void objrt_prepare_this_file(void) {
 }
 #pragma GCC diagnostic pop
 
-OBJC_END_DECLARATIONS
+#ifdef OBJRT_APPLE_ABI
+// No code refers to the lists of definitions, so a linker that drops unused sections needs a reason
+// to keep this file's.
+__asm__(".irp list, objc_classlist, objc_nlclslist, objc_catlist\n"
+        ".pushsection \\list, \"aw\", %progbits\n"
+        "1:\n"
+        ".popsection\n"
+        ".pushsection .rodata.objrt_keep, \"aR\", %progbits\n"
+        ".reloc ., BFD_RELOC_NONE, 1b\n"
+        ".byte 0\n"
+        ".popsection\n"
+        ".endr");
+
+// The runtime reads the bounds in this order.
+#define OBJRT_EACH_SECTION(each)                                                                   \
+    each(objc_selrefs) each(objc_classrefs) each(objc_superrefs) each(objc_protorefs)              \
+    each(objc_classlist) each(objc_nlclslist) each(objc_catlist) each(objc_protolist)              \
+    each(cfstring) each(objrt_ivars)
+#define OBJRT_DECLARE_BOUNDS(name) \
+    extern __attribute__((weak, visibility("hidden"))) char __start_##name[], __stop_##name[];
+#define OBJRT_BOUNDS(name) __start_##name, __stop_##name,
+OBJRT_EACH_SECTION(OBJRT_DECLARE_BOUNDS)
+
+// Only a file of Objective-C++ defines it.
+extern __attribute__((weak, visibility("hidden"))) char objrt_cxx_marker;
+#ifdef __cplusplus
+char objrt_cxx_marker;
+#endif
+
+// One for the image. Its first word is the version of this layout.
+extern __attribute__((visibility("hidden"))) const void *objrt_image[];
+__attribute__((selectany)) const void *objrt_image[] = {
+    (const void *)1, OBJRT_EACH_SECTION(OBJRT_BOUNDS) &objrt_cxx_marker};
+
+__attribute__((visibility("default"))) void __objrt_load_image(const void **image);
+__attribute__((constructor(100))) static void objrt_load_this_image(void) {
+    __objrt_load_image(objrt_image);
+}
+#endif
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
 

@@ -22,6 +22,10 @@ typedef void (^OBJC_CLASS_ENUMERATOR)(Class cls, BOOL *stop);
 typedef void *OBJC_CLASS_ENUMERATOR;
 #endif
 
+// Apple's name for the start of an image. Here that is an ELF header.
+struct mach_header;
+#define OBJC_ADDLOADIMAGEFUNC_DEFINED 1
+
 // For objc_enumerateClasses: the classes that were made at run time.
 #define OBJC_DYNAMIC_CLASSES ((const void *)-1)
 
@@ -89,6 +93,9 @@ OBJC_BEGIN_DECLARATIONS
 
 // One of the `OBJC_ASSOCIATION_` constants.
 typedef size_t objc_AssociationPolicy;
+
+// Told of an image, by the address of its ELF header.
+typedef void (*objc_func_loadImage)(const struct mach_header *header);
 
 // Asked for the image of a class. It stores a path and returns YES, or calls the hook that it
 // replaced.
@@ -180,6 +187,10 @@ void objc_send_initialize(id object);
 // Makes `cls` the class of every pointer whose low three bits are `tag`, from 1 to 7. Each tag can
 // be registered once. Clang gives tag 4 to short string literals.
 BOOL objc_registerSmallObjectClass_np(Class cls, size_t tag);
+
+// Calls `func` for each image that holds Objective-C: at once for those that are loaded, and for a
+// later one before its `+load` methods.
+void objc_addLoadImageFunc(objc_func_loadImage func);
 
 // The path of the program or library that defines the class; NULL for a class made at run time.
 const char *class_getImageName(Class cls);
@@ -506,6 +517,10 @@ Class objc_getClass(const char *name);
 // The registered class of this name, or Nil. Unlike `objc_getClass`, it does not ask the handler
 // of `objc_setGetUnknownClassHandler`.
 Class objc_lookUpClass(const char *name);
+
+// The class of this name; or else the address that it will have if an image for Apple's ABI defines
+// it, and which must not be used until then.
+Class objc_getFutureClass(const char *name);
 
 // The metaclass of the class of this name, or Nil.
 Class objc_getMetaClass(const char *name);

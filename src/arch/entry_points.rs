@@ -37,14 +37,31 @@ pub unsafe extern "C-unwind" fn objc_msgSend_fp2ret() {
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSendSuper() {
-    arch::send_super!(Registers)
+    arch::send_super!(Registers, at)
 }
 
 /// `objc_msgSendSuper` for a result that is returned in memory.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_msgSendSuper_stret() {
-    arch::send_super!(Memory)
+    arch::send_super!(Memory, at)
+}
+
+/// `objc_msgSendSuper`, with the search starting above the class that is given. Code for Apple's
+/// ABI sends to `super` with this. As on Apple's platforms, a program declares it for itself.
+/// cbindgen:ignore
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_msgSendSuper2() {
+    arch::send_super!(Registers, above)
+}
+
+/// `objc_msgSendSuper2` for a result that is returned in memory.
+/// cbindgen:ignore
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_msgSendSuper2_stret() {
+    arch::send_super!(Memory, above)
 }
 
 /// Calls a method's own IMP, even for nil, with no look-up and no hooks. Cast it to

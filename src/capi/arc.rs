@@ -86,6 +86,13 @@ pub unsafe extern "C-unwind" fn objc_retainAutoreleasedReturnValue(value: id) ->
     arch::with_return_address!(return_value::accept, 1)
 }
 
+/// Another name for `objc_retainAutoreleasedReturnValue`, which newer compilers call.
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_claimAutoreleasedReturnValue(value: id) -> id {
+    arch::with_return_address!(return_value::accept, 1)
+}
+
 /// Accepts a function's result without owning it. If it can take over the reference that was just
 /// passed to `objc_autoreleaseReturnValue`, it releases that; otherwise it does nothing.
 #[unsafe(naked)]

@@ -1,10 +1,11 @@
-//! What the constructors in the headers call, before any constructor of the program's. The headers
-//! refer to these weakly and do not declare them.
+//! What the constructors in the headers call, before any constructor of the program's. No header
+//! declares these for a program to call.
 
 use std::ffi::c_void;
 
 use crate::compat;
 use crate::exception::unwinder::{self, Backtrace};
+use crate::loader::apple;
 
 /// Is called for each file of Objective-C, with its image's `_Unwind_Backtrace`. For GCC's ABI,
 /// `load_module` is the constructor that registers the file.
@@ -23,4 +24,11 @@ extern "C-unwind" fn __objrt_prepare_file(
 extern "C-unwind" fn __objrt_use_built_in_classes(address: *const c_void) {
     crate::startup::start();
     compat::gcc::use_built_in_classes(address);
+}
+
+/// Is called for each file that was compiled for Apple's ABI. The first call loads its whole image.
+#[unsafe(no_mangle)]
+extern "C-unwind" fn __objrt_load_image(sections: Option<&'static apple::Sections>) {
+    crate::startup::start();
+    sections.into_iter().for_each(compat::load_apple_image);
 }

@@ -5,8 +5,10 @@ use std::ptr::NonNull;
 
 use super::convert::given;
 use super::*;
+use crate::arch;
 use crate::exception::unwinder::Exception;
 use crate::exception::{self, callbacks, catch};
+use crate::loader::apple;
 use crate::sys::OrRecord;
 
 /// Gives the object to throw in place of `exception`.
@@ -34,20 +36,29 @@ pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
     exception::throw(exception)
 }
 
-/// Sends on the exception that a landing pad was given, as the end of `@finally` does.
+/// Sends on the exception of the innermost handler, as the end of `@finally` does. Outside any
+/// handler, it sends on the one that a landing pad was given. Code for Apple's ABI passes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_exception_rethrow(unwind_header: *mut c_void) -> ! {
-    // SAFETY: a landing pad passes the exception that it was given, which is no longer in flight.
-    unsafe { catch::rethrow(landed(unwind_header).unwrap_or_else(|| catch::terminate())) }
+    // SAFETY: a handler's exception is not in flight, and nor is the one that a landing pad passes.
+    unsafe {
+        exception::rethrow_innermost();
+        catch::rethrow(landed(unwind_header).unwrap_or_else(|| catch::terminate()))
+    }
 }
 
 /// Starts a handler for the exception that a landing pad was given. The object that is returned
 /// lives at least until the handler ends.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_begin_catch(unwind_header: *mut c_void) -> id {
+    arch::with_return_address!(begin_catch, 1)
+}
+
+unsafe extern "C-unwind" fn begin_catch(unwind_header: *mut c_void, caller: usize) -> id {
     // SAFETY: a landing pad passes the exception that it was given. Only `@catch (...)` can get
     // another language's exception, and it can do nothing with the result but throw it.
-    unsafe { catch::begin(landed(unwind_header)?) }
+    unsafe { catch::begin(landed(unwind_header)?, apple::personality::is_beside_cxx(caller)) }
 }
 
 /// Ends the innermost handler.

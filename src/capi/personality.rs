@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use crate::exception::personality::Visit;
 use crate::exception::unwinder::{Actions, Context, Exception, FATAL_PHASE1_ERROR, Reason};
-use crate::loader::{clang, gcc};
+use crate::loader::{apple, clang, gcc};
 
 macro_rules! personalities {
     ($($symbol:ident => $routine:path,)+) => {$(
@@ -31,6 +31,7 @@ macro_rules! personalities {
 }
 
 personalities! {
+    __objc_personality_v0 => apple::personality::objc,
     __gnustep_objc_personality_v0 => clang::personality::objc,
     __gnustep_objcxx_personality_v0 => clang::personality::objcxx,
     __gnu_objc_personality_v0 => gcc::personality::objc,

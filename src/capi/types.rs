@@ -14,6 +14,7 @@ pub type objc_property_t = Option<&'static model::Property>;
 
 pub type CText = Option<Text>;
 pub type IvarLayout = Option<Text>;
+pub type ImageHeader = *const std::ffi::c_void;
 pub type ProtocolRef = Option<model::Protocol>;
 pub type ProtocolList = *mut ProtocolRef;
 pub type BlockId = Option<crate::block::Block>;

@@ -14,10 +14,12 @@ pub mod rivals;
 mod values;
 
 use std::cell::Cell;
+use std::ptr;
 
 use crate::abi::{Class, ClassFlags};
-use crate::foundation::{Foundation, Habits};
+use crate::foundation::{self, Foundation, Habits};
 use crate::loader::clang::{self, Sections};
+use crate::loader::{apple, symbols};
 
 /// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
 pub static NO_FOUNDATION: Foundation = Foundation {
@@ -34,6 +36,23 @@ pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(sections);
     clang_base::displace_built_in_classes(sections);
     clang::load_image(sections, class_loaded);
+    apple::resume(class_loaded);
+}
+
+/// Loads an image that clang compiled for Apple's ABI.
+pub fn load_apple_image(sections: &'static apple::Sections) {
+    start_base_early();
+    apple::load_image(sections, class_loaded);
+}
+
+/// Such an image may come before a Base that it is not linked to. Its `NSObject` and its literals
+/// must still be that Base's.
+fn start_base_early() {
+    if ptr::eq(foundation::current(), &NO_FOUNDATION) {
+        for marker in ["__objc_class_name_GSString", "._OBJC_CLASS_GSMutableString"] {
+            symbols::start_library_of(marker);
+        }
+    }
 }
 
 /// Shows a newly loaded class to each Foundation's folder.

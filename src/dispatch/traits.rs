@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::layer::Layer;
 use crate::abi::{Class, ClassFlags};
-use crate::model::{self, Locked, Method, MethodKind, Ownership};
+use crate::model::{self, Locked, Method, MethodKind};
 use crate::selector::{Selector, SelectorFlags, known};
 use crate::sys::tsan;
 
@@ -41,7 +41,7 @@ impl Class {
         let data = self.data(lock);
         let mut selectors = data.methods.newest_first().map(Method::selector);
         let differs =
-            data.weak_layout.is_some() || selectors.any(|it| it.is(SelectorFlags::AFFECTS_TRAITS));
+            data.layouts.weak.is_some() || selectors.any(|it| it.is(SelectorFlags::AFFECTS_TRAITS));
         (above.contains(ClassFlags::TRAITS_KNOWN) && !differs && !has_layer).then_some(above)
     }
 
@@ -72,7 +72,7 @@ impl Class {
         );
         traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
         traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
-        traits.set(ClassFlags::WEAK_LAYOUT, !self.layout_offsets(lock, Ownership::Weak).is_empty());
+        traits.set(ClassFlags::WEAK_LAYOUT, !self.unmanaged_weak_offsets(lock).is_empty());
         traits
     }
 

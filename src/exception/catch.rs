@@ -15,6 +15,8 @@ use crate::sys::{Result, Thread, fatal, refuse};
 struct Handler {
     exception: Exception,
     has_rethrown: bool,
+    /// The C++ library was told of the handler, and so is the one to end the exception.
+    is_cxx: bool,
 }
 
 /// A thread's handlers, with the innermost last.
@@ -38,14 +40,17 @@ fn set_rethrown(exception: Exception, has_rethrown: bool) {
 }
 
 /// Starts a handler, and returns the thrown object. Another language's exception has no object, so
-/// the exception's own address is returned as a stand-in.
+/// the exception's own address is returned as a stand-in. Beside C++, the handler is one of that
+/// language's too, in which `throw;` works.
 ///
 /// # Safety
 /// The exception must have landed in the calling frame, and `end` takes over deleting it. A
 /// stand-in may only be passed to `throw`, and only before the handler ends.
-pub unsafe fn begin(exception: Exception) -> Id {
+pub unsafe fn begin(exception: Exception, is_beside_cxx: bool) -> Id {
     set_rethrown(exception, false);
-    active().borrow_mut().push(Handler { exception, has_rethrown: false });
+    // SAFETY: the exception has landed in the calling frame.
+    let is_cxx = is_beside_cxx && unsafe { cxx::begin_handler(exception) };
+    active().borrow_mut().push(Handler { exception, has_rethrown: false, is_cxx });
     // SAFETY: a stand-in only reaches `throw`, which recognizes it by its address.
     object_of(exception).unwrap_or_else(|| unsafe { Object::from_ptr(exception.as_ptr()) })
 }
@@ -56,14 +61,24 @@ pub(super) fn behind_stand_in(operand: Id) -> Option<Exception> {
     active().borrow().iter().map(|it| it.exception).rfind(|it| it.address() == address)
 }
 
+/// The exception of the innermost handler, and whether the C++ library was told of that handler.
+pub(super) fn innermost() -> Option<(Exception, bool)> {
+    active().borrow().last().map(|handler| (handler.exception, handler.is_cxx))
+}
+
 /// Ends the innermost handler.
 ///
 /// # Safety
 /// That handler must not use its exception or the thrown object again.
 pub unsafe fn end() -> Result<()> {
-    let Some(Handler { exception, has_rethrown }) = active().borrow_mut().pop() else {
+    let Some(Handler { exception, has_rethrown, is_cxx }) = active().borrow_mut().pop() else {
         refuse!("this thread is not handling an exception");
     };
+    if is_cxx {
+        // SAFETY: `begin` began this handler in the C++ library, and those inside it have ended.
+        unsafe { cxx::end_handler(exception) };
+        return Ok(());
+    }
     if has_rethrown || active().borrow().iter().any(|outer| outer.exception == exception) {
         return Ok(());
     }
@@ -102,8 +117,7 @@ pub unsafe fn delete(exception: Exception) {
 
 /// Ends the process, as if the exception that is being handled had not been caught.
 pub fn terminate() -> ! {
-    let innermost = active().borrow().last().copied();
-    match innermost.map(|handler| handler.exception).or_else(cxx::caught).and_then(object_of) {
+    match innermost().map(|(exception, _)| exception).or_else(cxx::caught).and_then(object_of) {
         Some(object) => report::uncaught(object),
         None => fatal("objc_terminate was called"),
     }

@@ -185,13 +185,33 @@ pub(super) fn resolve_operand(operand: Id) -> Id {
 /// The exception must have been thrown on this thread, and no C++ handler may have caught it since.
 /// If this returns true, it must not be used again.
 pub(super) unsafe fn swallow(exception: Exception) -> bool {
-    let Some(library) = library_of(exception) else { return false };
+    // SAFETY: no C++ handler has caught the exception, and this one ends as soon as it has begun.
+    unsafe { begin_handler(exception).then(|| end_handler(exception)).is_some() }
+}
+
+/// Tells the C++ library that a handler has caught the exception. Gives false if it is not its own.
+///
+/// # Safety
+/// The exception must have been thrown on this thread, and no C++ handler may have caught it since.
+pub(super) unsafe fn begin_handler(exception: Exception) -> bool {
     // SAFETY: no C++ handler has caught the exception, so the library counts it as in flight.
-    unsafe {
-        (library.begin_catch)(exception);
-        (library.end_catch)();
-    }
-    true
+    library_of(exception).map(|library| unsafe { (library.begin_catch)(exception) }).is_some()
+}
+
+/// # Safety
+/// The innermost C++ handler must be one that `begin_handler` began, and must not use it again.
+pub(super) unsafe fn end_handler(exception: Exception) {
+    // SAFETY: the library has such a handler.
+    library_of(exception).inspect(|library| unsafe { (library.end_catch)() });
+}
+
+/// Does what `throw;` does in C++. Returns only if the exception is another language's.
+///
+/// # Safety
+/// A C++ handler must have the exception, and must not have rethrown it.
+pub(super) unsafe fn rethrow(exception: Exception) {
+    // SAFETY: the library has such a handler.
+    library_of(exception).inspect(|library| unsafe { library.rethrow_caught() });
 }
 
 /// Calls `std::terminate` for an uncaught C++ exception. Returns for any other exception.

@@ -6,7 +6,6 @@ use std::{ptr, slice};
 use gimli::{DwEhPe, EndianSlice, Error, NativeEndian, Reader, Result};
 
 use super::unwinder::{_Unwind_GetLanguageSpecificData, _Unwind_GetRegionStart, Context};
-use crate::abi::Text;
 
 /// What a frame does about an exception.
 pub enum Landing {
@@ -105,22 +104,23 @@ struct Types {
 
 impl Types {
     /// # Safety
-    /// `filter` must be the number of an entry, and that entry must be a C string or null.
-    unsafe fn name(&self, filter: i64) -> Result<Option<Text>> {
+    /// `filter` must be the number of an entry, and that entry must be a `T` or null.
+    unsafe fn get<T>(&self, filter: i64) -> Result<Option<T>> {
+        const { assert!(size_of::<Option<T>>() == size_of::<usize>()) };
         let mut entry = Cursor(self.end - filter as usize * size_of_value(self.encoding)?);
-        // SAFETY: the entry is a C string or null, and `Option<Text>` has that representation.
-        Ok(unsafe { std::mem::transmute::<usize, Option<Text>>(entry.value(self.encoding)?) })
+        // SAFETY: the entry is a `T` or null, and `Option<T>` has that representation.
+        Ok(unsafe { std::mem::transmute_copy::<usize, Option<T>>(&entry.value(self.encoding)?) })
     }
 }
 
 /// Calls `catches` with the type of each clause around the frame's call, innermost first, until it
-/// returns true. A type is a name, or `None` for a clause that catches everything.
+/// returns true. A type is a pointer, or `None` for a clause that catches everything.
 ///
 /// # Safety
-/// The frame's table, if it has one, must be well formed, and its types must be C strings or null.
-pub unsafe fn landing(
+/// The frame's table, if it has one, must be well formed, and its types must be `T`s or null.
+pub unsafe fn landing<T>(
     context: Context,
-    catches: impl FnMut(Option<Text>) -> bool,
+    catches: impl FnMut(Option<T>) -> bool,
 ) -> Result<Landing> {
     let mut table = Cursor(_Unwind_GetLanguageSpecificData(context));
     if table.0 == 0 {
@@ -157,13 +157,13 @@ pub unsafe fn landing(
 /// Follows a call site's chain of actions to the first clause that catches.
 ///
 /// # Safety
-/// `action` must be at an action of the table that `types` belongs to, and those types must be C
-/// strings or null.
-unsafe fn choose(
+/// `action` must be at an action of the table that `types` belongs to, and those types must be
+/// `T`s or null.
+unsafe fn choose<T>(
     mut action: Cursor,
     types: &Types,
     pad: usize,
-    mut catches: impl FnMut(Option<Text>) -> bool,
+    mut catches: impl FnMut(Option<T>) -> bool,
 ) -> Result<Landing> {
     let mut otherwise = Landing::Nothing;
     // SAFETY: an action is two LEB128 numbers. A positive first one is the number of a type, and
@@ -173,7 +173,7 @@ unsafe fn choose(
             let filter = action.leb128().read_sleb128()?;
             if filter == 0 {
                 otherwise = Landing::Cleanup { pad };
-            } else if filter > 0 && catches(types.name(filter)?) {
+            } else if filter > 0 && catches(types.get(filter)?) {
                 return Ok(Landing::Handler { pad, filter });
             }
             let link = action.0;

@@ -40,4 +40,4 @@ pub mod unwinder;
 pub mod variables;
 
 pub use raise::*;
-pub use throw::{throw, throw_object};
+pub use throw::{rethrow_innermost, throw, throw_object};

@@ -6,7 +6,6 @@
 use super::lsda::{self, Landing};
 use super::thrown::Thrown;
 use super::unwinder::{Actions, CONTINUE_UNWIND, Context, Exception, HANDLER_FOUND, Reason};
-use crate::abi::Text;
 use crate::sys::fatal;
 
 /// The arguments of one call from the unwinder.
@@ -23,21 +22,21 @@ impl Visit {
         self.actions.intersects(actions)
     }
 
-    /// Answers the unwinder from the frame's table. `catches` tells whether a clause for the named
+    /// Answers the unwinder from the frame's table. `catches` tells whether a clause for a
     /// type catches the exception, and gets `None` for a clause that catches everything. `enter`
     /// runs just before a handler is entered, and may delete the exception.
     ///
     /// # Safety
-    /// The types in the frame's table must be C strings or null. `enter` must return the value that
+    /// The types in the frame's table must be `T`s or null. `enter` must return the value that
     /// a handler's landing pad expects. The result must be returned to the unwinder.
-    pub unsafe fn answer(
+    pub unsafe fn answer<T>(
         self,
-        mut catches: impl FnMut(Option<Text>) -> bool,
+        mut catches: impl FnMut(Option<T>) -> bool,
         enter: impl FnOnce() -> usize,
     ) -> Reason {
         let may_catch = self.is(Actions::SEARCH | Actions::HANDLER_FRAME | Actions::FORCED);
-        // SAFETY: a compiler wrote the table, and the caller guarantees that its types are names.
-        let landing = unsafe { lsda::landing(self.context, |name| may_catch && catches(name)) };
+        // SAFETY: a compiler wrote the table, and the caller guarantees the form of its types.
+        let landing = unsafe { lsda::landing(self.context, |ty| may_catch && catches(ty)) };
         let landing = landing.unwrap_or_else(|error| {
             fatal(format_args!("bad exception table at {:#x}: {error}", self.context.call_site()))
         });

@@ -1,7 +1,7 @@
 //! `@throw`, with an object or as a rethrow inside a handler.
 
 use super::propagate::propagate;
-use super::thrown::Thrown;
+use super::thrown::{Thrown, object_of};
 use super::unwinder::_Unwind_RaiseException;
 use super::{boxing, callbacks, catch, cxx};
 use crate::abi::Id;
@@ -16,6 +16,23 @@ pub fn throw(operand: Id) -> ! {
     let object = cxx::resolve_operand(operand);
     object.into_iter().for_each(boxing::rethrow_if_box);
     throw_object(callbacks::preprocess(object))
+}
+
+/// Sends on the exception of the innermost handler. Returns if the thread is in none.
+///
+/// # Safety
+/// That exception must not be in flight again already.
+pub unsafe fn rethrow_innermost() {
+    let Some((exception, is_cxx)) = catch::innermost() else { return };
+    // SAFETY: the handler's exception has landed on this thread, and is not in flight.
+    unsafe {
+        match object_of(exception) {
+            _ if !is_cxx => catch::rethrow(exception),
+            // The C++ library would not report the object if nothing caught it.
+            Some(object) => throw_object(object),
+            None => cxx::rethrow(exception),
+        }
+    }
 }
 
 /// Throws the object in a new exception, without calling the preprocessor.

@@ -26,8 +26,8 @@ impl Image {
 
     pub fn of(class: Class) -> Option<Image> {
         if class.is(ClassFlags::COMPILED) {
-            // A class record may have been copied into the program by the dynamic linker.
-            Image::containing(class.metaclass().as_ptr().cast())
+            // A class's record may have been copied, or made by its loader, but not its name.
+            Image::containing(class.name.as_ptr().cast())
         } else {
             Some(Image::Dynamic)
         }
@@ -146,6 +146,38 @@ pub fn pin(address: *const c_void) {
     // SAFETY: the image is loaded already, so this only sets its flags.
     let record = unsafe { libc::dlopen(path, flags) }.expose_provenance();
     PINNED.lock().push(Pinned { addresses, name, record });
+}
+
+/// Is given the address of an image's ELF header.
+pub type ImageLoaded = unsafe extern "C-unwind" fn(*const c_void);
+
+/// The program's callbacks, and the headers that they have been given.
+static ANNOUNCED: Lock<(Vec<ImageLoaded>, Vec<usize>)> = Lock::new((Vec::new(), Vec::new()));
+
+fn tell(callback: ImageLoaded, header: usize) {
+    // SAFETY: the program added the callback as a function of this type.
+    unsafe { callback(ptr::with_exposed_provenance(header)) }
+}
+
+/// The callback hears of each image once, whether that was loaded before or is loaded later.
+pub fn observe(callback: ImageLoaded) {
+    let mut announced = ANNOUNCED.lock();
+    announced.0.push(callback);
+    let headers = announced.1.clone();
+    drop(announced);
+    headers.into_iter().for_each(|header| tell(callback, header));
+}
+
+/// For a pinned image, before its first `+load`. A second call does nothing.
+pub(super) fn announce(address: *const c_void) {
+    let start = |it: &Pinned| it.addresses.contains(&address.addr()).then_some(it.addresses.start);
+    let header = PINNED.lock().iter().rev().find_map(start);
+    let mut announced = ANNOUNCED.lock();
+    let Some(header) = header.filter(|header| !announced.1.contains(header)) else { return };
+    announced.1.push(header);
+    let callbacks = announced.0.clone();
+    drop(announced);
+    callbacks.into_iter().for_each(|callback| tell(callback, header));
 }
 
 /// The paths of the pinned images, in the order loaded.

@@ -1,17 +1,23 @@
 //! Reads compiled images into the model: a submodule for each compiler's ABI.
 
+pub mod apple;
 pub mod clang;
+mod clause;
 mod enumerate;
 pub mod gcc;
 pub mod image;
+mod list;
 pub mod load_callback;
+mod load_queue;
 pub mod names;
+mod protocol;
 pub mod rebind;
 mod register;
 pub mod symbols;
 
 pub use enumerate::ClassFilter;
 pub use image::Image;
+pub use load_queue::LoadQueue;
 
 use crate::abi::{Class, ClassFlags};
 use crate::model::{Locked, Members};
@@ -25,6 +31,7 @@ pub type ClassLoaded = fn(Class);
 pub enum Abi {
     Gnustep2 = 1,
     Gcc = 2,
+    Apple = 3,
 }
 
 impl Abi {
@@ -35,7 +42,7 @@ impl Abi {
     #[inline]
     pub fn of(class: Class) -> Option<Abi> {
         let format = class.flags() & ClassFlags::FORMAT;
-        [Abi::Gnustep2, Abi::Gcc].into_iter().find(|abi| abi.flags() == format)
+        [Abi::Gnustep2, Abi::Gcc, Abi::Apple].into_iter().find(|abi| abi.flags() == format)
     }
 }
 
@@ -44,6 +51,7 @@ pub fn compiled_members(lock: &mut Locked, class: Class) -> Members {
     match Abi::of(class) {
         Some(Abi::Gnustep2) => clang::class_members(lock, class),
         Some(Abi::Gcc) => gcc::compiled_members(lock, class),
+        Some(Abi::Apple) => apple::class_members(lock, class),
         None => root::built_in_members(lock, class),
     }
 }

@@ -13,11 +13,7 @@ pub type ImageNameHook = unsafe extern "C-unwind" fn(Option<Class>, *mut *const 
 static HOOK: CallbackCell<ImageNameHook> = CallbackCell::new();
 
 fn path_of(class: Class) -> Option<Text> {
-    if class.is(ClassFlags::COMPILED) {
-        image::path(class.non_meta().as_ptr().cast())
-    } else {
-        None
-    }
+    if class.is(ClassFlags::COMPILED) { image::path(class.name.as_ptr().cast()) } else { None }
 }
 
 /// The end of every chain of hooks.

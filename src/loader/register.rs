@@ -1,11 +1,32 @@
 //! The steps by which a compiled class joins the runtime, whichever compiler emitted it.
 
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::abi::{Class, ClassFlags, EMPTY_CACHE, Imp};
+use super::image;
+use crate::abi::{Class, ClassFlags, EMPTY_CACHE, Imp, Text};
 use crate::dispatch::Arguments;
+use crate::exception;
+use crate::model::registry;
 use crate::selector::known;
-use crate::sys::{Error, report};
+use crate::sys::{Error, refusal, report};
+
+/// Whether to load the image whose record starts with this version. A second call gives false.
+pub(super) fn begin_image(version: &'static AtomicU64, supported: u64) -> bool {
+    const LOADED: u64 = u64::MAX;
+    let (address, found) = (ptr::from_ref(version).cast(), version.load(Relaxed));
+    if found == supported {
+        version.store(LOADED, Relaxed);
+        image::pin(address);
+        exception::enable();
+    } else if found != LOADED {
+        let image = image::describe(address);
+        complain(refusal!("{image} is ignored: its ABI version, {found}, is unknown"));
+    }
+    found == supported
+}
 
 /// Replaces the compiler's flags, in a class and its metaclass, and gives each an empty cache.
 #[inline]
@@ -16,8 +37,27 @@ pub fn take_over(class: Class, flags: ClassFlags) {
     }
 }
 
+/// Links a class and gives it its name. A duplicate is linked too, since its own image refers to it.
+#[inline]
+pub(super) fn finish(class: Class, superclass: Option<Class>) {
+    let metaclass = class.metaclass();
+    class.link(metaclass, superclass);
+    metaclass.set(ClassFlags::REGISTERED);
+    class.set(ClassFlags::REGISTERED);
+    if registry::reserve_name(class).is_err() {
+        let first = registry::find(class.name).unwrap_or(class);
+        report_duplicate(first.name, class.name.as_ptr().cast());
+    }
+}
+
+/// `name` is in the image of the class that is kept.
+pub(super) fn report_duplicate(name: Text, other_image: *const c_void) {
+    let (first, second) = (image::describe(name.as_ptr().cast()), image::describe(other_image));
+    complain(refusal!("class {name} is defined in both {first} and {second}; the first is kept"));
+}
+
 /// A constructor has no caller to refuse, so the user is told.
-pub fn complain(reason: Error) {
+fn complain(reason: Error) {
     report(&reason);
     reason.record();
 }

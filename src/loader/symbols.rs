@@ -51,6 +51,14 @@ pub fn defined_beside<T>(neighbour: *const T, symbol: impl Display) -> Option<No
     find_under(Some(path), symbol).filter(|found| addresses.contains(&found.addr().get()))
 }
 
+/// Runs the constructors of the library that defines the symbol, if they have not begun.
+pub fn start_library_of(symbol: &str) {
+    let address = exported(symbol);
+    if !address.is_null() && !image::is_program(address) {
+        defined_beside(address, symbol);
+    }
+}
+
 /// The first definition in the program and the libraries that every image sees.
 pub fn global(symbol: &str) -> Option<NonNull<c_void>> {
     find_under(None, symbol)

@@ -79,6 +79,9 @@ fn references(class: Class, ownership: Ownership) -> Vec<usize> {
         let count = encoding::parse_type(ivar.types.bytes()).map_or(0, |(ty, _)| objects_in(&ty));
         offsets.extend((0..count).map(|index| ivar.offset + index * size_of::<Id>()));
     }
+    // A compiler may record an ivar in both ways.
+    offsets.sort_unstable();
+    offsets.dedup();
     offsets
 }
 

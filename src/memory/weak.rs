@@ -25,7 +25,7 @@ use super::weak_record::WeakRecord;
 use super::weak_veto;
 use crate::abi::{ClassFlags, Id, Object};
 use crate::foundation;
-use crate::model::{self, Ownership};
+use crate::model;
 use crate::selector::known;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
@@ -244,7 +244,7 @@ pub(super) fn clear_referrers(side_data: &SideData, object: Object) {
 /// Ends the weak variables that the layouts of a dying object's classes list.
 #[cold]
 pub(super) fn destroy_layout_variables(object: Object) {
-    let offsets = object.class().layout_offsets(&mut model::lock(), Ownership::Weak);
+    let offsets = object.class().unmanaged_weak_offsets(&mut model::lock());
     for offset in offsets {
         // SAFETY: a weak layout lists only words inside the object that are weak variables.
         unsafe { &*object.as_ptr::<Weak>().byte_add(offset) }.store(None);

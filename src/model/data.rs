@@ -1,11 +1,10 @@
 //! What hangs off a class record. A compiled class gets it on first use, so loading a program
 //! costs nothing for the methods of classes that it never touches.
 
-use std::ffi::CString;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::conformance::Conformance;
-use super::{Guarded, Index, Ivar, Locked, MethodSpec, MethodTable, Property, Protocol};
+use super::{Guarded, Index, Ivar, Layouts, Locked, MethodSpec, MethodTable, Property, Protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::seam;
 use crate::sys::Set;
@@ -31,9 +30,7 @@ pub struct ClassData {
     pub(super) protocols: Vec<Protocol>,
     /// Those that have data themselves; the others have no caches to keep right.
     pub subclasses: Set<Class>,
-    /// Which words hold strong references, and which weak, in Apple's run-length form.
-    pub strong_layout: Option<CString>,
-    pub weak_layout: Option<CString>,
+    pub layouts: Layouts,
     /// In a metaclass: how many duplicates of its class share it.
     pub duplicates: u32,
 }
@@ -46,6 +43,7 @@ pub struct Members {
     pub ivars: Vec<Ivar>,
     pub properties: Vec<Property>,
     pub protocols: Vec<Protocol>,
+    pub layouts: Option<Layouts>,
 }
 
 impl Class {
@@ -128,6 +126,9 @@ impl Realized {
     fn add(&self, lock: &mut Locked, class: Class, members: Members) {
         let Declarations { ivars, properties, conformance } = &self.declarations;
         let data = self.data.open(lock);
+        if let Some(layouts) = members.layouts {
+            data.layouts = layouts;
+        }
         data.methods.reserve(members.methods.len());
         for spec in members.methods.into_iter().rev() {
             data.methods.add(class, spec);

@@ -42,16 +42,38 @@ fn find_in<'a>(ivars: &'a Index<Ivar>, name: &CStr) -> Option<&'a Ivar> {
     ivars.find(name).filter(|_| !name.is_empty())
 }
 
-/// The offsets that a layout lists. Each byte skips as many words as its high half says, then lists
-/// as many as its low half, starting after the superclass's ivars.
-fn layout_words(class: Class, layout: Option<&CStr>) -> impl Iterator<Item = usize> {
-    let mut next = class.superclass().map_or(0, Class::instance_size) / WORD;
-    let runs = layout.map_or(&[][..], CStr::to_bytes).iter().flat_map(move |&run| {
-        let start = next + usize::from(run >> 4);
-        next = start + usize::from(run & 0xf);
-        start..next
-    });
-    runs.map(|word| word * WORD).filter(move |&offset| offset > 0 && offset < class.instance_size())
+/// Which words of an instance hold strong references, and which weak, in Apple's run-length form.
+/// Each byte skips as many words as its high half says, then lists as many as its low half.
+#[derive(Clone, Default)]
+pub struct Layouts {
+    pub strong: Option<CString>,
+    pub weak: Option<CString>,
+    /// The offset that they count from, if it is not the end of the superclass's ivars.
+    pub start: Option<usize>,
+}
+
+impl Layouts {
+    fn slot(&mut self, ownership: Ownership) -> &mut Option<CString> {
+        if ownership == Ownership::Weak { &mut self.weak } else { &mut self.strong }
+    }
+
+    fn offsets(&self, class: Class, ownership: Ownership) -> impl Iterator<Item = usize> {
+        let layout = if ownership == Ownership::Weak { &self.weak } else { &self.strong };
+        let start = self.start.or(class.superclass().map(Class::instance_size));
+        let mut next = start.unwrap_or(0).div_ceil(WORD);
+        let runs = layout.as_deref().map_or(&[][..], CStr::to_bytes).iter().flat_map(move |&run| {
+            let start = next + usize::from(run >> 4);
+            next = start + usize::from(run & 0xf);
+            start..next
+        });
+        runs.map(|word| word * WORD).filter(move |&it| it > 0 && it < class.instance_size())
+    }
+
+    /// Nothing if neither layout lists the word.
+    pub fn ownership_at(&self, class: Class, offset: usize) -> Option<Ownership> {
+        let lists = |&ownership: &Ownership| self.offsets(class, ownership).any(|it| it == offset);
+        [Ownership::Weak, Ownership::Strong].into_iter().find(lists)
+    }
 }
 
 impl Class {
@@ -119,38 +141,38 @@ impl Class {
         else {
             return Ownership::Unknown;
         };
-        let mut lock = super::lock();
-        let data = class.data(&mut lock);
-        let lists = |layout: &Option<CString>| {
-            layout_words(class, layout.as_deref()).any(|o| o == ivar.offset)
-        };
-        if lists(&data.weak_layout) {
-            Ownership::Weak
-        } else if lists(&data.strong_layout) {
-            Ownership::Strong
-        } else {
-            Ownership::Unknown
-        }
+        let listed = class.data(&mut super::lock()).layouts.ownership_at(class, ivar.offset);
+        listed.unwrap_or(Ownership::Unknown)
     }
 
     /// The offsets that the strong or the weak layouts of this class and its superclasses list.
     pub(crate) fn layout_offsets(self, lock: &mut Locked, ownership: Ownership) -> Vec<usize> {
+        Class::offsets_in(self.ancestry(), lock, ownership)
+    }
+
+    /// The offsets of the weak variables that no compiled `.cxx_destruct` looks after.
+    pub(crate) fn unmanaged_weak_offsets(self, lock: &mut Locked) -> Vec<usize> {
+        let made_at_run_time = self.ancestry().filter(|class| !class.is(ClassFlags::COMPILED));
+        Class::offsets_in(made_at_run_time, lock, Ownership::Weak)
+    }
+
+    fn offsets_in(
+        classes: impl Iterator<Item = Class>,
+        lock: &mut Locked,
+        ownership: Ownership,
+    ) -> Vec<usize> {
         let mut offsets = Vec::new();
-        for class in self.ancestry() {
-            offsets.extend(layout_words(class, class.layout_slot(lock, ownership).as_deref()));
+        for class in classes {
+            offsets.extend(class.data(lock).layouts.offsets(class, ownership));
         }
         offsets
     }
 
-    fn layout_slot(self, lock: &mut Locked, ownership: Ownership) -> &mut Option<CString> {
-        let data = self.data(lock);
-        if ownership == Ownership::Weak { &mut data.weak_layout } else { &mut data.strong_layout }
-    }
-
     pub(crate) fn layout(self, ownership: Ownership) -> Option<Text> {
         let mut lock = super::lock();
+        let layout = self.data(&mut lock).layouts.slot(ownership);
         // SAFETY: a layout is fixed once its class is registered.
-        self.layout_slot(&mut lock, ownership).as_deref().map(|text| unsafe { Text::borrow(text) })
+        layout.as_deref().map(|text| unsafe { Text::borrow(text) })
     }
 
     pub(crate) fn store_layout(
@@ -160,7 +182,7 @@ impl Class {
         layout: Option<Text>,
     ) -> Result<()> {
         self.require_under_construction("an ivar layout")?;
-        *self.layout_slot(lock, ownership) = layout.map(|text| text.c_str().to_owned());
+        *self.data(lock).layouts.slot(ownership) = layout.map(|text| text.c_str().to_owned());
         Ok(())
     }
 }

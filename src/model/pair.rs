@@ -134,15 +134,13 @@ fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     let properties = declared.properties.newest_first().map(|it| it.duplicate(lock)).collect();
     let from = original.data(lock);
     let protocols = from.protocols.iter().rev().copied().collect();
-    let layouts = (from.strong_layout.clone(), from.weak_layout.clone());
+    let layouts = Some(from.layouts.clone());
     let methods = from.methods.newest_first().map(|method| {
         let (selector, types, imp) = (method.selector(), method.types(), method.imp());
         MethodSpec { selector, types, imp, kind: MethodKind::Ordinary }
     });
-    let members = Members { methods: methods.collect(), ivars, properties, protocols };
+    let members = Members { methods: methods.collect(), ivars, properties, protocols, layouts };
     copy.add_members(lock, members);
-    let to = copy.data(lock);
-    (to.strong_layout, to.weak_layout) = layouts;
 }
 
 /// The records that go with a class: a duplicate has no metaclass of its own.

@@ -55,7 +55,7 @@ impl Payload for CString {
 
 /// A string literal, as the compiler emits it.
 #[repr(C)]
-struct Literal {
+pub struct Literal {
     isa: Class,
     encoding: u32,
     utf16_length: u32,
@@ -64,9 +64,17 @@ struct Literal {
     data: Option<Text>,
 }
 
+const UTF16: u32 = 2;
+
 impl Literal {
+    /// `data` is `length` code units of UTF-16 or of ASCII.
+    pub fn new(isa: Class, data: Text, length: u32, is_utf16: bool) -> Literal {
+        let (encoding, size) = if is_utf16 { (UTF16, 2 * length) } else { (0, length) };
+        Literal { isa, encoding, utf16_length: length, size, hash: 0, data: Some(data) }
+    }
+
     fn is_utf16(&self) -> bool {
-        self.encoding & 3 == 2
+        self.encoding & 3 == UTF16
     }
 
     fn utf8(&self) -> Option<Cow<'static, [u8]>> {

@@ -11,7 +11,7 @@
 /// Probes the cache of the class in x10 and jumps to the IMP. `$prologue` and `$epilogue` may use
 /// label 2, where the probe starts, and label 7, which returns zero.
 macro_rules! assemble_send {
-    ($prologue:literal, $epilogue:literal, $($operand:tt)*) => {
+    ($prologue:expr, $epilogue:literal, $($operand:tt)*) => {
         std::arch::naked_asm!(
             ".p2align 6",
             ".cfi_startproc",
@@ -83,14 +83,29 @@ macro_rules! send {
 
 /// The first argument points at a receiver and a class.
 macro_rules! send_super {
-    ($returning:ident) => {
+    ($returning:ident, $start:ident) => {
         $crate::arch::assemble_send!(
-            "cbz x0, 7f
-            ldp x0, x10, [x0]
-            cbz x0, 7f
-            cbz x10, 7f",
+            concat!(
+                "cbz x0, 7f
+                ldp x0, x10, [x0]
+                cbz x0, 7f
+                cbz x10, 7f
+                ",
+                $crate::arch::start_search!($start)
+            ),
             "",
         )
+    };
+}
+
+/// The search starts `at` the class or `above` it. Every ABI has the superclass in the second word.
+macro_rules! start_search {
+    (at) => {
+        ""
+    };
+    (above) => {
+        "ldr x10, [x10, #8]
+        cbz x10, 7f"
     };
 }
 
@@ -163,5 +178,5 @@ macro_rules! call_with_personality {
 
 pub(crate) use {
     assemble_send, call_with_personality, forward, invoke_method, return_zero, send, send_super,
-    with_return_address,
+    start_search, with_return_address,
 };

@@ -134,15 +134,16 @@ macro_rules! send {
     };
 }
 
-/// The first argument points at a receiver and a class. The class is saved in the red zone.
+/// The first argument points at a receiver and a class. The search starts `at` that class or `above`
+/// it, and the class where it starts is saved in the red zone.
 macro_rules! send_super {
-    (Memory) => {
-        $crate::arch::send_super!(Memory, "rsi", "rdx")
+    (Memory, $start:ident) => {
+        $crate::arch::send_super!(Memory, $start, "rsi", "rdx")
     };
-    (Registers) => {
-        $crate::arch::send_super!(Registers, "rdi", "rsi")
+    (Registers, $start:ident) => {
+        $crate::arch::send_super!(Registers, $start, "rdi", "rsi")
     };
-    ($returning:ident, $receiver:literal, $selector:literal) => {
+    ($returning:ident, $start:ident, $receiver:literal, $selector:literal) => {
         $crate::arch::assemble_send!(
             $returning,
             concat!("test ", $receiver, ", ", $receiver),
@@ -153,9 +154,22 @@ macro_rules! send_super {
             "jz 7f",
             "test r10, r10",
             "jz 7f",
+            $crate::arch::start_search!($start),
             "mov [rsp - 24], r10",
             $crate::arch::probe!($selector, "mov r10, [rsp - 24]", $returning);
         )
+    };
+}
+
+/// Every ABI has the superclass in a class's second word.
+macro_rules! start_search {
+    (at) => {
+        ""
+    };
+    (above) => {
+        "mov r10, [r10 + 8]
+        test r10, r10
+        jz 7f"
     };
 }
 
@@ -239,5 +253,5 @@ macro_rules! call_with_personality {
 
 pub(crate) use {
     assemble_send, call_with_personality, forward, invoke_method, jump_to_entry, load_class, probe,
-    return_zero, send, send_super, with_return_address,
+    return_zero, send, send_super, start_search, with_return_address,
 };

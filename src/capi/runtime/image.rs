@@ -4,12 +4,22 @@ use std::ffi::{c_char, c_uint};
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::names;
+use crate::loader::{image, names};
 
 /// Asked for the image of a class. It stores a path and returns YES, or calls the hook that it
 /// replaced.
 pub type objc_hook_getImageName =
     Option<unsafe extern "C-unwind" fn(cls: Class, outImageName: *mut *const c_char) -> BOOL>;
+
+/// Told of an image, by the address of its ELF header.
+pub type objc_func_loadImage = Option<unsafe extern "C-unwind" fn(header: ImageHeader)>;
+
+/// Calls `func` for each image that holds Objective-C: at once for those that are loaded, and for a
+/// later one before its `+load` methods.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_addLoadImageFunc(func: objc_func_loadImage) {
+    answer(|| given(func, "function").map(image::observe))
+}
 
 /// The path of the program or library that defines the class; NULL for a class made at run time.
 #[unsafe(no_mangle)]

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::loader::{ClassFilter, Image};
+use crate::loader::{ClassFilter, Image, apple};
 use crate::model::observer::{self, Callback};
 use crate::model::registry;
 use crate::sys::{Result, fatal, refusal};
@@ -34,6 +34,13 @@ pub unsafe extern "C-unwind" fn objc_getClass(name: CText) -> Class {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
     answer(|| find_by(name, registry::look_up).map(Some))
+}
+
+/// The class of this name; or else the address that it will have if an image for Apple's ABI defines
+/// it, and which must not be used until then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_getFutureClass(name: CText) -> Class {
+    answer(|| Ok(Some(apple::future_class(given(name, "class name")?))))
 }
 
 /// The metaclass of the class of this name, or Nil.

@@ -10,6 +10,7 @@ pub mod variables;
 
 use std::ffi::c_void;
 
+use crate::loader::apple;
 use crate::loader::gcc::module;
 use crate::loader::gcc::records::Module;
 use crate::sys::Result;
@@ -20,10 +21,13 @@ pub unsafe fn load_module(module: &Module) -> Result<()> {
     super::conflicts::check_gcc_module(std::ptr::from_ref(module).cast());
     root::install_once();
     // SAFETY: the module is the compiler's.
-    unsafe { module::load(module, super::class_loaded) }
+    unsafe { module::load(module, super::class_loaded) }?;
+    apple::resume(super::class_loaded);
+    Ok(())
 }
 
 /// Lets the modules of the image that holds `address` build on the built-in classes.
 pub fn use_built_in_classes(address: *const c_void) {
     module::use_built_in_classes(address, super::class_loaded);
+    apple::resume(super::class_loaded);
 }

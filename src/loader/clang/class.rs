@@ -3,7 +3,6 @@
 //! A superclass can be in an image whose constructor has yet to run, if two libraries need each
 //! other or a library builds on the program's classes. Its subclasses wait for it.
 
-use std::ffi::c_void;
 use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,9 +11,8 @@ use smallvec::SmallVec;
 use super::records::{FullClass, MethodList, Sections};
 use super::{displaced, layout};
 use crate::abi::{Class, ClassFlags, ClassRecord};
-use crate::loader::{Abi, image, register};
-use crate::model::registry;
-use crate::sys::{Lock, refusal};
+use crate::loader::{Abi, register};
+use crate::sys::Lock;
 
 static WAITING: Lock<Vec<Class>> = Lock::new(Vec::new());
 
@@ -26,7 +24,7 @@ pub fn link_all(sections: &Sections) -> Vec<Class> {
             prepare(class);
             candidates.push(class);
         } else {
-            report_duplicate(class, std::ptr::from_ref(sections).cast());
+            register::report_duplicate(class.name, std::ptr::from_ref(sections).cast());
         }
     }
     let mut linked = Vec::with_capacity(candidates.len());
@@ -72,22 +70,8 @@ fn link_with_ancestors(class: Class, linked: &mut Vec<Class>) {
     }
 }
 
-/// A duplicate is linked too, since its own image refers to it.
 fn link(class: Class) {
-    let (metaclass, superclass) = (class.metaclass(), FullClass::of(class).awaited.take());
+    let superclass = FullClass::of(class).awaited.take();
     layout::place_ivars(class, superclass);
-    class.link(metaclass, superclass);
-    metaclass.set(ClassFlags::REGISTERED);
-    class.set(ClassFlags::REGISTERED);
-    if registry::reserve_name(class).is_err() {
-        report_duplicate(registry::find(class.name).unwrap_or(class), class.as_ptr().cast());
-    }
-}
-
-fn report_duplicate(first_class: Class, other_image: *const c_void) {
-    let (first, second) =
-        (image::describe(first_class.as_ptr().cast()), image::describe(other_image));
-    register::complain(refusal!(
-        "class {first_class} is defined in both {first} and {second}; the first is kept"
-    ));
+    register::finish(class, superclass);
 }

@@ -41,6 +41,7 @@ pub fn members(
         ivars: Vec::new(),
         properties: properties(property_list).collect(),
         protocols: protocol::unique_list(lock, protocols),
+        layouts: None,
     }
 }
 

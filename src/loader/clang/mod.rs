@@ -7,7 +7,6 @@ mod category;
 mod class;
 mod displaced;
 mod layout;
-mod load;
 mod members;
 pub mod personality;
 mod protocol;
@@ -15,40 +14,24 @@ mod records;
 mod type_info;
 
 pub use displaced::{displace_built_in_classes, user_of_built_in_classes};
-pub use load::LoadQueue;
 pub use members::class_members;
 pub use records::Sections;
 
 use std::ptr;
-use std::sync::atomic::Ordering::Relaxed;
 
-use self::records::SelectorUse;
-use super::register::complain;
-use super::{ClassLoaded, image, load_callback};
-use crate::exception;
+use self::records::{FullClass, MethodList, SelectorUse};
+use super::{ClassLoaded, image, load_callback, load_queue, register};
+use crate::abi::{Class, Imp};
 use crate::model::{self, Guarded, Locked, observer, registry, typing};
-use crate::selector::Selector;
-use crate::sys::refusal;
+use crate::selector::{Selector, known};
 
 const SUPPORTED_VERSION: u64 = 0;
-/// Takes the place of the version, so that a second call does nothing.
-const LOADED: u64 = u64::MAX;
 
 pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     let address = ptr::from_ref(sections).cast();
-    match sections.version.load(Relaxed) {
-        SUPPORTED_VERSION => sections.version.store(LOADED, Relaxed),
-        LOADED => return,
-        version => {
-            let image = image::describe(address);
-            return complain(refusal!(
-                "{image} is ignored: its ABI version, {version}, is unknown"
-            ));
-        }
+    if !register::begin_image(&sections.version, SUPPORTED_VERSION) {
+        return;
     }
-    image::pin(address);
-    exception::enable();
-
     register_selectors(sections);
     displaced::correct_references(sections);
     protocol::register_all(sections);
@@ -65,8 +48,17 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
         }
     }
     let categories = category::attach_all(sections);
-    load::run(&classes, &categories);
+    image::announce(address);
+    load_queue::run(
+        classes.iter().filter_map(|&it| load_method(it, FullClass::of(it.metaclass()).methods())),
+        categories.iter().filter_map(|&(class, it)| load_method(class, it.class_methods)),
+    );
     classes.into_iter().for_each(|class| load_callback::announce(class, ptr::null()));
+}
+
+fn load_method(class: Class, methods: Option<&MethodList>) -> Option<(Class, Imp)> {
+    let method = MethodList::entries(methods).find(|it| it.name.selector() == known::LOAD)?;
+    Some((class, method.imp))
 }
 
 /// The selector records of every image so far.

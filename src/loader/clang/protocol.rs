@@ -7,27 +7,14 @@ use std::cell::Cell;
 use std::ptr;
 
 use super::members::{basic_types, properties};
-use super::records::{
-    self, DeclarationList, ProtocolHead, ProtocolList, ProtocolReference, Sections,
-};
+use super::records::{self, DeclarationList, ProtocolList, Sections};
 use crate::abi::Text;
+use crate::loader::protocol::{
+    ProtocolHead, ProtocolReference, as_protocol, point_at_unique, unique,
+};
 use crate::loader::symbols;
-use crate::model::{self, Locked, MethodDescription, PROTOCOL, Protocol, ProtocolData, Section};
+use crate::model::{self, Locked, MethodDescription, Protocol, ProtocolData, Section};
 use crate::sys::Map;
-
-/// Makes the record an object, unless it is one.
-fn as_protocol(record: &'static ProtocolHead) -> Option<Protocol> {
-    record.name?;
-    if !record.is_object() {
-        record.isa.set(PROTOCOL.class().as_ptr());
-    }
-    // SAFETY: it now starts with a class and a name.
-    Some(Protocol(unsafe { &*ptr::from_ref(record).cast() }))
-}
-
-fn unique(lock: &mut Locked, record: &'static ProtocolHead) -> Option<Protocol> {
-    Protocol::find_locked(lock, record.name?).or_else(|| as_protocol(record))
-}
 
 pub fn unique_list(lock: &mut Locked, list: Option<&ProtocolList>) -> Vec<Protocol> {
     ProtocolList::entries(list).filter_map(|&record| unique(lock, record?)).collect()
@@ -88,9 +75,6 @@ pub fn register_all(sections: &Sections) {
     }
     borrowed.into_values().for_each(|record| _ = as_protocol(record));
     for reference in sections.protocol_references.as_slice().iter().chain(in_force) {
-        if let Some(protocol) = reference.get().and_then(|record| unique(lock, record)) {
-            // SAFETY: every protocol starts with a head.
-            reference.set(Some(unsafe { &*protocol.object().as_ptr() }));
-        }
+        point_at_unique(lock, reference);
     }
 }

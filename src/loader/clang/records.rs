@@ -2,31 +2,14 @@
 
 use std::cell::Cell;
 use std::ffi::c_void;
-use std::marker::PhantomData;
+use std::ptr;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{ptr, slice};
 
 use crate::abi::{Class, ClassRecord, Entry, Imp, Sel, Text};
+use crate::loader::list::{Span, list};
+use crate::loader::protocol::{ProtocolHead, ProtocolReference};
 use crate::selector::Selector;
-
-/// The bounds of a linker section.
-#[repr(C)]
-pub struct Span<T>(*const T, *const T);
-
-impl<T> Span<T> {
-    pub fn as_slice(&self) -> &'static [T] {
-        if self.0.is_null() {
-            return &[];
-        }
-        // SAFETY: the linker put these around an array, in an image that is never unloaded.
-        unsafe { slice::from_raw_parts(self.0, self.1.offset_from_unsigned(self.0)) }
-    }
-
-    pub fn contains(&self, record: *const T) -> bool {
-        (self.0..self.1).contains(&record)
-    }
-}
 
 /// What an image hands to `__objc_load`.
 #[repr(C)]
@@ -88,35 +71,6 @@ impl SelectorUse {
     }
 }
 
-/// Where the entries of a list begin, after its header.
-#[repr(C)]
-struct Entries<T>([usize; 0], PhantomData<T>);
-
-impl<T: 'static> Entries<T> {
-    /// The compiler gives the stride so that later versions can add fields.
-    fn iter(&self, count: usize, stride: usize) -> impl Iterator<Item = &'static T> + use<T> {
-        let first = ptr::with_exposed_provenance::<T>(ptr::from_ref(self).expose_provenance());
-        // SAFETY: the header says that so many entries follow it.
-        (0..count).map(move |index| unsafe { &*first.byte_add(index * stride) })
-    }
-}
-
-macro_rules! list {
-    ($name:ident of $entry:ty { $($field:ident: $type:ty),+ }, |$list:ident| $stride:expr) => {
-        #[repr(C)]
-        pub struct $name {
-            $($field: $type,)+
-            entries: Entries<$entry>,
-        }
-
-        impl $name {
-            pub fn entries(list: Option<&$name>) -> impl Iterator<Item = &'static $entry> {
-                list.into_iter().flat_map(|$list| $list.entries.iter($list.count as usize, $stride))
-            }
-        }
-    };
-}
-
 list!(MethodList of Method { next: usize, count: u32, stride: usize }, |list| list.stride);
 list!(IvarList of Ivar { count: u32, stride: usize }, |list| list.stride);
 list!(PropertyList of Property { count: u32, stride: u32, next: usize }, |it| it.stride as usize);
@@ -166,23 +120,6 @@ pub struct Category {
 
 // SAFETY: a category's lists are only read, once its image's selectors are registered.
 unsafe impl Sync for Category {}
-
-/// The words that every protocol starts with, whoever made it.
-#[repr(C)]
-pub struct ProtocolHead {
-    /// A version number, until it is given its class.
-    pub isa: Cell<*const ClassRecord>,
-    pub name: Option<Text>,
-}
-
-impl ProtocolHead {
-    pub fn is_object(&self) -> bool {
-        self.isa.get().addr() > usize::from(u8::MAX)
-    }
-}
-
-/// The variable that `@protocol(Name)` reads.
-pub type ProtocolReference = Cell<Option<&'static ProtocolHead>>;
 
 #[repr(C)]
 pub struct Protocol {

@@ -25,7 +25,7 @@ built_in_class!(STRING_LITERAL, "ObjrtStringLiteral", size_of::<StringLiteral>()
 
 #[repr(C)]
 pub struct StringLiteral {
-    isa: Class,
+    pub isa: Class,
     pub text: Option<Text>,
     pub length: c_uint,
 }

@@ -72,7 +72,7 @@ pub unsafe fn load(module: &Module, class_loaded: ClassLoaded) -> Result<()> {
     exception::enable();
     let arrivals = LOADER.lock().add(symbols);
     typing::note(&mut model::lock(), symbols.typings());
-    admit(arrivals, class_loaded);
+    admit(address, arrivals, class_loaded);
     // Link-time optimization can make a module come after its image has asked.
     let user = BUILT_IN_USER.load(Relaxed);
     if !user.is_null() && image::path(user) == image::path(address) {
@@ -90,11 +90,11 @@ pub fn use_built_in_classes(address: *const c_void, class_loaded: ClassLoaded) {
     for class in awaited.into_iter().filter_map(classes::lasting_stand_in) {
         LOADER.lock().bind_waiters(class, &mut arrivals);
     }
-    admit(arrivals, class_loaded);
+    admit(address, arrivals, class_loaded);
 }
 
 /// Attaches the categories, announces the classes, and sends each `+load` that is due.
-fn admit(arrivals: Vec<Arrival>, class_loaded: ClassLoaded) {
+fn admit(address: *const c_void, arrivals: Vec<Arrival>, class_loaded: ClassLoaded) {
     for &(class, category) in &arrivals {
         match category {
             Some(category) => members::attach(class, category),
@@ -104,6 +104,7 @@ fn admit(arrivals: Vec<Arrival>, class_loaded: ClassLoaded) {
             }
         }
     }
+    image::announce(address);
     let ready = LOADER.lock().ready_for_load(arrivals);
     ready.iter().copied().for_each(send_load);
     for (class, category) in ready {

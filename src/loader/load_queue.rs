@@ -3,11 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::records::{Category, FullClass, MethodList};
+use super::register;
 use crate::abi::{Class, Imp};
-use crate::loader::register;
 use crate::memory::pool;
-use crate::selector::known;
 use crate::sys::Thread;
 
 /// The calls that a thread has yet to make. If one of them opens an image, that image's join them.
@@ -26,17 +24,14 @@ impl Drop for Running<'_> {
     }
 }
 
-fn load_method(class: Class, methods: Option<&MethodList>) -> Option<(Class, Imp)> {
-    let method = MethodList::entries(methods).find(|it| it.name.selector() == known::LOAD)?;
-    Some((class, method.imp))
-}
-
-pub fn run(classes: &[Class], categories: &[(Class, &Category)]) {
+/// Each call is a class, and the IMP of its own or its category's `+load`.
+pub(super) fn run(
+    classes: impl Iterator<Item = (Class, Imp)>,
+    categories: impl Iterator<Item = (Class, Imp)>,
+) {
     let queue = &Thread::current().locals.loads;
-    let of_class = |&class: &Class| load_method(class, FullClass::of(class.metaclass()).methods());
-    let of_category = |&(class, it): &(Class, &Category)| load_method(class, it.class_methods);
-    queue.classes.borrow_mut().extend(classes.iter().filter_map(of_class));
-    queue.categories.borrow_mut().extend(categories.iter().filter_map(of_category));
+    queue.classes.borrow_mut().extend(classes);
+    queue.categories.borrow_mut().extend(categories);
     if queue.is_running.replace(true) {
         return;
     }

@@ -1,0 +1,40 @@
+//! Places a class's ivars after those of its superclass, which may have grown meanwhile. They move as
+//! one block, by a multiple of every alignment among them.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::records::{Contents, IvarList};
+use crate::abi::Class;
+use crate::model::Layouts;
+use crate::sys::fatal;
+
+/// Gives the class its alignment, and compiled code its offsets. Gives the end of the last ivar.
+pub fn place_ivars(class: Class, contents: &Contents, superclass: Option<Class>) -> usize {
+    class.require_alignment(superclass.map_or(0, Class::alignment_log2));
+    let inherited_end = superclass.map_or(0, |class| class.0.instance_size.load(Relaxed));
+    if contents.ivars.is_none() {
+        return inherited_end.max(size_of::<Class>());
+    }
+    let log2 = IvarList::entries(contents.ivars).map(|it| it.alignment_log2 as u8).fold(3, u8::max);
+    class.require_alignment(log2);
+    let overlap = inherited_end.saturating_sub(contents.instance_start as usize);
+    let shift = overlap.next_multiple_of(1 << log2);
+    // Clang takes the size of `NSObject` for granted, and puts such offsets in read-only memory.
+    if shift > 0 {
+        if superclass.is_some_and(|class| class.name.bytes() == b"NSObject") {
+            fatal(format_args!("class {class} was compiled for an NSObject that is smaller"));
+        }
+        for offset in IvarList::entries(contents.ivars).filter_map(|ivar| ivar.offset) {
+            offset.set(offset.get() + shift as u32);
+        }
+    }
+    (contents.instance_end as usize + shift).max(size_of::<Class>())
+}
+
+pub fn layouts(class: Class, contents: &Contents) -> Layouts {
+    let [strong, weak] = [contents.strong_layout, contents.weak_layout]
+        .map(|layout| layout.map(|text| text.c_str().to_owned()));
+    // The superclass may have been changed since, but the class's end tells how far its ivars moved.
+    let shift = class.0.instance_size.load(Relaxed).saturating_sub(contents.instance_end as usize);
+    Layouts { strong, weak, start: Some(contents.instance_start as usize + shift) }
+}

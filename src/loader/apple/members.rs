@@ -1,0 +1,80 @@
+//! Turns the lists of a class or a category into the model's members.
+
+use super::records::{Category, ContentFlags, IvarList, MethodList, PropertyList, ProtocolList};
+use super::{class, layout, protocol};
+use crate::abi::{Class, ClassFlags};
+use crate::change::attach_category;
+use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Property};
+use crate::selector::Selector;
+use crate::sys::fatal;
+
+pub fn properties(list: Option<&PropertyList>) -> impl Iterator<Item = Property> {
+    // SAFETY: the strings are in an image that is never unloaded.
+    PropertyList::entries(list).map(|it| unsafe {
+        Property::new(it.name.into_static().into(), it.attributes.into_static())
+    })
+}
+
+fn members(
+    lock: &mut Locked,
+    methods: Option<&MethodList>,
+    property_list: Option<&PropertyList>,
+    protocols: Option<&ProtocolList>,
+) -> Members {
+    let methods = MethodList::entries(methods).filter_map(|method| {
+        let selector = Selector::intern_static(method.name);
+        Some(MethodSpec {
+            selector,
+            types: method.types,
+            imp: method.imp?,
+            kind: MethodKind::Ordinary,
+        })
+    });
+    Members {
+        methods: methods.collect(),
+        properties: properties(property_list).collect(),
+        protocols: protocol::unique_list(lock, protocols),
+        ..Members::default()
+    }
+}
+
+pub fn class_members(lock: &mut Locked, class: Class) -> Members {
+    let Some(record) = class::compiled(class) else {
+        fatal(format_args!("class {class} is used, but is not loaded"));
+    };
+    if let Some(superclass) = record.superclass.filter(|_| !class.is(ClassFlags::REGISTERED)) {
+        let (superclass, _) = class::name_of(superclass);
+        fatal(format_args!("class {class} is used, but its superclass {superclass} is not loaded"));
+    }
+    let it = record.isa.compiled().filter(|_| class.is_meta()).unwrap_or(record).contents;
+    let layouts = layout::layouts(class, it);
+    let unlisted = if it.flags.contains(ContentFlags::ARC) {
+        Ownership::Unretained
+    } else {
+        Ownership::Unknown
+    };
+    let ivars = IvarList::entries(it.ivars).filter_map(|ivar| {
+        let offset = ivar.offset?.get() as usize;
+        // SAFETY: the name is in an image that is never unloaded.
+        let name = unsafe { ivar.name.into_static() }.into();
+        let ownership = layouts.ownership_at(class, offset).unwrap_or(unlisted);
+        Some(Ivar { name, types: ivar.types, offset, ownership })
+    });
+    Members {
+        ivars: ivars.collect(),
+        layouts: Some(layouts),
+        ..members(lock, it.methods, it.properties, it.protocols)
+    }
+}
+
+pub fn attach(class: Class, it: &Category) {
+    let sides = [
+        (class, it.instance_methods, it.instance_properties),
+        (class.metaclass(), it.class_methods, it.class_properties),
+    ];
+    for (side, methods, properties) in sides {
+        if methods.is_some() || properties.is_some() || it.protocols.is_some() {
+            attach_category(side, |lock| members(lock, methods, properties, it.protocols));
+        }
+    }
+}
