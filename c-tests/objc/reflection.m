@@ -54,7 +54,10 @@ static const char *declared(SEL name, BOOL required, BOOL instance) {
 
 int main(void) {
     Class cls = Square.class;
-    CHECK(objc_getClass("Square") == cls && objc_getClass("Box") == cls);
+    CHECK(objc_getClass("Square") == cls);
+#ifndef OBJRT_APPLE_ABI // That ABI records no aliases.
+    CHECK(objc_getClass("Box") == cls);
+#endif
     CHECK(class_getSuperclass(object_getClass(cls)) == objc_getMetaClass("NSObject"));
     Method fits = class_getInstanceMethod(cls, @selector(fits:flag:size:));
     CHECK_TEXT(method_getTypeEncoding(fits), "B32@0:8@16c24i28");

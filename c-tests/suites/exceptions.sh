@@ -57,7 +57,6 @@ exceptions_program() {
 
 arc='-fobjc-arc -fobjc-arc-exceptions'
 abis=(gnustep-2.2 macosx-10.15)
-cleanups=c-tests/exceptions/cxx/cleanups_only.mm
 for abi in "${abis[@]}"; do
     for source in c-tests/exceptions/*.m; do
         for flags in -O0 "-O2 -fno-pic -no-pie" "-O0 $arc" "-O2 $arc"; do
@@ -65,8 +64,11 @@ for abi in "${abis[@]}"; do
             check "$source $abi $flags" exceptions_program $flags "$source"
         done
     done
-    check "$cleanups $abi" exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
 done
+
+# For Apple's ABI, clang gives such a file the personality routine of C++.
+abi=gnustep-2.2 cleanups=c-tests/exceptions/cxx/cleanups_only.mm
+check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m
 
 needs g++ $CXX --version || return 0
 

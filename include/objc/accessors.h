@@ -54,6 +54,10 @@ void objc_getCppObjectAtomic(void *dest, const void *src, objc_copy_helper helpe
 // Calls `helper` while holding the lock of the instance variable at `dest`.
 void objc_setCppObjectAtomic(void *dest, const void *src, objc_copy_helper helper);
 
+// Calls `helper` while holding the locks of both `dest` and `src`, since either may be an instance
+// variable.
+void objc_copyCppObjectAtomic(void *dest, const void *src, objc_copy_helper helper);
+
 // End of the generated part.
 
 OBJC_END_DECLARATIONS

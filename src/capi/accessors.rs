@@ -52,12 +52,12 @@ unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL;
 unsafe fn copy_cxx(
     dest: *mut c_void,
     src: *const c_void,
-    variable: *const c_void,
+    variables: [Option<*const c_void>; 2],
     helper: objc_copy_helper,
 ) {
     if let Some(helper) = given(helper, "helper").or_record().filter(|_| are_given(dest, src)) {
         // SAFETY: neither pointer is null, and `helper` copies their type.
-        accessor::with_cxx_value(variable, || unsafe { helper(dest, src) });
+        accessor::with_cxx_value(variables, || unsafe { helper(dest, src) });
     }
 }
 
@@ -189,7 +189,7 @@ pub unsafe extern "C-unwind" fn objc_getCppObjectAtomic(
     helper: objc_copy_helper,
 ) {
     // SAFETY: the C caller's `helper` copies the type of value that `dest` and `src` point at.
-    unsafe { copy_cxx(dest, src, src, helper) }
+    unsafe { copy_cxx(dest, src, [Some(src), None], helper) }
 }
 
 /// Calls `helper` while holding the lock of the instance variable at `dest`.
@@ -200,5 +200,17 @@ pub unsafe extern "C-unwind" fn objc_setCppObjectAtomic(
     helper: objc_copy_helper,
 ) {
     // SAFETY: the C caller's `helper` copies the type of value that `dest` and `src` point at.
-    unsafe { copy_cxx(dest, src, dest, helper) }
+    unsafe { copy_cxx(dest, src, [Some(dest), None], helper) }
+}
+
+/// Calls `helper` while holding the locks of both `dest` and `src`, since either may be an instance
+/// variable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_copyCppObjectAtomic(
+    dest: *mut c_void,
+    src: *const c_void,
+    helper: objc_copy_helper,
+) {
+    // SAFETY: the C caller's `helper` copies the type of value that `dest` and `src` point at.
+    unsafe { copy_cxx(dest, src, [Some(dest), Some(src)], helper) }
 }

@@ -1,22 +1,23 @@
 //! `@catch` clauses as clang emits them for any of its ABIs: each names a class. In Objective-C++
 //! the name is in a `std::type_info`, which the C++ library asks.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr;
 
 use crate::abi::{Id, Object, Text};
 use crate::exception::cxx_library::CxxLibrary;
 use crate::exception::personality::{Visit, handler_lost};
-use crate::exception::thrown::{Thrown, retain_if_counted};
+use crate::exception::thrown::{Thrown, object_of, retain_if_counted};
 use crate::exception::type_info::TypeInfo;
 use crate::exception::unwinder::{Actions, HANDLER_FOUND, Reason};
-use crate::exception::{callbacks, cxx};
+use crate::exception::{boxing, callbacks, cxx};
 
 /// The name of the type in `@catch (id)`.
 pub const ANY_OBJECT: Text = Text::new(c"@id");
 
 /// Whether a clause for the named type catches the object.
-pub fn clause_catches(name: Text, object: Id) -> bool {
+fn clause_catches(name: Text, object: Id) -> bool {
     name == ANY_OBJECT || callbacks::matches(name, object)
 }
 
@@ -36,6 +37,32 @@ pub unsafe extern "C-unwind" fn do_catch(
         *value = object.map_or(ptr::null_mut(), Object::as_ptr);
     }
     is_caught
+}
+
+/// Clang compiles `@finally` as a clause that catches everything, so it runs for any language's
+/// exception.
+///
+/// # Safety
+/// The unwinder must be visiting a frame whose types are `T`s and whose handlers call
+/// `objc_begin_catch`, and must be given the result.
+pub unsafe fn answer_as_objc<T>(visit: Visit, name_of: impl Fn(T) -> Text) -> Reason {
+    let thrown = object_of(visit.exception);
+    let box_class = Cell::new(None);
+    let catches = |clause: Option<T>| match (clause.map(&name_of), thrown) {
+        (None, _) => true,
+        (Some(name), Some(object)) => clause_catches(name, object),
+        (Some(_), None) if visit.is(Actions::FORCED) => false,
+        (Some(name), None) => {
+            box_class.set(boxing::class_for(visit.exception).filter(|class| class.name == name));
+            box_class.get().is_some()
+        }
+    };
+    // SAFETY: a handler is entered only once the unwinder has finished with the exception.
+    let boxed = |class| unsafe { boxing::substitute(class, visit.exception) };
+    let enter = || box_class.get().map_or(visit.exception, boxed).address();
+    // SAFETY: the types are `T`s, and the handlers expect an exception.
+    let reason = unsafe { visit.answer(catches, enter) };
+    visit.retain_object_if_found(reason)
 }
 
 /// Objective-C++ has the tables of C++, and its handlers call the C++ library. So that library

@@ -13,7 +13,7 @@ use super::strong::Strong;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
-use crate::sys::stripe::{Stripe, Stripes};
+use crate::sys::stripe::{Stripe, StripeGuard, Stripes};
 
 static OBJECTS: Stripes<512> = Stripes::new();
 static STRUCTS: Stripes<128> = Stripes::new();
@@ -72,6 +72,17 @@ impl Variable {
     }
 }
 
+/// Takes the locks in one order for all threads.
+#[inline]
+fn lock_in_order(
+    stripes: &'static Stripes<128>,
+    variables: [Option<*const c_void>; 2],
+) -> [Option<StripeGuard>; 2] {
+    let mut stripes = variables.map(|variable| variable.map(|variable| stripes.of(variable)));
+    stripes.sort_unstable_by_key(|stripe| stripe.map(ptr::from_ref));
+    stripes.map(|stripe| stripe.map(Stripe::lock))
+}
+
 /// Copies a struct, atomically with respect to each of `variables`, of which there are at most two.
 ///
 /// # Safety
@@ -83,17 +94,13 @@ pub unsafe fn copy_struct(
     size: usize,
     variables: [Option<*const c_void>; 2],
 ) {
-    let mut stripes = variables.map(|variable| variable.map(|variable| STRUCTS.of(variable)));
-    // One order for all threads.
-    stripes.sort_unstable_by_key(|stripe| stripe.map(ptr::from_ref));
-    let _first = stripes[0].map(Stripe::lock);
-    let _second = stripes[1].map(Stripe::lock);
+    let _held = lock_in_order(&STRUCTS, variables);
     // SAFETY: both pointers are valid for `size` bytes.
     unsafe { to.cast::<u8>().copy_from(from.cast(), size) }
 }
 
-/// Runs the compiler's function that copies a C++ value to or from `variable`.
-pub fn with_cxx_value(variable: *const c_void, copy: impl FnOnce()) {
-    let _held = CXX_VALUES.of(variable).lock();
+/// Runs the compiler's function that copies a C++ value to or from one of `variables`.
+pub fn with_cxx_value(variables: [Option<*const c_void>; 2], copy: impl FnOnce()) {
+    let _held = lock_in_order(&CXX_VALUES, variables);
     copy();
 }

@@ -67,6 +67,8 @@ pub struct Literal {
 const UTF16: u32 = 2;
 
 impl Literal {
+    pub const DATA_OFFSET: usize = std::mem::offset_of!(Literal, data);
+
     /// `data` is `length` code units of UTF-16 or of ASCII.
     pub fn new(isa: Class, data: Text, length: u32, is_utf16: bool) -> Literal {
         let (encoding, size) = if is_utf16 { (UTF16, 2 * length) } else { (0, length) };

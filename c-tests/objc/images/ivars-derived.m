@@ -38,6 +38,9 @@ typedef struct __attribute__((aligned(64))) { char bytes[3]; } Line;
 
 // The compiler does not record this alignment.
 @interface Attributed : Packed {
+#ifdef OBJRT_APPLE_ABI // Nor, for that ABI, the padding before a class's first ivar.
+    char first;
+#endif
     int wide __attribute__((aligned(32)));
 }
 @end

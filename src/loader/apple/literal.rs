@@ -1,6 +1,8 @@
 //! Literals that the compiler leaves for the runtime to finish: strings, `@[]` and `@{}`.
 
+use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_uint, c_void};
+use std::mem::offset_of;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::{ptr, slice};
@@ -8,7 +10,8 @@ use std::{ptr, slice};
 use super::records::{Literal, Sections};
 use crate::abi::{Class, ClassFlags, Id, Text};
 use crate::dispatch::{Arguments, find_method, send};
-use crate::loader::{Abi, gcc};
+use crate::encoding::{self, Kind};
+use crate::loader::gcc::classes::StringLiteral as Utf8Literal;
 use crate::memory::{self, pool};
 use crate::model::registry;
 use crate::root::string;
@@ -18,34 +21,40 @@ use crate::selector::Selector;
 #[unsafe(export_name = "__CFConstantStringClassReference")]
 static UNCONVERTED: [usize; 2] = [0; 2];
 
-/// Makes each literal an instance of `NSConstantString`, in the layout that this class expects.
+/// Where the class of literals expects to find their characters, which tells its layout.
+fn data_offset(class: Class) -> Option<usize> {
+    if class.is(ClassFlags::BUILT_IN) {
+        return Some(string::Literal::DATA_OFFSET);
+    }
+    let kind = |types: &Text| encoding::parse_type(types.bytes()).map(|(ty, _)| ty.kind);
+    let mut ivars = class.ivars().into_iter();
+    Some(ivars.find(|it| matches!(kind(&it.types), Ok(Kind::CString | Kind::Pointer)))?.offset)
+}
+
+/// Makes each literal an instance of `NSConstantString`, in the layout that this class declares.
 pub fn convert_strings(sections: &Sections) {
-    let Some(class) = registry::find(Text::new(c"NSConstantString")) else { return };
-    for literal in sections.strings.as_slice() {
-        let place = literal.get();
+    let literals = sections.strings.as_slice();
+    let class = literals.first().and_then(|_| registry::find(Text::new(c"NSConstantString")));
+    let Some((class, data_offset)) = class.map(|class| (class, data_offset(class))) else { return };
+    for place in literals.iter().map(UnsafeCell::get) {
         // SAFETY: the image's code has not run, and each layout fits in the compiler's.
         unsafe {
-            match Abi::of(class) {
-                Some(Abi::Gcc) => {
-                    place.cast::<gcc::classes::StringLiteral>().write(as_utf8(class, &*place))
+            let it = place.read();
+            match data_offset {
+                Some(string::Literal::DATA_OFFSET) => {
+                    let new = string::Literal::new(class, it.data, it.length as u32, it.is_utf16());
+                    place.cast::<string::Literal>().write(new);
                 }
-                _ if Abi::of(class) == Some(Abi::Gnustep2) || class.is(ClassFlags::BUILT_IN) => {
-                    let Literal { data, length, .. } = *place;
-                    let is_utf16 = (*place).is_utf16();
-                    place.cast::<string::Literal>().write(string::Literal::new(
-                        class,
-                        data,
-                        length as u32,
-                        is_utf16,
-                    ));
-                }
+                Some(UTF8_DATA_OFFSET) => place.cast::<Utf8Literal>().write(as_utf8(class, &it)),
                 _ => place.cast::<Class>().write(class),
             }
         }
     }
 }
 
-fn as_utf8(isa: Class, literal: &Literal) -> gcc::classes::StringLiteral {
+const UTF8_DATA_OFFSET: usize = offset_of!(Utf8Literal, text);
+
+fn as_utf8(isa: Class, literal: &Literal) -> Utf8Literal {
     let (mut text, mut length) = (literal.data, literal.length);
     if literal.is_utf16() {
         // SAFETY: the data is that many code units.
@@ -54,7 +63,7 @@ fn as_utf8(isa: Class, literal: &Literal) -> gcc::classes::StringLiteral {
         text = Text::new(CStr::from_bytes_until_nul(bytes).unwrap_or_default());
         length = bytes.len() - 1;
     }
-    gcc::classes::StringLiteral { isa, text: Some(text), length: length as c_uint }
+    Utf8Literal { isa, text: Some(text), length: length as c_uint }
 }
 
 #[unsafe(export_name = "__NSArray0__")]

@@ -4,16 +4,9 @@ use super::records::{Category, ContentFlags, IvarList, MethodList, PropertyList,
 use super::{class, layout, protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::change::attach_category;
-use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Property};
+use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership};
 use crate::selector::Selector;
 use crate::sys::fatal;
-
-pub fn properties(list: Option<&PropertyList>) -> impl Iterator<Item = Property> {
-    // SAFETY: the strings are in an image that is never unloaded.
-    PropertyList::entries(list).map(|it| unsafe {
-        Property::new(it.name.into_static().into(), it.attributes.into_static())
-    })
-}
 
 fn members(
     lock: &mut Locked,
@@ -32,7 +25,7 @@ fn members(
     });
     Members {
         methods: methods.collect(),
-        properties: properties(property_list).collect(),
+        properties: PropertyList::entries(property_list).map(Into::into).collect(),
         protocols: protocol::unique_list(lock, protocols),
         ..Members::default()
     }
@@ -69,12 +62,12 @@ pub fn class_members(lock: &mut Locked, class: Class) -> Members {
 
 pub fn attach(class: Class, it: &Category) {
     let sides = [
-        (class, it.instance_methods, it.instance_properties),
-        (class.metaclass(), it.class_methods, it.class_properties),
+        (class, it.instance_methods, it.instance_properties, it.protocols),
+        (class.metaclass(), it.class_methods, it.class_properties, None),
     ];
-    for (side, methods, properties) in sides {
-        if methods.is_some() || properties.is_some() || it.protocols.is_some() {
-            attach_category(side, |lock| members(lock, methods, properties, it.protocols));
+    for (side, methods, properties, protocols) in sides {
+        if methods.is_some() || properties.is_some() || protocols.is_some() {
+            attach_category(side, |lock| members(lock, methods, properties, protocols));
         }
     }
 }

@@ -14,10 +14,9 @@ use super::records::Sections;
 use crate::abi::Text;
 use crate::exception::cxx_library::CxxLibrary;
 use crate::exception::personality::Visit;
-use crate::exception::thrown::object_of;
 use crate::exception::type_info::{TypeInfo, VirtualTable};
 use crate::exception::unwinder::Reason;
-use crate::loader::clause::{ANY_OBJECT, answer_as_cxx, clause_catches, do_catch};
+use crate::loader::clause::{ANY_OBJECT, answer_as_cxx, answer_as_objc, do_catch};
 use crate::loader::image;
 use crate::sys::Lock;
 
@@ -57,11 +56,6 @@ pub unsafe fn objc(visit: Visit) -> Reason {
         // SAFETY: this ABI's tables are those of C++.
         return unsafe { answer_as_cxx(library, visit) };
     }
-    let thrown = object_of(visit.exception);
-    let catches = |clause: Option<&TypeInfo>| {
-        clause.is_none_or(|clause| thrown.is_some_and(|it| clause_catches(clause.name, it)))
-    };
-    // SAFETY: each type in these tables is a `TypeInfo`, and the handlers expect an exception.
-    let reason = unsafe { visit.answer(catches, || visit.exception.address()) };
-    visit.retain_object_if_found(reason)
+    // SAFETY: each type in this ABI's tables is a `TypeInfo`.
+    unsafe { answer_as_objc(visit, |clause: &TypeInfo| clause.name) }
 }

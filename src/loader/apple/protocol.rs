@@ -1,7 +1,6 @@
 //! Protocols. An image's copies are hidden in it, so its references lead to its own.
 
-use super::members::properties;
-use super::records::{self, MethodList, ProtocolList, Sections};
+use super::records::{self, MethodList, PropertyList, ProtocolList, Sections};
 use crate::loader::protocol::{as_protocol, point_at_unique, unique};
 use crate::model::{self, Locked, MethodDescription, Protocol, ProtocolData, Section};
 use crate::selector::Selector;
@@ -28,11 +27,13 @@ fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
             extended_types: all_extended.map(|all| unsafe { *all.add(index) }),
         });
     }
-    // The optional properties are listed with the required ones.
-    for (section, list) in
-        sections.into_iter().zip([record.instance_properties, record.class_properties])
-    {
-        properties(list).for_each(|property| data.properties[section].push(property));
+    for (instance, list) in [(true, record.instance_properties), (false, record.class_properties)] {
+        // The optional properties are listed with the required ones, and marked from clang 18 on.
+        for required in [true, false] {
+            let listed = PropertyList::entries(list).filter(|it| required || it.is_optional());
+            let section = &mut data.properties[Section { required, instance }.index()];
+            listed.for_each(|it| section.push(it.into()));
+        }
     }
     data
 }

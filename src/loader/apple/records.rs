@@ -9,6 +9,7 @@ use crate::abi::{Class, Imp, Sel, Text};
 use crate::loader::list::{Span, list};
 use crate::loader::protocol::{ProtocolHead, ProtocolReference};
 use crate::selector::{Selector, known};
+use crate::{encoding, model};
 
 /// What an image hands to `__objrt_load_image`.
 #[repr(C)]
@@ -169,13 +170,26 @@ pub struct Ivar {
     pub name: Text,
     pub types: Text,
     pub alignment_log2: u32,
-    size: u32,
+    pub size: u32,
 }
 
 #[repr(C)]
 pub struct Property {
     pub name: Text,
     pub attributes: Text,
+}
+
+impl Property {
+    pub fn is_optional(&self) -> bool {
+        encoding::property::parse(self.attributes.bytes()).iter().any(|it| it.name == b"?")
+    }
+}
+
+impl From<&'static Property> for model::Property {
+    fn from(it: &Property) -> Self {
+        // SAFETY: the strings are in an image that is never unloaded.
+        unsafe { Self::new(it.name.into_static().into(), it.attributes.into_static()) }
+    }
 }
 
 #[repr(C)]

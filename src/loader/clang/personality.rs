@@ -1,38 +1,18 @@
 //! The personality routines of clang's Objective-C and Objective-C++.
 
-use std::cell::Cell;
-
 use crate::abi::Text;
 use crate::exception::cxx_library::CxxLibrary;
 use crate::exception::personality::Visit;
+use crate::exception::throw_object;
 use crate::exception::thrown::object_of;
-use crate::exception::unwinder::{Actions, Exception, Reason};
-use crate::exception::{boxing, throw_object};
-use crate::loader::clause::{answer_as_cxx, clause_catches};
+use crate::exception::unwinder::{Exception, Reason};
+use crate::loader::clause::{answer_as_cxx, answer_as_objc};
 
-/// Clang compiles `@finally` as a clause that catches everything, so it runs for any language's
-/// exception.
-///
 /// # Safety
 /// The unwinder must be visiting a frame of clang's Objective-C, and must be given the result.
 pub unsafe fn objc(visit: Visit) -> Reason {
-    let thrown = object_of(visit.exception);
-    let box_class = Cell::new(None);
-    let catches = |name: Option<Text>| match (name, thrown) {
-        (None, _) => true,
-        (Some(name), Some(object)) => clause_catches(name, object),
-        (Some(_), None) if visit.is(Actions::FORCED) => false,
-        (Some(name), None) => {
-            box_class.set(boxing::class_for(visit.exception).filter(|class| class.name == name));
-            box_class.get().is_some()
-        }
-    };
-    // SAFETY: a handler is entered only once the unwinder has finished with the exception.
-    let boxed = |class| unsafe { boxing::substitute(class, visit.exception) };
-    let enter = || box_class.get().map_or(visit.exception, boxed).address();
-    // SAFETY: these tables name types by C strings, and the handlers expect an exception.
-    let reason = unsafe { visit.answer(catches, enter) };
-    visit.retain_object_if_found(reason)
+    // SAFETY: these tables name types by C strings.
+    unsafe { answer_as_objc(visit, |name: Text| name) }
 }
 
 /// # Safety
