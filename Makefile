@@ -109,6 +109,7 @@ clean:
 	$(CARGO) clean
 
 include make/trace.mk
+include make/cc.mk
 include make/install.mk
 include make/bench.mk
 include make/gnustep.mk

@@ -1,0 +1,24 @@
+# objrt-cc, and the files that it finds from its own path.
+
+# clang runs the same binary under these names as its linker.
+CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
+CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
+
+all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS))
+
+$(CARGO_OUT)/objrt-cc: FORCE
+	@$(TARGET_CARGO) build $(CARGO_FLAGS) -p objrt-cc
+
+$(BUILD)/bin/objrt-cc: $(CARGO_OUT)/objrt-cc $(BUILD)/profile
+	@mkdir -p $(@D) && cp -f $< $@
+
+$(addprefix $(BUILD)/,$(CC_LINKERS)): | $(BUILD)/bin/objrt-cc
+	@mkdir -p $(@D) && ln -sf ../../bin/objrt-cc $@
+
+# The build folder has the layout of an installation.
+$(BUILD)/include/objrt:
+	@mkdir -p $(@D) && ln -sfnr include $@
+
+# Empty libraries. Linking to one makes an image ask for that soname, and its run path has objrt.
+$(addprefix $(BUILD)/,$(CC_STUBS)):
+	@mkdir -p $(@D) && $(CC) -shared -nostdlib -Wl,-soname,$(@F) -x c /dev/null -o $@

@@ -1,0 +1,61 @@
+//! The driver: runs clang with objrt's flags ahead of the user's, which can so override them.
+
+mod clang;
+mod options;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::Command;
+
+use anyhow::Result;
+
+use self::options::Options;
+use crate::installation::Installation;
+use crate::launch::{self, joined};
+use crate::{base, linker};
+
+// make/install.mk writes the same flags for pkg-config.
+const FLAGS: [&str; 4] =
+    ["-fobjc-runtime=macosx-10.15", "-fblocks", "-include", "objc/objrt-prefix.h"];
+const FOUNDATION_FLAGS: [&str; 4] =
+    ["-DOBJRT_FOUNDATION", "-DGNUSTEP", "-DGNUSTEP_BASE_LIBRARY", "-D_NATIVE_OBJC_EXCEPTIONS"];
+
+pub fn run(arguments: Vec<OsString>) -> Result<()> {
+    let options = Options::parse(arguments);
+    if options.wants_help {
+        return Ok(io::stdout().write_all(include_bytes!("help.txt"))?);
+    }
+    let command = command(&options)?;
+    if options.prints_command { launch::print(&command) } else { launch::exec(command) }
+}
+
+fn command(options: &Options) -> Result<Command> {
+    let installation = Installation::of_this_program()?;
+    let clang = clang::find()?;
+    let mut command = Command::new(&clang);
+    command.arg("--start-no-unused-arguments").args(FLAGS);
+
+    let headers = installation.headers()?;
+    let mut folders = vec![headers.clone(), headers.join("darwin")];
+    let mut linker_name = linker::NAME;
+    if options.uses_foundation {
+        command.args(FOUNDATION_FLAGS);
+        folders.extend(base::header_folders()?);
+        linker_name = linker::FOUNDATION_NAME;
+    }
+    for folder in folders {
+        command.arg("-isystem").arg(folder);
+    }
+    command.arg(joined("--ld-path=", installation.private_libraries().join(linker_name)));
+    command.arg("--end-no-unused-arguments").args(&options.for_clang);
+
+    if !options.stops_before_linking {
+        if let Some(name) = options.linker() {
+            command.env(linker::LINKER_VARIABLE, clang::find_tool(&clang, options, name)?);
+        }
+        if let Some(library) = options.cxx_library() {
+            command.env(linker::CXX_LIBRARY_VARIABLE, library);
+        }
+    }
+    Ok(command)
+}

@@ -1,0 +1,109 @@
+//! The driver's own options, and the few of clang's that its linker must hear of.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use crate::launch::{PRINT_OPTION, joined, value_of};
+use crate::response_file;
+
+/// The word after one of these is meant for another program, or is a file's name.
+const QUOTING_OPTIONS: [&str; 6] =
+    ["-Xlinker", "-Xclang", "-Xassembler", "-Xpreprocessor", "-mllvm", "-o"];
+
+#[derive(Default)]
+pub struct Options {
+    pub for_clang: Vec<OsString>,
+    pub wants_help: bool,
+    pub prints_command: bool,
+    pub uses_foundation: bool,
+    pub stops_before_linking: bool,
+    /// The options that change where clang looks for a linker.
+    pub toolchain: Vec<OsString>,
+    linker_path: Option<OsString>,
+    linker_flavour: Option<OsString>,
+    uses_libcxx: bool,
+    has_static_cxx_library: bool,
+    has_no_cxx_library: bool,
+}
+
+impl Options {
+    pub fn parse(arguments: Vec<OsString>) -> Options {
+        let mut options = Options::default();
+        let mut previous = OsString::new();
+        for argument in arguments {
+            let mut words = response_file::expand(&argument);
+            let count = words.len();
+            words.retain(|word| {
+                let is_for_clang = options.note(&previous, word);
+                previous.clone_from(word);
+                is_for_clang
+            });
+            // A response file stays whole if it can: it may be too long for a command line.
+            options.for_clang.extend(if words.len() == count { vec![argument] } else { words });
+        }
+        options
+    }
+
+    /// Returns whether clang should get the word.
+    fn note(&mut self, previous: &OsStr, word: &OsStr) -> bool {
+        if QUOTING_OPTIONS.iter().any(|option| previous == *option) {
+            return true;
+        }
+        if let Some(path) = value_of("--ld-path=", word) {
+            self.linker_path = Some(path.into());
+            return false;
+        }
+        if let Some(flavour) = value_of("-fuse-ld=", word) {
+            self.linker_flavour = Some(flavour.into());
+        }
+        let toolchain_options = ["-B", "--target=", "-target", "--gcc-", "--sysroot="];
+        if toolchain_options.iter().any(|option| value_of(option, word).is_some())
+            || ["-B", "-target"].iter().any(|option| previous == *option)
+        {
+            self.toolchain.push(word.into());
+        }
+        match word.to_str().unwrap_or_default() {
+            "--help" => self.wants_help = true,
+            "--foundation" => self.uses_foundation = true,
+            PRINT_OPTION => self.prints_command = true,
+            clang_option => {
+                self.note_clang_option(clang_option);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn note_clang_option(&mut self, option: &str) {
+        match option {
+            "-c" | "-S" | "-E" | "-M" | "-MM" | "-fsyntax-only" => self.stops_before_linking = true,
+            "-stdlib=libc++" => self.uses_libcxx = true,
+            "-stdlib=libstdc++" => self.uses_libcxx = false,
+            "-static-libstdc++" => self.has_static_cxx_library = true,
+            "-nostdlib++" | "-nostdlib" | "-nodefaultlibs" => self.has_no_cxx_library = true,
+            _ => {}
+        }
+    }
+
+    /// The name or path of the linker that clang would run, if that may not be plain `ld`.
+    pub fn linker(&self) -> Option<OsString> {
+        let flavour = self.linker_flavour.as_ref().filter(|name| !name.is_empty() && *name != "ld");
+        match (&self.linker_path, flavour) {
+            (Some(path), _) => Some(path.clone()),
+            (None, Some(path)) if Path::new(path).is_absolute() => Some(path.clone()),
+            (None, Some(name)) => Some(joined("ld.", name)),
+            (None, None) => (!self.toolchain.is_empty()).then(|| "ld".into()),
+        }
+    }
+
+    /// The C++ library as `-l` names it, if it is not the usual one. An empty name means none.
+    pub fn cxx_library(&self) -> Option<&'static str> {
+        match (self.uses_libcxx, self.has_static_cxx_library) {
+            _ if self.has_no_cxx_library => Some(""),
+            (true, true) => Some(":libc++.a"),
+            (true, false) => Some("c++"),
+            (false, true) => Some(":libstdc++.a"),
+            (false, false) => None,
+        }
+    }
+}

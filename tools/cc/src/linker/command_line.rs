@@ -1,0 +1,173 @@
+//! A linker's command line: which files it names, and the places where more can be added.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use crate::launch::value_of;
+
+/// Options whose next word could be mistaken for an input. Each may have one dash or two.
+#[rustfmt::skip]
+const OPTIONS_WITH_VALUE: &[&str] = &[
+    "L", "library-path", "l", "library", "m", "dependency-file", "o", "output", "h", "soname",
+    "dynamic-linker", "plugin", "rpath", "rpath-link", "R", "just-symbols", "T", "script", "Map",
+    "version-script", "dynamic-list", "exclude-libs", "f", "auxiliary", "F", "filter", "audit",
+    "e", "entry", "u", "undefined", "y", "z",
+];
+
+/// What clang puts after the user's inputs.
+#[rustfmt::skip]
+const CLOSING_WORDS: &[&str] = &[
+    "-lc", "-lgcc", "-lgcc_s", "-lgcc_eh", "-lpthread", "-lunwind",
+    "--as-needed", "--no-as-needed", "--start-group", "--end-group",
+];
+
+/// The options that hold for the inputs after them.
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
+    pub is_static: bool,
+    pub takes_whole_archives: bool,
+}
+
+pub enum Operand {
+    File(PathBuf),
+    /// The value of `-l`.
+    Library(OsString),
+}
+
+/// One option with its value, or one input.
+pub struct Argument {
+    pub words: Vec<OsString>,
+    pub operand: Option<Operand>,
+    pub mode: Mode,
+}
+
+#[derive(Default)]
+pub struct CommandLine {
+    /// Everything up to the user's last input.
+    pub arguments: Vec<Argument>,
+    /// The C library and the last start files.
+    closing: Vec<OsString>,
+    pub mode: Mode,
+    saved_modes: Vec<Mode>,
+    pub folders: Vec<PathBuf>,
+    pub cpu: &'static str,
+    pub dependency_file: Option<PathBuf>,
+    is_partial: bool,
+}
+
+impl CommandLine {
+    pub fn parse(mut words: Vec<OsString>) -> CommandLine {
+        let last_own = words.iter().rposition(|word| !is_closing(word));
+        let closing = words.split_off(last_own.map_or(0, |index| index + 1));
+        let mut line = CommandLine { closing, cpu: env::consts::ARCH, ..CommandLine::default() };
+        line.add(words);
+        line
+    }
+
+    /// The result of `-r` is linked again, and gets its libraries and stand-ins then.
+    pub fn makes_image(&self) -> bool {
+        !self.is_partial && self.arguments.iter().any(|argument| argument.operand.is_some())
+    }
+
+    pub fn has_c_library(&self) -> bool {
+        self.closing.iter().any(|word| word == "-lc")
+    }
+
+    pub fn add(&mut self, words: impl IntoIterator<Item: Into<OsString>>) {
+        let mut words = words.into_iter().map(Into::into);
+        while let Some(word) = words.next() {
+            let name = word.to_str().filter(|word| word.starts_with('-'));
+            let name = name.unwrap_or_default().trim_start_matches('-');
+            let value = OPTIONS_WITH_VALUE.contains(&name).then(|| words.next()).flatten();
+            let operand = match &value {
+                Some(value) => self.note_option(name, value),
+                None => self.note_word(name, &word),
+            };
+            let words = [word].into_iter().chain(value).collect();
+            self.arguments.push(Argument { words, operand, mode: self.mode });
+        }
+    }
+
+    /// Adds options ahead of all others. They must not name inputs.
+    pub fn add_first(&mut self, words: impl IntoIterator<Item: Into<OsString>>) {
+        let words = words.into_iter().map(Into::into).collect();
+        self.arguments.insert(0, Argument { words, operand: None, mode: Mode::default() });
+    }
+
+    /// Makes the output depend on this argument's shared libraries, even under `--as-needed`.
+    pub fn keep(&mut self, index: usize) {
+        if let Some(Argument { words, .. }) = self.arguments.get_mut(index) {
+            words.splice(..0, ["--push-state".into(), "--no-as-needed".into()]);
+            words.push("--pop-state".into());
+        }
+    }
+
+    pub fn add_kept(&mut self, library: PathBuf) {
+        self.add([library]);
+        self.keep(self.arguments.len() - 1);
+    }
+
+    pub fn find(&self, operand: &Operand, mode: Mode) -> Option<PathBuf> {
+        match operand {
+            Operand::File(path) => Some(path.clone()),
+            Operand::Library(name) => find_library(&self.folders, name, mode),
+        }
+    }
+
+    pub fn into_words(self) -> Vec<OsString> {
+        self.arguments.into_iter().flat_map(|argument| argument.words).chain(self.closing).collect()
+    }
+
+    fn note_word(&mut self, name: &str, word: &OsStr) -> Option<Operand> {
+        match name {
+            "static" | "Bstatic" | "dn" | "non_shared" => self.mode.is_static = true,
+            "Bdynamic" | "dy" | "call_shared" => self.mode.is_static = false,
+            "whole-archive" => self.mode.takes_whole_archives = true,
+            "no-whole-archive" => self.mode.takes_whole_archives = false,
+            "push-state" => self.saved_modes.push(self.mode),
+            "pop-state" => self.mode = self.saved_modes.pop().unwrap_or(self.mode),
+            "r" | "i" | "Ur" | "relocatable" => self.is_partial = true,
+            _ if value_of("-", word).is_none() => return Some(Operand::File(word.into())),
+            _ => {
+                let options = ["-L", "-l", "--library-path=", "--library=", "--dependency-file="];
+                let (option, value) =
+                    options.iter().find_map(|option| Some((option, value_of(option, word)?)))?;
+                return self.note_option(option.trim_matches(['-', '=']), value);
+            }
+        }
+        None
+    }
+
+    fn note_option(&mut self, name: &str, value: &OsStr) -> Option<Operand> {
+        match name {
+            "l" | "library" => return Some(Operand::Library(value.into())),
+            "L" | "library-path" => self.folders.push(value.into()),
+            "dependency-file" => self.dependency_file = Some(value.into()),
+            "m" if value == "elf_x86_64" => self.cpu = "x86_64",
+            "m" if value == "aarch64linux" => self.cpu = "aarch64",
+            _ => {}
+        }
+        None
+    }
+}
+
+/// The file that `-l` finds in these folders.
+pub fn find_library(folders: &[PathBuf], name: &OsStr, mode: Mode) -> Option<PathBuf> {
+    let with_ending = |ending: &str| OsString::from_iter(["lib".as_ref(), name, ending.as_ref()]);
+    let names = match value_of(":", name) {
+        Some(exact) => vec![exact.into()],
+        None if mode.is_static => vec![with_ending(".a")],
+        None => vec![with_ending(".so"), with_ending(".a")],
+    };
+    let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    paths.find(|path| path.is_file())
+}
+
+fn is_closing(word: &OsStr) -> bool {
+    let file = Path::new(word).file_name().and_then(OsStr::to_str).unwrap_or_default();
+    CLOSING_WORDS.iter().any(|closing| word == *closing)
+        || ["crtend", "crtn.", "clang_rt.crtend", "libclang_rt.builtins"]
+            .iter()
+            .any(|stem| file.starts_with(stem))
+}

@@ -1,0 +1,110 @@
+//! The linker that clang runs. It adds the runtime, Base and the stand-ins for classes of other
+//! ABIs to the command, and then becomes the real linker.
+
+mod archive;
+mod bitcode;
+mod class_symbol;
+mod command_line;
+mod input;
+mod libraries;
+mod resolution;
+mod script;
+mod stand_in_object;
+mod stand_ins;
+mod symbols;
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::fd::IntoRawFd;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use rustix::fs::{MemfdFlags, memfd_create};
+
+use self::command_line::CommandLine;
+use self::resolution::Resolution;
+use self::stand_ins::StandIns;
+use crate::installation::Installation;
+use crate::launch::{self, PRINT_OPTION, joined};
+use crate::response_file;
+
+pub const NAME: &str = "objrt-ld";
+pub const FOUNDATION_NAME: &str = "objrt-foundation-ld";
+pub const LINKER_VARIABLE: &str = "OBJRT_LD";
+pub const CXX_LIBRARY_VARIABLE: &str = "OBJRT_CXX_LIBRARY";
+
+pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
+    let mut words: Vec<_> = arguments.iter().flat_map(|word| response_file::expand(word)).collect();
+    let had_response_file = words != arguments;
+    let prints_command = words.extract_if(.., |word| word == PRINT_OPTION).count() > 0;
+
+    let mut line = CommandLine::parse(words);
+    let mut command = Command::new(real_linker(line.cpu)?);
+    if line.makes_image() {
+        complete(&mut line, uses_foundation)?;
+    }
+    let words = line.into_words();
+    if prints_command {
+        return launch::print(command.args(words));
+    }
+    if had_response_file {
+        let text = shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()))?;
+        command.arg(joined("@", file_in_memory(&text)?));
+    } else {
+        command.args(words);
+    }
+    launch::exec(command)
+}
+
+fn complete(line: &mut CommandLine, uses_foundation: bool) -> Result<()> {
+    let installation = Installation::of_this_program()?.for_cpu(line.cpu)?;
+    libraries::add_runtime(line, &installation, uses_foundation)?;
+
+    let inputs = input::read_all(line);
+    let stand_ins = StandIns::for_link(&Resolution::of(&inputs));
+    stand_ins.keep_classes(line);
+    if !stand_ins.is_empty() {
+        let object = stand_in_object::write(&stand_ins, line.cpu)?;
+        let path = match &line.dependency_file {
+            // The build system will look for every input again, and relink if one is gone.
+            Some(list) => {
+                let path = list.with_added_extension("stand-ins.o");
+                fs::write(&path, object)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+                path
+            }
+            None => file_in_memory(&object)?,
+        };
+        line.add([path]);
+    }
+    libraries::claim_other_runtimes_names(line, &installation, &inputs);
+    libraries::add_system_libraries(line);
+    Ok(())
+}
+
+fn real_linker(cpu: &str) -> Result<PathBuf> {
+    let name = env::var_os(LINKER_VARIABLE).filter(|name| !name.is_empty()).unwrap_or_else(|| {
+        if cpu == env::consts::ARCH { "ld".into() } else { format!("{cpu}-linux-gnu-ld").into() }
+    });
+    let path = which::which(&name).ok().with_context(|| {
+        let package = match name.to_string_lossy() {
+            name if name.contains("lld") => "lld-19".into(),
+            name if name.contains("mold") => "mold".into(),
+            _ => format!("binutils-{}-linux-gnu", cpu.replace('_', "-")),
+        };
+        format!("there is no linker {}: install the Debian package {package}", name.display())
+    })?;
+    ensure!(path.canonicalize()? != env::current_exe()?, "{} is not a real linker", path.display());
+    Ok(path)
+}
+
+/// The real linker inherits the file, and nothing is left to remove however it ends.
+fn file_in_memory(contents: &[u8]) -> Result<PathBuf> {
+    let descriptor = memfd_create(NAME, MemfdFlags::empty()).context("cannot make a file")?;
+    let mut file = File::from(descriptor);
+    file.write_all(contents)?;
+    Ok(format!("/proc/self/fd/{}", file.into_raw_fd()).into())
+}

@@ -1,0 +1,73 @@
+//! Decides which stand-ins a link needs.
+//!
+//! Code of Apple's ABI refers to a class by symbols that the other ABIs do not define. A stand-in
+//! has such a symbol and holds only a name, which the runtime looks up as the image loads. A class
+//! that no input has gets none, and so stays an error of the real linker's.
+
+use std::collections::BTreeSet;
+
+use super::class_symbol::{CLASS, ClassSymbol, Part};
+use super::command_line::CommandLine;
+use super::input::Contents;
+use super::resolution::Resolution;
+
+#[derive(Default)]
+pub struct StandIns {
+    pub classes: BTreeSet<String>,
+    pub catch_types: BTreeSet<String>,
+    /// Each with its class first.
+    pub ivars: BTreeSet<(String, String)>,
+    /// The arguments that name the shared libraries with the real classes.
+    library_arguments: BTreeSet<usize>,
+    /// The marks of the real classes that are in archives.
+    member_marks: BTreeSet<String>,
+}
+
+impl StandIns {
+    pub fn for_link(resolution: &Resolution) -> StandIns {
+        let mut stand_ins = StandIns::default();
+        for name in &resolution.wanted {
+            if let Some(ClassSymbol { class, part }) = ClassSymbol::parse(name)
+                && !resolution.is_defined_outside_runtime(name)
+                && let Some((mark, definition)) = resolution.mark(class)
+            {
+                match definition.input.contents {
+                    Contents::Library(_) => {
+                        stand_ins.library_arguments.insert(definition.input.argument)
+                    }
+                    Contents::Archive(_) => stand_ins.member_marks.insert(mark),
+                    Contents::Object(_) => false,
+                };
+                if !resolution.definitions.contains_key(name.as_str()) {
+                    stand_ins.add(class, part, resolution);
+                }
+            }
+        }
+        stand_ins
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.classes.is_empty() && self.catch_types.is_empty() && self.ivars.is_empty()
+    }
+
+    /// Nothing refers to the real classes now, so the real linker would leave them out.
+    pub fn keep_classes(&self, line: &mut CommandLine) {
+        for &argument in &self.library_arguments {
+            line.keep(argument);
+        }
+        line.add_first(self.member_marks.iter().flat_map(|mark| ["-u", mark]));
+    }
+
+    fn add(&mut self, class: &str, part: Part, resolution: &Resolution) {
+        // The other stand-ins point at the class's.
+        let has_class = resolution.definitions.contains_key(format!("{CLASS}{class}").as_str());
+        if !has_class || matches!(part, Part::Class) {
+            self.classes.insert(class.into());
+        }
+        match part {
+            Part::Class => false,
+            Part::CatchType => self.catch_types.insert(class.into()),
+            Part::Ivar(ivar) => self.ivars.insert((class.into(), ivar.into())),
+        };
+    }
+}
