@@ -7,7 +7,7 @@ check "headers match the source (make headers)" headers_are_current
 # each_header COMPILER FLAG...
 each_header() {
     for header in include/objc/*.h; do
-        echo "#include <${header#include/}>" |
+        printf '#include <%s>\nextern int not_empty;\n' "${header#include/}" |
             "$@" -Wall -Wextra -Werror -Iinclude -fsyntax-only - || return
     done
 }

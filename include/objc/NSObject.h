@@ -2,12 +2,19 @@
 //
 // A project that has its own copy of the Aspects library defines OBJRT_NO_ASPECTS, and this header
 // then leaves that library's names alone.
+//
+// `objrt-cc --foundation` defines OBJRT_FOUNDATION, and this header then gives that Foundation's
+// classes in place of the built-in ones.
 
 #ifndef OBJC_NSOBJECT_H
 #define OBJC_NSOBJECT_H
 
 #include <limits.h>
 #include <objc/runtime.h>
+
+#if defined(OBJRT_FOUNDATION) && defined(__OBJC__)
+#import <Foundation/Foundation.h>
+#else
 
 typedef long NSInteger;
 typedef unsigned long NSUInteger;
@@ -251,6 +258,8 @@ __attribute__((constructor(100))) static void objrt_bind_this_image(void) {
 }
 #pragma GCC diagnostic pop
 OBJC_END_DECLARATIONS
+#endif
+
 #endif
 
 #endif
