@@ -7,14 +7,32 @@ DESTDIR ?=
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml | head -n 1)
 ROOT = "$(DESTDIR)$(PREFIX)"
 COMMA := ,
+HASH := \#
 # Programs find the library with no ldconfig and no LD_LIBRARY_PATH.
 RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir})
 
 # What is installed from the build folder, by its path in both.
-INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so
-INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%)
-INSTALLED_FOLDERS := lib/objrt include/objrt/objc include/objrt
+INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so \
+    bin/objrt-cc $(CC_STUBS)
+INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%) $(CC_LINKERS)
+INSTALLED_HEADERS = $(shell cd include && find objc darwin ! -type d)
+# A folder comes before the one that holds it, which is the order to remove them in.
+INSTALLED_FOLDERS = lib/objrt/stubs lib/objrt \
+    $(addprefix include/objrt/,$(shell cd include && find objc darwin -depth -type d)) include/objrt
 MANUALS := $(wildcard docs/*.1)
+PACKAGES := objrt objrt-objc objrt-foundation
+
+# The flags of objrt-cc, as tools/cc/src/driver/mod.rs has them. Its linker adds the libraries.
+OBJC_FLAGS := -fobjc-runtime=macosx-10.15 -fblocks -include objc/objrt-prefix.h \
+    -isystem$${includedir} -isystem$${includedir}/darwin
+FOUNDATION_FLAGS := -DOBJRT_FOUNDATION -DGNUSTEP -DGNUSTEP_BASE_LIBRARY -D_NATIVE_OBJC_EXCEPTIONS
+
+# $(call write_package,NAME,DESCRIPTION,CFLAGS,LIBS[,PRIVATE LIBS])
+write_package = printf '%s\n' "prefix=$$(printf %s "$(PREFIX)" | sed 's/[ $(HASH)]/\\&/g')" \
+    'libdir=$${prefix}/lib' 'includedir=$${prefix}/include/objrt' '' 'Name: $1' \
+    'Description: $(strip $2)' 'Version: $(VERSION)' 'Cflags: $(strip $3)' 'Libs: $(strip $4)' \
+    $(if $5,'Libs.private: $(strip $5)') > $(ROOT)/lib/pkgconfig/$1.pc && \
+    chmod 644 $(ROOT)/lib/pkgconfig/$1.pc
 
 .PHONY: install uninstall dist absolute-prefix
 
@@ -35,19 +53,20 @@ install: absolute-prefix $(if $(IS_PREBUILT),,all)
 	    chmod $$mode $(ROOT)/$$file.new && mv -f $(ROOT)/$$file.new $(ROOT)/$$file || exit; done
 	@for link in $(INSTALLED_LINKS); do \
 	    ln -sfn "$$(readlink $(BUILD)/$$link)" $(ROOT)/$$link || exit; done
-	@install -m 644 $(HEADERS) $(ROOT)/include/objrt/objc
+	@for header in $(INSTALLED_HEADERS); do \
+	    install -m 644 include/$$header $(ROOT)/include/objrt/$$header || exit; done
 	@for page in $(MANUALS); do install -m 644 $$page $(ROOT)/share/man/man1 || exit; done
-	@printf '%s\n' "prefix=$$(printf %s "$(PREFIX)" | sed 's/[ #]/\\&/g')" \
-	    'libdir=$${prefix}/lib' 'includedir=$${prefix}/include/objrt' '' 'Name: objrt' \
-	    'Description: An Objective-C runtime with hooks built into dispatch' \
-	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir}$(RPATH) -lobjrt' \
-	    'Libs.private: $(filter-out -lgcc_s,$(SYSTEM_LIBS))' > $(ROOT)/lib/pkgconfig/objrt.pc
-	@chmod 644 $(ROOT)/lib/pkgconfig/objrt.pc
+	@$(call write_package,objrt,An Objective-C runtime with hooks built into dispatch, \
+	    -I$${includedir},-L$${libdir}$(RPATH) -lobjrt,$(filter-out -lgcc_s,$(SYSTEM_LIBS)))
+	@$(call write_package,objrt-objc,The flags of objrt-cc for clang, \
+	    $(OBJC_FLAGS),--ld-path=$${libdir}/objrt/objrt-ld)
+	@$(call write_package,objrt-foundation,The flags of objrt-cc --foundation for clang, \
+	    $(OBJC_FLAGS) $(FOUNDATION_FLAGS),--ld-path=$${libdir}/objrt/objrt-foundation-ld)
 	@echo "installed objrt $(VERSION) in "$(ROOT)
 
 uninstall: absolute-prefix
-	@for file in $(INSTALLED_BINARIES) $(INSTALLED_LINKS) lib/pkgconfig/objrt.pc \
-	    $(HEADERS:include/%=include/objrt/%) $(MANUALS:docs/%=share/man/man1/%); do \
+	@for file in $(INSTALLED_BINARIES) $(INSTALLED_LINKS) $(PACKAGES:%=lib/pkgconfig/%.pc) \
+	    $(INSTALLED_HEADERS:%=include/objrt/%) $(MANUALS:docs/%=share/man/man1/%); do \
 	    rm -f $(ROOT)/$$file || exit; done
 	@for folder in $(INSTALLED_FOLDERS); do \
 	    [ ! -d $(ROOT)/$$folder ] || rmdir --ignore-fail-on-non-empty $(ROOT)/$$folder; done

@@ -66,11 +66,48 @@ from_clone() {
         "$away/cloned/bin/objrt-trace" "$out/program" 2>&1 | grep -F 'Bell ring'
 }
 
+# The driver finds its files from its own path, wherever that is now.
+driver_moved() {
+    unpack && make_in "$away/tarball" install PREFIX="$away/before" &&
+        mv "$away/before" "$away/after, it's moved" &&
+        ln -s "$away/after, it's moved/bin/objrt-cc" "$out/compiler" &&
+        "$out/compiler" -fobjc-arc c-tests/cc/hello.m -o "$out/program" &&
+        [[ $("$out/program") == hello ]] &&
+        ldd "$out/program" | grep -F "$away/after, it's moved/lib/" &&
+        diff -r include/darwin "$away/after, it's moved/include/objrt/darwin" &&
+        [[ -f "$away/after, it's moved/share/man/man1/objrt-cc.1" ]]
+}
+
+# without_driver PACKAGE SOURCE FLAG...: also checks that the driver has the same flags.
+without_driver() {
+    local prefix="$away/for $1" flags flag driver_command
+    unpack && make_in "$away/tarball" install PREFIX="$prefix" || return
+    # shellcheck disable=SC2162 # pkg-config escapes spaces
+    read -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs "$1") &&
+        clang-19 "${flags[@]}" "${@:3}" -Werror -fobjc-arc "$2" -o "$out/program" &&
+        [[ $("$out/program") == hello ]] || return
+    local option=()
+    [[ $1 != objrt-foundation ]] || option=(--foundation)
+    driver_command=$("$prefix/bin/objrt-cc" "${option[@]}" --print-command) || return
+    for flag in "${flags[@]}"; do
+        [[ $driver_command == *"${flag#-isystem}"* ]] || return
+    done
+}
+
 check "install from the tarball, to a path with a space" from_tarball
 check "install, and link statically" linked_statically
 check "install, and link beside another Rust static library" beside_rust
 check "install with DESTDIR, and uninstall" staged_and_removed
 check "install refuses a relative PREFIX" refuses_a_relative_prefix
+if needs clang-19 clang-19 --version; then
+    check "install, move, and run objrt-cc through a link" driver_moved
+    check "install, and compile Objective-C with no driver" \
+        without_driver objrt-objc c-tests/cc/hello.m
+    needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &&
+        check "install, and use Base with no driver" \
+            without_driver objrt-foundation c-tests/cc/foundation.m \
+            -isystem "$(gnustep-config --variable=GNUSTEP_SYSTEM_HEADERS)"
+fi
 # Cargo cannot tell the clone from the tarball, so the tarball's tests must be over.
 wait
 check "install from a clone, and trace" from_clone

@@ -1,8 +1,8 @@
 //! The global symbols of an object or a shared library.
 
 use object::elf::{DT_NEEDED, ET_DYN, FileHeader64, SHT_DYNSYM, SHT_SYMTAB};
-use object::read::elf::{FileHeader, SectionHeader, Sym};
-use object::{LittleEndian, ReadRef, StringTable};
+use object::read::elf::{FileHeader, Sym};
+use object::{LittleEndian, ReadRef};
 
 use super::bitcode;
 
@@ -46,17 +46,12 @@ impl Symbols {
 
         let kind = if self.is_shared { SHT_DYNSYM } else { SHT_SYMTAB };
         let table = sections.symbols(endian, data, kind)?;
-        if !table.is_empty() {
-            // The table's own strings would go to the file once for each name.
-            let names = sections.section(table.string_section())?.data(endian, data)?;
-            let names = StringTable::new(names);
-            for symbol in table.iter().filter(|symbol| !symbol.is_local()) {
-                self.add(
-                    symbol.name(endian, names)?,
-                    symbol.is_undefined(endian),
-                    symbol.is_weak(),
-                );
-            }
+        for symbol in table.iter().filter(|symbol| !symbol.is_local()) {
+            self.add(
+                table.symbol_name(endian, symbol)?,
+                symbol.is_undefined(endian),
+                symbol.is_weak(),
+            );
         }
 
         let dynamic = sections.dynamic_table(endian, data)?;

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(greeting C OBJC OBJCXX)
+
+add_compile_options(-Wall -Werror)
+add_library(word STATIC word.m)
+set_target_properties(word PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(speaker SHARED speaker.mm)
+target_link_libraries(speaker PRIVATE word)
+add_executable(main main.c)
+target_link_libraries(main speaker)

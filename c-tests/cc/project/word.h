@@ -1,0 +1,5 @@
+#import <objc/NSObject.h>
+
+@interface Word : NSObject
++ (const char *)text;
+@end

@@ -1,0 +1,7 @@
+#import "word.h"
+
+@implementation Word
++ (const char *)text {
+    return "hello";
+}
+@end
