@@ -9,18 +9,12 @@
 #ifndef OBJC_NSOBJECT_H
 #define OBJC_NSOBJECT_H
 
-#include <limits.h>
+#include <objc/NSObjCRuntime.h>
 #include <objc/runtime.h>
 
 #if defined(OBJRT_FOUNDATION) && defined(__OBJC__)
 #import <Foundation/Foundation.h>
 #else
-
-typedef long NSInteger;
-typedef unsigned long NSUInteger;
-#define NSIntegerMin LONG_MIN
-#define NSIntegerMax LONG_MAX
-#define NSUIntegerMax ULONG_MAX
 
 // Zones are ignored.
 typedef struct _NSZone NSZone;
@@ -36,11 +30,9 @@ typedef struct {
 #ifdef __OBJC__
 
 #ifdef __clang__
-#define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 #define OBJC_INNER_POINTER __attribute__((objc_returns_inner_pointer))
 #define OBJC_INSTANCETYPE instancetype
 #else
-#define OBJC_ROOT_CLASS
 #define OBJC_INNER_POINTER
 #define OBJC_INSTANCETYPE id
 #endif

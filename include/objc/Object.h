@@ -1,6 +1,7 @@
 // `Object`, the root class of GCC's runtime. New code uses <objc/NSObject.h>.
 
-#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && __has_include_next(<objc/Object.h>)
+#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__NEXT_RUNTIME__) && \
+    __has_include_next(<objc/Object.h>)
 // GCC's own, which its other headers build on.
 #include_next <objc/Object.h>
 #elif !defined(OBJC_OBJECT_H)

@@ -3,6 +3,7 @@
 #ifndef OBJC_OBJC_H
 #define OBJC_OBJC_H
 
+#include <objc/objrt-macros.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,12 +21,16 @@
 #define OBJC_UNRETAINED __unsafe_unretained
 #define OBJC_RETURNS_RETAINED __attribute__((ns_returns_retained))
 #define OBJC_ARC_UNAVAILABLE __attribute__((unavailable("not available under ARC")))
+#define OBJRT_BRIDGE __bridge
+#define OBJRT_BRIDGE_TRANSFER __bridge_transfer
 #endif
 #endif
 #ifndef OBJC_UNRETAINED
 #define OBJC_UNRETAINED
 #define OBJC_RETURNS_RETAINED
 #define OBJC_ARC_UNAVAILABLE
+#define OBJRT_BRIDGE
+#define OBJRT_BRIDGE_TRANSFER
 #endif
 
 // gnustep-make defines GNUSTEP_RUNTIME for code that is built for libobjc2, which expects that
@@ -40,7 +45,8 @@
 #else
 #if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__GNU_LIBOBJC__) && \
     !defined(__GNUSTEP_RUNTIME__)
-// Clang, for GCC's ABI. This is how GNUstep Base's headers know that there is a <objc/runtime.h>.
+// Clang, for GCC's ABI or Apple's. This tells GNUstep Base's headers that there is a
+// <objc/runtime.h>.
 #define __GNU_LIBOBJC__ 20110608
 #endif
 
@@ -63,8 +69,14 @@ typedef void (*IMP)(void);
 typedef signed char BOOL;
 #endif
 
+#if defined(__OBJC__) && defined(__NEXT_RUNTIME__)
+// With these, `@YES` and `@(NO)` are Booleans, and not the numbers of a char.
+#define YES __objc_yes
+#define NO __objc_no
+#else
 #define YES ((BOOL)1)
 #define NO ((BOOL)0)
+#endif
 
 #ifdef __cplusplus
 #define nil nullptr
@@ -105,6 +117,25 @@ const char *object_getClassName(id obj);
 void *object_getIndexedIvars(id obj);
 
 // End of the generated part.
+
+// An object's address, as a pointer that ARC does not manage.
+typedef const void *objc_objectptr_t;
+
+// The object at this address, taking over a reference under ARC: an old name for
+// `(__bridge_transfer id)`.
+static inline OBJC_RETURNS_RETAINED id objc_retainedObject(objc_objectptr_t pointer) {
+    return (OBJRT_BRIDGE_TRANSFER id)(void *)(uintptr_t)pointer;
+}
+
+// The object at this address: an old name for `(__bridge id)`.
+static inline id objc_unretainedObject(objc_objectptr_t pointer) {
+    return (OBJRT_BRIDGE id)(void *)(uintptr_t)pointer;
+}
+
+// The object's address: an old name for `(__bridge const void *)`.
+static inline objc_objectptr_t objc_unretainedPointer(id object) {
+    return (OBJRT_BRIDGE objc_objectptr_t)object;
+}
 
 OBJC_END_DECLARATIONS
 

@@ -7,10 +7,6 @@
 #if !defined(OBJC_OBJRT_PREFIX_H) && !defined(__ASSEMBLER__)
 #define OBJC_OBJRT_PREFIX_H
 
-#ifdef __OBJC__
-#include <objc/objrt-constructor.h>
-#endif
-
 /* A few of Linux's headers have members named __unused or __used. The darwin folder has a header
  * in front of each, which sets the macro aside while that one is read. */
 #ifndef __unused
@@ -54,10 +50,15 @@
 
 /* glibc writes `__nonnull ((1))` for an attribute, so that name has to mean both. The doubled
  * parentheses tell glibc's use from a qualifier, as in `id __nonnull (^block)(void)`. */
-#define _Nonnull(...) OBJRT_SECOND(OBJRT_IF_PARENTHESIZED __VA_ARGS__, _Nonnull(__VA_ARGS__), )
+#define _Nonnull(...) OBJRT_NONNULL(_Nonnull(__VA_ARGS__), __VA_ARGS__, )
+#define OBJRT_NONNULL(qualifier, first, ...) OBJRT_SECOND(OBJRT_IF_PARENTHESIZED first, qualifier, )
 #define OBJRT_IF_PARENTHESIZED(...) , __attribute__((__nonnull__(__VA_ARGS__))),
 #define OBJRT_SECOND(...) OBJRT_SECOND_OF(__VA_ARGS__)
 #define OBJRT_SECOND_OF(first, second, ...) second
+#endif
+
+#ifdef __OBJC__
+#include <objc/objrt-constructor.h>
 #endif
 
 #endif

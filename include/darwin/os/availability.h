@@ -1,0 +1,3 @@
+/* The name under which newer code looks for API_AVAILABLE and its kin. */
+
+#include <Availability.h>
