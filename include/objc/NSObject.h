@@ -2,18 +2,19 @@
 //
 // A project that has its own copy of the Aspects library defines OBJRT_NO_ASPECTS, and this header
 // then leaves that library's names alone.
+//
+// `objrt-cc --foundation` defines OBJRT_FOUNDATION, and this header then gives that Foundation's
+// classes in place of the built-in ones.
 
 #ifndef OBJC_NSOBJECT_H
 #define OBJC_NSOBJECT_H
 
-#include <limits.h>
+#include <objc/NSObjCRuntime.h>
 #include <objc/runtime.h>
 
-typedef long NSInteger;
-typedef unsigned long NSUInteger;
-#define NSIntegerMin LONG_MIN
-#define NSIntegerMax LONG_MAX
-#define NSUIntegerMax ULONG_MAX
+#if defined(OBJRT_FOUNDATION) && defined(__OBJC__)
+#import <Foundation/Foundation.h>
+#else
 
 // Zones are ignored.
 typedef struct _NSZone NSZone;
@@ -29,11 +30,9 @@ typedef struct {
 #ifdef __OBJC__
 
 #ifdef __clang__
-#define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 #define OBJC_INNER_POINTER __attribute__((objc_returns_inner_pointer))
 #define OBJC_INSTANCETYPE instancetype
 #else
-#define OBJC_ROOT_CLASS
 #define OBJC_INNER_POINTER
 #define OBJC_INSTANCETYPE id
 #endif
@@ -251,6 +250,8 @@ __attribute__((constructor(100))) static void objrt_bind_this_image(void) {
 }
 #pragma GCC diagnostic pop
 OBJC_END_DECLARATIONS
+#endif
+
 #endif
 
 #endif
