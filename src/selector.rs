@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const LAYERED = 2;
         /// A class's traits, or its cached absences, depend on the methods of this name.
         const AFFECTS_TRAITS = 4;
+        /// Some code sends it with a record that is not the canonical one, and a method may mind.
+        const SENT_AS_ALIAS = 8;
     }
 }
 
@@ -163,6 +165,11 @@ impl Sel {
     pub(crate) unsafe fn note_alias(self) -> Sel {
         ALIASES.insert(ptr::from_ref(self.0).expose_provenance());
         self
+    }
+
+    #[inline]
+    pub(crate) fn is_alias(self) -> bool {
+        !ptr::eq(self.0.key.cast(), self.0)
     }
 
     #[inline]

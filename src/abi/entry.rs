@@ -41,6 +41,8 @@ pub enum EntryKind {
     /// The entry starts a [`LayerRecord`]. Its IMP finds the entry in a scratch register, so only a
     /// send or a trampoline can jump to it.
     Layer,
+    /// The entry starts a [`LayerRecord`]. It passes the canonical selector on to the covered entry.
+    Relay,
     /// The entry starts a view of a method, and is never in a cache.
     View,
 }

@@ -21,6 +21,11 @@ impl Block {
         Block(object)
     }
 
+    /// The object, if its class is one of those of blocks.
+    pub(crate) fn of(object: Object) -> Option<Block> {
+        object.class().inherits_from(heap_class().superclass()?).then_some(Block(object))
+    }
+
     /// For calls that take a block as an `id`, where a compiler lets any object through.
     pub(crate) fn checked(self) -> Result<Block> {
         let isa = self.0.isa().load(Acquire);
@@ -28,8 +33,7 @@ impl Block {
         let is_literal = isa.is_null()
             || isa == (&raw mut _NSConcreteStackBlock).cast()
             || isa == (&raw mut _NSConcreteGlobalBlock).cast();
-        let is_block_class = |base| self.0.class().inherits_from(base);
-        if is_literal || heap_class().superclass().is_some_and(is_block_class) {
+        if is_literal || Block::of(self.0).is_some() {
             return Ok(self);
         }
         refuse!("<{}: {:p}> is not a block", self.0.class(), self.0)

@@ -16,7 +16,7 @@ use crate::sys::Thread;
 /// What a send to `receiver` runs, when the search starts at `class`.
 #[inline(always)]
 pub fn imp_for(receiver: Id, class: Option<Class>, name: Option<Sel>) -> Imp {
-    let cached = || dispatch::cached_implementation(receiver.and(class)?, name?.canonical());
+    let cached = || dispatch::cached_implementation(receiver.and(class)?, name?);
     cached().unwrap_or_else(|| uncached(receiver, name, class))
 }
 
@@ -43,8 +43,7 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
 extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Class>) -> Imp {
     match (receiver, class, name) {
         (Some(receiver), Some(class), Some(name)) => {
-            dispatch::implementation(class, name.canonical())
-                .unwrap_or_else(|| forwarder(receiver, name))
+            dispatch::implementation_for(class, name).unwrap_or_else(|| forwarder(receiver, name))
         }
         (None, _, Some(name)) => nil_imp(class, name),
         _ => Returning::Registers.send(),
@@ -57,15 +56,14 @@ extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Cla
 pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     #[inline(never)]
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
-        dispatch::implementation(class, name.canonical()).unwrap_or_else(|| {
+        dispatch::implementation_for(class, name).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| Abi::of(class) == Some(Abi::Gcc));
             let is_unsaid = is_for_gcc || foundation::has_habit(Habits::NEVER_ASKS_FOR_STRET);
             let by_types = if is_unsaid { usual_returning(name) } else { None };
             by_types.unwrap_or(asked).forward()
         })
     }
-    dispatch::cached_implementation(class, name.canonical())
-        .unwrap_or_else(|| uncached(class, name, asked))
+    dispatch::cached_implementation(class, name).unwrap_or_else(|| uncached(class, name, asked))
 }
 
 /// How the selector's result is returned; for an untyped one, if all of its name agree.

@@ -3,6 +3,7 @@
 //! To add a Foundation, make a folder that fills in a [`Foundation`] and registers it when it sees
 //! its classes, and name that folder in [`class_loaded`].
 
+mod apple_code;
 mod clang_base;
 pub mod conflicts;
 mod forwarding;
@@ -14,12 +15,11 @@ pub mod rivals;
 mod values;
 
 use std::cell::Cell;
-use std::ptr;
 
 use crate::abi::{Class, ClassFlags};
-use crate::foundation::{self, Foundation, Habits};
+use crate::foundation::{Foundation, Habits};
+use crate::loader::apple;
 use crate::loader::clang::{self, Sections};
-use crate::loader::{apple, symbols};
 
 /// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
 pub static NO_FOUNDATION: Foundation = Foundation {
@@ -41,18 +41,9 @@ pub fn load_image(sections: &'static Sections) {
 
 /// Loads an image that clang compiled for Apple's ABI.
 pub fn load_apple_image(sections: &'static apple::Sections) {
-    start_base_early();
+    apple_code::prepare_base();
+    clang::declare_aliases();
     apple::load_image(sections, class_loaded);
-}
-
-/// Such an image may come before a Base that it is not linked to. Its `NSObject` and its literals
-/// must still be that Base's.
-fn start_base_early() {
-    if ptr::eq(foundation::current(), &NO_FOUNDATION) {
-        for marker in ["__objc_class_name_GSString", "._OBJC_CLASS_GSMutableString"] {
-            symbols::start_library_of(marker);
-        }
-    }
 }
 
 /// Shows a newly loaded class to each Foundation's folder.

@@ -112,7 +112,7 @@ impl Drop for Entrance {
     }
 }
 
-fn receiver_register(method: &Entry) -> Option<usize> {
+pub(super) fn receiver_register(method: &Entry) -> Option<usize> {
     let (result, _) = encoding::parse_type(method.selector.types?.bytes()).ok()?;
     Some(arch::plan(&result, &[]).ok()?.returning().receiver_register())
 }

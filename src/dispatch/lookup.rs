@@ -4,10 +4,10 @@
 
 use super::entrance::Entrance;
 use super::layer::{self, Layer};
-use super::{cache, initialize, resolver};
+use super::{cache, initialize, relay, resolver};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
-use crate::model::{self, Method};
+use crate::model::{self, Method, MethodKind};
 use crate::seam;
 use crate::selector::{Selector, SelectorFlags};
 
@@ -23,17 +23,26 @@ pub fn look_up(class: Class, selector: Selector) -> &'static Entry {
 /// What a send runs, as an IMP that anyone can call; or nothing, if the send would be forwarded.
 #[inline]
 pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
-    let entry = look_up(class, selector);
+    let entry = relay::behind(look_up(class, selector));
     match entry.kind {
         EntryKind::Method => Some(entry.imp()),
         _ => Layer::from_entry(entry).map(Layer::callable_imp),
     }
 }
 
-/// The IMP of a method that is in the cache with no layer in front.
+/// Like `implementation`, for a caller that will pass the IMP this very record of the selector.
+pub fn implementation_for(class: Class, name: Sel) -> Option<Imp> {
+    let imp = implementation(class, name.canonical())?;
+    let method = name.is_alias().then(|| find_method(class, name.canonical())).flatten();
+    let minding = method.filter(|method| method.is(MethodKind::CanonicalName));
+    Some(minding.map_or(imp, |method| relay::trampoline_to(method, imp)))
+}
+
+/// The IMP of a method that is in the cache, if nothing need come between it and this caller.
 #[inline(always)]
-pub fn cached_implementation(class: Class, selector: Selector) -> Option<Imp> {
-    cache::probe(class, selector).filter(|entry| entry.kind == EntryKind::Method).map(Entry::imp)
+pub fn cached_implementation(class: Class, name: Sel) -> Option<Imp> {
+    let method = Method::from_entry(cache::probe(class, name.canonical())?)?;
+    (!method.is(MethodKind::CanonicalName) || !name.is_alias()).then(|| method.imp())
 }
 
 /// Whether the class has such a method, after asking its resolver.
@@ -53,7 +62,10 @@ pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
 pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
     let entry =
         cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false))?;
-    Method::from_entry(entry).or_else(|| Method::from_entry(Layer::from_entry(entry)?.covered()))
+    Method::from_entry(entry).or_else(|| {
+        let entry = relay::behind(entry);
+        Method::from_entry(Layer::from_entry(entry).map_or(entry, Layer::covered))
+    })
 }
 
 /// The IMP of a method that `class` has or inherits, behind any layer on the way to it. Runs none of
@@ -72,7 +84,7 @@ pub fn imp_from(class: Class, method: Method) -> Imp {
 #[inline]
 pub fn find_layer(class: Class, selector: Selector) -> Option<&'static Layer> {
     let entry = cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false));
-    Layer::from_entry(entry?)
+    Layer::from_entry(relay::behind(entry?))
 }
 
 #[cold]
@@ -94,10 +106,12 @@ fn search_and_fill(
 ) -> Option<&'static Entry> {
     let lock = &mut model::lock();
     let entry = match class.search(lock, selector) {
-        Some(method) if selector.is(SelectorFlags::LAYERED) => {
-            layer::entry_for(lock, class, method)
+        Some(method) => {
+            let is_layered = selector.is(SelectorFlags::LAYERED);
+            let entry =
+                if is_layered { layer::entry_for(lock, class, method) } else { method.entry() };
+            relay::in_front_of(lock, method, entry)
         }
-        Some(method) => method.entry(),
         None if !resolver_was_asked && resolver::exists(lock, class) => return None,
         None => selector.key(),
     };

@@ -4,13 +4,15 @@
 use super::{invalidate_all, layer, version};
 use crate::abi::Imp;
 use crate::foundation;
-use crate::model::{self, Locked, Method};
+use crate::model::{self, Locked, Method, MethodKind};
 use crate::selector::SelectorFlags;
 
-/// The method's own IMP, unless the code at `caller` would use it to skip a layer.
+/// The method's own IMP, unless the code at `caller` would use it to skip a layer, or pass it a
+/// selector that it does not expect.
 pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
     let would_skip = |method: &Method| {
-        method.behind_view().selector().is(SelectorFlags::LAYERED)
+        let method = method.behind_view();
+        (method.selector().is(SelectorFlags::LAYERED) || method.is(MethodKind::CanonicalName))
             && foundation::current().forwarding.bypasses_dispatch(caller)
     };
     method.filter(|method| !would_skip(method)).map(Method::imp)

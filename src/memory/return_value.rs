@@ -4,12 +4,35 @@
 //! next call is to retain the result, it takes the pool's reference back out instead.
 //! A class that overrides counting is sent `autorelease` only if the result is still there when the
 //! pool is popped.
+//!
+//! A Foundation's own pools are popped without the runtime, so a result must not be left in the
+//! runtime's. There the callee reads its caller's code, and waits only if that will take the result.
 
 use super::death::release;
 use super::pool::{self, Pooled, Pools};
 use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{Id, Object};
 use crate::{arch, foundation};
+
+/// Whether the caller's next call is one of the entry points that lead to `take_from_pool`.
+///
+/// # Safety
+/// The return address must be real.
+#[inline]
+unsafe fn will_take(return_address: usize) -> bool {
+    unsafe extern "C-unwind" {
+        fn objc_retainAutoreleasedReturnValue(value: Id) -> Id;
+        fn objc_claimAutoreleasedReturnValue(value: Id) -> Id;
+        fn objc_unsafeClaimAutoreleasedReturnValue(value: Id) -> Id;
+    }
+    let takers = [
+        objc_retainAutoreleasedReturnValue,
+        objc_claimAutoreleasedReturnValue,
+        objc_unsafeClaimAutoreleasedReturnValue,
+    ];
+    // SAFETY: the return address is real.
+    unsafe { arch::passes_result_to(return_address, takers.map(|it| it as usize)) }
+}
 
 /// Autoreleases a function's result, in a way that its caller can undo.
 ///
@@ -18,10 +41,12 @@ use crate::{arch, foundation};
 pub unsafe extern "C-unwind" fn autorelease(object: Id, return_address: usize) -> Id {
     let object = object?;
     let (can_wait, awaits_message) = match inline_count(object) {
+        // SAFETY: the return address is real.
+        _ if foundation::current().pools.is_some() => (unsafe { will_take(return_address) }, false),
         Some(count) => (!count.is_dying(), false),
         None => (!is_immortal(object) && !is_dying(object), overrides_counting(object)),
     };
-    if !can_wait || foundation::current().pools.is_some() {
+    if !can_wait || object.is_tagged() {
         // SAFETY: the caller's reference passes on.
         return unsafe { pool::autorelease(object) };
     }

@@ -32,6 +32,8 @@ pub enum MethodKind {
     Default,
     /// Its name is given to callers as a selector that carries its types.
     TypedName,
+    /// Its code compares selectors by address, so its `_cmd` is always the canonical one.
+    CanonicalName,
 }
 
 pub struct MethodSpec {
@@ -230,7 +232,8 @@ impl Class {
     pub(crate) fn note_typings(self, lock: &mut Locked, count: usize) {
         if typing::is_noting(lock) && self.is(ClassFlags::REGISTERED) && self.has_data() {
             let methods = self.data(lock).methods.newest_first().take(count);
-            let ordinary = methods.filter(|method| method.is(MethodKind::Ordinary));
+            let ordinary = methods
+                .filter(|it| it.is(MethodKind::Ordinary) || it.is(MethodKind::CanonicalName));
             let uses: Vec<_> = ordinary.map(|method| (method.selector(), method.types())).collect();
             typing::note(lock, uses);
         }

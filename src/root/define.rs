@@ -64,6 +64,11 @@ pub struct BuiltInMethod {
 unsafe impl Sync for BuiltInMethod {}
 
 impl BuiltInMethod {
+    pub fn imp(&self) -> Imp {
+        // SAFETY: `methods!` made the pointer from a function.
+        unsafe { mem::transmute::<*const (), Imp>(self.imp) }
+    }
+
     pub fn spec(&self, lock: &mut Locked) -> MethodSpec {
         let mut types = format!("{}{}@0:8", self.codes[0], 8 + 8 * self.codes.len());
         for (index, code) in self.codes.iter().enumerate().skip(1) {
@@ -72,8 +77,7 @@ impl BuiltInMethod {
         MethodSpec {
             selector: Selector::intern_static(Text::new(self.name)),
             types: lock.intern(&CString::new(types).unwrap_or_default()),
-            // SAFETY: `methods!` made the pointer from a function.
-            imp: unsafe { mem::transmute::<*const (), Imp>(self.imp) },
+            imp: self.imp(),
             kind: MethodKind::Default,
         }
     }

@@ -27,3 +27,14 @@ fn is_spill([store, branch, load, marker, _]: [u32; 5]) -> bool {
     let moves_x0 = |instruction: u32| instruction & 0xfe00_001f == 0xf800_0000;
     moves_x0(store) && branch == BRANCH_TO_NEXT && moves_x0(load) && marker == MARKER
 }
+
+/// Whether the code at a return address does nothing but pass the result to one of the functions.
+/// The compiler puts its marker before a call of those alone.
+///
+/// # Safety
+/// The address must be one that a call is about to return to.
+#[inline]
+pub unsafe fn passes_result_to(return_address: usize, _functions: [usize; 3]) -> bool {
+    // SAFETY: the instruction is about to run.
+    unsafe { *ptr::with_exposed_provenance::<u32>(return_address) == MARKER }
+}

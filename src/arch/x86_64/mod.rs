@@ -4,6 +4,7 @@
 mod convention;
 mod frame;
 mod layer;
+mod relay;
 mod return_site;
 mod send;
 mod stub;
@@ -13,7 +14,8 @@ mod trampoline;
 pub use convention::*;
 pub use frame::Frame;
 pub(crate) use layer::*;
-pub use return_site::is_next_call;
+pub use relay::*;
+pub use return_site::*;
 pub(crate) use send::*;
 pub use stub::*;
 pub use thread::*;

@@ -34,3 +34,64 @@ fn is_spill(code: &[u8]) -> bool {
     };
     matches!(code, [0xe8, _, _, _, _] | [0xff, 0x15, _, _, _, _])
 }
+
+/// Whether the code at a return address does nothing but pass the result to one of the functions.
+/// It says no while the dynamic linker has yet to bind that call.
+///
+/// # Safety
+/// The address must be one that a call is about to return to.
+#[inline]
+pub unsafe fn passes_result_to(return_address: usize, functions: [usize; 3]) -> bool {
+    const MOVE_RESULT: [u8; 3] = [0x48, 0x89, 0xc7];
+    const END_BRANCH: [u8; 4] = [0xf3, 0x0f, 0x1e, 0xfa];
+    let mut code = Code(return_address);
+    // SAFETY: each read is of the instructions that are about to run, or of a word that they read.
+    let callee = unsafe {
+        if !code.skip(&MOVE_RESULT) {
+            return false;
+        }
+        if code.skip(&[0xe8]) {
+            let direct = code.target();
+            let mut stub = Code(direct);
+            stub.skip(&END_BRANCH);
+            stub.skip(&[0xf2]);
+            if stub.skip(&[0xff, 0x25]) { Code(stub.target()).read() } else { direct }
+        } else if code.skip(&[0xff, 0x15]) {
+            Code(code.target()).read()
+        } else {
+            return false;
+        }
+    };
+    functions.contains(&callee)
+}
+
+/// An address in or near machine code.
+struct Code(usize);
+
+impl Code {
+    /// # Safety
+    /// A `T` must be mapped here.
+    unsafe fn read<T>(&self) -> T {
+        // SAFETY: a `T` is mapped here.
+        unsafe { ptr::with_exposed_provenance::<T>(self.0).read_unaligned() }
+    }
+
+    /// Moves past these bytes, if they come next. Reads no further than the first that differs.
+    ///
+    /// # Safety
+    /// The address must be in an instruction, and so must the one after each byte that matches.
+    #[inline(always)]
+    unsafe fn skip(&mut self, bytes: &[u8]) -> bool {
+        // SAFETY: each byte is read only after those before it have matched.
+        let is_next = (self.0..).zip(bytes).all(|(at, &it)| unsafe { Code(at).read::<u8>() } == it);
+        self.0 += if is_next { bytes.len() } else { 0 };
+        is_next
+    }
+
+    /// # Safety
+    /// The address must be that of a 32-bit displacement that ends an instruction.
+    unsafe fn target(&self) -> usize {
+        // SAFETY: the displacement is part of an instruction.
+        (self.0 + 4).wrapping_add_signed(unsafe { self.read::<i32>() } as isize)
+    }
+}

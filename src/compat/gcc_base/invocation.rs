@@ -5,11 +5,14 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::abi::{Imp, Object, Sel};
+use crate::abi::{Id, Imp, Object, Sel};
 use crate::compat::conflicts;
 use crate::compat::forwarding::Hooks;
+use crate::dispatch::{find_method, send};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::foundation::Forwarding;
+use crate::model::MethodKind;
+use crate::selector::known;
 
 /// Where Base's code for `invokeWithTarget:` starts, whoever swizzles the method later.
 static INVOKER: AtomicUsize = AtomicUsize::new(0);
@@ -21,6 +24,14 @@ pub fn note_invoker(imp: Imp) {
 pub struct BaseForwarding;
 
 impl Forwarding for BaseForwarding {
+    /// This Base asks only once it has found a signature, which code for Apple's ABI does not expect.
+    fn target(&self, receiver: Object, name: Sel) -> Id {
+        let method = find_method(receiver.class(), known::FORWARDING_TARGET)?;
+        // SAFETY: the method takes a selector and returns an object.
+        let ask = || unsafe { send(receiver, known::FORWARDING_TARGET, (name.canonical(),)) };
+        method.is(MethodKind::CanonicalName).then(ask)?
+    }
+
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {
         conflicts::check_missing_method(receiver, name);
         Hooks.imp(receiver, name)
@@ -28,6 +39,7 @@ impl Forwarding for BaseForwarding {
 
     fn bypasses_dispatch(&self, caller: usize) -> bool {
         let invoker = INVOKER.load(Relaxed);
-        invoker != 0 && _Unwind_FindEnclosingFunction(caller) == invoker
+        // The search is slow, and the function is far shorter than this.
+        caller.wrapping_sub(invoker) < 1 << 16 && _Unwind_FindEnclosingFunction(caller) == invoker
     }
 }

@@ -56,6 +56,15 @@ pub fn move_under(root: Class) -> Result<()> {
     Ok(())
 }
 
+/// Puts blocks under `root`, unless the Foundation has. A block on the stack is still copied when it
+/// is sent `retain`, but not by `objc_retain`, whose result ARC may ignore.
+pub fn join_as_on_apple(root: Class) {
+    if BLOCK_BASE.class().superclass().is_none() {
+        move_under(root).or_record();
+    }
+    stack_class().into_iter().for_each(|class| add_methods(class, &[COMPLIANT]));
+}
+
 /// The types of the method that `imp_implementationWithBlock` would make of the block: `self` in
 /// the block's place, and `_cmd` in that of its first argument.
 pub fn method_types(block: Block) -> Option<Vec<u8>> {

@@ -20,7 +20,7 @@ fn members(
             selector,
             types: method.types,
             imp: method.imp?,
-            kind: MethodKind::Ordinary,
+            kind: MethodKind::CanonicalName,
         })
     });
     Members {

@@ -18,10 +18,13 @@ pub use members::class_members;
 pub use records::Sections;
 
 use std::ptr;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use self::records::{FullClass, MethodList, SelectorUse};
 use super::{ClassLoaded, image, load_callback, load_queue, register};
 use crate::abi::{Class, Imp};
+use crate::dispatch;
 use crate::model::{self, Guarded, Locked, observer, registry, typing};
 use crate::selector::{Selector, known};
 
@@ -71,9 +74,23 @@ fn register_selectors(sections: &Sections) {
         record.register(&mut intern);
     }
     drop(intern);
-    let lock = &mut model::lock();
-    SELECTORS.open(lock).push(records);
-    typing::note(lock, records.iter().filter_map(SelectorUse::typing));
+    let mut lock = model::lock();
+    SELECTORS.open(&mut lock).push(records);
+    typing::note(&mut lock, records.iter().filter_map(SelectorUse::typing));
+    drop(lock);
+    if DO_ALIASES_MATTER.load(Relaxed) {
+        dispatch::expect_aliases(records.iter().filter_map(SelectorUse::used));
+    }
+}
+
+static DO_ALIASES_MATTER: AtomicBool = AtomicBool::new(false);
+
+/// From now on, dispatch is told which selectors these images send with records of their own.
+pub fn declare_aliases() {
+    if !DO_ALIASES_MATTER.swap(true, Relaxed) {
+        let images = SELECTORS.open(&mut model::lock()).clone();
+        dispatch::expect_aliases(images.into_iter().flatten().filter_map(SelectorUse::used));
+    }
 }
 
 /// Notes the types of the selectors in the images that were loaded before noting began.

@@ -64,6 +64,11 @@ impl SelectorUse {
         self.types.map(|types| (self.selector(), types))
     }
 
+    /// Nothing for a placeholder. For a record that has been registered.
+    pub fn used(&'static self) -> Option<Selector> {
+        self.name_or_key.get().map(|_| self.selector())
+    }
+
     /// For a record that has been registered.
     pub fn selector(&'static self) -> Selector {
         // SAFETY: the layouts are the same.

@@ -1,0 +1,122 @@
+# Apple's ABI through objrt-cc, with each Foundation and with none. The objc and exceptions suites
+# run their own tests on this ABI too.
+needs clang-19 clang-19 --version || return 0
+needs lld-19 ld.lld-19 --version || return 0
+driver=$PWD/build/bin/objrt-cc
+[[ -x $driver ]] || { lacks "this machine's objrt-cc: run make"; return 0; }
+read -ra target_flags <<<"${CLANG#clang-19}"
+export OBJRT_CLANG=clang-19
+tests=c-tests/apple
+images=$tests/images
+
+objrt_cc() {
+    "$driver" "${target_flags[@]}" -D_GNU_SOURCE -Wall -Wextra -Werror -pthread -Ic-tests "$@"
+}
+builds_and_runs() { objrt_cc "$@" -o "$out/program" && HOME=$PWD/$out run "$out/program"; }
+
+# at_each_level SOURCE FLAG...: a test named arc-* is built with ARC alone, and others both ways.
+at_each_level() {
+    local without_arc=-fno-objc-arc
+    [[ $1 == */arc-* ]] && without_arc=-fobjc-arc
+    builds_and_runs "$@" -O0 $without_arc && builds_and_runs "$@" -O2 -fobjc-arc
+}
+for source in $tests/*.m; do
+    check "$source" at_each_level "$source"
+done
+
+library() { objrt_cc -fPIC -shared "$images/$1.m" -o "$out/lib$1.so" "${@:2}"; }
+with_libraries() { builds_and_runs "$@" -L"$out" -Wl,-rpath,"$PWD/$out"; }
+
+opens_plugin() {
+    library plugin "$@" && objrt_cc "$images/host.m" -rdynamic "$@" -o "$out/host" &&
+        run "$out/host" "$PWD/$out/libplugin.so"
+}
+from_an_archive() {
+    objrt_cc -c "$images/plugin.m" "$@" -o "$out/plugin.o" && ar rcs "$out/libplugin.a" "$out/plugin.o" &&
+        with_libraries "$images/unreferenced.m" "$@" -Wl,--whole-archive -lplugin -Wl,--no-whole-archive
+}
+for linker in bfd lld; do
+    small=(-fuse-ld=$linker -O2 -ffunction-sections -fdata-sections -Wl,--gc-sections,-z,start-stop-gc -s)
+    check "$linker, stripped: a plug-in" opens_plugin "${small[@]}"
+    check "$linker, stripped: an archive" from_an_archive "${small[@]}"
+done
+for lto in full thin; do
+    check "with $lto LTO" builds_and_runs $images/{unreferenced,plugin}.m -flto=$lto -fuse-ld=lld -O2
+done
+
+own_class_after_runtime() {
+    library own_string && echo 'int main(void) {}' >"$out/main.c" &&
+        with_libraries "$out/main.c" -Wl,--no-as-needed -lobjrt -lown_string
+}
+check "a library's own class of a built-in name" own_class_after_runtime
+
+# other_abi ABI FLAG...: compiles other.m.
+other_abi() {
+    # shellcheck disable=SC2086
+    $CLANG -fobjc-runtime="$1" -fobjc-exceptions -fPIC -Iinclude "$images/other.m" "${@:2}"
+}
+beside_library() {
+    # shellcheck disable=SC2086
+    other_abi "$1" -shared -o "$out/libother.so" $PROGRAM_LIBS &&
+        with_libraries "$images/mixed.m" -lother
+}
+in_one_image() {
+    other_abi "$1" -c -o "$out/other.o" && builds_and_runs "$images/mixed.m" "$out/other.o" &&
+        builds_and_runs "$out/other.o" "$images/mixed.m"
+}
+for abi in gnustep-2.2 gcc; do
+    check "beside a library for $abi" beside_library $abi
+    check "in one image with $abi" in_one_image $abi
+done
+
+superclass_is_gone() {
+    beside_library gnustep-2.2 &&
+        echo 'int nothing;' | $CLANG -x c - -shared -o "$out/libother.so" &&
+        is_refused 'class Heir is used, but its superclass Other is not loaded' run "$out/program"
+}
+check "a superclass that its library no longer has" superclass_is_gone
+
+[[ -z $TARGET ]] || return 0
+
+# A library that knows nothing of Base, and is started before it, still gets Base's classes.
+before_base() {
+    library plugin && echo '#import <Foundation/Foundation.h>
+        int main(void) { return ![[NSClassFromString(@"Plugin") new] isKindOfClass:NSObject.class]; }' \
+        >"$out/main.m" &&
+        with_libraries --foundation "$out/main.m" -Wl,--no-as-needed -lgnustep-base -lplugin
+}
+
+# check_base NAME
+check_base() {
+    local source
+    for source in $tests/{,foundation/}*.m; do
+        check "$1: ${source#$tests/}" at_each_level "$source" --foundation
+    done
+    for source in c-tests/gnustep/{,blocks/block_hooks}*.m; do
+        check "$1: $source" without_arc "$source" --foundation -Wno-unused-parameter
+    done
+    check "$1: a library that is started before it" before_base
+}
+without_arc() {
+    objrt_cc "$@" -O1 -o "$out/program" && alone_if_threaded "$1" && HOME=$PWD/$out run "$out/program"
+}
+
+needs libgnustep-base-dev gnustep-config --objc-flags && check_base "installed Base"
+
+debian13=$(realpath -m "${DEBIAN13:-$BUILD/debian13}")
+if [[ -f $debian13/link-flags ]] ||
+    lacks "Debian 13's Base: run c-tests/gnustep/fetch-debian13.sh $BUILD/debian13"; then
+    folder=$PWD/$shared/apple-debian13 multiarch=$(gcc -print-multiarch)
+    mkdir -p "$folder" && cat >"$folder/gnustep-config" <<END
+#!/bin/sh
+case \$1 in
+--objc-flags) echo -DGNUSTEP -I$debian13/usr/include/$multiarch/GNUstep ;;
+--base-libs) echo $(<"$debian13/link-flags") -L$debian13/usr/lib/$multiarch -lgnustep-base -lobjc ;;
+esac
+END
+    chmod +x "$folder/gnustep-config"
+    PATH=$folder:$PATH check_base "Debian 13's Base"
+fi
+
+needs_gnustep && PATH=$PWD/$BUILD/gnustep/bin:$PATH check_base "clang's Base"
+return 0

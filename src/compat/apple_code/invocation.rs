@@ -1,0 +1,105 @@
+//! Base's signatures and invocations, given what they lack of Apple's: the encodings that a block or
+//! a protocol carries, a block as the target, and a `selector` that can be compared by address.
+
+use std::ffi::{CStr, CString};
+use std::sync::OnceLock;
+
+use crate::abi::{Class, Id, Imp, Object, Sel, Text};
+use crate::block::Block;
+use crate::dispatch::{self, Arguments, find_method, send};
+use crate::encoding;
+use crate::exception::{INVALID_ARGUMENT, raise};
+use crate::invocation::{Engine, Invocation, Signature, Slot};
+use crate::model::registry;
+use crate::root::{Methods, methods};
+use crate::selector::{Selector, canonical_address};
+use crate::sys::{Result, refuse};
+
+fn selector(name: &'static CStr) -> Selector {
+    Selector::intern_static(Text::new(name))
+}
+
+/// The IMPs that `ADAPTERS` took the place of, in its order.
+static ORIGINALS: [OnceLock<(Imp, Selector)>; 3] = [const { OnceLock::new() }; 3];
+
+/// # Safety
+/// The method at that index must take these arguments and return an `R`.
+unsafe fn original<R>(index: usize, receiver: Object, arguments: impl Arguments) -> R {
+    let &(imp, selector) = ORIGINALS[index].wait();
+    // SAFETY: the method takes these arguments and returns an `R`.
+    unsafe { arguments.call(imp, receiver, selector) }
+}
+
+static ADAPTERS: Methods = methods! {
+    fn c"signatureWithObjCTypes:"(class, types: Option<Text>) -> Id {
+        let plain = types.and_then(|it| CString::new(encoding::plain_method_types(it.bytes())).ok());
+        // SAFETY: the method takes a C string, which it copies, and returns an object.
+        unsafe { original(0, class, (plain.as_deref().map(|text| Text::borrow(text)),)) }
+    }
+    fn c"selector"(this) -> usize {
+        // SAFETY: the method returns a word, which for a block is its first argument.
+        canonical_address(unsafe { original(1, this, ()) })
+    }
+    fn c"invokeWithTarget:"(this, target: Id) {
+        match target.and_then(|target| Some((target, signature_for_block(this, target)?))) {
+            // SAFETY: the program gave the invocation the block's signature, and valid arguments.
+            Some((block, signature)) => unsafe { invoke_block(this, block, signature) }
+                .unwrap_or_else(|reason| raise(INVALID_ARGUMENT, reason)),
+            // SAFETY: the method takes an object and returns nothing.
+            None => unsafe { original(2, this, (target,)) },
+        }
+    }
+};
+
+pub fn adapt(invocations: Class) {
+    let signatures = registry::find(Text::new(c"NSMethodSignature")).map(Class::metaclass);
+    let classes = [signatures, Some(invocations), Some(invocations)];
+    for ((class, adapter), original) in classes.into_iter().zip(ADAPTERS).zip(&ORIGINALS) {
+        if let Some(method) = class.and_then(|class| find_method(class, selector(adapter.name))) {
+            original.get_or_init(|| (dispatch::set_imp(method, adapter.imp()), method.selector()));
+        }
+    }
+}
+
+/// Nothing if the invocation is a message, as one to a block may be too.
+fn signature_for_block(invocation: Object, target: Object) -> Option<&'static Signature> {
+    Block::of(target)?;
+    // SAFETY: `methodSignature` returns an object, and `methodType` its encoding.
+    let types = unsafe {
+        let signature = send::<Id>(invocation, selector(c"methodSignature"), ())?;
+        send::<Option<Text>>(signature, selector(c"methodType"), ())?
+    };
+    Signature::intern(types).ok().filter(|signature| signature.is_for_block)
+}
+
+/// Copies the values to an invocation of the runtime's own, which can call a block.
+///
+/// # Safety
+/// The signature must be that of both the block and the invocation, whose arguments must be valid.
+unsafe fn invoke_block(
+    invocation: Object,
+    block: Object,
+    signature: &'static Signature,
+) -> Result<()> {
+    // Base keeps the argument at that index as a selector.
+    if signature.arguments.get(1).is_some_and(|first| first.size > size_of::<Sel>()) {
+        refuse!("NSInvocation has no room for the first argument of {}", signature.text());
+    }
+    let fields = signature.arguments.iter().chain([&signature.result]);
+    let mut buffer =
+        vec![0u128; fields.map(|it| it.size / size_of::<u128>()).fold(0, usize::max) + 1];
+    let (value, object) = (buffer.as_mut_ptr().cast::<u8>(), Invocation::create(signature)?);
+    // SAFETY: the buffer has room for any of the values, and both invocations have this signature.
+    unsafe {
+        let own = Invocation::of_unchecked(object.get());
+        own.set_target(Some(block))?;
+        for index in 1..signature.arguments.len() {
+            send::<()>(invocation, selector(c"getArgument:atIndex:"), (value, index));
+            own.set(Slot::Argument(index), value)?;
+        }
+        own.invoke(Engine::Best)?;
+        own.get(Slot::Result, value)?;
+        send::<()>(invocation, selector(c"setReturnValue:"), (value,));
+    }
+    Ok(())
+}

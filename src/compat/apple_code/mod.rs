@@ -1,0 +1,32 @@
+//! What code for Apple's ABI takes for granted of a Foundation, where GNUstep Base does otherwise.
+//! None of it is changed in a process that has no such code.
+
+mod invocation;
+
+use std::ptr;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::NO_FOUNDATION;
+use super::libobjc2::blocks;
+use crate::abi::Text;
+use crate::foundation;
+use crate::loader::symbols;
+use crate::model::registry;
+
+/// Comes before each such image is loaded.
+pub fn prepare_base() {
+    static IS_PREPARED: AtomicBool = AtomicBool::new(false);
+    // The image may come before a Base that it is not linked to. Its `NSObject` and its literals
+    // must still be that Base's.
+    if ptr::eq(foundation::current(), &NO_FOUNDATION) {
+        for marker in ["__objc_class_name_GSString", "._OBJC_CLASS_GSMutableString"] {
+            symbols::start_library_of(marker);
+        }
+    }
+    let Some(invocations) = registry::find(Text::new(c"GSFFIInvocation")) else { return };
+    if !IS_PREPARED.swap(true, Relaxed) {
+        invocation::adapt(invocations);
+        invocations.ancestry().last().into_iter().for_each(blocks::join_as_on_apple);
+    }
+}
