@@ -17,7 +17,8 @@ static BOOL has_another_runtime(void) {
 int main(void) {
     @autoreleasepool {
         NSMutableArray *parts = [NSMutableArray arrayWithObject:@"hel"];
-        [parts addObject:@"lo"];
+        void (^finish)(void) = [^{ [parts addObject:@"lo"]; } copy];
+        finish();
         puts([[parts componentsJoinedByString:@""] UTF8String]);
     }
     return has_another_runtime();

@@ -70,6 +70,8 @@ from_library() {
 for runtime in gcc gnustep-2.2; do
     for linker in bfd lld; do
         flags=(-fuse-ld=$linker -Wl,--gc-sections,--fatal-warnings -s)
+        # With any driver, lld would drop an empty section whose bounds this ABI's objects use.
+        [[ $runtime/$linker != gnustep-2.2/lld ]] || flags+=(-z nostart-stop-gc)
         check "cc: a $runtime class in a library, $linker" from_library $runtime "${flags[@]}"
         check "cc: a $runtime class in an archive, $linker" \
             from_file $runtime libshape.a "${flags[@]}" -fno-pic -no-pie
@@ -99,7 +101,7 @@ wanted_by_a_member() {
 }
 
 unused_member_takes_nothing() {
-    shape_for gcc && objrt_cc -c -Dmain=unused $sources/square.m -o "$out/square.o" &&
+    shape_for gcc && objrt_cc -c -w -Dmain=unused $sources/square.m -o "$out/square.o" &&
         ar rcs "$out/square.a" "$out/square.o" &&
         builds $sources/hello.m "$out/square.a" "$shapes/libshape.a" &&
         ! nm "$out/program" | grep Shape
@@ -266,6 +268,7 @@ check_base() {
             -Wl,--as-needed,--gc-sections -lgnustep-base -lobjc
         check "cc: $1, a plug-in for a C host, $linker" foundation_plugin -fuse-ld=$linker
     done
+    check "cc: $1, not PIE" builds --foundation -fobjc-arc -fno-pic -no-pie $sources/foundation.m
     check "cc: $1 stays linked" keeps_base
 }
 

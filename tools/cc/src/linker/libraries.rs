@@ -24,18 +24,15 @@ pub fn add_runtime(
     // This folder comes last, since it may be one that other libraries share.
     line.add([joined("-L", installation.libraries())]);
     let named_archive = take_named_runtimes(line, installation);
-    let is_static = line.mode.is_static || named_archive.is_some();
-    if uses_foundation {
-        add_base(line, is_static)?;
-    }
-    if is_static {
+    if line.mode.is_static || named_archive.is_some() {
+        ensure!(!uses_foundation, "--foundation needs the shared runtime, as Base is shared");
         line.add([named_archive.unwrap_or(installation.libraries().join(STATIC_RUNTIME))]);
-    } else {
-        line.add_kept(installation.libraries().join("libobjrt.so"));
-        // Another folder in the run path could hold GCC's libobjc.
-        line.add_first(run_path(&installation.private_libraries())?);
+        return Ok(());
     }
-    Ok(())
+    line.add_kept(installation.libraries().join("libobjrt.so"));
+    // Another folder in the run path could hold GCC's libobjc.
+    line.add_first(run_path(&installation.private_libraries())?);
+    if uses_foundation { add_base(line) } else { Ok(()) }
 }
 
 /// Removes `-lobjc` and its kin, so that there is one runtime, after all that use it. Returns the
@@ -62,14 +59,14 @@ fn take_named_runtimes(line: &mut CommandLine, installation: &Installation) -> O
     archive
 }
 
-fn add_base(line: &mut CommandLine, has_static_runtime: bool) -> Result<()> {
+/// Base goes after the runtime, since it may define some of the symbols for blocks too.
+fn add_base(line: &mut CommandLine) -> Result<()> {
     let folders = base::library_folders()?;
-    let library = find_library(&folders, "gnustep-base".as_ref(), line.mode)
-        .filter(|path| !has_static_runtime || path.extension() == Some("a".as_ref()))
-        .with_context(|| match has_static_runtime {
-            true => "--foundation needs the shared runtime, since Base is a shared library".into(),
-            false => format!("gnustep-config names no folder with Base: {}", base::ADVICE),
-        })?;
+    let library = find_library(&folders, ":libgnustep-base.so".as_ref(), line.mode)
+        .with_context(|| format!("gnustep-config names no folder with Base: {}", base::ADVICE))?;
+    line.arguments.retain(
+        |argument| !matches!(&argument.operand, Some(Operand::Library(name)) if name == "gnustep-base"),
+    );
 
     // The system's folders are searched first, and may hold another GNUstep.
     for Argument { words, operand, mode } in &mut line.arguments {
