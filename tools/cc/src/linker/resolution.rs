@@ -55,7 +55,7 @@ impl<'link> Resolution<'link> {
         })
     }
 
-    /// The runtime's classes are stand-ins themselves, and give way to another input's.
+    /// The runtime's own symbols for classes are only stand-ins.
     pub fn is_defined_outside_runtime(&self, name: &str) -> bool {
         self.definitions.get(name).is_some_and(|definition| !definition.input.is_runtime())
     }
@@ -74,12 +74,14 @@ impl<'link> Resolution<'link> {
     }
 }
 
-/// An object's definition wins wherever it stands. Of the libraries, the first wins.
+/// An object's definition wins wherever it stands. Of the libraries the first wins, but the runtime
+/// comes last, since its classes give way to Base's.
 fn definitions(inputs: &[Input]) -> HashMap<&str, Definition<'_>> {
-    let (objects, libraries): (Vec<_>, Vec<_>) =
-        inputs.iter().partition(|input| matches!(input.contents, Contents::Object(_)));
+    let mut inputs = Vec::from_iter(inputs);
+    inputs
+        .sort_by_key(|input| (input.is_runtime(), !matches!(input.contents, Contents::Object(_))));
     let mut definitions = HashMap::new();
-    for input in objects.into_iter().chain(libraries) {
+    for input in inputs {
         let mut define = |name, member| {
             definitions.entry(String::as_str(name)).or_insert(Definition { input, member });
         };
