@@ -33,3 +33,33 @@ for abi in gcc gnustep-2.2; do
     check "c-tests/headers/dialects.c, for $abi" \
         in_both_dialects clang-19 -x objective-c -fobjc-runtime=$abi
 done
+check "c-tests/headers/dialects.c, for Apple's ABI" \
+    in_both_dialects clang-19 -x objective-c -fobjc-runtime=macosx-10.15
+for language in objective-c objective-c++; do
+    check "headers as $language, for Apple's ABI" \
+        each_header clang-19 -x $language -fobjc-runtime=macosx-10.15 -fblocks -fobjc-arc
+done
+
+# run_as COMPILER LANGUAGE FLAG...
+run_as() { CC="$1 -x $2 ${*:3}" PROGRAM_FLAGS="-Wall -Wextra -Werror -Iinclude" run_c c-tests/headers/apple.c; }
+check "c-tests/headers/apple.c, as C" run_as "$CC" c -std=c11 -pedantic
+check "c-tests/headers/apple.c, as C for libobjc2" run_as "$CC" c -DGNUSTEP_RUNTIME
+check "c-tests/headers/apple.c, as C++" run_as clang-19 c++ -pedantic
+for abi in gcc gnustep-2.2 "macosx-10.15 -fobjc-arc"; do
+    check "c-tests/headers/apple.c, for $abi" run_as clang-19 objective-c "-fobjc-runtime=$abi"
+done
+needs gobjc gcc -x objective-c -fsyntax-only /dev/null || return 0
+check "c-tests/headers/apple.c, by GCC" run_as gcc objective-c
+
+# beside_base COMPILER...: Base defines some of the same macros, and a system folder would hide that.
+beside_base() {
+    local ours='objc/NSObjCRuntime.h objc/objc-api.h objc/objc-auto.h' order
+    for order in "$ours Foundation/Foundation.h" "Foundation/Foundation.h $ours"; do
+        # shellcheck disable=SC2086
+        printf '#import <%s>\n' $order | "$@" -x objective-c -Wall -Wextra -Werror \
+            -Wno-expansion-to-defined -Iinclude -I/usr/include/GNUstep -fsyntax-only - || return
+    done
+}
+needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h || return 0
+check "headers beside Base's, by GCC" beside_base gcc
+check "headers beside Base's, by clang" beside_base clang-19 -fobjc-runtime=gcc

@@ -21,6 +21,19 @@
 #undef FOUNDATION_EXPORT
 #define FOUNDATION_EXPORT OBJC_EXTERN
 
+// Base gives the keys of a plain `NSDictionary *` the type `id<NSCopying>`, where Darwin has `id`.
+// It would refuse `enumerateKeysAndObjectsUsingBlock:^(NSString *key, ...)`. Only keys use the
+// second of these macros directly.
+#undef GS_GENERIC_TYPE
+#undef GS_GENERIC_TYPE_F
+#define GS_GENERIC_TYPE(parameter) parameter
+#define GS_GENERIC_TYPE_F(parameter, fallback) id
+
+// A CoreFoundation has its own, and Foundation.h includes it.
+#if !__has_include(<CoreFoundation/CoreFoundation.h>)
+enum { kNilOptions = 0 };
+#endif
+
 // Base, or the program, may have any of the rest already.
 #ifndef FOUNDATION_EXTERN
 #define FOUNDATION_EXTERN OBJC_EXTERN
