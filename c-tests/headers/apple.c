@@ -33,7 +33,7 @@ int main(void) {
     Sides sides = Left | Right;
     EXPECT(sizeof color == sizeof(short) && sizeof sides == 1 && sides == 3);
     EXPECT(sizeof(NSInteger) == sizeof(void *) && (NSUInteger)-1 == NSUIntegerMax);
-    EXPECT(sizeof YES == sizeof(BOOL) && YES == 1 && NO == 0);
+    EXPECT(sizeof(YES) == sizeof(BOOL) && YES == 1 && NO == 0);
 
     objc_collect(OBJC_FULL_COLLECTION | OBJC_WAIT_UNTIL_DONE);
     EXPECT(!objc_collectingEnabled());

@@ -68,7 +68,7 @@ needs_gnustep && check "darwin: the headers of the Base that clang builds" with_
 
 # The program then takes dispatch_once from the library.
 with_libdispatch() {
-    runs_as objective-c $tests/once.c -isystem "$libdispatch/include" "$libdispatch/lib/libdispatch.so" \
+    runs_as objective-c $tests/once.c -isystem "$libdispatch/include" -L"$libdispatch/lib" -ldispatch \
         -Wl,-rpath,"$libdispatch/lib" && nm -u "$out/program" | grep -qw dispatch_once
 }
 [[ -f $libdispatch/lib/libdispatch.so ]] ||

@@ -123,17 +123,17 @@ typedef const void *objc_objectptr_t;
 
 // The object at this address, taking over a reference under ARC: an old name for
 // `(__bridge_transfer id)`.
-static inline OBJC_RETURNS_RETAINED id objc_retainedObject(objc_objectptr_t pointer) {
+static __inline__ OBJC_RETURNS_RETAINED id objc_retainedObject(objc_objectptr_t pointer) {
     return (OBJRT_BRIDGE_TRANSFER id)(void *)(uintptr_t)pointer;
 }
 
 // The object at this address: an old name for `(__bridge id)`.
-static inline id objc_unretainedObject(objc_objectptr_t pointer) {
+static __inline__ id objc_unretainedObject(objc_objectptr_t pointer) {
     return (OBJRT_BRIDGE id)(void *)(uintptr_t)pointer;
 }
 
 // The object's address: an old name for `(__bridge const void *)`.
-static inline objc_objectptr_t objc_unretainedPointer(id object) {
+static __inline__ objc_objectptr_t objc_unretainedPointer(id object) {
     return (OBJRT_BRIDGE objc_objectptr_t)object;
 }
 

@@ -14,7 +14,7 @@
 #include <cstdlib>
 #include <ext/mt_allocator.h>
 #include <functional>
-#include <tr2/dynamic_bitset>
+#include <experimental/io_context>
 std::function<char *__nonnull (int, int)> has_a_comma;
 #endif
 
