@@ -45,10 +45,12 @@ static void *unlock(__unused void *argument) {
 
 int main(void) {
     int32_t small = INT32_MAX;
-    CHECK(OSAtomicIncrement32Barrier(&small) == INT32_MIN && OSAtomicDecrement32(&small) == INT32_MAX);
+    CHECK(OSAtomicIncrement32Barrier(&small) == INT32_MIN);
+    CHECK(OSAtomicDecrement32(&small) == INT32_MAX);
     int64_t large = 0;
     CHECK(OSAtomicDecrement64(&large) == -1 && OSAtomicIncrement64(&large) == 0);
-    CHECK(!OSAtomicCompareAndSwap64(1, 2, &large) && OSAtomicCompareAndSwap64(0, 3, &large) && large == 3);
+    CHECK(!OSAtomicCompareAndSwap64(1, 2, &large));
+    CHECK(OSAtomicCompareAndSwap64(0, 3, &large) && large == 3);
     void *pointer = NULL;
     CHECK(OSAtomicCompareAndSwapPtr(NULL, &large, &pointer) && pointer == &large);
     CHECK(!OSAtomicCompareAndSwapPtrBarrier(NULL, &small, &pointer) && pointer == &large);

@@ -43,7 +43,9 @@ done
 assembles() { echo '__unused: nop' | darwin_cc -x assembler-with-cpp -c - -o "$out/object.o"; }
 check "darwin: the prefix header leaves assembly alone" assembles
 
-diagnoses() { darwin_cc -fobjc-arc -Wno-error -Xclang -verify -fsyntax-only "$@" $tests/compiled/diagnostics.m; }
+diagnoses() {
+    darwin_cc -fobjc-arc -Wno-error -Xclang -verify -fsyntax-only "$@" $tests/compiled/diagnostics.m
+}
 check "$tests/compiled/diagnostics.m" diagnoses
 
 # The rest needs libraries that are installed only for this machine's CPU.
@@ -63,8 +65,10 @@ needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &
     check "darwin: the installed Base's headers" with_base /usr/include/GNUstep
 { [[ -f $debian13/link-flags ]] ||
     lacks "Debian 13's Base: run c-tests/gnustep/fetch-debian13.sh $BUILD/debian13"; } &&
-    check "darwin: Debian 13's Base's headers" with_base "$debian13/usr/include/$(gcc -print-multiarch)/GNUstep"
-needs_gnustep && check "darwin: the headers of the Base that clang builds" with_base "$BUILD/gnustep/include"
+    check "darwin: Debian 13's Base's headers" \
+        with_base "$debian13/usr/include/$(gcc -print-multiarch)/GNUstep"
+needs_gnustep &&
+    check "darwin: the headers of the Base that clang builds" with_base "$BUILD/gnustep/include"
 
 # The program then takes dispatch_once from the library.
 with_libdispatch() {

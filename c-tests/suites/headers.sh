@@ -41,7 +41,9 @@ for language in objective-c objective-c++; do
 done
 
 # run_as COMPILER LANGUAGE FLAG...
-run_as() { CC="$1 -x $2 ${*:3}" PROGRAM_FLAGS="-Wall -Wextra -Werror -Iinclude" run_c c-tests/headers/apple.c; }
+run_as() {
+    CC="$1 -x $2 ${*:3}" PROGRAM_FLAGS="-Wall -Wextra -Werror -Iinclude" run_c c-tests/headers/apple.c
+}
 check "c-tests/headers/apple.c, as C" run_as "$CC" c -std=c11 -pedantic
 check "c-tests/headers/apple.c, as C for libobjc2" run_as "$CC" c -DGNUSTEP_RUNTIME
 check "c-tests/headers/apple.c, as C++" run_as clang-19 c++ -pedantic

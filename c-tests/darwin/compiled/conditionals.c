@@ -17,5 +17,6 @@
 #endif
 
 int late(void) API_AVAILABLE(macos(10.15), ios(13.0)) API_UNAVAILABLE(tvos);
-int old(void) API_DEPRECATED("gone", ios(2.0, 9.0)) __OSX_AVAILABLE_STARTING(__MAC_10_6, __IPHONE_4_0);
+int old(void) API_DEPRECATED("gone", ios(2.0, 9.0))
+    __OSX_AVAILABLE_STARTING(__MAC_10_6, __IPHONE_4_0);
 int both(void) { return late() + old(); }

@@ -10,7 +10,10 @@ typedef NS_OPTIONS(NSUInteger, AspectOptions) { AspectPositionAfter, AspectPosit
 extern NSString *const AspectErrorDomain;
 #else
 id<AspectToken> hook(NSObject *object, id block) {
-    return [object aspect_hookSelector:@selector(hash) withOptions:AspectPositionAfter usingBlock:block error:NULL];
+    return [object aspect_hookSelector:@selector(hash)
+                           withOptions:AspectPositionAfter
+                            usingBlock:block
+                                 error:NULL];
 }
 #endif
 
@@ -18,7 +21,9 @@ NS_ASSUME_NONNULL_BEGIN
 
 FOUNDATION_EXTERN NSString *const StoreErrorDomain NS_SWIFT_NAME(Store.errorDomain);
 FOUNDATION_EXPORT int StoreVersion(void) API_AVAILABLE(ios(10.0));
-typedef NS_ERROR_ENUM(StoreErrorDomain, StoreError) { StoreErrorFull NS_ENUM_AVAILABLE(10_9, 7_0) = 1 };
+typedef NS_ERROR_ENUM(StoreErrorDomain, StoreError) {
+    StoreErrorFull NS_ENUM_AVAILABLE(10_9, 7_0) = 1
+};
 typedef NSString *StoreKey NS_TYPED_EXTENSIBLE_ENUM;
 NS_INLINE BOOL StoreIsOnPhone(void) { return TARGET_OS_IPHONE; }
 
@@ -38,7 +43,8 @@ NSUInteger total(NSDictionary *plain, NSDictionary<NSString *, NSArray *> *typed
     static dispatch_once_t once;
     __block NSUInteger sum = 0;
     dispatch_once(&once, ^{ assert(!StoreIsOnPhone()); });
-    [plain enumerateKeysAndObjectsUsingBlock:^(NSString *key, __unused id value, __unused BOOL *stop) {
+    [plain enumerateKeysAndObjectsUsingBlock:^(NSString *key, __unused id value,
+                                               __unused BOOL *stop) {
         sum += key.length;
     }];
     [NSJSONSerialization JSONObjectWithData:data options:kNilOptions error:NULL];
