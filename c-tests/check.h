@@ -21,9 +21,9 @@
         exit(1);                                        \
     } while (0)
 
-#define CHECK(condition)                                  \
-    do {                                                  \
-        if (!(condition)) FAIL("failed: %s", #condition); \
+#define CHECK(...)                                            \
+    do {                                                      \
+        if (!(__VA_ARGS__)) FAIL("failed: %s", #__VA_ARGS__); \
     } while (0)
 
 #define CHECK_EQUAL(actual, expected)                                             \

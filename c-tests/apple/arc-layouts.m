@@ -17,8 +17,8 @@
 static Ivar ivar(const char *name) { return class_getInstanceVariable(Holder.class, name); }
 
 int main(void) {
-    CHECK_TEXT((const char *)class_getIvarLayout(Holder.class), "\x01\x31");
-    CHECK_TEXT((const char *)class_getWeakIvarLayout(Holder.class), "\x11");
+    CHECK_TEXT((const char *)class_getIvarLayout(Holder.class), "\x11\x31");
+    CHECK_TEXT((const char *)class_getWeakIvarLayout(Holder.class), "\x21");
     CHECK((size_t)ivar_getOffset(ivar("flag")) + 7 >= class_getInstanceSize(NSException.class));
 
     Holder *holder = [Holder alloc];

@@ -37,7 +37,7 @@ static void check_alike(id hooked, id twin) {
 @end
 
 // Base takes a deprecated path for a class whose `takeValue:forKey:` has an IMP that it does not know.
-static __attribute__((unused)) void check_observed_setter(void) {
+static void check_observed_setter(void) {
     Counter *counter = [[Counter new] autorelease];
     [counter addObserver:counter forKeyPath:@"other" options:0 context:NULL];
     SEL take = @selector(takeValue:forKey:);
@@ -70,10 +70,8 @@ int main(void) {
     CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
     CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
     CHECK_ALIKE([NSCalendarDate dateWithTimeIntervalSince1970:5]);
-#ifndef GNUSTEP_RUNTIME
-    // Clang's Base observes in another way, with no GSKVOBase.
-    check_observed_setter();
-#endif
+    // Clang's Base observes in another way.
+    if (objc_getClass("GSKVOBase")) check_observed_setter();
     [pool release];
     return 0;
 }

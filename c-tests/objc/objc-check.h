@@ -3,6 +3,8 @@
 #include "check.h"
 #import <objc/NSObject.h>
 
+// GNUstep Base has a macro of this name.
+#undef RELEASE
 #if __has_feature(objc_arc)
 #define RELEASE(variable) (variable = nil)
 #define SUPER_DEALLOC

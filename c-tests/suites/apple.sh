@@ -10,7 +10,7 @@ tests=c-tests/apple
 images=$tests/images
 
 objrt_cc() {
-    "$driver" "${target_flags[@]}" -D_GNU_SOURCE -Wall -Wextra -Werror -pthread -Ic-tests "$@"
+    "$driver" "${target_flags[@]}" -D_GNU_SOURCE= -Wall -Wextra -Werror -pthread -Ic-tests "$@"
 }
 builds_and_runs() { objrt_cc "$@" -o "$out/program" && HOME=$PWD/$out run "$out/program"; }
 
@@ -32,7 +32,8 @@ opens_plugin() {
         run "$out/host" "$PWD/$out/libplugin.so"
 }
 from_an_archive() {
-    objrt_cc -c "$images/plugin.m" "$@" -o "$out/plugin.o" && ar rcs "$out/libplugin.a" "$out/plugin.o" &&
+    objrt_cc -c "$images/plugin.m" "$@" -Qunused-arguments -o "$out/plugin.o" &&
+        ar rcs "$out/libplugin.a" "$out/plugin.o" &&
         with_libraries "$images/unreferenced.m" "$@" -Wl,--whole-archive -lplugin -Wl,--no-whole-archive
 }
 for linker in bfd lld; do
@@ -53,7 +54,7 @@ check "a library's own class of a built-in name" own_class_after_runtime
 # other_abi ABI FLAG...: compiles other.m.
 other_abi() {
     # shellcheck disable=SC2086
-    $CLANG -fobjc-runtime="$1" -fobjc-exceptions -fPIC -Iinclude "$images/other.m" "${@:2}"
+    $CLANG -fobjc-runtime="$1" -fexceptions -fPIC -Iinclude "$images/other.m" "${@:2}"
 }
 beside_library() {
     # shellcheck disable=SC2086
@@ -83,22 +84,23 @@ before_base() {
     library plugin && echo '#import <Foundation/Foundation.h>
         int main(void) { return ![[NSClassFromString(@"Plugin") new] isKindOfClass:NSObject.class]; }' \
         >"$out/main.m" &&
-        with_libraries --foundation "$out/main.m" -Wl,--no-as-needed -lgnustep-base -lplugin
+        with_libraries --foundation "$out/main.m" -Wl,--no-as-needed -lgnustep-base -lplugin "$@"
 }
 
-# check_base NAME
+# check_base NAME FLAG...
 check_base() {
     local source
     for source in $tests/{,foundation/}*.m; do
-        check "$1: ${source#$tests/}" at_each_level "$source" --foundation
+        check "$1: ${source#$tests/}" at_each_level "$source" --foundation "${@:2}"
     done
     for source in c-tests/gnustep/{,blocks/block_hooks}*.m; do
-        check "$1: $source" without_arc "$source" --foundation -Wno-unused-parameter
+        check "$1: $source" without_arc "$source" --foundation "${@:2}"
     done
-    check "$1: a library that is started before it" before_base
+    check "$1: a library that is started before it" before_base "${@:2}"
 }
 without_arc() {
-    objrt_cc "$@" -O1 -o "$out/program" && alone_if_threaded "$1" && HOME=$PWD/$out run "$out/program"
+    objrt_cc "$@" -O1 -Wno-unused-parameter -o "$out/program" &&
+        alone_if_threaded "$1" && HOME=$PWD/$out run "$out/program"
 }
 
 needs libgnustep-base-dev gnustep-config --objc-flags && check_base "installed Base"
@@ -111,11 +113,12 @@ if [[ -f $debian13/link-flags ]] ||
 #!/bin/sh
 case \$1 in
 --objc-flags) echo -DGNUSTEP -I$debian13/usr/include/$multiarch/GNUstep ;;
---base-libs) echo $(<"$debian13/link-flags") -L$debian13/usr/lib/$multiarch -lgnustep-base -lobjc ;;
+--base-libs) echo -L$debian13/usr/lib/$multiarch -lgnustep-base -lobjc ;;
 esac
 END
     chmod +x "$folder/gnustep-config"
-    PATH=$folder:$PATH check_base "Debian 13's Base"
+    # shellcheck disable=SC2046
+    PATH=$folder:$PATH check_base "Debian 13's Base" $(<"$debian13/link-flags")
 fi
 
 needs_gnustep && PATH=$PWD/$BUILD/gnustep/bin:$PATH check_base "clang's Base"

@@ -6,8 +6,10 @@
 use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::sync::atomic::Ordering::Acquire;
 use std::{ptr, slice};
 
+use super::Abi;
 use crate::abi::{Class, ClassFlags, Text};
 use crate::sys::Lock;
 
@@ -25,12 +27,7 @@ impl Image {
     }
 
     pub fn of(class: Class) -> Option<Image> {
-        if class.is(ClassFlags::COMPILED) {
-            // A class's record may have been copied, or made by its loader, but not its name.
-            Image::containing(class.name.as_ptr().cast())
-        } else {
-            Some(Image::Dynamic)
-        }
+        address_for(class).map_or(Some(Image::Dynamic), Image::containing)
     }
 
     /// `handle` is null for the image of `caller`, -1 for the dynamic classes, an address in an
@@ -51,6 +48,15 @@ impl Image {
         };
         image.unwrap_or(Image::Loaded(handle))
     }
+}
+
+/// An address in the image that defines the class; nothing for one that was made at run time.
+pub fn address_for(class: Class) -> Option<*const c_void> {
+    // The class's own record may have been copied into the program, or made by its loader.
+    class.is(ClassFlags::COMPILED).then(|| match Abi::of(class) {
+        Some(Abi::Apple) => class.non_meta().compiled_methods.load(Acquire).cast_const(),
+        _ => class.name.as_ptr().cast(),
+    })
 }
 
 /// The dynamic linker's record of the image that holds `address`, and the image's path.

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr;
 
 use super::image;
-use crate::abi::{Bool, Class, ClassFlags, Text};
+use crate::abi::{Bool, Class, Text};
 use crate::model::registry;
 use crate::sys::CallbackCell;
 
@@ -13,7 +13,7 @@ pub type ImageNameHook = unsafe extern "C-unwind" fn(Option<Class>, *mut *const 
 static HOOK: CallbackCell<ImageNameHook> = CallbackCell::new();
 
 fn path_of(class: Class) -> Option<Text> {
-    if class.is(ClassFlags::COMPILED) { image::path(class.name.as_ptr().cast()) } else { None }
+    image::path(image::address_for(class)?)
 }
 
 /// The end of every chain of hooks.

@@ -46,13 +46,16 @@ pub(super) fn finish(class: Class, superclass: Option<Class>) {
     class.set(ClassFlags::REGISTERED);
     if registry::reserve_name(class).is_err() {
         let first = registry::find(class.name).unwrap_or(class);
-        report_duplicate(first.name, class.name.as_ptr().cast());
+        report_duplicate(
+            class.name,
+            [first, class].map(|it| image::address_for(it).unwrap_or_default()),
+        );
     }
 }
 
-/// `name` is in the image of the class that is kept.
-pub(super) fn report_duplicate(name: Text, other_image: *const c_void) {
-    let (first, second) = (image::describe(name.as_ptr().cast()), image::describe(other_image));
+/// Takes an address in each of the two images.
+pub(super) fn report_duplicate(name: Text, images: [*const c_void; 2]) {
+    let [first, second] = images.map(image::describe);
     complain(refusal!("class {name} is defined in both {first} and {second}; the first is kept"));
 }
 

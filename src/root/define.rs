@@ -7,6 +7,7 @@ use std::{mem, ptr};
 
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Imp, Object, Sel, Text};
 use crate::block::Block;
+use crate::change;
 use crate::model::{
     BuiltInClass, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol, registry,
 };
@@ -106,6 +107,14 @@ macro_rules! methods {
 pub(crate) use methods;
 
 pub type Methods = &'static [BuiltInMethod];
+
+/// Adds the methods as a category would. Where two tables have a method of one name, the first counts.
+pub fn add_methods(class: Class, tables: &[Methods]) {
+    change::attach_category(class, |lock| Members {
+        methods: tables.iter().copied().flatten().map(|method| method.spec(lock)).collect(),
+        ..Members::default()
+    });
+}
 
 /// What `root` gives a built-in class: its place in the tree, its methods and its protocols.
 pub struct Definition {

@@ -19,7 +19,7 @@ pub use aspects::{ASPECT_TOKEN, add_hook_methods};
 pub(crate) use define::*;
 pub use exception::NS_EXCEPTION;
 pub use object::{COUNTING, NS_OBJECT};
-pub use protocol::as_protocol;
+pub use protocol::{PROTOCOL_AS_OBJECT, as_protocol};
 
 use crate::abi::TAGGED_CLASSES;
 

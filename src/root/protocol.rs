@@ -20,6 +20,10 @@ pub fn as_protocol(object: Object) -> Option<Protocol> {
     }
 }
 
+/// What lets a protocol go wherever an object can, for a class that is not under `NSObject`.
+pub static PROTOCOL_AS_OBJECT: [Methods; 5] =
+    [METHODS, object::IDENTITY, object::COUNTING, object::INTROSPECTION, object::FORWARDING];
+
 static METHODS: Methods = methods! {
     fn c"name"(this) -> Option<Text> { as_protocol(this).map(Protocol::name) }
     fn c"hash"(this) -> usize { as_protocol(this).map_or(0, |p| super::string::hash(p.name().bytes())) }

@@ -30,7 +30,7 @@
                         change:(NSDictionary *)change
                        context:(UNUSED void *)context {
     CHECK(_cmd == @selector(observeValueForKeyPath:ofObject:change:context:));
-    note([NSString stringWithFormat:@"%@=%@", path, change[NSKeyValueChangeNewKey]].UTF8String);
+    note([[NSString stringWithFormat:@"%@=%@", path, change[NSKeyValueChangeNewKey]] UTF8String]);
 }
 - (void)notified:(UNUSED NSNotification *)notification { NOTE_CMD(notified:); }
 - (void)dealloc { note(_cmd == sel_registerName("dealloc") ? "dealloc" : "another"); }

@@ -19,8 +19,8 @@
 @end
 
 int main(void) {
-    CHECK_NOTES("load");
     Heir *heir = [Heir new];
+    CHECK_NOTES("load");
     CHECK(heir.depth == 15 && heir->shared == 10 && Heir.extra == 2 && Other.extra == 1);
     CHECK([Other ask:heir] == @selector(selector));
     CHECK([Other catchFrom:heir] == heir);

@@ -10,9 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::NO_FOUNDATION;
 use super::libobjc2::blocks;
 use crate::abi::Text;
-use crate::foundation;
-use crate::loader::symbols;
+use crate::loader::{Abi, gcc, symbols};
 use crate::model::registry;
+use crate::{foundation, root};
 
 /// Comes before each such image is loaded.
 pub fn prepare_base() {
@@ -28,5 +28,9 @@ pub fn prepare_base() {
     if !IS_PREPARED.swap(true, Relaxed) {
         invocation::adapt(invocations);
         invocations.ancestry().last().into_iter().for_each(blocks::join_as_on_apple);
+        // GCC's protocols cannot even be retained.
+        if Abi::of(invocations) == Some(Abi::Gcc) {
+            root::add_methods(gcc::classes::PROTOCOL.class(), &root::PROTOCOL_AS_OBJECT);
+        }
     }
 }

@@ -7,8 +7,8 @@ use crate::abi::{BlockLiteral, Class, ClassFlags, Id};
 use crate::block::Block;
 use crate::block::class::{heap_class, stack_class};
 use crate::encoding::Kind;
-use crate::model::{Members, built_in_class};
-use crate::root::{COUNTING, Definition, Methods, methods};
+use crate::model::built_in_class;
+use crate::root::{COUNTING, Definition, Methods, add_methods, methods};
 use crate::sys::{OrRecord, Result, refuse};
 use crate::{change, encoding};
 
@@ -29,13 +29,6 @@ static ON_STACK: Methods = methods! {
         unsafe { Block::new(this) }.copy().or_record().map(|copy| copy.into_raw())
     }
 };
-
-fn add_methods(class: Class, tables: &[Methods]) {
-    change::attach_category(class, |lock| Members {
-        methods: tables.iter().copied().flatten().map(|method| method.spec(lock)).collect(),
-        ..Members::default()
-    });
-}
 
 /// Puts `_NSBlock` under `root`, and `NSBlock` under that. `NSBlock` gets counting methods of its
 /// own, which hide any that a Foundation adds, so a heap block stays on the fast path.

@@ -55,7 +55,10 @@ pub(super) fn define_all(sections: &'static Sections) -> Vec<&'static Definition
         if is_here {
             define(record);
         } else {
-            register::report_duplicate(record.contents.name, address);
+            register::report_duplicate(
+                record.contents.name,
+                [ptr::from_ref(record).cast(), address],
+            );
         }
         is_here
     });

@@ -24,7 +24,8 @@ pub fn link_all(sections: &Sections) -> Vec<Class> {
             prepare(class);
             candidates.push(class);
         } else {
-            register::report_duplicate(class.name, std::ptr::from_ref(sections).cast());
+            let images = [class.name.as_ptr().cast(), std::ptr::from_ref(sections).cast()];
+            register::report_duplicate(class.name, images);
         }
     }
     let mut linked = Vec::with_capacity(candidates.len());
