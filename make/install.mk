@@ -23,8 +23,9 @@ MANUALS := $(wildcard docs/*.1)
 PACKAGES := objrt objrt-objc objrt-foundation
 
 # The flags of objrt-cc, as tools/cc/src/driver/mod.rs has them. Its linker adds the libraries.
-OBJC_FLAGS := -fobjc-runtime=macosx-10.15 -fblocks -include objc/objrt-prefix.h \
-    -isystem$${includedir} -isystem$${includedir}/darwin
+# pkgconf loses the escapes of an -isystem that directly follows another one, or -include.
+OBJC_FLAGS := -include objc/objrt-prefix.h -fobjc-runtime=macosx-10.15 -isystem$${includedir} \
+    -fblocks -isystem$${includedir}/darwin
 FOUNDATION_FLAGS := -DOBJRT_FOUNDATION -DGNUSTEP -DGNUSTEP_BASE_LIBRARY -D_NATIVE_OBJC_EXCEPTIONS
 
 # $(call write_package,NAME,DESCRIPTION,CFLAGS,LIBS[,PRIVATE LIBS])

@@ -31,15 +31,16 @@ needs_library() { readelf -d "$out/program" | grep "NEEDED.*\[$1"; }
 in_two_steps() { objrt_cc -c "$1" -o "$out/main.o" && builds "$out/main.o" "${@:2}"; }
 
 with_no_more_libraries() {
-    builds -fobjc-arc $sources/hello.m "$@" && needs_library libobjrt &&
+    builds -fobjc-arc "$@" && needs_library libobjrt &&
         ! needs_library 'lib\(stdc++\|m\.\|objc\.\)'
 }
 
 with_static_runtime() { builds $sources/hello.m "$@" && ! needs_library libobj; }
 
-check "cc: links only the runtime" with_no_more_libraries
-check "cc: -lobjc means objrt" with_no_more_libraries -lobjc
+check "cc: links only the runtime" with_no_more_libraries $sources/hello.m
+check "cc: -lobjc means objrt" with_no_more_libraries $sources/hello.m -lobjc
 check "cc: Objective-C++ objects get the C++ library" in_two_steps $sources/hello.mm
+check "cc: -static-libstdc++" with_no_more_libraries $sources/hello.mm -static-libstdc++
 check "cc: -static" builds -static $sources/hello.mm
 check "cc: the user's libobjrt.a" with_static_runtime "$BUILD/lib/libobjrt.a"
 check "cc: -Bstatic -lobjc" with_static_runtime -Wl,-Bstatic -lobjc -Wl,-Bdynamic
@@ -243,7 +244,15 @@ with_cmake() {
 check "cc: make" with_make
 needs cmake cmake --version && check "cc: CMake" with_cmake
 
-# Base.
+# Other runtimes, and Base.
+
+# A library that was built on libobjc2 asks for its soname.
+replaces_libobjc2() {
+    shape_for gnustep-2.2 &&
+        $CC -shared "$shapes/shape.o" -Wl,--no-as-needed "$BUILD/lib/objrt/stubs/libobjc.so.4.6" \
+            -o "$out/libshape.so" && builds $sources/square.m "$PWD/$out/libshape.so"
+}
+check "cc: a library that needs libobjc2 gets objrt" replaces_libobjc2
 
 foundation_plugin() {
     objrt_cc --foundation -fobjc-arc -shared -fPIC "$@" $sources/foundation.m -o "$out/plugin.so" &&

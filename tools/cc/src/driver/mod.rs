@@ -47,6 +47,7 @@ fn command(options: &Options) -> Result<Command> {
         command.arg("-isystem").arg(folder);
     }
     command.arg(joined("--ld-path=", installation.private_libraries().join(linker_name)));
+    command.args(&options.for_clang_quietly);
     command.arg("--end-no-unused-arguments").args(&options.for_clang);
 
     if !options.stops_before_linking {

@@ -13,6 +13,8 @@ const QUOTING_OPTIONS: [&str; 6] =
 #[derive(Default)]
 pub struct Options {
     pub for_clang: Vec<OsString>,
+    /// Those for clang that it would call unused, though its linker acts on them.
+    pub for_clang_quietly: Vec<OsString>,
     pub wants_help: bool,
     pub prints_command: bool,
     pub uses_foundation: bool,
@@ -34,9 +36,9 @@ impl Options {
             let mut words = response_file::expand(&argument);
             let count = words.len();
             words.retain(|word| {
-                let is_for_clang = options.note(&previous, word);
+                let stays = options.note(&previous, word);
                 previous.clone_from(word);
-                is_for_clang
+                stays
             });
             // A response file stays whole if it can: it may be too long for a command line.
             options.for_clang.extend(if words.len() == count { vec![argument] } else { words });
@@ -44,7 +46,7 @@ impl Options {
         options
     }
 
-    /// Returns whether clang should get the word.
+    /// Returns whether the word should stay where it is among clang's arguments.
     fn note(&mut self, previous: &OsStr, word: &OsStr) -> bool {
         if QUOTING_OPTIONS.iter().any(|option| previous == *option) {
             return true;
@@ -66,8 +68,13 @@ impl Options {
             "--help" => self.wants_help = true,
             "--foundation" => self.uses_foundation = true,
             PRINT_OPTION => self.prints_command = true,
-            clang_option => {
-                self.note_clang_option(clang_option);
+            option @ ("-static-libstdc++" | "-nostdlib++" | "-stdlib=libc++"
+            | "-stdlib=libstdc++") => {
+                self.note_clang_option(option);
+                self.for_clang_quietly.push(word.into());
+            }
+            option => {
+                self.note_clang_option(option);
                 return true;
             }
         }
