@@ -6,8 +6,11 @@ CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
 
 all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS))
 
+# Its own work is small beside clang's, and optimizing it would more than double its build time.
+CC_SETTINGS := opt-level=0 debug=false lto=\"off\" codegen-units=16
+
 $(CARGO_OUT)/objrt-cc: FORCE
-	@$(TARGET_CARGO) build $(CARGO_FLAGS) -p objrt-cc
+	@$(TARGET_CARGO) build $(CARGO_FLAGS) $(CC_SETTINGS:%=--config profile.$(PROFILE).%) -p objrt-cc
 
 $(BUILD)/bin/objrt-cc: $(CARGO_OUT)/objrt-cc $(BUILD)/profile
 	@mkdir -p $(@D) && cp -f $< $@

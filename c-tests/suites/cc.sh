@@ -226,7 +226,8 @@ check "cc: malformed inputs are the linker's to report" passes_over_bad_inputs
 check "cc: finds a clang, or names the package" finds_a_clang
 check "cc: passes on the status and the signal" passes_on_the_end
 check "cc: with no Base, names the package" asks_for_base
-check "cc: with no linker, says so" refuses 'no linker ld.none' builds -fuse-ld=none $sources/hello.m
+check "cc: with no linker, says so" \
+    refuses 'no linker ld.none' builds -fuse-ld=none $sources/hello.m
 check "cc: --help" explains_its_options
 
 # Build systems.

@@ -64,9 +64,9 @@ fn add_base(line: &mut CommandLine) -> Result<()> {
     let folders = base::library_folders()?;
     let library = find_library(&folders, ":libgnustep-base.so".as_ref(), line.mode)
         .with_context(|| format!("gnustep-config names no folder with Base: {}", base::ADVICE))?;
-    line.arguments.retain(
-        |argument| !matches!(&argument.operand, Some(Operand::Library(name)) if name == "gnustep-base"),
-    );
+    line.arguments.retain(|Argument { operand, .. }| {
+        !matches!(operand, Some(Operand::Library(name)) if name == "gnustep-base")
+    });
 
     // The system's folders are searched first, and may hold another GNUstep.
     for Argument { words, operand, mode } in &mut line.arguments {
