@@ -85,6 +85,10 @@ pub trait Forwarding: Sync {
 
 /// For a Foundation that allocates, counts and frees its objects without the runtime.
 pub trait Lifetimes: Sync {
+    /// If these two methods do no more to a shared object than change a count of its references
+    /// beyond the first: how many 32-bit words before the object that is, from 1 to 31.
+    fn count_distance(&self, retain: Imp, release: Imp) -> Option<usize>;
+
     /// Comes before a weak variable points at an instance of a class that keeps its own count.
     fn prepare_for_weak_references(&self, class: Class);
 

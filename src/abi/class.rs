@@ -59,7 +59,10 @@ bitflags::bitflags! {
         const DESTRUCTS = 1 << 29;
         /// Has weak ivars that no compiled `.cxx_destruct` looks after.
         const WEAK_LAYOUT = 1 << 30;
-        const TRAITS = 0x7f << 24;
+        /// If not zero: `retain` and `release` only change a Foundation's count of the references
+        /// beyond the first, which is this many 32-bit words before the object.
+        const COUNT_DISTANCE = 0x1f << 40;
+        const TRAITS = 0x7f << 24 | Self::COUNT_DISTANCE.bits();
 
         /// Log2 of the instances' alignment, where that is more than `malloc` gives.
         const ALIGNMENT = 0x3f << 32;

@@ -27,7 +27,7 @@ pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut Cl
     unsafe {
         match Header::of(object) {
             Some(header) => return Ok(set_class_of_ours(object, new, header)),
-            None if side_table::is_used() => return Ok(set_class_in_full(object, new)),
+            None if side_table::is_used() => return Ok(set_class_beside_side_table(object, new)),
             None => {}
         }
     }
@@ -94,6 +94,28 @@ unsafe extern "C-unwind" fn set_class_of_ours(
         };
         let old = exchange(object, class);
         if header.has_side_data() {
+            catch_up_with_hooks(object, new);
+        }
+        old
+    }
+}
+
+/// The short way for an object with no header and nothing attached, while others have something.
+///
+/// # Safety
+/// `new` must be misaligned, or a class whose instances fit the object.
+#[inline(never)]
+unsafe extern "C-unwind" fn set_class_beside_side_table(
+    object: Object,
+    new: *mut ClassRecord,
+) -> *mut ClassRecord {
+    // SAFETY: `new` is misaligned or a fitting class.
+    unsafe {
+        if side_table::may_have(object) || class_of_living(new).is_none() {
+            return set_class_in_full(object, new);
+        }
+        let old = store(object, new);
+        if side_table::may_have(object) {
             catch_up_with_hooks(object, new);
         }
         old

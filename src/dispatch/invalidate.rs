@@ -22,7 +22,9 @@ pub fn invalidate(lock: &mut Locked, class: Class, selector: Selector) {
 /// resolvers decide what its class has cached as missing, so that class's cache is emptied too.
 pub fn invalidate_all(lock: &mut Locked, class: Class) {
     for below in class.subtree(lock) {
-        below.clear(ClassFlags::TRAITS_KNOWN | ClassFlags::DEFAULT_COUNTING);
+        below.clear(
+            ClassFlags::TRAITS_KNOWN | ClassFlags::DEFAULT_COUNTING | ClassFlags::COUNT_DISTANCE,
+        );
         cache::flush(lock, below);
         cache::flush(lock, below.non_meta());
     }

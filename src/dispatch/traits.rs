@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::layer::Layer;
 use crate::abi::{Class, ClassFlags};
+use crate::foundation;
 use crate::model::{self, Locked, Method, MethodKind};
 use crate::selector::{Selector, SelectorFlags, known};
 use crate::sys::tsan;
@@ -73,7 +74,17 @@ impl Class {
         traits.set(ClassFlags::CONSTRUCTS, self.search(lock, known::CXX_CONSTRUCT).is_some());
         traits.set(ClassFlags::DESTRUCTS, self.search(lock, known::CXX_DESTRUCT).is_some());
         traits.set(ClassFlags::WEAK_LAYOUT, !self.unmanaged_weak_offsets(lock).is_empty());
+        let distance = self.count_distance(lock).unwrap_or(0);
         traits
+            | ClassFlags::from_bits_retain(
+                distance << ClassFlags::COUNT_DISTANCE.bits().trailing_zeros(),
+            )
+    }
+
+    fn count_distance(self, lock: &mut Locked) -> Option<usize> {
+        let lifetimes = foundation::current().lifetimes?;
+        let [retain, release] = [known::RETAIN, known::RELEASE].map(|it| self.search(lock, it));
+        lifetimes.count_distance(retain?.imp(), release?.imp())
     }
 
     /// Gives `DEATHS_WATCHED` to this class and those in use below it.

@@ -19,6 +19,7 @@ mod types;
 pub use error::Error;
 pub use method::{MethodTypes, Parameter, parse_method, plain_method_types, split_method};
 pub use parser::parse_type;
+pub(crate) use parser::simple_type;
 pub use types::{Field, Kind, Type};
 
 /// The longest encoding that is read, in bytes.

@@ -264,7 +264,8 @@ fn is_number(ty: &Type) -> bool {
 }
 
 /// The types that are one character long.
-fn simple_type(code: u8) -> Option<Type> {
+#[inline]
+pub(crate) fn simple_type(code: u8) -> Option<Type> {
     let integer = |size| Type::scalar(Kind::Integer { signed: code.is_ascii_lowercase() }, size);
     Some(match code {
         b'c' | b'C' => integer(1),

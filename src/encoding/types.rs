@@ -59,7 +59,7 @@ impl Type {
         Type { kind, size, align: size.max(1) }
     }
 
-    pub(super) fn pointer(kind: Kind) -> Type {
+    pub(crate) fn pointer(kind: Kind) -> Type {
         Type::scalar(kind, size_of::<usize>())
     }
 

@@ -14,6 +14,7 @@
 use std::mem;
 use std::sync::Arc;
 
+use super::extra_count::ExtraCount;
 use super::header::{Allocation, Header};
 use super::retain::{
     count_or_add, existing_count, inline_count, is_immortal, overrides_counting, root_is_dying,
@@ -34,6 +35,9 @@ pub unsafe fn release(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
+        if ExtraCount::of(object).is_some_and(ExtraCount::release_if_shared) {
+            return;
+        }
         // SAFETY: `release` takes and returns nothing, and ends the caller's reference.
         unsafe {
             if overrides_counting(object) {

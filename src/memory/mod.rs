@@ -7,6 +7,8 @@
 // What an object's count and its attachments are stored in.
 mod count;
 
+mod extra_count;
+
 mod weak_record;
 
 mod referrers;
@@ -49,6 +51,7 @@ mod native;
 
 pub use count::Count;
 pub use death::{release, root_release};
+pub use extra_count::ExtraCount;
 pub use header::Header;
 pub use native::{Native, Payload};
 pub use pool::{autorelease, retain_and_autorelease, root_autorelease};

@@ -4,6 +4,7 @@
 //! other the runtime counts by itself, with the `root_` functions that `NSObject`'s methods call.
 
 use super::count::Count;
+use super::extra_count::ExtraCount;
 use super::header::{Allocation, Header};
 use super::side_data::SideData;
 use crate::abi::{Bool, ClassFlags, Id, Object};
@@ -44,7 +45,9 @@ pub fn retain(object: Object) -> Id {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn slowly(object: Object) -> Id {
-        if overrides_counting(object) {
+        if ExtraCount::of(object).is_some_and(ExtraCount::try_retain) {
+            Some(object)
+        } else if overrides_counting(object) {
             // SAFETY: `retain` takes no arguments and returns an object.
             unsafe { send(object, known::RETAIN, ()) }
         } else {

@@ -3,7 +3,7 @@
 
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::header::{Allocation, Header};
 use super::side_data::SideData;
@@ -17,11 +17,12 @@ struct Shard {
 
 static SHARDS: [Shard; 64] = [const { Shard { entries: Lock::new(Map::with_hasher(HASHER)) } }; 64];
 
-const BUCKETS: usize = 1 << 14;
+const BUCKETS: usize = 1 << 20;
 
 /// How many entries have an address in each bucket, which lies within one shard. This lets the
-/// objects of a Foundation come and go with no lock while others have something attached.
-static OCCUPANCY: [AtomicU32; BUCKETS] = [const { AtomicU32::new(0) }; BUCKETS];
+/// objects of a Foundation come and go with no lock while others have something attached. A number
+/// that has reached its limit stays there.
+static OCCUPANCY: [AtomicU8; BUCKETS] = [const { AtomicU8::new(0) }; BUCKETS];
 
 static IS_USED: AtomicBool = AtomicBool::new(false);
 
@@ -39,19 +40,31 @@ pub(super) fn begin_use() {
     }
 }
 
+/// Neighbours in memory have neighbouring buckets, so a walk over the heap stays in the cache. The
+/// high bits are mixed in, since each thread's heap starts at a round address.
 #[inline(always)]
 fn bucket(object: Object) -> usize {
-    stripe::index_of::<BUCKETS>(object.address())
+    let granule = object.address() >> 5;
+    (granule + stripe::index_of::<BUCKETS>(granule / BUCKETS)) % BUCKETS
 }
 
 fn shard(object: Object) -> &'static Shard {
-    &SHARDS[bucket(object) % SHARDS.len()]
+    &SHARDS[stripe::index_of::<64>(bucket(object))]
 }
 
 /// The lock of the object's shard must be held, so no other thread changes the number.
-fn change_occupancy(object: Object, change: i32) {
+fn change_occupancy(object: Object, change: i8) {
     let occupancy = &OCCUPANCY[bucket(object)];
-    occupancy.store(occupancy.load(Relaxed).wrapping_add_signed(change), Relaxed);
+    let old = occupancy.load(Relaxed);
+    if old != u8::MAX {
+        occupancy.store(old.wrapping_add_signed(change), Relaxed);
+    }
+}
+
+/// False if the object has no entry. Takes no lock.
+#[inline(always)]
+pub fn may_have(object: Object) -> bool {
+    OCCUPANCY[bucket(object)].load(Relaxed) != 0
 }
 
 #[inline]
@@ -61,7 +74,7 @@ fn find(object: Object) -> Option<&'static SideData> {
         // SAFETY: the data stays in its box for as long as its object lives.
         shard(object).entries.lock().get(&object).map(|data| unsafe { &*ptr::from_ref(&**data) })
     }
-    if OCCUPANCY[bucket(object)].load(Relaxed) == 0 { None } else { search(object) }
+    if may_have(object) { search(object) } else { None }
 }
 
 #[inline(never)]

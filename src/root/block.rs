@@ -47,19 +47,23 @@ static METHODS: Methods = methods! {
     }
 };
 
-/// Never inlined, so that the arrays' addresses are read after start-up has rebound them.
-#[inline(never)]
 pub fn install() {
-    let [common, stack, global, heap] = &CLASSES;
+    let [common, .., heap] = &CLASSES;
     common.install();
-    // SAFETY: the arrays exist to hold these records, and each is written only if it has room.
-    unsafe {
-        heap.install_at((&raw mut _NSConcreteMallocBlock).cast());
-        let places = [&raw mut _NSConcreteStackBlock, &raw mut _NSConcreteGlobalBlock];
-        for (definition, place) in [stack, global].into_iter().zip(places) {
-            if has_room_for_class(place.cast()) {
-                definition.install_at(place.cast());
-            }
+    // SAFETY: the array exists to hold this record.
+    unsafe { heap.install_at((&raw mut _NSConcreteMallocBlock).cast()) };
+    install_classes_of_literals();
+}
+
+/// Builds each that has room and is not built yet. Never inlined, so that the arrays' addresses are
+/// read after they have been rebound.
+#[inline(never)]
+pub fn install_classes_of_literals() {
+    let places = [&raw mut _NSConcreteStackBlock, &raw mut _NSConcreteGlobalBlock];
+    for (definition, place) in CLASSES[1..].iter().zip(places) {
+        if definition.class.metaclass().superclass().is_none() && has_room_for_class(place.cast()) {
+            // SAFETY: the array exists to hold this record, has room for it, and is unused.
+            unsafe { definition.install_at(place.cast()) };
         }
     }
 }

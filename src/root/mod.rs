@@ -16,6 +16,7 @@ pub mod string;
 use std::sync::atomic::Ordering::Release;
 
 pub use aspects::{ASPECT_TOKEN, add_hook_methods};
+pub use block::install_classes_of_literals;
 pub(crate) use define::*;
 pub use exception::NS_EXCEPTION;
 pub use object::{COUNTING, NS_OBJECT};

@@ -32,9 +32,10 @@ unsafe fn original<R>(index: usize, receiver: Object, arguments: impl Arguments)
 
 static ADAPTERS: Methods = methods! {
     fn c"signatureWithObjCTypes:"(class, types: Option<Text>) -> Id {
-        let plain = types.and_then(|it| CString::new(encoding::plain_method_types(it.bytes())).ok());
+        let annotated = types.filter(|it| it.bytes().iter().any(|byte| b"\"<".contains(byte)));
+        let plain = annotated.and_then(|it| CString::new(encoding::plain_method_types(it.bytes())).ok());
         // SAFETY: the method takes a C string, which it copies, and returns an object.
-        unsafe { original(0, class, (plain.as_deref().map(|text| Text::borrow(text)),)) }
+        unsafe { original(0, class, (plain.as_deref().map(|it| Text::borrow(it)).or(types),)) }
     }
     fn c"selector"(this) -> usize {
         // SAFETY: the method returns a word, which for a block is its first argument.

@@ -32,7 +32,11 @@ fn resume(types: Text, skipped: usize) -> Text {
 }
 
 fn skip_while(types: Text, wanted: impl Fn(u8) -> bool) -> Text {
-    resume(types, bytes(&types).iter().take_while(|&&byte| wanted(byte)).count())
+    let mut rest = types;
+    while rest.first_byte() != 0 && wanted(rest.first_byte()) {
+        rest = resume(rest, 1);
+    }
+    rest
 }
 
 fn skip_name(types: Text) -> Text {
@@ -58,7 +62,19 @@ pub fn skip_all(types: Text) -> Text {
 }
 
 /// The first type, and what follows it.
+#[inline]
 pub fn first(types: Text) -> Result<(Type, Text)> {
+    // Base walks a method's types several times for each signature, and most are one letter.
+    let letter = match types.first_byte() {
+        b'l' | b'L' | 0 => None,
+        b'@' if b"?\"".contains(&resume(types, 1).first_byte()) => None,
+        b'@' => Some(Type::pointer(Kind::Object)),
+        code => encoding::simple_type(code),
+    };
+    letter.map_or_else(|| parse_first(types), |ty| Ok((ty, resume(types, 1))))
+}
+
+fn parse_first(types: Text) -> Result<(Type, Text)> {
     let types = skip_name(types);
     let mut text = Cow::Borrowed(bytes(&types));
     if text.iter().any(|byte| matches!(byte, b'l' | b'L')) {

@@ -1,24 +1,26 @@
-//! The count that Base keeps in front of each of its objects: the references beyond the first.
+//! Finds the count that Base keeps in front of each of its objects.
 //!
-//! All that `NSObject`'s own `release` does to a shared object is to lower it. The guard on that
-//! method does the same here, in one step that cannot turn out to be the last, and so needs no lock.
+//! All that `NSObject`'s own `release` does to a shared object is to lower it. The runtime does the
+//! same in one step that cannot turn out to be the last, and so needs no lock.
 
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicI32};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{array, mem};
 
 use crate::abi::{Bool, Class, Imp, Object, Sel};
-use crate::dispatch::Arguments;
 use crate::dispatch::layer::{Layer, Reach};
+use crate::dispatch::{self, Arguments};
 use crate::loader::symbols;
+use crate::memory::ExtraCount;
 use crate::model;
 use crate::selector::known;
 
 struct Counting {
-    /// `NSObject`'s `release`, as Base compiled it.
+    /// `NSObject`'s methods, as Base compiled them.
+    retain: Imp,
     release: Imp,
     /// How many 32-bit words before the object the count is.
     distance: usize,
@@ -31,27 +33,28 @@ static COUNTING: OnceLock<Counting> = OnceLock::new();
 /// Whether Base's `release` is also to look for a release too many.
 static IS_CHECKED: AtomicBool = AtomicBool::new(false);
 
-pub fn learn(root: Class, release: Imp) {
+pub fn learn(root: Class, retain: Imp, release: Imp) {
     let Some(distance) = find_distance(release as *const c_void) else { return };
     // SAFETY: a send calls it with the arguments of the method that it stands in front of.
     let stub = unsafe { mem::transmute::<*const (), Imp>(switch_check as *const ()) };
     let counting = COUNTING.get_or_init(|| {
         let layer = Layer::new(root.metaclass(), known::ENABLE_DOUBLE_RELEASE_CHECK, stub);
-        Counting { release, distance, check_switch: Box::leak(Box::new(layer)) }
+        Counting { retain, release, distance, check_switch: Box::leak(Box::new(layer)) }
     });
     counting.check_switch.set_reach(&mut model::lock(), Reach::Subclasses);
 }
 
 /// Versions differ in where they keep the count. So Base is asked for that of a made-up object,
-/// before which each word holds its own distance.
+/// before which each word holds its own distance. Of a 64-bit count, as in 1.28, this finds the low
+/// half, which is all that is ever used.
 fn find_distance(base: *const c_void) -> Option<usize> {
     const WORDS: usize = 16;
     let reader = symbols::defined_beside(base, "NSExtraRefCount")?;
     let words: [u32; WORDS] = array::from_fn(|index| (WORDS - index) as u32);
     // SAFETY: the function takes an object, and only reads the count in front of it.
     let distance = unsafe {
-        let read = mem::transmute::<NonNull<c_void>, extern "C" fn(*const u32) -> usize>(reader);
-        read(words.as_ptr_range().end)
+        let read = mem::transmute::<NonNull<c_void>, extern "C" fn(*const u32) -> u32>(reader);
+        read(words.as_ptr_range().end) as usize
     };
     (1..=WORDS).contains(&distance).then_some(distance)
 }
@@ -60,31 +63,30 @@ fn find_distance(base: *const c_void) -> Option<usize> {
 /// This must be a send of `+enableDoubleReleaseCheck:`.
 unsafe extern "C-unwind" fn switch_check(class: Object, _: Sel, is_on: Bool) {
     IS_CHECKED.store(is_on != 0, Relaxed);
+    dispatch::flush_caches(None);
     let method = COUNTING.wait().check_switch.covered().imp();
     // SAFETY: the method takes a BOOL and returns nothing.
     unsafe { (is_on,).call(method, class, known::ENABLE_DOUBLE_RELEASE_CHECK) }
 }
 
-#[repr(transparent)]
-#[derive(Clone, Copy)]
-pub struct ExtraCount(&'static AtomicI32);
+/// Where the count is, if lowering it is all that this method would do for a shared object.
+#[inline(always)]
+fn distance_for(release: Imp) -> Option<usize> {
+    let counting = COUNTING.get().filter(|it| it.release as usize == release as usize)?;
+    (!IS_CHECKED.load(Relaxed)).then_some(counting.distance)
+}
 
-impl ExtraCount {
-    /// The count, if lowering it is all that the method would do for a shared object.
-    ///
-    /// # Safety
-    /// The object must be fit to be given to the method, and must outlive the result's uses.
-    #[inline(always)]
-    pub unsafe fn lowered_by(method: Imp, object: Object) -> Option<ExtraCount> {
-        let counting = COUNTING.get().filter(|it| it.release as usize == method as usize)?;
-        // SAFETY: the method would change this word atomically.
-        let count = || unsafe { &*object.as_ptr::<AtomicI32>().sub(counting.distance) };
-        (!IS_CHECKED.load(Relaxed)).then(|| ExtraCount(count()))
-    }
+/// Where the count is, if both methods are Base's own.
+pub fn distance_for_both(retain: Imp, release: Imp) -> Option<usize> {
+    distance_for(release).filter(|_| COUNTING.wait().retain as usize == retain as usize)
+}
 
-    /// Ends a reference, unless it is the last.
-    #[inline(always)]
-    pub fn release_if_shared(self) -> bool {
-        self.0.fetch_update(Release, Acquire, |extra| (extra > 0).then(|| extra - 1)).is_ok()
-    }
+/// The count, if lowering it is all that the method would do for a shared object.
+///
+/// # Safety
+/// The object must be fit to be given to the method, and must outlive the result's uses.
+#[inline(always)]
+pub unsafe fn lowered_by(release: Imp, object: Object) -> Option<ExtraCount> {
+    // SAFETY: the method would change this word atomically.
+    distance_for(release).map(|distance| unsafe { ExtraCount::before(object, distance) })
 }

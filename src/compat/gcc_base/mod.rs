@@ -46,10 +46,13 @@ fn register(moves_weak_variables: bool) {
 
 fn adapt_to(root: Class) {
     root::add_hook_methods(root);
-    let Some(release) = compiled_method(root, b"release").map(|it| it.imp) else { return };
+    let imp = |name| Some(compiled_method(root, name)?.imp);
+    let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
-    extra_count::learn(root, release);
+    extra_count::learn(root, retain, release);
     rivals::take_over_from(base, rivals::BLOCKS);
+    // If objrt was opened together with Base, only now does it have the symbols for them.
+    root::install_classes_of_literals();
     // From 1.31 on, Base has weak references of its own, and its collections expect their form.
     if symbols::defined_beside(base, "objc_delete_weak_refs").is_some() {
         rivals::take_over_from(base, rivals::WEAK_REFERENCES);

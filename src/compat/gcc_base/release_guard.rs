@@ -14,14 +14,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
-use super::extra_count::ExtraCount;
+use super::extra_count;
 use crate::abi::{Class, Imp, Object};
 use crate::arch;
 use crate::dispatch::layer::{Layer, Reach};
 use crate::dispatch::{Arguments, find_layer, find_method};
 use crate::foundation::Lifetimes;
 use crate::loader::Abi;
-use crate::memory::{self, Count, side_table};
+use crate::memory::{self, Count, ExtraCount, side_table};
 use crate::model;
 use crate::selector::known;
 use crate::sys::Thread;
@@ -33,6 +33,10 @@ pub static ZOMBIE_CLASS: OnceLock<Class> = OnceLock::new();
 pub struct BaseLifetimes;
 
 impl Lifetimes for BaseLifetimes {
+    fn count_distance(&self, retain: Imp, release: Imp) -> Option<usize> {
+        extra_count::distance_for_both(retain, release)
+    }
+
     fn prepare_for_weak_references(&self, class: Class) {
         let root = class.ancestry().last().filter(|&root| Abi::of(root) == Some(Abi::Gcc));
         root.filter(|&root| find_layer(root, known::RELEASE).is_none())
@@ -44,6 +48,12 @@ impl Lifetimes for BaseLifetimes {
         let Some(loads) = memory::count_or_add(object) else {
             return memory::retain(object).is_some();
         };
+        if let Some(count) = ExtraCount::of(object) {
+            let _guard = lock_count(object);
+            if !loads.is_dying() && count.try_retain() {
+                return true;
+            }
+        }
         Load::begin(object, loads).is_some_and(|_load| memory::retain(object).is_some())
     }
 
@@ -113,7 +123,7 @@ unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Op
     let method = layer.covered().imp();
     // SAFETY: the object is the method's receiver, and is not touched after its release.
     unsafe {
-        let count = ExtraCount::lowered_by(method, object);
+        let count = extra_count::lowered_by(method, object);
         if count.is_some_and(ExtraCount::release_if_shared) {
             return None;
         }
