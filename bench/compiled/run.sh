@@ -69,6 +69,15 @@ echo
 measure startup 30 "2,000 classes of 20 methods, us to main"
 measure arc 7 "ARC tree, ns a node"
 
+# Only objrt has Apple's ABI. Its gnustep-2.2 loader takes the peer's column.
+library=$(realpath "$1")
+libraries=("$library" "$library")
+[[ $out/abi-0 -nt $out/classes-2000.m && $out/abi-0 -nt $library ]] ||
+    "$clang" -fobjc-runtime=macosx-10.15 -I"$here" -I"$here/../../include" -include objc/objrt-constructor.h \
+        "$here"/{startup,root}.m "$out/classes-2000.m" "$library" "-Wl,-rpath,$(dirname "$library")" -o "$out/abi-0"
+cp "$out/startup-0" "$out/abi-1"
+measure abi 30 "the classes for Apple's ABI and gnustep-2.2"
+
 # Only objrt has this function. The classes are exported, as a library's are.
 libraries=("$(realpath "$1")")
 for count in 200 2000; do
