@@ -62,6 +62,12 @@ opened_late() {
         link_and_run "$objrt" "$library"
 }
 
+opened_together() {
+    # shellcheck disable=SC2086
+    $CC $PROGRAM_FLAGS -c $tests/loading/opened_together.c -o "$out/program.o" &&
+        link_and_run "" "$library"
+}
+
 # libdispatch brings a blocks runtime of its own, which a program may name too.
 with_libdispatch() {
     local dispatch=$libdispatch/lib/libdispatch.so blocks=$libdispatch/lib/libBlocksRuntime.so order
@@ -83,6 +89,7 @@ check_base() {
     check "$base: weak_variables.m, traced" traced $tests/weak_variables.m
     check "$base: loading/bundle.m" with_bundle
     check "$base: loading/opened_late.c" opened_late
+    check "$base: loading/opened_together.c" opened_together
 
     needs clang-19 clang-19 --version || return 0
     local compiler=$block_compiler

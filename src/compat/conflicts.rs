@@ -91,6 +91,7 @@ pub fn check_missing_method(receiver: Object, name: Sel) {
 fn refuse_gnustep_code(culprit: impl Display) -> ! {
     fatal(format_args!(
         "{culprit} was compiled with -fobjc-runtime=gnustep-2.x, but this GNUstep Base was built \
-         for GCC's ABI. Compile it with gcc, or with clang -fobjc-runtime=gcc"
+         for GCC's ABI. Compile it with gcc, with clang -fobjc-runtime=gcc, or for ARC with \
+         objrt-cc --foundation"
     ))
 }
