@@ -66,6 +66,17 @@ needs_gnustep() {
     [[ -f $BUILD/gnustep/built-from ]] || lacks "the Base that clang builds: run make gnustep"
 }
 
+# needs_driver: like `needs`, for objrt-cc. Sets `driver`, and `target_flags`
+# for the architecture under test.
+needs_driver() {
+    needs clang-19 clang-19 --version || return
+    needs lld-19 ld.lld-19 --version || return
+    driver=$PWD/build/bin/objrt-cc
+    [[ -x $driver ]] || lacks "this machine's objrt-cc: run make" || return
+    read -ra target_flags <<<"${CLANG#clang-19}"
+    export OBJRT_CLANG=clang-19
+}
+
 # is_refused "PATTERN" COMMAND...: it aborts, with one line on stderr.
 is_refused() {
     ulimit -c 0

@@ -1,11 +1,6 @@
 # Apple's ABI through objrt-cc, with each Foundation and with none. The objc and exceptions suites
 # run their own tests on this ABI too.
-needs clang-19 clang-19 --version || return 0
-needs lld-19 ld.lld-19 --version || return 0
-driver=$PWD/build/bin/objrt-cc
-[[ -x $driver ]] || { lacks "this machine's objrt-cc: run make"; return 0; }
-read -ra target_flags <<<"${CLANG#clang-19}"
-export OBJRT_CLANG=clang-19
+needs_driver || return 0
 tests=c-tests/apple
 images=$tests/images
 
@@ -78,6 +73,13 @@ superclass_is_gone() {
 check "a superclass that its library no longer has" superclass_is_gone
 
 [[ -z $TARGET ]] || return 0
+
+traces_a_library() {
+    library plugin && objrt_cc "$images/unreferenced.m" -Wl,--no-as-needed "$PWD/$out/libplugin.so" \
+        -o "$out/program" && "$BUILD/bin/objrt-trace" --selector 'ready' -- "$out/program" 2>&1 |
+        grep -F '+[Plugin ready](Plugin) = @"literal"'
+}
+check "objrt-trace sees a library's +load send messages" traces_a_library
 
 # A library that knows nothing of Base, and is started before it, still gets Base's classes.
 before_base() {

@@ -1,10 +1,5 @@
 # objrt-cc. For another CPU, this machine's driver cross-compiles the tests that link.
-needs clang-19 clang-19 --version || return 0
-needs lld-19 ld.lld-19 --version || return 0
-driver=$PWD/build/bin/objrt-cc
-[[ -x $driver ]] || { lacks "this machine's objrt-cc: run make"; return 0; }
-read -ra target_flags <<<"${CLANG#clang-19}"
-export OBJRT_CLANG=clang-19
+needs_driver || return 0
 sources=c-tests/cc
 
 objrt_cc() { "$driver" "${target_flags[@]}" -Wall -Wextra -Werror "$@"; }

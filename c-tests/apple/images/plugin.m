@@ -6,7 +6,8 @@
 @interface Plugin : NSObject <Early>
 @end
 @implementation Plugin
-+ (void)load { note("load"); }
++ (id)ready { return note("load"), @"literal"; }
++ (void)load { [self ready]; }
 - (const char *)text { return @"literal".UTF8String; }
 @end
 

@@ -38,11 +38,7 @@ impl Class {
         self.flags()
     }
 
-    pub fn layout_offsets(self, _: &mut Locked, _: Ownership) -> Vec<usize> {
+    pub fn unmanaged_weak_offsets(self, _: &mut Locked) -> Vec<usize> {
         unreachable!("no model has an ivar layout")
     }
-}
-
-pub enum Ownership {
-    Weak,
 }

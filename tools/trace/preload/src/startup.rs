@@ -77,7 +77,7 @@ fn fail(reason: std::fmt::Arguments) -> ! {
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
     TRACER.get().inspect(|tracer| tracer.session.seen.objective_c.store(true, Relaxed));
-    // SAFETY: both loading functions take one pointer, and the caller's `image` is that argument.
+    // SAFETY: each loading function takes one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
 }
 
@@ -95,6 +95,14 @@ unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
 unsafe extern "C-unwind" fn __objc_load(image: *mut c_void) {
     // SAFETY: clang's code passes its image.
     unsafe { load_through(c"__objc_load", image) }
+}
+
+/// # Safety
+/// `image` must be the record that the runtime's header made for an image of Apple's ABI.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_load_image(image: *mut c_void) {
+    // SAFETY: the header's constructor passes its image.
+    unsafe { load_through(c"__objrt_load_image", image) }
 }
 
 type Strings = *mut *mut c_char;
