@@ -249,6 +249,7 @@ known_selectors! {
     ALLOC = c"alloc",
     ALLOC_WITH_ZONE = c"allocWithZone:",
     INIT = c"init",
+    RESPONDS_TO_SELECTOR = c"respondsToSelector:",
     NEW = c"new",
     ADD_OBJECT = c"addObject:",
     ENABLE_DOUBLE_RELEASE_CHECK = c"enableDoubleReleaseCheck:",

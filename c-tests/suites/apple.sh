@@ -39,6 +39,7 @@ done
 for lto in full thin; do
     check "with $lto LTO" builds_and_runs $images/{unreferenced,plugin}.m -flto=$lto -fuse-ld=lld -O2
 done
+check "with ARC and LTO" builds_and_runs $tests/arc-results.m -fobjc-arc -flto -fuse-ld=lld -O2
 
 own_class_after_runtime() {
     library own_string && echo 'int main(void) {}' >"$out/main.c" &&
@@ -51,11 +52,9 @@ other_abi() {
     # shellcheck disable=SC2086
     $CLANG -fobjc-runtime="$1" -fexceptions -fPIC -Iinclude "$images/other.m" "${@:2}"
 }
-beside_library() {
-    # shellcheck disable=SC2086
-    other_abi "$1" -shared -o "$out/libother.so" $PROGRAM_LIBS &&
-        with_libraries "$images/mixed.m" -lother
-}
+# shellcheck disable=SC2086
+other_library() { other_abi "$1" -shared -o "$out/libother.so" $PROGRAM_LIBS; }
+beside_library() { other_library "$1" && with_libraries "$images/mixed.m" -lother; }
 in_one_image() {
     other_abi "$1" -c -o "$out/other.o" && builds_and_runs "$images/mixed.m" "$out/other.o" &&
         builds_and_runs "$out/other.o" "$images/mixed.m"
@@ -71,6 +70,28 @@ superclass_is_gone() {
         is_refused 'class Heir is used, but its superclass Other is not loaded' run "$out/program"
 }
 check "a superclass that its library no longer has" superclass_is_gone
+
+# imports_weakly COMMAND...: the command builds libother.so, which later loses its class.
+imports_weakly() {
+    "$@" && objrt_cc "$images/weak_heir.m" -L"$out" -Wl,-rpath,"$PWD/$out",--no-as-needed -lother \
+        -o "$out/program" && run "$out/program" there &&
+        echo 'int nothing;' | $CLANG -x c - -shared -o "$out/libother.so" && run "$out/program"
+}
+check "a weakly imported class" imports_weakly library other
+check "a weakly imported class of another ABI" imports_weakly other_library gnustep-2.2
+
+subclasses_its_host() {
+    echo '#include <dlfcn.h>
+        int main(int count, char **arguments) {
+            void *plugin = dlopen(arguments[count - 1], RTLD_NOW);
+            return !plugin || ((int (*)(void))dlsym(plugin, "test"))();
+        }' >"$out/host.c"
+    # shellcheck disable=SC2086
+    other_abi gcc "$out/host.c" -rdynamic -o "$out/host" $PROGRAM_LIBS &&
+        library mixed -Dmain=test -Wl,-bundle_loader,"$out/host" &&
+        run "$out/host" "$PWD/$out/libmixed.so"
+}
+check "a plug-in subclasses its host's class of another ABI" subclasses_its_host
 
 [[ -z $TARGET ]] || return 0
 

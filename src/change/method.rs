@@ -23,6 +23,7 @@ fn add_unless_present(
         return Some(present);
     }
     let added = class.store_method(&mut lock, selector, imp, types);
+    dispatch::follow_imp(&mut lock, added);
     method_added(&mut lock, added);
     drop(lock);
     observer::method_added(added);

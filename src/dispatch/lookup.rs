@@ -7,7 +7,7 @@ use super::layer::{self, Layer};
 use super::{cache, initialize, relay, resolver};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
-use crate::model::{self, Method, MethodKind};
+use crate::model::{self, Method};
 use crate::seam;
 use crate::selector::{Selector, SelectorFlags};
 
@@ -34,7 +34,7 @@ pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
 pub fn implementation_for(class: Class, name: Sel) -> Option<Imp> {
     let imp = implementation(class, name.canonical())?;
     let method = name.is_alias().then(|| find_method(class, name.canonical())).flatten();
-    let minding = method.filter(|method| method.is(MethodKind::CanonicalName));
+    let minding = method.filter(|method| method.minds_aliases());
     Some(minding.map_or(imp, |method| relay::trampoline_to(method, imp)))
 }
 
@@ -42,7 +42,7 @@ pub fn implementation_for(class: Class, name: Sel) -> Option<Imp> {
 #[inline(always)]
 pub fn cached_implementation(class: Class, name: Sel) -> Option<Imp> {
     let method = Method::from_entry(cache::probe(class, name.canonical())?)?;
-    (!method.is(MethodKind::CanonicalName) || !name.is_alias()).then(|| method.imp())
+    (!method.minds_aliases() || !name.is_alias()).then(|| method.imp())
 }
 
 /// Whether the class has such a method, after asking its resolver.

@@ -18,7 +18,7 @@ pub use cache::free_caches;
 pub use initialize::{forget_attempt, has_begun_initializing, initialize};
 pub use invalidate::*;
 pub use lookup::*;
-pub use relay::expect_aliases;
+pub use relay::{expect_aliases, follow_imp, note_minding_code};
 pub use resolver::Resolving;
 pub use send::*;
 pub use swizzle::*;

@@ -2,17 +2,19 @@
 //!
 //! Only some methods mind, and only some compilers' code has such records. Where the two meet, a send
 //! finds a relay in the cache, and a look-up with such a record is given a trampoline. No other
-//! call passes through either.
+//! call passes through either. The questions that an object is asked about a selector, such as
+//! `respondsToSelector:`, get their argument in the canonical form too.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::entrance::receiver_register;
-use super::flush_caches;
+use super::{flush_caches, invalidate};
 use crate::abi::{Entry, EntryKind, Imp, LayerRecord};
 use crate::arch;
-use crate::model::{self, Index, Keyed, Locked, Method, MethodKind};
-use crate::selector::{Selector, SelectorFlags};
+use crate::model::{self, Index, Keyed, Locked, Method};
+use crate::selector::{Selector, SelectorFlags, known};
 use crate::sys::{OrRecord, trampoline};
 
 /// Something that is made once for each key, and never freed.
@@ -26,11 +28,53 @@ impl<K: Eq + std::hash::Hash, T> Keyed for Made<K, T> {
     }
 }
 
-/// By the address of the covered entry, its selector, and its receiver's register.
+/// By the address of the covered entry, its selector, and its stub.
 static RELAYS: Index<Made<(usize, Selector, usize), LayerRecord>> = Index::new();
 
-/// By the address of the IMP that each leads to.
-static TRAMPOLINES: Index<Made<usize, Imp>> = Index::new();
+/// For each stub, by the address of the IMP that they lead to.
+static TRAMPOLINES: [Index<Made<usize, Imp>>; arch::CANONICALIZING_STUBS.len()] =
+    [const { Index::new() }; _];
+
+/// The addresses of the images whose code minds, by their starts.
+static MINDING_CODE: Index<Made<usize, usize>> = Index::new();
+
+/// Says that the code at these addresses minds, whichever method is given it.
+pub fn note_minding_code(addresses: Range<usize>) {
+    MINDING_CODE.add(&mut model::lock(), Made(addresses.start, addresses.end));
+}
+
+/// Whether the method must start to mind before it is given this IMP.
+#[inline]
+pub(super) fn would_mind(method: Method, imp: Imp) -> bool {
+    MINDING_CODE.newest_first().any(|it| (it.0..it.1).contains(&(imp as usize)))
+        && !method.minds_aliases()
+}
+
+/// Comes when a method has been given an IMP.
+pub fn follow_imp(lock: &mut Locked, method: Method) {
+    if would_mind(method, method.imp()) {
+        method.start_minding_aliases();
+        invalidate(lock, method.owner(), method.selector());
+    }
+}
+
+/// Which of the stubs suits the method; nothing if its types do not tell.
+#[inline]
+fn stub_for(method: Method) -> Option<usize> {
+    let questions = [
+        known::RESPONDS_TO_SELECTOR,
+        known::METHOD_SIGNATURE,
+        known::FORWARDING_TARGET,
+        known::DOES_NOT_RECOGNIZE,
+        known::RESOLVE_INSTANCE_METHOD,
+        known::RESOLVE_CLASS_METHOD,
+    ];
+    match method.types().first_byte() {
+        _ if questions.contains(&method.selector()) => Some(1),
+        b'v' | b'@' | b'#' | b'B' | b'c' | b'C' | b'i' | b'I' | b'q' | b'Q' | b'd' => Some(0),
+        _ => Some(receiver_register(method.entry())? * 2),
+    }
+}
 
 /// Comes before code that sends these selectors as aliases runs beside methods that mind.
 pub fn expect_aliases(selectors: impl Iterator<Item = Selector>) {
@@ -52,14 +96,11 @@ pub(super) fn in_front_of(
     entry: &'static Entry,
 ) -> &'static Entry {
     let selector = method.selector();
-    let is_needed =
-        method.is(MethodKind::CanonicalName) && selector.is(SelectorFlags::SENT_AS_ALIAS);
-    let Some(register) = is_needed.then(|| receiver_register(method.entry())).flatten() else {
-        return entry;
-    };
-    let key = (entry.as_ptr().addr(), selector, register);
+    let is_needed = method.minds_aliases() && selector.is(SelectorFlags::SENT_AS_ALIAS);
+    let Some(stub) = is_needed.then(|| stub_for(method)).flatten() else { return entry };
+    let key = (entry.as_ptr().addr(), selector, stub);
     let relay = RELAYS.find(&key).unwrap_or_else(|| {
-        let own = Entry::new(EntryKind::Relay, selector.key(), None, arch::RELAY_STUBS[register]);
+        let own = Entry::new(EntryKind::Relay, selector.key(), None, arch::RELAY_STUBS[stub]);
         RELAYS.add(
             lock,
             Made(key, LayerRecord { entry: own, covered: AtomicPtr::new(entry.as_ptr()) }),
@@ -82,13 +123,15 @@ pub(super) fn behind(entry: &'static Entry) -> &'static Entry {
 #[inline]
 pub(super) fn trampoline_to(method: Method, imp: Imp) -> Imp {
     #[cold]
-    fn add(method: Method, imp: Imp) -> Option<Imp> {
+    fn add(stub: usize, imp: Imp) -> Option<Imp> {
         let (lock, key) = (&mut model::lock(), imp as usize);
-        TRAMPOLINES.find(&key).map(|it| it.1).or_else(|| {
-            let stub = arch::CANONICALIZING_STUBS[receiver_register(method.entry())?];
-            let code = trampoline::allocate(stub, imp as *const ()).or_record()?;
-            Some(TRAMPOLINES.add(lock, Made(key, code)).1)
+        TRAMPOLINES[stub].find(&key).map(|it| it.1).or_else(|| {
+            let code = trampoline::allocate(arch::CANONICALIZING_STUBS[stub], imp as *const ());
+            Some(TRAMPOLINES[stub].add(lock, Made(key, code.or_record()?)).1)
         })
     }
-    TRAMPOLINES.find(&(imp as usize)).map(|it| it.1).or_else(|| add(method, imp)).unwrap_or(imp)
+    let find = |stub: usize| {
+        TRAMPOLINES[stub].find(&(imp as usize)).map(|it| it.1).or_else(|| add(stub, imp))
+    };
+    stub_for(method).and_then(find).unwrap_or(imp)
 }

@@ -1,10 +1,10 @@
 //! Reads and changes a method's own IMP. Caches point at the method, so they need no change, and
 //! the layers in front of it stay where they are.
 
-use super::{invalidate_all, layer, version};
+use super::{invalidate_all, layer, relay, version};
 use crate::abi::Imp;
 use crate::foundation;
-use crate::model::{self, Locked, Method, MethodKind};
+use crate::model::{self, Locked, Method};
 use crate::selector::SelectorFlags;
 
 /// The method's own IMP, unless the code at `caller` would use it to skip a layer, or pass it a
@@ -12,7 +12,7 @@ use crate::selector::SelectorFlags;
 pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
     let would_skip = |method: &Method| {
         let method = method.behind_view();
-        (method.selector().is(SelectorFlags::LAYERED) || method.is(MethodKind::CanonicalName))
+        (method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases())
             && foundation::current().forwarding.bypasses_dispatch(caller)
     };
     method.filter(|method| !would_skip(method)).map(Method::imp)
@@ -29,7 +29,9 @@ pub fn set_imp(method: Method, imp: Imp) -> Imp {
         imp_changed(lock, method);
         old
     }
-    if method.selector().is(SelectorFlags::LAYERED | SelectorFlags::AFFECTS_TRAITS) {
+    if method.selector().is(SelectorFlags::LAYERED | SelectorFlags::AFFECTS_TRAITS)
+        || relay::would_mind(method, imp)
+    {
         return under_runtime_lock(method, imp);
     }
     let old = method.lock_imp().replace(imp);
@@ -53,6 +55,7 @@ pub fn exchange_imps(first: Method, second: Method) {
 
 fn imp_changed(lock: &mut Locked, method: Method) {
     version::imp_changed();
+    relay::follow_imp(lock, method);
     if method.selector().is(SelectorFlags::AFFECTS_TRAITS) {
         method.end_default();
         invalidate_all(lock, method.owner());

@@ -29,12 +29,15 @@ pub struct Method(&'static MethodRecord);
 pub enum MethodKind {
     Ordinary,
     /// A built-in method that still has its first IMP, so the runtime may do its work directly.
-    Default,
+    Default = 1,
     /// Its name is given to callers as a selector that carries its types.
-    TypedName,
+    TypedName = 2,
     /// Its code compares selectors by address, so its `_cmd` is always the canonical one.
-    CanonicalName,
+    CanonicalName = 4,
 }
+
+/// The bit that a method of any kind has once its code compares selectors by address.
+const MINDS_ALIASES: u8 = MethodKind::CanonicalName as u8;
 
 pub struct MethodSpec {
     pub selector: Selector,
@@ -90,14 +93,21 @@ impl Method {
     }
 
     pub(crate) fn is(self, kind: MethodKind) -> bool {
-        self.entry().flags.load(Relaxed) == kind as u8
+        self.entry().flags.load(Relaxed) & !MINDS_ALIASES == kind as u8
+    }
+
+    #[inline]
+    pub(crate) fn minds_aliases(self) -> bool {
+        self.entry().flags.load(Relaxed) & MINDS_ALIASES != 0
+    }
+
+    pub(crate) fn start_minding_aliases(self) {
+        self.entry().flags.fetch_or(MINDS_ALIASES, Relaxed);
     }
 
     /// The method has been given another IMP, so it is no longer the default.
     pub(crate) fn end_default(self) {
-        if self.is(MethodKind::Default) {
-            self.entry().flags.store(MethodKind::Ordinary as u8, Relaxed);
-        }
+        self.entry().flags.fetch_and(!(MethodKind::Default as u8), Relaxed);
     }
 
     #[inline]
@@ -232,8 +242,7 @@ impl Class {
     pub(crate) fn note_typings(self, lock: &mut Locked, count: usize) {
         if typing::is_noting(lock) && self.is(ClassFlags::REGISTERED) && self.has_data() {
             let methods = self.data(lock).methods.newest_first().take(count);
-            let ordinary = methods
-                .filter(|it| it.is(MethodKind::Ordinary) || it.is(MethodKind::CanonicalName));
+            let ordinary = methods.filter(|it| it.is(MethodKind::Ordinary) || it.minds_aliases());
             let uses: Vec<_> = ordinary.map(|method| (method.selector(), method.types())).collect();
             typing::note(lock, uses);
         }

@@ -30,4 +30,5 @@ int main(void) {
         note("caught");
     }
     CHECK_NOTES("caught");
+    return 0;
 }

@@ -1,19 +1,37 @@
-//! Stubs that replace a call's selector with the canonical one, which is its first word. Each array
-//! is indexed by the register of the receiver.
+//! Stubs that replace a call's selectors with the canonical ones, which are their first words. Each
+//! array has one for a plain method, one for a method whose first argument is a selector too, and
+//! one for a method that returns its result in memory.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
 use crate::abi::{Entry, Imp, LayerRecord};
 
+macro_rules! canonicalize {
+    ($register:literal) => {
+        concat!(
+            "test ",
+            $register,
+            ", ",
+            $register,
+            "; jz 2f; mov ",
+            $register,
+            ", [",
+            $register,
+            "]; 2:"
+        )
+    };
+}
+
 /// Only a send may jump to it, with a [`LayerRecord`] in r11. It goes on to the covered entry.
 macro_rules! relay_stub {
-    ($selector:literal) => {{
+    ($selector:literal $(, $argument:literal)?) => {{
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn relay_stub() {
             naked_asm!(
                 ".cfi_startproc",
                 concat!("mov ", $selector, ", [r11]"),
+                $(canonicalize!($argument),)?
                 "mov r11, [r11 + {covered}]",
                 "jmp [r11 + {imp}]",
                 ".cfi_endproc",
@@ -27,23 +45,16 @@ macro_rules! relay_stub {
 
 /// Only a trampoline may jump to it, with an IMP in r11.
 macro_rules! canonicalizing_stub {
-    ($selector:literal) => {{
+    ($($register:literal),+) => {{
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn canonicalizing_stub() {
-            naked_asm!(
-                ".cfi_startproc",
-                concat!("test ", $selector, ", ", $selector),
-                "jz 2f",
-                concat!("mov ", $selector, ", [", $selector, "]"),
-                "2:",
-                "jmp r11",
-                ".cfi_endproc",
-            )
+            naked_asm!(".cfi_startproc", $(canonicalize!($register),)+ "jmp r11", ".cfi_endproc")
         }
         canonicalizing_stub
     }};
 }
 
-pub static RELAY_STUBS: [Imp; 2] = [relay_stub!("rsi"), relay_stub!("rdx")];
-pub static CANONICALIZING_STUBS: [Imp; 2] =
-    [canonicalizing_stub!("rsi"), canonicalizing_stub!("rdx")];
+pub static RELAY_STUBS: [Imp; 3] =
+    [relay_stub!("rsi"), relay_stub!("rsi", "rdx"), relay_stub!("rdx")];
+pub static CANONICALIZING_STUBS: [Imp; 3] =
+    [canonicalizing_stub!("rsi"), canonicalizing_stub!("rsi", "rdx"), canonicalizing_stub!("rdx")];

@@ -11,7 +11,6 @@ use crate::compat::forwarding::Hooks;
 use crate::dispatch::{find_method, send};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::foundation::Forwarding;
-use crate::model::MethodKind;
 use crate::selector::known;
 
 /// Where Base's code for `invokeWithTarget:` starts, whoever swizzles the method later.
@@ -29,7 +28,7 @@ impl Forwarding for BaseForwarding {
         let method = find_method(receiver.class(), known::FORWARDING_TARGET)?;
         // SAFETY: the method takes a selector and returns an object.
         let ask = || unsafe { send(receiver, known::FORWARDING_TARGET, (name.canonical(),)) };
-        method.is(MethodKind::CanonicalName).then(ask)?
+        method.minds_aliases().then(ask)?
     }
 
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {

@@ -1,5 +1,6 @@
 //! Makes the runtime's record for each compiled class, and links it to its superclass.
 
+use std::ops::Range;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -10,7 +11,7 @@ use super::records::{
 };
 use super::{layout, stand_in};
 use crate::abi::{Class, ClassFlags, ClassRecord, Imp, Text};
-use crate::loader::{Abi, image, register};
+use crate::loader::{Abi, register};
 use crate::model::{self, registry};
 use crate::sys::{HASHER, Lock, Map};
 
@@ -43,9 +44,11 @@ pub(super) fn compiled(class: Class) -> Option<&'static CompiledClass> {
 }
 
 /// Gives the classes that the image defines. They are yet to be linked.
-pub(super) fn define_all(sections: &'static Sections) -> Vec<&'static Definition> {
+pub(super) fn define_all(
+    sections: &'static Sections,
+    addresses: Range<usize>,
+) -> Vec<&'static Definition> {
     let address = ptr::from_ref(sections).cast();
-    let addresses = image::extent(address).unwrap_or((0..usize::MAX, Text::new(c""))).0;
     let own = |listed: &Option<&'static Definition>| stand_in::own_definition((*listed)?, sections);
     let mut definitions: Vec<_> = sections.classes.as_slice().iter().filter_map(own).collect();
     // Where two images export a class, the dynamic linker points both at one record.
@@ -102,13 +105,27 @@ pub(super) fn name_of(definition: &'static Definition) -> (Text, bool) {
     }
 }
 
-/// Gives false if the class is not defined yet. The word then has a future class for the time being.
+/// Whether the class, or one that it inherits from, was imported weakly and is not there.
+#[cold]
+fn is_absent(definition: &'static Definition) -> bool {
+    match definition.compiled() {
+        Some(record) => record.superclass.map_or(!record.is_root(), is_absent),
+        None => definition.is_weak_stand_in() && defined(definition).is_none(),
+    }
+}
+
+/// Gives false if the class is not defined yet. For the time being the word then has a future class,
+/// or nil if the code allows for that.
 #[inline]
 pub(super) fn bind(reference: &ClassReference, definition: &'static Definition) -> bool {
     let class = defined(definition);
-    reference.bind(class.unwrap_or_else(|| match name_of(definition) {
-        (name, true) => future_class(name).metaclass(),
-        (name, false) => future_class(name),
+    if class.is_none_or(|it| !it.is(ClassFlags::REGISTERED)) && is_absent(definition) {
+        reference.bind(None);
+        return false;
+    }
+    reference.bind(class.or_else(|| match name_of(definition) {
+        (name, true) => Some(future_class(name).metaclass()),
+        (name, false) => Some(future_class(name)),
     }));
     class.is_some()
 }
@@ -129,7 +146,7 @@ fn link_with_ancestors(definition: &'static Definition, ready: &mut Vec<Class>) 
         if class.is(ClassFlags::REGISTERED) {
             break Some(class);
         }
-        let record = compiled(class)?;
+        let record = compiled(class).filter(|it| it.superclass.is_some() || it.is_root())?;
         unlinked.push((class, record.contents));
         next = record.superclass;
     };

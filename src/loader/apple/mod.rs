@@ -24,6 +24,7 @@ use std::{mem, ptr};
 use self::records::{Category, ClassReference, Definition, IvarStandIn};
 use super::{ClassLoaded, image, load_callback, load_queue, register};
 use crate::abi::Class;
+use crate::dispatch;
 use crate::model::{observer, registry};
 use crate::selector::Selector;
 use crate::sys::Lock;
@@ -50,12 +51,16 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     if !register::begin_image(&sections.version, SUPPORTED_VERSION) {
         return;
     }
-    personality::note_image(sections);
+    let addresses = image::extent(ptr::from_ref(sections).cast()).map(|(addresses, _)| addresses);
+    if let Some(addresses) = &addresses {
+        personality::note_image(sections, addresses);
+        dispatch::note_minding_code(addresses.clone());
+    }
     register_selectors(sections);
     protocol::register_all(sections);
 
     let mut waiting = WAITING.lock().take().unwrap_or_default();
-    waiting.classes.extend(class::define_all(sections));
+    waiting.classes.extend(class::define_all(sections, addresses.unwrap_or(0..usize::MAX)));
     let references = sections.class_references.as_slice().iter();
     let references = references.chain(sections.super_references.as_slice());
     waiting.references.extend(references.filter_map(|it| Some((it, it.definition()?))));

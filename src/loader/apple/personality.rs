@@ -6,7 +6,6 @@
 #![allow(non_upper_case_globals)]
 
 use std::ops::Range;
-use std::ptr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -17,7 +16,6 @@ use crate::exception::personality::Visit;
 use crate::exception::type_info::{TypeInfo, VirtualTable};
 use crate::exception::unwinder::Reason;
 use crate::loader::clause::{ANY_OBJECT, answer_as_cxx, answer_as_objc, do_catch};
-use crate::loader::image;
 use crate::sys::Lock;
 
 /// For each class that is caught, clang emits a `TypeInfo` with this table and the class's name.
@@ -34,11 +32,9 @@ static OBJC_EHTYPE_id: TypeInfo = TypeInfo::new(&objc_ehtype_vtable, ANY_OBJECT)
 static CXX_IMAGES: Lock<Vec<Range<usize>>> = Lock::new(Vec::new());
 static HAS_CXX_IMAGES: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn note_image(sections: &Sections) {
-    if !sections.cxx_marker.is_null()
-        && let Some((addresses, _)) = image::extent(ptr::from_ref(sections).cast())
-    {
-        CXX_IMAGES.lock().push(addresses);
+pub(super) fn note_image(sections: &Sections, addresses: &Range<usize>) {
+    if !sections.cxx_marker.is_null() {
+        CXX_IMAGES.lock().push(addresses.clone());
         HAS_CXX_IMAGES.store(true, Release);
     }
 }

@@ -53,9 +53,9 @@ impl ClassReference {
         self.0.get()
     }
 
-    pub fn bind(&self, class: Class) {
+    pub fn bind(&self, class: Option<Class>) {
         // SAFETY: the word is writable, and from now on is read only by compiled code.
-        unsafe { self.0.as_ptr().cast::<Class>().write(class) };
+        unsafe { self.0.as_ptr().cast::<Option<Class>>().write(class) };
     }
 }
 
@@ -79,6 +79,12 @@ impl Definition {
     pub const CLASS_STAND_IN: usize = 1;
     /// The only word of a metaclass's stand-in, which that of the class follows.
     pub const METACLASS_STAND_IN: usize = 2;
+    /// As `CLASS_STAND_IN`, for a class that was imported weakly.
+    const WEAK_STAND_IN: usize = 3;
+
+    pub fn is_weak_stand_in(&self) -> bool {
+        self.first_word == Self::WEAK_STAND_IN
+    }
 
     #[inline]
     pub fn form(&'static self) -> Form {
@@ -87,7 +93,9 @@ impl Definition {
         unsafe {
             let name = |words| Text::new(CStr::from_ptr(start.add(words).cast()));
             match self.first_word {
-                Self::CLASS_STAND_IN => Form::StandIn { name: name(1), is_meta: false },
+                Self::CLASS_STAND_IN | Self::WEAK_STAND_IN => {
+                    Form::StandIn { name: name(1), is_meta: false }
+                }
                 Self::METACLASS_STAND_IN => Form::StandIn { name: name(2), is_meta: true },
                 _ => Form::Compiled(&*start.cast()),
             }
@@ -124,7 +132,15 @@ bitflags::bitflags! {
     #[derive(Clone, Copy)]
     pub struct ContentFlags: u32 {
         const META = 1;
+        const ROOT = 2;
         const ARC = 1 << 7;
+    }
+}
+
+impl CompiledClass {
+    /// Another class has no superclass either, if that was imported weakly and is absent.
+    pub fn is_root(&self) -> bool {
+        self.contents.flags.contains(ContentFlags::ROOT)
     }
 }
 

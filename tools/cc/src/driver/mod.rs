@@ -49,6 +49,7 @@ fn command(options: &Options) -> Result<Command> {
     command.arg(joined("--ld-path=", installation.private_libraries().join(linker_name)));
     command.args(&options.for_clang_quietly);
     command.arg("--end-no-unused-arguments").args(&options.for_clang);
+    command.args(options.must_avoid_lto().then_some("-fno-lto"));
 
     if !options.stops_before_linking {
         if let Some(name) = options.linker() {

@@ -23,6 +23,9 @@ pub struct Options {
     pub toolchain: Vec<OsString>,
     linker_path: Option<OsString>,
     linker_flavour: Option<OsString>,
+    uses_arc: bool,
+    uses_lto: bool,
+    has_objective_c_source: bool,
     uses_libcxx: bool,
     has_static_cxx_library: bool,
     has_no_cxx_library: bool,
@@ -88,8 +91,22 @@ impl Options {
             "-stdlib=libstdc++" => self.uses_libcxx = false,
             "-static-libstdc++" => self.has_static_cxx_library = true,
             "-nostdlib++" | "-nostdlib" | "-nodefaultlibs" => self.has_no_cxx_library = true,
+            "-fobjc-arc" => self.uses_arc = true,
+            "-fno-objc-arc" => self.uses_arc = false,
+            "objective-c" | "objective-c++" | "-xobjective-c" | "-xobjective-c++" => {
+                self.has_objective_c_source = true
+            }
+            _ if option.ends_with(".m") || option.ends_with(".mm") => {
+                self.has_objective_c_source = true
+            }
+            _ if option.starts_with("-flto") => self.uses_lto = true,
             _ => {}
         }
+    }
+
+    /// On ELF, LLVM's link-time optimizer leaves out the pass that finishes ARC code, and crashes.
+    pub fn must_avoid_lto(&self) -> bool {
+        self.uses_lto && self.uses_arc && self.has_objective_c_source
     }
 
     /// The name or path of the linker that clang would run, if that may not be plain `ld`.

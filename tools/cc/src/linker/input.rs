@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use object::{ReadCache, ReadRef};
 
 use super::archive::Archive;
@@ -52,6 +53,19 @@ pub fn read_all(line: &CommandLine) -> Vec<Input> {
         }
     }
     inputs
+}
+
+/// The program that will load a plug-in. It has classes to offer, but is no part of the link.
+pub fn read_host(path: PathBuf) -> Result<Input> {
+    let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let symbols = Symbols::read(&ReadCache::new(file));
+    let Symbols { defined, .. } =
+        symbols.with_context(|| format!("{} is not a program", path.display()))?;
+    Ok(Input {
+        path,
+        argument: 0,
+        contents: Contents::Object(Symbols { defined, ..Symbols::default() }),
+    })
 }
 
 fn read(path: &Path, mode: Mode) -> Option<Vec<Contents>> {

@@ -35,16 +35,20 @@ pub const NAME: &str = "objrt-ld";
 pub const FOUNDATION_NAME: &str = "objrt-foundation-ld";
 pub const LINKER_VARIABLE: &str = "OBJRT_LD";
 pub const CXX_LIBRARY_VARIABLE: &str = "OBJRT_CXX_LIBRARY";
+/// As for Apple's linker, it names the program that will load the plug-in being linked.
+const HOST_OPTION: &str = "-bundle_loader";
 
 pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
     let mut words: Vec<_> = arguments.iter().flat_map(|word| response_file::expand(word)).collect();
     let had_response_file = words != arguments;
     let prints_command = words.extract_if(.., |word| word == PRINT_OPTION).count() > 0;
+    let host = words.windows(2).position(|pair| pair[0] == HOST_OPTION);
+    let host = host.and_then(|index| words.drain(index..index + 2).next_back()).map(PathBuf::from);
 
     let mut line = CommandLine::parse(words);
     let mut command = Command::new(real_linker(line.cpu)?);
     if line.makes_image() {
-        complete(&mut line, uses_foundation)?;
+        complete(&mut line, host, uses_foundation)?;
     }
     let words = line.into_words();
     if prints_command {
@@ -59,11 +63,12 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
     launch::exec(command)
 }
 
-fn complete(line: &mut CommandLine, uses_foundation: bool) -> Result<()> {
+fn complete(line: &mut CommandLine, host: Option<PathBuf>, uses_foundation: bool) -> Result<()> {
     let installation = Installation::of_this_program()?.for_cpu(line.cpu)?;
     libraries::add_runtime(line, &installation, uses_foundation)?;
 
-    let inputs = input::read_all(line);
+    let mut inputs = input::read_all(line);
+    inputs.extend(host.map(input::read_host).transpose()?);
     let stand_ins = StandIns::for_link(&Resolution::of(&inputs));
     stand_ins.keep_classes(line);
     if !stand_ins.is_empty() {

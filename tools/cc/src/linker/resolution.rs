@@ -17,12 +17,17 @@ pub struct Resolution<'link> {
     pub definitions: HashMap<&'link str, Definition<'link>>,
     /// In order, so that the same inputs give the same image.
     pub wanted: BTreeSet<String>,
+    /// Those of `wanted` that some input cannot do without.
+    pub required: HashSet<String>,
 }
 
 impl<'link> Resolution<'link> {
     pub fn of(inputs: &'link [Input]) -> Resolution<'link> {
-        let mut resolution =
-            Resolution { definitions: definitions(inputs), wanted: BTreeSet::new() };
+        let mut resolution = Resolution {
+            definitions: definitions(inputs),
+            wanted: BTreeSet::new(),
+            required: HashSet::new(),
+        };
         let mut pending = Vec::new();
         for input in inputs {
             match &input.contents {
@@ -70,6 +75,7 @@ impl<'link> Resolution<'link> {
     /// Returns the names that may take a member from an archive.
     fn want(&mut self, strong: &[String], weak: &[String]) -> Vec<String> {
         self.wanted.extend(strong.iter().chain(weak).cloned());
+        self.required.extend(strong.iter().cloned());
         strong.to_vec()
     }
 }

@@ -4,7 +4,7 @@
 //! | symbol | words |
 //! |---|---|
 //! | metaclass | 2, and then the class |
-//! | class | 1, and then the name's own bytes |
+//! | class | 1, or 3 if it is imported weakly, and then the name's own bytes |
 //! | ivar, in `objrt_ivars` | room for the offset, the class, the address of the ivar's name |
 //! | catch type | two words into `objc_ehtype_vtable`, the address of the name, the class |
 
@@ -23,6 +23,7 @@ use super::stand_ins::StandIns;
 const WORD: u64 = 8;
 const CLASS_TAG: u64 = 1;
 const METACLASS_TAG: u64 = 2;
+const WEAK_CLASS_TAG: u64 = 3;
 
 /// A symbol, and an offset from it.
 type Address = (SymbolId, u64);
@@ -36,8 +37,8 @@ pub fn write(stand_ins: &StandIns, cpu: &str) -> Result<Vec<u8>> {
     let constants = object.section_id(StandardSection::ReadOnlyData);
     let mut writer = Writer { object, constants };
 
-    for class in &stand_ins.classes {
-        writer.class(class);
+    for (class, &is_required) in &stand_ins.classes {
+        writer.class(class, if is_required { CLASS_TAG } else { WEAK_CLASS_TAG });
     }
     for class in &stand_ins.catch_types {
         writer.catch_type(class)?;
@@ -57,9 +58,9 @@ struct Writer {
 }
 
 impl Writer {
-    fn class(&mut self, class: &str) {
+    fn class(&mut self, class: &str, tag: u64) {
         self.define(format!("{METACLASS}{class}"), self.constants, &METACLASS_TAG.to_le_bytes());
-        let bytes = [&CLASS_TAG.to_le_bytes(), class.as_bytes(), b"\0"].concat();
+        let bytes = [&tag.to_le_bytes(), class.as_bytes(), b"\0"].concat();
         self.define(format!("{CLASS}{class}"), self.constants, &bytes);
     }
 

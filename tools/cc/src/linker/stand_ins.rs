@@ -4,7 +4,7 @@
 //! has such a symbol and holds only a name, which the runtime looks up as the image loads. A class
 //! that no input has gets none, and so stays an error of the real linker's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::class_symbol::{CLASS, ClassSymbol, Part};
 use super::command_line::CommandLine;
@@ -13,7 +13,8 @@ use super::resolution::Resolution;
 
 #[derive(Default)]
 pub struct StandIns {
-    pub classes: BTreeSet<String>,
+    /// Each with whether the image requires it, or only imports it weakly.
+    pub classes: BTreeMap<String, bool>,
     pub catch_types: BTreeSet<String>,
     /// Each with its class first.
     pub ivars: BTreeSet<(String, String)>,
@@ -60,9 +61,9 @@ impl StandIns {
 
     fn add(&mut self, class: &str, part: Part, resolution: &Resolution) {
         // The other stand-ins point at the class's.
-        let has_class = resolution.definitions.contains_key(format!("{CLASS}{class}").as_str());
-        if !has_class || matches!(part, Part::Class) {
-            self.classes.insert(class.into());
+        let symbol = format!("{CLASS}{class}");
+        if !resolution.definitions.contains_key(symbol.as_str()) || matches!(part, Part::Class) {
+            self.classes.insert(class.into(), resolution.required.contains(&symbol));
         }
         match part {
             Part::Class => false,
