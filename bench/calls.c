@@ -135,6 +135,57 @@ static double block_hooks(void) {
     return time_sends(2);
 }
 
+// Each option is on the after hook.
+static double with_option(unsigned option) {
+    VERIFY(aspect_hookClass(cls, sel, AspectPositionBefore, count, NULL, NULL, NULL));
+    VERIFY(aspect_hookClass(cls, sel, AspectPositionAfter | option, count, NULL, NULL, NULL));
+    return time_sends(2);
+}
+
+static double always(void) { return define((IMP)up, "q@:q"), with_option(AspectOptionAlways); }
+static double no_reentry(void) { return define((IMP)up, "q@:q"), with_option(AspectOptionNoReentry); }
+
+static double overrides(void) {
+    define((IMP)up, "q@:q");
+    Class subclass = objc_allocateClassPair(cls, "Overrider", 0);
+    class_addMethod(subclass, sel, (IMP)up, "q@:q");
+    objc_registerClassPair(subclass);
+    object = class_createInstance(subclass, 0);
+    for (int i = 0; i < 2; i++)
+        VERIFY(aspect_hookClass(cls, sel, POSITIONS[i] | AspectOptionOverrides, count, NULL, NULL, NULL));
+    return time_sends(2);
+}
+
+static double optional_method(void) {
+    define((IMP)up, "q@:q");
+    Protocol *protocol = objc_allocateProtocol("Skipping");
+    protocol_addMethodDescription(protocol, sel = sel_registerName("skip:"), "q@:q", NO, YES);
+    objc_registerProtocol(protocol);
+    class_addProtocol(cls, protocol);
+    for (int i = 0; i < 2; i++)
+        VERIFY(aspect_hookClass(cls, sel, POSITIONS[i] | AspectOptionOptionalMethod, count, NULL, NULL, NULL));
+    Step volatile hidden = (Step)objc_msgSend;
+    Step call = hidden;
+    long value = 0;
+    return TIME_STEPS(2, value, value += call(object, sel, value) + 1);
+}
+
+static double with_pattern(const char *pattern, long hooks) {
+    define((IMP)up, "q@:q");
+    for (int i = 0; i < 2; i++) VERIFY(aspect_hookMatching(pattern, POSITIONS[i], count, NULL, NULL, NULL));
+    return time_sends(hooks);
+}
+
+static double pattern_hooks(void) { return with_pattern("-[Step* step*]", 2); }
+static double send_unmatched(void) { return with_pattern("-[Step* skip*]", 0); }
+
+static double send_paused(void) {
+    define((IMP)up, "q@:q");
+    VERIFY(aspect_setEnabled(aspect_hookClass(cls, sel, AspectPositionBefore, count, NULL, NULL, NULL), NO));
+    VERIFY(aspect_setEnabled(aspect_hookObject(object, sel, AspectPositionAfter, count, NULL, NULL, NULL), NO));
+    return time_sends(0);
+}
+
 static double aspects_recipe(void) {
     define((IMP)up, "q@:q");
     VERIFY(recipe_hook((id)cls, sel, RECIPE_BEFORE, count_invocation, NULL));
@@ -148,6 +199,8 @@ static const struct row { const char *name; double (*measure)(void); } ROWS[] = 
     {"send", send_plain},
     {"send, beside a hooked object", send_to_unhooked_sibling},
     {"send, last hook removed", send_after_removal},
+    {"send, hooks paused", send_paused},
+    {"send, pattern not matched", send_unmatched},
     {"class hooks", class_hooks},
     {"object hooks", object_hooks},
     {"class hooks, double", with_double},
@@ -155,6 +208,11 @@ static const struct row { const char *name; double (*measure)(void); } ROWS[] = 
     {"class hooks, struct in memory", with_box},
     {"class hooks, stack arguments", with_stack_arguments},
     {"class hooks, blocks", block_hooks},
+    {"class hooks, Always", always},
+    {"class hooks, NoReentry", no_reentry},
+    {"class hooks, Overrides", overrides},
+    {"class hooks, OptionalMethod", optional_method},
+    {"pattern hooks", pattern_hooks},
     {"the Aspects recipe", aspects_recipe},
 };
 

@@ -197,6 +197,24 @@ static void descend(UNUSED aspect_info_t *info, UNUSED void *context) {
 
 static void *send_ping(void *receiver) { return send_to(receiver, ping), NULL; }
 
+// Installs a hook on everything, sends each class's own method, and removes the hook.
+static void hook_everything(long i) {
+    static aspect_token_t token;
+    if (!i) VERIFY(token = aspect_hookMatching("*[* *]", AspectPositionBefore, ignore, NULL, NULL, NULL));
+    send_to(objects[i], selectors[i]);
+    if (i == count - 1) VERIFY(aspect_remove(token, NULL));
+}
+
+static void add_classes_with_methods(void) {
+    for (long i = 0; i < count; i++) {
+        objects[i] = class_createInstance(subclass(base, names[i]), 0);
+        intern(i);
+        class_addMethod(object_getClass(objects[i]), selectors[i], (IMP)self_of, "@@:");
+    }
+}
+
+static void send_own_method(long i) { send_to(objects[i], selectors[i]); }
+
 static void burst_of_threads(void) {
     static pthread_t threads[MOST];
     VERIFY(aspect_hookObject(owner, ping, AspectPositionAfter, meet, NULL, NULL, NULL));
@@ -238,6 +256,7 @@ static const struct row {
     {"hooked objects", 10000, NULL, add_hooked_object, replace_hooked_object},
     {"the same, after threads", 100, burst_of_threads, add_hooked_object, replace_hooked_object},
     {"the same, after nesting", 300, burst_of_recursion, add_hooked_object, replace_hooked_object},
+    {"methods under a pattern", 1000, add_classes_with_methods, hook_everything, send_own_method},
     {"hooks on one object", 300, add_methods, hook_selector, call_method},
     {"IMPs of a hooked method", 1000, hook_method_and_make_imps, swizzle_and_fetch, swizzle_and_fetch},
     {"hooked overrides", 30, build_overriding_levels, hook_level, send_to_level},

@@ -1,7 +1,9 @@
-// Measures a method while several threads call it, and reports once the last call has ended.
+// Measures a method while several threads call it, failed calls included, and reports once the last
+// call has ended.
 #include <objc/aspects.h>
 #include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/objc-exception.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
@@ -11,12 +13,13 @@ enum { THREADS = 3, REQUESTS = 20, BUCKETS = 24 };
 // Bucket n counts the calls that took under 2^n microseconds.
 typedef struct {
     const char *name;
-    _Atomic long buckets[BUCKETS];
+    _Atomic long buckets[BUCKETS], failures;
     long reported;
 } Histogram;
 
-static void serve(__attribute__((unused)) id self, __attribute__((unused)) SEL _cmd, int request) {
+static void serve(id self, __attribute__((unused)) SEL _cmd, int request) {
     nanosleep(&(struct timespec){.tv_nsec = request % 10 ? 50000 : 3000000}, NULL);
+    if (request == 13) objc_exception_throw(self);
 }
 
 static long microseconds(void) {
@@ -25,19 +28,25 @@ static long microseconds(void) {
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-static void measure(aspect_info_t *info, void *context) {
-    long start = microseconds();
-    aspect_invokeOriginal(info);
+// The method does not call itself, so a thread has one call open at most.
+static _Thread_local long start;
+
+static void start_timer(__attribute__((unused)) aspect_info_t *info, __attribute__((unused)) void *context) {
+    start = microseconds();
+}
+
+static void stop_timer(aspect_info_t *info, void *context) {
     long elapsed = microseconds() - start;
     int bucket = 0;
     while (bucket < BUCKETS - 1 && elapsed >> bucket) bucket++;
     ((Histogram *)context)->buckets[bucket]++;
+    ((Histogram *)context)->failures += aspect_getException(info) != nil;
 }
 
 // No handler is running by now, so the figures are complete.
 static void report(void *context) {
     Histogram *histogram = context;
-    puts(histogram->name);
+    printf("%s: %ld calls threw\n", histogram->name, histogram->failures);
     for (int i = 0; i < BUCKETS; i++) {
         long calls = histogram->buckets[i];
         if (calls) printf("  under %7ld us: %ld calls\n", 1L << i, calls);
@@ -45,9 +54,14 @@ static void report(void *context) {
     }
 }
 
-static void *client(void *server) {
-    SEL sel = sel_registerName("serve:");
-    for (int i = 0; i < REQUESTS; i++) ((void (*)(id, SEL, int))objc_msgSend)(server, sel, i);
+static id server;
+
+static void send_request(void *request) {
+    ((void (*)(id, SEL, int))objc_msgSend)(server, sel_registerName("serve:"), *(int *)request);
+}
+
+static void *client(__attribute__((unused)) void *argument) {
+    for (int i = 0; i < REQUESTS; i++) objc_release(objrt_try(send_request, &i));
     return NULL;
 }
 
@@ -56,16 +70,17 @@ int main(void) {
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Server", 0);
     class_addMethod(cls, sel, (IMP)serve, "v@:i");
     objc_registerClassPair(cls);
-    id server = class_createInstance(cls, 0);
+    server = class_createInstance(cls, 0);
 
     Histogram histogram = {.name = "-[Server serve:]"};
-    aspect_token_t monitor =
-        aspect_hookClass(cls, sel, AspectPositionInstead, measure, &histogram, report, NULL);
+    aspect_hookClass(cls, sel, AspectPositionBefore, start_timer, NULL, NULL, NULL);
+    aspect_token_t monitor = aspect_hookClass(cls, sel, AspectPositionAfter | AspectOptionAlways,
+                                              stop_timer, &histogram, report, NULL);
     pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, client, server);
+    for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, client, NULL);
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     aspect_remove(monitor, NULL);
 
     objc_release(server);
-    return histogram.reported == THREADS * REQUESTS ? 0 : 1;
+    return histogram.reported == THREADS * REQUESTS && histogram.failures == THREADS ? 0 : 1;
 }

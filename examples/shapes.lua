@@ -16,8 +16,12 @@ bool class_addMethod(Class, SEL, void *, const char *);
 void objc_msgSend(void);
 void _objc_msgForward(void);
 void objc_release(id);
-const char *objrt_lastError(void);
-Handler objrt_setUnrecognizedSelectorHandler(Handler);
+id objrt_try(void *, void *);
+id objrt_signatureWithTypes(const char *);
+id objrt_invocationCreate(id);
+bool objrt_invocationSetTarget(id, id);
+bool objrt_invocationSetSelector(id, SEL);
+bool objrt_invocationInvoke(id);
 SEL objrt_invocationGetSelector(id);
 bool objrt_invocationGetArgument(id, unsigned, void *);
 bool objrt_invocationSetReturnValue(id, const void *);
@@ -29,20 +33,25 @@ void aspect_setReturnValue(void *, const void *);
 local AspectPositionAfter = 0
 local sel = objrt.sel_registerName
 
--- `send` raises the error once the runtime has returned.
-local pending
-objrt.objrt_setUnrecognizedSelectorHandler(function()
-    pending = ffi.string(objrt.objrt_lastError())
-end)
-
 local function send(method_type, receiver, selector, ...)
-    local result = ffi.cast(method_type, objrt.objc_msgSend)(receiver, sel(selector), ...)
-    local reason = pending
-    pending = nil
-    if reason then error(reason, 0) end
-    return result
+    return (ffi.cast(method_type, objrt.objc_msgSend)(receiver, sel(selector), ...))
 end
 jit.off(send) -- Compiled code may not call a C function that calls back into Lua.
+local Plain, Text = ffi.typeof("id (*)(id, SEL)"), ffi.typeof("const char *(*)(id, SEL)")
+
+-- An exception must not pass through Lua's frames, so the body that objrt_try runs is a C function.
+local function send_checked(receiver, selector)
+    local invocation = objrt.objrt_invocationCreate(objrt.objrt_signatureWithTypes("v@:"))
+    objrt.objrt_invocationSetTarget(invocation, receiver)
+    objrt.objrt_invocationSetSelector(invocation, sel(selector))
+    local thrown = objrt.objrt_try(objrt.objrt_invocationInvoke, invocation)
+    objrt.objc_release(invocation)
+    if thrown == nil then return end
+    local reason = ffi.string(send(Text, send(Plain, thrown, "reason"), "UTF8String"))
+    objrt.objc_release(thrown)
+    error(reason, 0)
+end
+jit.off(send_checked)
 
 -- A LuaJIT callback cannot take a struct, so these methods are forwarded and get an invocation.
 local methods = {}
@@ -61,7 +70,7 @@ objrt.class_addMethod(class, sel("forwardInvocation:"), forward, "v@:@")
 objrt.class_addMethod(class, sel("areaOf:"), objrt._objc_msgForward, "d@:{Size=dd}")
 objrt.objc_registerClassPair(class)
 
-local Plain, AreaOf = ffi.typeof("id (*)(id, SEL)"), ffi.typeof("double (*)(id, SEL, Size)")
+local AreaOf = ffi.typeof("double (*)(id, SEL, Size)")
 local surveyor, size = send(Plain, class, "new"), ffi.new("Size", 3, 4)
 print("area: " .. send(AreaOf, surveyor, "areaOf:", size))
 
@@ -78,6 +87,6 @@ objrt.aspect_remove(token, nil)
 doubler:free()
 print("unhooked: " .. send(AreaOf, surveyor, "areaOf:", size))
 
-local ok, reason = pcall(send, Plain, surveyor, "fly")
+local ok, reason = pcall(send_checked, surveyor, "fly")
 if not ok then print("error: " .. reason) end
 objrt.objc_release(surveyor)

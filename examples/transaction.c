@@ -1,7 +1,8 @@
-// Makes a method all or nothing: if it returns NO, a hook puts the object's state back.
+// Makes a method all or nothing: if it returns NO or throws, a hook puts the object's state back.
 #include <objc/aspects.h>
 #include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/objc-exception.h>
 #include <stdio.h>
 
 typedef struct { long checking, savings; } Balances;
@@ -12,17 +13,28 @@ enum { SAVINGS_LIMIT = 100 };
 static BOOL save(id self, __attribute__((unused)) SEL _cmd, long amount) {
     Balances *balances = object_getIndexedIvars(self);
     balances->checking -= amount;
-    if (balances->checking < 0 || balances->savings + amount > SAVINGS_LIMIT) return NO;
+    if (balances->checking < 0) objc_exception_throw(self);
+    if (balances->savings + amount > SAVINGS_LIMIT) return NO;
     balances->savings += amount;
     return YES;
 }
 
-static void transact(aspect_info_t *info, __attribute__((unused)) void *context) {
-    Balances *balances = object_getIndexedIvars(aspect_getInstance(info)), snapshot = *balances;
+static void begin(aspect_info_t *info, void *snapshot) {
+    *(Balances *)snapshot = *(Balances *)object_getIndexedIvars(aspect_getInstance(info));
+}
+
+// A method that has thrown has no result, which reads as NO.
+static void end(aspect_info_t *info, void *snapshot) {
     BOOL succeeded;
-    aspect_invokeOriginal(info);
     aspect_getReturnValue(info, &succeeded);
-    if (!succeeded) *balances = snapshot;
+    if (!succeeded) *(Balances *)object_getIndexedIvars(aspect_getInstance(info)) = *(Balances *)snapshot;
+}
+
+typedef struct { id customer; long amount; BOOL saved; } Order;
+
+static void place(void *context) {
+    Order *order = context;
+    order->saved = ((BOOL(*)(id, SEL, long))objc_msgSend)(order->customer, sel_registerName("save:"), order->amount);
 }
 
 int main(void) {
@@ -30,16 +42,19 @@ int main(void) {
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Customer", 0);
     class_addMethod(cls, sel, (IMP)save, "c@:q");
     objc_registerClassPair(cls);
-    aspect_hookClass(cls, sel, AspectPositionInstead, transact, NULL, NULL, NULL);
+    Balances snapshot;
+    aspect_hookClass(cls, sel, AspectPositionBefore, begin, &snapshot, NULL, NULL);
+    aspect_hookClass(cls, sel, AspectPositionAfter | AspectOptionAlways, end, &snapshot, NULL, NULL);
 
     id customer = class_createInstance(cls, sizeof(Balances));
     Balances *balances = object_getIndexedIvars(customer);
     balances->checking = 200;
     long amounts[] = {60, 500, 70, 40};
     for (int i = 0; i < 4; i++) {
-        BOOL saved = ((BOOL(*)(id, SEL, long))objc_msgSend)(customer, sel, amounts[i]);
+        Order order = {customer, amounts[i], NO};
+        objc_release(objrt_try(place, &order));
         printf("save %3ld: %-11s checking %3ld, savings %3ld\n", amounts[i],
-               saved ? "committed" : "rolled back", balances->checking, balances->savings);
+               order.saved ? "committed" : "rolled back", balances->checking, balances->savings);
     }
     bool is_right = balances->checking == 100 && balances->savings == 100;
     objc_release(customer);

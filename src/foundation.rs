@@ -76,6 +76,9 @@ pub trait Forwarding: Sync {
     /// IMP may be good for one call only, and asking may throw.
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp>;
 
+    /// Makes `model::typing` know every type that a selector has anywhere in the process.
+    fn complete_typings(&self);
+
     /// Whether the code at this address sends messages by calling a method's own IMP, which would
     /// skip the layers in front of it. Told that the method has no IMP, it must look one up.
     fn bypasses_dispatch(&self, _caller: usize) -> bool {

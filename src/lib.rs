@@ -13,6 +13,8 @@ mod sys;
 
 mod selector;
 
+mod pattern;
+
 mod foundation;
 
 mod model;

@@ -6,7 +6,7 @@ use crate::compat;
 use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
-use crate::hook::SpareInfos;
+use crate::hook::{RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
@@ -48,6 +48,7 @@ pub struct ThreadLocals {
     pub resolving: Resolving,
     pub sought_names: SoughtNames,
     pub infos: SpareInfos,
+    pub running_hooks: RunningHooks,
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
@@ -57,6 +58,7 @@ impl ThreadLocals {
     pub fn thread_exiting(&self) {
         self.pools.drain(0);
         self.infos.clear();
+        self.running_hooks.clear();
         self.handlers.clear();
         self.sought_names.clear();
         self.monitors.leave_all();

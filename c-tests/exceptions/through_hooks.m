@@ -119,9 +119,27 @@ static void one_object_is_thrown_twice(void) {
     CHECK_EQUAL(released, 1);
 }
 
+static void a_block_that_always_runs(void) {
+    Service *service = [Service make];
+    id problem = [Problem make];
+    __block int runs = 0;
+    id block = ^(id<AspectInfo> info, id thrown) {
+        runs += [info exception] == thrown && [info methodClass] == [Service class];
+    };
+    id<AspectToken> token = [service aspect_hookSelector:@selector(throwObject:)
+                                             withOptions:AspectOptionAlways | AspectOptionNoReentry
+                                              usingBlock:block
+                                                   error:NULL];
+    CHECK_THROWS(Problem, [service throwObject:problem]);
+    CHECK([token setEnabled:NO]);
+    CHECK_THROWS(Problem, [service throwObject:problem]);
+    CHECK(runs == 1 && [token remove] && ![token setEnabled:YES]);
+}
+
 int main(void) {
     RUN(through_c_handlers);
     RUN(through_blocks);
     RUN(a_one_time_hook_that_throws_is_spent);
+    RUN(a_block_that_always_runs);
     RUN(one_object_is_thrown_twice);
 }

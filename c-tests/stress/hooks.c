@@ -45,10 +45,22 @@ static void release(void *data) {
     live_hooks--;
 }
 
+// A pattern's hook would outlive a class that is disposed of.
+static bool is_lasting(Class cls) {
+    for (int i = 0; i < CLASSES; i++)
+        if (classes[i] == cls) return true;
+    return false;
+}
+
 aspect_token_t add_hook(Class cls, id object, SEL sel) {
     unsigned position = sel == sel_registerName("dealloc") ? AspectPositionBefore : pick(3);
     unsigned options =
         position | AspectOptionAllowHierarchy | (pick(4) ? 0 : AspectOptionAutomaticRemoval);
+    if (!pick(4)) options |= AspectOptionNoReentry;
+    if (!pick(4) && cls) options |= AspectOptionOverrides;
+    if (!pick(4) && position == AspectPositionAfter) options |= AspectOptionAlways;
+    char pattern[128];
+    snprintf(pattern, sizeof pattern, "-[%s* %s]", class_getName(cls), sel_getName(sel));
     aspect_error_t error;
     aspect_token_t token;
     if (!pick(4)) {
@@ -59,9 +71,10 @@ aspect_token_t add_hook(Class cls, id object, SEL sel) {
         Context *context = malloc(sizeof *context);
         *context = (Context){.state = ALIVE, .options = options};
         live_hooks++;
-        token =
-            cls ? aspect_hookClass(cls, sel, options, pass_through, context, release, &error)
-                : aspect_hookObject(object, sel, options, pass_through, context, release, &error);
+        token = !cls ? aspect_hookObject(object, sel, options, pass_through, context, release, &error)
+                : is_lasting(cls) && !pick(4)
+                    ? aspect_hookMatching(pattern, options, pass_through, context, release, &error)
+                    : aspect_hookClass(cls, sel, options, pass_through, context, release, &error);
     }
     if (!token) FAIL("%s", error.message);
     return token;
@@ -88,7 +101,10 @@ static void swap_hook(unsigned slot, aspect_token_t token) {
     CHECK(!aspect_isInstalled(old));
 }
 
-void swap_shared_hook(aspect_token_t token) { swap_hook(pick(TOKENS), token); }
+void swap_shared_hook(aspect_token_t token) {
+    swap_hook(pick(TOKENS), token);
+    aspect_setEnabled(tokens[pick(TOKENS)], pick(3) != 0);
+}
 
 void remove_shared_hooks(void) {
     for (int slot = 0; slot < TOKENS; slot++) swap_hook(slot, 0);

@@ -23,6 +23,9 @@ typedef NSUInteger AspectOptions;
 @protocol AspectToken <NSObject>
 // Removes the hook. Returns NO if it is already gone.
 - (BOOL)remove;
+@optional
+// Pauses the hook or lets it run again. Returns NO if it is gone.
+- (BOOL)setEnabled:(BOOL)enabled;
 @end
 
 // The first parameter of a hook's block: the call that is under way.
@@ -34,6 +37,11 @@ typedef NSUInteger AspectOptions;
 // An NSArray of the boxed arguments, in a process that has a Foundation. Retain it to keep it after
 // the block has returned.
 - (id)arguments;
+@optional
+// What is being thrown past a hook with AspectOptionAlways, or nil.
+- (id)exception;
+// The class whose method the call runs.
+- (Class)methodClass;
 @end
 
 @interface NSObject (Aspects)
@@ -45,6 +53,18 @@ typedef NSUInteger AspectOptions;
                                  error:(NSError **)error;
 // Hooks a method for this object alone. The block takes an id<AspectInfo> and then the method's
 // arguments, and may leave any off the end. Gives nil and an error if it is refused.
+- (id<AspectToken>)aspect_hookSelector:(SEL)selector
+                           withOptions:(AspectOptions)options
+                            usingBlock:(id)block
+                                 error:(NSError **)error;
+@end
+
+// A proxy is hooked itself, also for the messages that it forwards.
+@interface NSProxy (Aspects)
++ (id<AspectToken>)aspect_hookSelector:(SEL)selector
+                           withOptions:(AspectOptions)options
+                            usingBlock:(id)block
+                                 error:(NSError **)error;
 - (id<AspectToken>)aspect_hookSelector:(SEL)selector
                            withOptions:(AspectOptions)options
                             usingBlock:(id)block

@@ -29,6 +29,19 @@ OBJC_BEGIN_DECLARATIONS
 // Installs a class hook although a superclass or subclass has one on the same selector.
 #define AspectOptionAllowHierarchy 16
 
+// For an after hook: runs also when an exception passes, which then goes on.
+#define AspectOptionAlways 262144
+
+// Messages that the handler sends, at any depth, do not run it again on that thread.
+#define AspectOptionNoReentry 524288
+
+// For a class hook: covers the overrides of subclasses too, once for each message.
+#define AspectOptionOverrides 1048576
+
+// Hooks an optional method of an adopted protocol although the class lacks it. The receiver then
+// responds, and the original returns zero.
+#define AspectOptionOptionalMethod 2097152
+
 // Like `AspectOptionAllowHierarchy`, and later hooks are not refused because of this one either.
 // For tools that watch a program which has hooks of its own.
 #define AspectOptionIgnoreHierarchy 4194304
@@ -39,7 +52,7 @@ OBJC_BEGIN_DECLARATIONS
 // The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 #define AspectErrorSelectorBlacklisted 0
 
-// There is no such method, even after the resolver was asked.
+// There is no such method, even after the resolver was asked, and the message is not forwarded.
 #define AspectErrorDoesNotRespondToSelector 1
 
 // `dealloc` can be hooked only before it runs.
@@ -57,7 +70,8 @@ OBJC_BEGIN_DECLARATIONS
 // The block's parameters are not a prefix of the info and the method's arguments.
 #define AspectErrorIncompatibleBlockSignature 6
 
-// A NULL target, selector or handler, a non-block, unknown options, or a tagged or dying object.
+// A NULL target, selector or handler, a non-block, a malformed pattern, unknown or clashing
+// options, or a tagged or dying object.
 #define AspectErrorInvalidArgument 7
 
 // The method's encoding does not tell how it is called.
@@ -110,6 +124,16 @@ aspect_token_t aspect_hookObject(id obj,
                                  void (*release)(void *context),
                                  struct aspect_error_t *error);
 
+// Hooks every method that matches a pattern such as `-[NS*Array add*]`, now or later. A method that
+// cannot be hooked is passed over. `release`, if not NULL, gets the context once the hook is gone
+// and its last call has ended, but not if this call fails.
+aspect_token_t aspect_hookMatching(const char *pattern,
+                                   unsigned int options,
+                                   aspect_handler_t handler,
+                                   void *context,
+                                   void (*release)(void *context),
+                                   struct aspect_error_t *error);
+
 // Hooks a class's method with a copy of a block. The block takes nothing; or the info, as
 // `aspect_info_t *` or `id<AspectInfo>`; or the info and the method's first arguments.
 aspect_token_t aspect_hookClassWithBlock(Class cls,
@@ -129,6 +153,10 @@ aspect_token_t aspect_hookObjectWithBlock(id obj,
 // Removes a hook, from any thread or from inside a handler. Calls that have begun still run it.
 BOOL aspect_remove(aspect_token_t token, struct aspect_error_t *error);
 
+// Pauses a hook or lets it run again, from any thread or from inside a handler. It keeps its place
+// in the order. Calls that have begun are not affected. Gives NO if the hook is gone.
+BOOL aspect_setEnabled(aspect_token_t token, BOOL enabled);
+
 // Whether the token's hook is still installed.
 BOOL aspect_isInstalled(aspect_token_t token);
 
@@ -145,6 +173,14 @@ id aspect_getInstance(const aspect_info_t *info);
 
 // The selector of the hooked call, as `sel_registerName` gives it.
 SEL aspect_getSelector(const aspect_info_t *info);
+
+// The class whose method the hooked call runs: a metaclass for a class method, and Nil for a message
+// that is forwarded.
+Class aspect_getMethodClass(const aspect_info_t *info);
+
+// The object that is being thrown past a hook with `AspectOptionAlways`. Nil if the call has not
+// thrown, and for another language's exception.
+id aspect_getException(const aspect_info_t *info);
 
 // How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 unsigned int aspect_getArgumentCount(const aspect_info_t *info);

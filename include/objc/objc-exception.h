@@ -22,6 +22,10 @@ typedef void (*objc_uncaught_exception_handler)(id exception);
 // Throws any object, or nil, as `@throw` does.
 void objc_exception_throw(id exception) __attribute__((noreturn));
 
+// Runs `body`, and gives nil, or the object that it threw, retained. Another language's exception
+// passes through. The frames between the throw and this call are unwound, and need unwind tables.
+id objrt_try(void (*body)(void *context), void *context) OBJC_RETURNS_RETAINED;
+
 // Sends on the exception of the innermost handler, as the end of `@finally` does. Outside any
 // handler, it sends on the one that a landing pad was given. Code for Apple's ABI passes nothing.
 void objc_exception_rethrow(void *unwind_header) __attribute__((noreturn));

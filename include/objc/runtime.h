@@ -91,6 +91,9 @@ OBJC_BEGIN_DECLARATIONS
 // The value is sent `copy`, and a getter retains and autoreleases it.
 #define OBJC_ASSOCIATION_COPY 771
 
+// A pattern that has been parsed.
+typedef struct objrt_pattern_t objrt_pattern_t;
+
 // One of the `OBJC_ASSOCIATION_` constants.
 typedef size_t objc_AssociationPolicy;
 
@@ -386,6 +389,17 @@ Class objc_duplicateClass(Class original, const char *name, size_t extraBytes);
 // Frees a class made at run time, and ends its hooks. It must have no instances. One that has
 // subclasses is refused.
 void objc_disposeClassPair(Class cls);
+
+// Parses a pattern such as `-[NS*Array add*]`. Gives NULL if it is malformed, and then
+// `objrt_lastError` has the offset of the fault.
+struct objrt_pattern_t *objrt_patternCreate(const char *text);
+
+// Whether the class's own name and kind, and the selector, match. For a class method, pass the
+// metaclass. A class or a selector that is NULL is not tested.
+BOOL objrt_patternMatches(const struct objrt_pattern_t *pattern, Class cls, SEL sel);
+
+// Frees a pattern, or does nothing for NULL.
+void objrt_patternFree(struct objrt_pattern_t *pattern);
 
 // Adds a property. Returns NO if the class has or inherits one of that name.
 BOOL class_addProperty(Class cls,

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use super::convert::*;
 use super::*;
-use crate::hook::{self, Call, Info, Refusal, Request, Target};
+use crate::hook::{self, Call, Function, Info, Refusal, Request, Target};
 use crate::invocation::Slot;
 use crate::sys::Result;
 
@@ -30,6 +30,15 @@ pub const AspectPositionFilter: c_uint = 7;
 pub const AspectOptionAutomaticRemoval: c_uint = 8;
 /// Installs a class hook although a superclass or subclass has one on the same selector.
 pub const AspectOptionAllowHierarchy: c_uint = 16;
+/// For an after hook: runs also when an exception passes, which then goes on.
+pub const AspectOptionAlways: c_uint = 0x40000;
+/// Messages that the handler sends, at any depth, do not run it again on that thread.
+pub const AspectOptionNoReentry: c_uint = 0x80000;
+/// For a class hook: covers the overrides of subclasses too, once for each message.
+pub const AspectOptionOverrides: c_uint = 0x100000;
+/// Hooks an optional method of an adopted protocol although the class lacks it. The receiver then
+/// responds, and the original returns zero.
+pub const AspectOptionOptionalMethod: c_uint = 0x200000;
 /// Like `AspectOptionAllowHierarchy`, and later hooks are not refused because of this one either.
 /// For tools that watch a program which has hooks of its own.
 pub const AspectOptionIgnoreHierarchy: c_uint = 0x400000;
@@ -38,7 +47,7 @@ pub const AspectOptionVariadic: c_uint = 0x800000;
 
 /// The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 pub const AspectErrorSelectorBlacklisted: c_int = 0;
-/// There is no such method, even after the resolver was asked.
+/// There is no such method, even after the resolver was asked, and the message is not forwarded.
 pub const AspectErrorDoesNotRespondToSelector: c_int = 1;
 /// `dealloc` can be hooked only before it runs.
 pub const AspectErrorSelectorDeallocPosition: c_int = 2;
@@ -50,7 +59,8 @@ pub const AspectErrorFailedToAllocateClassPair: c_int = 4;
 pub const AspectErrorMissingBlockSignature: c_int = 5;
 /// The block's parameters are not a prefix of the info and the method's arguments.
 pub const AspectErrorIncompatibleBlockSignature: c_int = 6;
-/// A NULL target, selector or handler, a non-block, unknown options, or a tagged or dying object.
+/// A NULL target, selector or handler, a non-block, a malformed pattern, unknown or clashing
+/// options, or a tagged or dying object.
 pub const AspectErrorInvalidArgument: c_int = 7;
 /// The method's encoding does not tell how it is called.
 pub const AspectErrorUnsupportedSignature: c_int = 8;
@@ -124,7 +134,7 @@ pub unsafe extern "C-unwind" fn aspect_hookClass(
     error: Option<&mut aspect_error_t>,
 ) -> aspect_token_t {
     let request = request(cls.map(Target::Class), sel, options);
-    report(request.with_function(handler, context, release), error).unwrap_or(0)
+    report(request.with_function(Function { handler, context, release }), error).unwrap_or(0)
 }
 
 /// Hooks a method for one object. The hook does not keep the object alive, and ends with it.
@@ -141,7 +151,23 @@ pub unsafe extern "C-unwind" fn aspect_hookObject(
     error: Option<&mut aspect_error_t>,
 ) -> aspect_token_t {
     let request = request(obj.map(Target::Object), sel, options);
-    report(request.with_function(handler, context, release), error).unwrap_or(0)
+    report(request.with_function(Function { handler, context, release }), error).unwrap_or(0)
+}
+
+/// Hooks every method that matches a pattern such as `-[NS*Array add*]`, now or later. A method that
+/// cannot be hooked is passed over. `release`, if not NULL, gets the context once the hook is gone
+/// and its last call has ended, but not if this call fails.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_hookMatching(
+    pattern: CText,
+    options: c_uint,
+    handler: aspect_handler_t,
+    context: *mut c_void,
+    release: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
+    error: Option<&mut aspect_error_t>,
+) -> aspect_token_t {
+    let function = Function { handler, context, release };
+    report(hook::install_matching(pattern, options as usize, function), error).unwrap_or(0)
 }
 
 /// Hooks a class's method with a copy of a block. The block takes nothing; or the info, as
@@ -177,6 +203,13 @@ pub unsafe extern "C-unwind" fn aspect_remove(
     error: Option<&mut aspect_error_t>,
 ) -> BOOL {
     report(hook::remove(token), error).is_some().into()
+}
+
+/// Pauses a hook or lets it run again, from any thread or from inside a handler. It keeps its place
+/// in the order. Calls that have begun are not affected. Gives NO if the hook is gone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_setEnabled(token: aspect_token_t, enabled: BOOL) -> BOOL {
+    report(hook::set_enabled(token, enabled != 0), None).is_some().into()
 }
 
 /// Whether the token's hook is still installed.
@@ -217,6 +250,22 @@ pub unsafe extern "C-unwind" fn aspect_getInstance(info: *const aspect_info_t) -
 pub unsafe extern "C-unwind" fn aspect_getSelector(info: *const aspect_info_t) -> SEL {
     // SAFETY: the C caller passes the info that its running handler was given.
     answer(|| Ok(unsafe { call(info) }?.selector()))
+}
+
+/// The class whose method the hooked call runs: a metaclass for a class method, and Nil for a message
+/// that is forwarded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getMethodClass(info: *const aspect_info_t) -> Class {
+    // SAFETY: the C caller passes the info that its running handler was given.
+    answer(|| Ok(unsafe { call(info) }?.method_class()))
+}
+
+/// The object that is being thrown past a hook with `AspectOptionAlways`. Nil if the call has not
+/// thrown, and for another language's exception.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getException(info: *const aspect_info_t) -> id {
+    // SAFETY: the C caller passes the info that its running handler was given.
+    answer(|| Ok(unsafe { call(info) }?.exception()))
 }
 
 /// How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.

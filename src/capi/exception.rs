@@ -7,7 +7,7 @@ use super::convert::given;
 use super::*;
 use crate::arch;
 use crate::exception::unwinder::Exception;
-use crate::exception::{self, callbacks, catch};
+use crate::exception::{self, callbacks, catch, intercept};
 use crate::loader::apple;
 use crate::sys::OrRecord;
 
@@ -34,6 +34,19 @@ unsafe fn landed(header: *mut c_void) -> Option<Exception> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
     exception::throw(exception)
+}
+
+/// Runs `body`, and gives nil, or the object that it threw, retained. Another language's exception
+/// passes through. The frames between the throw and this call are unwound, and need unwind tables.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_try(
+    body: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
+    context: *mut c_void,
+) -> id {
+    let body = given(body, "body").or_record()?;
+    // SAFETY: the C caller passes a function with its context.
+    intercept::try_and_retain(|| unsafe { body(context) })
 }
 
 /// Sends on the exception of the innermost handler, as the end of `@finally` does. Outside any

@@ -11,7 +11,7 @@ pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
     let mut lock = model::lock();
     let old = class.relink(&mut lock, new)?;
     for side in [class, class.metaclass()] {
-        hook::rebind_sites(&mut lock, side, None);
+        hook::class_moved(&mut lock, side);
         dispatch::invalidate_all(&mut lock, side);
     }
     drop(lock);

@@ -16,6 +16,10 @@ fn is_ours(receiver: Object) -> bool {
 }
 
 impl Forwarding for Hooks {
+    fn complete_typings(&self) {
+        super::gcc::selectors::complete_typings();
+    }
+
     fn target(&self, receiver: Object, name: Sel) -> Id {
         let hook = proxy_hook()?;
         let _errno = KeptErrno::new();

@@ -33,10 +33,16 @@ pub fn invalidate_all(lock: &mut Locked, class: Class) {
 
 /// Empties the caches of a class and those below it, or of every class.
 pub fn flush_caches(class: Option<Class>) {
-    let roots = || registry::all().into_iter().filter(|class| class.superclass().is_none());
     let lock = &mut model::lock();
-    let tops = class.map_or_else(|| roots().collect(), |class| vec![class, class.metaclass()]);
-    tops.into_iter().filter(|top| top.has_data()).for_each(|top| invalidate_all(lock, top));
+    let Some(class) = class else { return invalidate_everything(lock) };
+    let sides = [class, class.metaclass()].into_iter();
+    sides.filter(|side| side.has_data()).for_each(|side| invalidate_all(lock, side));
+}
+
+/// Empties the cache of every class, and unsets its traits.
+pub fn invalidate_everything(lock: &mut Locked) {
+    let is_root = |class: &Class| class.superclass().is_none() && class.has_data();
+    registry::all().into_iter().filter(is_root).for_each(|root| invalidate_all(lock, root));
 }
 
 /// Gives a class a strong or a weak ivar layout, on which its traits depend.

@@ -38,6 +38,21 @@ type ActiveLayer = (&'static Layer, Reach);
 static ACTIVE: Guarded<Map<(Class, Selector), ActiveLayer>> =
     Guarded::new(Map::with_hasher(HASHER));
 
+/// Adds the layers that are wanted on the way from a class to its method, or to the lack of one.
+pub type Placer = fn(&mut Locked, Class, Selector, Option<Method>);
+
+/// Is asked before each cache is filled, so that a layer need not exist until a send can meet it.
+static PLACER: Guarded<Option<Placer>> = Guarded::new(None);
+
+/// The caller must empty the caches for which the placer has something new.
+pub fn set_placer(lock: &mut Locked, placer: Option<Placer>) {
+    *PLACER.open(lock) = placer;
+}
+
+pub(super) fn placer(lock: &mut Locked) -> Option<Placer> {
+    *PLACER.open(lock)
+}
+
 impl Layer {
     /// A layer that is off. `stub` is entered with the layer's address in the scratch register.
     pub fn new(class: Class, selector: Selector, stub: Imp) -> Layer {
@@ -66,12 +81,12 @@ impl Layer {
     /// What the cache would hold without the layer.
     #[inline]
     pub fn covered(&self) -> &'static Entry {
-        // SAFETY: it is a selector, or a method that outlives the classes that inherit it.
+        // SAFETY: `cover` was given an entry that lasts as long as the layer's class.
         unsafe { &*self.record.covered.load(Acquire) }
     }
 
-    pub fn cover(&'static self, _: &mut Locked, method: Option<Method>) {
-        let entry = method.map_or(self.selector().key(), Method::entry);
+    /// The entry must last as long as the layer's class.
+    pub fn cover(&'static self, _: &mut Locked, entry: &'static Entry) {
         self.record.covered.store(entry.as_ptr(), Release);
     }
 
@@ -121,22 +136,31 @@ impl Layer {
     }
 }
 
-/// The classes that a search passes on its way from `class` to the method, both ends included.
+/// The classes that a search passes on its way from `class` to the method, both ends included. With no
+/// method, it passes them all.
 pub fn search_path(class: Class, method: Option<Method>) -> impl Iterator<Item = Class> {
-    let end = method.map_or(class, Method::owner).superclass();
+    let end = method.and_then(|method| method.owner().superclass());
     class.ancestry().take_while(move |&passed| Some(passed) != end)
 }
 
-/// What the cache of `class` should hold for a method that it has or inherits.
-pub(super) fn entry_for(lock: &mut Locked, class: Class, method: Method) -> &'static Entry {
+/// The first layer on the way from `class` to the method that it has, inherits or lacks.
+#[inline]
+pub(super) fn first_met(
+    lock: &mut Locked,
+    class: Class,
+    selector: Selector,
+    method: Option<Method>,
+) -> Option<&'static Layer> {
+    if !selector.is(SelectorFlags::LAYERED) {
+        return None;
+    }
     let active = ACTIVE.open(lock);
-    let found = search_path(class, Some(method)).find_map(|passed| {
-        let &(layer, reach) = active.get(&(passed, method.selector()))?;
+    let layer = search_path(class, method).find_map(|passed| {
+        let &(layer, reach) = active.get(&(passed, selector))?;
         (reach == Reach::Subclasses || passed == class).then_some(layer)
-    });
-    let Some(layer) = found else { return method.entry() };
-    layer.cover(lock, Some(method));
-    &layer.record.entry
+    })?;
+    method.inspect(|method| layer.cover(lock, method.entry()));
+    Some(layer)
 }
 
 /// When a swizzler puts its "original" back, the method gets its old IMP and not the trampoline.

@@ -49,7 +49,17 @@ pub fn cached_implementation(class: Class, name: Sel) -> Option<Imp> {
 #[inline]
 pub fn responds(class: Class, selector: Selector) -> bool {
     let entry = cache::probe(class, selector).unwrap_or_else(|| resolve_uncached(class, selector));
-    entry.kind != EntryKind::Missing
+    match entry.kind {
+        EntryKind::Method => true,
+        EntryKind::Missing => false,
+        _ => behind_layers(entry).kind != EntryKind::Missing,
+    }
+}
+
+#[inline(never)]
+fn behind_layers(entry: &'static Entry) -> &'static Entry {
+    let entry = relay::behind(entry);
+    Layer::from_entry(entry).map_or(entry, Layer::covered)
 }
 
 /// The method, with no layer, after asking the resolver.
@@ -63,8 +73,7 @@ pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
     let entry =
         cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false))?;
     Method::from_entry(entry).or_else(|| {
-        let entry = relay::behind(entry);
-        Method::from_entry(Layer::from_entry(entry).map_or(entry, Layer::covered))
+        (entry.kind != EntryKind::Missing).then(|| Method::from_entry(behind_layers(entry)))?
     })
 }
 
@@ -105,15 +114,17 @@ fn search_and_fill(
     resolver_was_asked: bool,
 ) -> Option<&'static Entry> {
     let lock = &mut model::lock();
-    let entry = match class.search(lock, selector) {
-        Some(method) => {
-            let is_layered = selector.is(SelectorFlags::LAYERED);
-            let entry =
-                if is_layered { layer::entry_for(lock, class, method) } else { method.entry() };
-            relay::in_front_of(lock, method, entry)
-        }
-        None if !resolver_was_asked && resolver::exists(lock, class) => return None,
-        None => selector.key(),
+    let method = class.search(lock, selector);
+    if method.is_none() && !resolver_was_asked && resolver::exists(lock, class) {
+        // A layer may stand in for the method, and the resolver had its chance before that.
+        let layer = layer::first_met(lock, class, selector, None);
+        layer.and_then(|layer| Method::from_entry(layer.covered()))?;
+    }
+    layer::placer(lock).inspect(|place| place(lock, class, selector, method));
+    let layer = layer::first_met(lock, class, selector, method).map(Layer::entry);
+    let entry = match method {
+        Some(method) => relay::in_front_of(lock, method, layer.unwrap_or(method.entry())),
+        None => layer.unwrap_or(selector.key()),
     };
     if class.is(ClassFlags::INITIALIZED) {
         cache::fill(lock, class, selector, entry);

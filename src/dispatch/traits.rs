@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::layer::Layer;
+use super::layer::{self, Layer};
 use crate::abi::{Class, ClassFlags};
 use crate::foundation;
 use crate::model::{self, Locked, Method, MethodKind};
@@ -38,7 +38,8 @@ impl Class {
     /// The superclass's, if they are known and this class has nothing that bears on them.
     fn inherited_traits(self, lock: &mut Locked) -> Option<ClassFlags> {
         let above = self.superclass()?.flags() & (ClassFlags::TRAITS | ClassFlags::DEATHS_WATCHED);
-        let has_layer = WEAK_QUESTIONS.iter().any(|&it| Layer::find(lock, self, it).is_some());
+        let has_layer = layer::placer(lock).is_some()
+            || WEAK_QUESTIONS.iter().any(|&it| Layer::find(lock, self, it).is_some());
         let data = self.data(lock);
         let mut selectors = data.methods.newest_first().map(Method::selector);
         let differs =
@@ -101,6 +102,11 @@ impl Class {
     /// Whether a layer, which may be a hook, stands between this class and the method. The runtime
     /// must then send the message, even if the method is one whose work it could do itself.
     pub(super) fn has_layer_for(self, lock: &mut Locked, selector: Selector) -> bool {
+        if let Some(place) = layer::placer(lock)
+            && let Some(method) = self.search(lock, selector)
+        {
+            place(lock, self, selector, Some(method));
+        }
         selector.is(SelectorFlags::LAYERED)
             && self.ancestry().any(|class| Layer::find(lock, class, selector).is_some())
     }

@@ -19,6 +19,7 @@
 //! | `catch` | Tracks the handlers that a thread is in. |
 //! | `throw` | Implements `@throw`. |
 //! | `personality` | Does the work that all personality routines share. |
+//! | `intercept` | Catches for the runtime itself, and for languages that cannot. |
 //! | `raise` | Raises the runtime's own exceptions. |
 //! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
 
@@ -28,6 +29,7 @@ pub mod catch;
 pub mod cxx;
 pub mod cxx_library;
 pub mod enumeration;
+pub mod intercept;
 mod lsda;
 pub mod personality;
 mod propagate;

@@ -13,6 +13,8 @@ use crate::invocation::Signature;
 pub struct BlockHandler {
     block: OwnedBlock,
     signature: &'static Signature,
+    /// The method's, when the hook was installed.
+    checked: &'static Signature,
 }
 
 /// The block and the info take the places of `self` and `_cmd`, so the indices of the rest agree.
@@ -27,7 +29,7 @@ fn is_prefix(block: &Signature, method: &Signature) -> bool {
 }
 
 impl BlockHandler {
-    pub fn new(block: Block, method: &Signature) -> Result<BlockHandler, Refusal> {
+    pub fn new(block: Block, method: &'static Signature) -> Result<BlockHandler, Refusal> {
         let Some(types) = block.signature() else {
             reject!(MissingBlockSignature, "the block carries no signature");
         };
@@ -43,13 +45,14 @@ impl BlockHandler {
         Ok(BlockHandler {
             block: block.copy().map_err(|e| Code::InvalidArgument.because(e))?,
             signature,
+            checked: method,
         })
     }
 
-    /// An override that was added after the hook may have other types than those `checked`.
+    /// An override may have other types than those that were checked.
     #[inline]
-    pub fn suits(&self, method: &Signature, checked: &Signature) -> bool {
-        ptr::eq(method, checked) || is_prefix(self.signature, method)
+    pub fn suits(&self, method: &Signature) -> bool {
+        ptr::eq(method, self.checked) || is_prefix(self.signature, method)
     }
 
     #[inline(always)]

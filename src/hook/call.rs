@@ -6,13 +6,17 @@ use std::num::NonZeroU32;
 use std::ptr;
 
 use super::chain::Chain;
+use super::reentry::Inside;
 use super::site::Site;
-use crate::abi::{Id, Imp, Object, Sel};
+use super::site_table::visible_owner;
+use crate::abi::{Class, Id, Imp, Object, Sel};
 use crate::arch::{Frame, Place};
+use crate::dispatch::find_method;
 use crate::invocation::{
     HeldValues, Invocation, LiveCall, Signature, Slot, pointer_at, unhooked_imp,
 };
 use crate::memory::Strong;
+use crate::model::Method;
 use crate::selector::known;
 use crate::sys::hazard::{Protected, Reader};
 use crate::sys::{Result, Subject};
@@ -28,6 +32,10 @@ pub struct Call {
     pub(super) held: Cell<Option<Box<HeldValues>>>,
     /// The object's chain, if the class has one too.
     pub(super) inner: Option<&'static Chain>,
+    /// Set while a handler runs that must not run again from within itself.
+    pub(super) inside: Cell<Option<Inside>>,
+    /// The object that is being thrown, while the hooks that always run are running.
+    pub(super) exception: Cell<Id>,
     /// While an instead handler runs, which instead hook comes next; past the last, the method.
     pub(super) next_instead: Cell<Option<NonZeroU32>>,
     pub(super) has_result: Cell<bool>,
@@ -59,21 +67,21 @@ pub(super) unsafe fn receiver_in(frame: *mut Frame, signature: &Signature) -> Id
 
 impl Call {
     /// # Safety
-    /// The frame and the chains must outlive the call.
+    /// The frame, the hold and the chains must outlive the call.
     #[inline(always)]
     pub(super) unsafe fn new(
         frame: *mut Frame,
         site: &'static Site,
         signature: &'static Signature,
         imp: Imp,
-        (outer, inner): (&Protected<Chain, impl Reader>, Option<&Chain>),
+        (hold, outer, inner): (&Protected<Chain, impl Reader>, &Chain, Option<&Chain>),
     ) -> Call {
         // SAFETY: the chains outlive the call, which is the only holder of these references.
         let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
-        // SAFETY: the frame holds a message, and the outer chain's hold outlives the call.
+        // SAFETY: the frame holds a message, and the hold outlives the call.
         let living_receiver = unsafe {
             let receiver = receiver_in(frame, signature);
-            &*ptr::from_ref(outer.name_subject(receiver.map_or(0, Object::address)))
+            &*ptr::from_ref(hold.name_subject(receiver.map_or(0, Object::address)))
         };
         Call {
             isa: 0,
@@ -81,6 +89,8 @@ impl Call {
             living_receiver,
             invocation: Cell::new(None),
             inner: inner.map(unbind),
+            inside: Cell::new(None),
+            exception: Cell::new(None),
             next_instead: Cell::new(None),
             has_result: Cell::new(false),
             is_redirected: Cell::new(false),
@@ -123,6 +133,28 @@ impl Call {
         let name: Option<Sel> =
             unsafe { self.frame().register(self.signature.returning.receiver_register() + 1) };
         name.map(|name| name.canonical().into())
+    }
+
+    pub(crate) fn exception(&self) -> Id {
+        self.exception.get()
+    }
+
+    /// The class whose method the call runs; nothing if it is forwarded.
+    pub(crate) fn method_class(&self) -> Option<Class> {
+        let (Some(receiver), Some(name)) = (self.instance(), self.selector()) else {
+            return self.outer.owner;
+        };
+        // SAFETY: the site lasts while its first receiver lives.
+        let site: Option<&'static Site> =
+            (!self.is_redirected.get()).then(|| unsafe { &*self.site });
+        match site.filter(|site| site.layer.selector() == name.canonical()) {
+            Some(site) => {
+                let method = Method::from_entry(self.outer.method.unwrap_or(site.layer.covered()));
+                let stands_in = self.inner.unwrap_or(self.outer).stand_in().is_some();
+                method.map(visible_owner).or(stands_in.then(|| receiver.class().visible()))
+            }
+            None => find_method(receiver.class(), name.canonical()).map(visible_owner),
+        }
     }
 
     /// # Safety

@@ -1,16 +1,19 @@
-//! Installing, removing and listing hooks. A hook that is refused leaves nothing behind.
+//! Installing, pausing, removing and listing hooks. A hook that is refused leaves nothing behind.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use super::block::BlockHandler;
-use super::record::{Action, Handler, Hook, Release, Target};
-use super::rules::{self, Options, Position, Refusal, reject};
-use super::{object, site_table, subclass};
-use crate::abi::Sel;
+use super::options::{Options, Position};
+use super::record::{Action, Handler, Hook, Release, Scope, Target};
+use super::rules::{self, Code, Refusal, reject};
+use super::{object, optional, site_table, spread, subclass};
+use crate::abi::{Class, Sel, Text};
 use crate::block::Block;
 use crate::invocation::Signature;
 use crate::memory::death;
-use crate::model;
+use crate::model::{self, Locked};
+use crate::pattern::Pattern;
 use crate::selector::Selector;
 
 /// What to hook, as the caller gave it.
@@ -20,27 +23,36 @@ pub struct Request {
     pub options: usize,
 }
 
-impl Request {
-    pub fn with_function(
-        self,
-        handler: Option<Handler>,
-        context: *mut c_void,
-        release: Option<Release>,
-    ) -> Result<u64, Refusal> {
+/// A handler, as the caller gave it.
+pub struct Function {
+    pub handler: Option<Handler>,
+    pub context: *mut c_void,
+    pub release: Option<Release>,
+}
+
+impl Function {
+    fn action(self) -> Result<Action, Refusal> {
+        let Function { handler, context, release } = self;
         let Some(handler) = handler else { reject!(InvalidArgument, "the handler is NULL") };
-        self.install(|_| Ok(Action::Function { handler, context, release }))
+        Ok(Action::Function { handler, context, release })
+    }
+}
+
+impl Request {
+    pub fn with_function(self, function: Function) -> Result<u64, Refusal> {
+        let action = function.action()?;
+        self.install(|_| Ok(action))
     }
 
     pub fn with_block(self, block: Option<Block>) -> Result<u64, Refusal> {
         let Some(block) = block else { reject!(InvalidArgument, "the block is NULL") };
-        let block =
-            block.checked().map_err(|reason| super::Code::InvalidArgument.because(reason))?;
+        let block = block.checked().map_err(|reason| Code::InvalidArgument.because(reason))?;
         self.install(|method| BlockHandler::new(block, method).map(Action::Block))
     }
 
     fn install(
         self,
-        action: impl FnOnce(&Signature) -> Result<Action, Refusal>,
+        action: impl FnOnce(&'static Signature) -> Result<Action, Refusal>,
     ) -> Result<u64, Refusal> {
         let Some(target) = self.target else { reject!(InvalidArgument, "the target is NULL") };
         let Some(name) = self.selector else { reject!(InvalidArgument, "the selector is NULL") };
@@ -51,9 +63,9 @@ impl Request {
         let stays = matches!(target, Target::Object(object) if subclass::must_stay(object));
 
         let lock = &mut model::lock();
-        let what = (target, selector, options);
-        let hook = match target {
+        match target {
             Target::Class(class) => {
+                require_same_types(lock, class, selector, signature)?;
                 if !options.allows_hierarchy()
                     && let Some(relative) = site_table::hooked_relative(lock, class, selector)
                 {
@@ -66,39 +78,115 @@ impl Request {
                 if options.position() != Position::Before {
                     death::watch(lock, class);
                 }
-                let hook = Hook::register(lock, what, signature, action);
-                site_table::add_class_hook(lock, class, &hook);
-                hook
+                let hook =
+                    Hook::register(lock, Scope::Class(class, selector, signature), options, action);
+                site_table::add_class_hook(lock, class, (selector, signature), &hook);
+                spread::start(lock, &hook);
+                Ok(hook.token)
             }
             Target::Object(object) => {
                 let from = object.class();
                 let to = if stays { from } else { subclass::choose(lock, object, from)? };
-                let hook = Hook::register(lock, what, signature, action);
+                require_same_types(lock, to, selector, signature)?;
+                let hook = Hook::register(
+                    lock,
+                    Scope::Object(object, selector, signature),
+                    options,
+                    action,
+                );
                 object::add(lock, object, (from, to), &hook);
-                hook
+                for companion in optional::companions(lock, &hook) {
+                    object::add(lock, object, (to, to), &companion);
+                }
+                Ok(hook.token)
             }
-        };
-        Ok(hook.token)
+        }
     }
 }
 
-pub fn remove(token: u64) -> Result<(), Refusal> {
+/// Two proxies of one class may forward a selector with different types, but a site has only one.
+fn require_same_types(
+    lock: &mut Locked,
+    class: Class,
+    selector: Selector,
+    signature: &Signature,
+) -> Result<(), Refusal> {
+    match site_table::signature_in_use(lock, class, selector) {
+        Some(other) if !other.is_called_like(signature) => reject!(
+            UnsupportedSignature,
+            "{} has the types {}, but is already hooked with the types {}",
+            class.visible().describe(selector),
+            signature.text(),
+            other.text()
+        ),
+        _ => Ok(()),
+    }
+}
+
+pub fn install_matching(
+    pattern: Option<Text>,
+    options: usize,
+    function: Function,
+) -> Result<u64, Refusal> {
+    let Some(text) = pattern else { reject!(InvalidArgument, "the pattern is NULL") };
+    let pattern = Pattern::parse(text.bytes()).map_err(|e| Code::InvalidArgument.because(e))?;
+    let (options, action) = (Options::new(options)?, function.action()?);
+    spread::prepare(options);
     let lock = &mut model::lock();
-    let Some(hook) = Hook::unregister(lock, token) else {
+    let hook = Hook::register(lock, Scope::Matching(pattern.into()), options, action);
+    spread::start(lock, &hook);
+    Ok(hook.token)
+}
+
+fn installed(lock: &mut Locked, token: u64) -> Result<Arc<Hook>, Refusal> {
+    let Some(hook) = Hook::find(lock, token) else {
         reject!(
             RemoveObjectAlreadyDeallocated,
             "hook {token} is gone: it was removed, or its target died"
         );
     };
-    match hook.target {
-        Target::Class(class) => site_table::remove_class_hook(lock, class, &hook),
-        Target::Object(object) => object::remove(lock, object, &hook),
+    Ok(hook)
+}
+
+pub fn remove(token: u64) -> Result<(), Refusal> {
+    let lock = &mut model::lock();
+    let hook = installed(lock, token)?;
+    take_away(lock, &hook);
+    Ok(())
+}
+
+fn take_away(lock: &mut Locked, hook: &Hook) {
+    Hook::unregister(lock, hook.token);
+    spread::stop(lock, hook);
+    match hook.scope {
+        Scope::Class(class, selector, _) => {
+            site_table::remove_class_hook(lock, class, selector, hook)
+        }
+        Scope::Object(object, ..) => object::remove(lock, object, hook),
+        Scope::Matching(_) => {}
+    }
+}
+
+pub fn set_enabled(token: u64, is_enabled: bool) -> Result<(), Refusal> {
+    let lock = &mut model::lock();
+    let hook = installed(lock, token)?;
+    match hook.scope {
+        _ if hook.is_paused() != is_enabled => {}
+        Scope::Object(object, ..) => object::set_paused(lock, object, &hook, !is_enabled),
+        Scope::Class(..) | Scope::Matching(_) => {
+            hook.set_paused(lock, !is_enabled);
+            if let Scope::Class(class, selector, _) = hook.scope {
+                site_table::class_hooks_changed(lock, class, selector);
+            }
+            spread::refresh(lock, &hook);
+        }
     }
     Ok(())
 }
 
 pub fn is_installed(token: u64) -> bool {
-    Hook::is_installed(&mut model::lock(), token)
+    let lock = &mut model::lock();
+    Hook::find(lock, token).map(drop).is_some()
 }
 
 /// The token, selector and options of each hook on the target itself, as installed.
@@ -108,7 +196,28 @@ pub fn list(target: Target) -> Vec<(u64, Selector, u32)> {
         Target::Class(class) => site_table::class_hooks(lock, class).cloned().collect(),
         Target::Object(object) => object::hooks_of(lock, object),
     };
-    let mut list: Vec<_> = hooks.iter().map(|h| (h.token, h.selector, h.options.bits())).collect();
+    let describe = |hook: &Arc<Hook>| Some((hook.token, hook.method()?.0, hook.options.bits()));
+    let mut list: Vec<_> =
+        hooks.iter().filter(|it| !it.is_companion).filter_map(describe).collect();
     list.sort_by_key(|&(token, ..)| token);
     list
+}
+
+/// Follows the move of a class under another. The caller then empties its caches.
+pub fn class_moved(lock: &mut Locked, class: Class) {
+    class.subtree(lock).into_iter().for_each(|below| spread::withdraw_from(lock, below));
+    site_table::rebind_sites(lock, class, None);
+}
+
+/// Ends the hooks of a class that is being disposed of, and frees its sites.
+///
+/// # Safety
+/// No message may be sent to the class or its instances again.
+pub unsafe fn class_disposed(lock: &mut Locked, class: Class) {
+    spread::withdraw_from(lock, class);
+    for hook in Vec::from_iter(site_table::class_hooks(lock, class).cloned()) {
+        take_away(lock, &hook);
+    }
+    // SAFETY: no message is sent to the class again.
+    unsafe { site_table::free_sites(lock, class) }
 }

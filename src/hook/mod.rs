@@ -10,14 +10,19 @@
 mod block;
 mod call;
 mod chain;
+mod forwarded;
 mod info;
 mod install;
 mod object;
+mod optional;
+mod options;
 mod record;
+mod reentry;
 mod rules;
 mod run;
 mod site;
 mod site_table;
+mod spread;
 mod subclass;
 
 pub use call::Call;
@@ -25,6 +30,7 @@ pub use info::{ASPECT_INFO, Info, SpareInfos};
 pub use install::*;
 pub use object::{ObjectHooks, has_hooks, set_hooked_class};
 pub use record::Target;
+pub use reentry::RunningHooks;
 pub use rules::{Code, Refusal};
 pub use run::run_hooks;
-pub use site_table::{class_disposed, rebind_sites};
+pub use site_table::rebind_sites;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{self, AtomicPtr, AtomicUsize};
 
-use super::chain::Chain;
-use super::record::Hook;
-use super::site_table;
+use super::chain::{Chain, End};
+use super::options::Options;
+use super::record::{Hook, Scope};
+use super::{optional, site_table};
 use crate::abi::{Class, ClassFlags, ClassRecord, Object};
 use crate::memory::{Header, SideData};
 use crate::model::{self, Index, Keyed, Locked};
@@ -84,13 +85,9 @@ impl ObjectHooks {
         self.selectors.newest_first().flat_map(|it| hooks_in(lock, &it.chain)).collect()
     }
 
-    /// Adds or removes one hook.
-    fn change(
-        &self,
-        lock: &mut Locked,
-        selector: Selector,
-        edit: impl FnOnce(&mut Vec<Arc<Hook>>),
-    ) {
+    /// Makes a new chain for the hook's selector, with this edit.
+    fn change(&self, lock: &mut Locked, hook: &Hook, edit: impl FnOnce(&mut Vec<Arc<Hook>>)) {
+        let Scope::Object(object, selector, signature) = hook.scope else { return };
         let chain = self.chain(selector).unwrap_or_else(|| {
             &self.selectors.add(lock, HookedSelector { selector, chain: Published::new() }).chain
         });
@@ -98,7 +95,13 @@ impl ObjectHooks {
         let others = self.count.load(Relaxed) - hooks.len();
         edit(&mut hooks);
         self.count.store(others + hooks.len(), Relaxed);
-        lock.retire(chain.replace(Chain::new(hooks)));
+        let is_optional = hooks.iter().any(|it| it.options.contains(Options::OPTIONAL_METHOD));
+        let owner = object.class().search(lock, selector).map(site_table::visible_owner);
+        let mut new = Chain::new(hooks, End { method: None, owner, signature });
+        if let Some(new) = new.as_mut().filter(|_| is_optional) {
+            new.set_stand_in(signature, optional::zero_imp(lock, selector, signature));
+        }
+        lock.retire(chain.replace(new));
     }
 }
 
@@ -129,7 +132,7 @@ fn publish(
     let moved = if old_class.is_some() { own.all(lock) } else { Vec::new() };
     moved.iter().chain(added).for_each(|hook| site_table::count_object_hook(lock, class, hook));
     if let Some(hook) = added {
-        own.change(lock, hook.selector, |hooks| hooks.push(Arc::clone(hook)));
+        own.change(lock, hook, |hooks| hooks.push(Arc::clone(hook)));
     }
     let counted_by = if own.count.load(Relaxed) == 0 { ptr::null_mut() } else { class.as_ptr() };
     own.counted_by.store(counted_by, Release);
@@ -171,13 +174,33 @@ pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: 
 
 pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     let (own, class) = (&SideData::find_or_add(object).hooks, object.class());
-    own.change(lock, hook.selector, |hooks| hooks.retain(|other| other.token != hook.token));
-    if let Some(counted_by) = own.counted_by(lock) {
-        site_table::uncount_object_hook(lock, counted_by, hook);
+    let has_companions = hook.options.contains(Options::OPTIONAL_METHOD);
+    let mut companions = if has_companions { own.all(lock) } else { Vec::new() };
+    companions.retain(|it| it.is_companion && it.token == hook.token);
+    for part in companions.iter().map(|it| &**it).chain([hook]) {
+        own.change(lock, part, |hooks| hooks.retain(|other| !ptr::eq(&**other, part)));
+        if let Some(counted_by) = own.counted_by(lock) {
+            site_table::uncount_object_hook(lock, counted_by, part);
+        }
     }
     let next =
         if own.count.load(Relaxed) == 0 { class.skipping(ClassFlags::HIDDEN) } else { class };
     publish(lock, object, next, None, Moves::From(class));
+}
+
+pub fn set_paused(lock: &mut Locked, object: Object, hook: &Hook, is_paused: bool) {
+    let own = &SideData::find_or_add(object).hooks;
+    let Some(class) = own.counted_by(lock) else { return };
+    // A hook that goes on needing the sends must not lose them even for a moment.
+    let is_recounted = !hook.options.contains(Options::OPTIONAL_METHOD);
+    if is_recounted {
+        site_table::uncount_object_hook(lock, class, hook);
+    }
+    hook.set_paused(lock, is_paused);
+    own.change(lock, hook, |_| {});
+    if is_recounted {
+        site_table::count_object_hook(lock, class, hook);
+    }
 }
 
 /// `object_setClass` for an object that has hooks. Gives the old first word back.

@@ -7,10 +7,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Call;
 use super::block::BlockHandler;
-use super::rules::{Options, Position};
+use super::options::{Options, Position};
+use super::reentry::Inside;
 use crate::abi::{Class, Object};
 use crate::invocation::Signature;
 use crate::model::{Guarded, Locked};
+use crate::pattern::Pattern;
 use crate::selector::Selector;
 use crate::sys::{HASHER, Map};
 
@@ -23,6 +25,13 @@ pub enum Target {
     Object(Object),
 }
 
+/// What is hooked. The signature is the method's, when the hook was installed.
+pub enum Scope {
+    Class(Class, Selector, &'static Signature),
+    Object(Object, Selector, &'static Signature),
+    Matching(Box<Pattern>),
+}
+
 pub enum Action {
     Function { handler: Handler, context: *mut c_void, release: Option<Release> },
     Block(BlockHandler),
@@ -31,13 +40,14 @@ pub enum Action {
 pub struct Hook {
     /// Tokens rise, so they also give the order of installation.
     pub token: u64,
-    pub target: Target,
-    pub selector: Selector,
     pub options: Options,
-    /// The method's, when the hook was installed.
-    pub signature: &'static Signature,
     action: Action,
     has_run: AtomicBool,
+    /// Changes under the runtime lock. Calls do not read it: a paused hook is not among their steps.
+    is_paused: AtomicBool,
+    /// The runtime made it to serve another hook, and does not list it.
+    pub is_companion: bool,
+    pub scope: Scope,
 }
 
 // SAFETY: the API tells callers that a handler and its release run on any thread.
@@ -54,63 +64,134 @@ static TOKENS: Guarded<Tokens> =
     Guarded::new(Tokens { last: 0, installed: Map::with_hasher(HASHER) });
 
 impl Hook {
+    fn new(
+        token: u64,
+        scope: Scope,
+        options: Options,
+        action: Action,
+        is_companion: bool,
+    ) -> Arc<Hook> {
+        let [has_run, is_paused] = Default::default();
+        Arc::new(Hook { token, options, action, has_run, is_paused, is_companion, scope })
+    }
+
     /// Nothing may fail after this.
     pub fn register(
         lock: &mut Locked,
-        (target, selector, options): (Target, Selector, Options),
-        signature: &'static Signature,
+        scope: Scope,
+        options: Options,
         action: Action,
     ) -> Arc<Hook> {
         let tokens = TOKENS.open(lock);
         tokens.last += 1;
-        let (token, has_run) = (tokens.last, AtomicBool::new(false));
-        let hook = Arc::new(Hook { token, target, selector, options, signature, action, has_run });
-        tokens.installed.insert(token, Arc::clone(&hook));
+        let hook = Hook::new(tokens.last, scope, options, action, false);
+        tokens.installed.insert(hook.token, Arc::clone(&hook));
         hook
     }
 
-    pub fn is_installed(lock: &mut Locked, token: u64) -> bool {
-        TOKENS.open(lock).installed.contains_key(&token)
+    /// An after hook that goes with this one.
+    pub fn companion(&self, scope: Scope, action: Action) -> Arc<Hook> {
+        Hook::new(self.token, scope, Options::empty(), action, true)
     }
 
-    /// A chain still shares the hook, so dropping the result runs no callback under the lock.
-    pub fn unregister(lock: &mut Locked, token: u64) -> Option<Arc<Hook>> {
+    pub fn find(lock: &mut Locked, token: u64) -> Option<Arc<Hook>> {
+        TOKENS.open(lock).installed.get(&token).cloned()
+    }
+
+    /// The hook lasts until the lock is released, so that its `release` does not run under that.
+    pub fn unregister(lock: &mut Locked, token: u64) {
         let installed = &mut TOKENS.open(lock).installed;
         let hook = installed.remove(&token);
         if installed.capacity() > 64.max(installed.len() * 8) {
             installed.shrink_to(installed.len() * 2);
         }
-        hook
+        lock.retire(hook.map(Into::into));
+    }
+
+    /// The selector and the signature of a hook on one method.
+    pub fn method(&self) -> Option<(Selector, &'static Signature)> {
+        match self.scope {
+            Scope::Class(_, selector, signature) | Scope::Object(_, selector, signature) => {
+                Some((selector, signature))
+            }
+            Scope::Matching(_) => None,
+        }
+    }
+
+    pub fn is_installed_on(&self, class: Class) -> bool {
+        matches!(self.scope, Scope::Class(own, ..) if own == class)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused.load(Relaxed)
+    }
+
+    pub fn set_paused(&self, _: &mut Locked, is_paused: bool) {
+        self.is_paused.store(is_paused, Relaxed);
+    }
+
+    /// Whether sends must come to the hook's sites. It stands in for an optional method even while
+    /// it is paused.
+    pub fn needs_sends(&self) -> bool {
+        !self.is_paused() || self.options.contains(Options::OPTIONAL_METHOD)
     }
 
     /// What a chain calls. An ordinary function is called with nothing in between.
     pub fn entry_point(self: &Arc<Hook>) -> (Handler, *mut c_void) {
-        match self.action {
-            Action::Function { handler, context, .. } if !self.options.runs_once() => {
-                (handler, context)
+        let handler: Handler = match self.action {
+            _ if self.options.contains(Options::NO_REENTRY) => Hook::run_unless_inside,
+            Action::Function { handler, context, .. }
+                if !self.options.contains(Options::AUTOMATIC_REMOVAL) =>
+            {
+                return (handler, context);
             }
-            _ => (Hook::run, Arc::as_ptr(self).cast_mut().cast()),
-        }
+            _ => Hook::run,
+        };
+        (handler, Arc::as_ptr(self).cast_mut().cast())
     }
 
+    #[inline(always)]
     unsafe extern "C-unwind" fn run(info: *mut Call, hook: *mut c_void) {
         // SAFETY: the chain that is running keeps the hook, and passes its own call.
         let (call, hook) = unsafe { (&*info, &*hook.cast::<Hook>()) };
-        let is_due = !hook.options.runs_once() || hook.take_only_run();
+        let is_due = !hook.options.contains(Options::AUTOMATIC_REMOVAL) || hook.take_only_run();
         match &hook.action {
             // SAFETY: the program installed this function with this context.
             Action::Function { handler, context, .. } if is_due => unsafe {
                 handler(info, *context)
             },
-            Action::Block(block) if is_due && block.suits(call.signature(), hook.signature) => {
-                block.run(call)
+            Action::Block(block) if is_due && block.suits(call.signature()) => block.run(call),
+            _ => hook.pass(call),
+        }
+    }
+
+    unsafe extern "C-unwind" fn run_unless_inside(info: *mut Call, context: *mut c_void) {
+        struct Leaving<'a>(&'a Call);
+        impl Drop for Leaving<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.0.inside.take().map(Inside::leave);
             }
-            _ if hook.options.position() == Position::Instead => call.invoke_original(),
-            _ => {}
+        }
+        // SAFETY: the chain that is running keeps the hook, and passes its own call.
+        let (call, hook) = unsafe { (&*info, &*context.cast::<Hook>()) };
+        let Some(inside) = Inside::enter(hook.token) else { return hook.pass(call) };
+        call.inside.set(Some(inside));
+        let _leaving = Leaving(call);
+        // SAFETY: they are a running call and its hook.
+        unsafe { Hook::run(info, context) }
+    }
+
+    /// Lets the call go on without this hook.
+    #[inline(never)]
+    fn pass(&self, call: &Call) {
+        if self.options.position() == Position::Instead {
+            call.invoke_original();
         }
     }
 
     /// Gives true to one caller alone, and removes the hook.
+    #[cold]
     fn take_only_run(&self) -> bool {
         let is_first = !self.has_run.swap(true, Relaxed);
         if is_first {

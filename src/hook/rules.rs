@@ -1,8 +1,10 @@
-//! The options of a hook, and the reasons to refuse one.
+//! The reasons to refuse a hook.
 
-use super::Target;
-use crate::abi::{Class, Object};
+use super::options::{Options, Position};
+use super::{Target, forwarded, optional};
+use crate::abi::{Class, Object, Text};
 use crate::invocation::Signature;
+use crate::model::Method;
 use crate::selector::{Selector, known};
 use crate::sys::{Error, refusal, refuse};
 use crate::{dispatch, memory};
@@ -41,67 +43,8 @@ macro_rules! reject {
 
 pub(super) use reject;
 
-/// In the order in which they run.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Position {
-    Before,
-    Instead,
-    After,
-}
-
-#[derive(Clone, Copy)]
-pub struct Options(u32);
-
-impl Options {
-    const POSITION: u32 = 3;
-    const AUTOMATIC_REMOVAL: u32 = 8;
-    const ALLOW_HIERARCHY: u32 = 16;
-    const IGNORE_HIERARCHY: u32 = 1 << 22;
-    const VARIADIC: u32 = 1 << 23;
-
-    pub fn new(bits: usize) -> Result<Options, Refusal> {
-        let known = Self::POSITION
-            | Self::AUTOMATIC_REMOVAL
-            | Self::ALLOW_HIERARCHY
-            | Self::IGNORE_HIERARCHY
-            | Self::VARIADIC;
-        match u32::try_from(bits) {
-            Ok(bits) if bits & !known == 0 && bits & Self::POSITION != 3 => Ok(Options(bits)),
-            _ => reject!(InvalidArgument, "{bits:#x} is not a position with known options"),
-        }
-    }
-
-    pub fn bits(self) -> u32 {
-        self.0
-    }
-
-    pub fn position(self) -> Position {
-        match self.0 & Self::POSITION {
-            0 => Position::After,
-            1 => Position::Instead,
-            _ => Position::Before,
-        }
-    }
-
-    pub fn runs_once(self) -> bool {
-        self.0 & Self::AUTOMATIC_REMOVAL != 0
-    }
-
-    pub fn allows_hierarchy(self) -> bool {
-        self.0 & (Self::ALLOW_HIERARCHY | Self::IGNORE_HIERARCHY) != 0
-    }
-
-    /// Whether the hook stands in the way of later ones in its hierarchy.
-    pub fn reserves_hierarchy(self) -> bool {
-        self.0 & Self::IGNORE_HIERARCHY == 0
-    }
-
-    pub fn is_variadic(self) -> bool {
-        self.0 & Self::VARIADIC != 0
-    }
-}
-
-/// Applies the rules that need no lock, and gives the method's signature. May run the resolver.
+/// Applies the rules that need no lock, and gives the method's signature. May run the resolver, and
+/// the methods by which an object forwards.
 pub fn check(
     target: Target,
     selector: Selector,
@@ -109,24 +52,44 @@ pub fn check(
 ) -> Result<&'static Signature, Refusal> {
     let class = match target {
         Target::Class(class) => class,
+        Target::Object(_) if options.contains(Options::OVERRIDES) => {
+            reject!(
+                InvalidArgument,
+                "AspectOptionOverrides is for a class: an object's hook already covers them"
+            )
+        }
         Target::Object(object) => class_of_hookable(object)?,
     };
     let name = || class.describe(selector);
-    if [known::RETAIN, known::RELEASE, known::AUTORELEASE, known::FORWARD_INVOCATION]
-        .contains(&selector)
-    {
+    if is_blacklisted(selector) {
         reject!(SelectorBlacklisted, "{} cannot be hooked", name());
     }
-    if selector == known::DEALLOC && options.position() != Position::Before {
+    if comes_too_late(selector, options) {
         reject!(SelectorDeallocPosition, "{} can be hooked only before it runs", name());
     }
-    let Some(method) = dispatch::resolve_method(class, selector) else {
-        reject!(DoesNotRespondToSelector, "{} does not exist", name());
+    let is_optional = options.contains(Options::OPTIONAL_METHOD);
+    let types = dispatch::resolve_method(class, selector).map(Method::types);
+    let types = types.or_else(|| is_optional.then(|| optional::find_types(class, selector))?);
+    let Some(types) = types.or_else(|| forwarded::find_types(target, selector)) else {
+        let nor = if is_optional { ", and is not optional in an adopted protocol" } else { "" };
+        reject!(DoesNotRespondToSelector, "{} does not exist{nor}", name());
     };
-    Signature::intern(method.types())
-        .and_then(Signature::require_method)
-        .and_then(require_no_templates)
+    signature_of(types)
         .map_err(|error| Code::UnsupportedSignature.because(refusal!("{}: {error}", name())))
+}
+
+pub fn is_blacklisted(selector: Selector) -> bool {
+    [known::RETAIN, known::RELEASE, known::AUTORELEASE, known::FORWARD_INVOCATION]
+        .contains(&selector)
+}
+
+pub fn comes_too_late(selector: Selector, options: Options) -> bool {
+    selector == known::DEALLOC && options.position() != Position::Before
+}
+
+/// Refuses the types of a method that cannot be hooked.
+pub fn signature_of(types: Text) -> Result<&'static Signature, Error> {
+    Signature::intern(types).and_then(Signature::require_method).and_then(require_no_templates)
 }
 
 /// A C++ class with a destructor travels by address, which its encoding does not show. Of those,

@@ -3,17 +3,21 @@
 //! The common call allocates nothing and takes no lock. Finding the hooks of an object that has no
 //! header takes a shard of the side table, and the last call to leave a replaced chain frees it.
 
+use std::cell::Cell;
 use std::ffi::c_void;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::{hint, mem, ptr};
 
 use super::call::{Call, receiver_in};
 use super::chain::{Chain, Step, Steps};
 use super::record::Handler;
+use super::reentry::Inside;
 use super::site::Site;
 use super::site_table;
-use crate::abi::{Id, Sel};
+use crate::abi::{EntryKind, Id, Imp, Sel};
 use crate::arch::{self, Exit, Frame};
+use crate::dispatch::find_method;
+use crate::exception::intercept::{Caught, catch_any};
 use crate::invocation::{HeldValues, Signature};
 use crate::memory::SideData;
 use crate::sys;
@@ -28,17 +32,48 @@ const VARIADIC_BYTES: usize = 2048;
 /// `frame` must hold a call of the site's method.
 pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site) -> Exit {
     let signature = site.signature();
+    // SAFETY: the frame holds a call of the method.
+    unsafe {
+        match only_chain(frame, site, signature) {
+            Some(chain) if chain.is_simple => {
+                let imp = site.imp_for_chain(&chain);
+                run_simple::<false>(frame, (site, signature), imp, chain)
+            }
+            Some(chain) if chain.is_nearly_simple => run_nearly_simple(frame, site, chain),
+            other => {
+                other.into_iter().for_each(Protected::withdraw);
+                run_any(frame, site)
+            }
+        }
+    }
+}
+
+/// The common case: one chain, of before and after hooks alone.
+///
+/// # Safety
+/// `frame` must hold a call of the site's method, which has that signature and that IMP.
+#[inline(always)]
+unsafe fn run_simple<const CATCHES: bool>(
+    frame: *mut Frame,
+    (site, signature): (&'static Site, &'static Signature),
+    imp: Imp,
+    chain: Protected<Chain, Announcement>,
+) -> Exit {
     // SAFETY: the frame holds a call of the method, and the chain is held until the call has ended.
     unsafe {
-        let Some(chain) = only_simple_chain(frame, site, signature) else {
-            return run_any(frame, site);
-        };
-        let call = Call::new(frame, site, signature, site.imp_for_chain(&chain), (&chain, None));
-        // Loaded early: some CPUs hold a load back until every store before it has its address.
-        let after_context = chain.after.first_context();
-        call.run_steps(&chain.before);
-        call.call_method(frame, signature, 0);
-        call.run_steps_with(&chain.after, after_context);
+        let call = Call::new(frame, site, signature, imp, (&chain, &chain, None));
+        if CATCHES {
+            call.run_catching(|| {
+                call.run_steps(&call.outer.before);
+                call.call_method(call.frame, call.signature, 0);
+            });
+        } else {
+            // Loaded early: some CPUs hold a load back until every store before it has its address.
+            let after_context = chain.after.first_context();
+            call.run_steps(&chain.before);
+            call.call_method(frame, signature, 0);
+            call.run_steps_with(&chain.after, after_context);
+        }
         let held = call.held.take();
         // Each handler has ended its own invocation, so there is nothing to drop.
         mem::forget(call);
@@ -50,26 +85,76 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
     }
 }
 
-/// The common case: one chain, of before and after hooks alone.
+/// # Safety
+/// `frame` must hold a call of the site's method, and the chain must be the only one for it.
+#[inline(never)]
+unsafe extern "C-unwind" fn run_nearly_simple(
+    frame: *mut Frame,
+    site: &'static Site,
+    chain: Protected<Chain, Announcement>,
+) -> Exit {
+    let signature = site.signature();
+    // SAFETY: the frame holds a call of the site's method.
+    unsafe {
+        let chain = chain.map(|chain| part_for_call(chain, frame, site, signature));
+        let imp = stand_in(site, &chain).unwrap_or(site.imp_for_chain(&chain));
+        if chain.catches {
+            run_simple::<true>(frame, (site, signature), imp, chain)
+        } else {
+            run_simple::<false>(frame, (site, signature), imp, chain)
+        }
+    }
+}
+
+/// The call's chain, if it has just one and that can be held at once.
 ///
 /// # Safety
 /// `frame` must hold a call of a method of that signature.
 #[inline(always)]
-unsafe fn only_simple_chain(
+unsafe fn only_chain(
     frame: *mut Frame,
     site: &'static Site,
     signature: &Signature,
 ) -> Option<Protected<Chain, Announcement>> {
-    let chain = if !site.has_object_hooks() {
-        site.chain.try_hold()?
+    if !site.has_object_hooks() {
+        site.chain.try_hold()
     } else if site.chain.is_empty() {
         // SAFETY: the frame holds a call of a method of this signature.
         let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        SideData::in_header(receiver)?.hooks.chain(site.layer.selector())?.try_hold()?
+        SideData::in_header(receiver)?.hooks.chain(site.layer.selector())?.try_hold()
     } else {
-        return None;
+        None
+    }
+}
+
+/// Leaves out the hooks that cover overrides, if the receiver has an override that has run them.
+///
+/// # Safety
+/// `frame` must hold a call of a method of that signature.
+#[inline(always)]
+unsafe fn part_for_call<'a>(
+    chain: &'a Chain,
+    frame: *mut Frame,
+    site: &'static Site,
+    signature: &Signature,
+) -> &'a Chain {
+    let Some(for_super) = chain.for_super() else { return chain };
+    // SAFETY: the frame holds a call of a method of this signature.
+    let Some(class) = unsafe { receiver_in(frame, signature) }.map(|it| it.class()) else {
+        return chain;
     };
-    chain.filter_map(|chain| chain.is_simple.then_some(chain))
+    let is_overridden = class != site.layer.class
+        && find_method(class, site.layer.selector()).is_some_and(|first| {
+            !ptr::eq(first.entry(), chain.method.unwrap_or(site.layer.covered()))
+        });
+    if is_overridden { for_super } else { chain }
+}
+
+/// What an object's chain runs for an optional method, unless the class has gained one.
+#[inline(always)]
+fn stand_in(site: &Site, chain: &Chain) -> Option<Imp> {
+    let (_, imp) = chain.stand_in()?;
+    (site.layer.covered().kind == EntryKind::Missing).then_some(imp)
 }
 
 /// The receiver, unless its class is another that has come to the site by inheritance or `super`.
@@ -98,23 +183,29 @@ unsafe extern "C-unwind" fn run_any(frame: *mut Frame, site: &'static Site) -> E
     };
     let object_chain = if site.has_object_hooks() { find_object_chain() } else { None };
     let imp = class_chain.as_ref().map_or(site.imp(), |chain| site.imp_for_chain(chain));
-    let (outer, inner) = match (&class_chain, &object_chain) {
+    let imp = object_chain.as_ref().and_then(|chain| stand_in(site, chain)).unwrap_or(imp);
+    let (hold, inner) = match (&class_chain, &object_chain) {
         (Some(outer), inner) => (outer, inner.as_deref()),
         (None, Some(only)) => (only, None),
+        // SAFETY: the frame holds a call of a method of this signature.
+        (None, None) if site.answers_zero => return unsafe { return_zero(frame, signature) },
         // Hidden from the optimizer, which would otherwise have `run_hooks` fill in a part of the
         // result. It could then not jump here, and both frames would be on the stack.
         (None, None) => return hint::black_box(Exit::jump(imp)),
     };
-    // SAFETY: the chains are held until the call has ended.
-    let call = unsafe { Call::new(frame, site, signature, imp, (outer, inner)) };
-    call.run_steps(&outer.before);
-    if let Some(inner) = inner {
-        call.run_steps(&inner.before);
-    }
-    call.run_instead();
-    call.run_steps(&outer.after);
-    if let Some(inner) = inner {
-        call.run_steps(&inner.after);
+    // SAFETY: the frame holds such a call, and the chains are held until it has ended.
+    let call = unsafe {
+        let outer = part_for_call(hold, frame, site, signature);
+        Call::new(frame, site, signature, imp, (hold, outer, inner))
+    };
+    if call.outer.catches || inner.is_some_and(|inner| inner.catches) {
+        call.run_any_catching();
+    } else {
+        call.run_up_to_after();
+        call.run_steps(&call.outer.after);
+        if let Some(inner) = inner {
+            call.run_steps(&inner.after);
+        }
     }
     let held = call.held.take();
     drop(call);
@@ -122,6 +213,18 @@ unsafe extern "C-unwind" fn run_any(frame: *mut Frame, site: &'static Site) -> E
     // SAFETY: the frame holds the call and its result.
     unsafe {
         held.into_iter().for_each(|held| end_held(*held, frame, signature));
+        (*frame).finish(&signature.plan)
+    }
+}
+
+/// # Safety
+/// `frame` must hold a call of a method with that signature.
+#[cold]
+#[inline(never)]
+unsafe fn return_zero(frame: *mut Frame, signature: &Signature) -> Exit {
+    // SAFETY: the plan is the call's.
+    unsafe {
+        (*frame).zero_result(&signature.plan);
         (*frame).finish(&signature.plan)
     }
 }
@@ -182,8 +285,55 @@ impl Call {
         }
     }
 
+    #[inline(never)]
+    fn run_any_catching(&self) {
+        self.run_catching(|| self.run_up_to_after());
+    }
+
+    /// Runs `start` and then the after hooks. If any of that throws, those that always run still do.
     #[inline(always)]
-    fn run_instead(&self) {
+    fn run_catching(&self, start: impl FnOnce()) {
+        let begun = Cell::new(0);
+        let run_after = |steps: &Steps| {
+            let run = |step| {
+                begun.update(|count| count + 1);
+                self.run_step(step);
+            };
+            steps.first.iter().for_each(run);
+            steps.rest.iter().for_each(run);
+        };
+        let caught = catch_any(|| {
+            start();
+            run_after(&self.outer.after);
+            self.inner.inspect(|inner| run_after(&inner.after));
+        });
+        if let Some(caught) = caught {
+            self.pass_exception(caught, begun.get());
+        }
+    }
+
+    /// Goes on with after hook number `next`. An exception from one takes the place of this one.
+    #[cold]
+    #[inline(never)]
+    fn pass_exception(&self, caught: Caught, next: usize) -> ! {
+        self.end_invocation();
+        self.next_instead.set(None);
+        self.exception.set(caught.object());
+        let after = self.outer.after.iter().chain(self.inner.iter().flat_map(|it| it.after.iter()));
+        for (index, step) in after.enumerate().skip(next).filter(|(_, step)| step.runs_always()) {
+            if let Some(newer) = catch_any(|| self.run_step(step)) {
+                self.pass_exception(newer, index + 1);
+            }
+        }
+        caught.rethrow()
+    }
+
+    #[inline(always)]
+    fn run_up_to_after(&self) {
+        self.run_steps(&self.outer.before);
+        if let Some(inner) = self.inner {
+            self.run_steps(&inner.before);
+        }
         self.run_from(0);
         self.next_instead.set(None);
         if !self.has_result.replace(true) {
@@ -268,13 +418,16 @@ struct Suspended<'a> {
     call: &'a Call,
     next_instead: Option<NonZeroU32>,
     invocation: Id,
+    /// The token of a hook that must not run from within its own handler. The method is not that.
+    left: Option<NonZeroU64>,
 }
 
 impl<'a> Suspended<'a> {
     #[inline(always)]
     fn new(call: &'a Call) -> Self {
         let next_instead = call.next_instead.take();
-        Suspended { call, next_instead, invocation: call.invocation.take() }
+        let left = call.inside.get().and_then(|_| NonZeroU64::new(call.inside.take()?.leave()));
+        Suspended { call, next_instead, invocation: call.invocation.take(), left }
     }
 }
 
@@ -284,5 +437,8 @@ impl Drop for Suspended<'_> {
         self.call.end_invocation();
         self.call.next_instead.set(self.next_instead);
         self.call.invocation.set(self.invocation);
+        if let Some(token) = self.left {
+            self.call.inside.set(Inside::enter(token.get()));
+        }
     }
 }

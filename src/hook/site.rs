@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::chain::Chain;
-use crate::abi::{Class, Imp};
+use crate::abi::{Class, Entry, EntryKind, Imp};
 use crate::arch;
 use crate::dispatch::layer::Layer;
 use crate::invocation::Signature;
@@ -22,6 +22,10 @@ pub struct Site {
     pub chain: Published<Chain>,
     /// Some object of exactly this class has hooks of its own on the selector.
     pub has_object_hooks: AtomicBool,
+    /// It is no layer, but the IMP of a method that only returns zero.
+    pub answers_zero: bool,
+    /// What the layer covers while the class has no method.
+    forwarding: Entry,
 }
 
 impl Site {
@@ -31,6 +35,13 @@ impl Site {
             signature: AtomicPtr::new(ptr::from_ref(signature).cast_mut()),
             chain: Published::new(),
             has_object_hooks: AtomicBool::new(false),
+            answers_zero: false,
+            forwarding: Entry::new(
+                EntryKind::Missing,
+                selector.key(),
+                None,
+                signature.returning.forward(),
+            ),
         }
     }
 
@@ -39,10 +50,13 @@ impl Site {
     pub fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
         let signature = method
             .and_then(|m| Signature::intern(m.types()).and_then(Signature::require_method).ok());
-        if let Some(new) = signature {
-            self.signature.store(ptr::from_ref(new).cast_mut(), Release);
-        }
-        self.layer.cover(lock, method);
+        signature.into_iter().for_each(|new| self.set_signature(lock, new));
+        self.layer.cover(lock, method.map_or(&self.forwarding, Method::entry));
+    }
+
+    pub fn set_signature(&self, _: &mut Locked, new: &'static Signature) {
+        self.signature.store(ptr::from_ref(new).cast_mut(), Release);
+        self.forwarding.set_imp(new.returning.forward());
     }
 
     #[inline]

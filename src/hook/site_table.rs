@@ -7,24 +7,32 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::chain::Chain;
+use super::chain::{Chain, End};
+use super::optional;
+use super::options::Options;
 use super::record::Hook;
 use super::site::Site;
-use crate::abi::Class;
+use crate::abi::{Class, ClassFlags};
 use crate::dispatch::layer::{Reach, search_path};
-use crate::model::{self, Guarded, Locked};
+use crate::invocation::Signature;
+use crate::model::{self, Guarded, Locked, Method, MethodKind, MethodSpec, MethodTable};
 use crate::selector::{Selector, SelectorFlags};
 use crate::sys::hazard::Protected;
 use crate::sys::{HASHER, KeptErrno, Map};
 
+/// A method's selector and signature.
+pub type Named = (Selector, &'static Signature);
+
 struct Row {
     site: Box<Site>,
-    /// Those that were installed on this very class.
+    /// Those that were installed on this very class, or have spread to it.
     class_hooks: Vec<Arc<Hook>>,
     /// How many hooks the objects of exactly this class have on the selector.
     object_hook_count: usize,
     /// As the site's chain says.
     is_outdated: bool,
+    /// The methods that have stood in for an optional one. A program may have been given them.
+    stand_ins: Option<Box<MethodTable>>,
 }
 
 impl Row {
@@ -34,11 +42,15 @@ impl Row {
     }
 
     fn reach(&self) -> Reach {
-        match (self.class_hooks.len(), self.object_hook_count) {
-            (0, 0) => Reach::Off,
-            (0, _) => Reach::OwnClass,
-            _ => Reach::Subclasses,
+        match self.object_hook_count {
+            _ if self.class_hooks.iter().any(|hook| hook.needs_sends()) => Reach::Subclasses,
+            0 => Reach::Off,
+            _ => Reach::OwnClass,
         }
+    }
+
+    fn is_unused(&self) -> bool {
+        self.class_hooks.is_empty() && self.object_hook_count == 0
     }
 }
 
@@ -48,14 +60,38 @@ fn find(lock: &mut Locked, class: Class, selector: Selector) -> Option<&mut Row>
     TABLE.open(lock).get_mut(&class)?.get_mut(&selector)
 }
 
-fn find_or_add<'a>(lock: &'a mut Locked, class: Class, hook: &Hook) -> &'a mut Row {
-    let Hook { selector, signature, .. } = *hook;
+fn find_or_add(lock: &mut Locked, class: Class, (selector, signature): Named) -> &mut Row {
+    if let Some(site) = find(lock, class, selector).filter(|it| it.is_unused()).map(|it| it.site())
+    {
+        site.set_signature(lock, signature);
+    }
     TABLE.open(lock).entry(class).or_default().entry(selector).or_insert_with(|| Row {
         site: Box::new(Site::new(class, selector, signature)),
         class_hooks: Vec::new(),
         object_hook_count: 0,
         is_outdated: false,
+        stand_ins: None,
     })
+}
+
+/// The method that stands in while this very class has a hook for an optional one.
+fn stand_in(lock: &mut Locked, class: Class, selector: Selector) -> Option<Method> {
+    let is_optional = |hook: &Arc<Hook>| hook.options.contains(Options::OPTIONAL_METHOD);
+    let row = find(lock, class, selector).filter(|row| row.class_hooks.iter().any(is_optional))?;
+    let signature = row.site.signature();
+    let (types, imp) = (signature.text(), optional::zero_imp(lock, selector, signature));
+    let made = find(lock, class, selector)?.stand_ins.get_or_insert_default();
+    let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
+    Some(
+        made.find(selector)
+            .filter(|it| it.types() == types)
+            .unwrap_or_else(|| made.add(class, spec)),
+    )
+}
+
+/// The class that a program takes the method to be in.
+pub fn visible_owner(method: Method) -> Class {
+    method.owner().skipping(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
 }
 
 /// Gives a site the method that its class has now, and a chain of the class hooks on the way there.
@@ -68,16 +104,23 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
     for passed in search_path(class, method) {
         hooks.extend(find(lock, passed, selector).iter().flat_map(|row| &row.class_hooks).cloned());
     }
+    hooks.retain(|hook| !hook.is_paused());
+    let method = method.or_else(|| class.ancestry().find_map(|it| stand_in(lock, it, selector)));
     site.bind(lock, method);
-    let method = Some(site.layer.covered());
-    lock.retire(site.chain.replace(Chain::new(hooks).map(|chain| Chain { method, ..chain })));
+    let end = End {
+        method: Some(site.layer.covered()),
+        owner: method.map(visible_owner),
+        signature: site.signature(),
+    };
+    lock.retire(site.chain.replace(Chain::new(hooks, end)));
 }
 
 /// The site lets go of its superclasses' hooks, so that one which was removed can be released.
 fn outdate(lock: &mut Locked, class: Class, selector: Selector) {
     let Some(row) = find(lock, class, selector).filter(|row| !row.is_outdated) else { return };
     row.is_outdated = true;
-    let old = row.site.chain.replace(Some(Chain::outdated(row.class_hooks.clone())));
+    let end = End { method: None, owner: None, signature: row.site.signature() };
+    let old = row.site.chain.replace(Some(Chain::outdated(end)));
     lock.retire(old);
 }
 
@@ -118,8 +161,28 @@ fn selectors(lock: &mut Locked, class: Class) -> Vec<Selector> {
     TABLE.open(lock).get(&class).iter().flat_map(|all| all.keys().copied()).collect()
 }
 
+/// Those that were installed on this very class.
 pub fn class_hooks(lock: &mut Locked, class: Class) -> impl Iterator<Item = &Arc<Hook>> {
-    TABLE.open(lock).get(&class).into_iter().flat_map(Map::values).flat_map(|row| &row.class_hooks)
+    let rows = TABLE.open(lock).get(&class).into_iter().flat_map(Map::values);
+    rows.flat_map(|row| &row.class_hooks).filter(move |hook| hook.is_installed_on(class))
+}
+
+pub fn has_site(lock: &mut Locked, class: Class, selector: Selector) -> bool {
+    find(lock, class, selector).is_some()
+}
+
+/// The signature by which the calls that pass this class are being read, if it has no such method.
+pub fn signature_in_use(
+    lock: &mut Locked,
+    class: Class,
+    selector: Selector,
+) -> Option<&'static Signature> {
+    if !selector.is(SelectorFlags::LAYERED) || class.search(lock, selector).is_some() {
+        return None;
+    }
+    class.ancestry().find_map(|it| {
+        Some(find(lock, it, selector).filter(|row| !row.is_unused())?.site.signature())
+    })
 }
 
 /// A superclass or subclass that has a class hook on `selector`.
@@ -129,49 +192,55 @@ pub fn hooked_relative(lock: &mut Locked, class: Class, selector: Selector) -> O
     }
     let below = class.subtree(lock);
     let mut relatives = class.ancestry().chain(below).filter(|&relative| relative != class);
-    let reserves = |row: &mut Row| row.class_hooks.iter().any(|it| it.options.reserves_hierarchy());
-    relatives.find(|&relative| find(lock, relative, selector).is_some_and(reserves))
+    relatives.find(|&relative| {
+        let reserves =
+            |it: &Arc<Hook>| it.is_installed_on(relative) && it.options.reserves_hierarchy();
+        find(lock, relative, selector).is_some_and(|row| row.class_hooks.iter().any(reserves))
+    })
 }
 
-/// The chains come first, so that a send that meets the site finds its hooks there.
-fn change_class_hooks(
-    lock: &mut Locked,
-    class: Class,
-    hook: &Hook,
-    change: impl FnOnce(&mut Vec<Arc<Hook>>),
-) {
-    let row = find_or_add(lock, class, hook);
-    change(&mut row.class_hooks);
+/// Follows a change to the class's hooks on the selector. The chains come first, so that a send that
+/// meets the site finds its hooks there.
+pub fn class_hooks_changed(lock: &mut Locked, class: Class, selector: Selector) {
+    let Some(row) = find(lock, class, selector) else { return };
     let (site, reach) = (row.site(), row.reach());
-    rebind(lock, class, hook.selector);
-    for heir in class.heirs(lock, hook.selector).into_iter().skip(1) {
-        outdate(lock, heir, hook.selector);
+    rebind(lock, class, selector);
+    // What stands in for a missing method is read with no call, so that cannot wait for one.
+    let update = if class.search(lock, selector).is_some() { outdate } else { rebind };
+    for heir in class.heirs(lock, selector).into_iter().skip(1) {
+        update(lock, heir, selector);
     }
     site.layer.set_reach(lock, reach);
 }
 
-pub fn add_class_hook(lock: &mut Locked, class: Class, hook: &Arc<Hook>) {
-    change_class_hooks(lock, class, hook, |hooks| hooks.push(Arc::clone(hook)));
+pub fn add_class_hook(lock: &mut Locked, class: Class, method: Named, hook: &Arc<Hook>) {
+    find_or_add(lock, class, method).class_hooks.push(Arc::clone(hook));
+    class_hooks_changed(lock, class, method.0);
 }
 
-pub fn remove_class_hook(lock: &mut Locked, class: Class, hook: &Hook) {
-    change_class_hooks(lock, class, hook, |hooks| hooks.retain(|it| it.token != hook.token));
+pub fn remove_class_hook(lock: &mut Locked, class: Class, selector: Selector, hook: &Hook) {
+    if let Some(row) = find(lock, class, selector) {
+        row.class_hooks.retain(|it| it.token != hook.token);
+        class_hooks_changed(lock, class, selector);
+    }
 }
 
 /// Makes sends of the hook's selector to instances of exactly `class` look for their own hooks.
 pub fn count_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
-    let row = find_or_add(lock, class, hook);
+    let Some(method) = hook.method().filter(|_| hook.needs_sends()) else { return };
+    let row = find_or_add(lock, class, method);
     row.object_hook_count += 1;
     if row.object_hook_count == 1 {
         let (site, reach) = (row.site(), row.reach());
         site.has_object_hooks.store(true, Relaxed);
-        rebind(lock, class, hook.selector);
+        rebind(lock, class, method.0);
         site.layer.set_reach(lock, reach);
     }
 }
 
 pub fn uncount_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
-    let Some(row) = find(lock, class, hook.selector) else { return };
+    let Some((selector, _)) = hook.method().filter(|_| hook.needs_sends()) else { return };
+    let Some(row) = find(lock, class, selector) else { return };
     row.object_hook_count = row.object_hook_count.saturating_sub(1);
     if row.object_hook_count == 0 {
         let (site, reach) = (row.site(), row.reach());
@@ -180,14 +249,13 @@ pub fn uncount_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
     }
 }
 
-/// Ends the hooks of a class that is being disposed of, and frees its sites.
+/// Frees the sites of a class that is being disposed of.
 ///
 /// # Safety
 /// No message may be sent to the class or its instances again.
-pub unsafe fn class_disposed(lock: &mut Locked, class: Class) {
+pub unsafe fn free_sites(lock: &mut Locked, class: Class) {
     for row in TABLE.open(lock).remove(&class).into_iter().flat_map(Map::into_values) {
         row.site().layer.set_reach(lock, Reach::Off);
         lock.retire(row.site.chain.replace(None));
-        row.class_hooks.iter().for_each(|hook| drop(Hook::unregister(lock, hook.token)));
     }
 }

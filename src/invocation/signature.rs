@@ -193,6 +193,14 @@ impl Signature {
         Ok(self)
     }
 
+    /// Whether a call of the one is a good call of the other.
+    pub fn is_called_like(&self, other: &Signature) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| iter::once(&it.types.result).chain(&it.types.arguments));
+        self.arguments.len() == other.arguments.len()
+            && ours.zip(theirs).all(|(ours, theirs)| ours.ty.same_layout(&theirs.ty))
+    }
+
     /// The arguments' sizes, each rounded up to a word.
     pub fn frame_length(&self) -> usize {
         self.arguments.iter().map(|argument| argument.size.next_multiple_of(8)).sum()

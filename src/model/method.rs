@@ -185,7 +185,7 @@ impl MethodTable {
         }
     }
 
-    pub(super) fn add(&mut self, owner: Class, spec: MethodSpec) -> Method {
+    pub fn add(&mut self, owner: Class, spec: MethodSpec) -> Method {
         let entry = Entry::new(EntryKind::Method, spec.selector.key(), Some(spec.types), spec.imp);
         entry.flags.store(spec.kind as u8, Relaxed);
         let method = Method(Box::leak(Box::new(MethodRecord { entry, owner })));

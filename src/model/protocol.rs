@@ -72,6 +72,8 @@ pub struct ProtocolData {
     pub has_early_adopter: bool,
     /// A compiler's account of the protocol is preferred to the runtime's own.
     pub is_built_in: bool,
+    /// Its compiler records no optional methods, so it may have any.
+    pub omits_optional_methods: bool,
 }
 
 struct Protocols {
@@ -317,6 +319,30 @@ impl Protocol {
 
     pub(crate) fn conforms_to(self, other: Protocol) -> bool {
         with_protocols(|all| all.search(&[self], |it, _| (it == other).then_some(()))).is_some()
+    }
+}
+
+impl Class {
+    /// The types of an optional method of a protocol that this very class adopts.
+    pub(crate) fn optional_method_types(
+        self,
+        lock: &mut Locked,
+        selector: Selector,
+    ) -> Option<Text> {
+        let section = Section { required: false, instance: !self.is_meta() };
+        let adopted = self.non_meta().data(lock).protocols.clone();
+        PROTOCOLS.open(lock).search(&adopted, |_, data| {
+            Some(data?.methods[section.index()].find(&ptr::from_ref(selector.key()))?.types)
+        })
+    }
+
+    /// Whether this very class adopts a protocol whose optional methods are not known. Each
+    /// protocol inherits from the one of the root class, so inherited ones do not count.
+    pub(crate) fn has_unknown_optional_methods(self, lock: &mut Locked) -> bool {
+        let adopted = self.non_meta().data(lock).protocols.clone();
+        let all = PROTOCOLS.open(lock);
+        self.non_meta().superclass().is_some()
+            && adopted.into_iter().filter_map(|it| all.data(it)).any(|it| it.omits_optional_methods)
     }
 }
 

@@ -3,10 +3,10 @@
 
 use super::define::{Definition, Methods, methods};
 use super::string::to_c_string;
-use crate::abi::{Bool, Class, Id, Sel};
+use crate::abi::{Bool, Class, Id, Object, Sel};
 use crate::block::Block;
 use crate::foundation;
-use crate::hook::{self, ASPECT_INFO, Call, Info, Request, Target};
+use crate::hook::{self, ASPECT_INFO, Call, Info, Refusal, Request, Target};
 use crate::invocation::Slot;
 use crate::memory::{Native, Payload, Strong};
 use crate::model::{self, Members, built_in_class};
@@ -24,12 +24,12 @@ built_in_class!(ASPECT_TOKEN, "ObjrtAspectToken", size_of::<Native<Token>>());
 
 pub static CLASSES: [Definition; 2] = [
     Definition {
-        instance_methods: &[TOKEN],
+        instance_methods: &[TOKEN, TOKEN_EXTRAS],
         protocols: &[c"AspectToken"],
         ..Definition::of(&ASPECT_TOKEN)
     },
     Definition {
-        instance_methods: &[INFO, INFO_DESTRUCTOR],
+        instance_methods: &[INFO, INFO_EXTRAS, INFO_DESTRUCTOR],
         protocols: &[c"AspectInfo"],
         ..Definition::of(&ASPECT_INFO)
     },
@@ -93,11 +93,28 @@ pub static HOOK_CLASS: Methods = methods! {
     }
 };
 
+fn with_token(
+    object: Object,
+    change: impl FnOnce(u64) -> std::result::Result<(), Refusal>,
+) -> Bool {
+    let token = Native::<Token>::get(&object).map_or(0, |token| token.0);
+    change(token).map_err(|refusal| refusal.reason).or_record().is_some().into()
+}
+
 pub static TOKEN: Methods = methods! {
-    fn c"remove"(this) -> Bool {
-        let token = Native::<Token>::get(&this).map_or(0, |token| token.0);
-        hook::remove(token).map_err(|refusal| refusal.reason).or_record().is_some().into()
+    fn c"remove"(this) -> Bool { with_token(this, hook::remove) }
+};
+
+// These two are optional in their protocols, which programs may have adopted.
+static TOKEN_EXTRAS: Methods = methods! {
+    fn c"setEnabled:"(this, is_enabled: Bool) -> Bool {
+        with_token(this, |token| hook::set_enabled(token, is_enabled != 0))
     }
+};
+
+static INFO_EXTRAS: Methods = methods! {
+    fn c"exception"(this) -> Id { Native::<Info>::get(&this)?.call()?.exception() }
+    fn c"methodClass"(this) -> Option<Class> { Native::<Info>::get(&this)?.call()?.method_class() }
 };
 
 pub static INFO: Methods = methods! {

@@ -1,5 +1,6 @@
 //! `NSProxy`: a root class that answers as little as it can, so that the rest is forwarded.
 
+use super::aspects::{HOOK_CLASS, HOOK_OBJECT};
 use super::define::{Definition, Methods, methods};
 use super::object::{
     COUNTING, FORWARDING, IDENTITY, INTROSPECTION, LIFE_CYCLE, ROOT_CLASS, refuse_invocation,
@@ -15,8 +16,8 @@ built_in_class!(NS_PROXY, exported "NSProxy", size_of::<Class>());
 
 pub static CLASSES: [Definition; 1] = [Definition {
     superclass: None,
-    instance_methods: &[PROXY, IDENTITY, COUNTING, LIFE_CYCLE],
-    class_methods: &[ROOT_CLASS, IDENTITY, COUNTING, INTROSPECTION, FORWARDING],
+    instance_methods: &[PROXY, IDENTITY, COUNTING, LIFE_CYCLE, HOOK_OBJECT],
+    class_methods: &[ROOT_CLASS, IDENTITY, COUNTING, INTROSPECTION, FORWARDING, HOOK_CLASS],
     protocols: &[c"NSObject"],
     ..Definition::of(&NS_PROXY)
 }];

@@ -97,6 +97,7 @@ fn all_slots() -> impl Iterator<Item = &'static Slot> {
 }
 
 /// Says that this thread is reading what is at an address.
+#[repr(transparent)]
 pub struct Announcement(&'static Slot);
 
 impl Announcement {
@@ -270,6 +271,7 @@ impl Drop for Share {
     }
 }
 
+#[repr(C)]
 pub struct Protected<T, H = Hold> {
     value: *const T,
     hold: H,
@@ -285,15 +287,14 @@ impl<T, H: Reader> Reader for Protected<T, H> {
 impl<T> Protected<T, Announcement> {
     /// Narrows the hold to a part of the value.
     #[inline(always)]
-    pub fn filter_map<U>(
-        self,
-        part: impl FnOnce(&T) -> Option<&U>,
-    ) -> Option<Protected<U, Announcement>> {
-        let Some(value) = part(&self).map(ptr::from_ref) else {
-            withdraw(self.hold);
-            return None;
-        };
-        Some(Protected { value, hold: self.hold })
+    pub fn map<U>(self, part: impl FnOnce(&T) -> &U) -> Protected<U, Announcement> {
+        Protected { value: part(&self), hold: self.hold }
+    }
+
+    /// Drops it out of line.
+    #[inline(always)]
+    pub fn withdraw(self) {
+        withdraw(self.hold);
     }
 }
 
@@ -313,6 +314,12 @@ pub struct Retired(*const (dyn Send + Sync));
 
 // SAFETY: it owns a share of a value that is `Send` and `Sync`.
 unsafe impl Send for Retired {}
+
+impl<T: Send + Sync + 'static> From<Arc<T>> for Retired {
+    fn from(share: Arc<T>) -> Retired {
+        Retired(Arc::into_raw(share))
+    }
+}
 
 /// The retired versions that are still announced.
 static STILL_READ: Lock<Vec<Retired>> = Lock::new(Vec::new());

@@ -136,6 +136,22 @@ static void through_an_atomic_property_and_a_hook() {
     CHECK_TEXT(clause_for([] { [cell hash]; }), "Value");
 }
 
+static void past_hooks_that_always_run() {
+    static OBJC_UNRETAINED Cell *cell;
+    static int runs;
+    __attribute__((objc_precise_lifetime)) Cell *owner = cell = [Cell make];
+    auto count = [](aspect_info_t *info, void *) { runs += !aspect_getException(info); };
+    CHECK(aspect_hookObject(owner, @selector(hash), AspectPositionBefore,
+                            [](aspect_info_t *, void *) { throw_value(); }, NULL, NULL, NULL));
+    CHECK(aspect_hookObject(owner, @selector(hash), AspectOptionAlways, count, NULL, NULL, NULL));
+    CHECK_TEXT(clause_for([] { objrt_try([](void *) { [cell hash]; }, NULL); }), "Value");
+    CHECK(runs == 1 && !std::current_exception());
+
+    // An object that C++ has caught and thrown on is still an object.
+    id thrown = AUTORELEASED(objrt_try([](void *) { try { fail(); } catch (...) { throw; } }, NULL));
+    CHECK([thrown isKindOfClass:[Problem class]]);
+}
+
 // Called by `main`, or by a C program that has opened this as a library.
 extern "C" void run_tests() {
     RUN(each_clause_takes_its_own);
@@ -143,6 +159,7 @@ extern "C" void run_tests() {
     RUN(uncaught_cxx_exceptions_terminate);
     RUN(plain_cxx_catches_in_silence);
     RUN(through_an_atomic_property_and_a_hook);
+    RUN(past_hooks_that_always_run);
 }
 
 int main() { run_tests(); }

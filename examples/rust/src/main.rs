@@ -1,7 +1,6 @@
 //! Defines a class in Rust, sends it a struct, hooks it, and survives an unknown selector.
 
-use std::cell::Cell;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::mem::transmute;
 use std::ptr::null_mut;
 
@@ -16,21 +15,31 @@ struct Size {
 
 type Method1<A, R> = unsafe extern "C-unwind" fn(id, SEL, A) -> R;
 
-thread_local!(static PENDING: Cell<Option<String>> = const { Cell::new(None) });
-
-extern "C-unwind" fn note_unrecognized(_receiver: id, _selector: SEL) {
-    // SAFETY: the reason is copied before another call can replace it.
-    PENDING.set(unsafe { objrt_lastError() }.map(|reason| reason.to_string()));
+/// # Safety
+/// If the receiver has such a method, it must take an `A` and return an `R` in registers.
+unsafe fn send<A, R>(receiver: id, name: &'static CStr, argument: A) -> R {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let selector = sel_registerName(text(name));
+        transmute::<Imp, Method1<A, R>>(objc_msgSend)(receiver, selector, argument)
+    }
 }
 
-/// # Safety
-/// If the receiver has such a method, it must take an `A` and return an `R` in registers. If not,
-/// zero must be a valid `R`.
-unsafe fn send<A, R>(receiver: id, selector: SEL, argument: A) -> Result<R, String> {
-    // SAFETY: the caller's promise.
-    let result =
-        unsafe { transmute::<Imp, Method1<A, R>>(objc_msgSend)(receiver, selector, argument) };
-    PENDING.take().map_or(Ok(result), Err)
+/// Turns an `NSException` into its reason.
+fn catch(mut body: impl FnMut()) -> Result<(), String> {
+    unsafe extern "C-unwind" fn run(body: *mut c_void) {
+        // SAFETY: `catch` passes the address of such a reference.
+        unsafe { (*body.cast::<&mut dyn FnMut()>())() }
+    }
+    let mut body: &mut dyn FnMut() = &mut body;
+    // SAFETY: `run` gets what it expects, and the two messages return an object and a C string.
+    unsafe {
+        let Some(thrown) = objrt_try(Some(run), (&raw mut body).cast()) else { return Ok(()) };
+        let reason = send::<(), id>(Some(thrown), c"reason", ());
+        let reason = CStr::from_ptr(send(reason, c"UTF8String", ())).to_string_lossy().into_owned();
+        objc_release(Some(thrown));
+        Err(reason)
+    }
 }
 
 extern "C-unwind" fn area_of(_this: id, _cmd: SEL, size: Size) -> f64 {
@@ -51,7 +60,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = Size { width: 3.0, height: 4.0 };
     // SAFETY: the encoding, the IMP and every send of `areaOf:` agree on its type.
     unsafe {
-        objrt_setUnrecognizedSelectorHandler(Some(note_unrecognized));
+        let pool = objc_autoreleasePoolPush();
         let area = sel_registerName(text(c"areaOf:"));
         let class = objc_allocateClassPair(objc_getClass(text(c"NSObject")), text(c"Surveyor"), 0);
         let imp = transmute::<Method1<Size, f64>, Imp>(area_of);
@@ -59,7 +68,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         objc_registerClassPair(class);
 
         let surveyor = class_createInstance(class, 0);
-        println!("area: {}", send::<_, f64>(surveyor, area, size)?);
+        println!("area: {}", send::<_, f64>(surveyor, c"areaOf:", size));
 
         let (after, mut error) = (AspectPositionAfter, aspect_error_t::default());
         let (hook, out) = (Some(double_result as _), Some(&mut error));
@@ -67,14 +76,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if token == 0 {
             return Err(error.into());
         }
-        println!("hooked: {}", send::<_, f64>(surveyor, area, size)?);
+        println!("hooked: {}", send::<_, f64>(surveyor, c"areaOf:", size));
         aspect_remove(token, None);
-        println!("unhooked: {}", send::<_, f64>(surveyor, area, size)?);
+        println!("unhooked: {}", send::<_, f64>(surveyor, c"areaOf:", size));
 
-        if let Err(reason) = send::<_, ()>(surveyor, sel_registerName(text(c"fly")), size) {
+        if let Err(reason) = catch(|| send(surveyor, c"fly", ())) {
             println!("error: {reason}");
         }
         objc_release(surveyor);
+        objc_autoreleasePoolPop(pool);
     }
     Ok(())
 }

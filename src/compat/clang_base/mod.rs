@@ -43,6 +43,9 @@ pub fn displace_built_in_classes(sections: &Sections) {
 }
 
 pub fn class_loaded(class: Class) {
+    if Abi::of(class) == Some(Abi::Gnustep2) && class.name.bytes() == b"NSProxy" {
+        root::add_hook_methods(class);
+    }
     if Abi::of(class) != Some(Abi::Gnustep2)
         || class.name.bytes() != b"NSAutoreleasePool"
         || !has_method(class, c"_ARCCompatibleAutoreleasePool")

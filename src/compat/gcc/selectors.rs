@@ -13,7 +13,7 @@ use crate::selector::Selector;
 static IS_COMPLETE: AtomicBool = AtomicBool::new(false);
 
 #[inline]
-fn complete_typings() {
+pub fn complete_typings() {
     if !IS_COMPLETE.load(Acquire) {
         note_earlier_typings();
     }

@@ -23,6 +23,10 @@ pub fn note_invoker(imp: Imp) {
 pub struct BaseForwarding;
 
 impl Forwarding for BaseForwarding {
+    fn complete_typings(&self) {
+        Hooks.complete_typings();
+    }
+
     /// This Base asks only once it has found a signature, which code for Apple's ABI does not expect.
     fn target(&self, receiver: Object, name: Sel) -> Id {
         let method = find_method(receiver.class(), known::FORWARDING_TARGET)?;

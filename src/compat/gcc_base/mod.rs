@@ -73,6 +73,7 @@ pub fn class_loaded(class: Class) {
     }
     match class.name.bytes() {
         b"NSObject" => adapt_to(class),
+        b"NSProxy" => root::add_hook_methods(class),
         b"NSAutoreleasePool" if compiled_method(class.metaclass(), b"addObject:").is_some() => {
             pools::POOL_CLASS.get_or_init(|| class);
             register(foundation::current().moves_weak_variables);

@@ -24,7 +24,8 @@ pub fn load(record: &'static records::Protocol) {
         return;
     }
     let adopted = records::protocols(record.adopted).map(handle).collect();
-    let mut data = ProtocolData { adopted, ..ProtocolData::default() };
+    let mut data =
+        ProtocolData { adopted, omits_optional_methods: true, ..ProtocolData::default() };
     for (instance, list) in [(true, record.instance_methods), (false, record.class_methods)] {
         // SAFETY: a copy is loaded once, and has its lists to itself.
         for method in unsafe { descriptions(list) } {

@@ -1,0 +1,108 @@
+//! Optional methods that a class lacks: their types, and the code that stands in for them.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::{mem, ptr};
+
+use super::forwarded::{agreed_types, named};
+use super::options::Options;
+use super::record::{Action, Handler, Hook, Scope};
+use super::site::Site;
+use super::{ASPECT_INFO, Call};
+use crate::abi::{Bool, Class, Id, Imp, Sel, Text};
+use crate::dispatch::{find_method, send};
+use crate::invocation::{Signature, Slot};
+use crate::memory::SideData;
+use crate::model::{self, Guarded, Locked, registry};
+use crate::selector::{Selector, known};
+use crate::sys::{HASHER, Map, fatal, trampoline};
+use crate::{arch, foundation};
+
+pub fn find_types(class: Class, selector: Selector) -> Option<Text> {
+    foundation::current().forwarding.complete_typings();
+    declared_types(&mut model::lock(), class, selector)
+}
+
+/// The types that a protocol of the class or of a superclass gives an optional method. Where the
+/// compiler did not record those, they are the types that the name has elsewhere.
+pub fn declared_types(lock: &mut Locked, class: Class, selector: Selector) -> Option<Text> {
+    let adopters = || class.ancestry().filter(|it| it.is_meta() == class.is_meta());
+    adopters().find_map(|it| it.optional_method_types(lock, selector)).or_else(|| {
+        adopters()
+            .any(|it| it.has_unknown_optional_methods(lock))
+            .then(|| agreed_types(selector))?
+    })
+}
+
+/// An IMP that does nothing and returns zero. It lives for ever.
+pub fn zero_imp(lock: &mut Locked, selector: Selector, signature: &'static Signature) -> Imp {
+    /// By the address of the signature.
+    static MADE: Guarded<Map<usize, Imp>> = Guarded::new(Map::with_hasher(HASHER));
+    extern "C-unwind" fn zero_integers() -> u128 {
+        0
+    }
+    if signature.is_register_only && signature.returns_integers {
+        // SAFETY: the function reads no argument, and sets every register of such a result.
+        return unsafe { mem::transmute::<extern "C-unwind" fn() -> u128, Imp>(zero_integers) };
+    }
+    *MADE.open(lock).entry(ptr::from_ref(signature).addr()).or_insert_with(|| {
+        let mut site = Box::new(Site::new(ASPECT_INFO.class(), selector, signature));
+        site.answers_zero = true;
+        trampoline::allocate(arch::hook_stub, Box::into_raw(site)).unwrap_or_else(|e| fatal(e))
+    })
+}
+
+/// The hooks by which one object owns up to an optional method that its class does not have. They
+/// share the token of the hook that they serve.
+pub fn companions(lock: &mut Locked, served: &Hook) -> Vec<Arc<Hook>> {
+    let Scope::Object(object, ..) = served.scope else { return Vec::new() };
+    let questions: [(_, Handler); 2] =
+        [(known::RESPONDS_TO_SELECTOR, say_it_responds), (known::METHOD_SIGNATURE, give_signature)];
+    let companion = |(question, handler)| {
+        let signature = Signature::intern(object.class().search(lock, question)?.types()).ok()?;
+        let action = Action::Function { handler, context: ptr::null_mut(), release: None };
+        Some(served.companion(Scope::Object(object, question, signature), action))
+    };
+    let is_optional = served.options.contains(Options::OPTIONAL_METHOD);
+    questions.into_iter().filter(|_| is_optional).filter_map(companion).collect()
+}
+
+/// The signature of the optional method that the call asks about, if its receiver has a hook for it.
+///
+/// # Safety
+/// The call's first argument must be a selector.
+unsafe fn asked_about(call: &Call) -> Option<&'static Signature> {
+    let mut name: Option<Sel> = None;
+    // SAFETY: the argument is a selector.
+    unsafe { call.get(Slot::Argument(2), ptr::from_mut(&mut name).cast()) }.ok()?;
+    let chain = SideData::find(call.instance()?)?.hooks.chain(name?.canonical())?.hold()?;
+    chain.stand_in().map(|(signature, _)| signature)
+}
+
+unsafe extern "C-unwind" fn say_it_responds(call: *mut Call, _: *mut c_void) {
+    // SAFETY: this is a running call of `respondsToSelector:`, which takes a selector and returns a
+    // BOOL.
+    unsafe {
+        if asked_about(&*call).is_some() {
+            let _ = (*call).set(Slot::Result, ptr::from_ref::<Bool>(&1).cast());
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn give_signature(call: *mut Call, _: *mut c_void) {
+    // SAFETY: this is a running call of `methodSignatureForSelector:`, which takes a selector and
+    // returns an object. `signatureWithObjCTypes:` takes a C string and returns an object.
+    unsafe {
+        let make = |signature: &Signature| {
+            let (class, maker) = (
+                registry::find(Text::new(c"NSMethodSignature"))?,
+                named(c"signatureWithObjCTypes:"),
+            );
+            find_method(class.metaclass(), maker)?;
+            send::<Id>(class.into(), maker, (signature.text(),))
+        };
+        if let Some(object) = asked_about(&*call).and_then(make) {
+            let _ = (*call).set(Slot::Result, ptr::from_ref(&object).cast());
+        }
+    }
+}
