@@ -31,6 +31,7 @@ arguments!();
 arguments!(a: A);
 arguments!(a: A, b: B);
 arguments!(a: A, b: B, c: C);
+arguments!(a: A, b: B, c: C, d: D);
 
 /// # Safety
 /// The method must take these arguments and return an `R`, in ordinary registers.

@@ -1,8 +1,11 @@
 //! Base's signatures and invocations, given what they lack of Apple's: the encodings that a block or
-//! a protocol carries, a block as the target, and a `selector` that can be compared by address.
+//! a protocol carries, a block as the target, a `selector` that can be compared by address, and a
+//! result of zero for a forwarded message that is given none.
 
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_void};
 use std::sync::OnceLock;
+
+use smallvec::{SmallVec, smallvec};
 
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::block::Block;
@@ -20,7 +23,7 @@ fn selector(name: &'static CStr) -> Selector {
 }
 
 /// The IMPs that `ADAPTERS` took the place of, in its order.
-static ORIGINALS: [OnceLock<(Imp, Selector)>; 3] = [const { OnceLock::new() }; 3];
+static ORIGINALS: [OnceLock<(Imp, Selector)>; 4] = [const { OnceLock::new() }; 4];
 
 /// # Safety
 /// The method at that index must take these arguments and return an `R`.
@@ -50,11 +53,29 @@ static ADAPTERS: Methods = methods! {
             None => unsafe { original(2, this, (target,)) },
         }
     }
+    fn c"initWithCallback:values:frame:signature:"(
+        this, cif: *mut c_void, values: *mut c_void, frame: *mut c_void, signature: Id
+    ) -> Id {
+        // SAFETY: the method takes these arguments and returns an object.
+        let invocation: Id = unsafe { original(3, this, (cif, values, frame, signature)) };
+        invocation.zip(signature).inspect(|&(it, signature)| zero_result(it, signature));
+        invocation
+    }
 };
+
+/// If `forwardInvocation:` sets no result, Base returns whatever was on the stack.
+fn zero_result(invocation: Object, signature: Object) {
+    // SAFETY: `methodReturnLength` returns the number of bytes that `setReturnValue:` reads.
+    unsafe {
+        let size = send::<usize>(signature, selector(c"methodReturnLength"), ());
+        let zeros: SmallVec<[usize; 8]> = smallvec![0; size.div_ceil(size_of::<usize>())];
+        send::<()>(invocation, selector(c"setReturnValue:"), (zeros.as_ptr(),));
+    }
+}
 
 pub fn adapt(invocations: Class) {
     let signatures = registry::find(Text::new(c"NSMethodSignature")).map(Class::metaclass);
-    let classes = [signatures, Some(invocations), Some(invocations)];
+    let classes = [signatures, Some(invocations), Some(invocations), Some(invocations)];
     for ((class, adapter), original) in classes.into_iter().zip(ADAPTERS).zip(&ORIGINALS) {
         if let Some(method) = class.and_then(|class| find_method(class, selector(adapter.name))) {
             original.get_or_init(|| (dispatch::set_imp(method, adapter.imp()), method.selector()));
