@@ -2,6 +2,7 @@
 //! None of it is changed in a process that has no such code.
 
 mod invocation;
+mod thread_pool;
 
 use std::ptr;
 use std::sync::atomic::AtomicBool;
@@ -28,8 +29,9 @@ pub fn prepare_base() {
     if !IS_PREPARED.swap(true, Relaxed) {
         invocation::adapt(invocations);
         invocations.ancestry().last().into_iter().for_each(blocks::join_as_on_apple);
-        // GCC's protocols cannot even be retained.
         if Abi::of(invocations) == Some(Abi::Gcc) {
+            thread_pool::adapt();
+            // GCC's protocols cannot even be retained.
             root::add_methods(gcc::classes::PROTOCOL.class(), &root::PROTOCOL_AS_OBJECT);
         }
     }
