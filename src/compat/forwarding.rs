@@ -4,8 +4,10 @@
 use super::gcc::variables::{__objc_msg_forward, __objc_msg_forward2};
 use super::libobjc2::variables::{__objc_msg_forward3, proxy_hook};
 use crate::abi::{Id, Imp, Object, Sel};
+use crate::dispatch::{find_method, send};
 use crate::foundation::Forwarding;
 use crate::loader::gcc::classes::is_stand_in;
+use crate::selector::known;
 use crate::sys::KeptErrno;
 
 pub struct Hooks;
@@ -13,6 +15,15 @@ pub struct Hooks;
 /// The built-in classes answer with signatures of their own, which a Foundation cannot read.
 fn is_ours(receiver: Object) -> bool {
     receiver.class().ancestry().last().is_some_and(is_stand_in)
+}
+
+/// Code for Apple's ABI refuses a message by giving no signature. Base would forward it all the
+/// same, with the types of any method of that name.
+fn refuses(receiver: Object, name: Sel) -> bool {
+    let method = || find_method(receiver.class(), known::METHOD_SIGNATURE);
+    // SAFETY: the method takes a selector and returns an object.
+    let ask = || unsafe { send::<Id>(receiver, known::METHOD_SIGNATURE, (name.canonical(),)) };
+    name.0.types.is_none() && method().is_some_and(|it| it.minds_aliases()) && ask().is_none()
 }
 
 impl Forwarding for Hooks {
@@ -31,6 +42,9 @@ impl Forwarding for Hooks {
             return None;
         }
         let _errno = KeptErrno::new();
+        if refuses(receiver, name) {
+            return None;
+        }
         // SAFETY: the program set each variable to a function of its type.
         unsafe {
             with_receiver
