@@ -25,7 +25,7 @@ typedef NS_ERROR_ENUM(StoreErrorDomain, StoreError) {
     StoreErrorFull NS_ENUM_AVAILABLE(10_9, 7_0) = 1
 };
 typedef NSString *StoreKey NS_TYPED_EXTENSIBLE_ENUM;
-NS_INLINE BOOL StoreIsOnPhone(void) { return TARGET_OS_IPHONE; }
+NS_INLINE BOOL StoreIsOnPhone(void) { return TARGET_OS_IPHONE ? TRUE : FALSE; }
 
 #ifdef __cplusplus
 extern "C" int StoreVersion(void);

@@ -35,6 +35,12 @@ enum { kNilOptions = 0 };
 #endif
 
 // Base, or the program, may have any of the rest already.
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
 #ifndef FOUNDATION_EXTERN
 #define FOUNDATION_EXTERN OBJC_EXTERN
 #endif
