@@ -119,7 +119,12 @@ check_base() {
     for source in c-tests/gnustep/{,blocks/block_hooks}*.m; do
         check "$1: $source" without_arc "$source" --foundation "${@:2}"
     done
+    check "$1: @import" with_modules --foundation "${@:2}"
     check "$1: a library that is started before it" before_base "${@:2}"
+}
+# Every Base shares the one cache, as it would a user's.
+with_modules() {
+    builds_and_runs $images/modules.m -fobjc-arc -fmodules -fmodules-cache-path="$shared/modules" "$@"
 }
 without_arc() {
     objrt_cc "$@" -O1 -Wno-unused-parameter -o "$out/program" &&

@@ -46,6 +46,10 @@ fn command(options: &Options) -> Result<Command> {
     for folder in folders {
         command.arg("-isystem").arg(folder);
     }
+    // Otherwise clang would reuse a module that it built for another Base, or without libdispatch.
+    if options.uses_modules {
+        command.args(["-Xclang", "-fmodules-strict-context-hash"]);
+    }
     command.arg(joined("--ld-path=", installation.private_libraries().join(linker_name)));
     command.args(&options.for_clang_quietly);
     command.arg("--end-no-unused-arguments").args(&options.for_clang);

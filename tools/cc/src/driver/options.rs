@@ -18,6 +18,7 @@ pub struct Options {
     pub wants_help: bool,
     pub prints_command: bool,
     pub uses_foundation: bool,
+    pub uses_modules: bool,
     pub stops_before_linking: bool,
     /// The options that change where clang looks for a linker.
     pub toolchain: Vec<OsString>,
@@ -87,6 +88,7 @@ impl Options {
     fn note_clang_option(&mut self, option: &str) {
         match option {
             "-c" | "-S" | "-E" | "-M" | "-MM" | "-fsyntax-only" => self.stops_before_linking = true,
+            "-fmodules" => self.uses_modules = true,
             "-stdlib=libc++" => self.uses_libcxx = true,
             "-stdlib=libstdc++" => self.uses_libcxx = false,
             "-static-libstdc++" => self.has_static_cxx_library = true,

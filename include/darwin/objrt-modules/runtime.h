@@ -1,0 +1,2 @@
+// A module map can name only a header whose path it knows.
+#import <objc/runtime.h>
