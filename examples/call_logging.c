@@ -19,24 +19,12 @@ static long arrangements(id self, __attribute__((unused)) SEL _cmd, long items, 
 }
 
 static void log_call(aspect_info_t *info, __attribute__((unused)) void *context) {
-    long value;
-    printf("%*s-[%s %s]", 2 * depth, "", object_getClassName(aspect_getInstance(info)),
-           sel_getName(aspect_getSelector(info)));
-    for (unsigned i = 2; i < aspect_getArgumentCount(info); i++) {
-        const char *type = aspect_getArgumentType(info, i);
-        if (*type == 'q' && aspect_getArgument(info, i, &value)) printf(" %ld", value);
-        else printf(" <%s>", type);
-    }
-    putchar('\n');
-
-    depth++;
+    char text[200];
+    aspect_describeCall(info, text, sizeof text);
+    printf("%*s%s\n", 2 * depth++, "", text);
     aspect_invokeOriginal(info);
-    depth--;
-
-    if (*aspect_getReturnType(info) == 'q') {
-        aspect_getReturnValue(info, &value);
-        printf("%*s= %ld\n", 2 * depth, "", value);
-    }
+    aspect_describeCall(info, text, sizeof text); // Now it ends with the result.
+    printf("%*s%s\n", 2 * --depth, "", text);
     logged++;
 }
 

@@ -9,6 +9,8 @@ use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use smallvec::SmallVec;
+
 use crate::abi::{Class, Id, Imp, Object, Sel};
 use crate::encoding::Type;
 use crate::seam;
@@ -55,6 +57,13 @@ pub trait Values: Sync {
     /// The name and reason of a thrown object, if it is an exception that has them.
     fn describe_exception(&self, thrown: Object) -> Option<String>;
 
+    /// Where the instances of a class keep their characters, if they are strings that can be read
+    /// with no message. It runs under the class table's lock, and may take no other.
+    fn string_layout(&self, class: Class) -> Option<StringLayout>;
+
+    /// The characters of a tagged value, if it is a string.
+    fn tagged_string(&self, value: usize) -> Option<SmallVec<[u8; 8]>>;
+
     /// An object that stands for a C value: the object itself, a number, a string or a box.
     ///
     /// # Safety
@@ -63,6 +72,23 @@ pub trait Values: Sync {
 
     /// An array with a placeholder for each nil. The caller owns it: it is not autoreleased.
     fn new_array(&self, elements: &[Id]) -> Id;
+}
+
+/// The offsets of three fields of a string object.
+#[derive(Clone, Copy)]
+pub struct StringLayout {
+    /// A pointer to bytes, or to UTF-16 units.
+    pub characters_at: usize,
+    /// 32 bits, which count those.
+    pub length_at: usize,
+    /// 32 bits, from which `is_utf16` tells which of the two they are.
+    pub flags_at: usize,
+    pub is_utf16: fn(u32) -> bool,
+}
+
+impl StringLayout {
+    /// Every field is within this many bytes of the object's start.
+    pub const EXTENT: usize = 32;
 }
 
 /// Takes part in finding the code that a message runs.

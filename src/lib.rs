@@ -31,6 +31,8 @@ mod forward;
 
 mod hook;
 
+mod describe;
+
 mod change;
 
 mod root;

@@ -116,8 +116,15 @@ impl Selector {
 
     /// Compares addresses alone, so any readable pointer may be asked about.
     pub fn is_known(candidate: Sel) -> bool {
-        let key = candidate.0.key;
-        is_allocated(key) || known::ALL.iter().any(|known| ptr::eq(known.key(), key))
+        Selector::with_key(candidate.0.key.expose_provenance()).is_some()
+    }
+
+    /// The selector whose key is this address, which may point at anything or nothing.
+    pub fn with_key(address: usize) -> Option<Selector> {
+        let key = ptr::with_exposed_provenance::<Entry>(address);
+        let is_key = is_allocated(key) || known::ALL.iter().any(|known| ptr::eq(known.key(), key));
+        // SAFETY: a key is the address of a canonical record, which lives for ever.
+        is_key.then(|| Selector(unsafe { &*key.cast() }))
     }
 
     pub fn name(self) -> Text {

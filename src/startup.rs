@@ -3,6 +3,7 @@
 use std::sync::Once;
 
 use crate::compat;
+use crate::describe::KeptMemo;
 use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
@@ -51,6 +52,7 @@ pub struct ThreadLocals {
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
+    pub memo: KeptMemo,
 }
 
 impl ThreadLocals {
@@ -60,5 +62,6 @@ impl ThreadLocals {
         self.handlers.clear();
         self.sought_names.clear();
         self.monitors.leave_all();
+        self.memo.clear();
     }
 }

@@ -35,6 +35,7 @@ for linker in bfd lld; do
     small=(-fuse-ld=$linker -O2 -ffunction-sections -fdata-sections -Wl,--gc-sections,-z,start-stop-gc -s)
     check "$linker, stripped: a plug-in" opens_plugin "${small[@]}"
     check "$linker, stripped: an archive" from_an_archive "${small[@]}"
+    check "$linker, stripped: describe.m" builds_and_runs c-tests/objc/describe.m "${small[@]}"
 done
 for lto in full thin; do
     check "with $lto LTO" builds_and_runs $images/{unreferenced,plugin}.m -flto=$lto -fuse-ld=lld -O2

@@ -4,8 +4,7 @@
 #define OBJC_ASPECTS_H
 
 #include <objc/objc.h>
-
-typedef struct aspect_info aspect_info_t;
+#include <objc/objrt-describe.h>
 
 OBJC_BEGIN_DECLARATIONS
 

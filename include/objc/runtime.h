@@ -4,6 +4,7 @@
 #define OBJC_RUNTIME_H
 
 #include <objc/objc.h>
+#include <objc/objrt-describe.h>
 
 typedef struct objc_method *Method;
 typedef struct objc_ivar *Ivar;

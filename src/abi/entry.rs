@@ -56,6 +56,8 @@ pub struct Entry {
     pub flags: AtomicU8,
     /// A thread is changing the IMP.
     pub is_imp_locked: AtomicBool,
+    /// A method has had its IMP replaced.
+    pub is_swizzled: AtomicBool,
 }
 
 impl Entry {
@@ -69,6 +71,7 @@ impl Entry {
             kind,
             flags,
             is_imp_locked: AtomicBool::new(false),
+            is_swizzled: AtomicBool::new(false),
         }
     }
 

@@ -32,6 +32,11 @@ fn as_block(imp: Imp, context: Option<*mut u8>) -> Result<Block> {
     }
 }
 
+/// Like `block_of`, for a caller that asks about many IMPs and does not use the block.
+pub fn address_of_block(imp: Imp) -> Option<usize> {
+    trampoline::context::<u8>(imp, &STUBS).map(|block| block.expose_provenance())
+}
+
 pub fn block_of(imp: Imp) -> Result<Block> {
     as_block(imp, trampoline::context(imp, &STUBS))
 }

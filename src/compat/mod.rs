@@ -12,6 +12,7 @@ mod gcc_base;
 pub mod libobjc2;
 pub mod lookup;
 pub mod rivals;
+mod strings;
 mod values;
 
 use std::cell::Cell;

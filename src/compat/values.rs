@@ -3,12 +3,15 @@
 
 use std::ffi::CStr;
 
-use crate::abi::{Bool, ClassFlags, Id, Object, Sel, Text};
+use smallvec::SmallVec;
+
+use super::strings;
+use crate::abi::{Bool, Class, ClassFlags, Id, Object, Sel, Text};
 use crate::block::Block;
 use crate::dispatch::{Arguments, find_method, send};
 use crate::encoding::{Kind, Type};
 use crate::exception::callbacks::is_kind_named;
-use crate::foundation::Values;
+use crate::foundation::{StringLayout, Values};
 use crate::memory::{self, Strong};
 use crate::model::registry;
 use crate::root;
@@ -87,6 +90,14 @@ impl Values for ByClassName {
         });
         let name = name?;
         Some(reason.map_or_else(|| name.to_string(), |reason| format!("{name}: {reason}")))
+    }
+
+    fn string_layout(&self, class: Class) -> Option<StringLayout> {
+        strings::layout(class)
+    }
+
+    fn tagged_string(&self, value: usize) -> Option<SmallVec<[u8; 8]>> {
+        strings::unpack(value)
     }
 
     unsafe fn boxed(&self, ty: &Type, encoding: &CStr, value: &[u128]) -> Result<Id> {

@@ -4,6 +4,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::conformance::Conformance;
+use super::revision;
 use super::{Guarded, Index, Ivar, Layouts, Locked, MethodSpec, MethodTable, Property, Protocol};
 use crate::abi::{Class, ClassFlags};
 use crate::seam;
@@ -109,6 +110,7 @@ impl Class {
         let count = members.methods.len();
         self.realized().unwrap_or_else(|| self.realize(lock)).add(lock, self, members);
         self.note_typings(lock, count);
+        revision::note_change();
     }
 
     /// # Safety

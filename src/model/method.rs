@@ -7,12 +7,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use hashbrown::HashTable;
 
-use super::{Locked, typing};
+use super::{Locked, revision, typing};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel, Text};
 use crate::selector::Selector;
-use crate::sys::HASHER;
 use crate::sys::fork::Gate;
 use crate::sys::futex::spin_until;
+use crate::sys::{HASHER, Lock, Map};
 
 #[repr(C)]
 pub struct MethodRecord {
@@ -42,6 +42,10 @@ pub struct MethodSpec {
     pub imp: Imp,
     pub kind: MethodKind,
 }
+
+/// What each swizzled method's IMP was at first, by the address of its entry. That code may still
+/// run, and backtraces name it after the method.
+static FIRST_IMPS: Lock<Map<usize, Imp>> = Lock::new(Map::with_hasher(HASHER));
 
 impl Method {
     /// The method that a cache entry is, if it is one.
@@ -85,6 +89,19 @@ impl Method {
         self.entry().imp()
     }
 
+    /// Waits for a change that is under way, as a reader that relies on `revision` must.
+    pub(crate) fn settled_imp(self) -> Imp {
+        let _guard = self.lock_imp();
+        self.imp()
+    }
+
+    /// The IMP that the method was made with.
+    pub(crate) fn first_imp(self) -> Imp {
+        let (_guard, entry) = (self.lock_imp(), self.entry());
+        let recorded = || FIRST_IMPS.lock().get(&entry.as_ptr().addr()).copied();
+        entry.is_swizzled.load(Relaxed).then(recorded).flatten().unwrap_or(entry.imp())
+    }
+
     pub(crate) fn owner(self) -> Class {
         self.0.owner
     }
@@ -121,8 +138,17 @@ impl ImpGuard {
     /// Gives the old IMP back.
     #[inline]
     pub fn replace(&self, imp: Imp) -> Imp {
+        #[cold]
+        fn keep_first(entry: &Entry) {
+            FIRST_IMPS.lock().insert(entry.as_ptr().addr(), entry.imp());
+            entry.is_swizzled.store(true, Relaxed);
+        }
+        if !self.entry.is_swizzled.load(Relaxed) {
+            keep_first(self.entry);
+        }
         let old = self.entry.imp();
         self.entry.set_imp(imp);
+        revision::note_change();
         old
     }
 }
@@ -168,6 +194,10 @@ impl MethodTable {
         self.all.iter().rev().copied()
     }
 
+    pub fn oldest_first(&self) -> impl Iterator<Item = Method> {
+        self.all.iter().copied()
+    }
+
     pub(super) fn reserve(&mut self, count: usize) {
         self.all.reserve(count);
         if self.all.len() + count > SEARCHED_IN_ORDER {
@@ -195,6 +225,9 @@ impl MethodTable {
 impl Drop for MethodTable {
     fn drop(&mut self) {
         for method in &self.all {
+            if method.entry().is_swizzled.load(Relaxed) {
+                FIRST_IMPS.lock().remove(&method.entry().as_ptr().addr());
+            }
             // SAFETY: `add` leaked it, and its class is being disposed of.
             drop(unsafe { Box::from_raw(ptr::from_ref(method.0).cast_mut()) });
         }
@@ -223,6 +256,7 @@ impl Class {
         let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
         let method = self.data(lock).methods.add(self, spec);
         self.note_typings(lock, 1);
+        revision::note_change();
         method
     }
 

@@ -16,6 +16,7 @@ pub mod pair;
 mod property;
 mod protocol;
 pub mod registry;
+pub mod revision;
 pub mod typing;
 mod view;
 

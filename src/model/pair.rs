@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Locked, Members, MethodKind, MethodSpec, observer, registry};
+use super::{Locked, Members, MethodKind, MethodSpec, observer, registry, revision};
 use crate::abi::{Class, ClassFlags, ClassRecord, TAGGED_CLASSES, Text};
 use crate::sys::{Result, refuse};
 
@@ -83,6 +83,7 @@ pub fn register(class: Class) -> Result<()> {
         side.set(ClassFlags::REGISTERED);
         side.note_typings(&mut lock, usize::MAX);
     }
+    revision::note_change();
     drop(lock);
     observer::class_registered(class);
     Ok(())
@@ -155,6 +156,7 @@ pub fn unlink(lock: &mut Locked, class: Class) {
         class.metaclass().data(lock).duplicates -= 1;
     }
     records(class).for_each(|side| side.detach(lock));
+    revision::note_change();
 }
 
 /// # Safety

@@ -6,8 +6,10 @@
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::revision;
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
 use crate::sys::hazard::{self, Announcement};
 use crate::sys::names::{NameTable, Named};
@@ -64,6 +66,24 @@ pub fn all() -> Vec<Class> {
     table.records().filter_map(registered).chain(behind).collect()
 }
 
+/// Shows `inspect` a registered class that is at one of these addresses, if there is one. The class
+/// cannot be disposed of meanwhile.
+pub fn inspect_at(addresses: &[usize], inspect: impl FnOnce(Class)) {
+    let (fallbacks, table) = (FALLBACKS.lock(), TABLE.write());
+    let mut classes =
+        table.records().filter_map(registered).chain(fallbacks.built_in.values().copied());
+    if let Some(class) = classes.find(|class| addresses.contains(&class.as_ptr().addr())) {
+        inspect(class);
+    }
+}
+
+static DISPOSALS: AtomicUsize = AtomicUsize::new(0);
+
+/// Rises when a class leaves the table, and so before its address can be used again.
+pub fn disposals() -> usize {
+    DISPOSALS.load(Acquire)
+}
+
 /// Makes a built-in class the last resort for its name, in place of any earlier one.
 pub fn add_built_in(class: Class) {
     let (mut fallbacks, mut table) = (FALLBACKS.lock(), TABLE.write());
@@ -85,12 +105,14 @@ pub fn reserve_name(class: Class) -> Result<()> {
         refuse!("a class named {class} already exists");
     }
     table.insert(class.0);
+    revision::note_change();
     Ok(())
 }
 
 /// Frees the name. Once this returns, no look-up is still reading the class.
 pub fn give_up_name(class: Class) {
     TABLE.write().remove(class.0);
+    DISPOSALS.fetch_add(1, Release);
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.retain(|_, named| *named != class);
     let built_in = fallbacks.built_in.get(&class.name).copied();

@@ -24,7 +24,7 @@ fn current_task() -> Task {
 /// Tells the command something about a method.
 pub fn report(probe: &Probe, kind: Kind, text: &str) {
     let mut events = Events::new(probe.tracer);
-    events.printer.text.push_str(text);
+    events.printer.text.extend(text.bytes());
     events.send(kind, 0, probe.name, clock::nanoseconds());
 }
 
@@ -56,7 +56,7 @@ impl Events {
         unsafe {
             for index in (0..aspect_getArgumentCount(info)).filter(|&index| index != 1) {
                 if index > 0 {
-                    self.printer.text.push_str(", ");
+                    self.printer.text.extend(b", ");
                 }
                 self.printer.print(aspect_getArgumentType(info, index), |buffer| {
                     aspect_getArgument(info, index, buffer);
@@ -84,7 +84,7 @@ impl Events {
     }
 
     fn send(&mut self, kind: Kind, depth: usize, name: &[u8], nanoseconds: u64) {
-        let (task, text) = (self.task, self.printer.text.as_bytes());
+        let (task, text) = (self.task, self.printer.text.as_slice());
         self.encoded.clear();
         Event { kind, task, depth: depth as u32, nanoseconds, name, text }
             .encode(&mut self.encoded);

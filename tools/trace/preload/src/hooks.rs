@@ -14,7 +14,7 @@ use objrt_trace_session::{Escaped, Kind};
 use crate::runtime::{self, *};
 use crate::startup::Tracer;
 use crate::thread::SavedErrno;
-use crate::{call, events, object};
+use crate::{call, events};
 
 /// A traced method. Classes that come and go under one name share theirs.
 #[derive(Clone, Copy)]
@@ -82,7 +82,6 @@ unsafe fn notified(context: usize) -> &'static Tracer {
 /// `class` must be a registered class, and `context` the exposed address of the tracer.
 unsafe extern "C" fn class_registered(class: Class, context: usize) {
     let _errno = SavedErrno::new();
-    object::classes_changed();
     // SAFETY: the runtime passes a class and our context.
     unsafe { cover_class(notified(context), class) }
 }

@@ -47,18 +47,21 @@ unsafe extern "C-unwind" {
     pub fn object_getClass(object: usize) -> Class;
     pub fn class_getName(class: Class) -> *const c_char;
     pub fn class_isMetaClass(class: Class) -> u8;
-    pub fn class_getSuperclass(class: Class) -> Class;
-    pub fn class_getInstanceSize(class: Class) -> usize;
     pub fn class_copyMethodList(class: Class, count: &mut c_uint) -> *mut Method;
     pub fn method_getName(method: Method) -> Selector;
     pub fn method_getNumberOfArguments(method: Method) -> c_uint;
     pub fn sel_getName(selector: Selector) -> *const c_char;
-    pub fn sel_isMapped(selector: Selector) -> u8;
     pub fn NSGetSizeAndAlignment(
         encoding: *const c_char,
         size: &mut usize,
-        alignment: &mut usize,
+        alignment: *mut usize,
     ) -> *const c_char;
+    pub fn objrt_describeValue(
+        encoding: *const c_char,
+        value: *const u8,
+        buffer: *mut c_char,
+        size: usize,
+    ) -> usize;
 }
 
 /// # Safety

@@ -6,6 +6,8 @@
 
 pub mod clock;
 mod counters;
+// The command does not link the runtime, but must escape names as that does.
+#[path = "../../../../src/describe/escape.rs"]
 mod escape;
 mod event;
 mod ring;

@@ -1,4 +1,7 @@
 //! Foreign text, made safe for a terminal.
+//!
+//! The command `objrt-trace`, which does not link the runtime, compiles this file too. So it uses
+//! nothing but std.
 
 use std::fmt::{self, Write};
 
