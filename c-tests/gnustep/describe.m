@@ -46,6 +46,11 @@ int main(void) {
     [[NSArray arrayWithObject:counter] makeObjectsPerformSelector:name];
     EXPECT(counter->value == 1);
 
+    // A built-in class, whose root Base's NSObject may hide.
+    Method length = class_getInstanceMethod(objc_getClass("ObjrtTinyString"), @selector(length));
+    objrt_describeAddress((void *)method_getImplementation(length), text, sizeof text);
+    EXPECT(!strcmp(text, "-[ObjrtTinyString length]"));
+
     [pool drain];
     objrt_describeValue("@", &counter, text, sizeof text);
     EXPECT(strstr(text, "0x"));

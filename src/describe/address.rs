@@ -14,7 +14,7 @@ use crate::abi::{BlockLiteral, Class, ClassFlags, Imp};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::model::{self, Guarded, Locked, Method, registry, revision};
 use crate::selector::Selector;
-use crate::sys::{HASHER, Map};
+use crate::sys::{HASHER, Map, Set};
 use crate::{arch, block};
 
 /// By the address of their code. They may have been freed, unless `revision` says that nothing has
@@ -88,8 +88,9 @@ fn all_classes(lock: &mut Locked) -> Vec<Class> {
     for side in named.iter().flat_map(|&class| [class, class.metaclass()]) {
         side.data(lock);
     }
-    let roots = named.into_iter().filter(|class| class.superclass().is_none());
-    let mut classes: Vec<_> = roots.flat_map(|root| root.subtree(lock)).collect();
+    // No name leads to a built-in root that the program's own class hides.
+    let roots: Set<_> = named.iter().filter_map(|class| class.ancestry().last()).collect();
+    let mut classes: Vec<_> = roots.into_iter().flat_map(|root| root.subtree(lock)).collect();
     classes.retain(|class| !class.is(ClassFlags::HIDDEN));
     classes.sort_by_cached_key(|class| {
         let is_made_at_run_time = !class.is(ClassFlags::COMPILED);
