@@ -33,6 +33,8 @@ mod forward;
 
 mod hook;
 
+mod describe;
+
 mod change;
 
 mod root;
