@@ -14,7 +14,7 @@ use crate::invocation::Slot;
 pub fn write_call(draft: &mut Draft, call: &Call) -> fmt::Result {
     write_method(
         &mut draft.text,
-        call.described_class(),
+        call.method_class().or_else(|| Some(call.instance()?.class().visible())),
         call.selector().map(|it| it.canonical()),
     )?;
     let types = &call.signature().types;

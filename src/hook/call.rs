@@ -135,6 +135,11 @@ impl Call {
         name.map(|name| name.canonical().into())
     }
 
+    /// Whether the method has run, or a handler has set the result.
+    pub(crate) fn result_is_known(&self) -> bool {
+        self.has_result.get()
+    }
+
     pub(crate) fn exception(&self) -> Id {
         self.exception.get()
     }

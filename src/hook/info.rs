@@ -161,21 +161,3 @@ impl Drop for InfoInUse<'_> {
         }
     }
 }
-
-impl Call {
-    /// The class that has the method. Nothing once the receiver has died, since its class may have
-    /// gone with it.
-    pub(crate) fn described_class(&self) -> Option<Class> {
-        let receiver = self.instance()?;
-        let by_receiver =
-            || crate::dispatch::find_method(receiver.class(), self.selector()?.canonical());
-        let method =
-            self.outer.method.and_then(crate::model::Method::from_entry).or_else(by_receiver);
-        Some(method.map_or(receiver.class(), crate::model::Method::owner))
-    }
-
-    /// Whether the method has run, or a handler has set the result.
-    pub(crate) fn result_is_known(&self) -> bool {
-        self.has_result.get()
-    }
-}
