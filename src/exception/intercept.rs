@@ -1,7 +1,7 @@
 //! Catches exceptions for the runtime itself, and for languages that cannot.
 
 use std::ffi::c_int;
-use std::ptr;
+use std::mem::MaybeUninit;
 
 use super::catch;
 use super::personality::Visit;
@@ -40,8 +40,8 @@ type Body<F> = extern "C-unwind" fn(&mut Option<F>) -> Option<Exception>;
 #[unsafe(naked)]
 unsafe extern "C-unwind" fn call_catching<F, const ANY: bool>(
     work: &mut Option<F>,
-    _: *const (),
-    _: *const (),
+    _: MaybeUninit<usize>,
+    _: MaybeUninit<usize>,
     body: Body<F>,
 ) -> Option<Exception> {
     arch::call_with_personality!(return_exception::<ANY>)
@@ -74,7 +74,8 @@ fn intercept<F: FnOnce(), const ANY: bool>(work: F) -> Option<Caught> {
     }
     // SAFETY: the body takes the first argument. The exception has landed here, and `Caught` ends it.
     unsafe {
-        let exception = call_catching::<F, ANY>(&mut Some(work), ptr::null(), ptr::null(), body)?;
+        let unused = MaybeUninit::uninit();
+        let exception = call_catching::<F, ANY>(&mut Some(work), unused, unused, body)?;
         catch::begin(exception, false);
         Some(Caught(exception))
     }

@@ -36,6 +36,8 @@ pub struct Call {
     pub(super) inside: Cell<Option<Inside>>,
     /// The object that is being thrown, while the hooks that always run are running.
     pub(super) exception: Cell<Id>,
+    /// How many after hooks have begun. Only a call that catches counts them.
+    pub(super) afters_begun: Cell<usize>,
     /// While an instead handler runs, which instead hook comes next; past the last, the method.
     pub(super) next_instead: Cell<Option<NonZeroU32>>,
     pub(super) has_result: Cell<bool>,
@@ -91,6 +93,7 @@ impl Call {
             inner: inner.map(unbind),
             inside: Cell::new(None),
             exception: Cell::new(None),
+            afters_begun: Cell::new(0),
             next_instead: Cell::new(None),
             has_result: Cell::new(false),
             is_redirected: Cell::new(false),

@@ -3,7 +3,6 @@
 //! The common call allocates nothing and takes no lock. Finding the hooks of an object that has no
 //! header takes a shard of the side table, and the last call to leave a replaced chain frees it.
 
-use std::cell::Cell;
 use std::ffi::c_void;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::{hint, mem, ptr};
@@ -39,7 +38,9 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
                 let imp = site.imp_for_chain(&chain);
                 run_simple::<false>(frame, (site, signature), imp, chain)
             }
-            Some(chain) if chain.is_nearly_simple => run_nearly_simple(frame, site, chain),
+            Some(chain) if chain.is_nearly_simple => {
+                run_nearly_simple(frame, (site, signature), chain)
+            }
             other => {
                 other.into_iter().for_each(Protected::withdraw);
                 run_any(frame, site)
@@ -63,9 +64,10 @@ unsafe fn run_simple<const CATCHES: bool>(
     unsafe {
         let call = Call::new(frame, site, signature, imp, (&chain, &chain, None));
         if CATCHES {
-            call.run_catching(|| {
+            call.run_catching(|call| {
                 call.run_steps(&call.outer.before);
                 call.call_method(call.frame, call.signature, 0);
+                call.run_counted(&call.outer.after);
             });
         } else {
             // Loaded early: some CPUs hold a load back until every store before it has its address.
@@ -87,13 +89,12 @@ unsafe fn run_simple<const CATCHES: bool>(
 
 /// # Safety
 /// `frame` must hold a call of the site's method, and the chain must be the only one for it.
-#[inline(never)]
-unsafe extern "C-unwind" fn run_nearly_simple(
+#[inline(always)]
+unsafe fn run_nearly_simple(
     frame: *mut Frame,
-    site: &'static Site,
+    (site, signature): (&'static Site, &'static Signature),
     chain: Protected<Chain, Announcement>,
 ) -> Exit {
-    let signature = site.signature();
     // SAFETY: the frame holds a call of the site's method.
     unsafe {
         let chain = chain.map(|chain| part_for_call(chain, frame, site, signature));
@@ -287,28 +288,38 @@ impl Call {
 
     #[inline(never)]
     fn run_any_catching(&self) {
-        self.run_catching(|| self.run_up_to_after());
+        self.run_catching(|call| {
+            call.run_up_to_after();
+            call.run_counted(&call.outer.after);
+            call.inner.inspect(|inner| call.run_counted(&inner.after));
+        });
     }
 
-    /// Runs `start` and then the after hooks. If any of that throws, those that always run still do.
+    /// If `whole` throws, the after hooks that always run, and have not, still do.
     #[inline(always)]
-    fn run_catching(&self, start: impl FnOnce()) {
-        let begun = Cell::new(0);
-        let run_after = |steps: &Steps| {
-            let run = |step| {
-                begun.update(|count| count + 1);
-                self.run_step(step);
-            };
-            steps.first.iter().for_each(run);
-            steps.rest.iter().for_each(run);
-        };
-        let caught = catch_any(|| {
-            start();
-            run_after(&self.outer.after);
-            self.inner.inspect(|inner| run_after(&inner.after));
-        });
-        if let Some(caught) = caught {
-            self.pass_exception(caught, begun.get());
+    fn run_catching(&self, whole: impl FnOnce(&Call)) {
+        if let Some(caught) = catch_any(move || whole(self)) {
+            self.pass_exception(caught, self.afters_begun.get());
+        }
+    }
+
+    #[inline(always)]
+    fn run_counted(&self, after: &Steps) {
+        #[cold]
+        #[inline(never)]
+        fn run_rest(call: &Call, steps: &Steps) {
+            steps.rest.iter().for_each(|step| run(call, step));
+        }
+        #[inline(always)]
+        fn run(call: &Call, step: &Step) {
+            call.afters_begun.update(|count| count + 1);
+            call.run_step(step);
+        }
+        if let Some(step) = &after.first {
+            run(self, step);
+            if !after.rest.is_empty() {
+                run_rest(self, after);
+            }
         }
     }
 

@@ -97,7 +97,6 @@ fn all_slots() -> impl Iterator<Item = &'static Slot> {
 }
 
 /// Says that this thread is reading what is at an address.
-#[repr(transparent)]
 pub struct Announcement(&'static Slot);
 
 impl Announcement {
@@ -271,7 +270,6 @@ impl Drop for Share {
     }
 }
 
-#[repr(C)]
 pub struct Protected<T, H = Hold> {
     value: *const T,
     hold: H,

@@ -111,9 +111,9 @@ unsafe fn cover_methods(tracer: &'static Tracer, class: Class, methods: &[Method
     let Tracer { selection, settings, session } = tracer;
     // SAFETY: the caller passes a class and its methods.
     unsafe {
-        let has_class = selection.has_class(bytes(class_getName(class)));
+        let has_class = selection.has_class(class);
         for &method in methods {
-            if selection.has_selector(bytes(sel_getName(method_getName(method)))) && has_class {
+            if selection.has_selector(method_getName(method)) && has_class {
                 session.seen.selected_method.store(true, Relaxed);
                 if settings.counts || settings.sends_events {
                     install(tracer, class, method);

@@ -1,6 +1,6 @@
 //! The part of objrt's C API that the tracer uses. Handles are addresses, held as integers.
 
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::slice;
 
 pub type Class = usize;
@@ -38,6 +38,8 @@ unsafe extern "C-unwind" {
     pub fn aspect_getArgument(info: Info, index: c_uint, value: *mut u8) -> u8;
     pub fn aspect_getReturnValue(info: Info, value: *mut u8);
 
+    fn objrt_patternCreate(text: *const c_char) -> usize;
+    fn objrt_patternMatches(pattern: usize, class: Class, selector: Selector) -> u8;
     pub fn objrt_onClassRegistered(callback: unsafe extern "C" fn(Class, usize), _: usize) -> u8;
     pub fn objrt_onMethodAdded(
         callback: unsafe extern "C" fn(Class, Method, usize),
@@ -90,4 +92,21 @@ pub unsafe fn list(copy: impl FnOnce(&mut c_uint) -> *mut usize) -> Vec<usize> {
 pub fn classes() -> Vec<Class> {
     // SAFETY: `objc_copyClassList` gives a list from `malloc`, and its length.
     unsafe { list(|count| objc_copyClassList(count)) }
+}
+
+/// It is never freed.
+pub struct Pattern(usize);
+
+impl Pattern {
+    pub fn new(text: &str) -> Option<Pattern> {
+        // SAFETY: the text is a C string.
+        let pattern = unsafe { objrt_patternCreate(CString::new(text).ok()?.as_ptr()) };
+        (pattern != 0).then_some(Pattern(pattern))
+    }
+
+    /// Zero is not tested.
+    pub fn matches(&self, class: Class, selector: Selector) -> bool {
+        // SAFETY: handles come only from the runtime.
+        unsafe { objrt_patternMatches(self.0, class, selector) != 0 }
+    }
 }

@@ -24,6 +24,12 @@ impl Filter {
         ["class", "exclude-class", "selector", "exclude-selector"][self as usize]
     }
 
+    /// The option's argument as a pattern of the runtime's, in which a space ends the class.
+    pub fn pattern(self, argument: &str) -> String {
+        let glob = argument.replace(' ', "?");
+        if self.is_of_classes() { format!("*[{glob} *]") } else { format!("*[* {glob}]") }
+    }
+
     pub fn is_of_classes(self) -> bool {
         matches!(self, Filter::Class | Filter::ExcludeClass)
     }
