@@ -20,4 +20,5 @@ $(LIB)/objrt/libobjrt-trace.so: $(TRACE_ARCHIVE) tools/trace/preload/exports.map
 	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,--version-script=tools/trace/preload/exports.map \
 	    -Wl,--no-undefined,--gc-sections,--as-needed,-O1,-rpath,'$$ORIGIN/..' \
 	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
-	    -Wl,-u,__libc_start_main,-u,__objc_load,-u,__objrt_load_image $< -L$(LIB) -lobjrt $(SYSTEM_LIBS)
+	    -Wl,-u,__libc_start_main,-u,__objc_load,-u,__objrt_load_image \
+	    -Wl,-u,objc_setExceptionPreprocessor $< -L$(LIB) -lobjrt $(SYSTEM_LIBS)

@@ -1,29 +1,10 @@
 # objrt-trace, on real processes. A program's `//>` comments are the tree that it must give.
-tracer=$PWD/$BUILD/bin/objrt-trace
+source c-tests/trace/common.sh
 ending=$(shared_program_of c-tests/trace/programs/ending.c)
 busy=$(shared_program_of c-tests/trace/programs/busy.c)
 out=$shared build_c c-tests/trace/programs/ending.c
 out=$shared build_c c-tests/trace/programs/busy.c
 absent=$PWD/$shared/absent
-
-trace() { timeout 120 "$tracer" "$@"; }
-
-# has FILE TEXT...: shows the file if any text is not in it.
-has() {
-    local file=$1 text
-    for text in "${@:2}"; do
-        grep -qF -- "$text" "$file" || { head -n 30 "$file" && echo "lacks: $text" && return 1; }
-    done
-}
-
-# exits STATUS ARGUMENT...: the tracer's stderr is left in $out/err.
-exits() {
-    trace "${@:2}" >"$out/out" 2>"$out/err"
-    [[ $? == "$1" ]] || { head "$out/err" && echo "the status is not $1" && return 1; }
-}
-
-# says STATUS TEXT ARGUMENT...
-says() { exits "$1" "${@:3}" && has "$out/err" "$2"; }
 
 # gives_tree SOURCE COMMAND...: a stalled program has a result on a line of its own, so join those.
 gives_tree() {
@@ -37,12 +18,6 @@ c_tree() { build_c "$1" && gives_tree "$1" "$(program_of "$1")"; }
 for source in c-tests/trace/trees/*.c; do
     check "$source" c_tree "$source"
 done
-
-# counted FILE CLASS SELECTOR CALLS: and own time is within total time.
-counted() {
-    awk -v row="$2 $3 $4" '$1 " " $2 " " $3 == row && $5 <= $4 { found = 1 } END { exit !found }' \
-        "$1" || ! cat "$1"
-}
 
 # ends HOW STATUS
 ends() {
@@ -75,6 +50,51 @@ inherits_signals() {
         <("$tracer" grep -E '^Sig(Blk|Ign)' /proc/self/status)
 }
 check "trace: the program inherits signal state" inherits_signals
+
+state_of() { sed 's/.*) \(.\).*/\1/' "/proc/$1/stat"; }
+# becomes STATE PID
+becomes() {
+    local attempt
+    for attempt in {1..200}; do
+        [[ $(state_of "$2") == "$1" ]] && return
+        sleep 0.05
+    done
+    echo "process $2 is not in state $1 after $attempt looks" && return 1
+}
+# stops_and_goes_on SIGNAL WHO: the program stops itself, and the tracer or the program is continued.
+stops_and_goes_on() {
+    # With job control, the job's process group is not orphaned, and can be stopped.
+    set -m
+    "$tracer" sh -c "echo \$\$ >$out/pid; kill -$1 \$\$; exit 7" 2>"$out/err" &
+    local pid=$!
+    set +m
+    becomes T $pid || return
+    if [[ $2 == tracer ]]; then kill -CONT $pid; else kill -CONT "$(<"$out/pid")"; fi
+    timeout 20 tail --pid=$pid -s 0.05 -f /dev/null && wait $pid
+    [[ $? == 7 ]]
+}
+check "trace: stops with the program, and continues it" stops_and_goes_on TSTP tracer
+check "trace: goes on when the program does" stops_and_goes_on STOP program
+
+within_limits() {
+    local source=c-tests/trace/programs/threads.c
+    go_alone
+    build_c $source && ulimit -v 2000000 -f 100000 -s 8192 &&
+        exits 0 --count --flame "$out/flame.svg" "$(program_of $source)" &&
+        counted "$out/err" Deep +down: 40002
+}
+check "trace: many threads and deep recursion under ulimit" within_limits
+
+file_too_large() { ulimit -f 4 && says 125 "File too large" -o "$out/tree" "$busy" 1 1000 1; }
+check "trace: a tree past ulimit -f" file_too_large
+
+with_asan() {
+    # shellcheck disable=SC2086
+    gcc $PROGRAM_FLAGS -Ic-tests -fsanitize=address c-tests/trace/programs/busy.c -o "$out/busy" $PROGRAM_LIBS &&
+        exits 0 --count --objects "$out/busy" 2 3 4 && counted "$out/err" Busy +down: 48
+}
+needs libasan8 test -f "$(gcc -print-file-name=libasan.so)" &&
+    check "trace: a program with AddressSanitizer" with_asan
 
 counts_exactly() {
     go_alone

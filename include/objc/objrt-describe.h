@@ -20,6 +20,13 @@ OBJC_BEGIN_DECLARATIONS
 // length of the whole text. It never cuts a UTF-8 character in two.
 size_t objrt_describeValue(const char *type, const void *value, char *buffer, size_t size);
 
+// Declares `name` as C would, with the first type in the encoding: `int (*name)[4]`. With a NULL
+// name, writes the type as in a cast. Gives `?` if the encoding is bad.
+//
+// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+// length of the whole text. It never cuts a UTF-8 character in two.
+size_t objrt_describeType(const char *type, const char *name, char *buffer, size_t size);
+
 // Writes a hooked call as text: `-[Class selector](receiver, arguments)`, and then ` = result` once
 // there is a result. The class is the one that has the method, and the values are as
 // `objrt_describeValue` writes them.

@@ -571,6 +571,13 @@ BOOL objrt_onClassRegistered(void (*callback)(Class cls, void *context), void *c
 // from now on, by a category or by a call. It cannot be removed.
 BOOL objrt_onMethodAdded(void (*callback)(Class cls, Method method, void *context), void *context);
 
+// From now on, calls `callback` as each object is born (`from` is Nil), is given another class, or
+// has died (`to` is Nil). That covers blocks and a Foundation's objects. The callback must send no
+// message. It returns Nil, or for a death a class: the dead object then gets that class and its
+// memory is never freed, unless a Foundation frees it. There can be one callback, for good.
+BOOL objrt_watchObjects(Class (*callback)(id obj, Class from, Class to, void *context),
+                        void *context);
+
 // End of the generated part.
 
 OBJC_END_DECLARATIONS

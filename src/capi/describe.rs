@@ -27,6 +27,23 @@ pub unsafe extern "C-unwind" fn objrt_describeValue(
     with_text(|draft| describe::write_value(draft, r#type, value.expose_provenance()), deliver)
 }
 
+/// Declares `name` as C would, with the first type in the encoding: `int (*name)[4]`. With a NULL
+/// name, writes the type as in a cast. Gives `?` if the encoding is bad.
+///
+/// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+/// length of the whole text. It never cuts a UTF-8 character in two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_describeType(
+    r#type: CText,
+    name: CText,
+    buffer: *mut c_char,
+    size: usize,
+) -> usize {
+    // SAFETY: the C caller's buffer has `size` bytes.
+    let deliver = |text: &str| unsafe { fill_cut_text(text, buffer, size) };
+    with_text(|draft| describe::write_type(draft, r#type, name), deliver)
+}
+
 /// Writes a hooked call as text: `-[Class selector](receiver, arguments)`, and then ` = result` once
 /// there is a result. The class is the one that has the method, and the values are as
 /// `objrt_describeValue` writes them.

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
 use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAG_MASK};
-use crate::memory::{Header, SideData, birth, death, side_table};
+use crate::memory::{Header, SideData, birth, death, side_table, watch};
 use crate::sys::{self, Result, refuse};
 use crate::{arch, foundation, hook, model};
 
@@ -26,6 +26,7 @@ pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut Cl
     // SAFETY: `new` is misaligned or a fitting class.
     unsafe {
         match Header::of(object) {
+            _ if watch::is_on() => return Ok(set_class_watched(object, new)),
             Some(header) => return Ok(set_class_of_ours(object, new, header)),
             None if side_table::is_used() => return Ok(set_class_beside_side_table(object, new)),
             None => {}
@@ -117,6 +118,31 @@ unsafe extern "C-unwind" fn set_class_beside_side_table(
         let old = store(object, new);
         if side_table::may_have(object) {
             catch_up_with_hooks(object, new);
+        }
+        old
+    }
+}
+
+/// # Safety
+/// `new` must be misaligned, or a class whose instances fit the object.
+#[cold]
+#[inline(never)]
+unsafe extern "C-unwind" fn set_class_watched(
+    object: Object,
+    new: *mut ClassRecord,
+) -> *mut ClassRecord {
+    // SAFETY: `new` is misaligned or a fitting class. An object with a header has a class or null.
+    unsafe {
+        let class = class_of_living(new);
+        let kept = watch::changing(object, class);
+        let is_bare = Header::of(object).is_none() && !side_table::is_used();
+        let old = if is_bare { store(object, new) } else { set_class_in_full(object, new) };
+        if is_bare && side_table::is_used() {
+            catch_up_with_hooks(object, new);
+        }
+        // A Foundation that gives a dead object a real class keeps its memory.
+        if let Some(kept) = kept.filter(|_| class.is_none() && new.addr() & TAG_MASK == 0) {
+            store(object, kept.as_ptr());
         }
         old
     }

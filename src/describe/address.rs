@@ -9,11 +9,11 @@ use std::mem::offset_of;
 
 use super::escape::Escaped;
 use super::memo::Draft;
-use super::peek;
 use crate::abi::{BlockLiteral, Class, ClassFlags, Imp};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::model::{self, Guarded, Locked, Method, registry, revision};
 use crate::selector::Selector;
+use crate::sys::peek;
 use crate::sys::{HASHER, Map, Set};
 use crate::{arch, block};
 

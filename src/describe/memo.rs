@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::escape::Escaped;
-use super::peek;
 use crate::foundation::{self, StringLayout};
 use crate::model::registry;
 use crate::selector::{self, Selector};
+use crate::sys::peek;
 use crate::sys::{KeptErrno, Map, Thread};
 
 /// A copy of what is shown of a class, since another thread may dispose of the class itself.

@@ -7,9 +7,9 @@ use std::fmt::{self, Write};
 
 use super::escape::Escaped;
 use super::memo::Draft;
-use super::peek::{self, number};
 use crate::abi::TAG_MASK;
 use crate::foundation::{self, StringLayout};
+use crate::sys::peek::{self, number};
 
 /// How many bytes or UTF-16 units of a string are shown.
 pub const MAX_STRING: usize = 64;

@@ -5,9 +5,9 @@ use std::fmt::{self, Write};
 use super::escape::Escaped;
 use super::memo::Draft;
 use super::object::{MAX_STRING, quote, write_object};
-use super::peek::{self, number};
 use crate::abi::Text;
 use crate::encoding::{self, Kind, Type};
+use crate::sys::peek::{self, number};
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
 const MAX_ELEMENTS: usize = 16;
@@ -52,6 +52,18 @@ pub fn write_value(draft: &mut Draft, types: Option<Text>, address: usize) -> fm
         return draft.text.write_char('?');
     }
     write_typed(draft, &ty, Source { address, copied })
+}
+
+/// Writes `?`, and records why, if the encoding is bad.
+pub fn write_type(draft: &mut Draft, types: Option<Text>, name: Option<Text>) -> fmt::Result {
+    let declare = |types: Text| {
+        let name = name.as_ref().map_or(&b""[..], Text::bytes);
+        encoding::declare(types.start(encoding::MAX_LENGTH + 1), name).map_err(|e| refusal!("{e}"))
+    };
+    match types.ok_or_else(|| refusal!("the type encoding is NULL")).and_then(declare).or_record() {
+        Some(declaration) => write!(draft.text, "{}", Escaped(&declaration)),
+        None => draft.text.write_char('?'),
+    }
 }
 
 fn first_type(types: Option<Text>) -> Result<Type> {

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod comparison;
+mod declaration;
 mod error;
 mod layout;
 mod method;
@@ -16,6 +17,7 @@ pub mod property;
 mod tests;
 mod types;
 
+pub(crate) use declaration::declare;
 pub use error::Error;
 pub use method::{MethodTypes, Parameter, parse_method, plain_method_types, split_method};
 pub use parser::parse_type;

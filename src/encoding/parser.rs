@@ -27,14 +27,14 @@ pub(super) struct Parser<'a> {
 
 /// What surrounds the type being read.
 #[derive(Clone, Copy, Default)]
-struct Context {
+pub(super) struct Context {
     depth: usize,
     /// Whether the next field's name may follow the type.
     named_fields: bool,
 }
 
 impl Context {
-    fn inner(self, named_fields: bool) -> Context {
+    pub(super) fn inner(self, named_fields: bool) -> Context {
         Context { depth: self.depth + 1, named_fields }
     }
 }
@@ -56,6 +56,11 @@ impl<'a> Parser<'a> {
         let length = rest.iter().take_while(|byte| wanted(byte)).count();
         self.offset += length;
         &rest[..length]
+    }
+
+    /// What has been read since that offset.
+    pub(super) fn since(&self, start: usize) -> &'a [u8] {
+        &self.text[start..self.offset]
     }
 
     pub(super) fn qualifiers(&mut self) -> &'a [u8] {
@@ -105,7 +110,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn object(&mut self, context: Context) -> Result<Type, Error> {
+    pub(super) fn object(&mut self, context: Context) -> Result<Type, Error> {
         let is_block = self.accept(b'?');
         let start = self.offset;
         if is_block {
@@ -174,7 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips a record's name. In C++ that may hold parentheses, as in `Box<void (int)>`.
-    fn tag(&mut self, closer: u8) {
+    pub(super) fn tag(&mut self, closer: u8) {
         let mut open = 0usize;
         while let Some(byte) = self.peek() {
             match byte {
@@ -189,7 +194,7 @@ impl<'a> Parser<'a> {
 
     /// GNU's `b<position><type><width>` or Apple's `b<width>`. A digit after the type tells them
     /// apart, since no field starts with one.
-    fn bit_field(&mut self) -> Result<BitField, Error> {
+    pub(super) fn bit_field(&mut self) -> Result<BitField, Error> {
         let start = self.offset - 1;
         let first = self.number()?;
         let after_first = self.offset;
@@ -209,7 +214,7 @@ impl<'a> Parser<'a> {
     }
 
     /// GCC's `![<size>,<alignment><element>]`.
-    fn vector(&mut self) -> Result<Type, Error> {
+    pub(super) fn vector(&mut self) -> Result<Type, Error> {
         let start = self.offset - 1;
         self.expect(b'[')?;
         let size = self.number()?;
@@ -236,7 +241,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn quoted(&mut self) -> Result<Option<&'a [u8]>, Error> {
+    pub(super) fn quoted(&mut self) -> Result<Option<&'a [u8]>, Error> {
         if !self.accept(b'"') {
             return Ok(None);
         }
@@ -244,7 +249,7 @@ impl<'a> Parser<'a> {
         self.expect(b'"').map(|()| Some(word))
     }
 
-    fn accept(&mut self, byte: u8) -> bool {
+    pub(super) fn accept(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
         self.offset += usize::from(found);
         found

@@ -410,7 +410,7 @@ impl Call {
     #[inline]
     fn unnamed_stack_bytes(&self) -> usize {
         let start = self.frame().stack.addr() + self.signature.plan.stack_size;
-        sys::readable_stack_above(start).min(VARIADIC_BYTES) & !15
+        sys::peek::readable_stack(start, VARIADIC_BYTES) & !15
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use std::{iter, mem};
 use smallvec::SmallVec;
 
 use super::header::{Allocation, Header};
-use super::{death, ivar};
+use super::{death, ivar, watch};
 use crate::abi::{Class, ClassFlags, Id, Object};
 use crate::dispatch::{Arguments, find_method, imp_from};
 use crate::selector::known;
@@ -33,6 +33,7 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
                 (1..size / WORD)
                     .for_each(|word| object.as_ptr::<u64>().add(word).write_volatile(0));
                 object.as_ptr::<Class>().write(class);
+                watch::allocated(object, class);
                 return Ok(object);
             }
         }
@@ -79,6 +80,7 @@ pub unsafe fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
     class.set(ClassFlags::HAS_INSTANCES);
     // SAFETY: the memory has a first word, and no other thread has it yet.
     unsafe { object.as_ptr::<Class>().write(class) };
+    watch::allocated(object, class);
     Ok(object)
 }
 
@@ -96,7 +98,9 @@ impl Drop for Unfinished {
         unsafe {
             death::run_destructors(self.object, death::destructor_of(self.constructed));
             death::end_attachments(self.object);
-            if let Some(allocation) = Allocation::of(self.object).filter(|_| self.is_allocated) {
+            if !death::is_kept(self.object)
+                && let Some(allocation) = Allocation::of(self.object).filter(|_| self.is_allocated)
+            {
                 allocation.free();
             }
         }
@@ -156,7 +160,12 @@ pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Obj
     };
     class.set(ClassFlags::HAS_INSTANCES);
     // SAFETY: the memory is zeroed, so no object lives there.
-    unsafe { reuse_address(object) };
+    unsafe {
+        reuse_address(object);
+        if watch::is_on() {
+            watch::changing(object, Some(class));
+        }
+    }
     object.isa().store(class.as_ptr(), Release);
     run_constructors(Unfinished { object, constructed: None, is_allocated: false })?;
     Ok(object)

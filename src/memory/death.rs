@@ -13,6 +13,7 @@
 
 use std::mem;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Release;
 
 use super::extra_count::ExtraCount;
 use super::header::{Allocation, Header};
@@ -20,7 +21,7 @@ use super::retain::{
     count_or_add, existing_count, inline_count, is_immortal, overrides_counting, root_is_dying,
 };
 use super::side_data::{Association, SideData};
-use super::{side_table, weak};
+use super::{side_table, watch, weak};
 use crate::abi::{Class, ClassFlags, Imp, Object};
 use crate::dispatch::{Arguments, find_method, imp_from, send};
 use crate::foundation;
@@ -133,6 +134,7 @@ pub unsafe fn dispose(object: Object) {
         unsafe {
             finish_dying(object);
             match Allocation::of(object) {
+                _ if is_kept(object) => {}
                 Some(allocation) => allocation.free(),
                 None => libc::free(object.as_ptr()),
             }
@@ -142,6 +144,7 @@ pub unsafe fn dispose(object: Object) {
         let unusual = ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
         object.class().flags() & (unusual | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN
             && !allocation.header().has_side_data()
+            && !watch::is_on()
     };
     // SAFETY: the object is not used again.
     unsafe {
@@ -161,7 +164,21 @@ pub unsafe fn destruct(object: Object) {
     unsafe {
         run_destructors(object, begin_dying(object));
         finish_dying(object);
+        if watch::is_on() && Header::of(object).is_none() {
+            watch::changing(object, None);
+        }
     }
+}
+
+/// Reports the death. Gives true if the watcher wants the memory kept, and gives it the class for that.
+///
+/// # Safety
+/// The object's life must have ended, and it must still have its class.
+#[inline(always)]
+pub(super) unsafe fn is_kept(object: Object) -> bool {
+    // SAFETY: the object has its class.
+    let kept = watch::is_on().then(|| unsafe { watch::changing(object, None) }).flatten();
+    kept.inspect(|class| object.isa().store(class.as_ptr(), Release)).is_some()
 }
 
 /// Gives the first destructor to run.

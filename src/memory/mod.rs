@@ -23,6 +23,8 @@ mod header;
 
 pub mod side_table;
 
+pub mod watch;
+
 // References, and their end.
 mod retain;
 

@@ -315,7 +315,8 @@ unsafe impl Send for Retired {}
 
 impl<T: Send + Sync + 'static> From<Arc<T>> for Retired {
     fn from(share: Arc<T>) -> Retired {
-        Retired(Arc::into_raw(share))
+        let value: *const T = Arc::into_raw(share);
+        Retired(value)
     }
 }
 

@@ -11,6 +11,7 @@ pub mod hazard;
 mod lock;
 pub mod names;
 mod once_box;
+pub mod peek;
 mod stack;
 pub mod stripe;
 mod subject;

@@ -145,3 +145,17 @@ pub unsafe extern "C-unwind" fn objrt_onMethodAdded(
         Ok(())
     })
 }
+
+/// From now on, calls `callback` as each object is born (`from` is Nil), is given another class, or
+/// has died (`to` is Nil). That covers blocks and a Foundation's objects. The callback must send no
+/// message. It returns Nil, or for a death a class: the dead object then gets that class and its
+/// memory is never freed, unless a Foundation frees it. There can be one callback, for good.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_watchObjects(
+    callback: Option<
+        unsafe extern "C-unwind" fn(obj: id, from: Class, to: Class, context: *mut c_void) -> Class,
+    >,
+    context: *mut c_void,
+) -> BOOL {
+    succeeds(|| crate::memory::watch::start(given(callback, "callback")?, context))
+}

@@ -64,18 +64,17 @@ pub fn give(options: &Options, session: &Session, untraced: &Untraced) {
     let unmatched: Vec<_> = patterns.filter(|(_, matched)| !matched.load(Relaxed)).collect();
     for ((filter, glob), _) in &unmatched {
         let (option, glob) = (filter.option(), Escaped(glob.as_bytes()));
-        let what = if filter.is_of_classes() { "class" } else { "selector" };
-        say(format_args!("--{option} '{glob}' matches no {what}"));
+        say(format_args!("--{option} '{glob}' matches no {}", filter.subject()));
     }
     untraced.explain();
     if !seen.selected_method.load(Relaxed) {
-        if unmatched.is_empty() {
+        if unmatched.is_empty() && (settings.traces_calls() || settings.lists) {
             say("together, the patterns match no method");
         }
-    } else if !has_calls && (settings.counts || settings.sends_events) {
+    } else if !has_calls && settings.traces_calls() {
         say("no traced method was called");
     }
-    if session.counters.has_overflowed() {
-        say("some calls were not counted: too many processes, threads and methods");
+    if session.arena.has_overflowed() {
+        say("not everything was counted: too many processes, threads, methods or stacks");
     }
 }

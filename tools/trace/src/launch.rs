@@ -2,25 +2,22 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::os::fd::IntoRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::{self, Child, Command};
 use std::{env, io};
 
-use objrt_trace_session::{VARIABLE, lasting_path};
+use objrt_trace_session::VARIABLE;
 
 use crate::Failure;
 use crate::options::Options;
 
 const PRELOAD: &str = "libobjrt-trace.so";
-const RUNTIME: &str = "libobjc.so.4";
-
-/// A traced call takes kilobytes of stack, where an untraced one may take a few words.
-const STACK_FACTOR: u64 = 32;
+pub const RUNTIME: &str = "libobjc.so.4";
 
 /// `lib/objrt`, beside the directory of this executable.
-fn library_directory() -> Result<PathBuf, Failure> {
+pub fn library_directory() -> Result<PathBuf, Failure> {
     let executable =
         env::current_exe().map_err(|e| Failure::of_file("read", "/proc/self/exe", e))?;
     let directory = executable.ancestors().nth(2).unwrap_or("/".as_ref()).join("lib/objrt");
@@ -30,7 +27,7 @@ fn library_directory() -> Result<PathBuf, Failure> {
     // The dynamic linker splits or expands paths at these, and has no way to quote them.
     if directory.as_os_str().as_bytes().iter().any(|byte| b" :;$".contains(byte)) {
         let opened = File::open(&directory).map_err(|e| Failure::of_file("open", &directory, e))?;
-        return Ok(lasting_path(opened).into());
+        return Ok(format!("/proc/{}/fd/{}", process::id(), opened.into_raw_fd()).into());
     }
     Ok(directory)
 }
@@ -41,18 +38,6 @@ fn prepend(command: &mut Command, variable: &str, path: PathBuf) {
         paths.extend([":".into(), others]);
     }
     command.env(variable, paths);
-}
-
-fn enlarge_stack() -> io::Result<()> {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the calls touch only `limit`. If either call fails, the program has its usual stack.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_cur.saturating_mul(STACK_FACTOR).min(limit.rlim_max);
-            libc::setrlimit(libc::RLIMIT_STACK, &limit);
-        }
-    }
-    Ok(())
 }
 
 pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
@@ -66,8 +51,8 @@ pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
     }
     prepend(&mut command, "LD_PRELOAD", preloads.into());
     prepend(&mut command, "LD_LIBRARY_PATH", directory);
-    // SAFETY: `enlarge_stack` makes only system calls, which are safe between fork and exec.
-    unsafe { command.pre_exec(enlarge_stack) };
+    // AddressSanitizer wants to be the first library, in case another replaces `malloc`.
+    prepend(&mut command, "ASAN_OPTIONS", "verify_asan_link_order=0".into());
     Ok(command)
 }
 

@@ -2,10 +2,13 @@
 
 mod advice;
 mod chrome;
+mod flame;
+mod interface;
 mod launch;
 mod options;
 mod record;
 mod signals;
+mod slow_calls;
 mod table;
 mod tree;
 
@@ -13,8 +16,10 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{self, ExitStatus};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use objrt_trace_session::clock::Calibration;
@@ -60,11 +65,14 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
         1 << 16,
         match &options.output {
             Some(path) => Box::new(create(path)?),
+            None if settings.lists => Box::new(io::stdout()),
             None => Box::new(io::stderr()),
         },
     );
     let chrome = options.chrome.as_deref().map(create).transpose()?.map(Chrome::new);
-    let mut recorder = Recorder::new(options.shows_tree.then(|| Tree::new(&mut text)), chrome);
+    let flame = options.flame.as_deref().map(create).transpose()?;
+    let tree = slow_calls::only(options.min_time, Tree::new(&mut text, options.shows_tree));
+    let mut recorder = Recorder::new(tree, chrome.map(|it| slow_calls::only(options.min_time, it)));
 
     let calibration = Calibration::start(settings.has_cycle_counter);
     let signals = Signals::intercept(&mut command);
@@ -78,12 +86,22 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     let record::Outcome { mut text_written, chrome_written, untraced } = recorder.finish();
     let status = status?;
 
-    if settings.counts && text_written.is_ok() {
-        text_written = table::write(&mut text, &session.counters, &calibration);
+    let (arena, tick) = (&session.arena, calibration.nanoseconds_per_tick());
+    if settings.counts {
+        text_written =
+            text_written.and_then(|()| table::write_calls(&mut text, arena, options, tick));
     }
+    if settings.counts_objects {
+        text_written = text_written.and_then(|()| table::write_objects(&mut text, arena, options));
+    }
+    let flame_written = flame.map_or(Ok(()), |file| flame::write(file, arena, options, tick));
     advice::give(options, session, &untraced);
     let mut is_whole = true;
-    let results = [(text_written, &options.output), (chrome_written, &options.chrome)];
+    let results = [
+        (text_written, &options.output),
+        (chrome_written, &options.chrome),
+        (flame_written, &options.flame),
+    ];
     for (result, path) in results {
         // A reader that has seen enough, such as head(1), is no failure.
         if let Some(error) = result.err().filter(|e| e.kind() != io::ErrorKind::BrokenPipe) {
@@ -95,7 +113,9 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     if !is_whole && status.success() {
         return Err(Failure::new("the trace is incomplete"));
     }
-    Ok(status)
+    // The fault may have been in a child, whose status the program ignored.
+    let has_failed = status.success() && session.seen.fault.load(Relaxed);
+    Ok(if has_failed { ExitStatus::from_raw(1 << 8) } else { status })
 }
 
 fn main() {

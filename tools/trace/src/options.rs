@@ -1,58 +1,32 @@
-//! The command line.
+//! What the command line asks for.
 
-use std::ffi::{CString, OsString};
+use std::ffi::{CStr, CString, OsString, c_char, c_void};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{self, PathBuf};
+use std::time::Duration;
 
-use clap::{Arg, ArgAction, Command, value_parser};
-use objrt_trace_session::{Escaped, Filter, Settings, clock};
+use clap::ArgMatches;
+use libloading::{Library, Symbol};
+use objrt_trace_session::{BAD_OPTIONS, Escaped, Filter, Settings, Value, clock};
 
-use crate::Failure;
+use crate::{Failure, interface, launch};
 
 pub struct Options {
     pub settings: Settings,
     pub shows_tree: bool,
+    pub min_time: Duration,
+    pub sort: Option<String>,
+    pub top: usize,
     pub output: Option<PathBuf>,
     pub chrome: Option<PathBuf>,
+    pub flame: Option<PathBuf>,
     pub program: OsString,
     pub arguments: Vec<OsString>,
 }
 
-fn interface() -> Command {
-    let option = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
-    let flag = |name, help| option(name, help).action(ArgAction::SetTrue);
-    let file =
-        |name, help| option(name, help).value_name("FILE").value_parser(value_parser!(PathBuf));
-    let glob = |filter: Filter, help| {
-        option(filter.option(), help).value_name("GLOB").action(ArgAction::Append)
-    };
-    Command::new("objrt-trace")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about("Shows the Objective-C messages that a program sends")
-        .override_usage("objrt-trace [OPTIONS] -- PROGRAM [ARGUMENT]...")
-        .after_help("Patterns and --load may be repeated. A GLOB has *, ? and [...].")
-        .args([
-            glob(Filter::Class, "Trace only the methods that these classes define"),
-            glob(Filter::Selector, "Trace only these selectors"),
-            glob(Filter::ExcludeClass, "Leave out these classes"),
-            glob(Filter::ExcludeSelector, "Leave out these selectors"),
-            flag("count", "Write a table of calls and times, in place of the tree").short('c'),
-            file("output", "Write the tree or the table here, not to stderr").short('o'),
-            file("chrome", "Write a Chrome trace-event file, for Perfetto"),
-            file("load", "Open this library before main, to run its hooks")
-                .action(ArgAction::Append),
-            flag("quiet", "Trace nothing: only run the hooks of --load")
-                .short('q')
-                .requires("load")
-                .conflicts_with_all(["count", "output", "chrome"])
-                .conflicts_with_all(Filter::ALL.map(Filter::option)),
-            Arg::new("PROGRAM")
-                .help("The program to run, and its arguments")
-                .value_parser(value_parser!(OsString))
-                .num_args(1..)
-                .required(true)
-                .trailing_var_arg(true),
-        ])
+fn refusal(filter: Filter, argument: &str, reason: &str) -> Failure {
+    let reason = format!("--{} '{}' {reason}", filter.option(), Escaped(argument.as_bytes()));
+    Failure { status: BAD_OPTIONS, reason }
 }
 
 /// The program may change its directory, and its children open the library again.
@@ -64,41 +38,129 @@ fn library(path: &PathBuf) -> Result<CString, Failure> {
     find().map_err(|error| Failure::of_file("load", path, error))
 }
 
-impl Options {
-    pub fn parse() -> Result<Options, Failure> {
-        let given = interface().get_matches();
-        let mut patterns = Vec::new();
-        for filter in Filter::ALL {
-            for glob in given.get_many::<String>(filter.option()).unwrap_or_default() {
-                if let Err(error) = glob::Pattern::new(glob) {
-                    let (option, glob) = (filter.option(), Escaped(glob.as_bytes()));
-                    let reason = format!("--{option} '{glob}' is not a pattern: {}", error.msg);
-                    return Err(Failure { status: 2, reason });
-                }
-                patterns.push((filter, glob.clone()));
+fn parse_return(argument: &str) -> Result<(&str, Value), Failure> {
+    let refuse = |reason| refusal(Filter::Return, argument, reason);
+    let end = argument.find("]=").ok_or_else(|| refuse("is not of the form PATTERN=VALUE"))?;
+    let value = match &argument[end + 2..] {
+        "YES" => Value::Truth(true),
+        "NO" => Value::Truth(false),
+        "nil" => Value::Nil,
+        text if text.parse::<f64>().is_ok() => Value::Number(text.into()),
+        text if text.strip_prefix("0x").is_some_and(|it| u64::from_str_radix(it, 16).is_ok()) => {
+            Value::Number(text.into())
+        }
+        text => {
+            let inside = text.strip_prefix("@\"").and_then(|it| it.strip_suffix('"'));
+            let reason = "has a value that is not a number, YES, NO, nil or @\"text\"";
+            Value::Text(inside.ok_or_else(|| refuse(reason))?.into())
+        }
+    };
+    Ok((&argument[..=end], value))
+}
+
+/// Has the runtime parse each pattern, so that a bad one is refused before the program starts.
+fn check_patterns(patterns: &[(Filter, String)]) -> Result<(), Failure> {
+    type Create = unsafe extern "C" fn(*const c_char) -> *mut c_void;
+    type LastError = unsafe extern "C" fn() -> *const c_char;
+    if patterns.is_empty() {
+        return Ok(());
+    }
+    let path = launch::library_directory()?.join(launch::RUNTIME);
+    let failure = |error| Failure::of_file("load", &path, error);
+    // SAFETY: the library is objrt, whose functions have these types. A failure leaves a reason.
+    unsafe {
+        let runtime = Library::new(&path).map_err(failure)?;
+        let create: Symbol<Create> = runtime.get(b"objrt_patternCreate").map_err(failure)?;
+        let last_error: Symbol<LastError> = runtime.get(b"objrt_lastError").map_err(failure)?;
+        for (filter, argument) in patterns {
+            if create(CString::new(filter.pattern(argument)).unwrap_or_default().as_ptr()).is_null()
+            {
+                let error = CStr::from_ptr(last_error()).to_string_lossy();
+                // The offset is the user's own only where they wrote the whole pattern.
+                let reason = match filter.subject() {
+                    "method" => error.trim_start_matches("bad pattern "),
+                    _ => error.split_once(": ").map_or(&*error, |(_, reason)| reason),
+                };
+                return Err(refusal(*filter, argument, &format!("is not a pattern: {reason}")));
             }
         }
-        let libraries = given.get_many("load").unwrap_or_default().map(library);
-        let [output, chrome] = ["output", "chrome"].map(|name| given.get_one(name).cloned());
-        if output.is_some() && output == chrome {
-            return Err(Failure {
-                status: 2,
-                reason: "--output and --chrome name one file".into(),
-            });
+    }
+    Ok(())
+}
+
+/// The tree is the default. Another answer takes its place, unless an option has no other use.
+fn shows_tree(given: &ArgMatches) -> bool {
+    let has = |name| given.value_source(name) == Some(clap::parser::ValueSource::CommandLine);
+    let any = |names: &[&'static str]| names.iter().copied().any(has);
+    let is_about_objects = any(&["objects", "zombies"]);
+    let is_about_other = is_about_objects || has("exceptions");
+    if any(&["tree", "backtrace"]) {
+        true
+    } else if any(&["count", "quiet", "list"]) {
+        false
+    } else if any(&["chrome", "flame"]) {
+        has("output") && !is_about_other
+    } else {
+        !is_about_other
+            || any(&["method", "selector", "exclude-selector", "beneath", "depth", "min-time"])
+            || any(&["class", "exclude-class"]) && !is_about_objects
+    }
+}
+
+impl Options {
+    pub fn parse() -> Result<Options, Failure> {
+        let given = interface::command().get_matches();
+        let all = |filter: Filter| given.get_many::<String>(filter.option()).unwrap_or_default();
+        let (mut patterns, mut returns) = (Vec::new(), Vec::new());
+        for filter in Filter::SELECTING.into_iter().chain([Filter::Beneath]) {
+            patterns.extend(all(filter).map(|argument| (filter, argument.clone())));
         }
-        let counts = given.get_flag("count");
-        let shows_tree =
-            !counts && !given.get_flag("quiet") && (chrome.is_none() || output.is_some());
+        for argument in all(Filter::Return) {
+            let (pattern, value) = parse_return(argument)?;
+            patterns.push((Filter::Return, pattern.into()));
+            returns.push(value);
+        }
+        check_patterns(&patterns)?;
+
+        let names = ["output", "chrome", "flame"];
+        let files = names.map(|name| given.get_one::<PathBuf>(name).cloned());
+        for (first, second) in [(0, 1), (0, 2), (1, 2)] {
+            if files[first].is_some() && files[first] == files[second] {
+                let reason = format!("--{} and --{} name one file", names[first], names[second]);
+                return Err(Failure { status: BAD_OPTIONS, reason });
+            }
+        }
+        let [output, chrome, flame] = files;
+        let (shows_tree, min_time) = (shows_tree(&given), given.get_one("min-time").copied());
+        let libraries = given.get_many("load").unwrap_or_default().map(library);
         let settings = Settings {
             sends_events: shows_tree || chrome.is_some(),
-            in_step: shows_tree && output.is_none(),
-            counts,
+            in_step: shows_tree && output.is_none() && min_time.is_none(),
+            counts: given.get_flag("count"),
+            draws_flame: flame.is_some(),
+            shows_callers: given.get_flag("backtrace"),
+            max_depth: given.get_one("depth").copied(),
+            shows_exceptions: given.get_flag("exceptions"),
+            counts_objects: given.get_flag("objects"),
+            keeps_zombies: given.get_flag("zombies"),
+            lists: given.get_flag("list"),
             has_cycle_counter: clock::has_cycle_counter(),
             patterns,
+            returns,
             libraries: libraries.collect::<Result<_, _>>()?,
         };
         let mut words = given.get_many::<OsString>("PROGRAM").unwrap_or_default().cloned();
-        let program = words.next().unwrap_or_default();
-        Ok(Options { settings, shows_tree, output, chrome, program, arguments: words.collect() })
+        Ok(Options {
+            settings,
+            shows_tree,
+            min_time: min_time.unwrap_or_default(),
+            sort: given.get_one("sort").cloned(),
+            top: given.get_one::<u32>("top").map_or(usize::MAX, |&top| top as usize),
+            output,
+            chrome,
+            flame,
+            program: words.next().unwrap_or_default(),
+            arguments: words.collect(),
+        })
     }
 }

@@ -9,8 +9,7 @@ use std::io;
 use objrt_trace_session::{Event, Kind, Task, clock};
 
 use crate::advice::Untraced;
-use crate::chrome::Chrome;
-use crate::tree::Tree;
+use crate::say;
 
 #[derive(Clone, Copy)]
 pub enum Ending<'a> {
@@ -28,9 +27,20 @@ pub struct Moment {
     pub nanoseconds: u64,
 }
 
-pub trait Output {
+/// Lines that are no call.
+#[derive(Clone, Copy)]
+pub enum Text {
+    Callers,
+    Report,
+    Listing,
+}
+
+pub trait Output: Send {
     fn begin(&mut self, at: Moment, name: &[u8], arguments: &[u8]) -> io::Result<()>;
     fn end(&mut self, at: Moment, ending: Ending) -> io::Result<()>;
+    fn text(&mut self, _: Moment, _: Text, _lines: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
     /// `is_idle` says that no event is about to come.
     fn flush(&mut self, is_idle: bool) -> io::Result<()>;
 
@@ -40,12 +50,12 @@ pub trait Output {
 }
 
 /// An output if there is one, or the error that ended it.
-struct Fallible<T>(io::Result<Option<T>>);
+struct Fallible<'a>(io::Result<Option<Box<dyn Output + 'a>>>);
 
-impl<T: Output> Fallible<T> {
+impl Fallible<'_> {
     fn apply(&mut self, write: impl Fn(&mut dyn Output) -> io::Result<()>) {
         if let Ok(Some(output)) = &mut self.0
-            && let Err(error) = write(output)
+            && let Err(error) = write(&mut **output)
         {
             self.0 = Err(error);
         }
@@ -53,8 +63,8 @@ impl<T: Output> Fallible<T> {
 }
 
 pub struct Recorder<'a> {
-    tree: Fallible<Tree<'a>>,
-    chrome: Fallible<Chrome>,
+    tree: Fallible<'a>,
+    chrome: Fallible<'a>,
     /// How many calls are open, for the threads that have any.
     depths: BTreeMap<Task, u32>,
     untraced: Untraced,
@@ -67,9 +77,9 @@ pub struct Outcome {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(tree: Option<Tree<'a>>, chrome: Option<Chrome>) -> Recorder<'a> {
+    pub fn new(tree: Box<dyn Output + 'a>, chrome: Option<Box<dyn Output + 'a>>) -> Recorder<'a> {
         Recorder {
-            tree: Fallible(Ok(tree)),
+            tree: Fallible(Ok(Some(tree))),
             chrome: Fallible(Ok(chrome)),
             depths: BTreeMap::new(),
             untraced: Untraced::default(),
@@ -95,6 +105,10 @@ impl<'a> Recorder<'a> {
                 Kind::Return => self.end(at, Ending::Returned(text)),
                 Kind::Unwind => self.end(at, Ending::Unwound),
                 Kind::Blacklisted | Kind::Refused => self.untraced.add(&event),
+                Kind::Callers => self.each(|output| output.text(at, Text::Callers, text)),
+                Kind::Report => self.each(|output| output.text(at, Text::Report, text)),
+                Kind::Listing => self.each(|output| output.text(at, Text::Listing, text)),
+                Kind::Complaint => say(String::from_utf8_lossy(text)),
             }
         }
         self.each(|output| output.flush(is_idle));

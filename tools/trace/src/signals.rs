@@ -1,6 +1,6 @@
 //! Passes the signals that this process gets on to the program, and ends the way the program did.
 
-use std::ffi::c_int;
+use std::ffi::{CString, c_int};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus};
 use std::sync::atomic::AtomicUsize;
@@ -8,9 +8,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{io, mem, ptr};
 
 use libc::{SIG_DFL, SIGCHLD, SIGPIPE};
-
-/// These stop and continue the whole job, this process with it.
-const JOB_CONTROL: [c_int; 4] = [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU, libc::SIGCONT];
 
 /// Rust ignores SIGPIPE before `main`, and the program is to inherit what this process did.
 static INHERITED_SIGPIPE: AtomicUsize = AtomicUsize::new(SIG_DFL);
@@ -37,9 +34,6 @@ impl Signals {
         unsafe {
             let (mut blocked, mut inherited) = (mem::zeroed(), mem::zeroed());
             libc::sigfillset(&mut blocked);
-            for signal in JOB_CONTROL {
-                libc::sigdelset(&mut blocked, signal);
-            }
             libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut inherited);
             let inherited_sigchld = libc::signal(SIGCHLD, SIG_DFL);
             command.pre_exec(move || {
@@ -57,16 +51,22 @@ impl Signals {
         }
     }
 
-    /// Passes signals on until the program ends.
-    pub fn pass_on(&self, mut child: Child) -> io::Result<ExitStatus> {
-        let program = child.id() as libc::pid_t;
-        loop {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status);
-            }
-            // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so its process ID has
-            // not been reused.
-            unsafe {
+    /// Passes signals on until the program ends. This process is stopped while the program is.
+    pub fn pass_on(&self, child: Child) -> io::Result<ExitStatus> {
+        let (program, mut status) = (child.id() as libc::pid_t, 0);
+        // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so its process ID has not
+        // been reused.
+        unsafe {
+            loop {
+                match libc::waitpid(program, &mut status, libc::WNOHANG | libc::WUNTRACED) {
+                    -1 => return Err(io::Error::last_os_error()),
+                    0 => {}
+                    _ if libc::WIFSTOPPED(status) => {
+                        stop_with(program, libc::WSTOPSIG(status));
+                        continue;
+                    }
+                    _ => return Ok(ExitStatus::from_raw(status)),
+                }
                 let mut info = mem::zeroed();
                 let signal = libc::sigwaitinfo(&self.0, &mut info);
                 if signal > 0 && is_for_program(&info, program) {
@@ -74,6 +74,62 @@ impl Signals {
                 }
             }
         }
+    }
+}
+
+/// Stops as the program has, so that a shell sees a stopped job. When either goes on, both do.
+fn stop_with(program: libc::pid_t, signal: c_int) {
+    let path = CString::new(format!("/proc/{program}/stat")).unwrap_or_default();
+    let tracer = process::id() as libc::pid_t;
+    // SAFETY: zeros are a signal set and a time, and the child makes only system calls.
+    unsafe {
+        // A stopped process cannot notice that someone has continued the program alone.
+        let watcher = libc::fork();
+        if watcher == 0 {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            while libc::getppid() == tracer {
+                libc::usleep(50_000);
+                if !is_stopped(&path) {
+                    libc::kill(tracer, libc::SIGCONT);
+                }
+            }
+            libc::_exit(0);
+        }
+        let inherited = libc::signal(signal, SIG_DFL);
+        libc::raise(signal);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &only(signal), ptr::null_mut());
+        libc::pthread_sigmask(libc::SIG_BLOCK, &only(signal), ptr::null_mut());
+        libc::signal(signal, inherited);
+        if watcher > 0 {
+            libc::kill(watcher, libc::SIGKILL);
+            libc::waitpid(watcher, ptr::null_mut(), 0);
+        }
+        // A shell continues the whole job, and the program is not to get the signal twice.
+        libc::sigtimedwait(&only(libc::SIGCONT), ptr::null_mut(), &mem::zeroed());
+        if is_stopped(&path) {
+            libc::kill(program, libc::SIGCONT);
+        }
+    }
+}
+
+/// Reads a process's `stat` file, with nothing but system calls.
+fn is_stopped(path: &CString) -> bool {
+    let mut text = [0u8; 64];
+    // SAFETY: the path is a C string, and only the buffer is written.
+    unsafe {
+        let file = libc::open(path.as_ptr(), libc::O_RDONLY);
+        libc::read(file, text.as_mut_ptr().cast(), text.len());
+        libc::close(file);
+    }
+    text.rsplit(|&byte| byte == b')').next().is_some_and(|rest| rest.starts_with(b" T"))
+}
+
+fn only(signal: c_int) -> libc::sigset_t {
+    // SAFETY: zeros are an empty signal set.
+    unsafe {
+        let mut set = mem::zeroed();
+        libc::sigaddset(&mut set, signal);
+        set
     }
 }
 
@@ -92,14 +148,12 @@ fn is_for_program(info: &libc::siginfo_t, program: libc::pid_t) -> bool {
 
 pub fn end_as(status: ExitStatus) -> ! {
     let Some(signal) = status.signal() else { process::exit(status.code().unwrap_or(1)) };
-    // SAFETY: zeros are a signal set, and no handler is installed.
+    // SAFETY: no handler is installed.
     unsafe {
         // A core of this process would replace the program's.
         libc::prctl(libc::PR_SET_DUMPABLE, 0);
         libc::signal(signal, SIG_DFL);
-        let mut only = mem::zeroed();
-        libc::sigaddset(&mut only, signal);
-        libc::pthread_sigmask(libc::SIG_UNBLOCK, &only, ptr::null_mut());
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &only(signal), ptr::null_mut());
         libc::raise(signal);
     }
     process::exit(128 + signal)

@@ -1,24 +1,26 @@
 //! The call tree. A call's line is held back, so that one with no calls inside takes one line.
+//! Reports are written between its lines.
 
 use std::io::{self, Write};
 
 use objrt_trace_session::{Escaped, Task};
 
-use crate::record::{Ending, Moment, Output};
+use crate::record::{Ending, Moment, Output, Text};
 
 /// Deeper calls show their depth as a number.
 const MAX_INDENT: u32 = 64;
 
 pub struct Tree<'a> {
     out: &'a mut (dyn Write + Send),
+    shows_calls: bool,
     line: Vec<u8>,
     /// Whose call `line` holds.
     held: Option<Task>,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(out: &'a mut (dyn Write + Send)) -> Tree<'a> {
-        Tree { out, line: Vec::new(), held: None }
+    pub fn new(out: &'a mut (dyn Write + Send), shows_calls: bool) -> Tree<'a> {
+        Tree { out, shows_calls, line: Vec::new(), held: None }
     }
 
     fn start_line(&mut self, Moment { task, depth, .. }: Moment) -> io::Result<()> {
@@ -47,6 +49,9 @@ impl<'a> Tree<'a> {
 
 impl Output for Tree<'_> {
     fn begin(&mut self, at: Moment, name: &[u8], arguments: &[u8]) -> io::Result<()> {
+        if !self.shows_calls {
+            return Ok(());
+        }
         self.start_line(at)?;
         self.held = Some(at.task);
         write!(self.line, "{}({})", Escaped(name), String::from_utf8_lossy(arguments))
@@ -54,6 +59,7 @@ impl Output for Tree<'_> {
 
     fn end(&mut self, at: Moment, ending: Ending) -> io::Result<()> {
         let parts: [&[u8]; 2] = match ending {
+            _ if !self.shows_calls => return Ok(()),
             Ending::Returned([]) => return self.end_line(),
             Ending::Returned(result) => [b"= ", result],
             Ending::Unwound => [b"<exception>", b""],
@@ -66,6 +72,20 @@ impl Output for Tree<'_> {
         }
         parts.iter().for_each(|part| self.line.extend(*part));
         self.end_line()
+    }
+
+    fn text(&mut self, at: Moment, kind: Text, lines: &[u8]) -> io::Result<()> {
+        for line in String::from_utf8_lossy(lines).lines() {
+            match kind {
+                Text::Listing => {}
+                Text::Callers => self.start_line(at)?,
+                Text::Report => self.start_line(Moment { depth: 0, ..at })?,
+            }
+            self.line.extend(line.bytes().chain([b'\n']));
+            self.out.write_all(&self.line)?;
+            self.line.clear();
+        }
+        Ok(())
     }
 
     fn flush(&mut self, is_idle: bool) -> io::Result<()> {

@@ -1,8 +1,9 @@
 //! Turns one thread's calls and returns into events.
 
-use objrt_trace_session::{Event, Kind, Ring, Task, clock};
+use objrt_trace_session::{Event, Kind, MAX_TEXT, Ring, Task, clock};
 
-use crate::hooks::Probe;
+use crate::backtrace::Backtrace;
+use crate::probe::Probe;
 use crate::runtime::*;
 use crate::startup::Tracer;
 use crate::thread::SavedErrno;
@@ -11,6 +12,7 @@ use crate::value::Printer;
 pub struct Events {
     ring: &'static Ring,
     in_step: bool,
+    shows_callers: bool,
     task: Task,
     printer: Printer,
     encoded: Vec<u8>,
@@ -21,11 +23,17 @@ fn current_task() -> Task {
     Task { process: std::process::id(), thread: unsafe { libc::gettid() } as u32 }
 }
 
-/// Tells the command something about a method.
-pub fn report(probe: &Probe, kind: Kind, text: &str) {
-    let mut events = Events::new(probe.tracer);
-    events.printer.text.extend(text.bytes());
-    events.send(kind, 0, probe.name, clock::nanoseconds());
+/// Tells the command something, about the method of that name or about none. A long text goes in
+/// pieces of whole lines.
+pub fn report(tracer: &Tracer, kind: Kind, name: &[u8], text: &str) {
+    let mut events = Events::new(tracer);
+    for line in text.split_inclusive('\n') {
+        if events.printer.text.len() + line.len() > MAX_TEXT {
+            events.send(kind, 0, name, clock::nanoseconds());
+        }
+        events.printer.text.extend(line.bytes());
+    }
+    events.send(kind, 0, name, clock::nanoseconds());
 }
 
 impl Events {
@@ -33,6 +41,7 @@ impl Events {
         Events {
             ring: &tracer.session.ring,
             in_step: tracer.settings.in_step,
+            shows_callers: tracer.settings.shows_callers,
             task: current_task(),
             printer: Printer::default(),
             encoded: Vec::new(),
@@ -46,7 +55,7 @@ impl Events {
     /// # Safety
     /// `info` must be a running call.
     #[inline(never)]
-    pub unsafe fn call(&mut self, probe: &Probe, depth: usize, info: Info) {
+    pub unsafe fn call(&mut self, probe: &Probe, depth: u32, info: Info) {
         if self.ring.is_closed() {
             return;
         }
@@ -63,13 +72,19 @@ impl Events {
                 });
             }
         }
-        self.send(Kind::Call, depth, probe.name, clock::nanoseconds());
+        let callers = self.shows_callers.then(|| Backtrace::capture().lines());
+        let now = clock::nanoseconds();
+        self.send(Kind::Call, depth, probe.name, now);
+        if let Some(callers) = callers {
+            self.printer.text.extend(callers.bytes());
+            self.send(Kind::Callers, depth, b"", now);
+        }
     }
 
     /// # Safety
     /// `result` must be a running call whose method has returned, or nothing if it was unwound.
     #[inline(never)]
-    pub unsafe fn end(&mut self, depth: usize, result: Option<Info>) {
+    pub unsafe fn end(&mut self, depth: u32, result: Option<Info>) {
         if self.ring.is_closed() {
             return;
         }
@@ -83,13 +98,16 @@ impl Events {
         self.send(Kind::Return, depth, b"", now);
     }
 
-    fn send(&mut self, kind: Kind, depth: usize, name: &[u8], nanoseconds: u64) {
+    fn send(&mut self, kind: Kind, depth: u32, name: &[u8], nanoseconds: u64) {
         let (task, text) = (self.task, self.printer.text.as_slice());
         self.encoded.clear();
-        Event { kind, task, depth: depth as u32, nanoseconds, name, text }
-            .encode(&mut self.encoded);
+        Event { kind, task, depth, nanoseconds, name, text }.encode(&mut self.encoded);
         self.printer.text.clear();
         // A call's line is held back anyway, in case its result comes next.
-        self.ring.write(&self.encoded, self.in_step && matches!(kind, Kind::Return | Kind::Unwind));
+        let is_end = matches!(kind, Kind::Return | Kind::Unwind);
+        self.ring.write(
+            &self.encoded,
+            self.in_step && is_end || matches!(kind, Kind::Report | Kind::Complaint),
+        );
     }
 }

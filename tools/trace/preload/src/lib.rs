@@ -1,14 +1,24 @@
-//! The library that objrt-trace preloads. It hooks methods through the runtime's public API, and
-//! reports their calls to the session.
+//! The library that objrt-trace preloads. It watches the program through the runtime's public API, and
+//! reports to the session.
 //!
-//! It sends no messages, keeps no descriptors, and leaves `errno` as it found it.
+//! It keeps no descriptors, and leaves `errno` as it found it. It sends messages only to read a
+//! thrown exception, and to make a string for `--return`.
 
+mod backtrace;
 mod call;
 mod counting;
 mod events;
+mod exceptions;
 mod hooks;
+mod listing;
+mod objects;
+mod probe;
+mod replace;
 mod runtime;
 mod selection;
+mod stack;
 mod startup;
+mod tables;
 mod thread;
 mod value;
+mod zombies;

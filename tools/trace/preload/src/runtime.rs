@@ -1,9 +1,10 @@
 //! The part of objrt's C API that the tracer uses. Handles are addresses, held as integers.
 
-use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
-use std::slice;
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::{iter, mem, ptr, slice};
 
 pub type Class = usize;
+pub type Object = usize;
 pub type Method = usize;
 pub type Selector = usize;
 pub type Info = *mut c_void;
@@ -31,6 +32,19 @@ unsafe extern "C-unwind" {
         release: unsafe extern "C" fn(*mut c_void),
         error: &mut HookError,
     ) -> u64;
+    pub fn aspect_hookMatching(
+        pattern: *const c_char,
+        options: c_uint,
+        handler: Handler,
+        context: *mut c_void,
+        release: usize,
+        error: usize,
+    ) -> u64;
+    pub fn aspect_remove(token: u64, error: usize) -> u8;
+    pub fn aspect_getInstance(info: Info) -> Object;
+    pub fn aspect_getSelector(info: Info) -> Selector;
+    pub fn aspect_getMethodClass(info: Info) -> Class;
+    pub fn aspect_setReturnValue(info: Info, value: *const u8);
     pub fn aspect_invokeOriginal(info: Info);
     pub fn aspect_getArgumentCount(info: Info) -> c_uint;
     pub fn aspect_getArgumentType(info: Info, index: c_uint) -> *const c_char;
@@ -53,6 +67,22 @@ unsafe extern "C-unwind" {
     pub fn method_getName(method: Method) -> Selector;
     pub fn method_getNumberOfArguments(method: Method) -> c_uint;
     pub fn sel_getName(selector: Selector) -> *const c_char;
+    pub fn sel_registerName(name: *const c_char) -> Selector;
+    pub fn objc_lookUpClass(name: *const c_char) -> Class;
+    pub fn class_getSuperclass(class: Class) -> Class;
+    pub fn method_getTypeEncoding(method: Method) -> *const c_char;
+    pub fn objc_retain(object: Object) -> Object;
+    pub fn objc_release(object: Object);
+    fn objc_msgSend();
+    fn objc_autoreleasePoolPush() -> usize;
+    fn objc_autoreleasePoolPop(pool: usize);
+    fn objrt_try(body: unsafe extern "C-unwind" fn(*mut c_void), context: *mut c_void) -> Object;
+    pub fn objrt_describeType(
+        encoding: *const c_char,
+        name: *const c_char,
+        buffer: *mut c_char,
+        size: usize,
+    ) -> usize;
     pub fn NSGetSizeAndAlignment(
         encoding: *const c_char,
         size: &mut usize,
@@ -98,9 +128,9 @@ pub fn classes() -> Vec<Class> {
 pub struct Pattern(usize);
 
 impl Pattern {
-    pub fn new(text: &str) -> Option<Pattern> {
+    pub fn new(text: &CStr) -> Option<Pattern> {
         // SAFETY: the text is a C string.
-        let pattern = unsafe { objrt_patternCreate(CString::new(text).ok()?.as_ptr()) };
+        let pattern = unsafe { objrt_patternCreate(text.as_ptr()) };
         (pattern != 0).then_some(Pattern(pattern))
     }
 
@@ -108,5 +138,67 @@ impl Pattern {
     pub fn matches(&self, class: Class, selector: Selector) -> bool {
         // SAFETY: handles come only from the runtime.
         unsafe { objrt_patternMatches(self.0, class, selector) != 0 }
+    }
+}
+
+/// The class and its superclasses.
+pub fn ancestry(class: Class) -> impl Iterator<Item = Class> {
+    // SAFETY: handles come only from the runtime.
+    iter::successors(Some(class), |&it| Some(unsafe { class_getSuperclass(it) }))
+        .take_while(|&it| it != 0)
+}
+
+pub fn own_methods(class: Class) -> Vec<Method> {
+    // SAFETY: handles come only from the runtime, which gives a list from `malloc`.
+    unsafe { list(|count| class_copyMethodList(class, count)) }
+}
+
+pub fn class_name(class: Class) -> Vec<u8> {
+    // SAFETY: handles come only from the runtime, and the name is copied at once.
+    unsafe { bytes(class_getName(class)).into() }
+}
+
+pub fn selector_name(selector: Selector) -> &'static [u8] {
+    // SAFETY: handles come only from the runtime, and a selector's name lives for ever.
+    unsafe { bytes(sel_getName(selector)) }
+}
+
+/// `-[Class selector]`.
+pub fn method_name(class: Class, selector: Selector) -> Vec<u8> {
+    // SAFETY: handles come only from the runtime.
+    let sign = if unsafe { class_isMetaClass(class) } != 0 { b"+[" } else { b"-[" };
+    [sign, &class_name(class)[..], b" ", selector_name(selector), b"]"].concat()
+}
+
+/// The whole text of a function that writes as `snprintf` does.
+pub fn text_of(write: impl Fn(*mut c_char, usize) -> usize) -> String {
+    let mut text = vec![0u8; write(ptr::null_mut(), 0) + 1];
+    let length = write(text.as_mut_ptr().cast(), text.len());
+    String::from_utf8_lossy(&text[..length.min(text.len() - 1)]).into()
+}
+
+/// # Safety
+/// The method must take a word or nothing, and return a word.
+pub unsafe fn send(receiver: Object, name: &CStr, argument: usize) -> usize {
+    type Method = unsafe extern "C-unwind" fn(Object, Selector, usize) -> usize;
+    // SAFETY: the method takes a word or nothing, and returns a word.
+    unsafe {
+        let send = mem::transmute::<unsafe extern "C-unwind" fn(), Method>(objc_msgSend);
+        send(receiver, sel_registerName(name.as_ptr()), argument)
+    }
+}
+
+/// Runs `work` in an autorelease pool, and drops any object that it throws.
+pub fn in_pool(mut work: impl FnMut()) {
+    unsafe extern "C-unwind" fn run(work: *mut c_void) {
+        // SAFETY: `in_pool` passes the address of such a reference.
+        unsafe { (*work.cast::<&mut dyn FnMut()>())() }
+    }
+    let mut work: &mut dyn FnMut() = &mut work;
+    // SAFETY: `run` gets what it expects, and the pool is this thread's.
+    unsafe {
+        let pool = objc_autoreleasePoolPush();
+        objc_release(objrt_try(run, ptr::from_mut(&mut work).cast()));
+        objc_autoreleasePoolPop(pool);
     }
 }

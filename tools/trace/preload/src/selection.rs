@@ -1,16 +1,37 @@
 //! Which classes and selectors the user's patterns select.
 
+use std::ffi::CString;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use foldhash::HashSet;
 use objrt_trace_session::{Filter, Seen, Settings};
 
-use crate::runtime::{Class, Pattern, Selector};
+use crate::runtime::*;
 
-struct Rule {
+pub struct Rule {
     filter: Filter,
-    pattern: Pattern,
-    has_matched: &'static AtomicBool,
+    pub text: CString,
+    pub pattern: Pattern,
+    pub has_matched: &'static AtomicBool,
+}
+
+impl Rule {
+    /// The methods that the class has or inherits and that match, each with the class that defines it.
+    pub fn methods_of(&self, class: Class) -> Vec<(Class, Method)> {
+        let (mut found, mut names) = (Vec::new(), HashSet::default());
+        for owner in ancestry(class).take_while(|_| self.pattern.matches(class, 0)) {
+            for method in own_methods(owner) {
+                // SAFETY: the method is the runtime's.
+                let selector = unsafe { method_getName(method) };
+                if self.pattern.matches(0, selector) && names.insert(selector_name(selector)) {
+                    found.push((owner, method));
+                }
+            }
+        }
+        self.has_matched.fetch_or(!found.is_empty(), Relaxed);
+        found
+    }
 }
 
 pub struct Selection(Vec<Rule>);
@@ -18,14 +39,15 @@ pub struct Selection(Vec<Rule>);
 impl Selection {
     pub fn new(settings: &Settings, seen: &'static Seen) -> Selection {
         let rules = settings.patterns.iter().zip(&seen.patterns);
-        let rules = rules.filter_map(|((filter, glob), has_matched)| {
-            Some(Rule {
-                filter: *filter,
-                pattern: Pattern::new(&filter.pattern(glob))?,
-                has_matched,
-            })
+        let rules = rules.filter_map(|(&(filter, ref argument), has_matched)| {
+            let text = CString::new(filter.pattern(argument)).ok()?;
+            Some(Rule { filter, pattern: Pattern::new(&text)?, text, has_matched })
         });
         Selection(rules.collect())
+    }
+
+    pub fn rules(&self, filter: Filter) -> impl Iterator<Item = &Rule> {
+        self.0.iter().filter(move |rule| rule.filter == filter)
     }
 
     pub fn has_class(&self, class: Class) -> bool {
@@ -36,8 +58,9 @@ impl Selection {
         self.admits((0, selector), Filter::Selector, Filter::ExcludeSelector)
     }
 
-    pub fn names_selectors(&self) -> bool {
-        self.0.iter().any(|rule| rule.filter == Filter::Selector)
+    /// Whether `--method` admits a class's own method.
+    pub fn has_method(&self, class: Class, selector: Selector) -> bool {
+        self.matches(Filter::Method, (class, selector)).unwrap_or(true)
     }
 
     fn admits(&self, name: (Class, Selector), include: Filter, exclude: Filter) -> bool {
@@ -46,10 +69,9 @@ impl Selection {
     }
 
     /// Gives nothing if there is no such pattern. Tries all, to learn which of them match.
-    fn matches(&self, filter: Filter, name: (Class, Selector)) -> Option<bool> {
-        let rules = self.0.iter().filter(|rule| rule.filter == filter);
-        let outcomes = rules.map(|rule| {
-            let matches = rule.pattern.matches(name.0, name.1);
+    fn matches(&self, filter: Filter, (class, selector): (Class, Selector)) -> Option<bool> {
+        let outcomes = self.rules(filter).map(|rule| {
+            let matches = rule.pattern.matches(class, selector);
             rule.has_matched.fetch_or(matches, Relaxed);
             matches
         });

@@ -5,7 +5,7 @@
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::io::{self, Write};
-use std::mem::{self, MaybeUninit};
+use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, process};
@@ -14,7 +14,9 @@ use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
 
 use crate::selection::Selection;
 use crate::thread::SavedErrno;
-use crate::{hooks, runtime, thread};
+use crate::{
+    backtrace, exceptions, hooks, listing, objects, replace, runtime, tables, thread, zombies,
+};
 
 pub struct Tracer {
     pub session: &'static Session,
@@ -23,6 +25,11 @@ pub struct Tracer {
 }
 
 static TRACER: OnceLock<Tracer> = OnceLock::new();
+
+#[inline(always)]
+pub fn tracer() -> Option<&'static Tracer> {
+    TRACER.get()
+}
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -39,26 +46,34 @@ extern "C" fn start() {
         if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
             return session.seen.other_runtime.store(true, Relaxed);
         }
-        let settings = session.settings.load();
+        let Some(settings) = session.settings.load() else { return };
         let selection = Selection::new(&settings, &session.seen);
         let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
         thread::watch_exits_and_forks();
+        tables::watch_forks();
         hooks::cover_all_classes(tracer);
+        let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
+        if shows_exceptions {
+            exceptions::watch();
+        }
+        if keeps_zombies {
+            zombies::make_class();
+        }
+        if counts_objects || keeps_zombies {
+            objects::watch();
+        }
     });
 }
 
 /// The address of the image whose definition of a symbol the program gets.
 fn image_of(symbol: &CStr) -> usize {
-    let mut found = MaybeUninit::<libc::Dl_info>::zeroed();
-    // SAFETY: the name is a C string, and zeros are a valid result.
-    unsafe {
-        libc::dladdr(libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr()), found.as_mut_ptr());
-        found.assume_init().dli_fbase.addr()
-    }
+    // SAFETY: the name is a C string.
+    let address = unsafe { libc::dlsym(libc::RTLD_DEFAULT, symbol.as_ptr()) };
+    backtrace::locate(address.addr()).dli_fbase.addr()
 }
 
 /// The next definition of a symbol, which this library's own definition hides.
-fn next(symbol: &CStr) -> *mut c_void {
+pub fn next(symbol: &CStr) -> *mut c_void {
     // SAFETY: the name is a C string.
     let function = unsafe { libc::dlsym(libc::RTLD_NEXT, symbol.as_ptr()) };
     if function.is_null() {
@@ -85,6 +100,11 @@ unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
 /// `module` must be a module that GCC emitted.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_exec_class(module: *mut c_void) {
+    static IS_ASKED: Once = Once::new();
+    start();
+    if tracer().is_some_and(|tracer| tracer.settings.keeps_zombies) {
+        IS_ASKED.call_once(zombies::ask_foundation_to_keep_memory);
+    }
     // SAFETY: GCC's code passes its module.
     unsafe { load_through(c"__objc_exec_class", module) }
 }
@@ -111,6 +131,10 @@ type StartMain =
     unsafe extern "C-unwind" fn(Main, c_int, Strings, usize, usize, usize, usize) -> c_int;
 
 static MAIN: OnceLock<Main> = OnceLock::new();
+
+pub fn main_address() -> Option<usize> {
+    MAIN.get().map(|&main| main as usize)
+}
 
 /// The program's own classes are loaded only inside this call, just before `main`.
 ///
@@ -150,6 +174,15 @@ unsafe extern "C-unwind" fn before_main(
                 fail(format_args!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
             }
         }
+    }
+    if let Some(tracer) = tracer() {
+        let _errno = SavedErrno::new();
+        if tracer.settings.lists {
+            listing::write_all(tracer);
+            // SAFETY: the program's exit handlers are not to run, since `main` has not.
+            unsafe { libc::_exit(0) };
+        }
+        replace::install(tracer);
     }
     // SAFETY: these are the arguments that libc has for `main`.
     unsafe { MAIN.wait()(count, arguments, environment) }

@@ -85,18 +85,27 @@ fn adopt(tracer: &'static Tracer) -> *mut Calls {
 
 /// Does nothing if the thread was interrupted inside the tracer.
 #[inline(always)]
-pub fn with_calls(tracer: &'static Tracer, work: impl FnOnce(&mut Calls)) {
+pub fn with_calls<T>(tracer: &'static Tracer, work: impl FnOnce(&mut Calls) -> T) -> Option<T> {
     // SAFETY: `LOCAL` has no destructor, so it lasts as long as the thread.
     let local = unsafe { &*LOCAL.with(ptr::from_ref) };
     if local.is_busy.replace(true) {
-        return;
+        return None;
     }
     compiler_fence(SeqCst);
     if local.calls.get().is_null() {
         local.calls.set(adopt(tracer));
     }
     // SAFETY: the state is this thread's, and the flag keeps it from being borrowed twice.
-    work(unsafe { &mut *local.calls.get() });
+    let result = work(unsafe { &mut *local.calls.get() });
     compiler_fence(SeqCst);
     local.is_busy.set(false);
+    Some(result)
+}
+
+/// Runs `work` with the thread's calls untraced, unless the thread is inside the tracer already.
+pub fn untraced(work: impl FnOnce()) {
+    if !LOCAL.with(|local| local.is_busy.replace(true)) {
+        work();
+        LOCAL.with(|local| local.is_busy.set(false));
+    }
 }

@@ -1,7 +1,7 @@
 //! What a traced thread tells the command, and its form in the ring.
 
 /// The longest name or text that an event carries.
-const MAX_TEXT: usize = 1 << 14;
+pub const MAX_TEXT: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
@@ -15,6 +15,14 @@ pub enum Kind {
     Blacklisted,
     /// The method could not be hooked, and the text says why.
     Refused,
+    /// Lines about the thread, such as what it throws.
+    Report,
+    /// The lines of the callers of the call that has just begun.
+    Callers,
+    /// Lines of `--list`.
+    Listing,
+    /// A message for stderr.
+    Complaint,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -59,7 +67,17 @@ impl<'a> Event<'a> {
             let length = number(from)? as usize;
             from.split_off(..length)
         }
-        let kinds = [Kind::Call, Kind::Return, Kind::Unwind, Kind::Blacklisted, Kind::Refused];
+        let kinds = [
+            Kind::Call,
+            Kind::Return,
+            Kind::Unwind,
+            Kind::Blacklisted,
+            Kind::Refused,
+            Kind::Report,
+            Kind::Callers,
+            Kind::Listing,
+            Kind::Complaint,
+        ];
         Some(Event {
             kind: *kinds.get(usize::from(*from.split_off_first()?))?,
             task: Task { process: number(from)?, thread: number(from)? },

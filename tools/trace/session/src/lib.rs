@@ -4,28 +4,34 @@
 //! tracer holds no descriptor in the program, and loses nothing when the program dies. A program
 //! can overwrite this memory, so the command checks every offset and length that it reads.
 
+mod arena;
+mod census;
 pub mod clock;
 mod counters;
 // The command does not link the runtime, but must escape names as that does.
 #[path = "../../../../src/describe/escape.rs"]
 mod escape;
 mod event;
+mod frames;
 mod ring;
 mod settings;
 mod sync;
 
-use std::ffi::CString;
-use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::os::fd::{AsRawFd, FromRawFd};
-use std::sync::atomic::AtomicBool;
-use std::{io, process, ptr};
+use std::mem::MaybeUninit;
+use std::ops::Deref;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::{io, ptr, slice};
 
-pub use counters::{Arena, Counter, Row, Timeline};
+pub use arena::{Arena, Name};
+pub use census::{Census, Population};
+pub use counters::{Counter, Row, Timeline};
 pub use escape::Escaped;
-pub use event::{Event, Kind, Task};
+pub use event::{Event, Kind, MAX_TEXT, Task};
+pub use frames::{Frame, Stack};
 pub use ring::Ring;
-pub use settings::{Filter, MAX_PATTERNS, Settings};
+pub use settings::{Filter, MAX_PATTERNS, Settings, Value};
 
 /// The environment variable that holds a session's address.
 pub const VARIABLE: &str = "OBJRT_TRACE_SESSION";
@@ -33,16 +39,34 @@ pub const VARIABLE: &str = "OBJRT_TRACE_SESSION";
 /// The exit status when the tracer itself fails, as with env(1) and timeout(1).
 pub const FAILURE: i32 = 125;
 
-/// Changes with the layout of anything in a [`Session`].
-const LAYOUT: u32 = 1;
+/// The exit status for options that are refused.
+pub const BAD_OPTIONS: i32 = 2;
 
-/// Zeros are a valid session, and pages that are never touched take no memory.
+/// Changes with the layout of anything in a [`Session`].
+const LAYOUT: u32 = 2;
+
+/// Zeros are valid, and pages that are never touched take no memory. The arena's records follow it.
 #[repr(C)]
-pub struct Session {
+pub struct Shared {
+    /// Tells the session from a later one that gets the same segment number.
+    secret: AtomicU64,
     pub seen: Seen,
     pub settings: settings::Stored,
     pub ring: Ring,
-    pub counters: Arena,
+    usage: arena::Usage,
+}
+
+pub struct Session {
+    shared: &'static Shared,
+    pub arena: Arena,
+}
+
+impl Deref for Session {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        self.shared
+    }
 }
 
 /// What has happened in any process, from which the command explains an empty trace.
@@ -54,57 +78,74 @@ pub struct Seen {
     pub objective_c: AtomicBool,
     pub selected_method: AtomicBool,
     pub call: AtomicBool,
+    /// A freed object was sent a message, or a value for `--return` was refused.
+    pub fault: AtomicBool,
     /// Whether each of [`Settings::patterns`] has matched a name.
     pub patterns: [AtomicBool; MAX_PATTERNS],
 }
 
+/// Every traced process maps the arena, so it leaves nearly all of a limited address space alone.
+fn arena_bytes(settings: &Settings) -> usize {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: the call writes only to `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    let is_needed = settings.counts || settings.draws_flame || settings.counts_objects;
+    if is_needed { (limit.rlim_cur as usize / 64).min(1 << 28) } else { 0 }
+}
+
 impl Session {
-    /// Makes a session that lasts as long as the calling thread, and gives its address.
+    /// Makes a session that lasts as long as the calling thread, and gives its address. The memory is
+    /// System V's, which unlike a file does not count against `ulimit -f`.
     pub fn create(settings: &Settings) -> io::Result<(&'static Session, String)> {
-        let name = format!("objrt-trace-{LAYOUT}-{:x}", RandomState::new().hash_one(0));
-        let c_name = CString::new(name.as_str())?;
-        // SAFETY: the name is a C string.
-        let file = match unsafe { libc::memfd_create(c_name.as_ptr(), libc::MFD_CLOEXEC) } {
-            -1 => return Err(io::Error::last_os_error()),
-            // SAFETY: the descriptor is new, so it has no other owner.
-            descriptor => unsafe { File::from_raw_fd(descriptor) },
-        };
-        file.set_len(size_of::<Session>() as u64)?;
-        let session = Session::map(&file)?;
+        let (size, flags) =
+            (size_of::<Shared>() + arena_bytes(settings), libc::SHM_NORESERVE | 0o600);
+        // SAFETY: the call makes a new segment.
+        let segment = unsafe { libc::shmget(libc::IPC_PRIVATE, size, flags) };
+        if segment == -1 {
+            return Err(io::Error::last_os_error());
+        }
+        let session = Session::map(segment, 0);
+        // SAFETY: the segment is ours. It goes with its last user, and until then Linux lets others
+        // attach it.
+        unsafe { libc::shmctl(segment, libc::IPC_RMID, ptr::null_mut()) };
+        let (session, secret) = (session?, RandomState::new().hash_one(0) | 1);
+        session.secret.store(secret, Relaxed);
         session.settings.store(settings)?;
         // SAFETY: the session's address has not been given out yet.
         unsafe { session.ring.open() }?;
-        Ok((session, format!("{name}:{}", lasting_path(file))))
+        Ok((session, format!("{LAYOUT}:{segment}:{secret}")))
     }
 
     /// Gives nothing if the session has ended, or is another version's.
     pub fn attach(address: &str) -> Option<&'static Session> {
-        let (name, path) = address.split_once(':')?;
-        // The command may have gone, and another process may have its number.
-        let target = fs::read_link(path).ok()?;
-        let is_ours = name.starts_with(&format!("objrt-trace-{LAYOUT}-"))
-            && target.to_str()?.starts_with(&format!("/memfd:{name}"));
-        let file = is_ours.then(|| File::options().read(true).write(true).open(path))?.ok()?;
-        Session::map(&file).ok()
+        let (segment, secret) = address.strip_prefix(&format!("{LAYOUT}:"))?.split_once(':')?;
+        Session::map(segment.parse().ok()?, secret.parse().ok()?).ok()
     }
 
-    fn map(file: &File) -> io::Result<&'static Session> {
-        let (size, access) = (size_of::<Session>(), libc::PROT_READ | libc::PROT_WRITE);
-        // SAFETY: the file has that size, any bytes are a session, and it is never unmapped.
+    fn map(segment: i32, secret: u64) -> io::Result<&'static Session> {
+        let mut status = MaybeUninit::<libc::shmid_ds>::zeroed();
+        // SAFETY: the segment has the size that the kernel gives, any bytes are valid for what it
+        // holds, and one that is used is never detached.
         unsafe {
-            let start =
-                libc::mmap(ptr::null_mut(), size, access, libc::MAP_SHARED, file.as_raw_fd(), 0);
+            let start = libc::shmat(segment, ptr::null(), 0);
             if start == libc::MAP_FAILED {
                 return Err(io::Error::last_os_error());
             }
+            libc::shmctl(segment, libc::IPC_STAT, status.as_mut_ptr());
+            let (size, shared) = (status.assume_init().shm_segsz, start.cast::<Shared>());
+            if size < size_of::<Shared>() || (*shared).secret.load(Relaxed) != secret {
+                libc::shmdt(start);
+                return Err(io::ErrorKind::NotFound.into());
+            }
             libc::madvise(start, size, libc::MADV_DONTDUMP);
-            Ok(&*start.cast())
+            let rest = size - size_of::<Shared>();
+            let records: &[arena::Record] = slice::from_raw_parts(
+                shared.add(1).cast(),
+                rest / 4 * 3 / size_of::<arena::Record>(),
+            );
+            let names = slice::from_raw_parts(records.as_ptr_range().end.cast(), rest / 4);
+            let arena = Arena { usage: &(*shared).usage, records, names };
+            Ok(Box::leak(Box::new(Session { shared: &*shared, arena })))
         }
     }
-}
-
-/// Keeps a file open for good, and gives a path without special characters, by which other
-/// processes can reach it.
-pub fn lasting_path(file: File) -> String {
-    format!("/proc/{}/fd/{}", process::id(), Box::leak(Box::new(file)).as_raw_fd())
 }

@@ -1,69 +1,122 @@
 //! What the user asked for, as traced processes need to know it.
 
 use std::ffi::CString;
-use std::io;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Escaped;
 
 pub const MAX_PATTERNS: usize = 1024;
-const CAPACITY: usize = 1 << 18;
+const CAPACITY: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The options that take a glob or a pattern.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Filter {
     Class,
     ExcludeClass,
     Selector,
     ExcludeSelector,
+    Method,
+    Beneath,
+    Return,
 }
 
 impl Filter {
-    pub const ALL: [Filter; 4] =
-        [Filter::Class, Filter::ExcludeClass, Filter::Selector, Filter::ExcludeSelector];
+    /// Those that say which methods are traced.
+    pub const SELECTING: [Filter; 5] = [
+        Filter::Class,
+        Filter::ExcludeClass,
+        Filter::Selector,
+        Filter::ExcludeSelector,
+        Filter::Method,
+    ];
 
     pub fn option(self) -> &'static str {
-        ["class", "exclude-class", "selector", "exclude-selector"][self as usize]
+        ["class", "exclude-class", "selector", "exclude-selector", "method", "beneath", "return"]
+            [self as usize]
+    }
+
+    /// What the option's argument names.
+    pub fn subject(self) -> &'static str {
+        match self {
+            Filter::Class | Filter::ExcludeClass => "class",
+            Filter::Selector | Filter::ExcludeSelector => "selector",
+            Filter::Method | Filter::Beneath | Filter::Return => "method",
+        }
     }
 
     /// The option's argument as a pattern of the runtime's, in which a space ends the class.
     pub fn pattern(self, argument: &str) -> String {
         let glob = argument.replace(' ', "?");
-        if self.is_of_classes() { format!("*[{glob} *]") } else { format!("*[* {glob}]") }
-    }
-
-    pub fn is_of_classes(self) -> bool {
-        matches!(self, Filter::Class | Filter::ExcludeClass)
+        match self {
+            Filter::Class | Filter::ExcludeClass => format!("*[{glob} *]"),
+            Filter::Selector | Filter::ExcludeSelector => format!("*[* {glob}]"),
+            Filter::Method | Filter::Beneath | Filter::Return => argument.into(),
+        }
     }
 }
 
-#[derive(Default)]
+/// What `--return` gives.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Value {
+    /// As the user wrote it.
+    Number(String),
+    Truth(bool),
+    Nil,
+    Text(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Number(text) => f.write_str(text),
+            Value::Truth(truth) => f.write_str(if *truth { "YES" } else { "NO" }),
+            Value::Nil => f.write_str("nil"),
+            Value::Text(text) => write!(f, "@\"{}\"", Escaped(text.as_bytes())),
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Settings {
     pub sends_events: bool,
     /// The tree shares a stream with the program, which must not run ahead of it.
     pub in_step: bool,
     pub counts: bool,
+    pub draws_flame: bool,
+    pub shows_callers: bool,
+    pub max_depth: Option<u32>,
+    pub shows_exceptions: bool,
+    pub counts_objects: bool,
+    pub keeps_zombies: bool,
+    pub lists: bool,
     pub has_cycle_counter: bool,
     pub patterns: Vec<(Filter, String)>,
+    /// One for each pattern of `Filter::Return`.
+    pub returns: Vec<Value>,
     pub libraries: Vec<CString>,
 }
 
-/// Four flags, then entries of a tag and a C string, then a zero.
+impl Settings {
+    pub fn traces_calls(&self) -> bool {
+        self.sends_events || self.counts || self.draws_flame
+    }
+
+    pub fn has(&self, filter: Filter) -> bool {
+        self.patterns.iter().any(|(kind, _)| *kind == filter)
+    }
+}
+
+/// JSON, and then a zero.
 #[repr(C)]
 pub struct Stored([AtomicU8; CAPACITY]);
 
-const LIBRARY: u8 = b'L';
-const FIRST_FILTER: u8 = 1;
-
 impl Stored {
     pub(crate) fn store(&self, settings: &Settings) -> io::Result<()> {
-        let Settings { sends_events, in_step, counts, has_cycle_counter, .. } = *settings;
-        let mut bytes = [sends_events, in_step, counts, has_cycle_counter].map(u8::from).to_vec();
-        let patterns = settings.patterns.iter();
-        let patterns =
-            patterns.map(|(filter, glob)| (FIRST_FILTER + *filter as u8, glob.as_bytes()));
-        let libraries = settings.libraries.iter().map(|path| (LIBRARY, path.as_bytes()));
-        for (tag, text) in patterns.chain(libraries) {
-            bytes.extend([&[tag], text, &[0]].concat());
-        }
+        let bytes = serde_json::to_vec(settings)?;
         if bytes.len() >= CAPACITY || settings.patterns.len() > MAX_PATTERNS {
             let limit = format!("more than {MAX_PATTERNS} patterns or {CAPACITY} bytes of options");
             return Err(io::Error::other(limit));
@@ -72,21 +125,8 @@ impl Stored {
         Ok(())
     }
 
-    pub fn load(&self) -> Settings {
-        let mut bytes = self.0.iter().map(|byte| byte.load(Relaxed));
-        let [sends_events, in_step, counts, has_cycle_counter] =
-            [(); 4].map(|()| bytes.next() == Some(1));
-        let mut settings =
-            Settings { sends_events, in_step, counts, has_cycle_counter, ..Settings::default() };
-        while let Some(tag @ FIRST_FILTER..) = bytes.next() {
-            let text: Vec<u8> = bytes.by_ref().take_while(|&byte| byte != 0).collect();
-            match Filter::ALL.get(usize::from(tag - FIRST_FILTER)) {
-                Some(&filter) => {
-                    settings.patterns.push((filter, String::from_utf8_lossy(&text).into()));
-                }
-                None => settings.libraries.extend(CString::new(text)),
-            }
-        }
-        settings
+    pub fn load(&self) -> Option<Settings> {
+        let bytes = self.0.iter().map(|byte| byte.load(Relaxed)).take_while(|&byte| byte != 0);
+        serde_json::from_slice(&Vec::from_iter(bytes)).ok()
     }
 }

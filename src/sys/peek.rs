@@ -2,7 +2,7 @@
 
 use std::{io, ptr};
 
-use crate::sys;
+use super::{KeptErrno, readable_stack_above};
 
 /// No page is smaller, so a piece that stays within one of these is readable whole or not at all.
 const PAGE: usize = 4096;
@@ -25,12 +25,25 @@ pub fn read_variable(address: usize, buffer: &mut [u8]) -> &[u8] {
     let marker = 0u8;
     let here = ptr::from_ref(&marker).addr();
     let end = address.checked_sub(here).and_then(|distance| distance.checked_add(buffer.len()));
-    if end.is_none_or(|end| end > sys::readable_stack_above(here)) {
+    if end.is_none_or(|end| end > readable_stack_above(here)) {
         return read(address, buffer);
     }
     // SAFETY: the bytes are between this frame and the end of its stack, and fit the buffer.
     unsafe { buffer.as_mut_ptr().copy_from(ptr::with_exposed_provenance(address), buffer.len()) };
     buffer
+}
+
+/// How many of the `wanted` bytes at `address`, which is in a live stack frame, can be read. They are
+/// less than a page. On a coroutine's stack this may ask the kernel.
+#[inline]
+pub fn readable_stack(address: usize, wanted: usize) -> usize {
+    #[cold]
+    fn can_read(address: usize) -> bool {
+        let _errno = KeptErrno::new();
+        word(address).is_some()
+    }
+    let certain = readable_stack_above(address);
+    if certain >= wanted || can_read(address + certain) { wanted } else { certain }
 }
 
 pub fn word(address: usize) -> Option<usize> {

@@ -1,0 +1,84 @@
+// A program with something for each of the tracer's questions. Its argument names what it does.
+#if __has_include(<Foundation/Foundation.h>) && defined(GNUSTEP)
+#import <Foundation/Foundation.h>
+#else
+#import <objc/NSObject.h>
+#endif
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Parcel { long sides[4]; } Parcel;
+
+@protocol Priced
+- (int)price;
+@end
+
+@interface Item : NSObject <Priced> {
+    const char *labels[2];
+    double weight;
+}
+@end
+
+@implementation Item
+- (int)price { return 3; }
+- (Parcel)parcelOf:(unsigned long)count into:(id *)box { return (Parcel){{(long)count, !box}}; }
+- (BOOL)isSold { return NO; }
+- (double)weight { return weight + (labels[0] != NULL); }
+- (id)name { return nil; }
+- (id)newLabel { return nil; }
+- (void)wait { usleep(30000); }
+@end
+
+@interface Gift : Item
+@end
+@implementation Gift
+@end
+
+// Each counts after its send, so that none ends in a tail call.
+static volatile int steps;
+
+@interface Shop : NSObject
+@end
+@implementation Shop
++ (void)sell:(Item *)item { steps += [item price]; }
++ (void)open:(Item *)item { [self sell:item], [item wait], steps++; }
++ (void)discard:(Item *)item { [item release], steps++; }
++ (void)refuse {
+    [[NSException exceptionWithName:@"Closed" reason:@"back at\033 nine" userInfo:nil] raise], steps++;
+}
+@end
+
+static void leak(void) {
+    Item *items[5];
+    for (int i = 0; i < 5; i++) items[i] = [Item new];
+    for (int i = 0; i < 3; i++) [items[i] release];
+    [[Item new] release], [[Gift new] autorelease];
+}
+
+static void ask(Item *item) {
+    for (int i = 0; i < 3; i++) [[item newLabel] release];
+    const char *name = [[item name] UTF8String], *label = [[item newLabel] UTF8String];
+    printf("%d %d %g %s %s\n", [item price], [item isSold], [item weight], name ?: "-", label ?: "-");
+}
+
+int main(int count, char **arguments) {
+    NSAutoreleasePool *pool = [NSAutoreleasePool new];
+    const char *task = arguments[count - 1];
+    Item *item = strcmp(task, "leak") ? [Item new] : nil;
+    puts("main");
+    if (!strcmp(task, "leak")) leak();
+    if (!strcmp(task, "ask")) ask(item);
+    if (!strcmp(task, "sell")) [Shop open:item], [Shop sell:[[Gift new] autorelease]];
+    if (!strcmp(task, "use")) [Shop discard:item], [item parcelOf:1 into:NULL];
+    if (!strcmp(task, "release")) [Shop discard:item], [item release];
+    if (!strcmp(task, "throw")) {
+        @try {
+            [Shop refuse];
+        } @catch (id thrown) {
+            @throw item;
+        }
+    }
+    [pool release];
+    return 0;
+}

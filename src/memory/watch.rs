@@ -1,0 +1,98 @@
+//! Tells one callback of every birth, change of class and death. Until there is one, each of those
+//! costs a load.
+
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+
+use super::header::Header;
+use crate::abi::{Class, ClassFlags, Id, Object};
+use crate::sys::{HASHER, KeptErrno, Lock, Map, Result, refuse, stripe};
+
+pub type Callback =
+    unsafe extern "C-unwind" fn(Id, Option<Class>, Option<Class>, *mut c_void) -> Option<Class>;
+
+/// The callback, with the address of its context.
+static WATCHER: AtomicPtr<(Callback, usize)> = AtomicPtr::new(ptr::null_mut());
+
+const SHARDS: usize = 64;
+
+/// The classes of the objects that have no header, by address. The first word of such an object may
+/// hold anything before its birth, so only this tells a birth from a change of class.
+static FOREIGN: [Lock<Map<usize, Class>>; SHARDS] =
+    [const { Lock::new(Map::with_hasher(HASHER)) }; _];
+
+pub fn start(callback: Callback, context: *mut c_void) -> Result<()> {
+    let new = Box::new((callback, context.expose_provenance()));
+    if WATCHER
+        .compare_exchange(ptr::null_mut(), ptr::from_ref(&*new).cast_mut(), AcqRel, Acquire)
+        .is_err()
+    {
+        refuse!("objects are already being watched");
+    }
+    Box::leak(new);
+    Ok(())
+}
+
+#[inline(always)]
+pub fn is_on() -> bool {
+    !WATCHER.load(Relaxed).is_null()
+}
+
+fn visible(class: Class) -> Class {
+    class.skipping(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
+}
+
+fn tell(object: Object, from: Option<Class>, to: Option<Class>) -> Option<Class> {
+    let _errno = KeptErrno::new();
+    // SAFETY: the record is never freed, and the program gave the callback with this context.
+    unsafe {
+        let &(callback, context) = WATCHER.load(Acquire).as_ref().filter(|_| from != to)?;
+        callback(Some(object), from, to, ptr::with_exposed_provenance_mut(context))
+    }
+}
+
+/// For an object that the runtime has just allocated.
+#[inline(always)]
+pub(super) fn allocated(object: Object, class: Class) {
+    #[cold]
+    #[inline(never)]
+    fn born(object: Object, class: Class) {
+        tell(object, None, Some(visible(class)));
+    }
+    if is_on() {
+        born(object, class);
+    }
+}
+
+/// Comes before an object is given a class, or with none, before its life ends. For a death, gives
+/// the class that the callback wants the dead object to keep.
+///
+/// # Safety
+/// If the object has a header, its first word must be a class or null.
+#[inline(never)]
+pub unsafe fn changing(object: Object, to: Option<Class>) -> Option<Class> {
+    let to = to.map(visible);
+    if Header::of(object).is_some() {
+        // SAFETY: the first word is a class or null.
+        return tell(
+            object,
+            unsafe { Class::from_ptr(object.isa().load(Acquire)) }.map(visible),
+            to,
+        );
+    }
+    let mut shard = FOREIGN[stripe::index_of::<SHARDS>(object.address())].lock();
+    let from = match to {
+        Some(class) if class.is_meta() => return None,
+        Some(class) => shard.insert(object.address(), class),
+        None => shard.remove(&object.address()),
+    };
+    drop(shard);
+    // The program has freed an earlier object here without telling the runtime.
+    if from.is_some() && to.is_some() && object.isa().load(Acquire).is_null() {
+        tell(object, from, None);
+        return tell(object, None, to);
+    }
+    tell(object, from, to)
+}

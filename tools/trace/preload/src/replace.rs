@@ -1,0 +1,196 @@
+//! `--return`: methods that give the user's value, and do not run.
+
+use std::collections::BTreeSet;
+use std::ffi::{CString, c_void};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::{process, ptr};
+
+use objrt_trace_session::{BAD_OPTIONS, Escaped, Filter, Kind, Value};
+
+use crate::events;
+use crate::runtime::*;
+use crate::selection::Rule;
+use crate::startup::Tracer;
+use crate::thread::{SavedErrno, untraced};
+
+struct Replacement {
+    rule: &'static Rule,
+    value: &'static Value,
+    token: AtomicU64,
+    /// The object for a text, made at its first use and never released.
+    string: AtomicUsize,
+}
+
+static ALL: OnceLock<Vec<Replacement>> = OnceLock::new();
+
+/// The first letter of an encoding that is no qualifier, and the one after it.
+fn codes(encoding: &[u8]) -> (u8, Option<u8>) {
+    let mut rest = encoding.iter().copied().skip_while(|code| b"rnNoORV".contains(code));
+    (rest.next().unwrap_or(b'?'), rest.next())
+}
+
+fn integer(text: &str, code: u8) -> Option<u128> {
+    let number =
+        text.strip_prefix("0x").map_or(text.parse(), |it| i128::from_str_radix(it, 16)).ok()?;
+    let bits = match code.to_ascii_lowercase() {
+        b'b' => 1,
+        b'c' => 8,
+        b's' => 16,
+        b'i' | b'l' => 32,
+        _ => 64,
+    };
+    let least = if code.is_ascii_lowercase() { -1 << (bits - 1) } else { 0 };
+    (least..least + (1 << bits)).contains(&number).then_some(number as u128)
+}
+
+fn real(text: &str, code: u8) -> Option<u128> {
+    let number = text.parse::<f64>().ok().or_else(|| Some(integer(text, b'Q')? as f64))?;
+    match code {
+        b'f' => return Some((number as f32).to_bits().into()),
+        b'd' => return Some(number.to_bits().into()),
+        _ => {}
+    }
+    // Rust has no `long double`. With no decimal point, the C library reads this in any locale.
+    let digits = format!("{number:.17e}").replace('.', "");
+    let (digits, exponent) = digits.split_once('e')?;
+    let text = CString::new(format!("{digits}e{}", exponent.parse::<i32>().ok()? - 17)).ok()?;
+    let mut bytes = 0u128;
+    // SAFETY: both texts are C strings, and the result has room for a `long double`.
+    (unsafe { libc::sscanf(text.as_ptr(), c"%Lf".as_ptr(), &raw mut bytes) } == 1).then_some(bytes)
+}
+
+/// The bytes of the value as a result of that type, with zero for a text. Nothing if it does not fit.
+fn convert(value: &Value, encoding: &[u8]) -> Option<u128> {
+    match (value, codes(encoding)) {
+        (Value::Number(text), (code, _)) if b"BcCsSiIlLqQ".contains(&code) => integer(text, code),
+        (Value::Number(text), (code @ (b'f' | b'd' | b'D'), _)) => real(text, code),
+        (&Value::Truth(truth), (b'B' | b'c' | b'C', _)) => Some(truth.into()),
+        (Value::Nil, (b'@' | b'#' | b':' | b'*' | b'^', _)) => Some(0),
+        (Value::Text(_), (b'@', next)) if next != Some(b'?') => Some(0),
+        _ => None,
+    }
+}
+
+/// Whether the selector is in this method family of ARC's.
+fn is_in_family(selector: &[u8], family: &str) -> bool {
+    let start = selector.iter().take_while(|&&byte| byte == b'_').count();
+    let rest = selector[start..].strip_prefix(family.as_bytes());
+    rest.is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_lowercase))
+}
+
+impl Replacement {
+    /// Reports a method that the value does not suit.
+    fn suits(&self, tracer: &Tracer, (owner, method): (Class, Method)) -> bool {
+        // SAFETY: the method is the runtime's, and `text_of` gives a buffer of that size.
+        unsafe {
+            let types = method_getTypeEncoding(method);
+            if convert(self.value, bytes(types)).is_some() {
+                return true;
+            }
+            let name = method_name(owner, method_getName(method));
+            let result =
+                text_of(|buffer, size| objrt_describeType(types, ptr::null(), buffer, size));
+            let text = format!(
+                "--return: {} returns {result}, which cannot be {}",
+                Escaped(&name),
+                self.value
+            );
+            events::report(tracer, Kind::Complaint, b"", &text);
+        }
+        tracer.session.seen.fault.store(true, Relaxed);
+        false
+    }
+
+    /// A newer hook runs inside those that trace, so the trace shows the value.
+    fn install(&'static self) {
+        let context = ptr::from_ref(self).cast_mut().cast();
+        // SAFETY: the pattern is a C string, and the handler gets the context that it expects.
+        unsafe {
+            let options = POSITION_INSTEAD | OPTION_VARIADIC;
+            let token =
+                aspect_hookMatching(self.rule.text.as_ptr(), options, replace, context, 0, 0);
+            let old = self.token.swap(token, AcqRel);
+            if old != 0 {
+                aspect_remove(old, 0);
+            }
+        }
+    }
+
+    fn string(&self, text: &str) -> Object {
+        if self.string.load(Acquire) == 0 {
+            let (_errno, text) = (SavedErrno::new(), CString::new(text).unwrap_or_default());
+            // SAFETY: the method takes a C string and returns an object.
+            let make = || unsafe {
+                let class = objc_lookUpClass(c"NSString".as_ptr());
+                let string = objc_retain(send(
+                    class,
+                    c"stringWithUTF8String:",
+                    text.as_ptr().expose_provenance(),
+                ));
+                let _ = self.string.compare_exchange(0, string, AcqRel, Acquire);
+            };
+            untraced(|| in_pool(make));
+        }
+        self.string.load(Acquire)
+    }
+}
+
+/// Comes just before `main`, and ends the process if a value does not suit a method.
+pub fn install(tracer: &'static Tracer) {
+    let rules = tracer.selection.rules(Filter::Return).zip(&tracer.settings.returns);
+    let new = |(rule, value)| Replacement { rule, value, token: 0.into(), string: 0.into() };
+    let mut is_suited = true;
+    for replacement in ALL.get_or_init(|| rules.map(new).collect()) {
+        // SAFETY: the classes are the runtime's.
+        let sides = classes().into_iter().flat_map(|it| [it, unsafe { object_getClass(it) }]);
+        for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it))) {
+            is_suited &= replacement.suits(tracer, method);
+        }
+        replacement.install();
+    }
+    if !is_suited {
+        process::exit(BAD_OPTIONS);
+    }
+}
+
+/// Follows new classes, or a class's new method. One that the value does not suit is reported, and
+/// runs as it is.
+pub fn follow(tracer: &'static Tracer, classes: &[Class], added: Option<Method>) {
+    for replacement in ALL.get().into_iter().flatten() {
+        let methods = classes.iter().flat_map(|&class| replacement.rule.methods_of(class));
+        let new = methods.filter(|&(_, method)| added.is_none_or(|it| it == method));
+        if new.filter(|&method| replacement.suits(tracer, method)).count() > 0
+            && tracer.settings.traces_calls()
+        {
+            replacement.install();
+        }
+    }
+}
+
+/// # Safety
+/// Only the runtime may call this, as an instead handler whose context is a [`Replacement`].
+unsafe extern "C-unwind" fn replace(info: Info, context: *mut c_void) {
+    // SAFETY: the runtime passes a running call and our context. The bytes suit the result's type.
+    unsafe {
+        let (replacement, encoding) =
+            (&*context.cast::<Replacement>(), bytes(aspect_getReturnType(info)));
+        let Some(mut result) = convert(replacement.value, encoding) else {
+            return aspect_invokeOriginal(info);
+        };
+        let selector = selector_name(aspect_getSelector(info));
+        let is_in = |family| codes(encoding).0 == b'@' && is_in_family(selector, family);
+        if let Value::Text(text) = replacement.value {
+            result = replacement.string(text) as u128;
+            if ["alloc", "copy", "init", "mutableCopy", "new"].into_iter().any(is_in) {
+                objc_retain(result as Object);
+            }
+        }
+        aspect_setReturnValue(info, ptr::from_ref(&result).cast());
+        // An initializer owns its receiver. Releasing a class does nothing.
+        if is_in("init") {
+            objc_release(aspect_getInstance(info));
+        }
+    }
+}
