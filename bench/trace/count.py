@@ -1,4 +1,4 @@
-"""Times lsar on GCC's runtime, on objrt, and under `objrt-trace --count`, and takes its memory."""
+"""Times lsar on GCC's runtime, on objrt, and under objrt-trace, and takes its memory."""
 
 import ctypes
 import os
@@ -8,7 +8,7 @@ import time
 import zipfile
 from pathlib import Path
 
-ROUNDS = 7
+ROUNDS = 5
 PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -40,25 +40,33 @@ def peak_mib(command: list[str], libraries: str) -> float:
 
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
-    archive, table = build / "bench/trace.zip", build / "bench/trace-count.txt"
+    archive, table = build / "bench/trace.zip", build / "bench/trace-table.txt"
     archive.parent.mkdir(exist_ok=True)
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     lsar = ["lsar", str(archive)]
-    count = [str(build / "bin/objrt-trace"), "--count", "--output", str(table), "--", *lsar]
-    ways = [(lsar, ""), (lsar, str(build / "lib/objrt")), (count, "")]
+    tracer = [str(build / "bin/objrt-trace"), "--output", str(table)]
+    ways = {
+        "GCC's runtime": (lsar, ""),
+        "objrt": (lsar, str(build / "lib/objrt")),
+        "--exceptions": ([*tracer, "--exceptions", "--", *lsar], ""),
+        "--objects": ([*tracer, "--objects", "--", *lsar], ""),
+        "--flame": ([tracer[0], "--flame", str(build / "bench/trace.svg"), "--", *lsar], ""),
+        "--count": ([*tracer, "--count", "--", *lsar], ""),
+    }
 
-    print(f"lsar under objrt-trace --count, best of {ROUNDS}")
-    print(" files      calls  GCC ms  objrt ms  traced ms  / GCC  / objrt  added MiB")
     for files in (2_000, 20_000):
         make_archive(archive, files)
-        rounds = [[seconds(*way) * 1000 for way in ways] for _ in range(ROUNDS)]
-        gcc, objrt, traced = map(min, zip(*rounds, strict=True))
+        rounds = [[seconds(*way) * 1000 for way in ways.values()] for _ in range(ROUNDS)]
+        times = list(map(min, zip(*rounds, strict=True)))
         calls = sum(int(line.split()[-3]) for line in table.read_text().splitlines()[1:])
-        added = peak_mib(*ways[2]) - peak_mib(*ways[1])
-        print(
-            f"{files:6} {calls:10} {gcc:7.0f} {objrt:9.0f} {traced:10.0f}"
-            f" {traced / gcc:6.2f} {traced / objrt:8.2f} {added:10.1f}"
-        )
+        untraced_mib = peak_mib(*ways["objrt"])
+        print(f"lsar on {files} files, {calls} calls, best of {ROUNDS}")
+        print("                     ms  / GCC  / objrt  added MiB")
+        for (name, way), taken in zip(ways.items(), times, strict=True):
+            print(
+                f"{name:15} {taken:7.0f} {taken / times[0]:6.2f} {taken / times[1]:8.2f}"
+                f" {peak_mib(*way) - untraced_mib:10.1f}"
+            )
 
 
 main()

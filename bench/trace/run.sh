@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# run.sh BUILD_DIR: what `objrt-trace --count` over every method costs lsar.
+# run.sh BUILD_DIR: what the options of objrt-trace cost lsar.
 set -euo pipefail
 if ! command -v lsar >/dev/null || ! command -v python3 >/dev/null; then
     echo "skip  trace: needs the Debian packages unar and python3"

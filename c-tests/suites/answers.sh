@@ -4,7 +4,7 @@ source=c-tests/trace/programs/shop.m
 
 # shows EXPECTED ARGUMENT...: what the tracer writes, with no process, address or C function.
 shows() {
-    trace "${@:2}" >"$out/out" 2>"$out/err"
+    timeout 120 "$tracer" "${@:2}" >"$out/out" 2>"$out/err"
     sed -E 's/^\[[0-9]+\] //; s/0x[0-9a-f]{5,}/0x/g' "$out/err" |
         grep -vE 'from ([^-+m]|.\[(NS|GS))|^objrt:|Uncaught exception' | diff <(echo "$1") -
 }
@@ -25,6 +25,8 @@ what_is_thrown() {
     from +[Shop refuse]
     from main
 throws Item
+    from main
+throws NSException: Uncaught: late
     from main' --exceptions "$shop" throw
 }
 

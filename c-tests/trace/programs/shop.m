@@ -15,7 +15,7 @@ typedef struct Parcel { long sides[4]; } Parcel;
 @end
 
 @interface Item : NSObject <Priced> {
-    const char *labels[2];
+    char *labels[2];
     double weight;
 }
 @end
@@ -76,7 +76,11 @@ int main(int count, char **arguments) {
         @try {
             [Shop refuse];
         } @catch (id thrown) {
-            @throw item;
+            @try {
+                @throw item;
+            } @catch (Item *second) {
+                [[NSException exceptionWithName:@"Uncaught" reason:@"late" userInfo:nil] raise];
+            }
         }
     }
     [pool release];

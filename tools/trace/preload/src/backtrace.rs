@@ -51,7 +51,7 @@ fn name_of(return_address: usize) -> Option<String> {
     // SAFETY: `text_of` gives a buffer of that size.
     let method = text_of(|buffer, size| unsafe { objrt_describeAddress(address, buffer, size) });
     if !method.is_empty() {
-        return Some(method);
+        return Some(method).filter(|name| !name.starts_with("-[ObjrtZombie "));
     }
     if startup::main_address() == Some(_Unwind_FindEnclosingFunction(return_address)) {
         return Some("main".into());

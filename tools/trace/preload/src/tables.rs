@@ -20,6 +20,8 @@ pub struct Tables {
     pub zombies: BTreeMap<Object, &'static Death>,
     /// The names of return addresses that are in no method.
     pub symbols: BTreeMap<usize, Option<String>>,
+    /// The addresses of what a fork or a new class may leave unused. A leak checker finds them here.
+    pub kept: BTreeSet<usize>,
 }
 
 static TABLES: Mutex<Tables> = Mutex::new(Tables {
@@ -29,6 +31,7 @@ static TABLES: Mutex<Tables> = Mutex::new(Tables {
     deaths: BTreeSet::new(),
     zombies: BTreeMap::new(),
     symbols: BTreeMap::new(),
+    kept: BTreeSet::new(),
 });
 
 /// Never held during a call to the runtime.

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, compiler_fence};
 
 use crate::call::Calls;
 use crate::startup::Tracer;
+use crate::tables;
 
 /// Restores `errno` when it is dropped.
 pub struct SavedErrno(c_int);
@@ -63,6 +64,7 @@ extern "C" fn thread_ending(_: *mut c_void) {
         spare.compare_exchange(ptr::null_mut(), calls, AcqRel, Acquire).is_ok()
     };
     if !SPARES.iter().any(keeps) {
+        tables::lock().kept.remove(&calls.addr());
         // SAFETY: `adopt` made the box, and nothing else has it.
         drop(unsafe { Box::from_raw(calls) });
     }
@@ -75,6 +77,7 @@ fn adopt(tracer: &'static Tracer) -> *mut Calls {
     let filled = SPARES.iter().filter(|spare| !spare.load(Relaxed).is_null());
     let spare = filled.map(|spare| spare.swap(ptr::null_mut(), AcqRel)).find(|s| !s.is_null());
     let calls = spare.unwrap_or_else(|| Box::into_raw(Box::new(Calls::new(tracer))));
+    tables::lock().kept.insert(calls.addr());
     // SAFETY: the state is now this thread's alone, and the key was made at the start.
     unsafe {
         (*calls).change_thread();
