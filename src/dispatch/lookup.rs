@@ -31,7 +31,19 @@ pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
 }
 
 /// Like `implementation`, for a caller that will pass the IMP this very record of the selector.
+#[inline(always)]
 pub fn implementation_for(class: Class, name: Sel) -> Option<Imp> {
+    let layer = cache::probe(class, name.canonical()).and_then(Layer::from_entry);
+    let minds =
+        |layer: &Layer| Method::from_entry(layer.covered()).is_some_and(Method::minds_aliases);
+    match layer.filter(|layer| !minds(layer)) {
+        Some(layer) => Some(layer.callable_imp()),
+        None => any_implementation_for(class, name),
+    }
+}
+
+#[inline(never)]
+fn any_implementation_for(class: Class, name: Sel) -> Option<Imp> {
     let imp = implementation(class, name.canonical())?;
     let method = name.is_alias().then(|| find_method(class, name.canonical())).flatten();
     let minding = method.filter(|method| method.minds_aliases());

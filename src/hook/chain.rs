@@ -82,6 +82,8 @@ pub struct Chain {
     pub is_simple: bool,
     /// It would be simple, but for `catches`, `for_super` or `stand_in`.
     pub is_nearly_simple: bool,
+    /// It would be simple, but for instead hooks or a variadic method.
+    pub is_ordinary: bool,
     /// The class that had the method when the chain was made.
     pub owner: Option<Class>,
     rare: Option<Box<Rare>>,
@@ -118,6 +120,7 @@ impl Chain {
             is_outdated: true,
             is_simple: false,
             is_nearly_simple: false,
+            is_ordinary: false,
             ..Chain::of(Vec::new(), end)
         }
     }
@@ -143,6 +146,7 @@ impl Chain {
             is_outdated: false,
             is_simple: is_nearly_simple && !catches && for_super.is_none(),
             is_nearly_simple,
+            is_ordinary: !catches && for_super.is_none(),
             owner: end.owner,
             rare: (for_super.is_some() || !paused.is_empty())
                 .then(|| Box::new(Rare { for_super, paused, stand_in: None })),
@@ -151,7 +155,7 @@ impl Chain {
 
     pub fn set_stand_in(&mut self, signature: &'static Signature, imp: Imp) {
         self.rare.get_or_insert_default().stand_in = Some((signature, imp));
-        self.is_simple = false;
+        (self.is_simple, self.is_ordinary) = (false, false);
     }
 
     /// For an object's chain, what runs if the method is missing.

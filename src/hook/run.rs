@@ -36,7 +36,18 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
         match only_chain(frame, site, signature) {
             Some(chain) if chain.is_simple => {
                 let imp = site.imp_for_chain(&chain);
-                run_simple::<false>(frame, (site, signature), imp, chain)
+                run_one(
+                    frame,
+                    (site, signature),
+                    imp,
+                    chain,
+                    #[inline(always)]
+                    |call| run_simple(call, frame, signature),
+                )
+            }
+            Some(chain) if chain.is_ordinary => {
+                let imp = site.imp_for_chain(&chain);
+                run_one(frame, (site, signature), imp, chain, run_ordinary)
             }
             Some(chain) if chain.is_nearly_simple => {
                 run_nearly_simple(frame, (site, signature), chain)
@@ -49,33 +60,44 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
     }
 }
 
-/// The common case: one chain, of before and after hooks alone.
+/// The common case: before and after hooks alone. Takes the frame and the signature from a caller
+/// that has them in registers.
+///
+/// # Safety
+/// They must be the call's.
+#[inline(always)]
+unsafe fn run_simple(call: &Call, frame: *mut Frame, signature: &Signature) {
+    let chain = call.outer;
+    // Loaded early: some CPUs hold a load back until every store before it has its address.
+    let after_context = chain.after.first_context();
+    call.run_steps(&chain.before);
+    // SAFETY: they are the call's.
+    unsafe { call.call_method(frame, signature, 0) };
+    call.run_steps_with(&chain.after, after_context);
+}
+
+#[inline(always)]
+fn run_ordinary(call: &Call) {
+    call.run_up_to_after();
+    call.run_steps(&call.outer.after);
+}
+
+/// A call that has one chain, which `steps` runs.
 ///
 /// # Safety
 /// `frame` must hold a call of the site's method, which has that signature and that IMP.
 #[inline(always)]
-unsafe fn run_simple<const CATCHES: bool>(
+unsafe fn run_one(
     frame: *mut Frame,
     (site, signature): (&'static Site, &'static Signature),
     imp: Imp,
     chain: Protected<Chain, Announcement>,
+    steps: impl FnOnce(&Call),
 ) -> Exit {
     // SAFETY: the frame holds a call of the method, and the chain is held until the call has ended.
     unsafe {
         let call = Call::new(frame, site, signature, imp, (&chain, &chain, None));
-        if CATCHES {
-            call.run_catching(|call| {
-                call.run_steps(&call.outer.before);
-                call.call_method(call.frame, call.signature, 0);
-                call.run_counted(&call.outer.after);
-            });
-        } else {
-            // Loaded early: some CPUs hold a load back until every store before it has its address.
-            let after_context = chain.after.first_context();
-            call.run_steps(&chain.before);
-            call.call_method(frame, signature, 0);
-            call.run_steps_with(&chain.after, after_context);
-        }
+        steps(&call);
         let held = call.held.take();
         // Each handler has ended its own invocation, so there is nothing to drop.
         mem::forget(call);
@@ -99,11 +121,23 @@ unsafe fn run_nearly_simple(
     unsafe {
         let chain = chain.map(|chain| part_for_call(chain, frame, site, signature));
         let imp = stand_in(site, &chain).unwrap_or(site.imp_for_chain(&chain));
-        if chain.catches {
-            run_simple::<true>(frame, (site, signature), imp, chain)
-        } else {
-            run_simple::<false>(frame, (site, signature), imp, chain)
-        }
+        run_one(
+            frame,
+            (site, signature),
+            imp,
+            chain,
+            #[inline(always)]
+            |call| {
+                if !call.outer.catches {
+                    return run_simple(call, frame, signature);
+                }
+                call.run_catching(|call| {
+                    call.run_steps(&call.outer.before);
+                    call.call_method(call.frame, call.signature, 0);
+                    call.run_counted(&call.outer.after);
+                });
+            },
+        )
     }
 }
 

@@ -50,11 +50,17 @@ pub struct Slots<const COUNT: usize> {
     all: [Slot; COUNT],
     /// The index of the last that has ever been used.
     highest: AtomicUsize,
+    /// The index of the one that a nested reader last took. Only the thread itself uses it.
+    latest: AtomicUsize,
 }
 
 impl<const COUNT: usize> Default for Slots<COUNT> {
     fn default() -> Self {
-        Slots { highest: AtomicUsize::new(0), all: std::array::from_fn(|_| Slot::default()) }
+        Slots {
+            highest: AtomicUsize::new(0),
+            latest: AtomicUsize::new(0),
+            all: std::array::from_fn(|_| Slot::default()),
+        }
     }
 }
 
@@ -86,7 +92,13 @@ impl<const COUNT: usize> Slots<COUNT> {
     #[cold]
     #[inline(never)]
     fn find_nested(&self, limit: usize) -> Option<&Slot> {
-        let index = self.all[..limit].iter().position(Slot::is_free)?;
+        // As a rule the slots in use are the first, and end near the latest.
+        let mut start = self.latest.load(Relaxed).min(limit - 1);
+        while start > 1 && self.all[start - 1].is_free() {
+            start -= 1;
+        }
+        let index = (start..limit).chain(0..start).find(|&index| self.all[index].is_free())?;
+        self.latest.store(index, Relaxed);
         let _ = self.highest.fetch_update(Relaxed, Relaxed, |old| (old < index).then_some(index));
         Some(&self.all[index])
     }

@@ -71,7 +71,7 @@ pub fn give(options: &Options, session: &Session, untraced: &Untraced) {
         if unmatched.is_empty() && (settings.traces_calls() || settings.lists) {
             say("together, the patterns match no method");
         }
-    } else if !has_calls && settings.traces_calls() {
+    } else if !has_calls && settings.traces_calls() && !seen.fault.load(Relaxed) {
         say("no traced method was called");
     }
     if session.arena.has_overflowed() {

@@ -36,9 +36,14 @@ impl Backtrace {
     /// A line for each caller, as far as `main`.
     pub fn lines(&self) -> String {
         let mut text = String::new();
-        for (index, name) in self.0.iter().filter_map(|&address| name_of(address)).enumerate() {
+        // `main` may have ended in a tail call, but the tracer's function that calls it has not.
+        let inside_main = self
+            .0
+            .iter()
+            .take_while(|&&it| !startup::calls_main(_Unwind_FindEnclosingFunction(it)));
+        for (index, name) in inside_main.filter_map(|&address| name_of(address)).enumerate() {
             let _ = writeln!(text, "    from {}", if index < MAX_LINES { &name } else { "..." });
-            if name == "main" || index == MAX_LINES {
+            if index == MAX_LINES {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
-use std::{env, process};
+use std::{env, hint, process};
 
 use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
 
@@ -132,6 +132,10 @@ type StartMain =
 
 static MAIN: OnceLock<Main> = OnceLock::new();
 
+pub fn calls_main(function: usize) -> bool {
+    function == before_main as Main as usize
+}
+
 pub fn main_address() -> Option<usize> {
     MAIN.get().map(|&main| main as usize)
 }
@@ -185,5 +189,5 @@ unsafe extern "C-unwind" fn before_main(
         replace::install(tracer);
     }
     // SAFETY: these are the arguments that libc has for `main`.
-    unsafe { MAIN.wait()(count, arguments, environment) }
+    hint::black_box(unsafe { MAIN.wait()(count, arguments, environment) })
 }
