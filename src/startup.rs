@@ -1,6 +1,8 @@
 //! What happens as the library is loaded, and as a thread ends.
 
 use std::sync::Once;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::compat;
 use crate::describe::KeptMemo;
@@ -23,7 +25,15 @@ static ON_LOAD: extern "C" fn() = start;
 /// Makes the runtime ready. Loading an image calls this too, in case that comes first.
 pub extern "C" fn start() {
     static STARTED: Once = Once::new();
+    static STARTER: AtomicU64 = AtomicU64::new(0);
+    // SAFETY: the call has no preconditions.
+    let thread = unsafe { libc::pthread_self() };
+    // Starting opens libraries, which runs this one's constructor if that is still to come.
+    if STARTER.load(Relaxed) == thread {
+        return;
+    }
     STARTED.call_once(|| {
+        STARTER.store(thread, Relaxed);
         if cfg!(feature = "standalone") {
             std::panic::set_hook(Box::new(|panic| {
                 sys::fatal(format_args!("internal error: {panic}"))

@@ -96,6 +96,8 @@ static objc_struct_layout *a_layout(void) {
         unsigned long: mentions(#x, "policy") ? OBJC_ASSOCIATION_RETAIN : 8,                  \
         id: an_object(#x),                                                                    \
         Class: a_class(#x),                                                                   \
+        struct objrt_pattern_t *: objrt_patternCreate("*[* *]"),                              \
+        const struct objrt_pattern_t *: objrt_patternCreate("*[* *]"),                        \
         SEL: a_selector(),                                                                    \
         Method: a_method(),                                                                   \
         Ivar: class_getInstanceVariable(subject, "value"),                                    \

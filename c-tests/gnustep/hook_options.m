@@ -103,6 +103,8 @@ static void delegate(void) {
         expect_runs(2);
         EXPECT(aspect_remove(token, NULL) && ![listener respondsToSelector:heard]);
     }
+    aspect_token_t wide = aspect_hookMatching("-[Listener add*]", AspectOptionOptionalMethod, count, NULL, NULL, NULL);
+    EXPECT(![listener respondsToSelector:@selector(addObject:)] && aspect_remove(wide, NULL));
     EXPECT(!aspect_hookObject(listener, @selector(heard:), 0, count, NULL, NULL, NULL));
 
     EXPECT(aspect_hookObject(listener, @selector(parser:didEndElement:namespaceURI:qualifiedName:),

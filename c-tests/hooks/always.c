@@ -23,6 +23,14 @@ static void check_zero_result(aspect_info_t *info, UNUSED void *context) {
     aspect_invokeOriginal(info);
 }
 
+static long fail_second_time(METHOD) {
+    static int runs;
+    return runs++ ? fail(self, _cmd) : 42;
+}
+
+static void retry(aspect_info_t *info, UNUSED void *context) { aspect_invokeOriginal(info), aspect_invokeOriginal(info); }
+static void send_flaky(void *object) { SEND(long, object, "flaky"); }
+
 static void throw_second(aspect_info_t *info, UNUSED void *context) {
     CHECK(aspect_getInvocation(info));
     objc_exception_throw(second);
@@ -87,6 +95,11 @@ int main(void) {
     hook_object(object, "fail", AFTER | ALWAYS, note_exception, NULL);
     CHECK_THROWS(send_fail, object, second, "instead first second");
     CHECK_EQUAL(SEND(long, first, "retainCount"), 1);
+
+    ADD_METHOD(cls, "flaky", fail_second_time, "q@:");
+    hook_class(cls, "flaky", INSTEAD, retry, NULL);
+    hook_class(cls, "flaky", AFTER | ALWAYS, check_zero_result, NULL);
+    CHECK_THROWS(send_flaky, object, first, "");
 
     pthread_t thread;
     void *result = object;

@@ -99,6 +99,15 @@ two_patterns() {
 }
 check "answers: patterns that overlap" two_patterns
 
+leaks_in_child() { is "$(columns 1-3 --objects --class Item "$shop" fork)" "Item 2 1"; }
+check "answers: a leak in a forked child" leaks_in_child
+
+lists_through_script() {
+    printf '#!/bin/sh\nexec "$(dirname "%s")/%s"\n' "$shop" "${shop##*/}" >"$out/script" && chmod +x "$out/script" &&
+        shop=$out/script what_is_here
+}
+check "answers: --list through a script" lists_through_script
+
 sorts() {
     is "$(columns 2 --count --sort total --top 2 "${own[@]}" "$shop" sell)" "+open: -wait" &&
         is "$(columns 2 --count --top 1 "${own[@]}" "$shop" sell)" "-wait" &&
@@ -129,9 +138,10 @@ check "answers: a value for void" mismatch '-[Item w*]=1' "-[Item wait] returns 
 check "answers: no such value" mismatch '-[Item price]=three' "not a number"
 check "answers: the tree shows what is returned" says 0 ") = 9" --class Item --return '-[Item price]=9' "$shop" ask
 check "answers: a bad pattern" says 2 "is not a pattern: at offset 6" --method '-[Item]' "$shop"
+check "answers: beneath dealloc" says 2 "only before it runs" --beneath '-[Item dealloc]' "$shop"
 check "answers: no such method" says 0 "'-[Gift fly]' matches no method" --method '-[Gift fly]' "$shop"
 for options in '--list --count' '--list --zombies' '--sort own' '--top 3' '--count --sort alive' '--depth 0' \
-    '--min-time soon' '--quiet' '--flame /dev/null --chrome /dev/null'; do
+    '--min-time soon' '--quiet' '--flame absent -o ./absent'; do
     # shellcheck disable=SC2086
     check "answers: refuses $options" exits 2 $options true
 done

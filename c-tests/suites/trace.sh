@@ -79,9 +79,9 @@ check "trace: goes on when the program does" stops_and_goes_on STOP program
 within_limits() {
     local source=c-tests/trace/programs/threads.c
     go_alone
-    build_c $source && ulimit -v 2000000 -f 100000 -s 8192 &&
+    build_c $source -O2 -D_FORTIFY_SOURCE=2 && ulimit -v 2000000 -f 100000 -s 8192 &&
         exits 0 --count --flame "$out/flame.svg" "$(program_of $source)" &&
-        counted "$out/err" Deep +down: 40002
+        counted "$out/err" Deep +down: 440022
 }
 check "trace: many threads and deep recursion under ulimit" within_limits
 

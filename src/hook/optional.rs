@@ -20,16 +20,22 @@ use crate::{arch, foundation};
 
 pub fn find_types(class: Class, selector: Selector) -> Option<Text> {
     foundation::current().forwarding.complete_typings();
-    declared_types(&mut model::lock(), class, selector)
+    declared_types(&mut model::lock(), class, selector, true)
 }
 
 /// The types that a protocol of the class or of a superclass gives an optional method. Where the
-/// compiler did not record those, they are the types that the name has elsewhere.
-pub fn declared_types(lock: &mut Locked, class: Class, selector: Selector) -> Option<Text> {
+/// compiler did not record those, and the caller has named this very selector, they are the types that
+/// the name has elsewhere.
+pub fn declared_types(
+    lock: &mut Locked,
+    class: Class,
+    selector: Selector,
+    is_named: bool,
+) -> Option<Text> {
     let adopters = || class.ancestry().filter(|it| it.is_meta() == class.is_meta());
     adopters().find_map(|it| it.optional_method_types(lock, selector)).or_else(|| {
         adopters()
-            .any(|it| it.has_unknown_optional_methods(lock))
+            .any(|it| is_named && it.has_unknown_optional_methods(lock))
             .then(|| agreed_types(selector))?
     })
 }

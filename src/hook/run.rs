@@ -364,6 +364,8 @@ impl Call {
         self.end_invocation();
         self.next_instead.set(None);
         self.exception.set(caught.object());
+        // An earlier run of the method may have left a result.
+        self.has_result.update(|has_result| has_result && next > 0);
         let after = self.outer.after.iter().chain(self.inner.iter().flat_map(|it| it.after.iter()));
         for (index, step) in after.enumerate().skip(next).filter(|(_, step)| step.runs_always()) {
             if let Some(newer) = catch_any(|| self.run_step(step)) {

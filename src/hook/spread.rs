@@ -108,7 +108,8 @@ fn is_origin(lock: &mut Locked, hook: &Hook, class: Class, selector: Selector) -
         && pattern.has_class(class)
         && (class.search(lock, selector).is_some()
             || hook.options.contains(Options::OPTIONAL_METHOD)
-                && optional::declared_types(lock, class, selector).is_some())
+                && optional::declared_types(lock, class, selector, pattern.names_one_selector())
+                    .is_some())
 }
 
 /// The highest class on the way to the method that the hook covers, since that serves the most
@@ -130,7 +131,7 @@ fn find_place(
     let signature = match method.map(Method::types) {
         Some(types) if types.first_byte() == 0 => hook.method()?.1,
         Some(types) => rules::signature_of(types).ok()?,
-        None => rules::signature_of(optional::declared_types(lock, place, selector)?).ok()?,
+        None => rules::signature_of(optional::declared_types(lock, place, selector, true)?).ok()?,
     };
     let has_other_layer = Layer::find(lock, place, selector).is_some()
         && !site_table::has_site(lock, place, selector);

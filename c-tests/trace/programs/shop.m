@@ -6,6 +6,7 @@
 #endif
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct Parcel { long sides[4]; } Parcel;
@@ -56,6 +57,12 @@ static void leak(void) {
     [[Item new] release], [[Gift new] autorelease];
 }
 
+static void leak_in_child(Item *inherited) {
+    if (!fork()) [Item new], [inherited release], _exit(0);
+    wait(NULL);
+    [inherited release];
+}
+
 static void ask(Item *item) {
     for (int i = 0; i < 3; i++) [[item newLabel] release];
     const char *name = [[item name] UTF8String], *label = [[item newLabel] UTF8String];
@@ -68,6 +75,7 @@ int main(int count, char **arguments) {
     Item *item = strcmp(task, "leak") ? [Item new] : nil;
     puts("main");
     if (!strcmp(task, "leak")) leak();
+    if (!strcmp(task, "fork")) leak_in_child(item);
     if (!strcmp(task, "ask")) ask(item);
     if (!strcmp(task, "sell")) [Shop open:item], [Shop sell:[[Gift new] autorelease]];
     if (!strcmp(task, "use")) [Shop discard:item], [item parcelOf:1 into:NULL];

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString, OsString, c_char, c_void};
 use std::os::unix::ffi::OsStringExt;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use clap::ArgMatches;
@@ -36,6 +36,28 @@ fn library(path: &PathBuf) -> Result<CString, Failure> {
         Ok(CString::new(path::absolute(path)?.into_os_string().into_vec())?)
     };
     find().map_err(|error| Failure::of_file("load", path, error))
+}
+
+/// The file need not exist yet.
+fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder =
+        || Some(path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+}
+
+/// Refuses a pattern that names a method which the option cannot work on.
+fn check_selector(filter: Filter, argument: &str) -> Result<(), Failure> {
+    let selector = argument.strip_suffix(']').and_then(|it| it.rsplit(' ').next());
+    match (filter, selector.unwrap_or_default()) {
+        (
+            Filter::Method | Filter::Beneath | Filter::Return,
+            "retain" | "release" | "autorelease" | "forwardInvocation:",
+        ) => Err(refusal(filter, argument, "names a method that cannot be hooked")),
+        (Filter::Beneath | Filter::Return, "dealloc") => {
+            Err(refusal(filter, argument, "names a method that can be hooked only before it runs"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn parse_return(argument: &str) -> Result<(&str, Value), Failure> {
@@ -121,11 +143,14 @@ impl Options {
             returns.push(value);
         }
         check_patterns(&patterns)?;
+        patterns.iter().try_for_each(|(filter, argument)| check_selector(*filter, argument))?;
 
         let names = ["output", "chrome", "flame"];
         let files = names.map(|name| given.get_one::<PathBuf>(name).cloned());
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
-            if files[first].is_some() && files[first] == files[second] {
+            if files[first].is_some()
+                && files[first].as_deref().map(real_path) == files[second].as_deref().map(real_path)
+            {
                 let reason = format!("--{} and --{} name one file", names[first], names[second]);
                 return Err(Failure { status: BAD_OPTIONS, reason });
             }

@@ -13,7 +13,7 @@ use objrt_trace_session::{Escaped, Filter, Kind};
 
 use crate::probe::Probe;
 use crate::runtime::{self, *};
-use crate::startup::{Tracer, tracer};
+use crate::startup::{Tracer, note_objective_c, tracer};
 use crate::thread::SavedErrno;
 use crate::{call, events, objects, replace, tables, zombies};
 
@@ -86,7 +86,7 @@ fn hook_patterns(tracer: &'static Tracer) {
 extern "C" fn class_registered(class: Class, _: usize) {
     let Some(tracer) = tracer().filter(|_| !zombies::is_zombie_class(class)) else { return };
     let _errno = SavedErrno::new();
-    tracer.session.seen.objective_c.store(true, Relaxed);
+    note_objective_c(tracer);
     CLASS_COUNT.fetch_add(1, Relaxed);
     objects::forget(class);
     cover_class(tracer, class);
@@ -97,7 +97,7 @@ extern "C" fn class_registered(class: Class, _: usize) {
 extern "C" fn method_added(class: Class, method: Method, _: usize) {
     let Some(tracer) = tracer().filter(|_| !zombies::is_zombie_class(class)) else { return };
     let _errno = SavedErrno::new();
-    tracer.session.seen.objective_c.store(true, Relaxed);
+    note_objective_c(tracer);
     cover_methods(tracer, class, || vec![method]);
     replace::follow(tracer, &[class], Some(method));
 }

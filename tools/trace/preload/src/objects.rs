@@ -1,8 +1,8 @@
 //! `--objects`: counts each class's objects as the runtime reports their births and deaths.
 
 use std::ptr;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use objrt_trace_session::Census;
 
@@ -29,6 +29,8 @@ const CACHED: usize = 1024;
 /// Spares nearly every birth and death the lock.
 static CACHE: [AtomicPtr<Entry>; CACHED] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
+static IS_CHILD: AtomicBool = AtomicBool::new(false);
+
 fn bucket(class: Class) -> &'static AtomicPtr<Entry> {
     &CACHE[class.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHED.ilog2())]
 }
@@ -42,6 +44,8 @@ pub fn forget(class: Class) {
 
 /// The parent goes on using its counts, so a child starts afresh.
 pub fn forget_all() {
+    IS_CHILD.store(true, Relaxed);
+    tables::lock().own_objects.clear();
     if std::mem::take(&mut tables::lock().censuses).first_key_value().is_some() {
         CACHE.iter().for_each(|bucket| bucket.store(ptr::null_mut(), Relaxed));
     }
@@ -78,9 +82,23 @@ fn find_or_add(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
     entry.census
 }
 
+/// A child does not count the objects that it has inherited.
+#[cold]
+fn is_own(object: Object, from: Class, to: Class) -> bool {
+    let own = &mut tables::lock().own_objects;
+    match (from, to) {
+        (0, _) => {
+            own.insert(object);
+            true
+        }
+        (_, 0) => own.remove(&object),
+        _ => own.contains(&object),
+    }
+}
+
 extern "C" fn changed(object: Object, from: Class, to: Class, _: usize) -> Class {
     let Some(tracer) = tracer() else { return 0 };
-    if tracer.settings.counts_objects {
+    if tracer.settings.counts_objects && (!IS_CHILD.load(Relaxed) || is_own(object, from, to)) {
         if from != 0 {
             census(tracer, from, false).into_iter().for_each(Census::leave);
         }

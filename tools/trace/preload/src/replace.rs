@@ -48,6 +48,7 @@ fn integer(text: &str, code: u8) -> Option<u128> {
 fn real(text: &str, code: u8) -> Option<u128> {
     let number = text.parse::<f64>().ok().or_else(|| Some(integer(text, b'Q')? as f64))?;
     match code {
+        b'f' if number.is_finite() && (number as f32).is_infinite() => return None,
         b'f' => return Some((number as f32).to_bits().into()),
         b'd' => return Some(number.to_bits().into()),
         _ => {}

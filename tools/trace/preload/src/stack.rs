@@ -3,12 +3,12 @@
 //! have the stacks that they would have untraced.
 
 use std::arch::naked_asm;
-use std::mem::{self, MaybeUninit};
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr;
 
 use crate::runtime::{Info, aspect_invokeOriginal};
-use crate::startup::Tracer;
+use crate::startup::{self, Tracer};
 use crate::thread::{SavedErrno, with_calls};
 
 const BYTES_PER_CALL: usize = 3 << 10;
@@ -22,17 +22,23 @@ const MAX_STACK_BYTES: usize = 256 << 20;
 struct Segment(Range<usize>);
 
 impl Segment {
-    fn map(size: usize) -> Option<Segment> {
+    /// It must be below the stack in use, since a fortified `longjmp` only jumps upwards.
+    fn map_below(limit: usize, size: usize) -> Option<Segment> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_STACK | libc::MAP_NORESERVE;
-        // SAFETY: the calls make new memory, and take access to its start away.
-        unsafe {
-            let start =
-                libc::mmap(ptr::null_mut(), size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0);
-            (start != libc::MAP_FAILED).then(|| {
+        // No hint at first, and then ever lower ones.
+        let hints = (30..46).filter_map(|shift| limit.checked_sub(size + (1 << shift)));
+        [0].into_iter().chain(hints).find_map(|hint| {
+            // SAFETY: the calls make new memory, and take access to its start away.
+            unsafe {
+                let access = libc::PROT_READ | libc::PROT_WRITE;
+                let start =
+                    libc::mmap(ptr::without_provenance_mut(hint), size, access, flags, -1, 0);
+                let segment = (start != libc::MAP_FAILED)
+                    .then(|| Segment(start.expose_provenance()..start.addr() + size))?;
                 libc::mprotect(start, GUARD_BYTES, libc::PROT_NONE);
-                Segment(start.expose_provenance()..start.addr() + size)
-            })
-        }
+                Some(segment).filter(|it| it.0.end <= limit)
+            }
+        })
     }
 }
 
@@ -44,10 +50,9 @@ impl Drop for Segment {
     }
 }
 
-/// The segment that a thread is running in. Its positions go on from that of the call that entered it.
-#[derive(Clone, Default)]
+/// A segment in use. Its positions go on from that of the call that entered it.
 struct Extension {
-    addresses: Range<usize>,
+    segment: Segment,
     first_position: usize,
 }
 
@@ -55,27 +60,48 @@ pub struct Stacks {
     /// With fewer open calls than this, there is nothing to check.
     deep_from: usize,
     own: Option<Range<usize>>,
-    current: Extension,
+    /// The innermost last.
+    extensions: Vec<Extension>,
     /// Spares a loop at the boundary from mapping a segment for each call.
     spare: Option<Segment>,
 }
 
 impl Default for Stacks {
     fn default() -> Stacks {
-        Stacks { deep_from: 4, own: None, current: Extension::default(), spare: None }
+        Stacks { deep_from: 4, own: None, extensions: Vec::new(), spare: None }
     }
 }
 
 impl Stacks {
     /// A number that falls as calls nest, across segments too.
     #[inline(always)]
-    pub fn position_of(&self, address: usize) -> usize {
-        let Extension { addresses, first_position } = &self.current;
-        if addresses.contains(&address) {
-            first_position - (addresses.end - address)
-        } else {
-            address
+    pub fn position_of(&mut self, address: usize) -> usize {
+        if self.extensions.is_empty() { address } else { self.position_when_extended(address) }
+    }
+
+    /// Also gives up the segments that `longjmp` has left.
+    #[cold]
+    fn position_when_extended(&mut self, address: usize) -> usize {
+        let Some(index) = self.extensions.iter().rposition(|it| it.segment.0.contains(&address))
+        else {
+            if self.is_own(address) {
+                self.keep_extensions(0);
+            }
+            return address;
+        };
+        self.keep_extensions(index + 1);
+        let Extension { segment, first_position } = &self.extensions[index];
+        first_position - (segment.0.end - address)
+    }
+
+    fn keep_extensions(&mut self, count: usize) {
+        if let Some(next) = self.extensions.drain(count.min(self.extensions.len())..).next() {
+            self.spare = Some(next.segment);
         }
+    }
+
+    fn is_own(&self, address: usize) -> bool {
+        self.own.as_ref().is_some_and(|own| own.contains(&address))
     }
 
     #[inline(always)]
@@ -83,15 +109,31 @@ impl Stacks {
         open_calls >= self.deep_from && self.is_short_when_deep(address, open_calls)
     }
 
-    /// A coroutine's stack is left alone.
+    /// A coroutine's stack is left alone. So is any under AddressSanitizer, which would take a
+    /// segment's frames for faults once an exception had passed.
     #[cold]
     fn is_short_when_deep(&mut self, address: usize, open_calls: usize) -> bool {
-        let (size, addresses) = (self.size(), &self.current.addresses);
-        if addresses.contains(&address) {
-            return address - addresses.start < size + GUARD_BYTES;
+        let size = self.size();
+        if let Some(Segment(addresses)) = self.extensions.last().map(|it| &it.segment) {
+            return addresses.contains(&address) && address - addresses.start < size + GUARD_BYTES;
         }
-        self.deep_from = size / SHARE / BYTES_PER_CALL;
-        open_calls >= self.deep_from && self.own.as_ref().is_some_and(|own| own.contains(&address))
+        self.deep_from = if startup::has_address_sanitizer() {
+            usize::MAX
+        } else {
+            size / SHARE / BYTES_PER_CALL
+        };
+        open_calls >= self.deep_from && self.is_own(address)
+    }
+
+    /// Gives the top of the new segment, and how many extensions there were.
+    fn extend(&mut self, position: usize) -> Option<(usize, usize)> {
+        let (_errno, size) = (SavedErrno::new(), 2 * self.size() + 2 * GUARD_BYTES);
+        let limit = self.extensions.last().map(|it| &it.segment.0).or(self.own.as_ref())?.start;
+        let spare = self.spare.take().filter(|it| it.0.end <= limit);
+        let segment = spare.or_else(|| Segment::map_below(limit, size))?;
+        let result = (segment.0.end, self.extensions.len());
+        self.extensions.push(Extension { segment, first_position: position });
+        Some(result)
     }
 
     /// That of the thread's own stack. A call in a segment always has this much left.
@@ -120,15 +162,12 @@ fn own_stack() -> Range<usize> {
 /// Takes the thread back to where it was, when dropped.
 struct Visit {
     tracer: &'static Tracer,
-    segment: Option<Segment>,
-    outer: Extension,
+    outer_extensions: usize,
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        with_calls(self.tracer, |calls| {
-            (calls.stacks.current, calls.stacks.spare) = (self.outer.clone(), self.segment.take());
-        });
+        with_calls(self.tracer, |calls| calls.stacks.keep_extensions(self.outer_extensions));
     }
 }
 
@@ -139,22 +178,12 @@ impl Drop for Visit {
 #[cold]
 #[inline(never)]
 pub unsafe fn invoke_on_new_stack(tracer: &'static Tracer, position: usize, info: Info) {
-    let errno = SavedErrno::new();
-    let visit = with_calls(tracer, |calls| {
-        let stacks = &mut calls.stacks;
-        let size = 2 * stacks.size() + 2 * GUARD_BYTES;
-        let segment = stacks.spare.take().or_else(|| Segment::map(size))?;
-        let new = Extension { addresses: segment.0.clone(), first_position: position };
-        Some((
-            segment.0.end,
-            Visit { tracer, segment: Some(segment), outer: mem::replace(&mut stacks.current, new) },
-        ))
-    });
-    drop(errno);
+    let extension = with_calls(tracer, |calls| calls.stacks.extend(position)).flatten();
+    let _visit = extension.map(|(_, outer_extensions)| Visit { tracer, outer_extensions });
     // SAFETY: the handler is running, and the segment is unused until the visit is dropped.
     unsafe {
-        match visit.flatten() {
-            Some((top, _visit)) => call_on(info, aspect_invokeOriginal, top),
+        match extension {
+            Some((top, _)) => call_on(info, aspect_invokeOriginal, top),
             None => aspect_invokeOriginal(info),
         }
     }

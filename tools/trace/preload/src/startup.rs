@@ -3,9 +3,12 @@
 //! The constructors of a program's libraries run before this library's, and their `+load` methods
 //! send messages. So the compilers' loading calls pass through here, and the first starts tracing.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
-use std::io::{self, Write};
+use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::mem;
+use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, hint, process};
@@ -46,6 +49,7 @@ extern "C" fn start() {
         if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
             return session.seen.other_runtime.store(true, Relaxed);
         }
+        HAS_ADDRESS_SANITIZER.store(image_of(c"__asan_init") != 0, Relaxed);
         let Some(settings) = session.settings.load() else { return };
         let selection = Selection::new(&settings, &session.seen);
         let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
@@ -63,6 +67,32 @@ extern "C" fn start() {
             objects::watch();
         }
     });
+}
+
+static HAS_ADDRESS_SANITIZER: AtomicBool = AtomicBool::new(false);
+
+pub fn has_address_sanitizer() -> bool {
+    HAS_ADDRESS_SANITIZER.load(Relaxed)
+}
+
+static HAS_OBJECTIVE_C: AtomicBool = AtomicBool::new(false);
+
+/// The process has a class or a method that is not built into the runtime.
+pub fn note_objective_c(tracer: &Tracer) {
+    HAS_OBJECTIVE_C.store(true, Relaxed);
+    tracer.session.seen.objective_c.store(true, Relaxed);
+}
+
+/// Whether this process is a script, or a tool that a script runs before the program to be listed.
+fn is_only_wrapper(tracer: &Tracer) -> bool {
+    // SAFETY: the kernel gives the path of what was executed, as a C string.
+    let path = unsafe { runtime::bytes(libc::getauxval(libc::AT_EXECFN) as *const c_char) };
+    let mut start = [0; 2];
+    let is_script =
+        File::open(OsStr::from_bytes(path)).and_then(|mut it| it.read_exact(&mut start)).is_ok()
+            && start == *b"#!";
+    (tracer.session.seen.script.fetch_or(is_script, Relaxed) || is_script)
+        && !HAS_OBJECTIVE_C.load(Relaxed)
 }
 
 /// The address of the image whose definition of a symbol the program gets.
@@ -91,7 +121,7 @@ fn fail(reason: std::fmt::Arguments) -> ! {
 /// `symbol` must name a loading function that takes one pointer, and `image` must be its argument.
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
-    TRACER.get().inspect(|tracer| tracer.session.seen.objective_c.store(true, Relaxed));
+    tracer().into_iter().for_each(note_objective_c);
     // SAFETY: each loading function takes one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
 }
@@ -181,7 +211,7 @@ unsafe extern "C-unwind" fn before_main(
     }
     if let Some(tracer) = tracer() {
         let _errno = SavedErrno::new();
-        if tracer.settings.lists {
+        if tracer.settings.lists && !is_only_wrapper(tracer) {
             listing::write_all(tracer);
             // SAFETY: the program's exit handlers are not to run, since `main` has not.
             unsafe { libc::_exit(0) };

@@ -15,6 +15,8 @@ pub struct Tables {
     /// method of one name.
     pub hooked: BTreeSet<(Class, usize)>,
     pub censuses: BTreeMap<Class, &'static Entry>,
+    /// In a forked child, the objects that it has made itself.
+    pub own_objects: BTreeSet<Object>,
     /// Many objects die in one place, and share the record of that.
     pub deaths: BTreeSet<&'static Death>,
     pub zombies: BTreeMap<Object, &'static Death>,
@@ -28,6 +30,7 @@ static TABLES: Mutex<Tables> = Mutex::new(Tables {
     probes: BTreeMap::new(),
     hooked: BTreeSet::new(),
     censuses: BTreeMap::new(),
+    own_objects: BTreeSet::new(),
     deaths: BTreeSet::new(),
     zombies: BTreeMap::new(),
     symbols: BTreeMap::new(),

@@ -76,6 +76,8 @@ pub struct Seen {
     pub other_runtime: AtomicBool,
     /// A class or a method that is not built into the runtime.
     pub objective_c: AtomicBool,
+    /// The program is a script.
+    pub script: AtomicBool,
     pub selected_method: AtomicBool,
     pub call: AtomicBool,
     /// A freed object was sent a message, or a value for `--return` was refused.
