@@ -122,6 +122,13 @@ gcc_runtime_second() {
 check "linking: GCC's runtime after objrt" gcc_runtime_second
 
 needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h || return 0
+# Base starts the runtime before its constructor has run, and brings GCC's runtime too.
+base_before_objrt() {
+    echo 'int main(void) {}' | $CC -x c - -o "$out/program" -Wl,--no-as-needed -lgnustep-base $PROGRAM_LIBS &&
+        timeout 20 "$out/program"
+}
+check "linking: Base before objrt, with no library path" base_before_objrt
+
 # meets_base "PATTERN" FLAG...
 meets_base() {
     export HOME=$PWD/$out LD_LIBRARY_PATH=$PWD/$BUILD/lib/objrt

@@ -62,7 +62,8 @@ impl ClassReference {
 /// What the symbol of a class or a metaclass leads to. Its first word tells which [`Form`] it has.
 #[repr(C)]
 pub struct Definition {
-    first_word: usize,
+    /// It never changes. But words after it do, which the optimizer rules out for a plain field.
+    first_word: Cell<usize>,
 }
 
 pub enum Form {
@@ -83,7 +84,7 @@ impl Definition {
     const WEAK_STAND_IN: usize = 3;
 
     pub fn is_weak_stand_in(&self) -> bool {
-        self.first_word == Self::WEAK_STAND_IN
+        self.first_word.get() == Self::WEAK_STAND_IN
     }
 
     #[inline]
@@ -92,7 +93,7 @@ impl Definition {
         // SAFETY: the first word tells what follows it, in an image that is never unloaded.
         unsafe {
             let name = |words| Text::new(CStr::from_ptr(start.add(words).cast()));
-            match self.first_word {
+            match self.first_word.get() {
                 Self::CLASS_STAND_IN | Self::WEAK_STAND_IN => {
                     Form::StandIn { name: name(1), is_meta: false }
                 }
