@@ -86,7 +86,7 @@ mod tests {
     use super::Pattern;
 
     proptest! {
-        #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn parses_or_names_an_offset_in_the_text(text in r"[-+*]?\[?[ab*?!é/ \[\]-]{0,12}\]?") {

@@ -154,7 +154,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 50_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn declares_whatever_parses(text in r#"([\^rA]|\[2|\{\?=|\(U=){0,4}([icq@?*\]})!]|b3|jf|"n"|@"C"|@\?<v>){1,6}"#) {

@@ -56,7 +56,7 @@ encode! {
 
 pub struct BuiltInMethod {
     pub name: &'static CStr,
-    /// The result's, then those of the arguments after `_cmd`. Each argument is a word.
+    /// The result's, then those of the arguments after `_cmd`.
     pub codes: &'static [&'static str],
     pub imp: *const (),
 }
@@ -71,9 +71,15 @@ impl BuiltInMethod {
     }
 
     pub fn spec(&self, lock: &mut Locked) -> MethodSpec {
-        let mut types = format!("{}{}@0:8", self.codes[0], 8 + 8 * self.codes.len());
-        for (index, code) in self.codes.iter().enumerate().skip(1) {
-            let _ = write!(types, "{code}{}", 8 + 8 * index);
+        // A compiler counts a narrower argument as an `int`.
+        let size = |code: &&str| if matches!(*code, "c" | "I") { 4 } else { 8 };
+        let arguments = &self.codes[1..];
+        let mut offset = 16;
+        let mut types =
+            format!("{}{}@0:8", self.codes[0], offset + arguments.iter().map(size).sum::<usize>());
+        for code in arguments {
+            let _ = write!(types, "{code}{offset}");
+            offset += size(code);
         }
         MethodSpec {
             selector: Selector::intern_static(Text::new(self.name)),
