@@ -106,13 +106,13 @@ pub static TOKEN: Methods = methods! {
 };
 
 // These two are optional in their protocols, which programs may have adopted.
-static TOKEN_EXTRAS: Methods = methods! {
+pub static TOKEN_EXTRAS: Methods = methods! {
     fn c"setEnabled:"(this, is_enabled: Bool) -> Bool {
         with_token(this, |token| hook::set_enabled(token, is_enabled != 0))
     }
 };
 
-static INFO_EXTRAS: Methods = methods! {
+pub static INFO_EXTRAS: Methods = methods! {
     fn c"exception"(this) -> Id { Native::<Info>::get(&this)?.call()?.exception() }
     fn c"methodClass"(this) -> Option<Class> { Native::<Info>::get(&this)?.call()?.method_class() }
 };

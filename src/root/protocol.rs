@@ -46,7 +46,8 @@ const ROOT_PROPERTIES: Properties = &[
 ];
 
 fn section_of(member: &CStr) -> Section {
-    Section { required: member != c"debugDescription", instance: true }
+    let optional = [c"debugDescription", c"setEnabled:", c"exception", c"methodClass"];
+    Section { required: !optional.contains(&member), instance: true }
 }
 
 fn define(
@@ -89,6 +90,6 @@ pub fn install() {
     let methods = [object::IDENTITY, object::COUNTING, object::INTROSPECTION];
     let root = define(c"NSObject", None, &methods, ROOT_PROPERTIES);
     define(c"NSCopying", None, &[string::COPYING], &[]);
-    define(c"AspectToken", Some(root), &[aspects::TOKEN], &[]);
-    define(c"AspectInfo", Some(root), &[aspects::INFO], &[]);
+    define(c"AspectToken", Some(root), &[aspects::TOKEN, aspects::TOKEN_EXTRAS], &[]);
+    define(c"AspectInfo", Some(root), &[aspects::INFO, aspects::INFO_EXTRAS], &[]);
 }
