@@ -3,7 +3,7 @@
 
 use crate::abi::{Id, Imp, Object, Sel};
 use crate::arch::{Exit, Frame, Returning};
-use crate::dispatch::{find_method, send};
+use crate::dispatch::{find_method, send, send_if_implemented};
 use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::foundation;
 use crate::invocation::{HeldValues, Invocation, Signature};
@@ -38,20 +38,10 @@ pub fn unrecognized(receiver: Object, selector: Selector) {
     unsafe { handler(Some(receiver), Some(selector.into())) };
 }
 
-/// Sends one of the forwarding messages, if the receiver has a method for it.
-///
-/// # Safety
-/// The method must take that argument and return an `R`.
-unsafe fn consult<R>(receiver: Object, question: Selector, argument: impl Copy) -> Option<R> {
-    find_method(receiver.class(), question)?;
-    // SAFETY: the method takes this argument and returns an `R`.
-    Some(unsafe { send(receiver, question, (argument,)) })
-}
-
 /// Tells the receiver that nothing handles `selector`.
 pub fn give_up(receiver: Object, selector: Selector) {
     // SAFETY: `doesNotRecognizeSelector:` takes a selector and returns nothing.
-    unsafe { consult(receiver, known::DOES_NOT_RECOGNIZE, selector) }
+    unsafe { send_if_implemented(receiver, known::DOES_NOT_RECOGNIZE, (selector,)) }
         .unwrap_or_else(|| unrecognized(receiver, selector))
 }
 
@@ -98,7 +88,8 @@ pub unsafe extern "C-unwind" fn forward_message(
 
     let selector = name.canonical();
     // SAFETY: both questions take a selector and return an object.
-    let ask = |question| unsafe { consult::<Id>(receiver, question, selector) }.flatten();
+    let ask =
+        |question| unsafe { send_if_implemented::<Id>(receiver, question, (selector,)) }.flatten();
     if let Some(target) = ask(known::FORWARDING_TARGET).filter(|&target| target != receiver) {
         frame.set_register(first, target.address());
         return Exit::jump(returning.send());

@@ -107,6 +107,10 @@ impl Selector {
         Selector(TABLE.intern(name, || allocate(name)))
     }
 
+    pub fn named(name: &'static CStr) -> Selector {
+        Selector::intern_static(Text::new(name))
+    }
+
     /// Interns up to `count` names that are never freed, all under one lock.
     pub fn static_interner(count: usize) -> impl FnMut(Text) -> Selector {
         let mut table = TABLE.write();

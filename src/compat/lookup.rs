@@ -5,7 +5,7 @@ use super::gcc::selectors::all_typed;
 use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
-use crate::dispatch::{self, find_method, send};
+use crate::dispatch::{self, find_method, returns_in_registers, send_if_implemented};
 use crate::forward;
 use crate::foundation::{self, Habits};
 use crate::invocation::Signature;
@@ -91,9 +91,9 @@ fn forwarder(receiver: Object, name: Sel) -> Imp {
         return imp;
     }
     let ask_receiver = || {
-        find_method(receiver.class(), known::METHOD_SIGNATURE)?;
         // SAFETY: `methodSignatureForSelector:` takes a selector and returns an object.
-        let signature = unsafe { send::<Id>(receiver, known::METHOD_SIGNATURE, (name,)) }?;
+        let signature =
+            unsafe { send_if_implemented::<Id>(receiver, known::METHOD_SIGNATURE, (name,)) }??;
         Some(Signature::from_object(signature).ok()?.returning)
     };
     let by_types = types_of(Some(receiver.class()), name).map(returning);
@@ -103,14 +103,6 @@ fn forwarder(receiver: Object, name: Sel) -> Imp {
 /// The selector of a `super` send has no types, but most often names the method that sends it.
 fn types_of(class: Option<Class>, name: Sel) -> Option<Text> {
     name.0.types.or_else(|| Some(find_method(class?, name.canonical())?.types()))
-}
-
-/// Whether the first letter shows that the result is in ordinary registers. `V` qualifies `void`.
-#[inline(always)]
-fn returns_in_registers(types: Text) -> bool {
-    let first = types.first_byte();
-    matches!(first, b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
-        || matches!(first.to_ascii_lowercase(), b'c' | b's' | b'i' | b'q')
 }
 
 fn returning(types: Text) -> Returning {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::abi::{Class, TAG_MASK};
 use crate::foundation::StringLayout;
-use crate::root::string::TINY_TAG;
+use crate::root::string::{TINY_TAG, tiny_character};
 
 const GCC_LITERAL: StringLayout =
     StringLayout { characters_at: 8, length_at: 16, flags_at: 16, is_utf16: |_| false };
@@ -26,7 +26,7 @@ pub fn layout(class: Class) -> Option<StringLayout> {
 
 /// The characters of one of clang's literals of up to eight, which it packs into the pointer.
 pub fn unpack(value: usize) -> Option<SmallVec<[u8; 8]>> {
-    let (length, character) = (value >> 3 & 0x1f, |at| (value >> (57 - 7 * at)) as u8 & 0x7f);
+    let (length, character) = (value >> 3 & 0x1f, |at| tiny_character(value, at));
     // A small integer that is passed as an object may have the tag by chance.
     let is_plausible = value == TINY_TAG || (1..=8).contains(&length) && character(0) != 0;
     (value & TAG_MASK == TINY_TAG && is_plausible).then(|| (0..length).map(character).collect())

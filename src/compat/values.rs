@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::strings;
 use crate::abi::{Bool, Class, ClassFlags, Id, Object, Sel, Text};
 use crate::block::Block;
-use crate::dispatch::{Arguments, find_method, send};
+use crate::dispatch::{Arguments, find_method, send, send_if_implemented};
 use crate::encoding::{Kind, Type};
 use crate::exception::callbacks::is_kind_named;
 use crate::foundation::{StringLayout, Values};
@@ -20,10 +20,6 @@ use crate::sys::{OrRecord, Result};
 
 pub struct ByClassName;
 
-fn selector(name: &'static CStr) -> Selector {
-    Selector::intern_static(Text::new(name))
-}
-
 /// The program's own class of this name, if it has such a class method.
 fn factory(class: &'static CStr, method: Selector) -> Option<Object> {
     let class = registry::find(Text::new(class)).filter(|it| !it.is(ClassFlags::BUILT_IN))?;
@@ -33,7 +29,7 @@ fn factory(class: &'static CStr, method: Selector) -> Option<Object> {
 /// # Safety
 /// The class method must take these arguments, and return an object.
 unsafe fn make(class: &'static CStr, method: &'static CStr, arguments: impl Arguments) -> Id {
-    let method = selector(method);
+    let method = Selector::named(method);
     // SAFETY: the method takes these arguments and returns an object.
     unsafe { send(factory(class, method)?, method, arguments) }
 }
@@ -43,9 +39,8 @@ unsafe fn make(class: &'static CStr, method: &'static CStr, arguments: impl Argu
 /// # Safety
 /// The method must take no arguments and return an `Option<R>`.
 unsafe fn ask<R>(object: Object, selector: Selector) -> Option<R> {
-    find_method(object.class(), selector)?;
     // SAFETY: the method takes no arguments and returns an `Option<R>`.
-    unsafe { send(object, selector, ()) }
+    unsafe { send_if_implemented(object, selector, ()) }?
 }
 
 fn own_string(text: &CStr) -> Id {
@@ -74,7 +69,7 @@ impl Values for ByClassName {
     }
 
     fn exception(&self, name: &CStr, reason: &CStr) -> Id {
-        let method = selector(c"exceptionWithName:reason:userInfo:");
+        let method = Selector::named(c"exceptionWithName:reason:userInfo:");
         let class = factory(c"NSException", method).unwrap_or(root::NS_EXCEPTION.class().into());
         // SAFETY: the method takes three objects and returns one.
         unsafe { send(class, method, (self.string(name), self.string(reason), None::<Object>)) }
@@ -86,7 +81,7 @@ impl Values for ByClassName {
         }
         // SAFETY: `name` and `reason` return string objects, and `UTF8String` returns a C string.
         let [name, reason] = [c"name", c"reason"].map(|getter| unsafe {
-            ask::<Text>(ask::<Object>(thrown, selector(getter))?, known::UTF8_STRING)
+            ask::<Text>(ask::<Object>(thrown, Selector::named(getter))?, known::UTF8_STRING)
         });
         let name = name?;
         Some(reason.map_or_else(|| name.to_string(), |reason| format!("{name}: {reason}")))

@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Weak};
 
-use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord};
+use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, Text};
 use crate::model::{Keyed, Locked};
 use crate::selector::Selector;
 use crate::sys::{HASHER, Lock, Map, Set, fatal, trampoline};
@@ -110,6 +110,14 @@ impl Drop for Entrance {
             shareable.remove(&callee);
         }
     }
+}
+
+/// Whether the first letter shows that the result is in ordinary registers. `V` qualifies `void`.
+#[inline(always)]
+pub fn returns_in_registers(types: Text) -> bool {
+    let first = types.first_byte();
+    matches!(first, b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
+        || matches!(first.to_ascii_lowercase(), b'c' | b's' | b'i' | b'q')
 }
 
 pub(super) fn receiver_register(method: &Entry) -> Option<usize> {

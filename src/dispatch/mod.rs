@@ -15,6 +15,7 @@ mod traits;
 mod version;
 
 pub use cache::free_caches;
+pub use entrance::returns_in_registers;
 pub use initialize::{forget_attempt, has_begun_initializing, initialize};
 pub use invalidate::*;
 pub use lookup::*;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::entrance::receiver_register;
+use super::entrance::{receiver_register, returns_in_registers};
 use super::{flush_caches, invalidate};
 use crate::abi::{Entry, EntryKind, Imp, LayerRecord};
 use crate::arch;
@@ -69,10 +69,12 @@ fn stub_for(method: Method) -> Option<usize> {
         known::RESOLVE_INSTANCE_METHOD,
         known::RESOLVE_CLASS_METHOD,
     ];
-    match method.types().first_byte() {
-        _ if questions.contains(&method.selector()) => Some(1),
-        b'v' | b'@' | b'#' | b'B' | b'c' | b'C' | b'i' | b'I' | b'q' | b'Q' | b'd' => Some(0),
-        _ => Some(receiver_register(method.entry())? * 2),
+    if questions.contains(&method.selector()) {
+        Some(1)
+    } else if returns_in_registers(method.types()) {
+        Some(0)
+    } else {
+        Some(receiver_register(method.entry())? * 2)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::lookup::find_method;
 use crate::abi::{Imp, Object};
 use crate::arch;
 use crate::selector::Selector;
@@ -39,4 +40,19 @@ arguments!(a: A, b: B, c: C, d: D);
 pub unsafe fn send<R>(receiver: Object, selector: Selector, arguments: impl Arguments) -> R {
     // SAFETY: `objc_msgSend` passes the arguments on to a method that has these types.
     unsafe { arguments.call(arch::objc_msgSend, receiver, selector) }
+}
+
+/// Sends the message only if the receiver has a method for it, so that nothing is forwarded or raised.
+///
+/// # Safety
+/// Any such method must take these arguments and return an `R`, in ordinary registers.
+#[inline]
+pub unsafe fn send_if_implemented<R>(
+    receiver: Object,
+    selector: Selector,
+    arguments: impl Arguments,
+) -> Option<R> {
+    find_method(receiver.class(), selector)?;
+    // SAFETY: the method has these types.
+    Some(unsafe { send(receiver, selector, arguments) })
 }

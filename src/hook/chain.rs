@@ -66,6 +66,20 @@ pub struct End {
     pub signature: &'static Signature,
 }
 
+/// The shortest way in which a call that has no other chain can run this one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Path {
+    /// It has only before and after hooks.
+    Simple,
+    /// It would be simple, but for instead hooks or a variadic method.
+    Ordinary,
+    /// It would be simple, but for `catches`, `for_super` or `stand_in`.
+    NearlySimple,
+    General,
+    /// It is not to be run: the hooks of a superclass have changed, and the site needs a new chain.
+    Outdated,
+}
+
 pub struct Chain {
     /// The method that a class's chain leads to. A new override changes both which hooks are met
     /// and the method, and a call must not mix the old with the new.
@@ -76,14 +90,7 @@ pub struct Chain {
     pub is_variadic: bool,
     /// Some after hook runs also when an exception passes.
     pub catches: bool,
-    /// It is not to be run: the hooks of a superclass have changed, and the site needs a new chain.
-    pub is_outdated: bool,
-    /// It has only before and after hooks, and none of the fields around this one bears on a call.
-    pub is_simple: bool,
-    /// It would be simple, but for `catches`, `for_super` or `stand_in`.
-    pub is_nearly_simple: bool,
-    /// It would be simple, but for instead hooks or a variadic method.
-    pub is_ordinary: bool,
+    pub path: Path,
     /// The class that had the method when the chain was made.
     pub owner: Option<Class>,
     rare: Option<Box<Rare>>,
@@ -116,13 +123,7 @@ impl Chain {
 
     /// A chain that has no hooks, and so keeps none alive.
     pub fn outdated(end: End) -> Chain {
-        Chain {
-            is_outdated: true,
-            is_simple: false,
-            is_nearly_simple: false,
-            is_ordinary: false,
-            ..Chain::of(Vec::new(), end)
-        }
+        Chain { path: Path::Outdated, ..Chain::of(Vec::new(), end) }
     }
 
     fn of(mut hooks: Vec<Arc<Hook>>, end: End) -> Chain {
@@ -134,8 +135,13 @@ impl Chain {
         });
         let is_variadic = hooks.iter().any(|hook| may_be_variadic(hook, end.signature));
         let Steps { first, rest, .. } = Steps::new(&hooks, Position::Instead);
-        let (catches, is_nearly_simple) =
-            (any_has(Options::ALWAYS), !is_variadic && first.is_none());
+        let catches = any_has(Options::ALWAYS);
+        let path = match (is_variadic || first.is_some(), catches || for_super.is_some()) {
+            (false, false) => Path::Simple,
+            (true, false) => Path::Ordinary,
+            (false, true) => Path::NearlySimple,
+            (true, true) => Path::General,
+        };
         Chain {
             method: end.method,
             before: Steps::new(&hooks, Position::Before),
@@ -143,10 +149,7 @@ impl Chain {
             after: Steps::new(&hooks, Position::After),
             is_variadic,
             catches,
-            is_outdated: false,
-            is_simple: is_nearly_simple && !catches && for_super.is_none(),
-            is_nearly_simple,
-            is_ordinary: !catches && for_super.is_none(),
+            path,
             owner: end.owner,
             rare: (for_super.is_some() || !paused.is_empty())
                 .then(|| Box::new(Rare { for_super, paused, stand_in: None })),
@@ -155,7 +158,11 @@ impl Chain {
 
     pub fn set_stand_in(&mut self, signature: &'static Signature, imp: Imp) {
         self.rare.get_or_insert_default().stand_in = Some((signature, imp));
-        (self.is_simple, self.is_ordinary) = (false, false);
+        self.path = match self.path {
+            Path::Simple => Path::NearlySimple,
+            Path::Ordinary => Path::General,
+            other => other,
+        };
     }
 
     /// For an object's chain, what runs if the method is missing.

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use super::Target;
 use crate::abi::{Bool, Class, Id, Object, Text};
-use crate::dispatch::{find_method, resolve_method, send};
+use crate::dispatch::{find_method, resolve_method, send, send_if_implemented};
 use crate::exception::intercept;
 use crate::foundation;
 use crate::invocation::Signature;
@@ -36,13 +36,23 @@ fn of_object(mut object: Object, selector: Selector) -> Option<Text> {
     for _ in 0..MOST_TARGETS {
         // SAFETY: each question takes a selector, and returns an object or a BOOL.
         unsafe {
-            let next = ask::<Id>(object, known::FORWARDING_TARGET, selector).flatten();
+            let next =
+                send_if_implemented::<Id>(object, known::FORWARDING_TARGET, (selector,)).flatten();
             let Some(next) = next.filter(|&next| next != object) else {
                 // A Foundation has a signature for much that its root class does not forward.
                 let claims = overrides(object.class(), known::FORWARD_INVOCATION)
-                    || ask::<Bool>(object, known::RESPONDS_TO_SELECTOR, selector)? != 0;
-                return claims
-                    .then(|| types_in(ask::<Id>(object, known::METHOD_SIGNATURE, selector)??))?;
+                    || send_if_implemented::<Bool>(
+                        object,
+                        known::RESPONDS_TO_SELECTOR,
+                        (selector,),
+                    )? != 0;
+                return claims.then(|| {
+                    types_in(send_if_implemented::<Id>(
+                        object,
+                        known::METHOD_SIGNATURE,
+                        (selector,),
+                    )??)
+                })?;
             };
             object = next;
         }
@@ -60,8 +70,13 @@ fn of_instances(class: Class, selector: Selector) -> Option<Text> {
         return None;
     }
     // SAFETY: the question takes a selector and returns an object.
-    let signature =
-        unsafe { ask::<Id>(class.into(), named(c"instanceMethodSignatureForSelector:"), selector) };
+    let signature = unsafe {
+        send_if_implemented::<Id>(
+            class.into(),
+            Selector::named(c"instanceMethodSignatureForSelector:"),
+            (selector,),
+        )
+    };
     signature.flatten().and_then(types_in).or_else(|| {
         foundation::current().forwarding.complete_typings();
         agreed_types(selector)
@@ -81,18 +96,6 @@ fn overrides(class: Class, selector: Selector) -> bool {
         .is_some_and(|it| it.non_meta().superclass().is_some())
 }
 
-pub fn named(name: &'static CStr) -> Selector {
-    Selector::intern_static(Text::new(name))
-}
-
-/// # Safety
-/// The method, if the receiver has one, must take a selector and return an `R`.
-unsafe fn ask<R>(receiver: Object, question: Selector, about: Selector) -> Option<R> {
-    find_method(receiver.class(), question)?;
-    // SAFETY: the method takes a selector and returns an `R`.
-    Some(unsafe { send(receiver, question, (about,)) })
-}
-
 /// Reads an `NSMethodSignature`, whoever made it.
 fn types_in(signature: Object) -> Option<Text> {
     if let Ok(ours) = Signature::from_object(signature) {
@@ -100,12 +103,17 @@ fn types_in(signature: Object) -> Option<Text> {
     }
     // SAFETY: these are the methods of `NSMethodSignature`, with their types.
     let mut types = unsafe {
-        let mut types =
-            send::<Option<Text>>(signature, named(c"methodReturnType"), ())?.bytes().to_vec();
-        for index in 0..send::<usize>(signature, named(c"numberOfArguments"), ()) {
+        let mut types = send::<Option<Text>>(signature, Selector::named(c"methodReturnType"), ())?
+            .bytes()
+            .to_vec();
+        for index in 0..send::<usize>(signature, Selector::named(c"numberOfArguments"), ()) {
             types.extend(
-                send::<Option<Text>>(signature, named(c"getArgumentTypeAtIndex:"), (index,))?
-                    .bytes(),
+                send::<Option<Text>>(
+                    signature,
+                    Selector::named(c"getArgumentTypeAtIndex:"),
+                    (index,),
+                )?
+                .bytes(),
             );
         }
         types

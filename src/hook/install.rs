@@ -186,7 +186,7 @@ pub fn set_enabled(token: u64, is_enabled: bool) -> Result<(), Refusal> {
 
 pub fn is_installed(token: u64) -> bool {
     let lock = &mut model::lock();
-    Hook::find(lock, token).map(drop).is_some()
+    Hook::find(lock, token).is_some()
 }
 
 /// The token, selector and options of each hook on the target itself, as installed.

@@ -4,13 +4,13 @@ use std::ffi::c_void;
 use std::sync::Arc;
 use std::{mem, ptr};
 
-use super::forwarded::{agreed_types, named};
+use super::forwarded::agreed_types;
 use super::options::Options;
 use super::record::{Action, Handler, Hook, Scope};
 use super::site::Site;
 use super::{ASPECT_INFO, Call};
 use crate::abi::{Bool, Class, Id, Imp, Sel, Text};
-use crate::dispatch::{find_method, send};
+use crate::dispatch::send_if_implemented;
 use crate::invocation::{Signature, Slot};
 use crate::memory::SideData;
 use crate::model::{self, Guarded, Locked, registry};
@@ -61,7 +61,10 @@ pub fn zero_imp(lock: &mut Locked, selector: Selector, signature: &'static Signa
 /// The hooks by which one object owns up to an optional method that its class does not have. They
 /// share the token of the hook that they serve.
 pub fn companions(lock: &mut Locked, served: &Hook) -> Vec<Arc<Hook>> {
-    let Scope::Object(object, ..) = served.scope else { return Vec::new() };
+    let object = match served.scope {
+        Scope::Object(object, ..) if served.options.contains(Options::OPTIONAL_METHOD) => object,
+        _ => return Vec::new(),
+    };
     let questions: [(_, Handler); 2] =
         [(known::RESPONDS_TO_SELECTOR, say_it_responds), (known::METHOD_SIGNATURE, give_signature)];
     let companion = |(question, handler)| {
@@ -69,8 +72,7 @@ pub fn companions(lock: &mut Locked, served: &Hook) -> Vec<Arc<Hook>> {
         let action = Action::Function { handler, context: ptr::null_mut(), release: None };
         Some(served.companion(Scope::Object(object, question, signature), action))
     };
-    let is_optional = served.options.contains(Options::OPTIONAL_METHOD);
-    questions.into_iter().filter(|_| is_optional).filter_map(companion).collect()
+    questions.into_iter().filter_map(companion).collect()
 }
 
 /// The signature of the optional method that the call asks about, if its receiver has a hook for it.
@@ -100,12 +102,9 @@ unsafe extern "C-unwind" fn give_signature(call: *mut Call, _: *mut c_void) {
     // returns an object. `signatureWithObjCTypes:` takes a C string and returns an object.
     unsafe {
         let make = |signature: &Signature| {
-            let (class, maker) = (
-                registry::find(Text::new(c"NSMethodSignature"))?,
-                named(c"signatureWithObjCTypes:"),
-            );
-            find_method(class.metaclass(), maker)?;
-            send::<Id>(class.into(), maker, (signature.text(),))
+            let class = registry::find(Text::new(c"NSMethodSignature"))?;
+            let maker = Selector::named(c"signatureWithObjCTypes:");
+            send_if_implemented::<Id>(class.into(), maker, (signature.text(),))?
         };
         if let Some(object) = asked_about(&*call).and_then(make) {
             let _ = (*call).set(Slot::Result, ptr::from_ref(&object).cast());

@@ -8,7 +8,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 use std::{hint, mem, ptr};
 
 use super::call::{Call, receiver_in};
-use super::chain::{Chain, Step, Steps};
+use super::chain::{Chain, Path, Step, Steps};
 use super::record::Handler;
 use super::reentry::Inside;
 use super::site::Site;
@@ -34,7 +34,7 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
     // SAFETY: the frame holds a call of the method.
     unsafe {
         match only_chain(frame, site, signature) {
-            Some(chain) if chain.is_simple => {
+            Some(chain) if chain.path == Path::Simple => {
                 let imp = site.imp_for_chain(&chain);
                 run_one(
                     frame,
@@ -45,11 +45,11 @@ pub unsafe extern "C-unwind" fn run_hooks(frame: *mut Frame, site: &'static Site
                     |call| run_simple(call, frame, signature),
                 )
             }
-            Some(chain) if chain.is_ordinary => {
+            Some(chain) if chain.path == Path::Ordinary => {
                 let imp = site.imp_for_chain(&chain);
                 run_one(frame, (site, signature), imp, chain, run_ordinary)
             }
-            Some(chain) if chain.is_nearly_simple => {
+            Some(chain) if chain.path == Path::NearlySimple => {
                 run_nearly_simple(frame, (site, signature), chain)
             }
             other => {

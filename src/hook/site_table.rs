@@ -7,12 +7,12 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::chain::{Chain, End};
+use super::chain::{Chain, End, Path};
 use super::optional;
 use super::options::Options;
 use super::record::Hook;
 use super::site::Site;
-use crate::abi::{Class, ClassFlags};
+use crate::abi::Class;
 use crate::dispatch::layer::{Reach, search_path};
 use crate::invocation::Signature;
 use crate::model::{self, Guarded, Locked, Method, MethodKind, MethodSpec, MethodTable};
@@ -91,7 +91,7 @@ fn stand_in(lock: &mut Locked, class: Class, selector: Selector) -> Option<Metho
 
 /// The class that a program takes the method to be in.
 pub fn visible_owner(method: Method) -> Class {
-    method.owner().skipping(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
+    method.owner().visible()
 }
 
 /// Gives a site the method that its class has now, and a chain of the class hooks on the way there.
@@ -136,7 +136,7 @@ pub fn hold_chain(site: &'static Site) -> Option<Protected<Chain>> {
     }
     loop {
         match site.chain.hold() {
-            Some(chain) if chain.is_outdated => rebuild(site, chain),
+            Some(chain) if chain.path == Path::Outdated => rebuild(site, chain),
             current => return current,
         }
     }

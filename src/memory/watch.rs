@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::header::Header;
-use crate::abi::{Class, ClassFlags, Id, Object};
+use crate::abi::{Class, Id, Object};
 use crate::sys::{HASHER, KeptErrno, Lock, Map, Result, refuse, stripe};
 
 pub type Callback =
@@ -40,10 +40,6 @@ pub fn is_on() -> bool {
     !WATCHER.load(Relaxed).is_null()
 }
 
-fn visible(class: Class) -> Class {
-    class.skipping(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
-}
-
 fn tell(object: Object, from: Option<Class>, to: Option<Class>) -> Option<Class> {
     let _errno = KeptErrno::new();
     // SAFETY: the record is never freed, and the program gave the callback with this context.
@@ -59,7 +55,7 @@ pub(super) fn allocated(object: Object, class: Class) {
     #[cold]
     #[inline(never)]
     fn born(object: Object, class: Class) {
-        tell(object, None, Some(visible(class)));
+        tell(object, None, Some(class.visible()));
     }
     if is_on() {
         born(object, class);
@@ -73,12 +69,12 @@ pub(super) fn allocated(object: Object, class: Class) {
 /// If the object has a header, its first word must be a class or null.
 #[inline(never)]
 pub unsafe fn changing(object: Object, to: Option<Class>) -> Option<Class> {
-    let to = to.map(visible);
+    let to = to.map(Class::visible);
     if Header::of(object).is_some() {
         // SAFETY: the first word is a class or null.
         return tell(
             object,
-            unsafe { Class::from_ptr(object.isa().load(Acquire)) }.map(visible),
+            unsafe { Class::from_ptr(object.isa().load(Acquire)) }.map(Class::visible),
             to,
         );
     }

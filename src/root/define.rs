@@ -82,7 +82,7 @@ impl BuiltInMethod {
             offset += size(code);
         }
         MethodSpec {
-            selector: Selector::intern_static(Text::new(self.name)),
+            selector: Selector::named(self.name),
             types: lock.intern(&CString::new(types).unwrap_or_default()),
             imp: self.imp(),
             kind: MethodKind::Default,

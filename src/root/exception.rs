@@ -2,7 +2,7 @@
 
 use super::define::{Definition, Methods, Zone, methods};
 use super::string;
-use crate::abi::{Class, Id, Object, Text};
+use crate::abi::{Class, Id, Object};
 use crate::dispatch::send;
 use crate::exception::throw;
 use crate::memory::{self, Native, Payload, Strong};
@@ -37,7 +37,7 @@ fn part(this: Object, which: impl FnOnce(&Details) -> &Option<Strong>) -> Id {
 fn description(this: Object) -> Id {
     let ask = |getter| {
         // SAFETY: both getters return an object.
-        unsafe { send::<Id>(this, Selector::intern_static(Text::new(getter)), ()) }
+        unsafe { send::<Id>(this, Selector::named(getter), ()) }
     };
     let fallback = || string::autoreleased(this.class().name.bytes());
     ask(c"reason").or_else(|| ask(c"name")).or_else(fallback)
@@ -45,7 +45,7 @@ fn description(this: Object) -> Id {
 
 static CLASS: Methods = methods! {
     fn c"exceptionWithName:reason:userInfo:"(class, name: Id, reason: Id, user_info: Id) -> Id {
-        let init = Selector::intern_static(Text::new(c"initWithName:reason:userInfo:"));
+        let init = Selector::named(c"initWithName:reason:userInfo:");
         // SAFETY: both methods return an object that the caller owns, and the second takes three.
         unsafe {
             let new = send::<Id>(class, known::ALLOC, ())?;

@@ -5,7 +5,7 @@ use super::define::{Definition, Methods, methods};
 use super::object::{
     COUNTING, FORWARDING, IDENTITY, INTROSPECTION, LIFE_CYCLE, ROOT_CLASS, refuse_invocation,
 };
-use crate::abi::{Bool, Class, Id, Object, Sel, Text};
+use crate::abi::{Bool, Class, Id, Object, Sel};
 use crate::arch::Returning;
 use crate::dispatch::Arguments;
 use crate::model::Protocol;
@@ -24,7 +24,7 @@ pub static CLASSES: [Definition; 1] = [Definition {
 
 /// These questions are about the real object, although the proxy has methods for them.
 fn pass_on<T>(this: Object, question: &'static std::ffi::CStr, argument: T) -> Bool {
-    let selector = Selector::intern_static(Text::new(question));
+    let selector = Selector::named(question);
     // SAFETY: each question takes one pointer and gives a BOOL.
     unsafe { (argument,).call(Returning::Registers.forward(), this, selector) }
 }

@@ -144,9 +144,12 @@ fn tiny_length(string: Object) -> usize {
     (string.address() >> 3 & 0x1f).min(8)
 }
 
+pub fn tiny_character(value: usize, index: usize) -> u8 {
+    (value >> (57 - 7 * index)) as u8 & 0x7f
+}
+
 fn tiny_bytes(string: Object) -> Vec<u8> {
-    let character = |index: usize| (string.address() >> (57 - 7 * index)) as u8 & 0x7f;
-    (0..tiny_length(string)).map(character).collect()
+    (0..tiny_length(string)).map(|index| tiny_character(string.address(), index)).collect()
 }
 
 fn literal(this: Object) -> &'static Literal {

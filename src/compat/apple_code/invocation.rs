@@ -2,14 +2,14 @@
 //! a protocol carries, a block as the target, a `selector` that can be compared by address, and a
 //! result of zero for a forwarded message that is given none.
 
-use std::ffi::{CStr, CString, c_void};
-use std::sync::OnceLock;
+use std::ffi::{CString, c_void};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::abi::{Class, Id, Imp, Object, Sel, Text};
+use super::original::Original;
+use crate::abi::{Class, Id, Object, Sel, Text};
 use crate::block::Block;
-use crate::dispatch::{self, Arguments, find_method, send};
+use crate::dispatch::send;
 use crate::encoding;
 use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::invocation::{Engine, Invocation, Signature, Slot};
@@ -18,31 +18,19 @@ use crate::root::{Methods, methods};
 use crate::selector::{Selector, canonical_address};
 use crate::sys::{Result, refuse};
 
-fn selector(name: &'static CStr) -> Selector {
-    Selector::intern_static(Text::new(name))
-}
-
 /// The IMPs that `ADAPTERS` took the place of, in its order.
-static ORIGINALS: [OnceLock<(Imp, Selector)>; 4] = [const { OnceLock::new() }; 4];
-
-/// # Safety
-/// The method at that index must take these arguments and return an `R`.
-unsafe fn original<R>(index: usize, receiver: Object, arguments: impl Arguments) -> R {
-    let &(imp, selector) = ORIGINALS[index].wait();
-    // SAFETY: the method takes these arguments and returns an `R`.
-    unsafe { arguments.call(imp, receiver, selector) }
-}
+static ORIGINALS: [Original; 4] = [const { Original::new() }; _];
 
 static ADAPTERS: Methods = methods! {
     fn c"signatureWithObjCTypes:"(class, types: Option<Text>) -> Id {
         let annotated = types.filter(|it| it.bytes().iter().any(|byte| b"\"<".contains(byte)));
         let plain = annotated.and_then(|it| CString::new(encoding::plain_method_types(it.bytes())).ok());
         // SAFETY: the method takes a C string, which it copies, and returns an object.
-        unsafe { original(0, class, (plain.as_deref().map(|it| Text::borrow(it)).or(types),)) }
+        unsafe { ORIGINALS[0].call(class, (plain.as_deref().map(|it| Text::borrow(it)).or(types),)) }
     }
     fn c"selector"(this) -> usize {
         // SAFETY: the method returns a word, which for a block is its first argument.
-        canonical_address(unsafe { original(1, this, ()) })
+        canonical_address(unsafe { ORIGINALS[1].call(this, ()) })
     }
     fn c"invokeWithTarget:"(this, target: Id) {
         match target.and_then(|target| Some((target, signature_for_block(this, target)?))) {
@@ -50,14 +38,14 @@ static ADAPTERS: Methods = methods! {
             Some((block, signature)) => unsafe { invoke_block(this, block, signature) }
                 .unwrap_or_else(|reason| raise(INVALID_ARGUMENT, reason)),
             // SAFETY: the method takes an object and returns nothing.
-            None => unsafe { original(2, this, (target,)) },
+            None => unsafe { ORIGINALS[2].call(this, (target,)) },
         }
     }
     fn c"initWithCallback:values:frame:signature:"(
         this, cif: *mut c_void, values: *mut c_void, frame: *mut c_void, signature: Id
     ) -> Id {
         // SAFETY: the method takes these arguments and returns an object.
-        let invocation: Id = unsafe { original(3, this, (cif, values, frame, signature)) };
+        let invocation: Id = unsafe { ORIGINALS[3].call(this, (cif, values, frame, signature)) };
         invocation.zip(signature).inspect(|&(it, signature)| zero_result(it, signature));
         invocation
     }
@@ -67,9 +55,9 @@ static ADAPTERS: Methods = methods! {
 fn zero_result(invocation: Object, signature: Object) {
     // SAFETY: `methodReturnLength` returns the number of bytes that `setReturnValue:` reads.
     unsafe {
-        let size = send::<usize>(signature, selector(c"methodReturnLength"), ());
+        let size = send::<usize>(signature, Selector::named(c"methodReturnLength"), ());
         let zeros: SmallVec<[usize; 8]> = smallvec![0; size.div_ceil(size_of::<usize>())];
-        send::<()>(invocation, selector(c"setReturnValue:"), (zeros.as_ptr(),));
+        send::<()>(invocation, Selector::named(c"setReturnValue:"), (zeros.as_ptr(),));
     }
 }
 
@@ -77,9 +65,7 @@ pub fn adapt(invocations: Class) {
     let signatures = registry::find(Text::new(c"NSMethodSignature")).map(Class::metaclass);
     let classes = [signatures, Some(invocations), Some(invocations), Some(invocations)];
     for ((class, adapter), original) in classes.into_iter().zip(ADAPTERS).zip(&ORIGINALS) {
-        if let Some(method) = class.and_then(|class| find_method(class, selector(adapter.name))) {
-            original.get_or_init(|| (dispatch::set_imp(method, adapter.imp()), method.selector()));
-        }
+        original.replace(class, adapter);
     }
 }
 
@@ -88,8 +74,8 @@ fn signature_for_block(invocation: Object, target: Object) -> Option<&'static Si
     Block::of(target)?;
     // SAFETY: `methodSignature` returns an object, and `methodType` its encoding.
     let types = unsafe {
-        let signature = send::<Id>(invocation, selector(c"methodSignature"), ())?;
-        send::<Option<Text>>(signature, selector(c"methodType"), ())?
+        let signature = send::<Id>(invocation, Selector::named(c"methodSignature"), ())?;
+        send::<Option<Text>>(signature, Selector::named(c"methodType"), ())?
     };
     Signature::intern(types).ok().filter(|signature| signature.is_for_block)
 }
@@ -116,12 +102,12 @@ unsafe fn invoke_block(
         let own = Invocation::of_unchecked(object.get());
         own.set_target(Some(block))?;
         for index in 1..signature.arguments.len() {
-            send::<()>(invocation, selector(c"getArgument:atIndex:"), (value, index));
+            send::<()>(invocation, Selector::named(c"getArgument:atIndex:"), (value, index));
             own.set(Slot::Argument(index), value)?;
         }
         own.invoke(Engine::Best)?;
         own.get(Slot::Result, value)?;
-        send::<()>(invocation, selector(c"setReturnValue:"), (value,));
+        send::<()>(invocation, Selector::named(c"setReturnValue:"), (value,));
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ static BASE: Foundation =
     Foundation { moves_weak_variables: true, habits: Habits::all(), ..NO_FOUNDATION };
 
 fn has_method(class: Class, name: &'static std::ffi::CStr) -> bool {
-    class.search(&mut model::lock(), Selector::intern_static(Text::new(name))).is_some()
+    class.search(&mut model::lock(), Selector::named(name)).is_some()
 }
 
 pub fn is_base(sections: &Sections) -> bool {

@@ -93,7 +93,7 @@ unsafe fn make(
 ) {
     let class = variable.load(Acquire).is_null().then(|| registry::find(Text::new(class)));
     let Some(class) = class.flatten() else { return };
-    let method = Selector::intern_static(Text::new(method));
+    let method = Selector::named(method);
     if find_method(class.metaclass(), method).is_some() {
         pool::scoped(|| {
             // SAFETY: the method takes these arguments and returns an object.

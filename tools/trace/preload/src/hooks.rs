@@ -5,7 +5,6 @@
 //! resolver and initializes no class.
 
 use std::ffi::{CString, c_void};
-use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -26,9 +25,6 @@ pub struct Hook {
 /// Rises with each new class, which may have the address of an old one.
 pub static CLASS_COUNT: AtomicUsize = AtomicUsize::new(0);
 
-/// Encodings do not record `...`, so any method that has an argument may have more.
-const AROUND_ANY: u32 = POSITION_INSTEAD | OPTION_VARIADIC;
-
 pub fn cover_all_classes(tracer: &'static Tracer) {
     // These come first, so that they enclose the hooks that trace.
     hook_patterns(tracer);
@@ -44,40 +40,18 @@ fn hook_patterns(tracer: &'static Tracer) {
     if !tracer.settings.traces_calls() {
         return;
     }
-    // SAFETY: the patterns are C strings, and each handler gets the context that it expects.
+    // SAFETY: each handler gets the context that it expects.
     unsafe {
         for rule in tracer.selection.rules(Filter::Beneath) {
-            aspect_hookMatching(
-                rule.text.as_ptr(),
-                AROUND_ANY,
-                call::beneath,
-                ptr::null_mut(),
-                0,
-                0,
-            );
+            hook_matching(&rule.text, AROUND_ANY, call::beneath, 0);
         }
         for (index, rule) in tracer.selection.rules(Filter::Method).enumerate() {
-            aspect_hookMatching(
-                rule.text.as_ptr(),
-                AROUND_ANY,
-                call::around_matching,
-                ptr::null_mut(),
-                0,
-                0,
-            );
+            hook_matching(&rule.text, AROUND_ANY, call::around_matching, 0);
             if rule.pattern.matches(0, sel_registerName(c"dealloc".as_ptr())) {
                 let class = rule.text.as_bytes().split(|&byte| byte == b' ').next();
                 let text = CString::new([class.unwrap_or_default(), b" dealloc]"].concat())
                     .unwrap_or_default();
-                let index = ptr::without_provenance_mut(index);
-                aspect_hookMatching(
-                    text.as_ptr(),
-                    POSITION_BEFORE,
-                    call::before_matching,
-                    index,
-                    0,
-                    0,
-                );
+                hook_matching(&text, POSITION_BEFORE, call::before_matching, index);
             }
         }
     }

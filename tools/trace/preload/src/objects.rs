@@ -45,8 +45,10 @@ pub fn forget(class: Class) {
 /// The parent goes on using its counts, so a child starts afresh.
 pub fn forget_all() {
     IS_CHILD.store(true, Relaxed);
-    tables::lock().own_objects.clear();
-    if std::mem::take(&mut tables::lock().censuses).first_key_value().is_some() {
+    let mut tables = tables::lock();
+    tables.own_objects.clear();
+    if !tables.censuses.is_empty() {
+        tables.censuses.clear();
         CACHE.iter().for_each(|bucket| bucket.store(ptr::null_mut(), Relaxed));
     }
 }

@@ -106,12 +106,10 @@ impl Replacement {
 
     /// A newer hook runs inside those that trace, so the trace shows the value.
     fn install(&'static self) {
-        let context = ptr::from_ref(self).cast_mut().cast();
-        // SAFETY: the pattern is a C string, and the handler gets the context that it expects.
+        let context = ptr::from_ref(self).expose_provenance();
+        // SAFETY: the handler gets the context that it expects.
         unsafe {
-            let options = POSITION_INSTEAD | OPTION_VARIADIC;
-            let token =
-                aspect_hookMatching(self.rule.text.as_ptr(), options, replace, context, 0, 0);
+            let token = hook_matching(&self.rule.text, AROUND_ANY, replace, context);
             let old = self.token.swap(token, AcqRel);
             if old != 0 {
                 aspect_remove(old, 0);

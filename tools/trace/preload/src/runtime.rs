@@ -13,7 +13,9 @@ pub type Handler = unsafe extern "C-unwind" fn(Info, *mut c_void);
 pub const POSITION_INSTEAD: c_uint = 1;
 pub const POSITION_BEFORE: c_uint = 2;
 pub const OPTION_IGNORE_HIERARCHY: c_uint = 0x400000;
-pub const OPTION_VARIADIC: c_uint = 0x800000;
+const OPTION_VARIADIC: c_uint = 0x800000;
+/// Encodings do not record `...`, so any method that has an argument may have more.
+pub const AROUND_ANY: c_uint = POSITION_INSTEAD | OPTION_VARIADIC;
 pub const ERROR_BLACKLISTED: c_int = 0;
 
 #[repr(C)]
@@ -32,7 +34,7 @@ unsafe extern "C-unwind" {
         release: unsafe extern "C" fn(*mut c_void),
         error: &mut HookError,
     ) -> u64;
-    pub fn aspect_hookMatching(
+    fn aspect_hookMatching(
         pattern: *const c_char,
         options: c_uint,
         handler: Handler,
@@ -201,4 +203,17 @@ pub fn in_pool(mut work: impl FnMut()) {
         objc_release(objrt_try(run, ptr::from_mut(&mut work).cast()));
         objc_autoreleasePoolPop(pool);
     }
+}
+
+/// # Safety
+/// The handler must expect that context, for as long as the process lasts.
+pub unsafe fn hook_matching(
+    pattern: &CStr,
+    options: c_uint,
+    handler: Handler,
+    context: usize,
+) -> u64 {
+    let context = ptr::with_exposed_provenance_mut(context);
+    // SAFETY: the pattern is a C string, and the handler gets the context that it expects.
+    unsafe { aspect_hookMatching(pattern.as_ptr(), options, handler, context, 0, 0) }
 }

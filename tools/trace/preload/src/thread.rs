@@ -76,8 +76,11 @@ fn adopt(tracer: &'static Tracer) -> *mut Calls {
     tracer.session.seen.call.store(true, Relaxed);
     let filled = SPARES.iter().filter(|spare| !spare.load(Relaxed).is_null());
     let spare = filled.map(|spare| spare.swap(ptr::null_mut(), AcqRel)).find(|s| !s.is_null());
-    let calls = spare.unwrap_or_else(|| Box::into_raw(Box::new(Calls::new(tracer))));
-    tables::lock().kept.insert(calls.addr());
+    let calls = spare.unwrap_or_else(|| {
+        let new = Box::into_raw(Box::new(Calls::new(tracer)));
+        tables::lock().kept.insert(new.addr());
+        new
+    });
     // SAFETY: the state is now this thread's alone, and the key was made at the start.
     unsafe {
         (*calls).change_thread();

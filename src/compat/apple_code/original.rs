@@ -1,0 +1,33 @@
+//! One of Base's methods, whose place an adapter has taken.
+
+use std::sync::OnceLock;
+
+use crate::abi::{Class, Imp, Object};
+use crate::dispatch::{self, Arguments, find_method};
+use crate::root::BuiltInMethod;
+use crate::selector::Selector;
+
+pub struct Original(OnceLock<(Imp, Selector)>);
+
+impl Original {
+    pub const fn new() -> Original {
+        Original(OnceLock::new())
+    }
+
+    /// Does nothing if there is no such class or method.
+    pub fn replace(&self, class: Option<Class>, adapter: &BuiltInMethod) {
+        if let Some(method) =
+            class.and_then(|class| find_method(class, Selector::named(adapter.name)))
+        {
+            self.0.get_or_init(|| (dispatch::set_imp(method, adapter.imp()), method.selector()));
+        }
+    }
+
+    /// # Safety
+    /// The method must take these arguments and return an `R`.
+    pub unsafe fn call<R>(&self, receiver: Object, arguments: impl Arguments) -> R {
+        let &(imp, selector) = self.0.wait();
+        // SAFETY: the method takes these arguments and returns an `R`.
+        unsafe { arguments.call(imp, receiver, selector) }
+    }
+}
