@@ -10,6 +10,7 @@ use super::side_data::SideData;
 use crate::abi::{Bool, ClassFlags, Id, Object};
 use crate::dispatch::{find_method, send};
 use crate::foundation;
+use crate::model::MethodKind;
 use crate::selector::{Selector, known};
 
 /// The count in the header, if the object has one and its class counts in the default way.
@@ -81,7 +82,9 @@ pub fn retain_count(object: Object) -> usize {
 pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
     #[cold]
     fn send_if_answered(object: Object, question: Selector) -> Option<bool> {
-        find_method(object.class(), question)?;
+        // The answers lent to a Foundation's root class are only for overrides to call.
+        find_method(object.class(), question)
+            .filter(|it| !it.is(MethodKind::Default) || it.owner().is(ClassFlags::BUILT_IN))?;
         // SAFETY: each of the questions takes no arguments and returns a BOOL.
         Some(unsafe { send::<Bool>(object, question, ()) } != 0)
     }
