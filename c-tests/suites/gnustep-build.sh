@@ -46,6 +46,9 @@ reports_zombies() {
 }
 check c-tests/gnustep-build/zombies.m reports_zombies c-tests/gnustep-build/zombies.m
 
+runs_without_arc() { build_for_base "$1" && HOME=$PWD/$out run "$out/program"; }
+check c-tests/gnustep-build/weak_questions.m runs_without_arc c-tests/gnustep-build/weak_questions.m
+
 builds_with_gnustep_make() {
     cp c-tests/gnustep-build/features.m "$out" &&
         printf '%s\n' 'include $(GNUSTEP_MAKEFILES)/common.make' 'TOOL_NAME = features' \

@@ -1,7 +1,7 @@
 //! The interface of the Aspects library: `aspect_hookSelector:withOptions:usingBlock:error:`, and
 //! the classes behind its two protocols.
 
-use super::define::{Definition, Methods, methods};
+use super::define::{Definition, Methods, add_missing_methods, methods};
 use super::string::to_c_string;
 use crate::abi::{Bool, Class, Id, Object, Sel};
 use crate::block::Block;
@@ -9,7 +9,7 @@ use crate::foundation;
 use crate::hook::{self, ASPECT_INFO, Call, Info, Refusal, Request, Target};
 use crate::invocation::Slot;
 use crate::memory::{Native, Payload, Strong};
-use crate::model::{self, Members, built_in_class};
+use crate::model::built_in_class;
 use crate::sys::{OrRecord, Result, refusal};
 
 struct Token(u64);
@@ -52,12 +52,8 @@ fn install(request: Request, block: Option<Block>, error: *mut Id) -> Id {
 /// Gives a Foundation's root class the method that hooks, on both sides, unless it has its own.
 /// Comes before the class has been sent a message.
 pub fn add_hook_methods(root: Class) {
-    let lock = &mut model::lock();
-    for (side, table) in [(root, HOOK_OBJECT), (root.metaclass(), HOOK_CLASS)] {
-        let mut methods: Vec<_> = table.iter().map(|method| method.spec(lock)).collect();
-        methods.retain(|spec| side.data(lock).methods.find(spec.selector).is_none());
-        side.add_members(lock, Members { methods, ..Members::default() });
-    }
+    add_missing_methods(root, HOOK_OBJECT);
+    add_missing_methods(root.metaclass(), HOOK_CLASS);
 }
 
 /// The arguments after `_cmd`, as the Aspects library boxes them.

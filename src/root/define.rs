@@ -9,7 +9,8 @@ use crate::abi::{Bool, Class, ClassFlags, ClassRecord, Imp, Object, Sel, Text};
 use crate::block::Block;
 use crate::change;
 use crate::model::{
-    BuiltInClass, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol, registry,
+    self, BuiltInClass, Ivar, Locked, Members, MethodKind, MethodSpec, Ownership, Protocol,
+    registry,
 };
 use crate::selector::Selector;
 
@@ -40,8 +41,10 @@ encode! {
     Oneway => "Vv",
     Zone => "^{_NSZone=}",
     Bool => "c",
+    u8 => "C",
     isize => "q",
     usize => "Q",
+    i32 => "i",
     u32 => "I",
     Option<Object> => "@",
     Option<Protocol> => "@",
@@ -72,7 +75,7 @@ impl BuiltInMethod {
 
     pub fn spec(&self, lock: &mut Locked) -> MethodSpec {
         // A compiler counts a narrower argument as an `int`.
-        let size = |code: &&str| if matches!(*code, "c" | "I") { 4 } else { 8 };
+        let size = |code: &&str| if matches!(*code, "c" | "C" | "i" | "I") { 4 } else { 8 };
         let arguments = &self.codes[1..];
         let mut offset = 16;
         let mut types =
@@ -120,6 +123,14 @@ pub fn add_methods(class: Class, tables: &[Methods]) {
         methods: tables.iter().copied().flatten().map(|method| method.spec(lock)).collect(),
         ..Members::default()
     });
+}
+
+/// Adds those that the class does not have itself. Comes before it has been sent a message.
+pub fn add_missing_methods(class: Class, table: Methods) {
+    let lock = &mut model::lock();
+    let mut methods: Vec<_> = table.iter().map(|method| method.spec(lock)).collect();
+    methods.retain(|spec| class.data(lock).methods.find(spec.selector).is_none());
+    class.add_members(lock, Members { methods, ..Members::default() });
 }
 
 /// What `root` gives a built-in class: its place in the tree, its methods and its protocols.

@@ -3,6 +3,8 @@
 //! It leaves allocating, counting and pools to the runtime, and says so with a method of its
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
+mod weak_questions;
+
 use super::NO_FOUNDATION;
 use crate::abi::{Class, ClassFlags, Text};
 use crate::foundation::{self, Foundation, Habits};
@@ -57,6 +59,7 @@ pub fn class_loaded(class: Class) {
     literals.inspect(|literals| literals.set(ClassFlags::IMMORTAL));
     if let Some(root) = class.ancestry().last().filter(|root| !root.is(ClassFlags::BUILT_IN)) {
         root::add_hook_methods(root);
+        root::add_missing_methods(root, weak_questions::ANSWERS);
         for ours in [&ASPECT_INFO, &root::ASPECT_TOKEN] {
             change::set_superclass(ours.class(), root).or_record();
         }
