@@ -49,6 +49,16 @@ check c-tests/gnustep-build/zombies.m reports_zombies c-tests/gnustep-build/zomb
 runs_without_arc() { build_for_base "$1" && HOME=$PWD/$out run "$out/program"; }
 check c-tests/gnustep-build/weak_questions.m runs_without_arc c-tests/gnustep-build/weak_questions.m
 
+# links_to_classes SOURCE: C, linked with objrt first and then with Base first.
+links_to_classes() {
+    local base=$PWD/$BUILD/gnustep/lib/libgnustep-base.so order
+    for order in "$PROGRAM_LIBS $base" "$base"; do
+        # shellcheck disable=SC2086
+        run_c "$1" -Wl,--no-as-needed,-rpath,"${base%/*}" $order || return
+    done
+}
+check c-tests/gnustep-build/class_symbols.c links_to_classes c-tests/gnustep-build/class_symbols.c
+
 builds_with_gnustep_make() {
     cp c-tests/gnustep-build/features.m "$out" &&
         printf '%s\n' 'include $(GNUSTEP_MAKEFILES)/common.make' 'TOOL_NAME = features' \

@@ -1,7 +1,8 @@
 //! Built-in classes whose symbols have won over a library's own definitions, and that give way.
 //!
 //! Compiled code reads a class from one variable for each class, so changing that reaches all of it.
-//! Records point at the class itself, and are corrected as each image is loaded.
+//! Other languages link to the class's own symbol, which is rebound. Records point at the class
+//! itself too, and are corrected as each image is loaded, since a static link leaves them no symbol.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -12,7 +13,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::records::Sections;
 use crate::abi::{Class, ClassFlags};
+use crate::loader::rebind::{Rebinding, rebind};
 use crate::loader::symbols;
+use crate::sys::report;
 
 /// Each built-in class, and the class that takes its place.
 static DISPLACED: OnceLock<Vec<(Class, Class)>> = OnceLock::new();
@@ -39,6 +42,23 @@ pub fn displace_built_in_classes(sections: &Sections) {
         let variable = symbols::exported(format_args!("._OBJC_REF_CLASS_{built_in}"));
         // SAFETY: a symbol of that name is a writable word that holds the class.
         unsafe { variable.cast::<Class>().as_mut() }.into_iter().for_each(|it| *it = *own);
+    }
+    rebind_symbols(DISPLACED.wait());
+}
+
+fn rebind_symbols(displaced: &[(Class, Class)]) {
+    let rebinding = |(built_in, own): &(Class, Class)| Rebinding {
+        from: built_in.as_ptr().addr(),
+        to: own.as_ptr().addr(),
+    };
+    let rebindings: Vec<_> = displaced.iter().map(rebinding).collect();
+    // SAFETY: each is a class of the same name, in an image that is about to be pinned. This runs in
+    // a constructor, and the dynamic linker loads one image at a time.
+    if let Err(error) = unsafe { rebind(&rebindings) } {
+        report(format_args!(
+            "the symbols of the built-in classes cannot be given to the Foundation's: {error}. Link \
+             the Foundation before objrt"
+        ));
     }
 }
 
