@@ -142,6 +142,8 @@ OBJC_ROOT_CLASS
 - (const char *)UTF8String OBJC_INNER_POINTER;
 // In UTF-16 code units.
 - (NSUInteger)length;
+// The encoding must be 4, which is UTF-8. Any other gives 0.
+- (NSUInteger)lengthOfBytesUsingEncoding:(int)encoding;
 - (BOOL)isEqualToString:(NSString *)other;
 @end
 
@@ -155,10 +157,13 @@ OBJC_ROOT_CLASS
 #endif
 @end
 
-// Why a hook was refused. The code is one of the AspectError constants.
+// Why something failed. For a hook that was refused, the code is one of the AspectError constants.
 @interface NSError : NSObject OBJRT_STATE(7)
++ (OBJC_INSTANCETYPE)errorWithDomain:(NSString *)domain code:(NSInteger)code userInfo:(id)userInfo;
+- (OBJC_INSTANCETYPE)initWithDomain:(NSString *)domain code:(NSInteger)code userInfo:(id)userInfo;
 - (NSString *)domain;
 - (NSInteger)code;
+- (id)userInfo;
 - (NSString *)localizedDescription;
 @end
 

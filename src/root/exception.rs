@@ -1,13 +1,14 @@
 //! `NSException`: a name, a reason, and an object of the thrower's choice.
 
 use super::define::{Definition, Methods, Zone, methods};
+use super::object::make_autoreleased;
 use super::string;
 use crate::abi::{Class, Id, Object};
 use crate::dispatch::send;
 use crate::exception::throw;
 use crate::memory::{self, Native, Payload, Strong};
 use crate::model::built_in_class;
-use crate::selector::{Selector, known};
+use crate::selector::Selector;
 
 struct Details {
     name: Option<Strong>,
@@ -45,12 +46,8 @@ fn description(this: Object) -> Id {
 
 static CLASS: Methods = methods! {
     fn c"exceptionWithName:reason:userInfo:"(class, name: Id, reason: Id, user_info: Id) -> Id {
-        let init = Selector::named(c"initWithName:reason:userInfo:");
-        // SAFETY: both methods return an object that the caller owns, and the second takes three.
-        unsafe {
-            let new = send::<Id>(class, known::ALLOC, ())?;
-            memory::autorelease(send::<Id>(new, init, (name, reason, user_info))?)
-        }
+        // SAFETY: the initializer takes three objects.
+        unsafe { make_autoreleased(class, c"initWithName:reason:userInfo:", (name, reason, user_info)) }
     }
 };
 

@@ -1,14 +1,14 @@
 //! `NSObject`, and the methods that it shares with `NSProxy`.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr;
 
 use super::define::{Definition, Methods, Oneway, Zone, methods};
 use super::{aspects, string};
 use crate::abi::{Bool, Class, ClassFlags, Id, Imp, Object, Sel};
-use crate::dispatch::{self, Arguments, send};
+use crate::dispatch::{self, Arguments, send, send_if_implemented};
 use crate::exception::misuse;
-use crate::invocation::{Invocation, Signature};
+use crate::invocation::Signature;
 use crate::memory::{self, birth, death};
 use crate::model::Protocol;
 use crate::model::built_in_class;
@@ -81,8 +81,25 @@ fn in_default_zone(this: Object, with_zone: Selector) -> Id {
     unsafe { send(this, with_zone, (ptr::null::<c_void>(),)) }
 }
 
+/// # Safety
+/// The class's instances must have an initializer of that name, which takes these arguments.
+pub(super) unsafe fn make_autoreleased(
+    class: Object,
+    initializer: &'static CStr,
+    arguments: impl Arguments,
+) -> Id {
+    // SAFETY: both methods return an object that the caller owns, and the second takes these.
+    unsafe {
+        let new = send::<Id>(class, known::ALLOC, ())?;
+        memory::autorelease(send::<Id>(new, Selector::named(initializer), arguments)?)
+    }
+}
+
 pub(super) fn refuse_invocation(this: Object, invocation: Id) {
-    let selector = invocation.and_then(|object| Invocation::from_object(&object).ok()?.selector());
+    // It is asked, since it may be a Foundation's.
+    // SAFETY: an invocation's `selector` takes no arguments and returns a selector.
+    let ask = |it| unsafe { send_if_implemented(it, Selector::named(c"selector"), ()) }?;
+    let selector: Option<Sel> = invocation.and_then(ask);
     forward::give_up(this, selector.map_or(known::FORWARD_INVOCATION, Sel::canonical));
 }
 

@@ -13,10 +13,13 @@ use crate::foundation;
 use crate::memory::{self, Native, Payload, Strong};
 use crate::model::built_in_class;
 use crate::selector::known;
-use crate::sys::{HASHER, Lock, Map, OrRecord, Result};
+use crate::sys::{HASHER, Lock, Map, OrRecord, Result, refuse};
 
 /// The tag that the compiler gives to a literal of up to eight ASCII characters.
 pub const TINY_TAG: usize = 4;
+
+/// `NSUTF8StringEncoding`. It is an `int`, since that is the type which bindings check for on Linux.
+const UTF8_ENCODING: i32 = 4;
 
 built_in_class!(NS_STRING, exported "NSString", size_of::<Class>());
 built_in_class!(NS_CONSTANT_STRING, exported "NSConstantString", size_of::<Literal>(), IMMORTAL);
@@ -114,7 +117,7 @@ pub fn hash(value: impl Hash) -> usize {
 }
 
 /// The bytes of any of these strings. Those of a literal may include zeros.
-fn utf8(string: &Object) -> Option<Cow<'_, [u8]>> {
+pub(super) fn utf8(string: &Object) -> Option<Cow<'_, [u8]>> {
     let object = *string;
     let class = object.class();
     if class == TINY_STRING.class() {
@@ -136,7 +139,11 @@ fn utf8(string: &Object) -> Option<Cow<'_, [u8]>> {
 /// The C string of a literal that has none of its own. Like the literal, it lives for ever.
 fn converted(literal: Object, bytes: impl FnOnce() -> Option<Cow<'static, [u8]>>) -> Option<Text> {
     static CONVERTED: Lock<Map<Object, &CStr>> = Lock::new(Map::with_hasher(HASHER));
-    let leak = || &*Box::leak(to_c_string(bytes().unwrap_or_default()).into_boxed_c_str());
+    // What follows a zero is kept, since `lengthOfBytesUsingEncoding:` counts it.
+    let leak = || {
+        let terminated = [&*bytes().unwrap_or_default(), &[0]].concat();
+        CStr::from_bytes_until_nul(terminated.leak()).unwrap_or_default()
+    };
     Some(Text::new(CONVERTED.lock().entry(literal).or_insert_with(leak)))
 }
 
@@ -163,6 +170,13 @@ fn is_equal(this: Object, other: Id) -> Bool {
     .into()
 }
 
+fn byte_length(this: Object, encoding: i32) -> Result<usize> {
+    if encoding != UTF8_ENCODING {
+        refuse!("the built-in NSString has only UTF-8, and not encoding {encoding}");
+    }
+    Ok(utf8(&this).map_or(0, |bytes| bytes.len()))
+}
+
 static CLASS: Methods = methods! {
     fn c"stringWithUTF8String:"(_, text: Option<Text>) -> Id {
         create(text?.bytes()).or_record()?.autorelease()
@@ -173,6 +187,9 @@ static STRING: Methods = methods! {
     fn c"UTF8String"(_) -> Option<Text> { Some(Text::new(c"")) }
     fn c"length"(this) -> usize {
         utf8(&this).map_or(0, |bytes| String::from_utf8_lossy(&bytes).encode_utf16().count())
+    }
+    fn c"lengthOfBytesUsingEncoding:"(this, encoding: i32) -> usize {
+        byte_length(this, encoding).or_record().unwrap_or(0)
     }
     fn c"hash"(this) -> usize { hash(utf8(&this)) }
     fn c"isEqual:"(this, other: Id) -> Bool { is_equal(this, other) }
