@@ -12,9 +12,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::NO_FOUNDATION;
 use super::libobjc2::blocks;
 use crate::abi::Text;
-use crate::loader::{Abi, gcc, symbols};
+use crate::foundation;
+use crate::loader::{Abi, symbols};
 use crate::model::registry;
-use crate::{foundation, root};
 
 /// Comes before each such image is loaded.
 pub fn prepare_base() {
@@ -32,8 +32,6 @@ pub fn prepare_base() {
         invocations.ancestry().last().into_iter().for_each(blocks::join_as_on_apple);
         if Abi::of(invocations) == Some(Abi::Gcc) {
             thread_pool::adapt();
-            // GCC's protocols cannot even be retained.
-            root::add_methods(gcc::classes::PROTOCOL.class(), &root::PROTOCOL_AS_OBJECT);
         }
     }
 }

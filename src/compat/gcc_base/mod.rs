@@ -7,6 +7,7 @@
 mod extra_count;
 mod invocation;
 mod pools;
+mod protocols;
 mod release_guard;
 
 use std::ffi::c_void;
@@ -50,6 +51,7 @@ fn adapt_to(root: Class) {
     let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
     extra_count::learn(root, retain, release);
+    protocols::make_ordinary();
     rivals::take_over_from(base, rivals::BLOCKS);
     // If objrt was opened together with Base, only now does it have the symbols for them.
     root::install_classes_of_literals();
