@@ -5,7 +5,8 @@ BENCH_CC = mkdir -p $(@D) && $(CC) $(PROGRAM_FLAGS) -falign-loops=64 -o $@
 BENCH_NEEDS := bench/measure.h $(HEADERS) $(LIB)/libobjrt.so
 BENCH_PROGRAMS := $(addprefix $(BENCH)/,peers calls calls-static scaling load load-linked)
 # The compiler gives a full path for a library only if it is installed.
-INSTALLED_PEERS = $(filter /%,$(foreach name,libobjc.so.4 libgnustep-base.so,$(shell $(CC) -print-file-name=$(name))))
+installed = $(filter /%,$(shell $(CC) -print-file-name=$1))
+RUNTIMES = $(LIB)/libobjrt.so $(PEER) $(call installed,libobjc.so.4)
 
 .PHONY: bench bench-programs
 
@@ -34,7 +35,8 @@ bench-programs: $(BENCH_PROGRAMS)
 
 bench: all bench-programs
 	@echo "== Beside other runtimes (chart: $(BENCH)/chart.svg)"
-	@$(BENCH)/peers $(BENCH)/chart.svg $(LIB)/libobjrt.so $(PEER) $(INSTALLED_PEERS)
+	@$(BENCH)/peers $(BENCH)/chart.svg $(RUNTIMES) $(call installed,libgnustep-base.so)
+	@echo "== Other functions" && $(BENCH)/peers --functions $(RUNTIMES)
 	@echo "== Sends and hooks, with the shared library" && $(BENCH)/calls
 	@echo "== Sends and hooks, with the static library" && $(BENCH)/calls-static
 	@echo "== Ten times as many" && $(BENCH)/scaling
