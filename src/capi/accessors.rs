@@ -37,7 +37,7 @@ fn are_given(dest: *mut c_void, src: *const c_void) -> bool {
 
 /// # Safety
 /// Each pointer must be null or valid for `size` bytes.
-#[inline]
+#[inline(always)]
 unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL; 2]) {
     if size > 0 && are_given(dest, src) {
         let variables =
@@ -49,6 +49,7 @@ unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL;
 
 /// # Safety
 /// Each pointer must be null or point at a value of the type that `helper` copies.
+#[inline(always)]
 unsafe fn copy_cxx(
     dest: *mut c_void,
     src: *const c_void,

@@ -13,7 +13,7 @@ use super::strong::Strong;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
-use crate::sys::stripe::{Stripe, StripeGuard, Stripes};
+use crate::sys::stripe::{StripeGuard, Stripes};
 
 static OBJECTS: Stripes<512> = Stripes::new();
 static STRUCTS: Stripes<128> = Stripes::new();
@@ -73,21 +73,30 @@ impl Variable {
 }
 
 /// Takes the locks in one order for all threads.
-#[inline]
+#[inline(always)]
 fn lock_in_order(
     stripes: &'static Stripes<128>,
     variables: [Option<*const c_void>; 2],
-) -> [Option<StripeGuard>; 2] {
-    let mut stripes = variables.map(|variable| variable.map(|variable| stripes.of(variable)));
-    stripes.sort_unstable_by_key(|stripe| stripe.map(ptr::from_ref));
-    stripes.map(|stripe| stripe.map(Stripe::lock))
+) -> (Option<StripeGuard>, Option<StripeGuard>) {
+    match variables {
+        [None, None] => (None, None),
+        [Some(only), None] | [None, Some(only)] => (Some(stripes.of(only).lock()), None),
+        [Some(one), Some(other)] => {
+            let (one, other) = (stripes.of(one), stripes.of(other));
+            let (first, second) =
+                if ptr::from_ref(one) < other { (one, other) } else { (other, one) };
+            let outer = first.lock();
+            // The inner guard is dropped first, since both may be of one stripe.
+            (Some(second.lock()), Some(outer))
+        }
+    }
 }
 
 /// Copies a struct, atomically with respect to each of `variables`, of which there are at most two.
 ///
 /// # Safety
 /// Both pointers must be valid for `size` bytes.
-#[inline]
+#[inline(always)]
 pub unsafe fn copy_struct(
     to: *mut c_void,
     from: *const c_void,
@@ -100,6 +109,7 @@ pub unsafe fn copy_struct(
 }
 
 /// Runs the compiler's function that copies a C++ value to or from one of `variables`.
+#[inline(always)]
 pub fn with_cxx_value(variables: [Option<*const c_void>; 2], copy: impl FnOnce()) {
     let _held = lock_in_order(&CXX_VALUES, variables);
     copy();
