@@ -41,6 +41,49 @@ pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut Cl
     Ok(old)
 }
 
+/// Does all that `set_class` must, if an object that has a class gets another, in a process that
+/// has no hooks and no watcher. It need not know whose object that is.
+///
+/// # Safety
+/// `new` must be null, misaligned, or a class whose instances fit the object.
+#[inline(always)]
+pub unsafe fn try_set_class(object: Object, new: *mut ClassRecord) -> Option<*mut ClassRecord> {
+    if hook::is_in_use() || object.is_tagged() || watch::is_on() || new.addr() & TAG_MASK != 0 {
+        return None;
+    }
+    // SAFETY: an aligned pointer is null or a class.
+    let flags = unsafe { Class::from_ptr(new) }?.flags();
+    if flags & (ClassFlags::HAS_INSTANCES | ClassFlags::ZOMBIE) != ClassFlags::HAS_INSTANCES {
+        return None;
+    }
+    let old = Some(object.isa().load(Acquire)).filter(|old| !old.is_null())?;
+    object.isa().store(new, Release);
+    sys::fence::light();
+    if hook::is_any_object_hooked() {
+        // SAFETY: `new` is a class.
+        return Some(unsafe { after_first_hook(object, new, old) });
+    }
+    Some(old)
+}
+
+/// The first object was hooked while this one's class was being stored. Gives `old` back.
+///
+/// # Safety
+/// `new` must be a class.
+#[cold]
+#[inline(never)]
+unsafe extern "C-unwind" fn after_first_hook(
+    object: Object,
+    new: *mut ClassRecord,
+    old: *mut ClassRecord,
+) -> *mut ClassRecord {
+    fence(SeqCst);
+    // SAFETY: `new` is a class.
+    unsafe { catch_up_with_hooks(object, new) };
+    // Hidden from the optimizer, so that the caller jumps here and needs no frame to keep it in.
+    std::hint::black_box(old)
+}
+
 /// Stores the class, before any later look for hooks. `hook::object::add` has the other fence.
 #[inline(always)]
 fn store(object: Object, new: *mut ClassRecord) -> *mut ClassRecord {

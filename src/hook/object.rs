@@ -4,7 +4,7 @@
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{self, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{self, AtomicBool, AtomicPtr, AtomicUsize};
 
 use super::chain::{Chain, End};
 use super::options::Options;
@@ -110,6 +110,14 @@ fn hooks_in(_: &mut Locked, chain: &Published<Chain>) -> Vec<Arc<Hook>> {
     unsafe { chain.peek() }.into_iter().flat_map(Chain::hooks).cloned().collect()
 }
 
+static IS_ANY_HOOKED: AtomicBool = AtomicBool::new(false);
+
+/// Whether any object has ever had a hook of its own.
+#[inline(always)]
+pub fn is_any_object_hooked() -> bool {
+    IS_ANY_HOOKED.load(Acquire)
+}
+
 pub fn has_hooks(object: Object) -> bool {
     SideData::find(object).is_some_and(|side_data| !side_data.hooks.is_empty())
 }
@@ -159,11 +167,12 @@ enum Moves {
 pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: &Arc<Hook>) {
     publish(lock, object, to, Some(hook), Moves::From(from));
     // `object_setClass` stores a class and then looks for hooks, with no lock. With a fence on each
-    // side, one of the two threads sees what the other did. For an object with no header, its side
-    // is the light one.
-    if Header::of(object).is_some() {
+    // side, one of the two threads sees what the other did. Its side is the light one for an
+    // object with no header, and for any object until the first is hooked.
+    if Header::of(object).is_some() && is_any_object_hooked() {
         atomic::fence(SeqCst)
     } else {
+        IS_ANY_HOOKED.store(true, Release);
         fence::heavy()
     }
     let class = object.class();

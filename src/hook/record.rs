@@ -63,6 +63,14 @@ struct Tokens {
 static TOKENS: Guarded<Tokens> =
     Guarded::new(Tokens { last: 0, installed: Map::with_hasher(HASHER) });
 
+static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+
+/// Whether the process has ever had a hook.
+#[inline(always)]
+pub fn is_in_use() -> bool {
+    IS_ANY_MADE.load(Relaxed)
+}
+
 impl Hook {
     fn new(
         token: u64,
@@ -82,6 +90,7 @@ impl Hook {
         options: Options,
         action: Action,
     ) -> Arc<Hook> {
+        IS_ANY_MADE.store(true, Relaxed);
         let tokens = TOKENS.open(lock);
         tokens.last += 1;
         let hook = Hook::new(tokens.last, scope, options, action, false);

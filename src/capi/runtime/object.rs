@@ -97,9 +97,16 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
-    let Some(obj) = given(obj, "object").or_record() else { return ptr::null_mut() };
+    #[inline(never)]
+    unsafe extern "C-unwind" fn in_general(obj: id, cls: RawClass) -> RawClass {
+        let Some(obj) = given(obj, "object").or_record() else { return ptr::null_mut() };
+        // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
+        unsafe { change::set_class(obj, cls) }.or_record().unwrap_or(ptr::null_mut())
+    }
     // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
-    unsafe { change::set_class(obj, cls) }.or_record().unwrap_or(ptr::null_mut())
+    unsafe {
+        obj.and_then(|obj| change::try_set_class(obj, cls)).unwrap_or_else(|| in_general(obj, cls))
+    }
 }
 
 /// Whether the object is a class or a metaclass.
