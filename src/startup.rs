@@ -11,6 +11,7 @@ use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
 use crate::hook::{RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
+use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::model::registry::SoughtNames;
@@ -56,6 +57,7 @@ pub extern "C" fn start() {
 pub struct ThreadLocals {
     pub pools: Pools,
     pub monitors: HeldMonitors,
+    pub side_data: SpareSideData,
     pub resolving: Resolving,
     pub sought_names: SoughtNames,
     pub infos: SpareInfos,

@@ -1,7 +1,8 @@
 //! IMPs that call a block with the receiver as its first argument.
 
 use super::Block;
-use crate::abi::{BLOCK_RETURNS_IN_MEMORY, Imp, Object};
+use crate::abi::{BLOCK_RETURNS_IN_MEMORY, Imp, Object, Text};
+use crate::dispatch::returns_in_registers;
 use crate::sys::{Result, refuse, trampoline};
 use crate::{arch, encoding};
 
@@ -9,11 +10,13 @@ const STUBS: [Imp; 2] = [arch::block_stub, arch::block_stub_stret];
 
 /// A block that a program lays out by hand may lack the flag, and say so only in its signature.
 fn returns_in_memory(block: Block) -> bool {
-    let by_signature = || {
-        let (result, _) = encoding::parse_type(block.signature()?.bytes()).ok()?;
+    #[cold]
+    fn by_plan(types: Text) -> Option<bool> {
+        let (result, _) = encoding::parse_type(types.bytes()).ok()?;
         Some(arch::plan(&result, &[]).ok()?.returns_in_memory())
-    };
-    block.has(BLOCK_RETURNS_IN_MEMORY) || by_signature() == Some(true)
+    }
+    let unusual_types = || block.signature().filter(|&types| !returns_in_registers(types));
+    block.has(BLOCK_RETURNS_IN_MEMORY) || unusual_types().and_then(by_plan) == Some(true)
 }
 
 pub fn create(block: Block) -> Result<Imp> {
@@ -24,11 +27,12 @@ pub fn create(block: Block) -> Result<Imp> {
     Ok(imp)
 }
 
+#[inline]
 fn as_block(imp: Imp, context: Option<*mut u8>) -> Result<Block> {
     // SAFETY: the context of a trampoline that leads to these stubs is a block.
     match context.and_then(|block| unsafe { Object::from_ptr(block).map(|b| Block::new(b)) }) {
         Some(block) => Ok(block),
-        None => refuse!("IMP {imp:p} was not made from a block"),
+        None => refuse!("IMP {:p} was not made from a block", { imp }),
     }
 }
 

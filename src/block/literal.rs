@@ -1,7 +1,7 @@
 //! Blocks. A heap copy has an object's header, so it is counted, weakly referenced and given
 //! associations like any other object.
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::sync::atomic::Ordering::Acquire;
 
 use super::class::{_NSConcreteGlobalBlock, _NSConcreteStackBlock, heap_class};
@@ -27,16 +27,17 @@ impl Block {
     }
 
     /// For calls that take a block as an `id`, where a compiler lets any object through.
+    #[inline]
     pub(crate) fn checked(self) -> Result<Block> {
         let isa = self.0.isa().load(Acquire);
         // If a rival library defines these symbols, a literal's class pointer leads to no class.
         let is_literal = isa.is_null()
             || isa == (&raw mut _NSConcreteStackBlock).cast()
             || isa == (&raw mut _NSConcreteGlobalBlock).cast();
-        if is_literal || Block::of(self.0).is_some() {
+        if is_literal || isa == heap_class().as_ptr() || Block::of(self.0).is_some() {
             return Ok(self);
         }
-        refuse!("<{}: {:p}> is not a block", self.0.class(), self.0)
+        refuse!("<{}: {:p}> is not a block", self.0.class(), { self.0 })
     }
 
     pub(crate) fn object(self) -> Object {
@@ -81,18 +82,33 @@ impl Block {
     }
 
     /// A reference to a block that outlives the stack.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn copy(self) -> Result<OwnedBlock> {
         if self.has(BLOCK_ON_HEAP) {
-            memory::root_retain(self.0);
+            // With default counting the two calls do the same, and the first is shorter.
+            _ = if self.counts_by_default() { memory::retain(self.0) } else { self.root_retain() };
         } else if !self.has(BLOCK_IS_GLOBAL) {
             return self.move_to_heap();
         }
         Ok(OwnedBlock(self))
     }
 
+    #[inline(always)]
+    fn counts_by_default(self) -> bool {
+        self.0.class().is(ClassFlags::DEFAULT_COUNTING)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn root_retain(self) -> Id {
+        memory::root_retain(self.0)
+    }
+
+    #[inline(never)]
     fn move_to_heap(self) -> Result<OwnedBlock> {
         let class = heap_class();
+        // Until its traits are known, the class's instances are counted the long way.
+        class.traits();
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());
         // SAFETY: the size is at least that of a literal, and every byte is written below.
@@ -101,7 +117,7 @@ impl Block {
         let flags = self.literal().flags | BLOCK_ON_HEAP;
         // SAFETY: both have `size` bytes, and the helper is made for them.
         unsafe {
-            to.cast::<u8>().copy_from_nonoverlapping(from.cast(), size);
+            copy_literal(from.cast(), to.cast(), size);
             (*to).isa = class.as_ptr();
             // If the helper throws, the copy is freed with nothing in it to dispose of.
             (*to).flags = flags & !BLOCK_HAS_HELPERS;
@@ -116,11 +132,19 @@ impl Block {
 
     /// # Safety
     /// The caller must own a reference, which ends here.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn release(self) {
-        if self.has(BLOCK_ON_HEAP) {
-            // SAFETY: the reference that ends is the caller's.
-            unsafe { memory::root_release(self.0) };
+        if !self.has(BLOCK_ON_HEAP) {
+            return;
+        }
+        // SAFETY: the reference that ends is the caller's. With default counting the two calls do
+        // the same, and the first is shorter.
+        unsafe {
+            if self.counts_by_default() {
+                memory::release(self.0)
+            } else {
+                memory::root_release(self.0)
+            }
         }
     }
 
@@ -135,6 +159,28 @@ impl Block {
                 (helpers.dispose)(self.0.as_ptr());
             }
             death::dispose(self.0);
+        }
+    }
+}
+
+/// Most blocks capture a word or two, which take less time to copy than `memcpy` takes to call.
+///
+/// # Safety
+/// Both must be valid for `size` bytes, and must not overlap.
+#[inline(always)]
+unsafe fn copy_literal(from: *const u8, to: *mut u8, size: usize) {
+    const ONE_WORD: usize = size_of::<BlockLiteral>() + size_of::<usize>();
+    const TWO_WORDS: usize = ONE_WORD + size_of::<usize>();
+    // SAFETY: `size` bytes are copied in each case.
+    unsafe {
+        match size {
+            ONE_WORD => {
+                to.cast::<MaybeUninit<[u8; ONE_WORD]>>().write(from.cast::<MaybeUninit<_>>().read())
+            }
+            TWO_WORDS => to
+                .cast::<MaybeUninit<[u8; TWO_WORDS]>>()
+                .write(from.cast::<MaybeUninit<_>>().read()),
+            _ => to.copy_from_nonoverlapping(from, size),
         }
     }
 }

@@ -113,7 +113,7 @@ pub unsafe extern "C-unwind" fn objc_initWeak(location: *mut id, value: id) -> i
 pub unsafe extern "C-unwind" fn objc_destroyWeak(location: *mut id) {
     // SAFETY: the C caller passes NULL or the address of a weak variable.
     if let Some(variable) = unsafe { weak(location) } {
-        variable.store(None);
+        variable.clear();
     }
 }
 
@@ -138,7 +138,6 @@ pub unsafe extern "C-unwind" fn objc_copyWeak(to: *mut id, from: *mut id) {
 pub unsafe extern "C-unwind" fn objc_moveWeak(to: *mut id, from: *mut id) {
     // SAFETY: the C caller's `to` is an aligned word and its `from` a weak variable, or NULL.
     if let Some((to, from)) = unsafe { weak(to).zip(weak(from)) } {
-        to.init_from(from);
-        from.store(None);
+        to.take_from(from);
     }
 }

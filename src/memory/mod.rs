@@ -58,5 +58,5 @@ pub use header::Header;
 pub use native::{Native, Payload};
 pub use pool::{autorelease, retain_and_autorelease, root_autorelease};
 pub use retain::*;
-pub use side_data::SideData;
+pub use side_data::{SideData, SpareSideData};
 pub use strong::{Strong, store_strong};

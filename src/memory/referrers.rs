@@ -17,20 +17,37 @@ pub struct Referrers {
 }
 
 impl Referrers {
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, address: usize) {
         match self.few.iter_mut().find(|place| **place == 0) {
             Some(place) => *place = address,
-            None => _ = self.more.get_or_insert_default().insert(address),
+            None => self.insert_among_many(address),
         }
     }
 
-    #[inline]
-    pub fn remove(&mut self, address: &usize) {
-        match self.few.iter_mut().find(|place| *place == address) {
+    #[inline(never)]
+    fn insert_among_many(&mut self, address: usize) {
+        self.more.get_or_insert_default().insert(address);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, address: usize) {
+        match self.few.iter_mut().find(|place| **place == address) {
             Some(place) => *place = 0,
-            None => _ = self.more.as_mut().map(|more| more.remove(address)),
+            None => self.remove_among_many(address),
         }
+    }
+
+    #[inline(never)]
+    fn remove_among_many(&mut self, address: usize) {
+        self.more.as_mut().map(|more| more.remove(&address));
+    }
+
+    /// Whether it is as it began: it has no variable, and no memory of its own.
+    #[inline(always)]
+    pub fn is_blank(&self) -> bool {
+        // Word by word, since a wider load would stall on a store that has just been made.
+        self.few.iter().all(|place| *place == 0) && self.more.is_none() && self.record.is_none()
     }
 
     pub fn share_record(&mut self, object: Object) -> Arc<WeakRecord> {
@@ -39,6 +56,7 @@ impl Referrers {
 
     /// Forgets each variable that `clear` succeeds with, and clears the record. Gives true if that
     /// leaves nothing.
+    #[inline]
     pub fn try_clear(&mut self, clear: impl Fn(usize) -> bool) -> bool {
         self.few.iter_mut().filter(|place| **place != 0 && clear(**place)).for_each(|it| *it = 0);
         self.more.iter_mut().for_each(|more| more.retain(|&address| !clear(address)));

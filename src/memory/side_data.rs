@@ -1,20 +1,21 @@
 //! What few objects need: weak references, associations and hooks. It stays where it is until its
 //! object dies, and `side_table` finds it.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::count::Count;
 use super::referrers::Referrers;
 use crate::abi::Object;
 use crate::seam;
-use crate::sys::{Lock, Map, OnceBox};
+use crate::sys::{Lock, Map, OnceBox, SpinLock, Thread};
 
 pub struct SideData {
     pub hooks: seam::ObjectHooks,
     /// Used only by an object with no header.
     pub(super) count: Count,
-    pub(super) referrers: Lock<Referrers>,
-    pub(super) associations: Lock<Map<usize, Association>>,
+    pub(super) referrers: SpinLock<Referrers>,
+    pub(super) associations: SpinLock<Map<usize, Association>>,
     /// What is dropped last, once nothing else refers to the object.
     pub dependents: OnceBox<Lock<Vec<Box<dyn Send>>>>,
 }
@@ -30,14 +31,50 @@ pub(super) enum Association {
     Atomic(Arc<Object>),
 }
 
+/// The side data of the last object to die on a thread, for the next that needs some.
+#[derive(Default)]
+pub struct SpareSideData(Cell<Option<Box<SideData>>>);
+
+/// The side data of an object that has died. Dropping it drops the object's dependents.
+pub(super) struct Remains(pub Option<Box<SideData>>);
+
+impl Drop for Remains {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(data) = self.0.take_if(|data| data.is_blank()) {
+            data.count.reset();
+            Thread::current().locals.side_data.0.set(Some(data));
+        }
+    }
+}
+
 impl SideData {
+    /// Whether it is as good as new, but for its count.
+    #[inline(always)]
+    fn is_blank(&mut self) -> bool {
+        !self.hooks.has_had_any()
+            && self.referrers.get_mut().is_blank()
+            && self.associations.get_mut().allocation_size() == 0
+            && self.dependents.get().is_none()
+    }
+
+    #[inline(always)]
     pub(super) fn new() -> Box<SideData> {
-        Box::new(SideData {
-            hooks: seam::ObjectHooks::default(),
-            count: Count::one(),
-            referrers: Lock::default(),
-            associations: Lock::default(),
-            dependents: OnceBox::default(),
-        })
+        Thread::current().locals.side_data.0.take().unwrap_or_else(SideData::allocate)
+    }
+
+    #[inline(never)]
+    fn allocate() -> Box<SideData> {
+        // Allocating first spares building it on the stack and copying it.
+        Box::write(
+            Box::new_uninit(),
+            SideData {
+                hooks: seam::ObjectHooks::default(),
+                count: Count::one(),
+                referrers: SpinLock::default(),
+                associations: SpinLock::default(),
+                dependents: OnceBox::default(),
+            },
+        )
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::header::{Allocation, Header};
-use super::side_data::SideData;
+use super::side_data::{Remains, SideData};
 use crate::abi::Object;
 use crate::sys::{HASHER, Lock, Map, stripe};
 
@@ -89,6 +89,12 @@ fn find_or_add(object: Object) -> &'static SideData {
     unsafe { &*ptr::from_ref(&**entries.entry(object).or_insert_with(add)) }
 }
 
+#[inline(never)]
+fn remove(object: Object) -> Option<Box<SideData>> {
+    let mut entries = shard(object).entries.lock();
+    entries.remove(&object).inspect(|_| change_occupancy(object, -1))
+}
+
 impl SideData {
     #[inline]
     pub fn find(object: Object) -> Option<&'static SideData> {
@@ -114,12 +120,11 @@ impl SideData {
 
     /// # Safety
     /// The object must be dying, and no reference to its side data may be used again.
-    pub(super) unsafe fn take(object: Object) -> Option<Box<SideData>> {
-        if let Some(header) = Header::of(object) {
-            // SAFETY: no other thread may use a dying object.
-            return unsafe { header.side_data.take() };
-        }
-        let mut entries = shard(object).entries.lock();
-        entries.remove(&object).inspect(|_| change_occupancy(object, -1))
+    #[inline(always)]
+    pub(super) unsafe fn take(object: Object) -> Remains {
+        // SAFETY: no other thread may use a dying object.
+        Remains(
+            Header::of(object).map_or_else(|| remove(object), |it| unsafe { it.side_data.take() }),
+        )
     }
 }

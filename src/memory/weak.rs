@@ -11,7 +11,7 @@
 //! the variable, and the object's list does not have its address. Each variable says for itself
 //! which form it is in, so those from before that Foundation loaded go on working.
 
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -42,7 +42,7 @@ pub struct Weak(AtomicUsize);
 struct LockedVariable<'a> {
     variable: &'a Weak,
     word: usize,
-    _gate: Gate,
+    gate: Gate,
 }
 
 enum Content {
@@ -65,20 +65,25 @@ impl LockedVariable<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
         match self.content() {
             Content::Object(None) => {}
             // The old object is only a key: a program may have freed it without telling the runtime.
             Content::Object(Some(old)) => {
-                SideData::find(old).inspect(|data| data.referrers.lock().remove(&address));
+                if let Some(data) = SideData::find(old) {
+                    let mut referrers = data.referrers.lock_inside(&self.gate);
+                    referrers.remove(address);
+                    let is_blank = referrers.is_blank();
+                    referrers.leave(is_blank);
+                }
             }
             Content::Record(share) => drop(ManuallyDrop::into_inner(share)),
         }
         self.word = value.map_or(0, Object::address);
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            let mut referrers = SideData::find_or_add(new).referrers.lock();
+            let mut referrers = SideData::find_or_add(new).referrers.lock_inside(&self.gate);
             if foundation::current().moves_weak_variables {
                 self.word = WeakRecord::into_word(referrers.share_record(new));
             } else {
@@ -115,7 +120,7 @@ impl Weak {
         ptr::from_ref(self).expose_provenance()
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         let mut word = self.0.swap(LOCKED, Acquire);
@@ -123,7 +128,7 @@ impl Weak {
             spin_until(|| self.0.load(Relaxed) != LOCKED);
             word = self.0.swap(LOCKED, Acquire);
         }
-        LockedVariable { variable: self, word, _gate: gate }
+        LockedVariable { variable: self, word, gate }
     }
 
     /// For a variable that holds nothing yet.
@@ -139,16 +144,25 @@ impl Weak {
     fn lock_new(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         self.0.store(LOCKED, Relaxed);
-        LockedVariable { variable: self, word: 0, _gate: gate }
+        LockedVariable { variable: self, word: 0, gate }
     }
 
     /// Gives what was stored, which is nil for an object that is dying.
     pub fn store(&self, value: Id) -> Id {
-        let value = value.filter(|&object| allows_weak_reference(object));
-        if value.is_none() && self.0.load(Acquire) == 0 {
-            return None;
+        match value.filter(|&object| allows_weak_reference(object)) {
+            Some(object) => self.lock().point_at(Some(object)),
+            None => {
+                self.clear();
+                None
+            }
         }
-        self.lock().point_at(value)
+    }
+
+    #[inline(never)]
+    pub fn clear(&self) {
+        if self.0.load(Acquire) != 0 {
+            self.lock().point_at(None);
+        }
     }
 
     /// A reference that the caller owns, or nil.
@@ -184,14 +198,48 @@ impl Weak {
             }
         }
     }
+
+    /// For a variable that holds nothing yet. Leaves `other` nil.
+    pub fn take_from(&self, other: &Weak) {
+        self.0.store(0, Relaxed);
+        let mut source = other.lock();
+        let mut target = self.lock_new();
+        if let Content::Object(Some(object)) = source.content() {
+            if foundation::current().moves_weak_variables {
+                target.point_at(Some(object));
+                source.point_at(None);
+                return;
+            }
+            if is_tracked(object) {
+                let mut referrers =
+                    SideData::find_or_add(object).referrers.lock_inside(&source.gate);
+                referrers.remove(other.address());
+                referrers.insert(self.address());
+            }
+        }
+        target.word = mem::take(&mut source.word);
+        tsan::release(other);
+        tsan::release(self);
+    }
 }
 
 /// Whether the object can go away. Of the immortal objects only a class made at run time can.
+#[inline]
 fn is_tracked(object: Object) -> bool {
     !is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
 }
 
+#[inline(always)]
 fn allows_weak_reference(object: Object) -> bool {
+    let unusual = ClassFlags::CUSTOM_WEAK | ClassFlags::SELF_COUNTING;
+    match inline_count(object) {
+        Some(count) if !object.class().is(unusual) => !count.is_dying(),
+        _ => ask_for_weak_reference(object),
+    }
+}
+
+#[inline(never)]
+fn ask_for_weak_reference(object: Object) -> bool {
     if is_tracked(object) && object.class().traits().contains(ClassFlags::SELF_COUNTING) {
         let lifetimes = foundation::current().lifetimes;
         lifetimes.inspect(|lifetimes| lifetimes.prepare_for_weak_references(object.class()));
@@ -231,14 +279,25 @@ pub fn clear_references(object: Object) {
 }
 
 /// Makes every variable that points at a dying object read nil.
+#[inline(always)]
 pub(super) fn clear_referrers(side_data: &SideData, object: Object) {
+    if !side_data.referrers.is_vacant() {
+        clear_each_referrer(side_data, object);
+    }
+}
+
+#[inline(never)]
+fn clear_each_referrer(side_data: &SideData, object: Object) {
     let clear = |address: usize| {
         // SAFETY: a variable is taken off the list, whose lock is held, before its memory goes.
         let variable = unsafe { &*ptr::with_exposed_provenance::<Weak>(address) };
         // A release too, since whoever finds the variable nil may free it without taking any lock.
         variable.0.compare_exchange(object.address(), 0, AcqRel, Acquire) != Err(LOCKED)
     };
-    spin_until(|| side_data.referrers.lock().try_clear(clear));
+    let try_clear = || side_data.referrers.lock().try_clear(clear);
+    if !try_clear() {
+        spin_until(try_clear);
+    }
 }
 
 /// Ends the weak variables that the layouts of a dying object's classes list.
@@ -247,6 +306,6 @@ pub(super) fn destroy_layout_variables(object: Object) {
     let offsets = object.class().unmanaged_weak_offsets(&mut model::lock());
     for offset in offsets {
         // SAFETY: a weak layout lists only words inside the object that are weak variables.
-        unsafe { &*object.as_ptr::<Weak>().byte_add(offset) }.store(None);
+        unsafe { &*object.as_ptr::<Weak>().byte_add(offset) }.clear();
     }
 }

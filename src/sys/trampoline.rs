@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::{io, mem, ptr, slice};
 
 use super::syscall::Descriptor;
-use super::{KeptErrno, Lock, Result, refusal};
+use super::{KeptErrno, Result, SpinLock, refusal};
 use crate::abi::Imp;
 use crate::arch;
 
@@ -51,8 +51,8 @@ struct Chunks {
     unused: (usize, &'static [Data]),
 }
 
-static CHUNKS: Lock<Chunks> =
-    Lock::new(Chunks { all: BTreeMap::new(), free: Vec::new(), unused: (0, &[]) });
+static CHUNKS: SpinLock<Chunks> =
+    SpinLock::new(Chunks { all: BTreeMap::new(), free: Vec::new(), unused: (0, &[]) });
 
 impl Chunks {
     #[cold]
@@ -72,8 +72,15 @@ impl Chunks {
     }
 
     /// The data of `imp`, if it is a trampoline in use that leads to one of `stubs`.
+    #[inline(always)]
     fn find(&self, imp: Imp, stubs: &[Imp]) -> Option<&'static Data> {
-        let (start, data) = self.all.range(..=imp as usize).next_back()?;
+        let built_in = built_in_code as Imp as usize;
+        let (start, data) =
+            if (built_in..built_in + size_of_val(&BUILT_IN_DATA)).contains(&(imp as usize)) {
+                (built_in, &BUILT_IN_DATA[..])
+            } else {
+                self.all.range(..=imp as usize).next_back().map(|(&start, &data)| (start, data))?
+            };
         let offset = Some(imp as usize - start).filter(|offset| offset.is_multiple_of(SIZE))?;
         let data = data.get(offset / SIZE)?;
         stubs.iter().any(|&stub| stub as usize == data.stub.load(Acquire)).then_some(data)
@@ -123,6 +130,7 @@ fn mapped(address: *mut c_void) -> io::Result<*mut c_void> {
     if address == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(address) }
 }
 
+#[inline]
 pub fn allocate<T>(stub: Imp, context: *const T) -> Result<Imp> {
     let mut chunks = CHUNKS.lock();
     let (code, data) = chunks.free.pop().map_or_else(|| chunks.take_unused(), Ok)?;
@@ -138,6 +146,7 @@ pub fn context<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
 }
 
 /// Frees `imp` if it is a trampoline that leads to one of `stubs`, and gives its context back.
+#[inline]
 pub fn free<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     extern "C-unwind" fn freed() {
         super::fatal("an IMP was called after its block or its class was disposed of");
@@ -146,5 +155,7 @@ pub fn free<T>(imp: Imp, stubs: &[Imp]) -> Option<*mut T> {
     let data = chunks.find(imp, stubs)?;
     data.stub.store(freed as Imp as usize, Release);
     chunks.free.push((imp as usize, data));
-    Some(data.context.swap(ptr::null_mut(), Acquire).cast())
+    let context = data.context.load(Acquire);
+    data.context.store(ptr::null_mut(), Release);
+    Some(context.cast())
 }

@@ -15,10 +15,10 @@ use std::sync::atomic::AtomicPtr;
 use crate::abi::{ClassRecord, Object};
 use crate::model::Pair;
 use crate::models::NonAtomic;
-use crate::sys::Lock;
+use crate::sys::SpinLock;
 
 pub struct SideData {
-    referrers: Lock<referrers::Referrers>,
+    referrers: SpinLock<referrers::Referrers>,
 }
 
 impl SideData {
@@ -44,7 +44,7 @@ static CLASS: Pair = Pair::new(&CLASS, None);
 impl Instance {
     pub fn create() -> Object {
         let (isa, count) = (CLASS.class().as_ptr().into(), count::Count::one());
-        let side_data = SideData { referrers: Lock::default() };
+        let side_data = SideData { referrers: SpinLock::default() };
         // SAFETY: the memory has that layout, and becomes an object.
         unsafe {
             let memory = alloc::alloc(Layout::new::<Instance>()).cast::<Instance>();

@@ -6,6 +6,8 @@ pub mod futex;
 pub mod hazard;
 #[path = "../../../src/sys/lock.rs"]
 mod lock;
+#[path = "../../../src/sys/spin_lock.rs"]
+mod spin_lock;
 #[path = "../../../src/sys/subject.rs"]
 mod subject;
 
@@ -14,6 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 pub use lock::Lock;
 use loom::sync::{Condvar, Mutex};
+pub use spin_lock::SpinLock;
 use subject::Subject;
 
 type Hasher = BuildHasherDefault<DefaultHasher>;

@@ -43,6 +43,15 @@ pub fn destroying() {
     });
 }
 
+/// The threads of `destroying` change places, so that the death often finds no referrer left.
+pub fn destroying_first() {
+    let (object, weak) = (Instance::create(), variable());
+    weak.init(Some(object));
+    let other = spawn(move || release(object));
+    weak.clear();
+    assert!(other());
+}
+
 pub fn copying() {
     let copy = variable();
     against_last_release(move |weak| {
@@ -50,6 +59,17 @@ pub fn copying() {
         false
     });
     assert!(copy.load_retained().is_none());
+}
+
+pub fn moving() {
+    let moved = variable();
+    against_last_release(move |weak| {
+        moved.take_from(weak);
+        // SAFETY: `variable` allocated it so.
+        unsafe { alloc::dealloc(std::ptr::from_ref(weak) as *mut u8, Layout::new::<Weak>()) };
+        false
+    });
+    assert!(moved.load_retained().is_none());
 }
 
 fn with_movable_variables(work: impl FnOnce()) {
