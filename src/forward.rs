@@ -112,6 +112,7 @@ pub unsafe extern "C-unwind" fn forward_message(
 
 /// # Safety
 /// `frame` must hold a send to `receiver` that returns as `returning` says.
+#[inline(always)]
 unsafe fn forward_invocation(
     frame: &mut Frame,
     (receiver, name): (Object, Sel),
@@ -142,7 +143,9 @@ unsafe fn forward_invocation(
         }
         invocation.store_result(frame);
         Invocation::let_go(object);
-        held.into_iter().for_each(|held| held.end(signature, name.canonical(), frame));
+        if let Some(held) = held {
+            held.end(signature, name.canonical(), frame);
+        }
     }
     Ok(frame.finish(&signature.plan))
 }

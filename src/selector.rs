@@ -275,6 +275,8 @@ known_selectors! {
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     METHOD_SIGNATURE = c"methodSignatureForSelector:",
     FORWARD_INVOCATION = c"forwardInvocation:",
+    METHOD_RETURN_LENGTH = c"methodReturnLength",
+    SET_RETURN_VALUE = c"setReturnValue:",
     BOX_EXCEPTION = c"exceptionWithForeignException:",
     RETHROW = c"rethrow",
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",

@@ -95,8 +95,10 @@ impl Plan {
 
     /// Whether the registers alone carry the arguments, and the ordinary ones the result.
     pub fn fits_registers(&self) -> bool {
-        self.stack_size == 0
-            && self.stacked_results == 0
-            && !self.arguments.iter().any(|place| matches!(place.route, super::Route::Indirect(_)))
+        self.stack_size == 0 && self.stacked_results == 0 && !self.has_indirect_arguments()
+    }
+
+    pub fn has_indirect_arguments(&self) -> bool {
+        self.arguments.iter().any(|place| matches!(place.route, super::Route::Indirect(_)))
     }
 }

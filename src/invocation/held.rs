@@ -28,9 +28,11 @@ impl HeldValues {
     /// Gives the objects that `work` has set as the invocation's result, if there are any.
     #[inline]
     pub fn results_set_by(invocation: &Invocation, work: impl FnOnce()) -> Option<HeldValues> {
-        invocation.results_set.set(Some(Vec::new()));
+        invocation.holds_results.set(true);
         work();
-        invocation.results_set.take().filter(|it| !it.is_empty()).map(HeldValues)
+        invocation.holds_results.set(false);
+        let is_any_set = !invocation.results_set.borrow().is_empty();
+        is_any_set.then(|| HeldValues(invocation.results_set.take()))
     }
 
     /// Releases them all, unless that would end the life of the call's result. Its reference then

@@ -66,7 +66,8 @@ impl Origin {
 /// The mechanism that makes the call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
-    /// The register frame where the signature fits it, and otherwise libffi.
+    /// The register frame, unless an argument travels by its address. The frame would then lead to
+    /// the callee's copy during the call, and the callee may be using this invocation.
     Best,
     Registers,
     Libffi,
@@ -155,6 +156,10 @@ impl Invocation {
             // SAFETY: the program gave this invocation the method's signature, and one thread uses
             // it at a time.
             unsafe { arch::call_without_stack(self.frame(), imp, signature.returns_integers) };
+        } else if !arch::PASSES_ARGUMENTS_INDIRECTLY && engine != Engine::Libffi {
+            // SAFETY: the program gave this invocation the method's signature, and one thread uses
+            // it at a time.
+            unsafe { Frame::call(self.frame(), &signature.plan, imp, 0) };
         } else {
             // SAFETY: the callee has this signature, and the arguments suit it.
             unsafe { self.call_in_general(imp, engine) }?;
@@ -168,10 +173,14 @@ impl Invocation {
     #[inline(never)]
     unsafe fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
         let plan = &self.signature.plan;
+        let wants_libffi = match engine {
+            Engine::Best => plan.has_indirect_arguments(),
+            chosen => chosen == Engine::Libffi,
+        };
         // SAFETY: the program gave this invocation the method's signature, and one thread uses it
         // at a time.
         unsafe {
-            match self.signature.description().filter(|_| engine != Engine::Registers) {
+            match wants_libffi.then(|| self.signature.description()).flatten() {
                 Some(description) => self.call_through_libffi(description, imp),
                 None if engine == Engine::Libffi => {
                     refuse!("libffi cannot describe {}", self.signature.text())

@@ -31,8 +31,9 @@ pub struct Invocation {
     /// that were replaced during a hooked call.
     owned: RefCell<Vec<Option<OwnedValue>>>,
     retains: Cell<bool>,
-    /// Present while `forwardInvocation:` runs, for the results that it sets.
-    pub(super) results_set: Cell<Option<Vec<Strong>>>,
+    /// Set while `forwardInvocation:` runs, whose results are then kept in `results_set`.
+    pub(super) holds_results: Cell<bool>,
+    pub(super) results_set: RefCell<Vec<Strong>>,
     pub origin: Origin,
 }
 
@@ -51,9 +52,11 @@ impl Invocation {
         let object = Native::create_in_place(|| Invocation {
             signature,
             values: UnsafeCell::new(OwnedFrame::registers_only()),
-            owned: RefCell::default(),
+            // As constants they are not built on the stack, whose reading back would stall.
+            owned: const { RefCell::new(Vec::new()) },
             retains: Cell::new(false),
-            results_set: Cell::new(None),
+            holds_results: Cell::new(false),
+            results_set: const { RefCell::new(Vec::new()) },
             origin: Origin::default(),
         })?;
         // SAFETY: the object was just made with an invocation in it.
@@ -88,7 +91,7 @@ impl Invocation {
     /// since the caller may still be using them.
     #[inline]
     pub fn let_go(reference: Strong) {
-        if Invocation::from_object(&reference.get()).is_ok_and(Invocation::retains_arguments) {
+        if Native::get(&reference.get()).is_some_and(Invocation::retains_arguments) {
             reference.autorelease();
         }
     }
@@ -128,14 +131,12 @@ impl Invocation {
 
     #[inline(never)]
     fn hold_result(&self) {
-        if let Some(mut results) = self.results_set.take() {
+        if self.holds_results.get() {
             let (kind, place) = self.signature.kind_and_place(Slot::Result);
             // SAFETY: the result is an object or a block, which the program has just set.
-            results.extend(
-                unsafe { OwnedValue::of(kind, self.frame(), place) }
-                    .and_then(OwnedValue::into_object),
-            );
-            self.results_set.set(Some(results));
+            let owned = unsafe { OwnedValue::of(kind, self.frame(), place) };
+            let object = owned.and_then(OwnedValue::into_object);
+            self.results_set.borrow_mut().extend(object);
         }
     }
 

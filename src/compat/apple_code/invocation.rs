@@ -15,7 +15,7 @@ use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::invocation::{Engine, Invocation, Signature, Slot};
 use crate::model::registry;
 use crate::root::{Methods, methods};
-use crate::selector::{Selector, canonical_address};
+use crate::selector::{Selector, canonical_address, known};
 use crate::sys::{Result, refuse};
 
 /// The IMPs that `ADAPTERS` took the place of, in its order.
@@ -55,9 +55,9 @@ static ADAPTERS: Methods = methods! {
 fn zero_result(invocation: Object, signature: Object) {
     // SAFETY: `methodReturnLength` returns the number of bytes that `setReturnValue:` reads.
     unsafe {
-        let size = send::<usize>(signature, Selector::named(c"methodReturnLength"), ());
+        let size = send::<usize>(signature, known::METHOD_RETURN_LENGTH, ());
         let zeros: SmallVec<[usize; 8]> = smallvec![0; size.div_ceil(size_of::<usize>())];
-        send::<()>(invocation, Selector::named(c"setReturnValue:"), (zeros.as_ptr(),));
+        send::<()>(invocation, known::SET_RETURN_VALUE, (zeros.as_ptr(),));
     }
 }
 
@@ -107,7 +107,7 @@ unsafe fn invoke_block(
         }
         own.invoke(Engine::Best)?;
         own.get(Slot::Result, value)?;
-        send::<()>(invocation, Selector::named(c"setReturnValue:"), (value,));
+        send::<()>(invocation, known::SET_RETURN_VALUE, (value,));
     }
     Ok(())
 }
