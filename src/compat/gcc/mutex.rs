@@ -2,7 +2,7 @@
 //! they are not locks that a fork waits for.
 
 use std::ffi::c_int;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicI32, AtomicU32, AtomicUsize};
 
 use super::thread;
@@ -62,6 +62,9 @@ impl Mutex {
 pub struct Condition {
     /// Read before the mutex is released, so no later signal is lost.
     signals: AtomicU32,
+    /// At least as many as are waiting, so that a signal to nobody makes no system call. Those who
+    /// signal lower it, since the condition may be freed by the time that a waiter wakes.
+    waiters: AtomicUsize,
 }
 
 impl Condition {
@@ -70,6 +73,7 @@ impl Condition {
             refuse!("to wait on a condition, this thread must hold the mutex exactly once");
         }
         let signals = self.signals.load(Relaxed);
+        self.waiters.fetch_add(1, AcqRel);
         mutex.unlock()?;
         futex::wait(&self.signals, signals);
         mutex.lock();
@@ -77,12 +81,16 @@ impl Condition {
     }
 
     pub(crate) fn signal(&self) {
-        self.signals.fetch_add(1, Relaxed);
-        atomic_wait::wake_one(&self.signals);
+        if self.waiters.fetch_update(AcqRel, Acquire, |count| count.checked_sub(1)).is_ok() {
+            self.signals.fetch_add(1, Relaxed);
+            atomic_wait::wake_one(&self.signals);
+        }
     }
 
     pub(crate) fn broadcast(&self) {
-        self.signals.fetch_add(1, Relaxed);
-        atomic_wait::wake_all(&self.signals);
+        if self.waiters.fetch_update(AcqRel, Acquire, |count| (count > 0).then_some(0)).is_ok() {
+            self.signals.fetch_add(1, Relaxed);
+            atomic_wait::wake_all(&self.signals);
+        }
     }
 }
