@@ -57,6 +57,17 @@ impl Text {
         unsafe { self.0.cast().read() }
     }
 
+    /// The bytes one by one, for a reader that stops long before the end.
+    #[inline(always)]
+    pub(crate) fn unmeasured(mut self) -> impl Iterator<Item = u8> {
+        std::iter::from_fn(move || {
+            let byte = Some(self.first_byte()).filter(|&byte| byte != 0)?;
+            // SAFETY: that byte was not the string's end, so another follows it.
+            self.0 = unsafe { self.0.add(1) };
+            Some(byte)
+        })
+    }
+
     pub fn bytes(&self) -> &[u8] {
         self.c_str().to_bytes()
     }
@@ -79,7 +90,11 @@ impl Hash for Text {
 
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.c_str().to_string_lossy().chars().try_for_each(|c| match c {
+        let text = self.c_str().to_string_lossy();
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+            return f.write_str(&text);
+        }
+        text.chars().try_for_each(|c| match c {
             '"' | '\'' => write!(f, "{c}"),
             _ => write!(f, "{}", c.escape_debug()),
         })

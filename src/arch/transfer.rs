@@ -249,4 +249,4 @@ pub unsafe fn call_without_stack(frame: *mut Frame, imp: Imp, returns_integers: 
 /// Tells the optimizer that the branch which calls it is unlikely.
 #[cold]
 #[inline]
-fn less_common() {}
+pub fn less_common() {}

@@ -103,13 +103,13 @@ fn request(target: Option<Target>, selector: SEL, options: c_uint) -> Request {
 }
 
 fn list(target: Option<Target>, count: Option<&mut c_uint>) -> *mut aspect_hook_description_t {
-    let hooks = target.into_iter().flat_map(hook::list);
+    let hooks = target.map(hook::list).unwrap_or_default();
     let describe = |(token, selector, options)| aspect_hook_description_t {
         token,
         selector: Some(crate::abi::Sel::from(selector)),
         options,
     };
-    copy_list(hooks.map(describe).collect(), count)
+    copy_list(hooks.into_iter().map(describe), count)
 }
 
 /// # Safety

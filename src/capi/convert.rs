@@ -25,7 +25,7 @@ pub fn selector(name: SEL) -> Result<Selector> {
 }
 
 /// The result; or zero, with the reason recorded.
-#[inline]
+#[inline(always)]
 pub fn answer<T: Default>(work: impl FnOnce() -> Result<T>) -> T {
     work().or_record().unwrap_or_default()
 }
@@ -40,47 +40,110 @@ pub fn text_or(text: CText, default: &'static std::ffi::CStr) -> CText {
     text.or(Some(Text::new(default)))
 }
 
-/// Zeroed memory from `malloc`, or null with the reason recorded.
-pub fn allocate(size: usize) -> *mut u8 {
-    // SAFETY: `calloc` has no preconditions.
-    let memory = unsafe { libc::calloc(1, size) };
+/// Memory from `malloc`, or null with the reason recorded.
+#[inline]
+fn allocate(size: usize) -> *mut u8 {
+    // SAFETY: `malloc` has no preconditions.
+    let memory = unsafe { libc::malloc(size) };
     if memory.is_null() {
-        refusal!("no memory for a copy of {size} bytes").record();
+        refusal!("no memory for a copy of {} bytes", { size }).record();
     }
     memory.cast()
 }
 
-/// A list for the caller to `free`, ending in a zeroed element, with `spare` bytes after that; or
-/// null for no items.
-pub fn copy_list_with<T>(items: Vec<T>, spare: usize, count: Option<&mut c_uint>) -> *mut T {
-    let size = size_of::<T>() * (items.len() + 1) + spare;
-    let list: *mut T = if items.is_empty() { ptr::null_mut() } else { allocate(size).cast() };
-    let items = if list.is_null() { Vec::new() } else { items };
-    if let Some(count) = count {
-        *count = items.len() as c_uint;
+pub fn no_list<T>(count: Option<&mut c_uint>) -> *mut T {
+    give(count, 0);
+    ptr::null_mut()
+}
+
+/// A list for the caller to `free`, with room for `length` items, then a zeroed one, and then
+/// `spare` bytes; or null for no items.
+#[inline(always)]
+fn new_list<T>(length: usize, spare: usize, count: Option<&mut c_uint>) -> *mut T {
+    let size = size_of::<T>() * (length + 1) + spare;
+    let list: *mut T = if length == 0 { ptr::null_mut() } else { allocate(size).cast() };
+    if list.is_null() {
+        return no_list(count);
     }
-    for (index, item) in items.into_iter().enumerate() {
-        // SAFETY: the list was allocated with room for every item.
-        unsafe { list.add(index).write(item) };
+    give(count, length as c_uint);
+    // SAFETY: the list has room for one item more than `length`.
+    unsafe { list.add(length).write_bytes(0, 1) };
+    list
+}
+
+/// `place` is given an item's index and the number of items, and says where the item goes.
+#[inline(always)]
+fn fill_list<T>(
+    items: impl ExactSizeIterator<Item = T>,
+    place: fn(usize, usize) -> usize,
+    count: Option<&mut c_uint>,
+) -> *mut T {
+    let length = items.len();
+    let list = new_list::<T>(length, 0, count);
+    if !list.is_null() {
+        for (index, item) in (0..length).zip(items) {
+            // SAFETY: both callers give a place below `length`, which the list has room for.
+            unsafe { list.add(place(index, length)).write(item) };
+        }
     }
     list
 }
 
-pub fn copy_list<T>(items: Vec<T>, count: Option<&mut c_uint>) -> *mut T {
-    copy_list_with(items, 0, count)
+/// A list for the caller to `free`, ending in a zeroed element; or null for no items.
+#[inline]
+pub fn copy_list<T>(items: impl ExactSizeIterator<Item = T>, count: Option<&mut c_uint>) -> *mut T {
+    fill_list(items, |index, _| index, count)
+}
+
+/// Like `copy_list`, with the last item first.
+#[inline]
+pub fn copy_list_reversed<T>(
+    items: Option<impl ExactSizeIterator<Item = T>>,
+    count: Option<&mut c_uint>,
+) -> *mut T {
+    let Some(items) = items else { return no_list(count) };
+    fill_list(items, |index, length| length - 1 - index, count)
 }
 
 /// A list of handles for the caller to `free`, ending in null; or null for no items.
-pub fn copy_handles<T>(items: Option<Vec<T>>, count: Option<&mut c_uint>) -> *mut Option<T> {
-    copy_list(items.unwrap_or_default().into_iter().map(Some).collect(), count)
+#[inline]
+pub fn copy_handles<T>(
+    items: Option<impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>>,
+    count: Option<&mut c_uint>,
+) -> *mut Option<T> {
+    let Some(items) = items else { return no_list(count) };
+    copy_list(items.into_iter().map(Some), count)
+}
+
+/// Writes the bytes and a zero, and gives what follows those.
+///
+/// # Safety
+/// `to` must have room for one more byte than that, apart from `bytes`.
+#[inline]
+unsafe fn write_text(bytes: &[u8], to: *mut u8) -> *mut u8 {
+    // SAFETY: the caller has made that much room.
+    unsafe {
+        // Most types and names of attributes are one letter, which is not worth a call.
+        match bytes {
+            [] => {}
+            &[letter] => to.write(letter),
+            _ => to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()),
+        }
+        to.add(bytes.len()).write(0);
+        to.add(bytes.len() + 1)
+    }
 }
 
 /// A C string for the caller to `free`.
+#[inline]
 pub fn copy_text(bytes: Option<&[u8]>) -> *mut c_char {
-    // SAFETY: the call reads no more than the slice.
-    bytes.map_or(ptr::null_mut(), |bytes| unsafe {
-        libc::strndup(bytes.as_ptr().cast(), bytes.len())
-    })
+    let Some(bytes) = bytes else { return ptr::null_mut() };
+    let copy = allocate(bytes.len() + 1);
+    if !copy.is_null() {
+        // SAFETY: the memory is new, and has room for the bytes and their end.
+        unsafe { write_text(bytes, copy) };
+    }
+    copy.cast()
 }
 
 /// Fills a buffer as `strncpy` does.
@@ -126,19 +189,18 @@ pub fn copy_text_rows<const N: usize>(
     rows: &[[&[u8]; N]],
     count: Option<&mut c_uint>,
 ) -> *mut [*const u8; N] {
-    let texts = || rows.iter().flatten();
-    let spare = texts().map(|text| text.len() + 1).sum();
-    let list = copy_list_with(vec![[ptr::null(); N]; rows.len()], spare, count);
+    let texts = rows.as_flattened();
+    let spare = texts.iter().map(|text| text.len() + 1).sum();
+    let list = new_list::<[*const u8; N]>(rows.len(), spare, count);
     if list.is_null() {
         return list;
     }
     let mut next = list.wrapping_add(rows.len() + 1).cast::<u8>();
-    for (index, text) in texts().enumerate() {
-        // SAFETY: the spare bytes are zeroed, and have room for every string and its end.
+    for (index, text) in texts.iter().enumerate() {
+        // SAFETY: the list has a word for every string, and spare bytes for each and its end.
         unsafe {
-            next.copy_from_nonoverlapping(text.as_ptr(), text.len());
             list.cast::<*const u8>().add(index).write(next);
-            next = next.add(text.len() + 1);
+            next = write_text(text, next);
         }
     }
     list

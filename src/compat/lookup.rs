@@ -1,6 +1,8 @@
 //! Two-step sends, as GCC's runtime and libobjc2 have them: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
 //! selector, the IMP is one that can be called with the method's own type.
 
+use smallvec::smallvec;
+
 use super::gcc::selectors::all_typed;
 use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
@@ -26,12 +28,11 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn unusual(receiver: Id, name: Option<Sel>) -> Imp {
-        match name.and_then(|name| name.0.types) {
-            Some(types) if receiver.is_none() && returns_in_registers(types) => {
-                Returning::Registers.send()
-            }
-            _ => imp_for(receiver, receiver.map(Object::class), name),
+        let types = name.and_then(|name| name.0.types);
+        if receiver.is_none() && types.is_none_or(returns_in_registers) {
+            return Returning::Registers.send();
         }
+        imp_for(receiver, receiver.map(Object::class), name)
     }
     match receiver {
         Some(object) if !object.is_tagged() => imp_for(receiver, Some(object.class()), name),
@@ -54,6 +55,7 @@ extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Cla
 /// returned, so for a class of GCC's, or beside a Base, the selector's types decide.
 #[inline(always)]
 pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
+    #[cold]
     #[inline(never)]
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation_for(class, name).unwrap_or_else(|| {
@@ -68,7 +70,7 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
 
 /// How the selector's result is returned; for an untyped one, if all of its name agree.
 fn usual_returning(name: Sel) -> Option<Returning> {
-    let typed = if name.0.types.is_some() { vec![name] } else { all_typed(name.canonical()) };
+    let typed = if name.0.types.is_some() { smallvec![name] } else { all_typed(name.canonical()) };
     let mut ways = typed.into_iter().filter_map(|sel| sel.0.types).map(returning);
     ways.next().filter(|&first| ways.all(|way| way == first))
 }

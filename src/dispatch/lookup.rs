@@ -6,7 +6,7 @@ use super::entrance::Entrance;
 use super::layer::{self, Layer};
 use super::{cache, initialize, relay, resolver};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Object, Sel};
-use crate::arch::{Exit, Frame, Returning};
+use crate::arch::{self, Exit, Frame, Returning};
 use crate::model::{self, Method};
 use crate::seam;
 use crate::selector::{Selector, SelectorFlags};
@@ -54,7 +54,11 @@ fn any_implementation_for(class: Class, name: Sel) -> Option<Imp> {
 #[inline(always)]
 pub fn cached_implementation(class: Class, name: Sel) -> Option<Imp> {
     let method = Method::from_entry(cache::probe(class, name.canonical())?)?;
-    (!method.minds_aliases() || !name.is_alias()).then(|| method.imp())
+    if method.minds_aliases() {
+        arch::less_common();
+        return (!name.is_alias()).then(|| method.imp());
+    }
+    Some(method.imp())
 }
 
 /// Whether the class has such a method, after asking its resolver.

@@ -2,7 +2,7 @@
 //! the layers in front of it stay where they are.
 
 use super::{invalidate_all, layer, relay, version};
-use crate::abi::Imp;
+use crate::abi::{EntryKind, Imp};
 use crate::foundation;
 use crate::model::{self, Locked, Method};
 use crate::selector::SelectorFlags;
@@ -10,12 +10,22 @@ use crate::selector::SelectorFlags;
 /// The method's own IMP, unless the code at `caller` would use it to skip a layer, or pass it a
 /// selector that it does not expect.
 pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
-    let would_skip = |method: &Method| {
-        let method = method.behind_view();
-        (method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases())
-            && foundation::current().forwarding.bypasses_dispatch(caller)
-    };
-    method.filter(|method| !would_skip(method)).map(Method::imp)
+    #[inline(never)]
+    extern "C-unwind" fn unless_skipped(method: Method, caller: usize) -> Option<Imp> {
+        let real = method.behind_view();
+        let would_skip =
+            has_go_between(real) && foundation::current().forwarding.bypasses_dispatch(caller);
+        (!would_skip).then(|| method.imp())
+    }
+    #[inline(always)]
+    fn has_go_between(method: Method) -> bool {
+        method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases()
+    }
+    let method = method?;
+    if method.entry().kind == EntryKind::View || has_go_between(method) {
+        return unless_skipped(method, caller);
+    }
+    Some(method.imp())
 }
 
 /// Gives the old IMP back.

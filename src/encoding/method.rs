@@ -7,10 +7,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::{iter, mem};
 
 use super::error::Reason;
+use super::outline::type_length;
 use super::parser::{Parser, decimal};
-use super::{Error, Kind, Type};
+use super::{Error, Kind, MAX_LENGTH, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
@@ -47,14 +49,37 @@ pub fn parse_method(text: &[u8]) -> Result<MethodTypes, Error> {
 
 /// The spans of the result and then the arguments, for as many as can be delimited.
 pub fn split_method(text: &[u8]) -> Vec<Range<usize>> {
-    Parser::new(text).map(|mut parser| spans(&mut parser)).unwrap_or_default()
+    method_parts(text).collect()
+}
+
+/// Like [`split_method`], reading no further than it is asked to.
+#[inline(always)]
+pub(crate) fn method_parts(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let text = if text.len() > MAX_LENGTH { &[] } else { text };
+    // A result for which clang wrote nothing still has its place in the list.
+    let mut is_result_empty = text.first().is_some_and(is_in_offset);
+    let mut end = 0;
+    iter::from_fn(
+        #[inline(always)]
+        move || {
+            if mem::take(&mut is_result_empty) {
+                return Some(0..0);
+            }
+            let start = end + text[end..].iter().position(|byte| !is_in_offset(byte))?;
+            end = start + type_length(&text[start..])?;
+            Some(start..end)
+        },
+    )
 }
 
 /// Drops the class names and block signatures that clang's extended encoding adds. What cannot be
 /// parsed is left as it is.
 pub fn plain_method_types(text: &[u8]) -> Cow<'_, [u8]> {
     let Ok(mut parser) = Parser::new(text) else { return Cow::Borrowed(text) };
-    spans(&mut parser);
+    frame_offset(&mut parser);
+    while parser.outermost_type().is_ok() {
+        frame_offset(&mut parser);
+    }
     if parser.annotations.is_empty() {
         return Cow::Borrowed(text);
     }
@@ -66,22 +91,6 @@ pub fn plain_method_types(text: &[u8]) -> Cow<'_, [u8]> {
     }
     stripped.extend_from_slice(&text[copy_from..]);
     Cow::Owned(stripped)
-}
-
-fn spans(parser: &mut Parser) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    // A result for which clang wrote nothing still has its place in the list.
-    if !frame_offset(parser).is_empty() {
-        spans.push(0..0);
-    }
-    loop {
-        let start = parser.offset;
-        if parser.outermost_type().is_err() {
-            return spans;
-        }
-        spans.push(start..parser.offset);
-        frame_offset(parser);
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -111,8 +120,13 @@ fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
 }
 
 /// Old compilers wrote `+` for a register, and some offsets were negative.
+#[inline]
+fn is_in_offset(byte: &u8) -> bool {
+    matches!(byte, b'+' | b'-' | b'0'..=b'9')
+}
+
 fn frame_offset<'a>(parser: &mut Parser<'a>) -> &'a [u8] {
-    parser.take_while(|byte| matches!(byte, b'+' | b'-' | b'0'..=b'9'))
+    parser.take_while(is_in_offset)
 }
 
 /// Refuses an encoding whose numbers show that the compiler left out part of a type.

@@ -11,6 +11,7 @@ mod declaration;
 mod error;
 mod layout;
 mod method;
+mod outline;
 mod parser;
 pub mod property;
 #[cfg(test)]
@@ -19,9 +20,10 @@ mod types;
 
 pub(crate) use declaration::declare;
 pub use error::Error;
+pub(crate) use method::method_parts;
 pub use method::{MethodTypes, Parameter, parse_method, plain_method_types, split_method};
+pub(crate) use outline::Outline;
 pub use parser::parse_type;
-pub(crate) use parser::simple_type;
 pub use types::{Field, Kind, Type};
 
 /// The longest encoding that is read, in bytes.

@@ -8,7 +8,7 @@ use super::layout::{self, BitField, Record};
 use super::{Error, Kind, MAX_DEPTH, MAX_LENGTH, Type};
 
 /// `const`, `in`, `inout`, `out`, `bycopy`, `byref`, `oneway`, and GCC's mark for its collector.
-const QUALIFIERS: &[u8] = b"rnNoORV|";
+pub(super) const QUALIFIERS: &[u8] = b"rnNoORV|";
 
 /// Parses the type that `text` starts with, and tells how many bytes it took.
 pub fn parse_type(text: &[u8]) -> Result<(Type, usize), Error> {
@@ -270,15 +270,17 @@ fn is_number(ty: &Type) -> bool {
 
 /// The types that are one character long.
 #[inline]
-pub(crate) fn simple_type(code: u8) -> Option<Type> {
-    let integer = |size| Type::scalar(Kind::Integer { signed: code.is_ascii_lowercase() }, size);
+pub(super) const fn simple_type(code: u8) -> Option<Type> {
+    const fn integer(code: u8, size: usize) -> Type {
+        Type::scalar(Kind::Integer { signed: code.is_ascii_lowercase() }, size)
+    }
     Some(match code {
-        b'c' | b'C' => integer(1),
-        b's' | b'S' => integer(2),
+        b'c' | b'C' => integer(code, 1),
+        b's' | b'S' => integer(code, 2),
         // A 64-bit `long` is written `q`; `l` is 32 bits everywhere.
-        b'i' | b'I' | b'l' | b'L' => integer(4),
-        b'q' | b'Q' => integer(8),
-        b't' | b'T' => integer(16),
+        b'i' | b'I' | b'l' | b'L' => integer(code, 4),
+        b'q' | b'Q' => integer(code, 8),
+        b't' | b'T' => integer(code, 16),
         b'B' => Type::scalar(Kind::Bool, 1),
         // clang's `_Float16`.
         b' ' => Type::scalar(Kind::Float, 2),

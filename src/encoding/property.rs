@@ -3,7 +3,9 @@
 //! Commas separate the attributes. Each is a name and then a value; a name of more than one
 //! character is quoted. Every string can be parsed, so nothing here fails.
 
-use super::parse_type;
+use std::iter;
+
+use super::outline::type_length;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute<'a> {
@@ -14,23 +16,32 @@ pub struct Attribute<'a> {
 /// Splits an attribute string, skipping empty attributes. Commas inside the type, which C++
 /// templates and GCC's vectors have, stay in its value.
 pub fn parse(text: &[u8]) -> Vec<Attribute<'_>> {
-    let mut attributes = Vec::new();
-    let mut type_seen = false;
-    let mut rest = text;
-    while let Some(&first) = rest.first() {
-        let mut length = 0;
-        // A property has one type, so only the first is parsed. That keeps the time linear.
-        if first == b'T' && !type_seen {
-            type_seen = true;
-            length = parse_type(&rest[1..]).map_or(0, |(_, length)| 1 + length);
-        }
-        length += rest[length..].iter().take_while(|&&byte| byte != b',').count();
-        attributes.extend(attribute(&rest[..length]));
-        rest = rest.get(length + 1..).unwrap_or_default();
-    }
-    attributes
+    attributes(text).collect()
 }
 
+/// Like [`parse`], reading no further than it is asked to.
+#[inline]
+pub(crate) fn attributes(mut rest: &[u8]) -> impl Iterator<Item = Attribute<'_>> {
+    let mut type_seen = false;
+    let texts = iter::from_fn(
+        #[inline(always)]
+        move || {
+            let mut length = 0;
+            // A property has one type, so only the first is parsed. That keeps the time linear.
+            if *rest.first()? == b'T' && !type_seen {
+                type_seen = true;
+                length = type_length(&rest[1..]).map_or(0, |length| 1 + length);
+            }
+            length += rest[length..].iter().take_while(|&&byte| byte != b',').count();
+            let text = &rest[..length];
+            rest = rest.get(length + 1..).unwrap_or_default();
+            Some(text)
+        },
+    );
+    texts.filter_map(attribute)
+}
+
+#[inline]
 fn attribute(text: &[u8]) -> Option<Attribute<'_>> {
     let (name, value) = match text.split_at_checked(1)? {
         (b"\"", quoted) => {

@@ -55,11 +55,11 @@ pub struct Field {
 impl Type {
     pub(super) const UNKNOWN: Type = Type { kind: Kind::Unknown, size: 0, align: 1 };
 
-    pub(super) fn scalar(kind: Kind, size: usize) -> Type {
-        Type { kind, size, align: size.max(1) }
+    pub(super) const fn scalar(kind: Kind, size: usize) -> Type {
+        Type { kind, size, align: if size == 0 { 1 } else { size } }
     }
 
-    pub(crate) fn pointer(kind: Kind) -> Type {
+    pub(crate) const fn pointer(kind: Kind) -> Type {
         Type::scalar(kind, size_of::<usize>())
     }
 

@@ -9,46 +9,72 @@ use super::weak::Weak;
 use crate::abi::{Class, Id, Object};
 use crate::encoding::{self, Kind, Type};
 use crate::model::{self, Ivar, Ownership};
-use crate::sys::{Result, refuse};
+use crate::sys::{Error, Result, refusal};
 
 fn variable<T>(object: Object, offset: usize) -> *mut T {
     object.as_ptr::<T>().wrapping_byte_add(offset)
 }
 
+#[cold]
+#[inline(never)]
+fn misfit(class: Class, ivar: &Ivar) -> Error {
+    refusal!("an instance of {class} has no object in ivar {:?}", ivar.name)
+}
+
+#[inline(always)]
 fn locate(object: Object, ivar: &Ivar) -> Result<(*mut Id, Ownership)> {
     let class = object.class();
     if object.is_tagged() || ivar.offset + size_of::<Id>() > class.instance_size() {
-        refuse!("an instance of {class} has no object in ivar {:?}", ivar.name);
+        return Err(misfit(class, ivar));
     }
     Ok((variable(object, ivar.offset), class.ownership_of(ivar)))
 }
 
+#[inline(never)]
+fn load_weak(variable: &Weak) -> Id {
+    // SAFETY: the pool gets the reference that the load adds.
+    unsafe { autorelease(variable.load_retained()?) }
+}
+
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object.
+#[inline(always)]
 pub unsafe fn get(object: Object, ivar: &Ivar) -> Result<Id> {
     let (location, ownership) = locate(object, ivar)?;
-    // SAFETY: the word lies inside the object, and the pool gets the reference that a load adds.
+    // SAFETY: the word lies inside the object.
     Ok(unsafe {
         match ownership {
-            Ownership::Weak => {
-                (*location.cast::<Weak>()).load_retained().and_then(|it| autorelease(it))
-            }
+            Ownership::Weak => load_weak(&*location.cast()),
             _ => location.read_unaligned(),
         }
     })
+}
+
+/// # Safety
+/// The location must be a variable that is weak or strong, as `ownership` says.
+#[inline(never)]
+unsafe fn store_owned(location: *mut Id, value: Id, ownership: Ownership) {
+    // SAFETY: the variable is of that kind.
+    unsafe {
+        if ownership == Ownership::Weak {
+            (*location.cast::<Weak>()).store(value);
+        } else {
+            store_strong(&mut *location, value);
+        }
+    }
 }
 
 /// `assumed` is the ownership of an ivar whose own is unknown.
 ///
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object in that way.
+#[inline(always)]
 pub unsafe fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result<()> {
     let (location, ownership) = locate(object, ivar)?;
     // SAFETY: the word lies inside the object.
     unsafe {
         match if ownership == Ownership::Unknown { assumed } else { ownership } {
-            Ownership::Weak => _ = (*location.cast::<Weak>()).store(value),
-            Ownership::Strong => store_strong(&mut *location, value),
+            owning @ (Ownership::Weak | Ownership::Strong) => store_owned(location, value, owning),
             _ => location.write_unaligned(value),
         }
     }
@@ -90,6 +116,10 @@ fn references(class: Class, ownership: Ownership) -> Vec<usize> {
 /// # Safety
 /// The copy must be new, and of the original's visible class.
 pub(super) unsafe fn own_copied_values(copy: Object, original: Object) {
+    let is_owning = |ivar: &Ivar| matches!(ivar.ownership, Ownership::Strong | Ownership::Weak);
+    if !copy.class().ancestry().any(|class| class.has_layout() || class.ivars().any(is_owning)) {
+        return;
+    }
     let weak = references(copy.class(), Ownership::Weak);
     let strong = references(copy.class(), Ownership::Strong);
     // SAFETY: each offset is that of a reference in both objects.

@@ -45,9 +45,9 @@ impl Conformance {
 }
 
 impl Class {
-    /// Newest first.
-    pub(crate) fn protocols(self) -> Vec<Protocol> {
-        self.data(&mut super::lock()).protocols.iter().rev().copied().collect()
+    /// `read` is given those that the class itself adopts, oldest first, under the runtime lock.
+    pub(crate) fn read_protocols<T>(self, read: impl FnOnce(&[Protocol]) -> T) -> T {
+        read(&self.data(&mut super::lock()).protocols)
     }
 
     /// Looks at this class alone, not at its superclasses.

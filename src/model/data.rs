@@ -1,6 +1,7 @@
 //! What hangs off a class record. A compiled class gets it on first use, so loading a program
 //! costs nothing for the methods of classes that it never touches.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::conformance::Conformance;
@@ -21,6 +22,8 @@ pub(super) struct Declarations {
     pub ivars: Index<Ivar>,
     pub properties: Index<Property>,
     pub conformance: Conformance,
+    /// The class has had a strong or a weak layout. Most have neither, and need no lock to say so.
+    pub has_layout: AtomicBool,
 }
 
 /// The part that needs the runtime lock.
@@ -126,9 +129,10 @@ impl Class {
 
 impl Realized {
     fn add(&self, lock: &mut Locked, class: Class, members: Members) {
-        let Declarations { ivars, properties, conformance } = &self.declarations;
+        let Declarations { ivars, properties, conformance, has_layout } = &self.declarations;
         let data = self.data.open(lock);
         if let Some(layouts) = members.layouts {
+            has_layout.store(layouts.strong.is_some() || layouts.weak.is_some(), Release);
             data.layouts = layouts;
         }
         data.methods.reserve(members.methods.len());

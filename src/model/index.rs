@@ -6,9 +6,9 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
-use std::{iter, ptr};
 
 use super::Locked;
 use crate::sys::HASHER;
@@ -29,6 +29,8 @@ pub struct Index<T>(AtomicPtr<Node<T>>, PhantomData<T>);
 struct Node<T> {
     item: T,
     older: *mut Node<T>,
+    /// How many nodes there are, from this one back.
+    length: usize,
     /// Null, or buckets that hold this node and all older ones.
     buckets: *mut Buckets<T>,
 }
@@ -36,15 +38,36 @@ struct Node<T> {
 struct Buckets<T> {
     /// A power of two of them, at most half full.
     slots: Box<[AtomicPtr<Node<T>>]>,
-    count: AtomicUsize,
     outgrown: *mut Buckets<T>,
 }
 
+/// A node and all older ones.
+struct Nodes<'a, T>(Option<&'a Node<T>>);
+
+impl<'a, T> Iterator for Nodes<'a, T> {
+    type Item = &'a Node<T>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a Node<T>> {
+        let node = self.0?;
+        // SAFETY: the nodes of a list are freed together.
+        self.0 = unsafe { node.older.as_ref() };
+        Some(node)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = self.0.map_or(0, |node| node.length);
+        (length, Some(length))
+    }
+}
+
+impl<T> ExactSizeIterator for Nodes<'_, T> {}
+
 impl<T> Node<T> {
     #[inline(always)]
-    fn and_older(&self) -> impl Iterator<Item = &Node<T>> {
-        // SAFETY: the nodes of a list are freed together.
-        iter::successors(Some(self), |node| unsafe { node.older.as_ref() })
+    fn and_older(&self) -> Nodes<'_, T> {
+        Nodes(Some(self))
     }
 
     #[inline(always)]
@@ -74,21 +97,16 @@ impl<T: Keyed> Buckets<T> {
         if old.is_none() || T::NEWER_WINS {
             slot.store(ptr::from_ref(node).cast_mut(), Release);
         }
-        self.count.store(self.count.load(Relaxed) + 1, Relaxed);
     }
 
     /// The buckets that the node after `newest` goes into, if it needs any.
     fn for_one_more(newest: &Node<T>) -> *mut Buckets<T> {
-        let has_room = match newest.buckets() {
-            Some(buckets) => buckets.count.load(Relaxed) < buckets.slots.len() / 2,
-            None => newest.and_older().count() < SEARCHED_IN_ORDER,
-        };
-        if has_room {
+        if newest.length < newest.buckets().map_or(SEARCHED_IN_ORDER, |it| it.slots.len() / 2) {
             return newest.buckets;
         }
         let nodes: Vec<_> = newest.and_older().collect();
         let slots = (0..nodes.len() * 4).map(|_| AtomicPtr::default()).collect();
-        let grown = Buckets { slots, count: AtomicUsize::new(0), outgrown: newest.buckets };
+        let grown = Buckets { slots, outgrown: newest.buckets };
         nodes.into_iter().rev().for_each(|node| grown.insert(node));
         Box::into_raw(Box::new(grown))
     }
@@ -111,8 +129,8 @@ impl<T: Keyed> Index<T> {
     }
 
     #[inline]
-    pub fn newest_first(&self) -> impl Iterator<Item = &T> {
-        self.newest_node().into_iter().flat_map(Node::and_older).map(|node| &node.item)
+    pub fn newest_first(&self) -> impl ExactSizeIterator<Item = &T> {
+        Nodes(self.newest_node()).map(|node| &node.item)
     }
 
     pub fn oldest_first(&self) -> Vec<&T> {
@@ -146,7 +164,8 @@ impl<T: Keyed> Index<T> {
     /// No other thread may be adding to the list.
     unsafe fn append(&self, item: T) -> &T {
         let buckets = self.newest_node().map_or(ptr::null_mut(), Buckets::for_one_more);
-        let new = Box::into_raw(Box::new(Node { item, older: self.0.load(Relaxed), buckets }));
+        let (older, length) = (self.0.load(Relaxed), self.newest_first().len() + 1);
+        let new = Box::into_raw(Box::new(Node { item, older, length, buckets }));
         // SAFETY: the box is the list's from here on.
         let node = unsafe { &*new };
         node.buckets().inspect(|buckets| buckets.insert(node));
@@ -158,6 +177,14 @@ impl<T: Keyed> Index<T> {
 impl<T: Keyed> Default for Index<T> {
     fn default() -> Self {
         Index::new()
+    }
+}
+
+impl<T: Keyed> FromIterator<T> for Index<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut index = Index::new();
+        items.into_iter().for_each(|item| index.push(item));
+        index
     }
 }
 

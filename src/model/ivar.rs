@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::{Index, Keyed, Locked};
 use crate::abi::{Class, ClassFlags, Text};
@@ -121,8 +121,10 @@ impl Class {
         Ok(())
     }
 
-    pub(crate) fn ivars(self) -> Vec<&'static Ivar> {
-        self.declarations().ivars.oldest_first()
+    /// Newest first.
+    #[inline]
+    pub(crate) fn ivars(self) -> impl ExactSizeIterator<Item = &'static Ivar> {
+        self.declarations().ivars.newest_first()
     }
 
     pub(crate) fn find_ivar(self, name: Text) -> Option<&'static Ivar> {
@@ -130,18 +132,31 @@ impl Class {
         self.ancestry().find_map(|class| find_in(&class.declarations().ivars, name))
     }
 
+    #[inline]
+    pub(crate) fn has_layout(self) -> bool {
+        self.declarations().has_layout.load(Acquire)
+    }
+
     /// How an instance of this class owns what `ivar` points at.
+    #[inline(always)]
     pub(crate) fn ownership_of(self, ivar: &Ivar) -> Ownership {
         if ivar.ownership != Ownership::Unknown {
             return ivar.ownership;
         }
         let holds =
             |class: &Class| class.superclass().is_none_or(|s| s.instance_size() <= ivar.offset);
-        let Some(class) = self.ancestry().find(holds).filter(|c| !c.is(ClassFlags::COMPILED))
-        else {
-            return Ownership::Unknown;
-        };
-        let listed = class.data(&mut super::lock()).layouts.ownership_at(class, ivar.offset);
+        match self.ancestry().find(holds) {
+            Some(class) if !class.is(ClassFlags::COMPILED) && class.has_layout() => {
+                class.listed_ownership(ivar.offset)
+            }
+            _ => Ownership::Unknown,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn listed_ownership(self, offset: usize) -> Ownership {
+        let listed = self.data(&mut super::lock()).layouts.ownership_at(self, offset);
         listed.unwrap_or(Ownership::Unknown)
     }
 
@@ -183,6 +198,7 @@ impl Class {
     ) -> Result<()> {
         self.require_under_construction("an ivar layout")?;
         *self.data(lock).layouts.slot(ownership) = layout.map(|text| text.c_str().to_owned());
+        self.declarations_locked(lock).has_layout.store(true, Release);
         Ok(())
     }
 }

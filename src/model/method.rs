@@ -250,8 +250,9 @@ impl Class {
         self.ancestry().find_map(|class| class.data(lock).methods.find(selector))
     }
 
-    pub(crate) fn methods(self) -> Vec<Method> {
-        self.data(&mut super::lock()).methods.newest_first().collect()
+    /// `read` runs under the runtime lock.
+    pub(crate) fn read_methods<T>(self, read: impl FnOnce(&MethodTable) -> T) -> T {
+        read(&self.data(&mut super::lock()).methods)
     }
 
     /// Stores a method. Caches and hooks are not told: `change::add_method` does that.

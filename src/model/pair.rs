@@ -132,7 +132,7 @@ pub fn allocate_private(lock: &mut Locked, superclass: Class) -> Result<Class> {
 fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     let declared = original.declarations_locked(lock);
     let ivars = declared.ivars.oldest_first().into_iter().cloned().collect();
-    let properties = declared.properties.newest_first().map(|it| it.duplicate(lock)).collect();
+    let properties = declared.properties.newest_first().map(|it| it.duplicate()).collect();
     let from = original.data(lock);
     let protocols = from.protocols.iter().rev().copied().collect();
     let layouts = Some(from.layouts.clone());

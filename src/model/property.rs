@@ -1,21 +1,24 @@
 //! Declared properties: a name and a string of attributes.
 
 use std::borrow::Cow;
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_char};
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::{Guarded, Keyed, Locked};
+use super::{Keyed, Locked};
 use crate::abi::{Class, Text};
 use crate::encoding::property::{self, Attribute};
 use crate::sys::{Result, refuse};
 
 pub struct Property {
     pub(crate) name: Cow<'static, CStr>,
-    attributes: Guarded<&'static CStr>,
+    /// A string that lives for ever.
+    attributes: AtomicPtr<c_char>,
 }
 
 impl Property {
     pub(crate) fn new(name: Cow<'static, CStr>, attributes: &'static CStr) -> Property {
-        Property { name, attributes: Guarded::new(attributes) }
+        Property { name, attributes: AtomicPtr::new(attributes.as_ptr().cast_mut()) }
     }
 
     pub(super) fn from_attributes(
@@ -27,20 +30,24 @@ impl Property {
         Property::new(name.c_str().to_owned().into(), lock.intern_c_str(&text))
     }
 
+    #[inline]
     pub(crate) fn attributes(&self) -> &'static CStr {
-        self.attributes.open(&mut super::lock())
+        // SAFETY: only C strings that live for ever are stored.
+        unsafe { CStr::from_ptr(self.attributes.load(Acquire)) }
     }
 
-    pub(crate) fn parsed_attributes(&self) -> Vec<Attribute<'static>> {
-        property::parse(self.attributes().to_bytes())
+    #[inline]
+    pub(crate) fn parsed_attributes(&self) -> impl Iterator<Item = Attribute<'static>> {
+        property::attributes(self.attributes().to_bytes())
     }
 
     pub(crate) fn attribute(&self, name: Text) -> Option<&'static [u8]> {
-        self.parsed_attributes().iter().find(|it| it.name == name.bytes()).map(|it| it.value)
+        let is_named = |it: &Attribute| it.name.iter().copied().eq(name.unmeasured());
+        self.parsed_attributes().find(is_named).map(|it| it.value)
     }
 
-    pub(super) fn duplicate(&self, lock: &mut Locked) -> Property {
-        Property::new(self.name.clone(), self.attributes.open(lock))
+    pub(super) fn duplicate(&self) -> Property {
+        Property::new(self.name.clone(), self.attributes())
     }
 }
 
@@ -53,8 +60,10 @@ impl Keyed for Property {
 }
 
 impl Class {
-    pub(crate) fn properties(self) -> Vec<&'static Property> {
-        self.declarations().properties.newest_first().collect()
+    /// Newest first.
+    #[inline]
+    pub(crate) fn properties(self) -> impl ExactSizeIterator<Item = &'static Property> {
+        self.declarations().properties.newest_first()
     }
 
     pub(crate) fn find_property(self, name: Text) -> Option<&'static Property> {
@@ -79,10 +88,7 @@ impl Class {
         let new = Property::from_attributes(lock, name, attributes);
         let properties = &self.declarations_locked(lock).properties;
         match properties.find(name.c_str()) {
-            Some(old) => {
-                let text = *new.attributes.open(lock);
-                *old.attributes.open(lock) = text;
-            }
+            Some(old) => old.attributes.store(new.attributes.into_inner(), Release),
             None => _ = properties.add(lock, new),
         }
     }

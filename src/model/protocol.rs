@@ -1,9 +1,12 @@
 //! Protocols. Compilers emit a copy in each image or object file, so two protocols of one name are
 //! the same protocol, and have the contents of the first to be registered.
+//!
+//! Contents only grow and are never freed, so they are read with no lock. Finding them takes the
+//! runtime lock only for a protocol that is under construction, or that a loader is defining.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Release};
-use std::{fmt, ptr};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::{fmt, mem, ptr};
 
 use smallvec::SmallVec;
 
@@ -11,6 +14,7 @@ use super::{Guarded, Index, Keyed, Locked, Property, built_in_class};
 use crate::abi::{Class, Entry, Object, Sel, Text};
 use crate::encoding::property::Attribute;
 use crate::selector::Selector;
+use crate::sys::names::{NameTable, Named, Recent};
 use crate::sys::{HASHER, Map, Result, Set, refuse};
 
 /// The words that every protocol starts with, whoever made it.
@@ -65,29 +69,47 @@ impl Keyed for MethodDescription {
 /// The arrays are indexed by [`Section`].
 #[derive(Default)]
 pub struct ProtocolData {
-    pub adopted: Vec<Protocol>,
+    pub adopted: Index<Protocol>,
     pub methods: [Index<MethodDescription>; 4],
     pub properties: [Index<Property>; 4],
     /// A class adopted the protocol while it was under construction.
-    pub has_early_adopter: bool,
+    pub has_early_adopter: AtomicBool,
     /// A compiler's account of the protocol is preferred to the runtime's own.
     pub is_built_in: bool,
     /// Its compiler records no optional methods, so it may have any.
     pub omits_optional_methods: bool,
 }
 
+struct Definition {
+    protocol: Protocol,
+    data: ProtocolData,
+    /// The built-in protocol that gave way to this one. A caller may hold one of its properties.
+    _replaced: Option<&'static Definition>,
+}
+
+impl Named for Definition {
+    fn name(&self) -> Text {
+        self.protocol.name()
+    }
+}
+
+/// Changes under the runtime lock.
+static DEFINITIONS: NameTable<Definition> = NameTable::new();
+/// Has no built-in definition, since another may take the place of one.
+static RECENT: Recent<Definition, 256> = Recent::new();
+
 struct Protocols {
-    registered: Map<Text, (Protocol, ProtocolData)>,
-    under_construction: Map<Object, ProtocolData>,
-    /// The contents of built-in protocols that gave way. A caller may hold one of their properties.
-    replaced: Vec<ProtocolData>,
+    /// The protocol that has each name, and whether it gives way to a compiled one.
+    registered: Map<Text, (Protocol, bool)>,
+    under_construction: Map<Object, &'static Definition>,
 }
 
 static PROTOCOLS: Guarded<Protocols> = Guarded::new(Protocols {
     registered: Map::with_hasher(HASHER),
     under_construction: Map::with_hasher(HASHER),
-    replaced: Vec::new(),
 });
+
+static IS_ANY_UNDER_CONSTRUCTION: AtomicBool = AtomicBool::new(false);
 
 static GENERATION: AtomicUsize = AtomicUsize::new(1);
 
@@ -97,46 +119,39 @@ pub(super) fn generation() -> usize {
     GENERATION.load(Acquire)
 }
 
-/// # Safety
-/// The property must be a protocol's.
-unsafe fn for_ever(property: &Property) -> &'static Property {
-    // SAFETY: a protocol's properties are never moved or freed.
-    unsafe { &*ptr::from_ref(property) }
-}
-
-impl Protocols {
-    fn data(&self, protocol: Protocol) -> Option<&ProtocolData> {
-        let registered = || self.registered.get(&protocol.name()).map(|(_, data)| data);
-        self.under_construction.get(&protocol.object()).or_else(registered)
-    }
-
-    /// Asks the protocols and all that they inherit from, depth first. A short search allocates
-    /// nothing, and so may ask one twice.
-    fn search<T>(
-        &self,
-        protocols: &[Protocol],
-        mut ask: impl FnMut(Protocol, Option<&ProtocolData>) -> Option<T>,
-    ) -> Option<T> {
-        const SHORT: usize = 16;
-        let mut pending = SmallVec::<[Protocol; SHORT]>::from_slice(protocols);
-        let (mut steps, mut seen) = (0, Set::with_hasher(HASHER));
-        while let Some(next) = pending.pop() {
-            steps += 1;
-            if steps <= SHORT || seen.insert(next.object()) {
-                let data = self.data(next);
-                if let Some(answer) = ask(next, data) {
-                    return Some(answer);
-                }
-                pending.extend(data.iter().flat_map(|data| data.adopted.iter().rev().copied()));
+/// Asks the protocols and all that they inherit from, depth first. A short search allocates
+/// nothing, and so may ask one twice.
+fn search<T>(
+    protocols: impl IntoIterator<Item = Protocol>,
+    mut data_of: impl FnMut(Protocol) -> &'static ProtocolData,
+    mut ask: impl FnMut(Protocol, &'static ProtocolData) -> Option<T>,
+) -> Option<T> {
+    const SHORT: usize = 16;
+    let mut pending = SmallVec::<[Protocol; SHORT]>::new();
+    protocols.into_iter().for_each(|protocol| pending.push(protocol));
+    let (mut steps, mut seen) = (0, Set::with_hasher(HASHER));
+    while let Some(next) = pending.pop() {
+        steps += 1;
+        if steps <= SHORT || seen.insert(next.object()) {
+            let data = data_of(next);
+            if let Some(answer) = ask(next, data) {
+                return Some(answer);
             }
+            data.adopted.newest_first().for_each(|&parent| pending.push(parent));
         }
-        None
     }
+    None
 }
 
-fn with_protocols<T>(work: impl FnOnce(&mut Protocols) -> T) -> T {
-    work(PROTOCOLS.open(&mut super::lock()))
-}
+/// What a protocol has while a loader is defining it, or if it has never been registered.
+static NO_DATA: ProtocolData = ProtocolData {
+    adopted: Index::new(),
+    methods: [const { Index::new() }; _],
+    properties: [const { Index::new() }; _],
+    has_early_adopter: AtomicBool::new(false),
+    is_built_in: false,
+    omits_optional_methods: false,
+};
 
 impl Protocol {
     pub(crate) fn name(self) -> Text {
@@ -148,8 +163,10 @@ impl Protocol {
         unsafe { Object::from_ptr(self.0).unwrap_unchecked() }
     }
 
+    #[inline]
     pub(crate) fn find(name: Text) -> Option<Protocol> {
-        Protocol::find_locked(&mut super::lock(), name)
+        let defined = DEFINITIONS.find(name).map(|definition| definition.protocol);
+        defined.or_else(|| Protocol::find_locked(&mut super::lock(), name))
     }
 
     pub(crate) fn find_locked(lock: &mut Locked, name: Text) -> Option<Protocol> {
@@ -157,7 +174,48 @@ impl Protocol {
     }
 
     pub(crate) fn all() -> Vec<Protocol> {
-        with_protocols(|all| all.registered.values().map(|&(protocol, _)| protocol).collect())
+        PROTOCOLS.open(&mut super::lock()).registered.values().map(|&(it, _)| it).collect()
+    }
+
+    #[inline(always)]
+    fn data(self) -> &'static ProtocolData {
+        RECENT
+            .find(self.name())
+            .filter(|it| self.is_defined_by(it))
+            .map_or_else(|| self.find_data(), |definition| &definition.data)
+    }
+
+    /// For a definition of its name. One that is under construction has contents of its own.
+    #[inline(always)]
+    fn is_defined_by(self, definition: &Definition) -> bool {
+        ptr::eq(definition.protocol.0, self.0) || !IS_ANY_UNDER_CONSTRUCTION.load(Acquire)
+    }
+
+    #[inline(never)]
+    fn find_data(self) -> &'static ProtocolData {
+        let Some(definition) = DEFINITIONS.find(self.name()).filter(|it| self.is_defined_by(it))
+        else {
+            return self.data_locked(&mut super::lock());
+        };
+        if !definition.data.is_built_in {
+            RECENT.remember(self.name(), definition);
+        }
+        &definition.data
+    }
+
+    fn data_locked(self, lock: &mut Locked) -> &'static ProtocolData {
+        let own = PROTOCOLS.open(lock).under_construction.get(&self.object()).copied();
+        own.or_else(|| DEFINITIONS.find(self.name())).map_or(&NO_DATA, |it| &it.data)
+    }
+
+    fn new_definition(self, data: ProtocolData) -> &'static Definition {
+        let _replaced = DEFINITIONS.find(self.name());
+        Box::leak(Box::new(Definition { protocol: self, data, _replaced }))
+    }
+
+    fn publish(self, lock: &mut Locked, definition: &'static Definition) {
+        PROTOCOLS.open(lock).registered.insert(self.name(), (self, definition.data.is_built_in));
+        DEFINITIONS.write().insert(definition);
     }
 
     /// Gives the protocol's name these contents.
@@ -165,18 +223,15 @@ impl Protocol {
         if !data.adopted.is_empty() {
             GENERATION.fetch_add(1, Release);
         }
-        let all = PROTOCOLS.open(lock);
-        let old = all.registered.insert(self.name(), (self, data));
-        all.replaced.extend(old.map(|(_, data)| data).filter(|data| data.is_built_in));
+        self.publish(lock, self.new_definition(data));
     }
 
     /// Registers a compiled protocol, if it is the first of its name. Gives the protocol that is
     /// then to be defined with its contents: itself, or the built-in one, which keeps its address.
     pub(crate) fn take_name(self, lock: &mut Locked) -> Option<Protocol> {
-        let old = PROTOCOLS.open(lock).registered.get(&self.name());
-        let holder = old.map_or(Some(self), |(it, data)| data.is_built_in.then_some(*it))?;
-        holder.define(lock, ProtocolData::default());
-        Some(holder)
+        let (holder, gives_way) =
+            PROTOCOLS.open(lock).registered.entry(self.name()).or_insert((self, true));
+        mem::take(gives_way).then_some(*holder)
     }
 
     pub(crate) fn allocate(name: Text) -> Result<Protocol> {
@@ -186,7 +241,9 @@ impl Protocol {
         }
         let record = ProtocolRecord { isa: PROTOCOL.class(), name: lock.intern(name.c_str()) };
         let protocol = Protocol(Box::leak(Box::new(record)));
-        PROTOCOLS.open(lock).under_construction.insert(protocol.object(), ProtocolData::default());
+        let definition = protocol.new_definition(ProtocolData::default());
+        PROTOCOLS.open(lock).under_construction.insert(protocol.object(), definition);
+        IS_ANY_UNDER_CONSTRUCTION.store(true, Release);
         Ok(protocol)
     }
 
@@ -195,15 +252,17 @@ impl Protocol {
         if Protocol::find_locked(lock, self.name()).is_some() {
             refuse!("a protocol named {self} is already registered");
         }
-        let all = PROTOCOLS.open(lock);
-        let data = all.under_construction.remove(&self.object()).unwrap_or_default();
-        all.registered.insert(self.name(), (self, data));
+        let unfinished = &mut PROTOCOLS.open(lock).under_construction;
+        let definition = unfinished.remove(&self.object());
+        IS_ANY_UNDER_CONSTRUCTION.store(!unfinished.is_empty(), Release);
+        let empty = || self.new_definition(ProtocolData::default());
+        self.publish(lock, definition.unwrap_or_else(empty));
         Ok(())
     }
 
-    fn editable(self, lock: &mut Locked) -> Result<&mut ProtocolData> {
-        match PROTOCOLS.open(lock).under_construction.get_mut(&self.object()) {
-            Some(data) => Ok(data),
+    fn editable(self, lock: &mut Locked) -> Result<&'static ProtocolData> {
+        match PROTOCOLS.open(lock).under_construction.get(&self.object()) {
+            Some(&definition) => Ok(&definition.data),
             None => refuse!("protocol {self} is registered, and can no longer be changed"),
         }
     }
@@ -216,11 +275,8 @@ impl Protocol {
     ) -> Result<()> {
         let lock = &mut super::lock();
         let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
-        self.editable(lock)?.methods[section.index()].push(MethodDescription {
-            name: selector.into(),
-            types,
-            extended_types: None,
-        });
+        let method = MethodDescription { name: selector.into(), types, extended_types: None };
+        self.editable(lock)?.methods[section.index()].add(lock, method);
         Ok(())
     }
 
@@ -232,7 +288,7 @@ impl Protocol {
     ) -> Result<()> {
         let lock = &mut super::lock();
         let property = Property::from_attributes(lock, name, attributes);
-        self.editable(lock)?.properties[section.index()].push(property);
+        self.editable(lock)?.properties[section.index()].add(lock, property);
         Ok(())
     }
 
@@ -242,51 +298,61 @@ impl Protocol {
             refuse!("protocol {other} must be registered before {self} adopts it");
         }
         let data = self.editable(lock)?;
-        data.adopted.push(other);
-        if data.has_early_adopter {
+        data.adopted.add(lock, other);
+        if data.has_early_adopter.load(Relaxed) {
             GENERATION.fetch_add(1, Release);
         }
         Ok(())
     }
 
     pub(super) fn note_adopter(self, lock: &mut Locked) {
-        if let Some(data) = PROTOCOLS.open(lock).under_construction.get_mut(&self.object()) {
-            data.has_early_adopter = true;
+        if let Some(definition) = PROTOCOLS.open(lock).under_construction.get(&self.object()) {
+            definition.data.has_early_adopter.store(true, Relaxed);
         }
     }
 
-    pub(super) fn parents(self, lock: &mut Locked) -> &[Protocol] {
-        PROTOCOLS.open(lock).data(self).map_or(&[], |data| &data.adopted)
+    pub(super) fn parents(self, lock: &mut Locked) -> impl Iterator<Item = Protocol> + use<> {
+        self.data_locked(lock).adopted.newest_first().copied()
     }
 
     pub(super) fn with_ancestors(lock: &mut Locked, protocols: &[Protocol]) -> Vec<Protocol> {
         let mut all = Vec::new();
-        PROTOCOLS.open(lock).search(protocols, |protocol, _| {
+        let collect = |protocol, _| {
             all.push(protocol);
             None::<()>
-        });
+        };
+        search(protocols.iter().copied(), |it| it.data_locked(lock), collect);
         all
     }
 
-    fn read<T: Default>(self, read: impl FnOnce(&ProtocolData) -> T) -> T {
-        with_protocols(|all| all.data(self).map(read).unwrap_or_default())
+    /// Newest first, as are the two lists below.
+    #[inline]
+    pub(crate) fn adopted(self) -> impl ExactSizeIterator<Item = Protocol> {
+        self.data().adopted.newest_first().copied()
     }
 
-    pub(crate) fn adopted(self) -> Vec<Protocol> {
-        self.parents(&mut super::lock()).to_vec()
+    #[inline]
+    pub(crate) fn methods(
+        self,
+        section: Section,
+    ) -> impl ExactSizeIterator<Item = MethodDescription> {
+        self.data().methods[section.index()].newest_first().copied()
     }
 
-    pub(crate) fn methods(self, section: Section) -> Vec<MethodDescription> {
-        self.read(|data| {
-            data.methods[section.index()].oldest_first().into_iter().copied().collect()
-        })
+    #[inline]
+    pub(crate) fn properties(
+        self,
+        section: Section,
+    ) -> impl ExactSizeIterator<Item = &'static Property> {
+        self.data().properties[section.index()].newest_first()
     }
 
-    pub(crate) fn properties(self, section: Section) -> Vec<&'static Property> {
-        self.read(|data| {
-            let properties = data.properties[section.index()].oldest_first();
-            // SAFETY: they are this protocol's.
-            properties.into_iter().map(|property| unsafe { for_ever(property) }).collect()
+    /// Asks this protocol, and then all that it inherits from.
+    #[inline(always)]
+    fn ask_lineage<T>(self, ask: impl Fn(&'static ProtocolData) -> Option<T>) -> Option<T> {
+        let data = self.data();
+        ask(data).or_else(|| {
+            search(data.adopted.newest_first().copied(), Protocol::data, |_, data| ask(data))
         })
     }
 
@@ -296,9 +362,7 @@ impl Protocol {
         selector: Selector,
     ) -> Option<MethodDescription> {
         let key = ptr::from_ref(selector.key());
-        with_protocols(|all| {
-            all.search(&[self], |_, data| data?.methods[section.index()].find(&key).copied())
-        })
+        self.ask_lineage(|data| data.methods[section.index()].find(&key)).copied()
     }
 
     /// The fullest account that there is of a method's types.
@@ -308,17 +372,12 @@ impl Protocol {
     }
 
     pub(crate) fn find_property(self, section: Section, name: Text) -> Option<&'static Property> {
-        with_protocols(|all| {
-            all.search(&[self], |_, data| {
-                let property = data?.properties[section.index()].find(name.c_str())?;
-                // SAFETY: it is a protocol's.
-                Some(unsafe { for_ever(property) })
-            })
-        })
+        let name = name.c_str();
+        self.ask_lineage(|data| data.properties[section.index()].find(name))
     }
 
     pub(crate) fn conforms_to(self, other: Protocol) -> bool {
-        with_protocols(|all| all.search(&[self], |it, _| (it == other).then_some(()))).is_some()
+        self == other || self.ask_lineage(|data| data.adopted.find(&other.name())).is_some()
     }
 }
 
@@ -331,18 +390,17 @@ impl Class {
     ) -> Option<Text> {
         let section = Section { required: false, instance: !self.is_meta() };
         let adopted = self.non_meta().data(lock).protocols.clone();
-        PROTOCOLS.open(lock).search(&adopted, |_, data| {
-            Some(data?.methods[section.index()].find(&ptr::from_ref(selector.key()))?.types)
-        })
+        let key = ptr::from_ref(selector.key());
+        let types = |_, data: &ProtocolData| Some(data.methods[section.index()].find(&key)?.types);
+        search(adopted, |it| it.data_locked(lock), types)
     }
 
     /// Whether this very class adopts a protocol whose optional methods are not known. Each
     /// protocol inherits from the one of the root class, so inherited ones do not count.
     pub(crate) fn has_unknown_optional_methods(self, lock: &mut Locked) -> bool {
         let adopted = self.non_meta().data(lock).protocols.clone();
-        let all = PROTOCOLS.open(lock);
         self.non_meta().superclass().is_some()
-            && adopted.into_iter().filter_map(|it| all.data(it)).any(|it| it.omits_optional_methods)
+            && adopted.into_iter().any(|it| it.data_locked(lock).omits_optional_methods)
     }
 }
 

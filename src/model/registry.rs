@@ -37,10 +37,22 @@ struct Fallbacks {
 static FALLBACKS: Lock<Fallbacks> =
     Lock::new(Fallbacks { aliases: Map::with_hasher(HASHER), built_in: Map::with_hasher(HASHER) });
 
+/// How many changes have begun that may hide a class from a reader of the table, and how many have
+/// ended. A removal moves other records. An alias is never in the table, so its change never ends.
+static HIDINGS_BEGUN: AtomicUsize = AtomicUsize::new(0);
+static HIDINGS_ENDED: AtomicUsize = AtomicUsize::new(0);
+
 #[inline(always)]
-fn find_in_table(name: Text) -> Option<Class> {
-    let _reading = Announcement::new(&TABLE);
-    TABLE.find(name).and_then(registered)
+fn find_with(name: Text, follows_aliases: bool) -> Option<Class> {
+    let ended = HIDINGS_ENDED.load(Acquire);
+    let reading = Announcement::new(&TABLE);
+    let found = TABLE.find(name).map(registered);
+    drop(reading);
+    match found {
+        Some(Some(class)) => Some(class),
+        None if HIDINGS_BEGUN.load(Acquire) == ended => None,
+        _ => find_under_lock(name, follows_aliases),
+    }
 }
 
 #[cold]
@@ -55,7 +67,7 @@ fn find_under_lock(name: Text, follows_aliases: bool) -> Option<Class> {
 /// The class that has this very name. Runs none of the program's code.
 #[inline]
 pub fn find(name: Text) -> Option<Class> {
-    find_in_table(name).or_else(|| find_under_lock(name, false))
+    find_with(name, false)
 }
 
 /// Every class that `find` can give.
@@ -63,7 +75,9 @@ pub fn all() -> Vec<Class> {
     let (fallbacks, table) = (FALLBACKS.lock(), TABLE.write());
     let is_in_front = |name| table.find(name).and_then(registered).is_some();
     let behind = fallbacks.built_in.values().copied().filter(|class| !is_in_front(class.name));
-    table.records().filter_map(registered).chain(behind).collect()
+    let mut all = Vec::with_capacity(table.count() + fallbacks.built_in.len());
+    table.records().filter_map(registered).chain(behind).for_each(|class| all.push(class));
+    all
 }
 
 /// Shows `inspect` a registered class that is at one of these addresses, if there is one. The class
@@ -111,6 +125,7 @@ pub fn reserve_name(class: Class) -> Result<()> {
 
 /// Frees the name. Once this returns, no look-up is still reading the class.
 pub fn give_up_name(class: Class) {
+    HIDINGS_BEGUN.fetch_add(1, Release);
     TABLE.write().remove(class.0);
     DISPOSALS.fetch_add(1, Release);
     let mut fallbacks = FALLBACKS.lock();
@@ -119,11 +134,13 @@ pub fn give_up_name(class: Class) {
     let built_in = built_in.filter(|_| !fallbacks.aliases.contains_key(&class.name));
     drop(fallbacks);
     built_in.into_iter().for_each(add_built_in);
+    HIDINGS_ENDED.fetch_add(1, Release);
     hazard::wait_for_readers(&TABLE);
 }
 
 /// Gives a class a second name, whose text must live for ever. The first use of the name counts.
 pub fn add_alias(name: Text, class: Class) {
+    HIDINGS_BEGUN.fetch_add(1, Release);
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.entry(name).or_insert(class);
     if let Some(built_in) = fallbacks.built_in.get(&name) {
@@ -168,13 +185,10 @@ static LOOKUP_HOOK: CallbackCell<LookupHook> = CallbackCell::new();
 /// The class that has this name or alias; failing that, what the program's hook gives.
 #[inline(always)]
 pub fn look_up(name: Text) -> Option<Class> {
-    #[cold]
-    fn slowly(name: Text) -> Option<Class> {
-        find_under_lock(name, true).or_else(|| ask_hook(name))
-    }
-    find_in_table(name).or_else(|| slowly(name))
+    find_with(name, true).or_else(|| ask_hook(name))
 }
 
+#[inline]
 fn ask_hook(name: Text) -> Option<Class> {
     let hook = LOOKUP_HOOK.get()?;
     ask_program(name, || {
@@ -205,6 +219,8 @@ impl Drop for Seeking {
 
 /// Runs a callback that may supply a missing class. Such a callback often loads code and then looks
 /// the name up again, and that inner look-up must not call it a second time.
+#[cold]
+#[inline(never)]
 pub fn ask_program(name: Text, callback: impl FnOnce() -> Option<Class>) -> Option<Class> {
     let (names, copy) = (&Thread::current().locals.sought_names, name.c_str().to_owned());
     if names.0.borrow().contains(&copy) {

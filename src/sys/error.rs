@@ -1,6 +1,7 @@
 //! Refusals, the slot that keeps each thread's last one, and fatal reports.
 
-use std::ffi::CString;
+use std::borrow::Cow;
+use std::ffi::{CStr, CString};
 use std::fmt::{self, Display};
 use std::io::Write;
 
@@ -26,12 +27,16 @@ macro_rules! refuse {
 
 pub(crate) use {refusal, refuse};
 
+const USUAL_LENGTH: usize = 80;
+
 impl Error {
     /// The text is empty if there is no memory for it, as may happen when reporting a failed
     /// allocation.
     #[cold]
     pub fn new(reason: impl Display) -> Error {
         let mut text = Fallible(String::new());
+        // Most reasons then need one allocation. If this fails, so will the writing.
+        let _ = text.0.try_reserve(USUAL_LENGTH);
         Error(fmt::write(&mut text, format_args!("{reason}")).map_or("".into(), |()| text.0.into()))
     }
 
@@ -44,8 +49,46 @@ impl Error {
             bytes.extend_from_slice(self.0.as_bytes());
             CString::new(bytes).unwrap_or_default().into()
         });
-        Thread::current().last_error.replace(Some(copy.unwrap_or(c"no memory is left".into())));
+        let text = copy.unwrap_or(c"no memory is left".into());
+        Thread::current().last_error.replace(LastError::Text(text));
     }
+}
+
+/// Makes the reason for a refusal that is about a name.
+pub type Explain = fn(Text) -> Error;
+
+const NAME_ROOM: usize = 64;
+
+#[derive(Default)]
+pub(super) enum LastError {
+    #[default]
+    None,
+    Text(Cow<'static, CStr>),
+    /// Nobody has asked for it yet. The name ends in a zero.
+    Unexplained(Explain, [u8; NAME_ROOM]),
+}
+
+/// For a look-up that programs expect to fail, and seldom ask about: it leaves the making of the
+/// reason to whoever does.
+#[inline(never)]
+pub fn record_lazily(explain: Explain, name: Text) {
+    let bytes = name.start(NAME_ROOM);
+    if bytes.len() == NAME_ROOM {
+        return explain(name).record();
+    }
+    let last = &Thread::current().last_error;
+    let fill = |room: &mut [u8; NAME_ROOM]| {
+        room[..bytes.len()].copy_from_slice(bytes);
+        room[bytes.len()] = 0;
+    };
+    if let LastError::Unexplained(old, room) = &mut *last.borrow_mut() {
+        *old = explain;
+        return fill(room);
+    }
+    // The name may be the old text itself, so that goes only once the name is copied.
+    let mut room = [0; NAME_ROOM];
+    fill(&mut room);
+    last.replace(LastError::Unexplained(explain, room));
 }
 
 /// A string that gives an error when memory runs out, where a `String` would abort.
@@ -80,9 +123,19 @@ impl<T> OrRecord<T> for Result<T> {
 /// # Safety
 /// The text must not be used after this thread's next refusal, or after the thread ends.
 pub unsafe fn last_error() -> Option<Text> {
-    // SAFETY: only the next refusal or the thread's end frees the string, and the caller stops
-    // using it by then.
-    Thread::current().last_error.borrow().as_deref().map(|text| unsafe { Text::borrow(text) })
+    let last = &Thread::current().last_error;
+    let (explain, name) = match &*last.borrow() {
+        LastError::None => return None,
+        // SAFETY: only the next refusal or the thread's end frees the string, and the caller stops
+        // using it by then.
+        LastError::Text(text) => return Some(unsafe { Text::borrow(text) }),
+        &LastError::Unexplained(explain, name) => (explain, name),
+    };
+    // SAFETY: the name outlives the making of the reason, and the caller's promise is unchanged.
+    unsafe {
+        explain(Text::borrow(CStr::from_bytes_until_nul(&name).unwrap_or_default())).record();
+        last_error()
+    }
 }
 
 /// Writes a line to stderr. A failure to write is ignored. It takes no lock, which a forked child

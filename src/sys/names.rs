@@ -10,7 +10,7 @@ use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::{Guard, HASHER, Lock};
+use super::{Guard, HASHER, Lock, stripe};
 use crate::abi::Text;
 
 pub trait Named: Sync + 'static {
@@ -94,6 +94,31 @@ impl<T: Named> NameTable<T> {
     }
 }
 
+/// Answers by the address of a name, which spares measuring and hashing it. It is for records that
+/// keep their names for ever. The name is compared, as it may be a buffer.
+pub struct Recent<T, const COUNT: usize>([AtomicPtr<T>; COUNT]);
+
+impl<T: Named, const COUNT: usize> Recent<T, COUNT> {
+    pub const fn new() -> Self {
+        Recent([const { AtomicPtr::new(ptr::null_mut()) }; COUNT])
+    }
+
+    #[inline(always)]
+    fn slot(&self, name: Text) -> &AtomicPtr<T> {
+        &self.0[stripe::index_of::<COUNT>(name.as_ptr().addr())]
+    }
+
+    #[inline(always)]
+    pub fn find(&self, name: Text) -> Option<&'static T> {
+        // SAFETY: only static references are stored.
+        unsafe { self.slot(name).load(Acquire).as_ref() }.filter(|record| record.name() == name)
+    }
+
+    pub fn remember(&self, name: Text, record: &'static T) {
+        self.slot(name).store(ptr::from_ref(record).cast_mut(), Release);
+    }
+}
+
 pub struct Writer<'a, T: 'static> {
     table: &'a NameTable<T>,
     count: Guard<'a, usize>,
@@ -106,6 +131,10 @@ impl<T: Named> Writer<'_, T> {
 
     pub fn records(&self) -> impl Iterator<Item = &'static T> {
         self.table.buckets().into_iter().flat_map(Buckets::records)
+    }
+
+    pub fn count(&self) -> usize {
+        *self.count
     }
 
     /// Takes the place of any record of the same name.

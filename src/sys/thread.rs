@@ -4,13 +4,13 @@
 //! but never freed, so they can be walked without a lock. A walk passes over idle records 64 at a
 //! time, so a burst of threads does not slow it for good.
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::{iter, ptr};
 
+use super::error::LastError;
 use super::hazard::Slots;
 use super::{KeptErrno, OnceBox};
 use crate::{arch, seam};
@@ -26,7 +26,7 @@ pub struct Thread {
     is_lost: AtomicBool,
     /// How many of the runtime's locks the thread holds or waits for.
     pub(super) lock_depth: AtomicU32,
-    pub(super) last_error: RefCell<Option<Cow<'static, CStr>>>,
+    pub(super) last_error: RefCell<LastError>,
     pub(super) stack: Cell<Option<(usize, usize)>>,
     pub locals: seam::ThreadLocals,
 }

@@ -2,7 +2,6 @@
 
 use std::ffi::c_uint;
 
-use crate::abi::Sel;
 use crate::capi::convert::*;
 use crate::capi::*;
 use crate::compat::gcc::selectors;
@@ -33,6 +32,5 @@ pub unsafe extern "C-unwind" fn sel_copyTypedSelectorList(
     name: CText,
     outCount: Option<&mut c_uint>,
 ) -> *mut SEL {
-    let all = |name| [vec![Sel::from(name)], selectors::all_typed(name)].concat();
-    copy_handles(name.and_then(selectors::find).map(all), outCount)
+    copy_handles(name.and_then(selectors::find).map(selectors::untyped_and_typed), outCount)
 }

@@ -99,7 +99,10 @@ pub unsafe extern "C-unwind" fn class_copyMethodList(
     cls: Class,
     outCount: Option<&mut c_uint>,
 ) -> *mut Method {
-    copy_handles(cls.map(|cls| cls.methods()), outCount)
+    match cls {
+        Some(cls) => cls.read_methods(|all| copy_handles(Some(all.newest_first()), outCount)),
+        None => no_list(outCount),
+    }
 }
 
 /// The method's selector.
@@ -144,15 +147,16 @@ pub unsafe extern "C-unwind" fn method_exchangeImplementations(m1: Method, m2: M
 }
 
 /// The encodings of the result and then of each argument.
-fn parts(m: Method) -> impl ExactSizeIterator<Item = &'static [u8]> {
+#[inline(always)]
+fn parts(m: Method) -> impl Iterator<Item = &'static [u8]> {
     let types = m.map_or(&[][..], |m| m.types_c_str().to_bytes());
-    encoding::split_method(types).into_iter().map(|span| &types[span])
+    encoding::method_parts(types).map(|span| &types[span])
 }
 
 /// How many arguments there are, counting `self` and `_cmd`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getNumberOfArguments(m: Method) -> c_uint {
-    parts(m).len().saturating_sub(1) as c_uint
+    parts(m).count().saturating_sub(1) as c_uint
 }
 
 /// The encoding of the result. Release it with `free`.

@@ -3,6 +3,8 @@
 use std::ffi::{c_char, c_uint};
 use std::slice;
 
+use smallvec::SmallVec;
+
 use crate::capi::convert::*;
 use crate::capi::*;
 use crate::encoding::property::Attribute;
@@ -110,7 +112,8 @@ pub unsafe extern "C-unwind" fn property_copyAttributeList(
     property: objc_property_t,
     outCount: Option<&mut c_uint>,
 ) -> *mut objc_property_attribute_t {
-    let parsed = property.map(|property| property.parsed_attributes());
-    let pairs: Vec<_> = parsed.into_iter().flatten().map(|it| [it.name, it.value]).collect();
+    let Some(property) = property else { return no_list(outCount) };
+    let mut pairs = SmallVec::<[_; 8]>::new();
+    property.parsed_attributes().for_each(|it| pairs.push([it.name, it.value]));
     copy_text_rows(&pairs, outCount).cast()
 }

@@ -134,7 +134,7 @@ pub unsafe extern "C-unwind" fn protocol_copyMethodDescriptionList(
     outCount: Option<&mut c_uint>,
 ) -> *mut objc_method_description {
     let methods = proto.map(|proto| proto.methods(section(isRequiredMethod, isInstanceMethod)));
-    copy_list(methods.into_iter().flatten().map(Some).map(describe).collect(), outCount)
+    copy_list_reversed(methods.map(|methods| methods.map(Some).map(describe)), outCount)
 }
 
 /// A property that the protocol has or inherits, or NULL.
@@ -155,7 +155,7 @@ pub unsafe extern "C-unwind" fn protocol_copyPropertyList(
     proto: ProtocolRef,
     outCount: Option<&mut c_uint>,
 ) -> *mut objc_property_t {
-    copy_handles(proto.map(|proto| proto.properties(section(YES, YES))), outCount)
+    copy_list_reversed(proto.map(|proto| proto.properties(section(YES, YES)).map(Some)), outCount)
 }
 
 /// The protocol's own properties of one kind, in a list that ends in NULL; NULL if there are none.
@@ -168,7 +168,7 @@ pub unsafe extern "C-unwind" fn protocol_copyPropertyList2(
     isInstanceProperty: BOOL,
 ) -> *mut objc_property_t {
     let section = section(isRequiredProperty, isInstanceProperty);
-    copy_handles(proto.map(|proto| proto.properties(section)), outCount)
+    copy_list_reversed(proto.map(|proto| proto.properties(section).map(Some)), outCount)
 }
 
 /// The protocols that this one adopts, in a list that ends in NULL; NULL if there are none. Release
@@ -178,7 +178,7 @@ pub unsafe extern "C-unwind" fn protocol_copyProtocolList(
     proto: ProtocolRef,
     outCount: Option<&mut c_uint>,
 ) -> ProtocolList {
-    copy_handles(proto.map(Protocol::adopted), outCount)
+    copy_list_reversed(proto.map(|proto| proto.adopted().map(Some)), outCount)
 }
 
 /// Makes a class adopt a protocol. Returns NO if it already conforms.
@@ -204,5 +204,6 @@ pub unsafe extern "C-unwind" fn class_copyProtocolList(
     cls: Class,
     outCount: Option<&mut c_uint>,
 ) -> ProtocolList {
-    copy_handles(cls.map(|cls| cls.protocols()), outCount)
+    let Some(cls) = cls else { return no_list(outCount) };
+    cls.read_protocols(|all| copy_handles(Some(all.iter().rev().copied()), outCount))
 }

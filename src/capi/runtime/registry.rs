@@ -4,36 +4,42 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::compat::gcc::class_names::find_or_ask;
 use crate::loader::{ClassFilter, Image, apple};
 use crate::model::observer::{self, Callback};
 use crate::model::registry;
-use crate::sys::{Result, fatal, refusal};
+use crate::sys::{Error, OrRecord, fatal, record_lazily, refusal};
 
 /// Asked for a class that is not registered. It stores one and returns YES, or calls the hook that
 /// it replaced. If it looks the same name up, it is not asked again.
 pub type objc_hook_getClass =
     Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
 
-fn find_by(name: CText, search: impl Fn(Text) -> Class) -> Result<crate::abi::Class> {
-    let name = given(name, "class name")?;
-    search(name).ok_or_else(|| refusal!("there is no class named {name}"))
+fn no_such_class(name: Text) -> Error {
+    refusal!("there is no class named {name}")
 }
 
-fn find(name: CText) -> Result<crate::abi::Class> {
-    find_by(name, crate::compat::gcc::class_names::find_or_ask)
+#[inline(always)]
+fn find_by(name: CText, search: impl Fn(Text) -> Class) -> Class {
+    let name = given(name, "class name").or_record()?;
+    let class = search(name);
+    if class.is_none() {
+        record_lazily(no_such_class, name);
+    }
+    class
 }
 
 /// The registered class of this name, or Nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_getClass(name: CText) -> Class {
-    answer(|| find(name).map(Some))
+    find_by(name, find_or_ask)
 }
 
 /// The registered class of this name, or Nil. Unlike `objc_getClass`, it does not ask the handler
 /// of `objc_setGetUnknownClassHandler`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_lookUpClass(name: CText) -> Class {
-    answer(|| find_by(name, registry::look_up).map(Some))
+    find_by(name, registry::look_up)
 }
 
 /// The class of this name; or else the address that it will have if an image for Apple's ABI defines
@@ -46,13 +52,13 @@ pub unsafe extern "C-unwind" fn objc_getFutureClass(name: CText) -> Class {
 /// The metaclass of the class of this name, or Nil.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_getMetaClass(name: CText) -> Class {
-    answer(|| Ok(Some(find(name)?.current_metaclass())))
+    Some(find_by(name, find_or_ask)?.current_metaclass())
 }
 
 /// Like `objc_getClass`, but reports a missing class and aborts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_getRequiredClass(name: CText) -> Class {
-    name.map(|_| find(name).unwrap_or_else(|error| fatal(error)))
+    name.map(|name| find_or_ask(name).unwrap_or_else(|| fatal(no_such_class(name))))
 }
 
 /// Stores up to `bufferCount` registered classes, and returns how many there are.

@@ -2,10 +2,10 @@
 //! `long`, and `void` takes a byte.
 
 use std::borrow::Cow;
-use std::ffi::c_uint;
+use std::ffi::{c_long, c_uint};
 
 use crate::abi::Text;
-use crate::encoding::{self, Kind, Type};
+use crate::encoding::{self, Kind, Outline, Type};
 use crate::sys::{Result, refusal, refuse};
 
 /// Each qualifier, and its bit in `objc_get_type_qualifiers`.
@@ -46,7 +46,7 @@ fn skip_name(types: Text) -> Text {
 }
 
 pub fn qualifiers(types: Text) -> c_uint {
-    bytes(&types).iter().map_while(|&code| qualifier_bits(code)).fold(0, |all, bits| all | bits)
+    types.unmeasured().map_while(qualifier_bits).fold(0, |all, bits| all | bits)
 }
 
 pub fn skip_qualifiers(types: Text) -> Text {
@@ -61,19 +61,37 @@ pub fn skip_all(types: Text) -> Text {
     resume(types, types.bytes().len())
 }
 
-/// The first type, and what follows it.
-#[inline]
-pub fn first(types: Text) -> Result<(Type, Text)> {
-    // Base walks a method's types several times for each signature, and most are one letter.
-    let letter = match types.first_byte() {
-        b'l' | b'L' | 0 => None,
-        b'@' if b"?\"".contains(&resume(types, 1).first_byte()) => None,
-        b'@' => Some(Type::pointer(Kind::Object)),
-        code => encoding::simple_type(code),
-    };
-    letter.map_or_else(|| parse_first(types), |ty| Ok((ty, resume(types, 1))))
+const LONG: u8 = size_of::<c_long>() as u8;
+
+#[inline(always)]
+fn short_outline(types: Text) -> Option<Outline> {
+    Outline::of_short(types.unmeasured(), LONG)
 }
 
+#[inline(always)]
+fn outline(types: Text) -> Option<Outline> {
+    short_outline(types).or_else(|| Outline::of(types.start(Outline::MAX_LENGTH), LONG))
+}
+
+/// Like `skip_type`, for the commonest types alone. It makes no call.
+#[inline(always)]
+pub fn skip_short_type(types: Text) -> Option<Text> {
+    short_outline(types).map(|it| resume(types, it.length()))
+}
+
+/// Like `measure`, for the commonest types alone. It makes no call.
+#[inline(always)]
+pub fn measure_short(types: Text) -> Option<(usize, usize)> {
+    short_outline(types)?.size_and_align()
+}
+
+/// What follows the first type.
+#[inline]
+pub fn skip_type(types: Text) -> Result<Text> {
+    outline(types).map_or_else(|| Ok(parse_first(types)?.1), |it| Ok(resume(types, it.length())))
+}
+
+/// The first type, and what follows it.
 fn parse_first(types: Text) -> Result<(Type, Text)> {
     let types = skip_name(types);
     let mut text = Cow::Borrowed(bytes(&types));
@@ -89,8 +107,19 @@ fn parse_first(types: Text) -> Result<(Type, Text)> {
 }
 
 /// The size and alignment of the first type, each of which fits an `int`.
+#[inline]
 pub fn measure(types: Text) -> Result<(usize, usize)> {
-    let parsed = first(types)?.0;
+    match outline(types).and_then(Outline::size_and_align) {
+        Some(layout) => Ok(layout),
+        None if types.first_byte() == b'v' => Ok((1, 1)),
+        None => measure_by_parsing(types),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn measure_by_parsing(types: Text) -> Result<(usize, usize)> {
+    let parsed = parse_first(types)?.0;
     match parsed.kind {
         Kind::Void => Ok((1, 1)),
         Kind::Unknown => refuse!("bad type encoding: the type at offset 0 has no known layout"),
@@ -128,38 +157,61 @@ impl Walk {
     pub fn advance(&mut self) -> Result<bool> {
         let is_field = |next: &Text| !matches!(next.first_byte(), b'}' | b')');
         let Some(field) = self.next.take().filter(is_field) else { return Ok(false) };
-        let (parsed, rest) = Walk::field(field)?;
+        let new = Member::at(field)?;
         let end = match self.current {
             Some(previous) if self.record.map(Text::first_byte) == Some(b'{') => {
-                let previous = Walk::field(previous)?.0;
-                self.offset as usize
-                    + match previous.kind {
-                        Kind::BitField { shift, width } => (shift % 8 + width).div_ceil(8),
-                        _ => previous.size,
-                    }
+                self.offset as usize + Member::at(previous)?.size
             }
             _ => 0,
         };
-        let offset = bit_position(field).map_or(end.next_multiple_of(parsed.align), |bit| bit / 8);
-        self.offset = offset as c_uint;
-        self.align = self.align.max(parsed.align as c_uint);
-        (self.current, self.next) = (Some(field), Some(rest));
+        self.offset = new.offset.unwrap_or((end + new.align - 1) & !(new.align - 1)) as c_uint;
+        self.align = self.align.max(new.align as c_uint);
+        (self.current, self.next) = (Some(field), Some(new.rest));
         Ok(true)
-    }
-
-    /// Among named fields, a quoted word after `@` is a class only if no type follows it.
-    fn field(field: Text) -> Result<(Type, Text)> {
-        let (parsed, rest) = first(field)?;
-        let code = skip_qualifiers(skip_name(field));
-        let took_next_name = parsed.kind == Kind::Object
-            && field.first_byte() == b'"'
-            && !matches!(rest.first_byte(), b'"' | b'}' | b')');
-        Ok((parsed, if took_next_name { resume(code, 1) } else { rest }))
     }
 
     /// The size and alignment of the whole.
     pub fn finish(&self) -> Result<(usize, usize)> {
         self.record.map_or(Ok((0, 0)), measure)
+    }
+}
+
+/// A field of a struct or union.
+struct Member {
+    /// For a bit-field, the bytes that it touches.
+    size: usize,
+    align: usize,
+    /// Only a bit-field says where it is.
+    offset: Option<usize>,
+    rest: Text,
+}
+
+impl Member {
+    #[inline(always)]
+    fn at(field: Text) -> Result<Member> {
+        let plain = outline(field).and_then(|outline| {
+            let (size, align) = outline.size_and_align()?;
+            Some(Member { size, align, offset: None, rest: resume(field, outline.length()) })
+        });
+        plain.map_or_else(|| Member::by_parsing(field), Ok)
+    }
+
+    #[cold]
+    fn by_parsing(field: Text) -> Result<Member> {
+        let (parsed, rest) = parse_first(field)?;
+        // Among named fields, a quoted word after `@` is a class only if no type follows it.
+        let took_next_name = parsed.kind == Kind::Object
+            && field.first_byte() == b'"'
+            && !matches!(rest.first_byte(), b'"' | b'}' | b')');
+        Ok(Member {
+            size: match parsed.kind {
+                Kind::BitField { shift, width } => (shift % 8 + width).div_ceil(8),
+                _ => parsed.size,
+            },
+            align: parsed.align,
+            offset: bit_position(field).map(|bit| bit / 8),
+            rest: if took_next_name { resume(skip_qualifiers(skip_name(field)), 1) } else { rest },
+        })
     }
 }
 

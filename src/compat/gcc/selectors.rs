@@ -4,6 +4,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use smallvec::SmallVec;
+
 use crate::abi::{Sel, Text};
 use crate::loader::clang;
 use crate::loader::gcc::{classes, module};
@@ -29,8 +31,8 @@ fn note_earlier_typings() {
     }
     for protocol in Protocol::all().into_iter().filter(|p| p.0.isa == classes::PROTOCOL.class()) {
         for instance in [true, false] {
-            let methods = protocol.methods(Section { required: true, instance });
-            typing::note(&mut model::lock(), methods.iter().map(|it| it.typing()));
+            let methods = Vec::from_iter(protocol.methods(Section { required: true, instance }));
+            typing::note(&mut model::lock(), methods.iter().rev().map(|it| it.typing()));
         }
     }
     let lock = &mut model::lock();
@@ -44,12 +46,28 @@ pub fn intern(selector: Selector, types: Option<Text>) -> Sel {
     types.map_or(selector.into(), |types| typing::intern(selector, types))
 }
 
-/// A selector for each distinct signature of the name, oldest first.
-pub fn all_typed(selector: Selector) -> Vec<Sel> {
+/// A name seldom has more signatures than fit in line.
+pub type Selectors = SmallVec<[Sel; 4]>;
+
+#[inline(always)]
+fn with_typed(first: Option<Sel>, selector: Selector) -> Selectors {
     complete_typings();
-    let mut all = Vec::from_iter(typing::all(selector));
+    let mut all = Selectors::new();
+    typing::all(selector).for_each(|typed| all.push(typed));
+    first.into_iter().for_each(|first| all.push(first));
     all.reverse();
     all
+}
+
+/// A selector for each distinct signature of the name, oldest first.
+#[inline]
+pub fn all_typed(selector: Selector) -> Selectors {
+    with_typed(None, selector)
+}
+
+#[inline]
+pub fn untyped_and_typed(selector: Selector) -> Selectors {
+    with_typed(Some(selector.into()), selector)
 }
 
 /// The typed selector of a name that has just one signature.

@@ -25,6 +25,7 @@ pub fn of_class(class: Class, name: Sel) -> Option<*mut objc_slot> {
 }
 
 /// Like `of_class`, as a slot that can be cached, with the version for which it holds.
+#[inline(always)]
 pub fn cacheable(class: Class, name: Sel) -> (Option<*mut objc_slot2>, u64) {
     let version = dispatch::watch_version();
     let view = |method| MethodView::of(method, imp_from(class, method));
@@ -33,7 +34,14 @@ pub fn cacheable(class: Class, name: Sel) -> (Option<*mut objc_slot2>, u64) {
 }
 
 /// Finds what a send runs, and changes the receiver if the message is to go to another.
+#[inline(always)]
 pub fn imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
+    let cached = || dispatch::cached_implementation((*receiver)?.class(), name?);
+    cached().unwrap_or_else(|| uncached_imp_for_send(receiver, name))
+}
+
+#[inline(never)]
+fn uncached_imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
     let redirected = |(object, name): (Object, Sel)| {
         let is_missing = dispatch::implementation(object.class(), name.canonical()).is_none();
         is_missing.then(|| forward::foundation_target(object, name))?

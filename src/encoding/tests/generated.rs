@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::encoding::{
-    Kind, Type, parse_method, parse_type, plain_method_types, property, split_method,
+    Kind, Outline, Type, parse_method, parse_type, plain_method_types, property, split_method,
 };
 
 fn well_formed() -> impl Strategy<Value = String> {
@@ -32,6 +32,36 @@ fn damaged() -> impl Strategy<Value = Vec<u8>> {
     )
 }
 
+/// Near misses of what an outline reads.
+fn everyday() -> impl Strategy<Value = String> {
+    r#"(r?\^?\{[A(]?=?|[clqDv?r@^]|@\?<?|@"R?"?|\}|\}|[0-9>"]){1,12}"#
+}
+
+fn agrees_with_parser(text: &[u8]) -> bool {
+    Outline::of(text, 4).is_none_or(|outline| {
+        parse_type(text).is_ok_and(|(ty, length)| {
+            let has_layout = !matches!(ty.kind, Kind::Void | Kind::Unknown);
+            outline.length() == length
+                && outline.size_and_align() == has_layout.then_some((ty.size, ty.align))
+        })
+    })
+}
+
+#[test]
+fn everyday_types_have_an_outline() {
+    for text in ["v", "q24", "^v", "r*", "@?", "@\"R\"", "^{S}", "{R={P=cd}^^i@c}", "{S={T}i}"] {
+        assert!(Outline::of(text.as_bytes(), 4).is_some(), "{text}");
+        assert!(agrees_with_parser(text.as_bytes()), "{text}");
+    }
+}
+
+#[test]
+fn an_outline_is_not_cut_short_by_its_limit() {
+    for length in 1000..1030 {
+        assert!(agrees_with_parser(format!("{{{}=i}}", "S".repeat(length)).as_bytes()));
+    }
+}
+
 fn breaks_layout_rules(ty: &Type) -> bool {
     !ty.size.is_multiple_of(ty.align)
         || ty.members().any(|(offset, member)| {
@@ -52,6 +82,13 @@ proptest! {
         prop_assert_eq!(length, text.len());
         prop_assert_ne!(&ty.kind, &Kind::Unknown);
         prop_assert!(!ty.contains(&breaks_layout_rules));
+    }
+
+    #[test]
+    fn an_outline_agrees_with_the_parser(a in well_formed(), b in damaged(), c in everyday()) {
+        for text in [a.as_bytes(), &b, c.as_bytes(), format!("{{S={c}}}").as_bytes()] {
+            prop_assert!(agrees_with_parser(text), "{}", text.escape_ascii());
+        }
     }
 
     #[test]

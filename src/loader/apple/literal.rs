@@ -27,8 +27,9 @@ fn data_offset(class: Class) -> Option<usize> {
         return Some(string::Literal::DATA_OFFSET);
     }
     let kind = |types: &Text| encoding::parse_type(types.bytes()).map(|(ty, _)| ty.kind);
-    let mut ivars = class.ivars().into_iter();
-    Some(ivars.find(|it| matches!(kind(&it.types), Ok(Kind::CString | Kind::Pointer)))?.offset)
+    let pointers =
+        class.ivars().filter(|it| matches!(kind(&it.types), Ok(Kind::CString | Kind::Pointer)));
+    Some(pointers.last()?.offset)
 }
 
 /// Makes each literal an instance of `NSConstantString`, in the layout that this class declares.

@@ -10,7 +10,7 @@ pub fn unique_list(lock: &mut Locked, list: Option<&ProtocolList>) -> Vec<Protoc
 }
 
 fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
-    let adopted = unique_list(lock, record.adopted);
+    let adopted = unique_list(lock, record.adopted).into_iter().collect();
     let mut data = ProtocolData { adopted, ..ProtocolData::default() };
     let sections = [(true, true), (true, false), (false, true), (false, false)]
         .map(|(required, instance)| Section { required, instance }.index());
