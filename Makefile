@@ -23,10 +23,11 @@ PROGRAM_LIBS := -L$(LIB) -lobjrt -Wl,-rpath,$(abspath $(LIB))
 all: $(LIB)/libobjrt.a $(LIB)/libobjrt.so $(addprefix $(LIB)/,$(ALIASES))
 
 # Cargo knows what is out of date, and leaves the archive alone if nothing is. Frame pointers let
-# perf follow a hooked or forwarded call.
+# perf follow a hooked or forwarded call. A short function that starts in the middle of a cache line
+# takes a tenth longer, so each starts a line.
 $(CARGO_OUT)/libobjrt.a: FORCE
 	@$(TARGET_CARGO) rustc $(CARGO_FLAGS) --lib --crate-type staticlib --features standalone \
-	    -- -C force-frame-pointers
+	    -- -C force-frame-pointers -C llvm-args=-align-all-functions=6
 
 # Remembers the profile, so that changing it relinks.
 $(BUILD)/profile: FORCE
