@@ -85,9 +85,7 @@ fn lock_in_order(
             let (one, other) = (stripes.of(one), stripes.of(other));
             let (first, second) =
                 if ptr::from_ref(one) < other { (one, other) } else { (other, one) };
-            let outer = first.lock();
-            // The inner guard is dropped first, since both may be of one stripe.
-            (Some(second.lock()), Some(outer))
+            (Some(first.lock()), Some(second.lock()))
         }
     }
 }

@@ -35,8 +35,8 @@ impl<const COUNT: usize> Stripes<COUNT> {
 
 pub struct StripeGuard<G = Gate> {
     stripe: &'static Stripe,
-    /// What to leave in the stripe: this thread again, if it already held it.
-    previous: *mut Thread,
+    /// Only this guard unlocks, so the guards of one stripe can be dropped in any order.
+    is_outermost: bool,
     _gate: G,
 }
 
@@ -56,16 +56,16 @@ impl Stripe {
     #[inline(always)]
     fn lock_inside<G>(&'static self, gate: G) -> StripeGuard<G> {
         let thread = ptr::from_ref(Thread::current()).cast_mut();
-        let previous = match self.0.compare_exchange(ptr::null_mut(), thread, AcqRel, Relaxed) {
-            Err(holder) if holder != thread => self.wait(thread),
-            Ok(previous) | Err(previous) => previous,
-        };
+        let holder = self.0.compare_exchange(ptr::null_mut(), thread, AcqRel, Relaxed).err();
+        if holder.is_some_and(|holder| holder != thread) {
+            self.wait(thread);
+        }
         tsan::acquire(self);
-        StripeGuard { stripe: self, previous, _gate: gate }
+        StripeGuard { stripe: self, is_outermost: holder != Some(thread), _gate: gate }
     }
 
     #[cold]
-    fn wait(&self, thread: *mut Thread) -> *mut Thread {
+    fn wait(&self, thread: *mut Thread) {
         fork::notice_child();
         spin_until(|| {
             let holder = self.0.load(Acquire);
@@ -73,14 +73,15 @@ impl Stripe {
             unsafe { holder.as_ref() }.is_none_or(Thread::was_lost_in_fork)
                 && self.0.compare_exchange(holder, thread, AcqRel, Relaxed).is_ok()
         });
-        ptr::null_mut()
     }
 }
 
 impl<G> Drop for StripeGuard<G> {
     #[inline]
     fn drop(&mut self) {
-        tsan::release(self.stripe);
-        self.stripe.0.store(self.previous, Release);
+        if self.is_outermost {
+            tsan::release(self.stripe);
+            self.stripe.0.store(ptr::null_mut(), Release);
+        }
     }
 }
