@@ -88,6 +88,13 @@ BOOL objrt_invocationInvokeWithLibffi(id invocation);
 // Sends the message through the runtime's own register frame, whatever the signature.
 BOOL objrt_invocationInvokeWithRegisters(id invocation);
 
+// An IMP, or a block's function, of the given types. It calls `handler` with an invocation that
+// holds its arguments, and returns the invocation's result, which is zero unless it was set. An
+// object in the result is not retained. The IMP lives for ever.
+IMP objrt_implementationWithHandler(const char *types,
+                                    void (*handler)(id invocation, void *context),
+                                    void *context);
+
 // End of the generated part.
 
 OBJC_END_DECLARATIONS

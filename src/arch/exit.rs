@@ -2,8 +2,8 @@
 
 use std::ptr;
 
-use super::Plan;
 use super::entry_points::*;
+use super::{Frame, Plan};
 use crate::abi::{Entry, Imp};
 
 /// Which relative of `objc_msgSend` the caller chose, which is all it says of the result's type.
@@ -70,6 +70,21 @@ impl Exit {
     pub(super) fn returning(stacked_results: usize) -> Exit {
         Exit { target: stacked_results, entry: ptr::null() }
     }
+}
+
+/// The start of the context of a trampoline that leads to `handler_stub`. The function is given the
+/// saved call and that context.
+#[repr(transparent)]
+pub struct FrameHandler(pub unsafe extern "C-unwind" fn(&mut Frame, *const FrameHandler) -> Exit);
+
+/// # Safety
+/// The frame must hold a call that the handler expects.
+pub(super) unsafe extern "C-unwind" fn run_frame_handler(
+    frame: &mut Frame,
+    handler: *const FrameHandler,
+) -> Exit {
+    // SAFETY: the trampoline's context starts with its handler, which expects this call.
+    unsafe { ((*handler).0)(frame, handler) }
 }
 
 impl Plan {

@@ -4,7 +4,7 @@ use std::ffi::{c_uint, c_void};
 
 use super::convert::*;
 use super::*;
-use crate::invocation::{Engine, Invocation, Signature, Slot};
+use crate::invocation::{Engine, Invocation, Signature, Slot, implement_with_handler};
 use crate::sys::Result;
 
 fn parsed(signature: id) -> Result<&'static Signature> {
@@ -204,4 +204,19 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithLibffi(invocation: id)
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithRegisters(invocation: id) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
     succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Registers) })
+}
+
+/// An IMP, or a block's function, of the given types. It calls `handler` with an invocation that
+/// holds its arguments, and returns the invocation's result, which is zero unless it was set. An
+/// object in the result is not retained. The IMP lives for ever.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_implementationWithHandler(
+    types: CText,
+    handler: Option<unsafe extern "C-unwind" fn(invocation: id, context: *mut c_void)>,
+    context: *mut c_void,
+) -> IMP {
+    answer(|| {
+        let signature = Signature::intern(given(types, "type encoding")?)?;
+        implement_with_handler(signature, given(handler, "handler")?, context).map(Some)
+    })
 }

@@ -128,6 +128,15 @@ pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks)
 }
 
+/// A trampoline has been called whose context, in x9, starts with a `FrameHandler`.
+///
+/// # Safety
+/// The arguments must be those that the handler expects.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn handler_stub() {
+    frame_stub!(crate::arch::exit::run_frame_handler)
+}
+
 /// Calls the IMP in x1 with the frame in x0, once `$push_arguments` has run.
 macro_rules! call_from_frame {
     ($push_arguments:literal) => {

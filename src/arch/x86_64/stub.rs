@@ -202,6 +202,15 @@ pub unsafe extern "C-unwind" fn hook_stub() {
     frame_stub!(seam::run_hooks, "", "",)
 }
 
+/// A trampoline has been called whose context, in r11, starts with a `FrameHandler`.
+///
+/// # Safety
+/// The arguments must be those that the handler expects.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn handler_stub() {
+    frame_stub!(crate::arch::exit::run_frame_handler, "", "",)
+}
+
 /// Calls `imp` with the frame's registers, and saves its result there.
 ///
 /// # Safety
