@@ -81,7 +81,7 @@ demo: $(BUILD)/demo
 
 # Those of these that the user has set go into the command that reruns a failed test.
 TEST_SETTINGS := PROFILE TARGET TARGET_RUSTC CC CXX CLANG CFLAGS LDFLAGS CARGO CARGO_TARGET_DIR \
-    RUN DEBIAN13 LIBDISPATCH SEED STRESS_SECONDS LOOM_MAX_PREEMPTIONS
+    PYTHON RUN DEBIAN13 LIBDISPATCH SEED STRESS_SECONDS LOOM_MAX_PREEMPTIONS
 is_set = $(if $(filter command environment,$(origin $1)),$1)
 
 # SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it; TEST is one
@@ -89,6 +89,7 @@ is_set = $(if $(filter command environment,$(origin $1)),$1)
 check: all
 	@exec env BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' \
 	    CXX='$(CXX)' CLANG='$(CLANG)' RUN='$(RUN)' TARGET='$(TARGET)' PROFILE='$(PROFILE)' \
+	    PYTHON='$(PYTHON)' \
 	    SETTINGS='$(foreach name,$(TEST_SETTINGS),$(call is_set,$(name)))' \
 	    PROGRAM_FLAGS='$(PROGRAM_FLAGS)' PROGRAM_LIBS='$(PROGRAM_LIBS)' \
 	    bash c-tests/run.sh $(SUITES)
@@ -112,5 +113,6 @@ clean:
 include make/trace.mk
 include make/cc.mk
 include make/install.mk
+include make/python.mk
 include make/bench.mk
 include make/gnustep.mk

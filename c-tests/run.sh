@@ -94,6 +94,11 @@ lacks() {
     return 1
 }
 
+# first_snippet PAGE LANGUAGE
+first_snippet() {
+    awk -v fence="\`\`\`$2" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$1"
+}
+
 # The executable that a source file is built into.
 program_of() {
     local name=${1%.*}

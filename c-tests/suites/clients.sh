@@ -1,5 +1,4 @@
 # Other languages' bindings, as their registries have them, set up as docs/bindings.md says.
-python=${PYTHON:-python3}
 
 # prints EXPECTED COMMAND...: stderr counts too, since Base logs a missing pool there.
 prints() {
@@ -17,7 +16,7 @@ runs_objc2() {
 
 # runs_rubicon FOLDER
 runs_rubicon() {
-    LD_LIBRARY_PATH=$BUILD/$1 prints catalog.expected "$python" -B examples/rubicon-objc/catalog.py
+    LD_LIBRARY_PATH=$BUILD/$1 prints catalog.expected "$PYTHON" -B examples/rubicon-objc/catalog.py
 }
 
 if needs clang-19 clang-19 --version; then
@@ -27,7 +26,7 @@ if needs clang-19 clang-19 --version; then
 fi
 
 # Importing it would need the set-up.
-"$python" -c 'import importlib.metadata as it; it.version("rubicon-objc")' 2>/dev/null ||
+"$PYTHON" -c 'import importlib.metadata as it; it.version("rubicon-objc")' 2>/dev/null ||
     lacks "rubicon-objc: pip install it in a venv, and set PYTHON to that venv's python" || return 0
 needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &&
     check "rubicon-objc, on the installed Base" runs_rubicon lib/objrt

@@ -1,8 +1,4 @@
 # The whole programs in the documentation build, and print what it says.
-# first_snippet PAGE LANGUAGE
-first_snippet() {
-    awk -v fence="\`\`\`$2" '$0 == fence { on = 1; next } on && /^```/ { exit } on' "$1"
-}
 
 # snippet_prints TEXT PAGE LANGUAGE COMPILER...
 snippet_prints() {

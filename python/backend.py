@@ -1,0 +1,32 @@
+"""The build backend: maturin's, once make has built the runtime that goes in the wheel."""
+
+# mypy: disable-error-code="import-untyped, no-any-return"
+
+import os
+import subprocess
+from typing import Any
+
+import maturin
+from maturin import build_sdist, get_requires_for_build_sdist, get_requires_for_build_wheel
+
+__all__ = [
+    "build_sdist",
+    "build_wheel",
+    "get_requires_for_build_sdist",
+    "get_requires_for_build_wheel",
+]
+
+os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
+
+
+def build_wheel(
+    wheel_directory: str,
+    config_settings: dict[str, Any] | None = None,
+    metadata_directory: str | None = None,
+) -> str:
+    """Builds with the profile that make would use."""
+    subprocess.run(["make", "--no-print-directory", "wheel-libraries"], check=True)
+    settings = {"build-args": ["--profile", os.environ.get("PROFILE", "release")]}
+    return maturin.build_wheel(
+        wheel_directory, settings | (config_settings or {}), metadata_directory
+    )

@@ -1,0 +1,97 @@
+"""Hooks."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+from . import _bridge
+from ._bridge import Call
+from ._selectors import name_of, selector_of
+
+Handler = Callable[[Call], Any]
+
+
+class Hook:
+    """An installed hook. It stays until `remove()`, or until its `with` block ends."""
+
+    __module__ = "objrt"
+
+    def __init__(self, tokens: _bridge.Tokens, description: str) -> None:
+        self._tokens = tokens
+        self._description = description
+        self._enabled = True
+
+    def remove(self) -> None:
+        """Removes the hook, if it is still there. Calls that have begun still run it."""
+        self._tokens.remove()
+
+    @property
+    def installed(self) -> bool:
+        """False once it is removed, or its object has died."""
+        return self._tokens.is_installed()
+
+    @property
+    def enabled(self) -> bool:
+        """Set it to False to pause the hook, which keeps its place among others."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._enabled = bool(enabled)
+        (self._tokens.resume if enabled else self._tokens.pause)()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
+    def __repr__(self) -> str:
+        return f"<hook on {self._description}{'' if self.installed else ', removed'}>"
+
+
+def _selector_for(target: Any, given: str) -> str:
+    """A class's instance method comes before its class method, which starts with `+`."""
+    name = given.lstrip("+-")
+    is_class = _bridge.is_class(target)
+    for sign in given.removesuffix(name) or ("-+" if is_class else "-"):
+        for selector in _bridge.methods(target if is_class else type(target), sign == "+"):
+            if name in (selector, name_of(selector)):
+                return sign.strip("-") + selector
+    return given.removesuffix(name).strip("-") + selector_of(name)
+
+
+def hook(
+    target: Any,
+    selector: str | None = None,
+    *,
+    before: Handler | None = None,
+    instead: Handler | None = None,
+    after: Handler | None = None,
+    overrides: bool = False,
+    optional: bool = False,
+    reentrant: bool = False,
+) -> Hook:
+    """Runs handlers before, instead of or after methods. Each is given an `objrt.Call`.
+
+    `target` is a pattern such as `"-[NS*Array add*]"`; or an object or a class, with a selector.
+    What an `instead` handler returns is the result, unless that is None.
+
+    `overrides` covers the overrides of subclasses too, as a class cluster needs. `optional` hooks
+    an optional method of a protocol that the class lacks. With `reentrant`, the messages that a
+    handler sends run the hook too.
+    """
+    handlers = before, instead, after
+    if all(it is None for it in handlers) or not all(it is None or callable(it) for it in handlers):
+        raise TypeError("a hook needs a callable for before, instead or after")
+    if selector is None and isinstance(target, str):
+        description = target
+    elif isinstance(selector, str):
+        target = getattr(target, "__objc__", target)
+        if not isinstance(target, _bridge.Proxy) and not _bridge.is_class(target):
+            raise TypeError(f"cannot hook a {type(target).__name__}: it is not Objective-C's")
+        selector = _selector_for(target, selector)
+        description = f"{selector} of {getattr(target, '__name__', 'one object')}"
+    else:
+        raise TypeError("a hook needs a pattern, or an object or a class and a selector")
+    tokens = _bridge.Tokens(target, selector, handlers, overrides, optional, reentrant)
+    return Hook(tokens, description)

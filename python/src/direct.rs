@@ -1,0 +1,103 @@
+//! The common send, whose values are a few words: a call of `objc_msgSend` with no invocation.
+//!
+//! Both CPUs fill their integer and their floating-point registers apart, and a method ignores those
+//! that it does not take. So one function type serves for every such method.
+
+use std::mem;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyTuple};
+
+use crate::message::{Family, Message, Route};
+use crate::object::{self, Proxy};
+use crate::runtime::*;
+use crate::types::Signature;
+use crate::word::Word;
+use crate::{class, guard};
+
+/// Of each kind, after the receiver and the selector.
+const REGISTERS: usize = 4;
+
+type Callee<R> = unsafe extern "C-unwind" fn(Id, Sel, u64, u64, u64, u64, f64, f64, f64, f64) -> R;
+
+pub struct Direct {
+    arguments: Vec<Word>,
+    result: Word,
+    is_owned: bool,
+    may_be_truth: bool,
+}
+
+impl Direct {
+    pub fn plan(message: &Message, signature: &Signature) -> Option<Direct> {
+        let arguments: Vec<_> =
+            signature.arguments[2..].iter().map(|it| it.word).collect::<Option<_>>()?;
+        let doubles = arguments.iter().filter(|&&it| it == Word::Double).count();
+        let family = message.family(signature.result, false);
+        let fits = doubles.max(arguments.len() - doubles) <= REGISTERS;
+        (fits && family.is_none_or(|it| it == Family::Other)).then_some(Direct {
+            arguments,
+            result: signature.result.word?,
+            is_owned: family.is_some(),
+            may_be_truth: message.may_be_truth(signature.result),
+        })
+    }
+}
+
+#[inline(always)]
+fn usable(value: &Bound<PyAny>) -> Option<Id> {
+    value
+        .cast::<Proxy>()
+        .map_or_else(|_| class::of_type(value).map(Class::id), |it| it.get().usable())
+}
+
+/// Gives nothing, having done nothing, if the send needs an invocation or is to be refused.
+#[inline(always)]
+pub fn send<'py>(
+    route: &Route,
+    receiver: &Bound<'py, PyAny>,
+    arguments: &Bound<'py, PyTuple>,
+) -> Option<PyResult<Bound<'py, PyAny>>> {
+    let (py, plan) = (receiver.py(), route.direct.as_ref()?);
+    let (mut integers, mut doubles) = ([0; REGISTERS], [0.0; REGISTERS]);
+    let (mut next_integer, mut next_double) = (integers.iter_mut(), doubles.iter_mut());
+    if arguments.len() != plan.arguments.len() {
+        return None;
+    }
+    for (index, &word) in plan.arguments.iter().enumerate() {
+        let value = arguments.get_borrowed_item(index).ok()?;
+        match word {
+            Word::Double => *next_double.next()? = f64::from_bits(word.encode_number(&value)?),
+            Word::Object if value.is_none() => _ = next_integer.next(),
+            Word::Object => *next_integer.next()? = usable(&value)?.address() as u64,
+            _ => *next_integer.next()? = word.encode_number(&value)?,
+        }
+    }
+    let (target, selector) = (usable(receiver)?, route.message.selector);
+    let ([a, b, c, d], [e, f, g, h]) = (integers, doubles);
+    let send = objc_msgSend as unsafe extern "C-unwind" fn();
+    // SAFETY: the method takes these registers and returns in that one. Its receiver and its
+    // arguments have proxies, and the caller of a method in a family owns its result.
+    let outcome = guard::run(py, || unsafe {
+        if plan.result == Word::Double {
+            let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<f64>>(send);
+            return (send(target, selector, a, b, c, d, e, f, g, h).to_bits(), None);
+        }
+        let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<u64>>(send);
+        let bits = send(target, selector, a, b, c, d, e, f, g, h);
+        let object = Id::at(bits as usize).filter(|_| plan.result == Word::Object);
+        (
+            bits,
+            object.and_then(|it| {
+                if plan.is_owned { Some(Strong::adopt(it)) } else { Strong::retain(it) }
+            }),
+        )
+    });
+    Some(outcome.and_then(|(bits, object)| match plan.result.decode_number(py, bits) {
+        Some(_) if plan.may_be_truth && bits as u8 <= 1 => {
+            Ok(PyBool::new(py, bits as u8 == 1).to_owned().into_any())
+        }
+        Some(number) => Ok(number),
+        // SAFETY: the result is retained, or else is an object that lives without that.
+        None => unsafe { object::wrap_result(py, Id::at(bits as usize), object) },
+    }))
+}

@@ -1,0 +1,113 @@
+//! Blocks that own a Rust value. They tie its life to a reference count of the runtime's.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
+use std::ptr;
+
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+
+use crate::guard;
+use crate::runtime::*;
+
+const HAS_HELPERS: u32 = 1 << 25;
+const HAS_SIGNATURE: u32 = 1 << 30;
+const RETAIN_NONATOMIC: usize = 1;
+
+#[repr(C)]
+struct Literal<T> {
+    isa: *const c_void,
+    flags: u32,
+    reserved: u32,
+    invoke: *const c_void,
+    descriptor: *const Descriptor<T>,
+    value: *mut T,
+}
+
+#[repr(C)]
+pub struct Descriptor<T> {
+    reserved: usize,
+    size: usize,
+    copy: extern "C" fn(*mut Literal<T>, *const Literal<T>),
+    dispose: unsafe extern "C" fn(*const Literal<T>),
+    types: *const c_char,
+}
+
+// SAFETY: it is never changed, and its text lives for ever.
+unsafe impl<T> Sync for Descriptor<T> {}
+
+impl<T: Send> Descriptor<T> {
+    const HOLDER: Descriptor<T> = Descriptor::new(c"v@?");
+
+    pub const fn new(types: &'static CStr) -> Descriptor<T> {
+        // The literal is copied once, and the value moves with it.
+        extern "C" fn copy<T>(_to: *mut Literal<T>, _from: *const Literal<T>) {}
+        unsafe extern "C" fn dispose<T>(block: *const Literal<T>) {
+            // SAFETY: the block owned the box, and is disposed of once.
+            guard::drop_in_python(unsafe { Box::from_raw((*block).value) });
+        }
+        Descriptor {
+            reserved: 0,
+            size: size_of::<Literal<T>>(),
+            copy,
+            dispose,
+            types: types.as_ptr(),
+        }
+    }
+
+    /// # Safety
+    /// `invoke` must be a function of the descriptor's types.
+    pub unsafe fn block(&'static self, invoke: *const c_void, value: T) -> PyResult<Strong> {
+        let literal = Literal {
+            isa: (&raw const _NSConcreteStackBlock).cast(),
+            flags: HAS_HELPERS | HAS_SIGNATURE,
+            reserved: 0,
+            invoke,
+            descriptor: self,
+            value: Box::into_raw(Box::new(value)),
+        };
+        // SAFETY: the literal is laid out as a compiler's, and the caller owns the copy.
+        let copy =
+            unsafe { _Block_copy(ptr::from_ref(&literal).cast()).map(|it| Strong::adopt(it)) };
+        copy.ok_or_else(|| PyMemoryError::new_err(last_error()))
+    }
+}
+
+/// # Safety
+/// The block must have been made with a `Descriptor<T>`, and must outlive the result.
+pub unsafe fn value_of<'a, T>(block: Id) -> &'a T {
+    // SAFETY: the block is such a literal, and owns its value.
+    unsafe { &*(*ptr::with_exposed_provenance::<Literal<T>>(block.address())).value }
+}
+
+/// An object that does nothing but own the value.
+pub fn hold<T: Send + 'static>(value: T) -> PyResult<Strong> {
+    extern "C" fn do_nothing(_block: Id) {}
+    // SAFETY: the function takes the block and returns nothing.
+    unsafe { const { &Descriptor::HOLDER }.block(do_nothing as *const c_void, value) }
+}
+
+/// The key of a value that any object can own until it dies.
+pub struct Attachment<T>(u8, PhantomData<fn() -> T>);
+
+impl<T: Send + 'static> Attachment<T> {
+    pub const fn new() -> Self {
+        Attachment(0, PhantomData)
+    }
+
+    /// # Safety
+    /// The object must be alive.
+    pub unsafe fn set(&'static self, object: Id, value: T) -> PyResult<()> {
+        let holder = hold(value)?;
+        // SAFETY: both objects are alive.
+        unsafe { objc_setAssociatedObject(object, &self.0, holder.id(), RETAIN_NONATOMIC) };
+        Ok(())
+    }
+
+    /// # Safety
+    /// The object must be alive, and keep this value, while the result is in use.
+    pub unsafe fn get<'a>(&'static self, object: Id) -> Option<&'a T> {
+        // SAFETY: only `set` uses this key.
+        unsafe { objc_getAssociatedObject(object, &self.0).map(|holder| value_of(holder)) }
+    }
+}

@@ -1,0 +1,304 @@
+//! Python handlers as the runtime's hooks. One [`Handlers`] has a hook for each position that it uses.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, CString, c_uint, c_void};
+use std::sync::Arc;
+use std::{iter, ptr};
+
+use pyo3::exceptions::{PyAttributeError, PyValueError};
+use pyo3::prelude::*;
+use smallvec::SmallVec;
+
+use crate::call::{Call, Spare};
+use crate::encode::c_string;
+use crate::gil::UnderGil;
+use crate::info::{Info, LastShape};
+use crate::message::Message;
+use crate::runtime::*;
+use crate::{cache, class, guard, object};
+
+const IGNORE_HIERARCHY: c_uint = 1 << 22;
+const ALWAYS: c_uint = 1 << 18;
+const OVERRIDES: c_uint = 1 << 20;
+const OPTIONAL_METHOD: c_uint = 1 << 21;
+const DOES_NOT_RESPOND: i32 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    After = 0,
+    Instead = 1,
+    Before = 2,
+}
+
+struct Handlers {
+    before: Option<Py<PyAny>>,
+    instead: Option<Py<PyAny>>,
+    after: Option<Py<PyAny>>,
+    is_reentrant: bool,
+    dealloc: Sel,
+    last_shape: LastShape,
+    spare: UnderGil<Option<Spare>>,
+}
+
+/// The arguments of a call whose after handler is still to run, since its method may free them.
+struct Held {
+    /// The addresses of the handlers and of the info.
+    call: (usize, usize),
+    _arguments: SmallVec<[Strong; 2]>,
+}
+
+/// A handler that a thread is inside, on that thread's stack.
+struct Running {
+    handlers: *const Handlers,
+    outer: *const Running,
+}
+
+thread_local! {
+    static INNERMOST: Cell<*const Running> = const { Cell::new(ptr::null()) };
+    static HELD: RefCell<Vec<Held>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Gives `INNERMOST` another value for a while.
+#[inline(always)]
+fn with_innermost<T>(
+    cell: &Cell<*const Running>,
+    new: *const Running,
+    work: impl FnOnce() -> T,
+) -> T {
+    struct Restore<'a>(&'a Cell<*const Running>, *const Running);
+    impl Drop for Restore<'_> {
+        fn drop(&mut self) {
+            self.0.set(self.1);
+        }
+    }
+    let _restore = Restore(cell, cell.replace(new));
+    work()
+}
+
+/// Runs the method of the innermost handler. Its messages are not the handler's.
+pub fn outside_handler<T>(work: impl FnOnce() -> T) -> T {
+    INNERMOST.with(|cell| {
+        // SAFETY: each link is further up this thread's stack.
+        let outer = unsafe { cell.get().as_ref() }.map_or(ptr::null(), |it| it.outer);
+        with_innermost(cell, outer, work)
+    })
+}
+
+impl Handlers {
+    /// Gives nothing from inside one of these handlers: its own messages, and those that convert
+    /// its values, do not run it again.
+    #[inline(always)]
+    fn enter<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        INNERMOST.with(|cell| {
+            // SAFETY: each link is further up this thread's stack.
+            let mut running =
+                unsafe { iter::successors(cell.get().as_ref(), |it| it.outer.as_ref()) };
+            let may_run = self.is_reentrant || !running.any(|it| ptr::eq(it.handlers, self));
+            may_run
+                .then(|| with_innermost(cell, &Running { handlers: self, outer: cell.get() }, work))
+        })
+    }
+
+    /// Gives false if the handler has not run. May throw.
+    #[inline(always)]
+    fn run(&self, handler: &Option<Py<PyAny>>, info: Info, position: Position) -> bool {
+        let Some(handler) = handler else { return false };
+        let run = |py: Python| match Call::run(handler.bind(py), info, position, &self.spare) {
+            // An exception would leave the object half alive.
+            Err(error) if info.shape.message.selector == self.dealloc => {
+                error.write_unraisable(py, Some(handler.bind(py)));
+                Ok(())
+            }
+            outcome => outcome,
+        };
+        self.enter(|| guard::callback(run)) == Some(true)
+    }
+
+    fn before(&self, info: Info) {
+        self.run(&self.before, info, Position::Before);
+    }
+
+    fn instead(&self, info: Info) {
+        if !self.run(&self.instead, info, Position::Instead) {
+            info.invoke_original();
+        }
+    }
+
+    fn key(&self, info: Info) -> (usize, usize) {
+        (ptr::from_ref(self).addr(), info.address)
+    }
+
+    fn hold_for_after(&self, info: Info) {
+        if info.shape.takes_objects
+            && let Some(_arguments) = self.enter(|| info.retain_arguments())
+        {
+            _ = HELD
+                .try_with(|held| held.borrow_mut().push(Held { call: self.key(info), _arguments }));
+        }
+    }
+
+    fn after(&self, info: Info) {
+        let take = |held: &RefCell<Vec<Held>>| {
+            let index = held.borrow().iter().rposition(|it| it.call == self.key(info))?;
+            Some(held.borrow_mut().remove(index))
+        };
+        let held = info.shape.takes_objects.then(|| HELD.try_with(take).ok().flatten());
+        if held.as_ref().is_none_or(Option::is_some) && !info.has_thrown() {
+            self.run(&self.after, info, Position::After);
+        }
+    }
+}
+
+/// The C function for one of the methods of [`Handlers`].
+macro_rules! handler {
+    ($method:ident) => {{
+        unsafe extern "C-unwind" fn handler(info: *mut c_void, handlers: *mut c_void) {
+            // SAFETY: the hook owns its handlers until its last call has ended, and the info is not
+            // used after this returns.
+            unsafe {
+                let handlers = &*handlers.cast::<Handlers>();
+                handlers.$method(Info::new(info, &handlers.last_shape));
+            }
+        }
+        handler as Handler
+    }};
+}
+
+unsafe extern "C-unwind" fn release(handlers: *mut c_void) {
+    // SAFETY: the hook owned this reference.
+    guard::drop_in_python(unsafe { Arc::from_raw(handlers.cast::<Handlers>()) });
+}
+
+enum Target {
+    Pattern(CString),
+    Class(Class, Sel),
+    Object(Id, Sel),
+}
+
+impl Target {
+    /// May throw.
+    ///
+    /// # Safety
+    /// An object must be alive.
+    unsafe fn install(
+        &self,
+        options: c_uint,
+        handler: Handler,
+        handlers: &Arc<Handlers>,
+    ) -> PyResult<u64> {
+        let context = Arc::into_raw(handlers.clone()).cast_mut().cast();
+        let mut error = HookError { code: 0, message: [0; _] };
+        // SAFETY: the target is alive, and the handler and `release` expect this context.
+        unsafe {
+            let token = match *self {
+                Target::Pattern(ref pattern) => aspect_hookMatching(
+                    pattern.as_ptr(),
+                    options,
+                    handler,
+                    context,
+                    release,
+                    &mut error,
+                ),
+                Target::Class(class, selector) => {
+                    let options = options | IGNORE_HIERARCHY;
+                    aspect_hookClass(
+                        class, selector, options, handler, context, release, &mut error,
+                    )
+                }
+                Target::Object(object, selector) => aspect_hookObject(
+                    object, selector, options, handler, context, release, &mut error,
+                ),
+            };
+            if token != 0 {
+                return Ok(token);
+            }
+            release(context);
+        }
+        let reason = CStr::from_bytes_until_nul(&error.message).unwrap_or_default();
+        let reason = reason.to_string_lossy().into_owned();
+        Err(if error.code == DOES_NOT_RESPOND {
+            PyAttributeError::new_err(reason)
+        } else {
+            PyValueError::new_err(reason)
+        })
+    }
+}
+
+/// The runtime's hooks for one `objrt.hook`. They are added and resumed in this order, and removed
+/// and paused in the other, so that no call holds arguments for an after hook that does not run.
+#[pyclass(frozen, module = "objrt._bridge")]
+pub struct Tokens(Vec<u64>);
+
+type Functions = (Option<Py<PyAny>>, Option<Py<PyAny>>, Option<Py<PyAny>>);
+
+#[pymethods]
+impl Tokens {
+    /// With no selector the target is a pattern. A class method's selector starts with `+`.
+    #[new]
+    fn new(
+        target: &Bound<PyAny>,
+        selector: Option<&str>,
+        functions: Functions,
+        overrides: bool,
+        optional: bool,
+        is_reentrant: bool,
+    ) -> PyResult<Tokens> {
+        let named = |name| Message::named(name).map(|message| message.selector);
+        let place = match (selector, class::of_type(target)) {
+            (None, _) => Target::Pattern(c_string(target.extract()?)?),
+            (Some(name), Some(class)) => match name.strip_prefix('+') {
+                Some(name) => Target::Class(class.metaclass(), named(name)?),
+                None => Target::Class(class, named(name)?),
+            },
+            (Some(name), None) => {
+                Target::Object(target.cast::<object::Proxy>()?.get().id()?, named(name)?)
+            }
+        };
+        let (before, instead, after) = functions;
+        let options =
+            (c_uint::from(overrides) * OVERRIDES) | (c_uint::from(optional) * OPTIONAL_METHOD);
+        let hooks = [
+            (after.is_some(), Position::After as c_uint | ALWAYS, handler!(after)),
+            (before.is_some(), Position::Before as c_uint, handler!(before)),
+            (instead.is_some(), Position::Instead as c_uint, handler!(instead)),
+            (after.is_some(), Position::Before as c_uint, handler!(hold_for_after)),
+        ];
+        let handlers = Arc::new(Handlers {
+            before,
+            instead,
+            after,
+            is_reentrant,
+            dealloc: Sel::named(c"dealloc"),
+            last_shape: LastShape::default(),
+            spare: UnderGil::default(),
+        });
+        let mut tokens = Tokens(Vec::new());
+        let outcome = guard::run(target.py(), || {
+            hooks.into_iter().filter(|hook| hook.0).try_for_each(|(_, position, handler)| {
+                // SAFETY: the target's proxy keeps it alive.
+                tokens.0.push(unsafe { place.install(options | position, handler, &handlers) }?);
+                Ok(())
+            })
+        });
+        outcome.flatten().inspect_err(|_| tokens.remove(target.py()))?;
+        Ok(tokens)
+    }
+
+    fn remove(&self, py: Python) {
+        py.detach(|| self.0.iter().rev().for_each(|&token| _ = aspect_remove(token, None)));
+        // An optional method may have gone.
+        cache::forget_methods();
+    }
+
+    fn pause(&self, py: Python) {
+        py.detach(|| self.0.iter().rev().for_each(|&token| _ = aspect_setEnabled(token, 0)));
+    }
+
+    fn resume(&self, py: Python) {
+        py.detach(|| self.0.iter().for_each(|&token| _ = aspect_setEnabled(token, 1)));
+    }
+
+    fn is_installed(&self) -> bool {
+        self.0.iter().any(|&token| aspect_isInstalled(token) != 0)
+    }
+}

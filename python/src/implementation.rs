@@ -1,0 +1,121 @@
+//! Python functions as the code of methods and blocks.
+
+use std::ffi::c_void;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
+use smallvec::SmallVec;
+
+use crate::buffer::Buffer;
+use crate::decode::decode;
+use crate::encode::{c_string, hand_over};
+use crate::message::{Family, Message};
+use crate::object::Arrivals;
+use crate::runtime::*;
+use crate::types::Signature;
+use crate::{class, error, guard};
+
+/// Calls the function with an invocation's arguments, and sets its result. A method is not given its
+/// selector, nor a block itself.
+///
+/// # Safety
+/// The invocation must hold a call of that signature.
+pub unsafe fn answer(
+    invocation: Id,
+    signature: &Signature,
+    function: &Bound<PyAny>,
+    message: Option<(&Message, Option<Family>)>,
+) -> PyResult<()> {
+    let (py, family) = (function.py(), message.and_then(|it| it.1));
+    let mut arrivals = Arrivals::default();
+    let mut call = || {
+        let (hidden, mut arguments) = (usize::from(message.is_some()), SmallVec::<[_; 4]>::new());
+        for (index, ty) in signature.arguments.iter().enumerate().filter(|it| it.0 != hidden) {
+            let mut bytes = Buffer::zeroed(ty.size)?;
+            // SAFETY: the buffer has the argument's size, and the caller keeps its arguments alive.
+            arguments.push(unsafe {
+                objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr());
+                decode(py, ty, &bytes, &mut arrivals)?
+            });
+        }
+        let result = guard::call(function, PyTuple::new(py, arguments)?)?;
+        let bytes = hand_over(signature.result, &result, family.is_some()).map_err(|error| {
+            let name = message.map_or("the block", |it| &it.0.name);
+            error::locate(py, error, format!("the result of {name}"))
+        })?;
+        // SAFETY: the bytes are a value of the result's type.
+        unsafe { objrt_invocationSetReturnValue(invocation, bytes.as_ptr()) };
+        Ok(())
+    };
+    let outcome = call();
+    outcome.and(arrivals.end(py))
+}
+
+struct Implementation {
+    function: Py<PyAny>,
+    message: &'static Message,
+    family: Option<Family>,
+    signature: &'static Signature,
+}
+
+unsafe extern "C-unwind" fn run_method(invocation: Id, context: *const c_void) {
+    // SAFETY: the context is an implementation, which is never freed, and the invocation has its
+    // signature. An initializer owns its receiver, also if it throws.
+    unsafe {
+        let Implementation { function, message, family, signature } = &*context.cast();
+        let mut consumed: Option<Id> = None;
+        if *family == Some(Family::Init) {
+            objrt_invocationGetArgument(invocation, 0, (&raw mut consumed).cast());
+        }
+        let _receiver = consumed.map(|receiver| Strong::adopt(receiver));
+        guard::callback(|py| {
+            answer(invocation, signature, function.bind(py), Some((message, *family)))
+        });
+    }
+}
+
+/// Makes and registers the Objective-C class of a class statement. A method is a selector, its
+/// types, its function, and whether it is the class's own.
+#[pyfunction]
+pub fn define_class(
+    ty: Bound<PyType>,
+    name: &str,
+    superclass: &Bound<PyAny>,
+    methods: Vec<(String, String, Py<PyAny>, bool)>,
+    protocols: Vec<String>,
+) -> PyResult<()> {
+    let refusal = || PyValueError::new_err(last_error());
+    let (name, superclass) = (c_string(name)?, class::require(superclass)?);
+    // All that can fail comes first, so that a refused class leaves its name free.
+    let mut added = Vec::new();
+    for (selector, types, function, is_for_class) in methods {
+        let (message, signature) =
+            (Message::named(&selector)?, Signature::of_method(&c_string(&types)?)?);
+        let family = message.family(signature.result, is_for_class);
+        let context =
+            Box::into_raw(Box::new(Implementation { function, message, family, signature }));
+        // SAFETY: the handler expects this context.
+        let imp = unsafe {
+            objrt_implementationWithHandler(signature.types.as_ptr(), run_method, context.cast())
+        };
+        added.push((message.selector, imp.ok_or_else(refusal)?, signature, is_for_class));
+    }
+    let find = |name: &String| Protocol::named(&c_string(name)?).ok_or_else(refusal);
+    let protocols = protocols.iter().map(find).collect::<PyResult<Vec<_>>>()?;
+
+    // SAFETY: the name is a C string.
+    let class =
+        unsafe { objc_allocateClassPair(superclass, name.as_ptr(), 0) }.ok_or_else(refusal)?;
+    for (selector, imp, signature, is_for_class) in added {
+        let side = if is_for_class { class.metaclass() } else { class };
+        // SAFETY: the IMP has these types.
+        unsafe { class_addMethod(side, selector, imp, signature.types.as_ptr()) };
+    }
+    for protocol in protocols {
+        class_addProtocol(class, protocol);
+    }
+    let py = ty.py();
+    class::register(class, ty, true)?;
+    guard::run(py, || objc_registerClassPair(class))
+}

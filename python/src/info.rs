@@ -1,0 +1,164 @@
+//! A hooked call in the runtime, while one of its handlers is running.
+
+use std::ffi::{CStr, c_uint, c_void};
+use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use pyo3::prelude::*;
+use smallvec::SmallVec;
+
+use crate::buffer::{Buffer, read_word};
+use crate::message::{Family, Message};
+use crate::runtime::*;
+use crate::table::Table;
+use crate::types::Type;
+use crate::word::Word;
+
+/// The selector and the types of a hooked method.
+pub struct Shape {
+    /// The selector, and the address of the result's encoding, which is its signature's alone.
+    key: (Sel, usize),
+    pub message: &'static Message,
+    /// After the receiver and the selector.
+    pub arguments: Vec<&'static Type>,
+    pub result: &'static Type,
+    pub takes_objects: bool,
+}
+
+/// The shape of a hook's last call, which is nearly always that of its next.
+#[derive(Default)]
+pub struct LastShape(AtomicPtr<Shape>);
+
+#[derive(Clone, Copy)]
+pub struct Info {
+    /// Of the `aspect_info_t`.
+    pub address: usize,
+    pub shape: &'static Shape,
+}
+
+impl Info {
+    /// # Safety
+    /// The result must be used only on the handler's thread, and only until that returns.
+    #[inline(always)]
+    pub unsafe fn new(info: *mut c_void, last: &LastShape) -> Info {
+        static SHAPES: Table<(Sel, usize), &Shape> = Table::new();
+        // SAFETY: the handler is running. Encodings and shapes live for ever.
+        unsafe {
+            let key = (aspect_getSelector(info), aspect_getReturnType(info).addr());
+            let read = || {
+                let argument =
+                    |index| Type::of_parameter(text(aspect_getArgumentType(info, index)));
+                let arguments: Vec<_> = (2..aspect_getArgumentCount(info)).map(argument).collect();
+                let takes_objects = arguments.iter().any(|it| it.word == Some(Word::Object));
+                let result = Type::of_parameter(text(aspect_getReturnType(info)));
+                Shape { key, message: Message::of(key.0), arguments, result, takes_objects }
+            };
+            let shape =
+                last.0.load(Acquire).as_ref().filter(|it| it.key == key).unwrap_or_else(|| {
+                    let shape = SHAPES
+                        .get(&key)
+                        .unwrap_or_else(|| SHAPES.offer(key, Box::leak(read().into())));
+                    last.0.store(ptr::from_ref(shape).cast_mut(), Release);
+                    shape
+                });
+            Info { address: info.expose_provenance(), shape }
+        }
+    }
+
+    fn raw(self) -> *mut c_void {
+        ptr::with_exposed_provenance_mut(self.address)
+    }
+
+    /// Nil if the method has freed it.
+    pub fn receiver(self) -> Option<Id> {
+        // SAFETY: the handler is running.
+        unsafe { aspect_getInstance(self.raw()) }
+    }
+
+    pub fn has_thrown(self) -> bool {
+        // SAFETY: the handler is running.
+        unsafe { aspect_getException(self.raw()) }.is_some()
+    }
+
+    /// May throw.
+    pub fn invoke_original(self) {
+        // SAFETY: the handler is running.
+        unsafe { aspect_invokeOriginal(self.raw()) }
+    }
+
+    /// `index` counts from the first argument after the selector.
+    #[inline(always)]
+    pub fn argument(self, index: usize) -> PyResult<Buffer> {
+        let mut bytes = Buffer::zeroed(self.shape.arguments[index].size)?;
+        // SAFETY: the handler is running, and the buffer has the size of the argument.
+        unsafe { aspect_getArgument(self.raw(), index as c_uint + 2, bytes.as_mut_ptr()) };
+        Ok(bytes)
+    }
+
+    /// An argument that is a word, with its type.
+    #[inline(always)]
+    pub fn word_argument(self, index: usize) -> Option<(Word, u64)> {
+        let (word, mut bits) = (self.shape.arguments[index].word?, 0);
+        // SAFETY: the handler is running, and the argument has at most these bytes.
+        unsafe { aspect_getArgument(self.raw(), index as c_uint + 2, (&raw mut bits).cast()) };
+        Some((word, bits))
+    }
+
+    /// # Safety
+    /// The bytes must be a value of the argument's type.
+    pub unsafe fn set_argument(self, index: usize, bytes: &[u8]) {
+        // SAFETY: the handler is running, and the value has the type.
+        unsafe { aspect_setArgument(self.raw(), index as c_uint + 2, bytes.as_ptr()) };
+    }
+
+    /// References to the objects among the arguments. For before the method has run.
+    pub fn retain_arguments(self) -> SmallVec<[Strong; 2]> {
+        let words = (0..self.shape.arguments.len()).filter_map(|index| self.word_argument(index));
+        let objects =
+            words.filter(|it| it.0 == Word::Object).filter_map(|it| Id::at(it.1 as usize));
+        // SAFETY: the caller of the method keeps its arguments alive until it runs.
+        objects.filter_map(|object| unsafe { Strong::retain(object) }).collect()
+    }
+
+    #[inline(always)]
+    pub fn result(self) -> PyResult<Buffer> {
+        let mut bytes = Buffer::zeroed(self.shape.result.size)?;
+        // SAFETY: the handler is running, and the buffer has the size of the result.
+        unsafe { aspect_getReturnValue(self.raw(), bytes.as_mut_ptr()) };
+        Ok(bytes)
+    }
+
+    /// # Safety
+    /// The bytes must start with a value of the result's type.
+    pub unsafe fn set_result(self, bytes: &[u8]) {
+        // SAFETY: the handler is running, and the value has the type.
+        unsafe { aspect_setReturnValue(self.raw(), bytes.as_ptr()) };
+    }
+
+    #[inline(always)]
+    pub fn family(self) -> Option<Family> {
+        let Shape { message, result, .. } = self.shape;
+        message.family(result, false)?;
+        // SAFETY: a receiver that is not nil is alive.
+        message.family(result, self.receiver().is_some_and(|it| unsafe { it.as_class() }.is_some()))
+    }
+
+    /// The caller's reference to the result, if it is to have one, for when that is replaced.
+    pub fn take_owned_result(self) -> Option<Strong> {
+        self.family()?;
+        let object = Id::at(read_word(&self.result().ok()?))?;
+        // SAFETY: the result is an object, and the call no longer has it.
+        unsafe {
+            self.set_result(&0usize.to_ne_bytes());
+            Some(Strong::adopt(object))
+        }
+    }
+
+    pub fn describe(self) -> String {
+        let mut line = [0; 1024];
+        // SAFETY: the handler is running, and the buffer has that size.
+        unsafe { aspect_describeCall(self.raw(), line.as_mut_ptr(), line.len()) };
+        CStr::from_bytes_until_nul(&line).unwrap_or_default().to_string_lossy().into()
+    }
+}

@@ -1,0 +1,145 @@
+//! What is known of a selector: who owns its result, and which method it finds in each class.
+
+use std::ffi::CStr;
+use std::sync::Mutex;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::direct::Direct;
+use crate::encode::c_string;
+use crate::guard;
+use crate::runtime::{Class, Sel};
+use crate::table::Table;
+use crate::types::{Kind, Signature, Type};
+
+/// The method families, whose callers own the result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Alloc,
+    /// It also consumes its receiver.
+    Init,
+    /// `copy`, `mutableCopy` and `new`.
+    Other,
+}
+
+pub struct Message {
+    pub selector: Sel,
+    pub name: String,
+    family: Option<Family>,
+    /// A `char` that it returns is a number, and not a `BOOL`.
+    returns_character: bool,
+    /// The types of its block argument, if they have been declared.
+    block_signature: Mutex<Option<&'static Signature>>,
+    /// The classes that are known to have the method.
+    found: Table<Class, &'static Route>,
+    routes: Table<&'static CStr, &'static Route>,
+}
+
+/// How a message is sent to the methods that have some types.
+pub struct Route {
+    pub message: &'static Message,
+    pub types: &'static CStr,
+    /// Nothing if Python cannot call such a method.
+    signature: Option<&'static Signature>,
+    pub direct: Option<Direct>,
+}
+
+impl Route {
+    pub fn signature(&self) -> PyResult<&'static Signature> {
+        self.signature.map_or_else(|| Signature::of_method(self.types), Ok).map_err(|error| {
+            PyTypeError::new_err(format!(
+                "{} cannot be sent from Python: {error}",
+                self.message.name
+            ))
+        })
+    }
+}
+
+fn family_of(name: &str) -> Option<Family> {
+    let families = [
+        ("alloc", Family::Alloc),
+        ("init", Family::Init),
+        ("copy", Family::Other),
+        ("mutableCopy", Family::Other),
+        ("new", Family::Other),
+    ];
+    families.into_iter().find_map(|(word, family)| {
+        let rest = name.trim_start_matches('_').strip_prefix(word)?;
+        (!rest.starts_with(|next: char| next.is_ascii_lowercase())).then_some(family)
+    })
+}
+
+impl Message {
+    pub fn of(selector: Sel) -> &'static Message {
+        static MESSAGES: Table<Sel, &Message> = Table::new();
+        MESSAGES.get(&selector).unwrap_or_else(|| {
+            let name = selector.name().to_string_lossy().into_owned();
+            let first_word = name.split(':').next().unwrap_or_default().to_ascii_lowercase();
+            let message = Message {
+                selector,
+                family: family_of(&name),
+                returns_character: ["charvalue", "char", "byte", "int8"]
+                    .iter()
+                    .any(|it| first_word.ends_with(it)),
+                name,
+                block_signature: Mutex::new(None),
+                found: Table::new(),
+                routes: Table::new(),
+            };
+            MESSAGES.offer(selector, Box::leak(message.into()))
+        })
+    }
+
+    pub fn named(name: &str) -> PyResult<&'static Message> {
+        Ok(Message::of(Sel::named(&c_string(name)?)))
+    }
+
+    /// Only a method that returns an object has a family, and a class has no initializer.
+    pub fn family(&self, result: &Type, is_for_class: bool) -> Option<Family> {
+        self.family.filter(|&it| result.is_object() && !(is_for_class && it == Family::Init))
+    }
+
+    /// An encoding does not tell `BOOL` from `char`, so this goes by the name.
+    pub fn may_be_truth(&self, result: &Type) -> bool {
+        result.size == 1 && matches!(result.kind, Kind::Integer { .. }) && !self.returns_character
+    }
+
+    pub fn as_truth(&self, result: &Type, bytes: &[u8]) -> Option<bool> {
+        (self.may_be_truth(result) && bytes[0] <= 1).then(|| bytes[0] == 1)
+    }
+
+    /// Whether that argument, counted from the first colon, is by its name an `NSError **`.
+    pub fn takes_error_at(&self, index: usize) -> bool {
+        self.name.split(':').nth(index).is_some_and(|it| it == "error" || it.ends_with("Error"))
+    }
+
+    pub fn block_signature(&self) -> Option<&'static Signature> {
+        *self.block_signature.lock().ok()?
+    }
+
+    pub fn declare_block(&self, signature: &'static Signature) {
+        self.block_signature.lock().into_iter().for_each(|mut it| *it = Some(signature));
+    }
+
+    fn route(&'static self, types: &'static CStr) -> &'static Route {
+        self.routes.get(types).unwrap_or_else(|| {
+            let signature = Signature::of_method(types).ok();
+            let direct = signature.and_then(|signature| Direct::plan(self, signature));
+            self.routes
+                .offer(types, Box::leak(Route { message: self, types, signature, direct }.into()))
+        })
+    }
+
+    /// For the method that a send to an instance of the class would run.
+    pub fn find(&'static self, py: Python, class: Class) -> PyResult<Option<&'static Route>> {
+        let look_up = || class.method(self.selector).map(|method| method.types());
+        // The class has had the method, so this look-up runs no resolver and cannot block.
+        if let Some(route) = self.found.get(&class)
+            && guard::catch(look_up).is_ok_and(|types| types == Some(route.types))
+        {
+            return Ok(Some(route));
+        }
+        Ok(guard::run(py, look_up)?.map(|types| self.found.set(class, self.route(types))))
+    }
+}

@@ -1,0 +1,178 @@
+//! A method with its receiver. Each send makes and frees one, so the type is written by hand: PyO3's
+//! would cost more than the send.
+
+use std::ffi::{CStr, c_int, c_ulong, c_void};
+use std::mem::offset_of;
+use std::ptr;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::ffi::{self, PyObject};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+use crate::attribute::Selector;
+use crate::direct;
+use crate::message::Route;
+use crate::send::Send;
+
+#[repr(C)]
+pub struct Method {
+    header: PyObject,
+    receiver: *mut PyObject,
+    selector: *mut PyObject,
+    /// The selector owns it.
+    name: *mut PyObject,
+    /// What an ordinary look-up found. Without it, the send is to `super`.
+    route: Option<&'static Route>,
+}
+
+/// What a slot of a Python type gives for an outcome.
+#[inline(always)]
+pub fn for_slot(py: Python, outcome: PyResult<Bound<PyAny>>) -> *mut PyObject {
+    outcome.map(Bound::into_ptr).unwrap_or_else(|error| {
+        error.restore(py);
+        ptr::null_mut()
+    })
+}
+
+/// # Safety
+/// Each slot must have the type of its number, and instances must have that size; zero is the base's.
+pub unsafe fn make_type<'py>(
+    name: &'static CStr,
+    base: &Bound<'py, PyType>,
+    size: usize,
+    flags: c_ulong,
+    slots: &[(c_int, *mut c_void)],
+) -> PyResult<Bound<'py, PyType>> {
+    let slots = slots.iter().chain(&[(0, ptr::null_mut())]);
+    let mut slots: Vec<_> = slots.map(|&(slot, pfunc)| ffi::PyType_Slot { slot, pfunc }).collect();
+    let (name, basicsize, slots) = (name.as_ptr(), size as _, slots.as_mut_ptr());
+    let mut spec = ffi::PyType_Spec { name, basicsize, itemsize: 0, flags: flags as _, slots };
+    // SAFETY: the spec is complete, its name lives for ever, and the result is a type.
+    unsafe {
+        let ty = ffi::PyType_FromSpecWithBases(&mut spec, base.as_ptr());
+        Ok(Bound::from_owned_ptr_or_err(base.py(), ty)?.cast_into_unchecked())
+    }
+}
+
+unsafe extern "C" fn call(
+    this: *mut Method,
+    arguments: *mut PyObject,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    // SAFETY: Python calls the slot with the thread attached, a tuple, and a dict or null.
+    unsafe {
+        let (py, this) = (Python::assume_attached(), &*this);
+        let receiver = Borrowed::from_ptr(py, this.receiver);
+        let arguments = Borrowed::from_ptr(py, arguments).cast_unchecked::<PyTuple>();
+        let keywords =
+            Borrowed::from_ptr_or_opt(py, keywords).map(|it| it.cast_unchecked::<PyDict>());
+        if keywords.is_some_and(|it| !it.is_empty()) {
+            let reason = "a method takes no keyword arguments: its name has the selector's parts";
+            return Python::attach(|py| for_slot(py, Err(PyTypeError::new_err(reason))));
+        }
+        if let Some(outcome) =
+            this.route.and_then(|route| direct::send(route, &receiver, &arguments))
+        {
+            return for_slot(py, outcome);
+        }
+        // PyO3 must know that the thread is attached, or it puts off dropping references.
+        Python::attach(|_| {
+            let outcome = match this.route {
+                Some(route) => route
+                    .signature()
+                    .and_then(|it| Send::new(route.message, it).to(&receiver, &arguments)),
+                None => this.selector(py).get().send_to_super(&receiver, &arguments),
+            };
+            for_slot(py, outcome)
+        })
+    }
+}
+
+unsafe extern "C" fn traverse(
+    this: *mut Method,
+    visit: ffi::visitproc,
+    context: *mut c_void,
+) -> c_int {
+    // SAFETY: Python calls the slot with an instance. Its receiver is null only while it is made.
+    unsafe { if (*this).receiver.is_null() { 0 } else { visit((*this).receiver, context) } }
+}
+
+unsafe extern "C" fn free(this: *mut Method) {
+    // SAFETY: Python calls the slot with an instance, which owns these and its type.
+    unsafe {
+        let owned = [(*this).receiver, (*this).selector, ffi::Py_TYPE(this.cast()).cast()];
+        ffi::PyObject_GC_UnTrack(this.cast());
+        ffi::PyObject_GC_Del(this.cast());
+        owned.into_iter().for_each(|it| ffi::Py_DECREF(it));
+    }
+}
+
+impl Method {
+    #[inline(always)]
+    pub fn python_type(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+        static TYPE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let make = || {
+            let member = |name: &'static CStr, offset: usize| ffi::PyMemberDef {
+                name: name.as_ptr(),
+                type_code: ffi::Py_T_OBJECT_EX,
+                offset: offset.cast_signed(),
+                flags: ffi::Py_READONLY,
+                doc: ptr::null(),
+            };
+            let members = Box::new([
+                member(c"__self__", offset_of!(Method, receiver)),
+                member(c"__func__", offset_of!(Method, selector)),
+                member(c"__name__", offset_of!(Method, name)),
+                ffi::PyMemberDef::default(),
+            ]);
+            let slots = [
+                (ffi::Py_tp_call, call as *mut c_void),
+                (ffi::Py_tp_traverse, traverse as _),
+                (ffi::Py_tp_dealloc, free as _),
+                (ffi::Py_tp_members, Box::into_raw(members).cast()),
+            ];
+            let flags = ffi::Py_TPFLAGS_HAVE_GC | ffi::Py_TPFLAGS_DISALLOW_INSTANTIATION;
+            let (name, base) = (c"objrt._bridge.Method", py.get_type::<PyAny>());
+            // SAFETY: the slots are those of this struct.
+            unsafe { make_type(name, &base, size_of::<Method>(), flags, &slots) }.map(Bound::unbind)
+        };
+        Ok(TYPE.get_or_try_init(py, make)?.bind(py))
+    }
+
+    #[inline(always)]
+    pub fn create<'py>(
+        receiver: &Bound<'py, PyAny>,
+        selector: Bound<'py, Selector>,
+        route: Option<&'static Route>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = receiver.py();
+        // SAFETY: an instance of the type is this struct, and starts as zeros.
+        unsafe {
+            let object = ffi::PyType_GenericAlloc(Method::python_type(py)?.as_type_ptr(), 0);
+            let object = Bound::from_owned_ptr_or_err(py, object)?;
+            let method = &mut *object.as_ptr().cast::<Method>();
+            (method.name, method.route) = (selector.get().name.as_ptr(), route);
+            (method.receiver, method.selector) = (receiver.clone().into_ptr(), selector.into_ptr());
+            Ok(object)
+        }
+    }
+
+    fn selector<'py>(&self, py: Python<'py>) -> Bound<'py, Selector> {
+        // SAFETY: the field holds a selector.
+        unsafe { Bound::from_borrowed_ptr(py, self.selector).cast_into_unchecked() }
+    }
+
+    /// The selector of a value that is a method of this receiver, for a send to `super`.
+    pub fn selector_for_super<'py>(
+        value: &Bound<'py, PyAny>,
+        receiver: &Bound<PyAny>,
+    ) -> Option<Bound<'py, Selector>> {
+        let is_method = value.is_exact_instance(Method::python_type(value.py()).ok()?);
+        // SAFETY: an instance of the type is this struct.
+        let method = is_method.then(|| unsafe { &*value.as_ptr().cast::<Method>() })?;
+        (method.route.is_none() && method.receiver == receiver.as_ptr())
+            .then(|| method.selector(value.py()))
+    }
+}
