@@ -56,7 +56,7 @@ pub fn give(options: &Options, session: &Session, untraced: &Untraced) {
             return;
         }
     }
-    if !has_calls && !seen.objective_c.load(Relaxed) {
+    if !has_calls && !seen.objective_c.load(Relaxed) && !seen.python.load(Relaxed) {
         return say(format_args!("{program} does not use Objective-C, or has a static runtime"));
     }
 

@@ -62,8 +62,8 @@ pub fn command() -> Command {
             flag("zombies", "Stop at a message to a freed object, and say where it was freed"),
             flag("list", "The classes as @interface text, without running main")
                 .conflicts_with_all(OF_CALLS)
-                .conflicts_with_all(["exceptions", "objects", "zombies", "return"]),
-            flag("quiet", "Nothing: only run the hooks of --load or --return")
+                .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script"]),
+            flag("quiet", "Nothing: only run the hooks of --script, --load or --return")
                 .short('q')
                 .requires("changes")
                 .conflicts_with_all(OF_CALLS)
@@ -94,8 +94,9 @@ pub fn command() -> Command {
         .next_help_heading("Changing the program")
         .args([
             filter(Filter::Return, "PATTERN=VALUE", "Return a number, YES, NO, nil or @\"text\" instead"),
+            file("script", "Run this Python file before main, with the package objrt"),
             file("load", "Open this library before main, to run its hooks").action(ArgAction::Append),
         ])
-        .group(ArgGroup::new("changes").args(["load", "return"]).multiple(true))
+        .group(ArgGroup::new("changes").args(["script", "load", "return"]).multiple(true))
         .group(ArgGroup::new("tables").args(["count", "objects"]).multiple(true))
 }

@@ -45,7 +45,7 @@ pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
     let mut command = Command::new(&options.program);
     command.args(&options.arguments).env(VARIABLE, session);
     let mut preloads = OsString::from(directory.join(PRELOAD));
-    if !options.settings.libraries.is_empty() {
+    if !options.settings.libraries.is_empty() || options.settings.script.is_some() {
         // Their blocks need objrt's blocks runtime to come before GNUstep Base's.
         preloads.extend([":".into(), directory.join(RUNTIME).into_os_string()]);
     }

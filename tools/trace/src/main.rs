@@ -6,6 +6,7 @@ mod flame;
 mod interface;
 mod launch;
 mod options;
+mod python;
 mod record;
 mod signals;
 mod slow_calls;

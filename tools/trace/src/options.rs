@@ -9,7 +9,7 @@ use clap::ArgMatches;
 use libloading::{Library, Symbol};
 use objrt_trace_session::{BAD_OPTIONS, Escaped, Filter, Settings, Value, clock};
 
-use crate::{Failure, interface, launch};
+use crate::{Failure, interface, launch, python};
 
 pub struct Options {
     pub settings: Settings,
@@ -29,8 +29,8 @@ fn refusal(filter: Filter, argument: &str, reason: &str) -> Failure {
     Failure { status: BAD_OPTIONS, reason }
 }
 
-/// The program may change its directory, and its children open the library again.
-fn library(path: &PathBuf) -> Result<CString, Failure> {
+/// The program may change its directory, and its children open the file again.
+fn file_to_load(path: &PathBuf) -> Result<CString, Failure> {
     let find = || -> std::io::Result<CString> {
         path.metadata()?;
         Ok(CString::new(path::absolute(path)?.into_os_string().into_vec())?)
@@ -115,7 +115,7 @@ fn shows_tree(given: &ArgMatches) -> bool {
     let has = |name| given.value_source(name) == Some(clap::parser::ValueSource::CommandLine);
     let any = |names: &[&'static str]| names.iter().copied().any(has);
     let is_about_objects = any(&["objects", "zombies"]);
-    let is_about_other = is_about_objects || has("exceptions");
+    let is_about_other = is_about_objects || any(&["exceptions", "script"]);
     if any(&["tree", "backtrace"]) {
         true
     } else if any(&["count", "quiet", "list"]) {
@@ -157,7 +157,8 @@ impl Options {
         }
         let [output, chrome, flame] = files;
         let (shows_tree, min_time) = (shows_tree(&given), given.get_one("min-time").copied());
-        let libraries = given.get_many("load").unwrap_or_default().map(library);
+        let libraries = given.get_many("load").unwrap_or_default().map(file_to_load);
+        let script = given.get_one("script").map(|path| python::prepare(file_to_load(path)?));
         let settings = Settings {
             sends_events: shows_tree || chrome.is_some(),
             in_step: shows_tree && output.is_none() && min_time.is_none(),
@@ -173,6 +174,7 @@ impl Options {
             patterns,
             returns,
             libraries: libraries.collect::<Result<_, _>>()?,
+            script: script.transpose()?,
         };
         let mut words = given.get_many::<OsString>("PROGRAM").unwrap_or_default().cloned();
         Ok(Options {

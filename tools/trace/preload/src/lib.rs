@@ -13,6 +13,7 @@ mod hooks;
 mod listing;
 mod objects;
 mod probe;
+mod python;
 mod replace;
 mod runtime;
 mod selection;

@@ -18,7 +18,8 @@ use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
 use crate::selection::Selection;
 use crate::thread::SavedErrno;
 use crate::{
-    backtrace, exceptions, hooks, listing, objects, replace, runtime, tables, thread, zombies,
+    backtrace, exceptions, hooks, listing, objects, python, replace, runtime, tables, thread,
+    zombies,
 };
 
 pub struct Tracer {
@@ -95,6 +96,12 @@ fn is_only_wrapper(tracer: &Tracer) -> bool {
         && !HAS_OBJECTIVE_C.load(Relaxed)
 }
 
+/// The program itself may make its classes later. Of the others, only those that have some count.
+fn is_for_script(tracer: &Tracer) -> bool {
+    let is_first = !is_only_wrapper(tracer) && !tracer.session.seen.python.swap(true, Relaxed);
+    is_first || HAS_OBJECTIVE_C.load(Relaxed)
+}
+
 /// The address of the image whose definition of a symbol the program gets.
 fn image_of(symbol: &CStr) -> usize {
     // SAFETY: the name is a C string.
@@ -112,7 +119,7 @@ pub fn next(symbol: &CStr) -> *mut c_void {
     function
 }
 
-fn fail(reason: std::fmt::Arguments) -> ! {
+pub fn fail(reason: std::fmt::Arguments) -> ! {
     let _ = writeln!(io::stderr(), "objrt-trace: {reason}");
     process::exit(FAILURE)
 }
@@ -217,6 +224,9 @@ unsafe extern "C-unwind" fn before_main(
             unsafe { libc::_exit(0) };
         }
         replace::install(tracer);
+        if let Some(script) = tracer.settings.script.as_ref().filter(|_| is_for_script(tracer)) {
+            python::run(script);
+        }
     }
     // SAFETY: these are the arguments that libc has for `main`.
     hint::black_box(unsafe { MAIN.wait()(count, arguments, environment) })

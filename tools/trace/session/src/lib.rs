@@ -31,7 +31,7 @@ pub use escape::Escaped;
 pub use event::{Event, Kind, MAX_TEXT, Task};
 pub use frames::{Frame, Stack};
 pub use ring::Ring;
-pub use settings::{Filter, MAX_PATTERNS, Settings, Value};
+pub use settings::{Filter, MAX_PATTERNS, Script, Settings, Value};
 
 /// The environment variable that holds a session's address.
 pub const VARIABLE: &str = "OBJRT_TRACE_SESSION";
@@ -78,6 +78,8 @@ pub struct Seen {
     pub objective_c: AtomicBool,
     /// The program is a script.
     pub script: AtomicBool,
+    /// A process has begun the file of `--script`.
+    pub python: AtomicBool,
     pub selected_method: AtomicBool,
     pub call: AtomicBool,
     /// A freed object was sent a message, or a value for `--return` was refused.

@@ -98,6 +98,15 @@ pub struct Settings {
     /// One for each pattern of `Filter::Return`.
     pub returns: Vec<Value>,
     pub libraries: Vec<CString>,
+    pub script: Option<Script>,
+}
+
+/// The file of `--script`, and the Python that has the package.
+#[derive(Serialize, Deserialize)]
+pub struct Script {
+    pub path: CString,
+    pub interpreter: CString,
+    pub library: CString,
 }
 
 impl Settings {
