@@ -45,4 +45,5 @@ bench: all bench-programs
 	@echo "== An application on GNUstep Base" && bash bench/gnustep/run.sh $(BUILD) $(PEER)
 	@echo "== Counting on Debian 13's Base" && bash bench/gnustep/counting.sh $(BUILD)
 	@echo "== Existing programs" && bash bench/drop-in/run.sh $(LIB)
+	@echo "== Python" && PYTHON='$(PYTHON)' CC='$(CC)' bash bench/python/run.sh
 	@echo "== Tracing" && bash bench/trace/run.sh $(BUILD)
