@@ -57,8 +57,7 @@ class Selector:
 class Method:
     __self__: Any
     __name__: str
-    @property
-    def __func__(self) -> Selector: ...
+    __func__: Any
     def __call__(self, *arguments: Any) -> Any: ...
 
 @final
