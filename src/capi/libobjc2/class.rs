@@ -23,14 +23,10 @@ pub unsafe extern "C-unwind" fn object_addMethod_np(
     imp: IMP,
     types: CText,
 ) -> BOOL {
-    succeeds(|| {
+    answer(|| {
         let (name, imp) = (selector(name)?, given(imp, "IMP")?);
-        change::add_method(
-            change::class_for_own_methods(given(object, "object")?)?,
-            name,
-            imp,
-            types,
-        )
+        let class = change::class_for_own_methods(given(object, "object")?)?;
+        Ok(change::add_method(class, name, imp, types).into())
     })
 }
 

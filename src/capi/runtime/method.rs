@@ -25,8 +25,9 @@ pub unsafe extern "C-unwind" fn class_addMethod(
     imp: IMP,
     types: CText,
 ) -> BOOL {
-    succeeds(|| {
-        change::add_method(given(cls, "class")?, selector(name)?, given(imp, "IMP")?, types)
+    answer(|| {
+        let (class, name) = (given(cls, "class")?, selector(name)?);
+        Ok(change::add_method(class, name, given(imp, "IMP")?, types).into())
     })
 }
 
