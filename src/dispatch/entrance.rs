@@ -112,12 +112,13 @@ impl Drop for Entrance {
     }
 }
 
-/// Whether the first letter shows that the result is in ordinary registers. `V` qualifies `void`.
+/// Whether the first letters show that the result is in ordinary registers.
 #[inline(always)]
 pub fn returns_in_registers(types: Text) -> bool {
     let first = types.first_byte();
-    matches!(first, b'v' | b'V' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
+    matches!(first, b'v' | b'@' | b'#' | b':' | b'^' | b'*' | b'B' | b'f' | b'd')
         || matches!(first.to_ascii_lowercase(), b'c' | b's' | b'i' | b'q')
+        || first == b'V' && types.start(2) == b"Vv"
 }
 
 pub(super) fn receiver_register(method: &Entry) -> Option<usize> {
