@@ -319,7 +319,7 @@ static double forward(void) {
 }
 
 const struct row ROWS[] = {
-    {"send", send_one, 0.85},
+    {"send", send_one, 1.05},
     {"send, 1,000 classes", send_many, 0.8},
     {"responds to selector", responds, 0.9},
     {"selector by name", selector_by_name, 0.5},
