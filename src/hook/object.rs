@@ -173,7 +173,7 @@ pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: 
         atomic::fence(SeqCst)
     } else {
         IS_ANY_HOOKED.store(true, Release);
-        fence::heavy()
+        fence::heavy_for_any_thread()
     }
     let class = object.class();
     if class != to {

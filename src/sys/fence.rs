@@ -38,10 +38,20 @@ fn symmetric() {
     fence(SeqCst);
 }
 
+/// For a light side that has a [`Thread`] record. While no other thread has one, this makes no
+/// system call.
 pub fn heavy() {
     Thread::current();
     fence(SeqCst);
-    if SYMMETRIC.load(Relaxed) || Thread::count() == 1 {
+    if Thread::count() != 1 {
+        heavy_for_any_thread();
+    }
+}
+
+/// For a light side that may be the first thing that its thread asks of the runtime.
+pub fn heavy_for_any_thread() {
+    fence(SeqCst);
+    if SYMMETRIC.load(Relaxed) {
         return;
     }
     let interrupt_others = || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
