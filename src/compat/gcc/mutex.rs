@@ -2,7 +2,8 @@
 //! they are not locks that a fork waits for.
 
 use std::ffi::c_int;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicU32, AtomicUsize};
 
 use super::thread;
@@ -60,8 +61,9 @@ impl Mutex {
 
 #[derive(Default)]
 pub struct Condition {
-    /// Read before the mutex is released, so no later signal is lost.
-    signals: AtomicU32,
+    /// Read before the mutex is released, so no later signal is lost. Each waiter has a share, since
+    /// the condition may be signalled and freed before that waiter has gone to sleep.
+    signals: Arc<AtomicU32>,
     /// At least as many as are waiting, so that a signal to nobody makes no system call. Those who
     /// signal lower it, since the condition may be freed by the time that a waiter wakes.
     waiters: AtomicUsize,
@@ -72,25 +74,31 @@ impl Condition {
         if !mutex.is_ours() || mutex.depth.load(Relaxed) != 1 {
             refuse!("to wait on a condition, this thread must hold the mutex exactly once");
         }
-        let signals = self.signals.load(Relaxed);
+        let signals = Arc::clone(&self.signals);
+        let seen = signals.load(Relaxed);
         self.waiters.fetch_add(1, AcqRel);
         mutex.unlock()?;
-        futex::wait(&self.signals, signals);
+        futex::wait(&signals, seen);
         mutex.lock();
         Ok(())
     }
 
     pub(crate) fn signal(&self) {
         if self.waiters.fetch_update(AcqRel, Acquire, |count| count.checked_sub(1)).is_ok() {
-            self.signals.fetch_add(1, Relaxed);
-            atomic_wait::wake_one(&self.signals);
+            atomic_wait::wake_one(self.count_signal());
         }
     }
 
     pub(crate) fn broadcast(&self) {
         if self.waiters.fetch_update(AcqRel, Acquire, |count| (count > 0).then_some(0)).is_ok() {
-            self.signals.fetch_add(1, Relaxed);
-            atomic_wait::wake_all(&self.signals);
+            atomic_wait::wake_all(self.count_signal());
         }
+    }
+
+    /// Gives the address to wake, since a waiter that sees the signal may free the condition at once.
+    fn count_signal(&self) -> *const AtomicU32 {
+        let signals = &*self.signals;
+        signals.fetch_add(1, Release);
+        signals
     }
 }
