@@ -1,7 +1,7 @@
 //! A table of records by name, read without a lock.
 //!
 //! A bucket is one pointer, and a reader checks the name of what it finds, so a hit is always
-//! right. A miss may be caused by a concurrent removal, and is confirmed under the lock. An
+//! right. A miss may be caused by a concurrent removal, which the table's owner must rule out. An
 //! outgrown array is never freed, since a reader may be in it; all the old arrays together are
 //! smaller than the current one.
 
