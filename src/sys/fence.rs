@@ -19,6 +19,15 @@ fn membarrier(command: libc::c_int) -> libc::c_long {
     unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) }
 }
 
+/// May say no once other threads have ended.
+fn is_only_thread() -> bool {
+    unsafe extern "C" {
+        static __libc_single_threaded: AtomicBool;
+    }
+    // SAFETY: glibc defines it as one byte, which is 0 or 1 and which any thread may read.
+    unsafe { __libc_single_threaded.load(Relaxed) }
+}
+
 pub fn detect_barrier() {
     let supported = membarrier(libc::MEMBARRIER_CMD_QUERY).max(0);
     SYMMETRIC.store(supported & libc::c_long::from(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0, Relaxed);
@@ -51,7 +60,7 @@ pub fn heavy() {
 /// For a light side that may be the first thing that its thread asks of the runtime.
 pub fn heavy_for_any_thread() {
     fence(SeqCst);
-    if SYMMETRIC.load(Relaxed) {
+    if SYMMETRIC.load(Relaxed) || is_only_thread() {
         return;
     }
     let interrupt_others = || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
