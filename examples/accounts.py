@@ -9,7 +9,7 @@ objrt.load_foundation()
 classes = objrt.classes
 
 
-class Account(classes.NSObject):  # type: ignore[misc]
+class Account(classes.NSObject):
     def __init__(self, owner: str, cents: int) -> None:
         self.owner, self.cents = owner, cents
 

@@ -58,6 +58,8 @@ class Method:
     __self__: Any
     __name__: str
     __func__: Any
+    selector: str
+    types: str | None
     def __call__(self, *arguments: Any) -> Any: ...
 
 @final

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from types import MethodType
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 from . import _bridge, _definition
 from ._bridge import Selector
@@ -92,11 +92,11 @@ class Object(_bridge.Instance, metaclass=Class):
     # Gives the `str` or the number that stands for an instance.
     __objrt_present__: ClassVar[Callable[[Any], Any] | None] = None
 
-    def __new__(cls, *arguments: Any, **keywords: Any) -> Any:
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         """Calling a class is `alloc().init()`. Only a Python `__init__` can take arguments."""
         if (arguments or keywords) and cls.__init__ is object.__init__:
             raise TypeError(f"{cls.__name__}() takes no arguments: use alloc().initWith...()")
-        return cls.alloc().init()
+        return cast(Self, cls.alloc().init())
 
     def _can(self, selector: str) -> bool:
         return _bridge.is_usable(self) and _bridge.method_types(self, selector) is not None

@@ -26,7 +26,7 @@ class _MethodInPython:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _bridge.Method):
             return NotImplemented
-        return other.__self__ is self.__self__ and other.__func__.selector == self.selector
+        return other.__self__ is self.__self__ and other.selector == self.selector
 
     def __hash__(self) -> int:
         return hash((id(self.__self__), self.selector))

@@ -1,8 +1,15 @@
 """Every Objective-C class, by name: `objrt.classes.NSObject`, or `from objrt.classes import ...`."""
 
+from typing import TYPE_CHECKING
 from typing import Any as _Any
 
 from . import _bridge
+
+if TYPE_CHECKING:
+    from ._objects import Object as _Object
+
+    # Through `Any`, a checker allows every method, also of `super()`.
+    class NSObject(_Object, _Any): ...  # type: ignore[misc]
 
 
 def __getattr__(name: str) -> _Any:
