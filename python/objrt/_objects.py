@@ -73,8 +73,6 @@ class either:
 
 
 def _perform(receiver: Any, selector: str, *arguments: Any) -> Any:
-    if selector in ("retain", "release", "autorelease", "dealloc"):
-        return getattr(Object, selector)(receiver)
     # An object for which the method has no parameter is ignored.
     return send(receiver, selector, *arguments[: str(selector).count(":")])
 

@@ -127,4 +127,9 @@ def send(receiver: Any, selector: str, /, *arguments: Any, types: str | None = N
     receiver = getattr(receiver, "__objc__", receiver)
     if not isinstance(receiver, Proxy) and not _bridge.is_class(receiver):
         raise TypeError(f"expected an Objective-C object or class, not {type(receiver).__name__}")
+    # These could free an object that is in use. Python has its own methods for them.
+    if selector == "dealloc":
+        return None
+    if selector in ("retain", "release", "autorelease") and isinstance(receiver, Proxy):
+        return getattr(receiver, selector)(*arguments)
     return _bridge.send(receiver, selector, arguments, types or _types_of(receiver, selector))

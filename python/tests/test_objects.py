@@ -109,3 +109,9 @@ def test_a_block_owns_its_function(native):
     assert reference() is not None
     native.keep_(None)
     assert reference() is None
+
+
+@pytest.mark.parametrize("selector", ["release", "autorelease", "dealloc"])
+def test_no_send_by_selector_frees_an_object_in_use(native, deaths, selector):
+    objrt.send(native, selector)
+    assert deaths() == 0
