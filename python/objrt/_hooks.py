@@ -1,11 +1,13 @@
 """Hooks."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, Self
 
-from . import _bridge
+from . import _bridge, classes
 from ._bridge import Call
 from ._selectors import name_of, selector_of
+from ._values import has_foundation, to_objc, to_python
 
 Handler = Callable[[Call], Any]
 
@@ -60,6 +62,14 @@ def _selector_for(target: Any, given: str) -> str:
     return given.removesuffix(name).strip("-") + selector_of(name)
 
 
+@functools.cache
+def _start_foundation() -> None:
+    """A handler's values are converted by messages, which fail inside their class's `+initialize`."""
+    for name in "NSProcessInfo", "NSException":
+        _bridge.send(getattr(classes, name), "class")
+    to_python(to_objc({"text": [1, 0.5, b"data"]}))
+
+
 def hook(
     target: Any,
     selector: str | None = None,
@@ -93,5 +103,7 @@ def hook(
         description = f"{selector} of {getattr(target, '__name__', 'one object')}"
     else:
         raise TypeError("a hook needs a pattern, or an object or a class and a selector")
+    if has_foundation():
+        _start_foundation()
     tokens = _bridge.Tokens(target, selector, handlers, overrides, optional, reentrant)
     return Hook(tokens, description)

@@ -1,6 +1,6 @@
 //! The Python class that mirrors each Objective-C class. Both are kept for ever.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -58,14 +58,7 @@ pub fn register(
 ) -> PyResult<&'static Mirror> {
     let py = ty.py();
     let present = ty.getattr(intern!(py, "__objrt_present__"))?;
-    // The lists are searched by hand, since a look-up would run the class's resolver.
-    let find = |name: &CStr| {
-        class.ancestry().find_map(|owner| {
-            let own =
-                owner.own_methods().into_iter().find(|&it| method_getName(it).name() == name)?;
-            Some((owner, own))
-        })
-    };
+    let find = |name| class.listed_method(Sel::named(name));
     let has_own_init = find(c"init").is_some_and(|(owner, _)| owner.superclass().is_some());
     let mirror = Mirror {
         name: class.name().into(),

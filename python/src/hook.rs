@@ -102,7 +102,8 @@ impl Handlers {
     /// Gives false if the handler has not run. May throw.
     #[inline(always)]
     fn run(&self, handler: &Option<Py<PyAny>>, info: Info, position: Position) -> bool {
-        let Some(handler) = handler else { return false };
+        // A handler's own sends use pools, which must not be caught half changed.
+        let Some(handler) = handler.as_ref().filter(|_| !info.is_for_pool()) else { return false };
         let run = |py: Python| match Call::run(handler.bind(py), info, position, &self.spare) {
             // An exception would leave the object half alive.
             Err(error) if info.shape.message.selector == self.dealloc => {
@@ -130,6 +131,7 @@ impl Handlers {
 
     fn hold_for_after(&self, info: Info) {
         if info.shape.takes_objects
+            && !info.is_for_pool()
             && let Some(_arguments) = self.enter(|| info.retain_arguments())
         {
             _ = HELD

@@ -24,6 +24,8 @@ pub struct Shape {
     pub arguments: Vec<&'static Type>,
     pub result: &'static Type,
     pub takes_objects: bool,
+    /// The class of autorelease pools, if it or its instances have a method for the selector.
+    pool: Option<Class>,
 }
 
 /// The shape of a hook's last call, which is nearly always that of its next.
@@ -52,7 +54,10 @@ impl Info {
                 let arguments: Vec<_> = (2..aspect_getArgumentCount(info)).map(argument).collect();
                 let takes_objects = arguments.iter().any(|it| it.word == Some(Word::Object));
                 let result = Type::of_parameter(text(aspect_getReturnType(info)));
-                Shape { key, message: Message::of(key.0), arguments, result, takes_objects }
+                let has_method = |class: Class| class.listed_method(key.0).is_some();
+                let pool = Class::named(c"NSAutoreleasePool")
+                    .filter(|&pool| has_method(pool) || has_method(pool.metaclass()));
+                Shape { key, message: Message::of(key.0), arguments, result, takes_objects, pool }
             };
             let shape =
                 last.0.load(Acquire).as_ref().filter(|it| it.key == key).unwrap_or_else(|| {
@@ -74,6 +79,15 @@ impl Info {
     pub fn receiver(self) -> Option<Id> {
         // SAFETY: the handler is running.
         unsafe { aspect_getInstance(self.raw()) }
+    }
+
+    /// Whether the receiver is an autorelease pool or their class.
+    #[inline(always)]
+    pub fn is_for_pool(self) -> bool {
+        self.shape.pool.is_some_and(|pool| {
+            // SAFETY: a receiver that is not nil is alive.
+            self.receiver().is_some_and(|it| it == pool.id() || unsafe { it.class() } == pool)
+        })
     }
 
     pub fn has_thrown(self) -> bool {

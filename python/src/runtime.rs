@@ -293,6 +293,13 @@ impl Class {
         class_getInstanceMethod(self, selector)
     }
 
+    /// A method and the class that has it, found with no look-up, which would run a resolver.
+    pub fn listed_method(self, selector: Sel) -> Option<(Class, Method)> {
+        let is_it = |&method: &Method| method_getName(method).name() == selector.name();
+        self.ancestry()
+            .find_map(|owner| Some((owner, owner.own_methods().into_iter().find(is_it)?)))
+    }
+
     pub fn own_methods(self) -> Vec<Method> {
         list(|count| class_copyMethodList(self, count), |&method| method)
     }
