@@ -136,7 +136,7 @@ fn complete<'py>(
     look_up: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, epoch) = (receiver.py(), cache::epoch());
-    let value = match look_up() {
+    let value = match guard::running_python(look_up) {
         Err(error) if error.is_instance_of::<PyAttributeError>(py) => {
             let method = guard::call(imported!(py, "_selectors", "discover")?, (receiver, name))?;
             return if method.is_none() { Err(error) } else { Ok(method) };

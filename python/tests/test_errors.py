@@ -159,3 +159,34 @@ def test_no_memory_is_leaked(in_new_process):
         print(-work(1000) + work(10000))
     """)
     assert done.stderr == "" and int(done.stdout) < 400
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), SystemExit(3)])
+def test_objective_c_cannot_swallow_an_interruption(native, error):
+    troubled = Troubled.new()
+    troubled.error = error
+    with pytest.raises(type(error)) as caught:
+        native.catchFrom_for_(troubled, "fail")
+    assert caught.value is error and native.changeInt_(2) == 1
+
+
+def test_callbacks_through_ctypes(in_new_process):
+    done = in_new_process("""
+        import sys
+        from ctypes import CDLL, CFUNCTYPE, c_char_p, c_long, c_void_p
+        selector = CFUNCTYPE(c_void_p, c_char_p)(("sel_registerName", CDLL(None)))
+        send = CFUNCTYPE(c_long, c_void_p, c_void_p)(("objc_msgSend", CDLL(None)))
+        sys.unraisablehook = lambda it: print(it.exc_type.__name__)
+        class Nested(NSObject):
+            @objrt.method("q@:")
+            def inner(self):
+                return 6 // self.divisor
+            @objrt.method("q@:")
+            def outer(self):
+                return send(objrt.address(self), selector(b"inner"))
+            value = property(outer)
+        nested = Nested.new()
+        for nested.divisor in 2, 0:
+            print(nested.outer(), nested.value)
+    """)
+    assert done.stdout.split() == ["3", "3", "ZeroDivisionError", "ZeroDivisionError", "0", "0"]
