@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::OnceLock;
 
-use pyo3::exceptions::{PyAttributeError, PyRuntimeError, PyTypeError};
+use pyo3::exceptions::{PyAttributeError, PyReferenceError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
@@ -37,6 +37,8 @@ struct State {
     /// The arguments that the call has, to tell which the handler has replaced.
     passed: Vec<Py<PyAny>>,
     arrivals: Arrivals,
+    /// What `original()` gave, while that is still the call's result.
+    original_result: Option<Py<PyAny>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +57,16 @@ struct Record {
 
 /// A call that nothing refers to, and the tuple that passes it to a handler.
 pub struct Spare(Py<Call>, Py<PyTuple>);
+
+/// The reference that the caller of a hooked initializer has given up.
+struct Consumed(Info);
+
+impl Drop for Consumed {
+    fn drop(&mut self) {
+        // SAFETY: the call owns that reference. The receiver is nil if the method has freed it.
+        drop(self.0.receiver().map(|receiver| unsafe { Strong::adopt(receiver) }));
+    }
+}
 
 fn this_thread() -> libc::pthread_t {
     // SAFETY: the call cannot fail.
@@ -107,8 +119,7 @@ impl Call {
         let py = handler.py();
         // An initializer consumes its receiver, and the handler may run it any number of times.
         let _consumed = (position == Position::Instead && info.family() == Some(Family::Init))
-            // SAFETY: the caller of an initializer has given up a reference.
-            .then(|| info.receiver().map(|receiver| unsafe { Strong::adopt(receiver) }));
+            .then(|| Consumed(info));
         let own = spare.get(py).take();
         let own = own.map_or_else(|| Spare::new(py), Ok)?;
         let call = own.0.get();
@@ -116,12 +127,15 @@ impl Call {
         let outcome =
             guard::call_with(handler, own.1.bind(py)).and_then(|returned| match position {
                 Position::Before => call.apply_arguments(py, info),
-                Position::Instead if !returned.is_none() => call.set_result(&returned),
+                Position::Instead => call.apply_returned(returned),
                 _ => Ok(()),
             });
         let is_shared = own.is_shared();
         if is_shared && references(&own.0) > 2 {
             _ = call.keep(py, info);
+        }
+        if position == Position::Instead {
+            let _forgotten = call.state.get(py).original_result.take();
         }
         let (has_arguments, arrivals) = {
             let mut state = call.state.get(py);
@@ -139,7 +153,42 @@ impl Call {
         } else {
             let _other = spare.get(py).replace(own);
         }
-        arrivals.map_or(Ok(()), |it| it.end(py)).and(outcome)
+        arrivals.into_iter().for_each(|it| it.end(py));
+        outcome
+    }
+
+    /// The method's own result is left as it is: a round trip would copy a C string.
+    #[inline(always)]
+    fn apply_returned(&self, returned: Bound<PyAny>) -> PyResult<()> {
+        let is_unchanged = returned.is_none()
+            || self
+                .state
+                .get(returned.py())
+                .original_result
+                .as_ref()
+                .is_some_and(|it| returned.is(it));
+        if is_unchanged { Ok(()) } else { self.store_result(&returned) }
+    }
+
+    fn store_result(&self, value: &Bound<PyAny>) -> PyResult<()> {
+        let Live { info, position, .. } = self.live(value.py())?;
+        if position == Position::Before {
+            return Err(PyAttributeError::new_err(
+                "a before handler cannot set the result: use instead=",
+            ));
+        }
+        let (ty, name) = (info.shape.result, &info.shape.message.name);
+        if let Some(bits) = ty.word.and_then(|word| word.encode_number(value)) {
+            // SAFETY: the low bytes are the value.
+            unsafe { info.set_result(&bits.to_le_bytes()) };
+            return Ok(());
+        }
+        let bytes = hand_over(ty, value, info.family().is_some())
+            .map_err(|error| error::locate(value.py(), error, format!("the result of {name}")))?;
+        let _replaced = info.take_owned_result();
+        // SAFETY: the bytes have the result's type.
+        unsafe { info.set_result(&bytes) };
+        Ok(())
     }
 
     /// A spare list keeps its length, which the next call is likely to need.
@@ -269,7 +318,8 @@ impl Call {
             return Ok(record.receiver.bind(py).clone());
         }
         let info = self.live(py)?.info;
-        let is_raw = info.family() == Some(Family::Init);
+        // A string that is being made or freed has no characters to read.
+        let is_raw = info.family() == Some(Family::Init) || info.shape.message.name == "dealloc";
         // SAFETY: a receiver that is not nil is alive.
         self.receive(py, is_raw, |arrivals| unsafe { object::wrap(py, info.receiver(), arrivals) })
     }
@@ -321,23 +371,8 @@ impl Call {
 
     #[setter]
     fn set_result(&self, value: &Bound<PyAny>) -> PyResult<()> {
-        let Live { info, position, .. } = self.live(value.py())?;
-        if position == Position::Before {
-            return Err(PyAttributeError::new_err(
-                "a before handler cannot set the result: use instead=",
-            ));
-        }
-        let (ty, name) = (info.shape.result, &info.shape.message.name);
-        if let Some(bits) = ty.word.and_then(|word| word.encode_number(value)) {
-            // SAFETY: the low bytes are the value.
-            unsafe { info.set_result(&bits.to_le_bytes()) };
-            return Ok(());
-        }
-        let bytes = hand_over(ty, value, info.family().is_some())
-            .map_err(|error| error::locate(value.py(), error, format!("the result of {name}")))?;
-        let _replaced = info.take_owned_result();
-        // SAFETY: the bytes have the result's type.
-        unsafe { info.set_result(&bytes) };
+        self.store_result(value)?;
+        let _replaced = self.state.get(value.py()).original_result.take();
         Ok(())
     }
 
@@ -352,19 +387,25 @@ impl Call {
         if !info.shape.arguments.iter().all(|ty| ty.is_plain()) {
             self.args(py)?;
         }
+        let _replaced = self.state.get(py).original_result.take();
         drop(info.take_owned_result());
         if info.family() == Some(Family::Init) {
+            let gone = || PyReferenceError::new_err("the initializer has freed its receiver");
+            let receiver = info.receiver().ok_or_else(gone)?;
             // SAFETY: `run` holds the receiver, and the initializer consumes this reference.
-            mem::forget(info.receiver().and_then(|receiver| unsafe { Strong::retain(receiver) }));
+            unsafe {
+                object::watch(py, receiver);
+                mem::forget(Strong::retain(receiver));
+            }
         }
-        if let Err(thrown) =
-            py.detach(|| hook::outside_handler(|| guard::catch(|| info.invoke_original())))
-        {
-            let error = error::from_thrown(py, thrown);
+        let invoke = || hook::outside_handler(|| guard::catch(|| info.invoke_original()));
+        if let Err(error) = guard::as_sender(py, invoke) {
             guard::call(imported!(py, "_errors", "let_pass")?, (error.value(py),))?;
             return Err(error);
         }
-        self.result(py)
+        let result = self.result(py)?;
+        self.state.get(py).original_result = Some(result.clone().unbind());
+        Ok(result)
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {

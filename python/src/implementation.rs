@@ -1,6 +1,9 @@
 //! Python functions as the code of methods and blocks.
 
 use std::ffi::c_void;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,7 +14,7 @@ use crate::buffer::Buffer;
 use crate::decode::decode;
 use crate::encode::{c_string, hand_over};
 use crate::message::{Family, Message};
-use crate::object::Arrivals;
+use crate::object::{self, Arrivals};
 use crate::runtime::*;
 use crate::types::Signature;
 use crate::{class, error, guard};
@@ -49,7 +52,8 @@ pub unsafe fn answer(
         Ok(())
     };
     let outcome = call();
-    outcome.and(arrivals.end(py))
+    arrivals.end(py);
+    outcome
 }
 
 struct Implementation {
@@ -57,6 +61,21 @@ struct Implementation {
     message: &'static Message,
     family: Option<Family>,
     signature: &'static Signature,
+}
+
+/// An initializer's reference to its receiver, which a superclass's may free whatever its count.
+struct Consumed {
+    id: Id,
+    has_died: Option<Arc<AtomicBool>>,
+}
+
+impl Drop for Consumed {
+    fn drop(&mut self) {
+        if !self.has_died.as_ref().is_some_and(|it| it.load(Relaxed)) {
+            // SAFETY: the object is alive, and the initializer's caller has given up a reference.
+            drop(unsafe { Strong::adopt(self.id) });
+        }
+    }
 }
 
 unsafe extern "C-unwind" fn run_method(invocation: Id, context: *const c_void) {
@@ -68,8 +87,11 @@ unsafe extern "C-unwind" fn run_method(invocation: Id, context: *const c_void) {
         if *family == Some(Family::Init) {
             objrt_invocationGetArgument(invocation, 0, (&raw mut consumed).cast());
         }
-        let _receiver = consumed.map(|receiver| Strong::adopt(receiver));
+        let mut receiver = consumed.map(|id| Consumed { id, has_died: None });
         guard::callback(|py| {
+            if let Some(receiver) = &mut receiver {
+                receiver.has_died = Some(object::watch(py, receiver.id));
+            }
             answer(invocation, signature, function.bind(py), Some((message, *family)))
         });
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::{mem, ptr};
 
 use foldhash::fast::FixedState;
-use pyo3::exceptions::{PyReferenceError, PyTypeError};
+use pyo3::exceptions::{PyMemoryError, PyReferenceError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit, ffi};
@@ -25,9 +25,7 @@ use crate::runtime::*;
 static PROXIES: UnderGil<HashMap<Id, usize, FixedState>> =
     UnderGil::new(HashMap::with_hasher(FixedState::with_seed(0)));
 
-/// The `__dict__` of an instance of a Python class, which must outlive each of its proxies.
-static ATTRIBUTES: Attachment<Py<PyDict>> = Attachment::new();
-static OBITUARY: Attachment<Obituary> = Attachment::new();
+static ESTATE: Attachment<Estate> = Attachment::new();
 
 #[pyclass(subclass, frozen, weakref, module = "objrt._bridge")]
 #[derive(Default)]
@@ -45,14 +43,49 @@ pub struct Proxy {
     attributes: OnceLock<(Py<PyDict>, &'static Mirror)>,
     /// A `str` or a number stands for it.
     is_presented: AtomicBool,
+    /// It was made for a handler, of an object that is not yet initialized or is being freed.
+    is_unfinished: AtomicBool,
 }
 
-/// Tells a proxy that its object has died.
-struct Obituary(Arc<AtomicBool>);
+/// What an object owns for its proxies. Both parts go at one moment, so a proxy whose object has not
+/// died can count on that object's reference to the attributes.
+struct Estate {
+    has_died: Arc<AtomicBool>,
+    /// The `__dict__` of an instance of a Python class, which must outlive each of its proxies.
+    attributes: OnceLock<Py<PyDict>>,
+}
 
-impl Drop for Obituary {
+impl Estate {
+    /// # Safety
+    /// The object must be alive while the result is in use.
+    unsafe fn of<'a>(_: Python, id: Id) -> PyResult<&'a Estate> {
+        // SAFETY: the object is alive, and the GIL lets only one thread give it an estate.
+        unsafe {
+            if ESTATE.get(id).is_none() {
+                ESTATE.set(id, Estate { has_died: Arc::default(), attributes: OnceLock::new() })?;
+            }
+            ESTATE.get(id).ok_or_else(|| PyMemoryError::new_err(last_error()))
+        }
+    }
+}
+
+/// Gives a flag that is set as the object dies, and shares it with the proxy. It is for an object that a
+/// reference does not keep: one that is dying, or one whose initializer may send it `dealloc`.
+///
+/// # Safety
+/// The object must be alive.
+pub unsafe fn watch(py: Python, id: Id) -> Arc<AtomicBool> {
+    // SAFETY: the object is alive. One that can have no estate does not die.
+    let has_died = unsafe { Estate::of(py, id) }.map(|it| it.has_died.clone()).unwrap_or_default();
+    if let Some(proxy) = listed(py, id) {
+        _ = proxy.get().has_died.set(has_died.clone());
+    }
+    has_died
+}
+
+impl Drop for Estate {
     fn drop(&mut self) {
-        self.0.store(true, Relaxed);
+        self.has_died.store(true, Relaxed);
     }
 }
 
@@ -65,6 +98,10 @@ impl Proxy {
 
     pub fn needs_init(&self) -> bool {
         self.needs_init.load(Relaxed)
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.is_unfinished.load(Relaxed)
     }
 
     #[inline(always)]
@@ -100,13 +137,19 @@ impl Proxy {
 
     /// A reference for an initializer to consume. A new object gives up its own, since an
     /// initializer that fails may free it whatever its count.
-    pub fn give_to_init(&self) -> PyResult<Id> {
+    pub fn give_to_init(&self, py: Python, initializer: &str) -> PyResult<Id> {
         let id = self.existing()?;
         if self.needs_init() {
             self.object.store(0, Relaxed);
         } else {
             // SAFETY: the proxy keeps the object alive.
-            mem::forget(unsafe { Strong::retain(id) });
+            unsafe {
+                // Otherwise it is the root class's `init`, which cannot fail.
+                if initializer != "init" || self.attributes.get().is_some() {
+                    watch(py, id);
+                }
+                mem::forget(Strong::retain(id));
+            }
         }
         Ok(id)
     }
@@ -119,7 +162,7 @@ impl Proxy {
             let imp = mem::transmute::<Imp, extern "C-unwind" fn(Id, Sel) -> usize>(imp);
             guard::catch(|| imp(id, method_getName(retain_count))).ok()
         };
-        self.has_died.get().is_none() && self.living().and_then(count) == Some(1)
+        self.living().and_then(count) == Some(1)
     }
 }
 
@@ -208,13 +251,10 @@ unsafe fn create<'py>(
     proxy.get().object.store(id.address(), Relaxed);
     proxy.get().is_presented.store(mirror.present.is_some(), Relaxed);
     if mirror.has_attributes {
-        // SAFETY: the object is alive, its attributes are set once, and they are a dict.
+        // SAFETY: the object is alive, and its attributes are a dict.
         unsafe {
-            let fresh = PyDict::new(py);
-            if ATTRIBUTES.get(id).is_none() {
-                ATTRIBUTES.set(id, fresh.clone().unbind())?;
-            }
-            let attributes = ATTRIBUTES.get(id).map_or(fresh, |it| it.bind(py).clone());
+            let fresh = PyDict::new(py).unbind();
+            let attributes = Estate::of(py, id)?.attributes.get_or_init(|| fresh).bind(py).clone();
             if ffi::PyObject_GenericSetDict(proxy.as_ptr(), attributes.as_ptr(), ptr::null_mut())
                 < 0
             {
@@ -247,26 +287,23 @@ impl Arrivals {
     }
 
     pub fn append(&mut self, mut others: Arrivals) {
+        if others.is_raw {
+            others.proxies.iter().for_each(|it| it.get().is_unfinished.store(true, Relaxed));
+        }
         self.proxies.append(&mut others.proxies);
     }
 
     /// For when the callback has dropped all of its own references.
-    pub fn end(self, py: Python) -> PyResult<()> {
+    pub fn end(self, py: Python) {
         // SAFETY: the proxy is alive.
         let has_escaped = |proxy: &Py<Proxy>| unsafe { ffi::Py_REFCNT(proxy.as_ptr()) } > 1;
         for proxy in self.proxies.into_iter().filter(has_escaped) {
             let proxy = proxy.into_bound(py);
+            proxy.get().is_unfinished.store(false, Relaxed);
             let Some(id) = proxy.get().living() else { continue };
-            // SAFETY: the object outlives the callback, and its obituary is set once.
-            let has_died = unsafe {
-                if OBITUARY.get(id).is_none() {
-                    OBITUARY.set(id, Obituary(Arc::default()))?;
-                }
-                OBITUARY.get(id).map(|it| it.0.clone())
-            };
-            _ = proxy.get().has_died.set(has_died.unwrap_or_default());
+            // SAFETY: the object outlives the callback.
+            unsafe { watch(py, id) };
         }
-        Ok(())
     }
 }
 

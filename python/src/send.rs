@@ -122,7 +122,9 @@ impl Send {
         let values = self.encode(&mut encoder, arguments)?;
         let (mut result, mut retained) = (Buffer::zeroed(ty.size)?, Retained::default());
         let target = match proxy {
-            Some(proxy) if family == Some(Family::Init) => proxy.get().give_to_init()?,
+            Some(proxy) if family == Some(Family::Init) => {
+                proxy.get().give_to_init(py, self.name())?
+            }
             Some(proxy) => proxy.get().id()?,
             None => class::require(receiver)?.id(),
         };
