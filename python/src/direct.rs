@@ -34,7 +34,9 @@ impl Direct {
         let doubles = arguments.iter().filter(|&&it| it == Word::Double).count();
         let family = message.family(signature.result, false);
         let fits = doubles.max(arguments.len() - doubles) <= REGISTERS;
-        (fits && family.is_none_or(|it| it == Family::Other)).then_some(Direct {
+        let is_simple =
+            message.sequel.get().is_none() && family.is_none_or(|it| it == Family::Other);
+        (fits && is_simple).then_some(Direct {
             arguments,
             result: signature.result.word?,
             is_owned: family.is_some(),

@@ -27,6 +27,7 @@ mod runtime;
 mod send;
 mod table;
 mod types;
+mod weak;
 mod word;
 
 use pyo3::prelude::*;
@@ -46,6 +47,8 @@ mod _bridge {
     use super::hook::Tokens;
     #[pymodule_export]
     use super::implementation::define_class;
+    #[pymodule_export]
+    use super::message::follow;
     #[pymodule_export]
     use super::object::Proxy;
     #[pymodule_export]

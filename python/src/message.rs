@@ -1,7 +1,7 @@
 //! What is known of a selector: who owns its result, and which method it finds in each class.
 
 use std::ffi::CStr;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -31,6 +31,8 @@ pub struct Message {
     returns_character: bool,
     /// The types of its block argument, if they have been declared.
     block_signature: Mutex<Option<&'static Signature>>,
+    /// Is called after each send from Python, with the receiver, the arguments and the result.
+    pub sequel: OnceLock<Py<PyAny>>,
     /// The classes that are known to have the method.
     found: Table<Class, &'static Route>,
     routes: Table<&'static CStr, &'static Route>,
@@ -84,6 +86,7 @@ impl Message {
                     .any(|it| first_word.ends_with(it)),
                 name,
                 block_signature: Mutex::new(None),
+                sequel: OnceLock::new(),
                 found: Table::new(),
                 routes: Table::new(),
             };
@@ -142,4 +145,11 @@ impl Message {
         }
         Ok(guard::run(py, look_up)?.map(|types| self.found.set(class, self.route(types))))
     }
+}
+
+/// Gives a selector its sequel. It must not have been sent yet.
+#[pyfunction]
+pub fn follow(selector: &str, sequel: Py<PyAny>) -> PyResult<()> {
+    _ = Message::named(selector)?.sequel.set(sequel);
+    Ok(())
 }

@@ -116,6 +116,9 @@ unsafe extern "C-unwind" {
     fn objc_retainBlock(object: Id) -> Option<Id>;
     pub fn objc_release(object: Id);
     fn objc_autorelease(object: Id) -> Option<Id>;
+    pub fn objc_initWeak(variable: *mut Option<Id>, object: Id) -> Option<Id>;
+    pub fn objc_loadWeakRetained(variable: *mut Option<Id>) -> Option<Id>;
+    pub fn objc_destroyWeak(variable: *mut Option<Id>);
     pub safe fn objc_autoreleasePoolPush() -> *mut c_void;
     pub fn objc_autoreleasePoolPop(token: *mut c_void);
     pub fn objc_setAssociatedObject(object: Id, key: *const u8, value: Id, policy: usize);

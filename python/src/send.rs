@@ -164,6 +164,9 @@ impl Send {
                 None => unsafe { decode(py, ty, &result, &mut Arrivals::default()) }?,
             },
         };
+        if let Some(sequel) = self.message.and_then(|message| message.sequel.get()) {
+            guard::call(sequel.bind(py), (receiver, arguments, &value))?;
+        }
         if encoder.outs.is_empty() {
             return Ok(value);
         }

@@ -1,0 +1,95 @@
+"""References that a Foundation keeps without retaining them: delegates, targets and observers.
+
+Python frees an object as its last name goes, which would leave those dangling. So each that was
+made from Python is undone as its object dies.
+"""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from . import _bridge
+from ._errors import ObjCError
+
+# Is given the holder, the object that is dying, and any further arguments of the message.
+_Undo = Callable[..., None]
+
+
+class _Holders:
+    """What refers to one object."""
+
+    def __init__(self, held: _bridge.Proxy) -> None:
+        self._address = _bridge.address(held)
+        self._references: dict[tuple[Any, ...], _bridge.Weak] = {}
+        self._limit = 16
+        _bridge.Tokens(held, "dealloc", (self._undo_all, None, None), False, False, True)
+
+    def add(self, holder: _bridge.Proxy, undo: _Undo, details: tuple[str, ...]) -> None:
+        self._references[_bridge.address(holder), undo, *details] = _bridge.Weak(holder)
+        if len(self._references) > self._limit:
+            self._references = {
+                key: it for key, it in self._references.copy().items() if it() is not None
+            }
+            self._limit = 16 + 2 * len(self._references)
+
+    def _undo_all(self, call: _bridge.Call) -> None:
+        _holders.pop(self._address, None)
+        for (_, undo, *details), reference in self._references.items():
+            # A holder in the same collected cycle has lost its attributes.
+            with contextlib.suppress(ObjCError, AttributeError):
+                if (holder := reference()) is not None:
+                    undo(holder, call.receiver, *details)
+
+
+# By the address of the object that they hold.
+_holders: dict[int, _Holders] = {}
+_lock = threading.RLock()
+
+
+def _note(undo: _Undo, count: int, holder: Any, arguments: tuple[Any, ...], _: Any) -> None:
+    """The first argument is what is held, and `count` strings after it tell one use from another."""
+    held = arguments[0]
+    if not (isinstance(holder, _bridge.Proxy) and isinstance(held, _bridge.Proxy)):
+        return
+    # An object that never dies may not be hooked.
+    with _lock, contextlib.suppress(ValueError, AttributeError, ReferenceError):
+        if (address := _bridge.address(held)) not in _holders:
+            _holders[address] = _Holders(held)
+        _holders[address].add(holder, undo, tuple(map(str, arguments[1 : 1 + count])))
+
+
+def _clear(getter: str, setter: str, holder: Any, held: Any) -> None:
+    if _bridge.send(holder, getter) is held:
+        _bridge.send(holder, setter, (None,))
+
+
+def _remove(selector: str, holder: Any, *arguments: Any) -> None:
+    _bridge.send(holder, selector, arguments)
+
+
+for _getter, _setter in [
+    ("delegate", "setDelegate:"),
+    ("dataSource", "setDataSource:"),
+    ("target", "setTarget:"),
+]:
+    _bridge.follow(_setter, partial(_note, partial(_clear, _getter, _setter), 0))
+
+for _adder, _remover in [
+    ("addObserver:selector:name:object:", "removeObserver:"),
+    ("addObserver:forKeyPath:options:context:", "removeObserver:forKeyPath:"),
+    ("registerUndoWithTarget:selector:object:", "removeAllActionsWithTarget:"),
+    ("prepareWithInvocationTarget:", "removeAllActionsWithTarget:"),
+]:
+    _bridge.follow(_adder, partial(_note, partial(_remove, _remover), _remover.count(":") - 1))
+
+
+def _keep_when_closed(_: Any, arguments: Any, window: Any) -> None:
+    """By default a window that closes releases a reference, which would be Python's."""
+    if hasattr(window, "setReleasedWhenClosed_"):
+        window.setReleasedWhenClosed_(False)
+
+
+for _ending in "", "screen:":
+    _bridge.follow("initWithContentRect:styleMask:backing:defer:" + _ending, _keep_when_closed)
