@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from . import _bridge
 from ._bridge import Selector
+from ._guesses import guess_types
 from ._selectors import declaration, is_special, name_of, selector_of
 
 _Function = TypeVar("_Function")
@@ -90,7 +91,7 @@ def _read_method(name: str, value: Any, known: dict[tuple[str, bool], str]) -> _
     is_guessed = not (types or inherited)
     if is_guessed and (name.startswith("_") or not (count or _accepts(function, 1))):
         return None
-    types = types or inherited or "@@:" + "@" * count
+    types = types or inherited or guess_types(selector)
     if len(_bridge.split_types(types)) != count + 1:
         raise TypeError(f"{selector} has {count} colons, which the types {types!r} do not match")
     if not _accepts(function, count + 1):
@@ -131,6 +132,11 @@ def _prepare_for_super(base: type, selectors: Iterable[str]) -> None:
             )
 
 
+def _members_of(mixins: tuple[type, ...]) -> dict[str, Any]:
+    classes = [it for each in mixins for it in each.__mro__[:-1]]
+    return {key: it for each in reversed(classes) for key, it in vars(each).items()}
+
+
 def _finalize(call: _bridge.Call) -> None:
     receiver = call.receiver
     if finalizer := getattr(receiver, "__objrt_del__", None):
@@ -160,8 +166,10 @@ def define(
         for side in (True, False)
         for selector, types in _bridge.methods(base, side).items()
     }
-    mixins = [it for each in bases[: bases.index(base)] for it in each.__mro__[:-1]]
-    members = {key: it for each in reversed(mixins) for key, it in vars(each).items()} | namespace
+    hidden = {name_of(selector) for selector, _ in existing}.union(*map(vars, base.__mro__))
+    behind = _members_of(bases[bases.index(base) + 1 :])
+    members = {key: it for key, it in behind.items() if key not in hidden}
+    members |= _members_of(bases[: bases.index(base)]) | namespace
     # What overrides a function that Python calls directly is called so too.
     direct = {
         key for key in members if hasattr(_function_of(declaration(base, key)), "__objrt_direct__")

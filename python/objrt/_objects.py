@@ -100,7 +100,8 @@ class Object(_bridge.Instance, metaclass=Class):
         return _bridge.is_usable(self) and _bridge.method_types(self, selector) is not None
 
     def __str__(self) -> str:
-        text = _bridge.send(self, "description") if self._can("description") else None
+        can_describe = self._can("description") and not _bridge.is_unfinished(self)
+        text = _bridge.send(self, "description") if can_describe else None
         return f"<{type(self).__name__}: {_bridge.address(self):#x}>" if text is None else str(text)
 
     def __repr__(self) -> str:

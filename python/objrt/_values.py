@@ -194,8 +194,10 @@ def _present_number(proxy: Any) -> Any:
 @extends("NSString")
 class _String:
     __objrt_present__ = staticmethod(_present_string)
-    __str__ = text_of
     __eq__ = Object.__eq__
+
+    def __str__(self: Any) -> str:
+        return Object.__str__(self) if _bridge.is_unfinished(self) else text_of(self)
 
     def __hash__(self) -> int:
         return hash(str(self))

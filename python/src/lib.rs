@@ -55,9 +55,12 @@ mod _bridge {
     use super::pointer::Pointer;
     #[pymodule_export]
     use super::reflect::{
-        address, class_names, find_class, find_protocol, is_class, is_usable, method_types,
-        methods, overrides, protocol_addresses, protocol_methods, split_types,
+        address, class_names, find_class, find_protocol, is_class, is_unfinished, is_usable,
+        known_types, method_types, methods, overrides, protocol_addresses, protocol_methods,
+        split_types,
     };
+    #[pymodule_export]
+    use super::weak::Weak;
     use super::*;
 
     #[pymodule_init]

@@ -52,6 +52,12 @@ pub fn method_types(receiver: &Bound<PyAny>, selector: &str) -> PyResult<Option<
     Ok(route.map(|route| string(route.types)))
 }
 
+/// The types that compiled code gives the selector, in any class.
+#[pyfunction]
+pub fn known_types(selector: &str) -> PyResult<Vec<String>> {
+    Ok(Message::named(selector)?.selector.known_types().into_iter().map(string).collect())
+}
+
 /// Whether a class below the root has its own method for what the receiver is sent.
 #[pyfunction]
 pub fn overrides(receiver: &Bound<PyAny>, selector: &str) -> PyResult<bool> {
@@ -130,4 +136,10 @@ pub fn address(value: &Bound<PyAny>) -> PyResult<usize> {
 #[pyfunction]
 pub fn is_usable(proxy: &Bound<Proxy>) -> bool {
     proxy.get().id().is_ok()
+}
+
+/// Whether a handler has the object while it is being made or freed.
+#[pyfunction]
+pub fn is_unfinished(proxy: &Bound<Proxy>) -> bool {
+    proxy.get().is_unfinished()
 }

@@ -76,6 +76,8 @@ unsafe extern "C-unwind" {
     pub fn objc_exception_throw(exception: Id) -> !;
 
     fn sel_registerName(name: Text) -> Option<Sel>;
+    fn sel_copyTypedSelectorList(name: Text, count: &mut c_uint) -> *mut Sel;
+    safe fn sel_getTypeEncoding(selector: Sel) -> Text;
     safe fn sel_getName(selector: Sel) -> Text;
 
     fn objc_getClass(name: Text) -> Option<Class>;
@@ -246,6 +248,17 @@ impl Sel {
 
     pub fn address(self) -> usize {
         self.0.as_ptr().expose_provenance()
+    }
+
+    /// Each encoding that the process has for a selector of this name.
+    pub fn known_types(self) -> Vec<&'static CStr> {
+        // SAFETY: the name is a C string, and the types are null or live for ever.
+        let mut all = unsafe {
+            let copy = |count: &mut _| sel_copyTypedSelectorList(sel_getName(self), count);
+            list(copy, |&typed| text(sel_getTypeEncoding(typed)))
+        };
+        all.retain(|types| !types.is_empty());
+        all
     }
 }
 

@@ -154,3 +154,98 @@ def test_loading_again(tmp_path):
     objrt.load_foundation()
     with pytest.raises(ImportError, match="no GNUstep Base"):
         objrt.load_foundation(tmp_path)
+
+
+class Listener(NSObject):
+    def note_(self, _):
+        self.notes.append(1)
+
+    def observeValueForKeyPath_ofObject_change_context_(self, *_):
+        self.notes.append(1)
+
+    def parserDidStartDocument_(self, _):
+        self.notes.append(1)
+
+    def copyWithZone_(self, zone):
+        return Listener.new()
+
+
+def listening():
+    listener = Listener.new()
+    listener.notes = []
+    return listener, listener.notes
+
+
+def test_a_delegate_that_dies_is_forgotten():
+    parser, other = (classes.NSXMLParser.alloc().initWithData_(b"<a/>") for _ in range(2))
+    listener, notes = listening()
+    successor, _ = listening()
+    for holder, delegate in (parser, listener), (other, listener), (other, successor):
+        holder.setDelegate_(delegate)
+    del listener
+    assert parser.delegate() is None and other.delegate() is successor
+    assert parser.parse() and notes == []
+
+
+def test_a_delegate_may_outlive_its_holders():
+    listener, notes = listening()
+    for _ in range(40):
+        parser = classes.NSXMLParser.alloc().initWithData_(b"<a/>")
+        parser.setDelegate_(listener)
+        parser.parse()
+    del parser, listener
+    assert len(notes) == 40
+
+
+def test_an_observer_that_dies_is_removed():
+    center, operation = classes.NSNotificationCenter.new(), classes.NSOperation.new()
+    listener, notes = listening()
+    center.addObserver_selector_name_object_(listener, "note:", "News", None)
+    operation.addObserver_forKeyPath_options_context_(listener, "queuePriority", 1, None)
+    with objrt.hook("-[NS* removeObserver:*]", before=lambda call: notes.append(call.selector)):
+        for priority in 4, 8:
+            center.postNotificationName_object_("News", None)
+            operation.setQueuePriority_(priority)
+            listener = None
+    assert notes.count(1) == 2 and {"removeObserver:", "removeObserver:forKeyPath:"} <= set(notes)
+
+
+def test_a_copy_needs_no_protocol():
+    assert isinstance(Listener.new().copy(), Listener)
+
+
+@pytest.mark.parametrize(
+    "action, status", [("sys.exit(3)", 3), ("os.kill(os.getpid(), signal.SIGINT)", -2)]
+)
+def test_a_run_loop_can_be_interrupted(in_new_process, action, status):
+    done = in_new_process(f"""
+        import signal, sys
+        from objrt.classes import NSRunLoop, NSTimer
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        class Clock(NSObject):
+            def tick_(self, timer):
+                {action}
+        NSTimer.scheduledTimerWithTimeInterval_target_selector_userInfo_repeats_(
+            0.01, Clock.new(), "tick:", None, True
+        )
+        NSRunLoop.currentRunLoop().run()
+    """)
+    assert done.returncode == status
+
+
+def test_a_thread_cannot_exit_beneath_python():
+    with pytest.raises(RuntimeError):
+        classes.NSThread.exit()
+
+
+@pytest.mark.parametrize(
+    "handler", ["before=read", "after=read", "instead=lambda call: call.original()"]
+)
+def test_every_method_can_be_hooked_from_the_start(in_new_process, handler):
+    done = in_new_process(f"""
+        def read(call):
+            call.receiver, call.args, call.result
+        with objrt.hook("*[* *]", {handler}):
+            print(objrt.to_python(objrt.to_objc([1, "a long enough string"])))
+    """)
+    assert (done.stdout, done.stderr) == ("[1, 'a long enough string']\n", "")

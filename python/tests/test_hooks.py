@@ -181,3 +181,33 @@ def test_everything_can_be_logged(native):
     with objrt.hook("*[* *]", before=log, after=log):
         native.same_("text")
     assert any(line.startswith("-[Native same:]") for line in lines)
+
+
+def test_the_original_result_is_passed_on_as_it_is(native):
+    buffer = bytearray(b"text\0")
+    before = objrt.send(native, "sameText:", buffer, types="^v@:^v")
+    with objrt.hook(native, "sameText:", instead=lambda call: call.original()):
+        assert objrt.send(native, "sameText:", buffer, types="^v@:^v") == before
+
+
+def test_an_original_result_can_be_put_back(native):
+    def handler(call):
+        result, call.result = call.original(), 0
+        return result
+
+    with objrt.hook(native, "changeInt:", instead=handler):
+        assert native.changeInt_(5) == 4
+
+
+def test_an_unfinished_object_is_not_asked_to_describe_itself():
+    class Fragile(NSObject):
+        def description(self):
+            return "whole"
+
+    seen = []
+    with (
+        objrt.hook(Fragile, "+alloc", after=lambda call: seen.append(str(call.result))),
+        objrt.hook(Fragile, "dealloc", before=lambda call: seen.append(str(call.receiver))),
+    ):
+        assert str(Fragile.alloc().init()) == "whole"
+    assert [it.startswith("<Fragile: 0x") for it in seen] == [True, True]

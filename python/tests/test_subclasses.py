@@ -234,3 +234,58 @@ def test_a_name_that_has_been_sent_can_still_change(native):
     assert animal.legs() == 4
     Changing.legs = lambda self: 6
     assert animal.legs() == 6
+
+
+def test_a_cycle_that_began_in_a_callback_is_collected(deaths):
+    class Knot(Native):
+        def init(self):
+            super().init()
+            self.itself = self
+            return self
+
+    Knot.new()
+    gc.collect()
+    assert deaths() == 1
+
+
+def test_a_mixin_behind_the_base(native):
+    class Behind:
+        @objrt.method("q@:")
+        def answer(self):
+            return 42
+
+        def same_(self, value):
+            return None
+
+    class Mixed(Native, Behind):
+        pass
+
+    assert native.ask_for_(Mixed.new(), "answer") == 42 and Mixed.new().same_(native) is native
+
+
+def test_a_method_has_the_types_that_compiled_code_gives_its_selector(native):
+    class Informal(NSObject):
+        def changeDouble_(self, value):
+            return value * 3
+
+    assert native.relayDouble_to_(0.5, Informal.new()) == 1.5
+
+
+def test_an_initializer_may_free_its_receiver_outright(deaths):
+    class Heir(Native):
+        pass
+
+    class Overrider(Native):
+        def initAndFail(self):
+            kept.append(self)
+            return super().initAndFail()
+
+    def instead(call):
+        kept.append(call.receiver)
+        return call.original()
+
+    kept = [Heir.alloc()]
+    assert kept[0].initAndFail() is None and Overrider.alloc().initAndFail() is None
+    with objrt.hook(Native, "initAndFail", instead=instead):
+        assert Native.alloc().initAndFail() is None
+    assert deaths() == 3 and list(map(objrt.address, kept)) == [0, 0, 0]
