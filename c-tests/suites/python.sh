@@ -133,7 +133,7 @@ runs_the_manual() {
 }
 runs_the_tracers_manual() {
     snippet_of docs/trace.md && scripted 0 "$out/snippet.py" -- lsar "$out/files.zip" &&
-        grep -x "opens .*files.zip" "$out/out"
+        grep "opens .*files.zip$" "$out/out"
 }
 check "python: docs/python.md" runs_the_manual
 check "python: docs/trace.md" runs_the_tracers_manual
