@@ -134,17 +134,16 @@ impl Call {
         if is_shared && references(&own.0) > 2 {
             _ = call.keep(py, info);
         }
-        if position == Position::Instead {
-            let _forgotten = call.state.get(py).original_result.take();
-        }
-        let (has_arguments, arrivals) = {
+        let (has_arguments, original_result, arrivals) = {
             let mut state = call.state.get(py);
             state.live = None;
             (
                 state.has_arguments,
+                state.original_result.take(),
                 (!state.arrivals.is_empty()).then(|| mem::take(&mut state.arrivals)),
             )
         };
+        drop(original_result);
         if has_arguments {
             call.forget_arguments(py, is_shared)?;
         }
@@ -153,7 +152,9 @@ impl Call {
         } else {
             let _other = spare.get(py).replace(own);
         }
-        arrivals.into_iter().for_each(|it| it.end(py));
+        if let Some(arrivals) = arrivals {
+            arrivals.end(py);
+        }
         outcome
     }
 
@@ -170,6 +171,7 @@ impl Call {
         if is_unchanged { Ok(()) } else { self.store_result(&returned) }
     }
 
+    #[inline(always)]
     fn store_result(&self, value: &Bound<PyAny>) -> PyResult<()> {
         let Live { info, position, .. } = self.live(value.py())?;
         if position == Position::Before {
