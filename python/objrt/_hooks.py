@@ -7,7 +7,7 @@ from typing import Any, Self
 from . import _bridge, classes
 from ._bridge import Call
 from ._selectors import name_of, selector_of
-from ._values import has_foundation, to_objc, to_python
+from ._values import to_objc, to_python
 
 Handler = Callable[[Call], Any]
 
@@ -103,7 +103,7 @@ def hook(
         description = f"{selector} of {getattr(target, '__name__', 'one object')}"
     else:
         raise TypeError("a hook needs a pattern, or an object or a class and a selector")
-    if has_foundation():
+    if hasattr(classes, "NSProcessInfo"):
         _start_foundation()
     tokens = _bridge.Tokens(target, selector, handlers, overrides, optional, reentrant)
     return Hook(tokens, description)
