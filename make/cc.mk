@@ -3,8 +3,9 @@
 # clang runs the same binary under these names as its linker.
 CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
 CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
+CC_NEAR_SENDS := lib/objrt/near-sends.o
 
-all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS))
+all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR_SENDS))
 
 # Its own work is small beside clang's, and optimizing it would more than double its build time.
 CC_SETTINGS := opt-level=0 debug=false lto=\"off\" codegen-units=16
@@ -21,6 +22,9 @@ $(addprefix $(BUILD)/,$(CC_LINKERS)): | $(BUILD)/bin/objrt-cc
 # The build folder has the layout of an installation.
 $(BUILD)/include/objrt:
 	@mkdir -p $(@D) && ln -sfnr include $@
+
+$(BUILD)/$(CC_NEAR_SENDS): $(wildcard tools/cc/near/*)
+	@mkdir -p $(@D) && $(CC) -c tools/cc/near/$(or $(CPU),$(shell uname -m)).S -o $@
 
 # Empty libraries. Linking to one makes an image ask for that soname, and its run path has objrt.
 $(addprefix $(BUILD)/,$(CC_STUBS)):

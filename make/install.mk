@@ -13,7 +13,7 @@ RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir
 
 # What is installed from the build folder, by its path in both.
 INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so \
-    bin/objrt-cc $(CC_STUBS)
+    bin/objrt-cc $(CC_STUBS) $(CC_NEAR_SENDS)
 INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%) $(CC_LINKERS)
 INSTALLED_HEADERS = $(shell cd include && find objc darwin ! -type d)
 # A folder comes before the one that holds it, which is the order to remove them in.
@@ -49,7 +49,7 @@ install: absolute-prefix $(if $(IS_PREBUILT),,all)
 	@for folder in bin lib/pkgconfig share/man/man1 $(INSTALLED_FOLDERS); do \
 	    (umask 022 && mkdir -p $(ROOT)/$$folder) || exit; done
 	@for file in $(INSTALLED_BINARIES); do \
-	    case $$file in *.a) mode=644 ;; *) mode=755 ;; esac; \
+	    case $$file in *.a | *.o) mode=644 ;; *) mode=755 ;; esac; \
 	    $(OBJCOPY) --strip-debug $(BUILD)/$$file $(ROOT)/$$file.new && \
 	    chmod $$mode $(ROOT)/$$file.new && mv -f $(ROOT)/$$file.new $(ROOT)/$$file || exit; done
 	@for link in $(INSTALLED_LINKS); do \

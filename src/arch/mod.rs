@@ -5,6 +5,7 @@
 mod cpu;
 pub mod entry_points;
 mod exit;
+mod near;
 #[cfg(test)]
 mod notation;
 mod owned;

@@ -35,6 +35,10 @@ pub fn add_runtime(
     if uses_foundation { add_base(line) } else { Ok(()) }
 }
 
+pub fn has_static_runtime(inputs: &[Input]) -> bool {
+    inputs.iter().any(|input| input.path.ends_with(STATIC_RUNTIME))
+}
+
 /// Removes `-lobjc` and its kin, so that there is one runtime, after all that use it. Returns the
 /// archive if the user asked for the static one.
 fn take_named_runtimes(line: &mut CommandLine, installation: &Installation) -> Option<PathBuf> {
@@ -102,7 +106,7 @@ pub fn claim_other_runtimes_names(
     installation: &Installation,
     inputs: &[Input],
 ) {
-    if inputs.iter().any(|input| input.path.ends_with(STATIC_RUNTIME)) {
+    if has_static_runtime(inputs) {
         return;
     }
     for soname in OTHER_RUNTIMES_SONAMES {
