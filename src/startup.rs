@@ -14,6 +14,7 @@ use crate::loader::{LoadQueue, image};
 use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
+use crate::memory::slab::Slabs;
 use crate::model::registry::SoughtNames;
 use crate::sys::{self, Thread};
 use crate::{arch, root, selector};
@@ -66,6 +67,7 @@ pub struct ThreadLocals {
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
     pub memo: KeptMemo,
+    pub slabs: Slabs,
 }
 
 impl ThreadLocals {
@@ -77,5 +79,6 @@ impl ThreadLocals {
         self.sought_names.clear();
         self.monitors.leave_all();
         self.memo.clear();
+        self.slabs.give_back();
     }
 }

@@ -23,7 +23,7 @@ use super::retain::{
 use super::side_data::{Association, SideData};
 use super::{side_table, watch, weak};
 use crate::abi::{Class, ClassFlags, Imp, Object};
-use crate::dispatch::{Arguments, find_method, imp_from, send};
+use crate::dispatch::{Arguments, cached_implementation, find_method, imp_from, send};
 use crate::foundation;
 use crate::model::Locked;
 use crate::selector::known;
@@ -53,6 +53,7 @@ pub unsafe fn release(object: Object) {
         match inline_count(object).filter(|_| !tsan::is_present()) {
             Some(count) if count.decrement() => deallocate(object),
             Some(_) => {}
+            None if object.is_tagged() => {}
             None => slowly(object),
         }
     }
@@ -100,12 +101,23 @@ pub fn end_weak_references(object: Object) -> bool {
 /// The last reference must just have ended.
 #[inline(never)]
 unsafe extern "C-unwind" fn deallocate(object: Object) {
+    #[cold]
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) {
+        // SAFETY: `dealloc` takes and returns nothing, and nothing owns the object any more.
+        unsafe {
+            if find_method(object.class(), known::DEALLOC).is_some() {
+                send(object, known::DEALLOC, ())
+            } else {
+                dispose(object)
+            }
+        }
+    }
     // SAFETY: `dealloc` takes and returns nothing, and nothing owns the object any more.
     unsafe {
-        if find_method(object.class(), known::DEALLOC).is_some() {
-            send(object, known::DEALLOC, ())
-        } else {
-            dispose(object)
+        match cached_implementation(object.class(), known::DEALLOC.into()) {
+            Some(imp) => ().call(imp, object, known::DEALLOC),
+            None => slowly(object),
         }
     }
 }
@@ -117,6 +129,7 @@ unsafe extern "C-unwind" fn deallocate(object: Object) {
 /// The object must not be used again.
 #[inline(always)]
 pub unsafe fn dispose(object: Object) {
+    #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
         if is_immortal(object) && Header::of(object).is_none() {
@@ -132,6 +145,9 @@ pub unsafe fn dispose(object: Object) {
     unsafe extern "C-unwind" fn finish_and_free(object: Object) {
         // SAFETY: the object is not used again, and has no side data once it is finished.
         unsafe {
+            if let Some(allocation) = needing_only_freeing(object, ClassFlags::empty()) {
+                return allocation.free();
+            }
             finish_dying(object);
             match Allocation::of(object) {
                 _ if is_kept(object) => {}
@@ -140,19 +156,24 @@ pub unsafe fn dispose(object: Object) {
             }
         }
     }
-    let has_nothing_to_destruct = |allocation: &Allocation| {
-        let unusual = ClassFlags::DESTRUCTS | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
-        object.class().flags() & (unusual | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN
-            && !allocation.header().has_side_data()
-            && !watch::is_on()
-    };
     // SAFETY: the object is not used again.
     unsafe {
-        match Allocation::ordinary(object).filter(has_nothing_to_destruct) {
+        match needing_only_freeing(object, ClassFlags::DESTRUCTS) {
             Some(allocation) => allocation.free(),
             None => slowly(object),
         }
     }
+}
+
+/// The object's memory, if nothing is attached to it or watches it, and its class lacks `traits`.
+#[inline(always)]
+fn needing_only_freeing(object: Object, traits: ClassFlags) -> Option<Allocation> {
+    let unusual = traits | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
+    Allocation::ordinary(object).filter(|allocation| {
+        object.class().flags() & (unusual | ClassFlags::TRAITS_KNOWN) == ClassFlags::TRAITS_KNOWN
+            && !allocation.header().has_side_data()
+            && !watch::is_on()
+    })
 }
 
 /// `objc_destructInstance`: all that [`dispose`] does but free the memory.

@@ -8,6 +8,7 @@ use std::ffi::c_void;
 use super::count::Count;
 use super::header_map::{MapByte, Placement};
 use super::side_data::SideData;
+use super::slab::{self, Place};
 use crate::abi::Object;
 use crate::sys::OnceBox;
 
@@ -15,18 +16,18 @@ use crate::sys::OnceBox;
 pub struct Header {
     pub(super) side_data: OnceBox<SideData>,
     pub(super) count: Count,
-    /// Zero. A library that takes the object for one of its own may keep a count or flags here.
-    unused: u32,
+    /// Zero outside a slab. A library that takes the object for one of its own may keep a count or
+    /// flags here, and slabs are off wherever one could.
+    place: Place,
 }
 
 const SIZE: usize = size_of::<Header>();
 const _: () = assert!(SIZE == 16);
 
-/// The block of memory from `malloc` that holds a header and its object.
+/// The block of memory, from `malloc` or a slab, that holds a header and its object.
 pub(super) struct Allocation {
     object: Object,
     byte: MapByte,
-    placement: Placement,
 }
 
 /// An over-aligned object has the start of its block in the word before its header.
@@ -35,6 +36,11 @@ fn start_slot(object: Object) -> *mut *mut c_void {
 }
 
 impl Header {
+    #[inline(always)]
+    fn new(place: Place) -> Header {
+        Header { side_data: OnceBox::default(), count: Count::one(), place }
+    }
+
     /// Does not read the object, so any pointer may be asked about.
     #[inline(always)]
     pub fn of(object: Object) -> Option<&'static Header> {
@@ -58,22 +64,21 @@ impl Header {
 impl Allocation {
     #[inline(always)]
     pub fn of(object: Object) -> Option<Allocation> {
-        let over_aligned = || Allocation::placed(object, Placement::OverAligned);
-        Allocation::ordinary(object).or_else(over_aligned)
+        Allocation::find(object, |byte| byte.starts_at_header() || byte.is(Placement::OverAligned))
     }
 
     /// For fast paths, which leave an over-aligned object to their slow path.
     #[inline(always)]
     pub fn ordinary(object: Object) -> Option<Allocation> {
-        Allocation::placed(object, Placement::Ordinary)
+        Allocation::find(object, MapByte::starts_at_header)
     }
 
     #[inline(always)]
-    fn placed(object: Object, placement: Placement) -> Option<Allocation> {
-        let byte = MapByte::find(object).filter(|byte| byte.is(placement))?;
-        // SAFETY: the map has only addresses from `malloc`, whose low bits are zero.
+    fn find(object: Object, is_wanted: impl Fn(MapByte) -> bool) -> Option<Allocation> {
+        let byte = MapByte::find(object).filter(|&byte| is_wanted(byte))?;
+        // SAFETY: the map has only addresses that are aligned to 16.
         unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
-        Some(Allocation { object, byte, placement })
+        Some(Allocation { object, byte })
     }
 
     #[inline(always)]
@@ -89,9 +94,32 @@ impl Allocation {
     /// The caller must store a class in the first word before it uses the result as an object.
     #[inline(always)]
     pub unsafe fn create(size: usize) -> Option<Object> {
-        // SAFETY: the block has room for the header and the object.
+        let total = size.saturating_add(SIZE);
+        // SAFETY: either block has room for the header and the object.
         unsafe {
-            Allocation::place(libc::malloc(size.saturating_add(SIZE)), SIZE, Placement::Ordinary)
+            if slab::serves(total) {
+                return Allocation::create_from_stock(size).or_else(|| {
+                    slab::stock(total);
+                    Allocation::create_from_stock(size)
+                });
+            }
+            Allocation::place(libc::malloc(total), SIZE, Placement::Ordinary)
+        }
+    }
+
+    /// Like `create`, but makes no call, and so needs a slab's block that this thread has in stock.
+    ///
+    /// # Safety
+    /// The caller must store a class in the first word before it uses the result as an object.
+    #[inline(always)]
+    pub unsafe fn create_from_stock(size: usize) -> Option<Object> {
+        let (start, place) = slab::allocate(size.checked_add(SIZE)?)?;
+        // SAFETY: the block has room for the header and the object, and the map is ready for it.
+        unsafe {
+            start.cast::<Header>().write(Header::new(place));
+            let object = Object::from_ptr(start.byte_add(SIZE)).unwrap_unchecked();
+            MapByte::find(object).unwrap_unchecked().set(Placement::InSlab);
+            Some(object)
         }
     }
 
@@ -131,7 +159,7 @@ impl Allocation {
         if start.is_null() {
             return None;
         }
-        let header = Header { side_data: OnceBox::default(), count: Count::one(), unused: 0 };
+        let header = Header::new(Place::default());
         // SAFETY: the header and the object lie inside the block, which nothing else has.
         unsafe {
             let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
@@ -153,15 +181,17 @@ impl Allocation {
     /// The object must have no side data, and must not be used again.
     #[inline(always)]
     pub unsafe fn free(self) {
+        let header = self.object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
+        let is_in_slab = self.byte.is(Placement::InSlab);
         // SAFETY: the block starts at the header, or where `create_aligned` recorded.
         unsafe {
-            let start = if self.placement == Placement::Ordinary {
-                self.object.as_ptr::<c_void>().byte_sub(SIZE)
-            } else {
-                start_slot(self.object).read()
-            };
+            if is_in_slab {
+                self.byte.clear();
+                return slab::free(header, self.header().place);
+            }
+            let is_ordinary = self.byte.is(Placement::Ordinary);
             self.byte.clear();
-            libc::free(start);
+            libc::free(if is_ordinary { header } else { start_slot(self.object).read() });
         }
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Programs bring objects in memory of their own, so the bytes before an object cannot be read to
 //! find out. The map has one byte for every 32 bytes of address space. No two of our objects start
-//! within those, since `malloc` aligns to 16 and each takes at least 24. So a byte belongs to one
+//! within those, since all are aligned to 16 and each takes at least 24. So a byte belongs to one
 //! object at a time, and is written with no atomic exchange. It holds the low bits of the object's
 //! address, which tells the object from a pointer into it and from a tagged value.
 //!
 //! The bytes are in leaves that are mapped on first use and never unmapped. Only the pages that are
-//! written take memory. The objects themselves come from `malloc`, so heap checkers see each one.
+//! written take memory.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -25,6 +25,8 @@ const GRANULE_BITS: u32 = 5;
 const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
 const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
+/// Flipped for an object in a slab. They all agree in this bit too.
+const IN_SLAB: u8 = 2 << GRANULE_BITS;
 
 type Leaf = [AtomicU8; 1 << (LEAF_SPAN_BITS - GRANULE_BITS)];
 
@@ -34,12 +36,15 @@ struct Root([AtomicPtr<Leaf>; 1 << (ADDRESS_BITS - LEAF_SPAN_BITS)]);
 static ROOT: Root = Root([const { AtomicPtr::new(ptr::null_mut()) }; _]);
 
 /// Where an object's allocation starts.
+#[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     /// At the header.
-    Ordinary,
+    Ordinary = 0,
     /// Further back, since the object is aligned to more than `malloc` gives.
-    OverAligned,
+    OverAligned = OVER_ALIGNED,
+    /// At the header, in a block of a slab.
+    InSlab = IN_SLAB,
 }
 
 /// The byte that stands for one address.
@@ -67,19 +72,24 @@ impl MapByte {
     /// Gives nothing if there is no memory for a leaf.
     #[cold]
     pub fn map(object: Object) -> Option<MapByte> {
-        map_leaf(root_slot(object.address()));
+        prepare(object.address());
         MapByte::find(object)
     }
 
     #[inline(always)]
     fn value(self, placement: Placement) -> u8 {
-        let flip = if placement == Placement::OverAligned { OVER_ALIGNED } else { 0 };
-        (self.address as u8 | PRESENT) ^ flip
+        (self.address as u8 | PRESENT) ^ placement as u8
     }
 
     #[inline(always)]
     pub fn is(self, placement: Placement) -> bool {
         self.byte.load(Relaxed) == self.value(placement)
+    }
+
+    /// Whether the object is ours, and its allocation starts at its header. One test covers both ways.
+    #[inline(always)]
+    pub fn starts_at_header(self) -> bool {
+        (self.byte.load(Relaxed) ^ self.value(Placement::Ordinary)) & !IN_SLAB == 0
     }
 
     #[inline(always)]
@@ -93,6 +103,16 @@ impl MapByte {
     }
 }
 
+/// Makes sure that [`MapByte::find`] gives the byte for an address. Fails if there is no memory.
+pub fn prepare(address: usize) -> bool {
+    let slot = root_slot(address);
+    if slot.load(Acquire).is_null() {
+        map_leaf(slot);
+    }
+    !slot.load(Acquire).is_null()
+}
+
+#[cold]
 fn map_leaf(slot: &AtomicPtr<Leaf>) {
     let _errno = KeptErrno::new();
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;

@@ -19,6 +19,8 @@ mod side_data;
 
 mod header_map;
 
+pub mod slab;
+
 mod header;
 
 pub mod side_table;

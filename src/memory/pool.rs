@@ -211,6 +211,7 @@ pub unsafe fn autorelease(object: Object) -> Id {
         match inline_count(object) {
             Some(count) if count.is_dying() => {}
             Some(_) => add(object),
+            None if object.is_tagged() => {}
             None => return slowly(object),
         }
     }

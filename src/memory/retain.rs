@@ -55,7 +55,9 @@ pub fn retain(object: Object) -> Id {
             root_retain(object)
         }
     }
-    let Some(count) = inline_count(object) else { return slowly(object) };
+    let Some(count) = inline_count(object) else {
+        return if object.is_tagged() { Some(object) } else { slowly(object) };
+    };
     count.increment();
     Some(object)
 }

@@ -97,8 +97,14 @@ impl Thread {
 
     #[inline(always)]
     pub fn current() -> &'static Thread {
+        Thread::existing().unwrap_or_else(Thread::adopt)
+    }
+
+    /// For a fast path that makes no call, and leaves a thread with no record to its slow path.
+    #[inline(always)]
+    pub fn existing() -> Option<&'static Thread> {
         // SAFETY: the word is null or this thread's record.
-        unsafe { arch::thread_word().cast::<Thread>().as_ref() }.unwrap_or_else(Thread::adopt)
+        unsafe { arch::thread_word().cast::<Thread>().as_ref() }
     }
 
     pub fn id(&self) -> usize {

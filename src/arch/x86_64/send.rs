@@ -2,7 +2,8 @@
 //! ends in a tail jump.
 
 /// Probes the cache of the class in r10 and jumps to the IMP. `$class` loads r10 again, after a
-/// collision. Label 7 is the way out for a null selector.
+/// collision. The first two buckets are tried with no other register than r11. Label 7 is the way
+/// out for a null selector.
 #[rustfmt::skip]
 macro_rules! probe {
     ($selector:literal, $class:expr, $returning:ident) => { concat!("
@@ -16,7 +17,17 @@ macro_rules! probe {
             cmp r10, [r11]
             jne 3f
             ", $crate::arch::jump_to_entry!($returning), "
-        3:  mov [rsp - 8], rax
+        3:  ", $class, "
+            mov r11, [", $selector, "]
+            add r11, 8
+            and r11, [r10 + {class_mask}]
+            mov r10, [r10 + {cache}]
+            mov r11, [r10 + r11 + {buckets}]
+            mov r10, [", $selector, "]
+            cmp r10, [r11]
+            jne 2f
+            ", $crate::arch::jump_to_entry!($returning), "
+        2:  mov [rsp - 8], rax
             mov [rsp - 16], rcx
             ", $class, "
             mov rcx, [r10 + {cache}]
@@ -75,16 +86,14 @@ macro_rules! return_zero {
     };
 }
 
-/// Loads r10 with the class of a receiver that is not nil, tagged or not.
+/// Loads r10 with the class of a tagged receiver.
 #[rustfmt::skip]
-macro_rules! load_class {
+macro_rules! load_tag_class {
     ($receiver:literal) => { concat!("
         mov r10, ", $receiver, "
         and r10d, 7
         lea r11, [rip + {tagged}]
-        lea r10, [r11 + 8 * r10]
-        cmovz r10, ", $receiver, "
-        mov r10, [r10]
+        mov r10, [r11 + 8 * r10]
     ") };
 }
 
@@ -124,11 +133,11 @@ macro_rules! send {
             concat!("test ", $receiver, ", ", $receiver),
             "jz 7f",
             concat!("mov r10, [", $receiver, "]"),
-            "2:",
-            $crate::arch::probe!($selector, $crate::arch::load_class!($receiver), $returning),
+            $crate::arch::probe!($selector, concat!("mov r10, [", $receiver, "]"), $returning),
+            ".p2align 4",
             "8:",
-            $crate::arch::load_class!($receiver),
-            "jmp 2b";
+            $crate::arch::load_tag_class!($receiver),
+            $crate::arch::probe!($selector, $crate::arch::load_tag_class!($receiver), $returning);
             tagged = sym $crate::abi::TAGGED_CLASSES
         )
     };
@@ -252,6 +261,6 @@ macro_rules! call_with_personality {
 }
 
 pub(crate) use {
-    assemble_send, call_with_personality, forward, invoke_method, jump_to_entry, load_class, probe,
-    return_zero, send, send_super, start_search, with_return_address,
+    assemble_send, call_with_personality, forward, invoke_method, jump_to_entry, load_tag_class,
+    probe, return_zero, send, send_super, start_search, with_return_address,
 };
