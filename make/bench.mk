@@ -39,6 +39,7 @@ bench: all bench-programs
 	@echo "== Other functions" && $(BENCH)/peers --functions $(RUNTIMES)
 	@echo "== Sends and hooks, with the shared library" && $(BENCH)/calls
 	@echo "== Sends and hooks, with the static library" && $(BENCH)/calls-static
+	@echo "== Compiled sends" && bash bench/compiled/sends.sh $(BUILD)
 	@echo "== Ten times as many" && $(BENCH)/scaling
 	@echo "== Loading" && $(BENCH)/load $(BENCH)/load-linked $(BENCH)/load
 	@echo "== Compiled Objective-C" && bash bench/compiled/run.sh $(LIB)/libobjrt.so $(PEER)

@@ -3,9 +3,12 @@
 # clang runs the same binary under these names as its linker.
 CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
 CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
-CC_NEAR_SENDS := lib/objrt/near-sends.o
+# The hidden copies that it links into images, as tools/cc/src/linker/near.rs lists them.
+NEAR_CPU := $(or $(CPU),$(shell uname -m))
+CC_NEAR := $(patsubst tools/cc/near/%-$(NEAR_CPU).S,lib/objrt/near-%.o, \
+    $(wildcard tools/cc/near/*-$(NEAR_CPU).S))
 
-all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR_SENDS))
+all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR))
 
 # Its own work is small beside clang's, and optimizing it would more than double its build time.
 CC_SETTINGS := opt-level=0 debug=false lto=\"off\" codegen-units=16
@@ -23,8 +26,8 @@ $(addprefix $(BUILD)/,$(CC_LINKERS)): | $(BUILD)/bin/objrt-cc
 $(BUILD)/include/objrt:
 	@mkdir -p $(@D) && ln -sfnr include $@
 
-$(BUILD)/$(CC_NEAR_SENDS): $(wildcard tools/cc/near/*)
-	@mkdir -p $(@D) && $(CC) -c tools/cc/near/$(or $(CPU),$(shell uname -m)).S -o $@
+$(BUILD)/lib/objrt/near-%.o: tools/cc/near/%-$(NEAR_CPU).S $(wildcard tools/cc/near/*.h)
+	@mkdir -p $(@D) && $(CC) -c $< -o $@
 
 # Empty libraries. Linking to one makes an image ask for that soname, and its run path has objrt.
 $(addprefix $(BUILD)/,$(CC_STUBS)):

@@ -13,7 +13,7 @@ RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir
 
 # What is installed from the build folder, by its path in both.
 INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so \
-    bin/objrt-cc $(CC_STUBS) $(CC_NEAR_SENDS)
+    bin/objrt-cc $(CC_STUBS) $(CC_NEAR)
 INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%) $(CC_LINKERS)
 INSTALLED_HEADERS = $(shell cd include && find objc darwin ! -type d)
 # A folder comes before the one that holds it, which is the order to remove them in.

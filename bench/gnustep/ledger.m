@@ -81,9 +81,14 @@ static long querying(void) {
     return [[[found sortedArrayUsingDescriptors:order] valueForKeyPath:@"@sum.cents"] longValue];
 }
 
+// Base takes quadratic time over a large archive, so these are small ones.
 static long archiving(void) {
-    NSData *data = [NSKeyedArchiver archivedDataWithRootObject:account_with(1500).entries];
-    return [[[NSKeyedUnarchiver unarchiveObjectWithData:data] lastObject] cents];
+    long total = 0;
+    for (int i = 0; i < 20; i++) {
+        NSData *data = [NSKeyedArchiver archivedDataWithRootObject:account_with(30 + i).entries];
+        total += [[[NSKeyedUnarchiver unarchiveObjectWithData:data] lastObject] cents];
+    }
+    return total;
 }
 
 static long auditing(void) {

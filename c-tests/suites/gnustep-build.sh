@@ -59,6 +59,45 @@ links_to_classes() {
 }
 check c-tests/gnustep-build/class_symbols.c links_to_classes c-tests/gnustep-build/class_symbols.c
 
+# Beside this Base, small objects come from slabs.
+bursts=c-tests/gnustep-build/bursts.m seen=c-tests/gnustep-build/seen_by_checkers.m
+survives_bursts() { build_for_base $bursts -pthread && go_alone && run "$out/program"; }
+check $bursts survives_bursts
+
+slabs_give_way_to_glibcs_checks() {
+    build_for_base $seen && [[ $("$out/program") == slabs ]] &&
+        [[ $(MALLOC_PERTURB_=0 "$out/program") == malloc ]] &&
+        [[ $(GLIBC_TUNABLES=glibc.malloc.perturb=7 "$out/program") == malloc ]]
+}
+check "slabs give way to glibc's checks" slabs_give_way_to_glibcs_checks
+
+# A heap profiler is such a library.
+slabs_give_way_to_a_preloaded_malloc() {
+    echo 'void *__libc_malloc(unsigned long); void *malloc(unsigned long n) { return __libc_malloc(n); }' |
+        $CC -shared -fPIC -x c - -o "$out/profiler.so" && build_for_base $seen &&
+        [[ $(LD_PRELOAD=$PWD/$out/profiler.so "$out/program") == malloc ]]
+}
+check "slabs give way to a preloaded malloc" slabs_give_way_to_a_preloaded_malloc
+
+# gcc links it, since Debian's clang has its sanitizers in another package.
+asan_sees_each_object() {
+    build_for_base $seen -c -fsanitize=address -Qunused-arguments && mv "$out/program"{,.o} &&
+        $CC -fsanitize=address "$out/program.o" -o "$out/program" -L"$BUILD/gnustep/lib" \
+            -Wl,-rpath,"$PWD/$BUILD/gnustep/lib" -lgnustep-base $PROGRAM_LIBS &&
+        ! setarch -R "$out/program" freed 2>"$out/report" && grep heap-use-after-free "$out/report"
+}
+check "AddressSanitizer sees each object beside Base" asan_sees_each_object
+
+# Valgrind cannot read all of clang's debugging information.
+valgrind_sees_each_object() {
+    local base
+    build_for_base $seen -g0 && base=$(ldd "$out/program" | awk '/libgnustep-base/ { print $3 }') &&
+        objcopy --strip-debug "$base" "$out/${base##*/}" &&
+        LD_LIBRARY_PATH=$out:$BUILD/lib valgrind -q --read-inline-info=no "$out/program" freed \
+            2>"$out/report" && grep "inside a block of size 64 free'd" "$out/report"
+}
+needs valgrind valgrind --version && check "valgrind sees each object beside Base" valgrind_sees_each_object
+
 builds_with_gnustep_make() {
     cp c-tests/gnustep-build/features.m "$out" &&
         printf '%s\n' 'include $(GNUSTEP_MAKEFILES)/common.make' 'TOOL_NAME = features' \

@@ -1,4 +1,4 @@
-# The copy of a send's hit path that objrt-cc links into each image.
+# The copies of the hit paths of a send, a retain and a release that objrt-cc links into each image.
 needs_driver || return 0
 
 objrt_cc() {
@@ -14,7 +14,7 @@ counting() {
 stays_near() { counting "$@" && run "$out/program"; }
 
 has_copy() { nm "$1" | grep ' [tT] objc_msgSend$' && ! nm -D "$1" | grep ' objc_msgSend$'; }
-has_no_copy() { nm "$1" >"$out/symbols" && ! grep objrt_compare_layouts "$out/symbols"; }
+has_no_copy() { nm "$1" >"$out/symbols" && ! grep 'objrt_compare_layouts\|objrt_ask_for' "$out/symbols"; }
 
 in_a_plugin() {
     counting -shared -fPIC -Wl,-z,defs "$@" && has_copy "$out/program" &&
@@ -70,24 +70,50 @@ keeps_the_programs_own() {
 
 check "near: one copy after partial links" after_partial_links
 check "near: with -flto" image_has has_copy c-tests/cc/hello.m -flto -fuse-ld=lld
-check "near: --no-near-sends" image_has has_no_copy c-tests/cc/hello.m -Wl,--no-near-sends
+check "near: --no-near-calls" image_has has_no_copy c-tests/cc/hello.m -Wl,--no-near-calls
 check "near: no copy beside the static runtime" image_has has_no_copy c-tests/cc/hello.m -static
 check "near: no copy in a program that sends nothing" sends_nothing
 check "near: no copy beside the program's own objc_msgSend" keeps_the_programs_own
 
 [[ -z $TARGET ]] || return 0
 
-# The later library has a class's cache and its mask the other way round, so a copy that read them
-# would crash. Cargo tells this build from those of the install suite by its setting for `debug`.
+# counting_counts FLAG...: builds the program that counts its far retains and releases.
+counting_counts() {
+    objrt_cc c-tests/cc/near_counts.c -Wl,--wrap=__objrt_far_{retain,release} "$@" -o "$out/program"
+}
+counts_near() { counting_counts "$@" && run "$out/program"; }
+races_near() {
+    objrt_cc -O2 -pthread "$1" -o "$out/program" && nm "$out/program" | grep __objrt_far_release &&
+        go_alone && run "$out/program"
+}
+# Only the library can tell it of a release.
+far_under_tsan() {
+    $CC $PROGRAM_FLAGS -Ic-tests -fsanitize=thread c-tests/cc/near_counts.c -o "$out/program" \
+        -Wl,--wrap=__objrt_far_{retain,release} "$BUILD/lib/objrt/near-counts.o" $PROGRAM_LIBS &&
+        TSAN_OPTIONS=ignore_noninstrumented_modules=1 setarch -R "$out/program" far
+}
+if [[ -f $BUILD/lib/objrt/near-counts.o ]]; then
+    check "near: counting, bfd" counts_near -fuse-ld=bfd -fno-pic -no-pie
+    check "near: counting, lld" counts_near -fuse-ld=lld
+    check "near: counting is far under ThreadSanitizer" far_under_tsan
+    check "near: c-tests/memory/weak_race.c" races_near c-tests/memory/weak_race.c
+fi
+
+# The later library has a class's cache and its mask the other way round, and a header map with
+# larger leaves, so a copy that read them would crash.
+# Cargo tells this build from those of the install suite by its setting for `debug`.
 on_a_later_library() {
     local later
     later=$(mktemp -d) && cp -r Cargo.* Makefile build.rs examples exports make src tools "$later" &&
         sed -i 's/ cache: AtomicPtr<Cache>,/ cache_mask: AtomicUsize,/; t
             s/ cache_mask: AtomicUsize,/ cache: AtomicPtr<Cache>,/' "$later/src/abi/class.rs" &&
+        sed -i 's/LEAF_SPAN_BITS: u32 = .*/LEAF_SPAN_BITS: u32 = 29;/' "$later/src/memory/header_map.rs" &&
         outside make -s -C "$later" PROFILE=quick build/lib/libobjrt.so.0 \
             CARGO_FLAGS="--locked --profile quick --config profile.quick.package.objrt.debug=false" &&
         counting -O2 -Wl,--enable-new-dtags && run "$out/program" &&
-        LD_LIBRARY_PATH=$later/build/lib run "$out/program" far
+        LD_LIBRARY_PATH=$later/build/lib run "$out/program" far || return
+    [[ -f $BUILD/lib/objrt/near-counts.o ]] || return 0
+    counts_near -Wl,--enable-new-dtags && LD_LIBRARY_PATH=$later/build/lib run "$out/program" far
 }
 check "near: a program runs on a later library with another layout" on_a_later_library
 
@@ -98,7 +124,7 @@ trace_of() {
         sed 's/^[^ ]* //; s/0x[0-9a-f]*//g'
 }
 traces_the_same() {
-    trace_of -Wl,--no-near-sends >"$out/far" && trace_of >"$out/near" && has_copy "$out/program" &&
+    trace_of -Wl,--no-near-calls >"$out/far" && trace_of >"$out/near" && has_copy "$out/program" &&
         diff "$out/far" "$out/near" && [[ $(grep -c 'ring:' "$out/near") -ge 6 ]]
 }
 check "near: objrt-trace prints the same" traces_the_same

@@ -1,11 +1,14 @@
-//! What the constructors in the headers call, before any constructor of the program's. No header
-//! declares these for a program to call.
+//! What the constructors in the headers call, before any constructor of the program's, and what the
+//! code that `objrt-cc` links in calls. No header declares these for a program to call.
 
 use std::ffi::c_void;
 
+use super::arc::{objc_release, objc_retain};
+use crate::abi::{Id, Object};
 use crate::compat;
 use crate::exception::unwinder::{self, Backtrace};
 use crate::loader::apple;
+use crate::memory::{death, near};
 
 /// Is called for each file of Objective-C, with its image's `_Unwind_Backtrace`. For GCC's ABI,
 /// `load_module` is the constructor that registers the file.
@@ -31,4 +34,32 @@ extern "C-unwind" fn __objrt_use_built_in_classes(address: *const c_void) {
 extern "C-unwind" fn __objrt_load_image(sections: Option<&'static apple::Sections>) {
     crate::startup::start();
     sections.into_iter().for_each(compat::load_apple_image);
+}
+
+/// Is called for an image that has its own copy of `objc_retain` and `objc_release`.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_header_map(layout: *const u8) -> *const c_void {
+    // SAFETY: the copy gives the layout that it was written for.
+    unsafe { near::header_map_for(layout) }
+}
+
+/// `objc_retain`, by a name that the copy does not hide.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_far_retain(value: Id) -> Id {
+    // SAFETY: the caller was called as `objc_retain`.
+    unsafe { objc_retain(value) }
+}
+
+/// `objc_release`, by a name that the copy does not hide.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_far_release(value: Id) {
+    // SAFETY: the caller was called as `objc_release`.
+    unsafe { objc_release(value) }
+}
+
+/// Goes on from the copy of `objc_release`, which has taken the count in a header to zero.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_far_last_release(object: Object) {
+    // SAFETY: the copy jumps here only after it has done that.
+    unsafe { death::finish_last_release(object) }
 }

@@ -18,15 +18,15 @@ use crate::abi::Object;
 use crate::sys::KeptErrno;
 
 /// Linux gives a process no higher address unless it asks for one, and `malloc` does not.
-const ADDRESS_BITS: u32 = 48;
-const LEAF_SPAN_BITS: u32 = 28;
-const GRANULE_BITS: u32 = 5;
+pub const ADDRESS_BITS: u32 = 48;
+pub const LEAF_SPAN_BITS: u32 = 28;
+pub const GRANULE_BITS: u32 = 5;
 
-const PRESENT: u8 = 0x80;
+pub const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
 const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
 /// Flipped for an object in a slab. They all agree in this bit too.
-const IN_SLAB: u8 = 2 << GRANULE_BITS;
+pub const IN_SLAB: u8 = 2 << GRANULE_BITS;
 
 type Leaf = [AtomicU8; 1 << (LEAF_SPAN_BITS - GRANULE_BITS)];
 
@@ -52,6 +52,10 @@ pub enum Placement {
 pub struct MapByte {
     byte: &'static AtomicU8,
     address: usize,
+}
+
+pub fn root() -> *const c_void {
+    (&raw const ROOT).cast()
 }
 
 #[inline(always)]
@@ -125,8 +129,7 @@ fn map_leaf(slot: &AtomicPtr<Leaf>) {
             return;
         }
         // A huge page would spend 2 MiB on the first byte that is written.
-        let root = (&raw const ROOT).cast::<c_void>().cast_mut();
-        libc::madvise(root, size_of::<Root>(), libc::MADV_NOHUGEPAGE);
+        libc::madvise(root().cast_mut(), size_of::<Root>(), libc::MADV_NOHUGEPAGE);
         libc::madvise(leaf, size, libc::MADV_NOHUGEPAGE);
         if slot.compare_exchange(ptr::null_mut(), leaf.cast(), AcqRel, Acquire).is_err() {
             libc::munmap(leaf, size);

@@ -23,6 +23,8 @@ pub mod slab;
 
 mod header;
 
+pub mod near;
+
 pub mod side_table;
 
 pub mod watch;

@@ -1,4 +1,4 @@
-//! The linker that clang runs. It adds the runtime, Base, the near sends and the stand-ins for
+//! The linker that clang runs. It adds the runtime, Base, the near copies and the stand-ins for
 //! classes of other ABIs to the command, and then becomes the real linker.
 
 mod archive;
@@ -7,7 +7,7 @@ mod class_symbol;
 mod command_line;
 mod input;
 mod libraries;
-mod near_sends;
+mod near;
 mod resolution;
 mod script;
 mod stand_in_object;
@@ -43,14 +43,14 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
     let mut words: Vec<_> = arguments.iter().flat_map(|word| response_file::expand(word)).collect();
     let had_response_file = words != arguments;
     let prints_command = words.extract_if(.., |word| word == PRINT_OPTION).count() > 0;
-    let may_send_near = words.extract_if(.., |word| word == near_sends::OPT_OUT).count() == 0;
+    let may_call_near = words.extract_if(.., |word| word == near::OPT_OUT).count() == 0;
     let host = words.windows(2).position(|pair| pair[0] == HOST_OPTION);
     let host = host.and_then(|index| words.drain(index..index + 2).next_back()).map(PathBuf::from);
 
     let mut line = CommandLine::parse(words);
     let mut command = Command::new(real_linker(line.cpu)?);
     if line.makes_image() {
-        complete(&mut line, host, uses_foundation, may_send_near)?;
+        complete(&mut line, host, uses_foundation, may_call_near)?;
     }
     let words = line.into_words();
     if prints_command {
@@ -69,7 +69,7 @@ fn complete(
     line: &mut CommandLine,
     host: Option<PathBuf>,
     uses_foundation: bool,
-    may_send_near: bool,
+    may_call_near: bool,
 ) -> Result<()> {
     let installation = Installation::of_this_program()?.for_cpu(line.cpu)?;
     libraries::add_runtime(line, &installation, uses_foundation)?;
@@ -77,8 +77,9 @@ fn complete(
     let mut inputs = input::read_all(line);
     inputs.extend(host.map(input::read_host).transpose()?);
     let resolution = Resolution::of(&inputs);
-    if may_send_near && near_sends::would_help(&inputs, &resolution) {
-        line.add([installation.private_libraries().join("near-sends.o")]);
+    if may_call_near {
+        let objects = near::objects_for(line.cpu, &inputs, &resolution);
+        line.add(objects.iter().map(|name| installation.private_libraries().join(name)));
     }
     let stand_ins = StandIns::for_link(&resolution);
     stand_ins.keep_classes(line);

@@ -2,7 +2,7 @@
 //
 // Only r10, r11 and the flags change before the library is given a send. An IMP gets the key in r10
 // and its entry in r11, as it does from the library.
-#include "layout.h"
+#include "sends.h"
 
 // Loads r11 with the entry that is `step` bytes after the selector's first choice, in the cache of
 // the class in r10, and compares its key. The mask is read before the cache, so it is never too large.
@@ -28,7 +28,7 @@
 .endm
 
 .macro send name, far, receiver, low_byte, selector, in_memory
-begin_send \name
+begin_function \name
     endbr64
     test \receiver, near_mask(%rip)
     jz 9f
@@ -52,7 +52,7 @@ send objc_msgSend, __objrt_far_msgSend, %rdi, %dil, %rsi, 0
 send objc_msgSend_stret, __objrt_far_msgSend_stret, %rsi, %sil, %rdx, 1
 
 // rdi points at a receiver and a class, until the send is known to hit.
-begin_send objc_msgSendSuper2
+begin_function objc_msgSendSuper2
     endbr64
     test %rdi, near_mask(%rip)
     jz 9f
@@ -73,10 +73,7 @@ begin_send objc_msgSendSuper2
 9:  jmp *__objrt_far_msgSendSuper2@GOTPCREL(%rip)
 end_function objc_msgSendSuper2
 
-    .text
-    .type objrt_compare_layouts, %function
-objrt_compare_layouts:
-    .cfi_startproc
+constructor objrt_compare_layouts
     endbr64
     mov __objrt_cache_layout@GOTPCREL(%rip), %rax
     mov (%rax), %rax
@@ -85,6 +82,3 @@ objrt_compare_layouts:
     movq $-1, near_mask(%rip)
 1:  ret
 end_function objrt_compare_layouts
-
-// Indirect branch tracking and the shadow stack.
-has_features 0xc0000002, 3

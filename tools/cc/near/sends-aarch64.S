@@ -3,7 +3,7 @@
 //
 // Only x9 to x17 and the flags change before the library is given a send. An IMP gets its entry in
 // x9, as it does from the library.
-#include "layout.h"
+#include "sends.h"
 
 #define BTI_C hint #34
 
@@ -41,7 +41,7 @@
 .endm
 
 .macro send name, far
-begin_send \name
+begin_function \name
     require_near
     tst x0, #TAG_MASK
     b.ne 9f
@@ -54,7 +54,7 @@ send objc_msgSend, __objrt_far_msgSend
 send objc_msgSend_stret, __objrt_far_msgSend_stret
 
 // x0 points at a receiver and a class, until the send is known to hit.
-begin_send objc_msgSendSuper2
+begin_function objc_msgSendSuper2
     require_near
     ldp x16, x10, [x0]
     cbz x16, 9f
@@ -64,11 +64,7 @@ begin_send objc_msgSendSuper2
     probe __objrt_far_msgSendSuper2, mov x0, x16
 end_function objc_msgSendSuper2
 
-    .text
-    .p2align 2
-    .type objrt_compare_layouts, %function
-objrt_compare_layouts:
-    .cfi_startproc
+constructor objrt_compare_layouts
     BTI_C
     adrp x9, :got:__objrt_cache_layout
     ldr x9, [x9, :got_lo12:__objrt_cache_layout]
@@ -81,6 +77,3 @@ objrt_compare_layouts:
     str x9, [x10, :lo12:near_mask]
     ret
 end_function objrt_compare_layouts
-
-// Branch target identification and signed return addresses.
-has_features 0xc0000000, 3
