@@ -8,12 +8,16 @@ use crate::arch;
 use crate::memory::{self, pool, return_value};
 
 /// Adds a reference, and returns the object.
+// A copy in `__objrt_far_retain` would be merged with this, and backtraces would show that name.
+#[inline(never)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_retain(value: id) -> id {
     memory::retain(value?)
 }
 
 /// Takes a reference away. The last one sends `dealloc`.
+// A copy in `__objrt_far_release` would be merged with this, and backtraces would show that name.
+#[inline(never)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_release(value: id) {
     if let Some(object) = value {

@@ -9,7 +9,7 @@ use std::{iter, mem};
 use smallvec::SmallVec;
 
 use super::header::{Allocation, Header};
-use super::{death, ivar, slab, watch};
+use super::{death, ivar, watch};
 use crate::abi::{Class, ClassFlags, Id, Object};
 use crate::dispatch::{Arguments, find_method, imp_from};
 use crate::selector::known;
@@ -17,55 +17,34 @@ use crate::sys::{Result, refuse};
 
 const WORD: usize = size_of::<usize>();
 
+/// Instances up to this size are zeroed in less time than it takes to call `memset`.
+const SMALL: usize = 128;
+
 /// A zeroed instance with one reference.
 #[inline(always)]
 pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
-    #[cold]
-    #[inline(never)]
-    fn with_calls(class: Class, extra_bytes: usize) -> Result<Object> {
-        // SAFETY: `create_plain` stores the class.
-        let object = unsafe { create_plain(class, extra_bytes, |size| Allocation::create(size)) };
-        object.map_or_else(|| create_any(class, extra_bytes), Ok)
-    }
-    // SAFETY: `create_plain` stores the class.
-    let object = unsafe {
-        create_plain(class, extra_bytes, |size| {
-            slab::serves(size).then(|| Allocation::create_from_stock(size))?
-        })
-    };
-    object.map_or_else(|| with_calls(class, extra_bytes), Ok)
-}
-
-/// Gives nothing if the instance needs more than zeroed memory.
-///
-/// # Safety
-/// `allocate` must give nothing, or new memory with a header and that many bytes.
-#[inline(always)]
-unsafe fn create_plain(
-    class: Class,
-    extra_bytes: usize,
-    allocate: impl FnOnce(usize) -> Option<Object>,
-) -> Option<Object> {
     let needed = ClassFlags::TRAITS_KNOWN | ClassFlags::HAS_INSTANCES;
     let unusual = ClassFlags::META | ClassFlags::CONSTRUCTS | ClassFlags::ALIGNMENT;
-    let size = class.instance_size().checked_add(extra_bytes)?;
-    if size < WORD || class.flags() & (needed | unusual) != needed || watch::is_on() {
-        return None;
+    if class.flags() & (needed | unusual) == needed
+        && !watch::is_on()
+        && let Some(size @ WORD..=SMALL) = class.instance_size().checked_add(extra_bytes)
+    {
+        // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
+        unsafe {
+            if let Some(object) = Allocation::create(size) {
+                zero(object.as_ptr(), size);
+                object.as_ptr::<Class>().write(class);
+                return Ok(object);
+            }
+        }
     }
-    let object = allocate(size)?;
-    // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
-    unsafe {
-        zero(object.as_ptr(), size);
-        object.as_ptr::<Class>().write(class);
-    }
-    Some(object)
+    create_any(class, extra_bytes)
 }
 
-/// Zeroes all but perhaps the first word. For a small instance, two stores that may overlap take
-/// less time than a call of `memset`.
+/// Makes two stores of a fixed size, which may overlap.
 ///
 /// # Safety
-/// The bytes must be writable, and at least a word.
+/// The bytes must be writable, and number from a word to `SMALL`.
 #[inline(always)]
 unsafe fn zero(start: *mut u8, size: usize) {
     // SAFETY: each arm has at least `half` bytes and at most twice as many.
@@ -78,13 +57,12 @@ unsafe fn zero(start: *mut u8, size: usize) {
             ..=16 => from_both_ends(8),
             17..=32 => from_both_ends(16),
             33..=64 => from_both_ends(32),
-            65..=128 => from_both_ends(64),
-            129..=256 => from_both_ends(128),
-            _ => start.add(WORD).write_bytes(0, size - WORD),
+            _ => from_both_ends(SMALL / 2),
         }
     }
 }
 
+#[cold]
 #[inline(never)]
 fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
     let traits = class.traits();

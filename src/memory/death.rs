@@ -36,7 +36,7 @@ pub unsafe fn release(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
-        if ExtraCount::of(object).is_some_and(ExtraCount::release_if_shared) {
+        if object.is_tagged() || ExtraCount::of(object).is_some_and(ExtraCount::release_if_shared) {
             return;
         }
         // SAFETY: `release` takes and returns nothing, and ends the caller's reference.
@@ -53,7 +53,6 @@ pub unsafe fn release(object: Object) {
         match inline_count(object).filter(|_| !tsan::is_present()) {
             Some(count) if count.decrement() => deallocate(object),
             Some(_) => {}
-            None if object.is_tagged() => {}
             None => slowly(object),
         }
     }

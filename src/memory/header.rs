@@ -112,7 +112,7 @@ impl Allocation {
     /// # Safety
     /// The caller must store a class in the first word before it uses the result as an object.
     #[inline(always)]
-    pub unsafe fn create_from_stock(size: usize) -> Option<Object> {
+    unsafe fn create_from_stock(size: usize) -> Option<Object> {
         let (start, place) = slab::allocate(size.checked_add(SIZE)?)?;
         // SAFETY: the block has room for the header and the object, and the map is ready for it.
         unsafe {
@@ -182,16 +182,18 @@ impl Allocation {
     #[inline(always)]
     pub unsafe fn free(self) {
         let header = self.object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
-        let is_in_slab = self.byte.is(Placement::InSlab);
+        let is_ordinary = self.byte.is(Placement::Ordinary);
+        let is_in_slab = !is_ordinary && self.byte.is(Placement::InSlab);
+        self.byte.clear();
         // SAFETY: the block starts at the header, or where `create_aligned` recorded.
         unsafe {
-            if is_in_slab {
-                self.byte.clear();
-                return slab::free(header, self.header().place);
+            if is_ordinary {
+                libc::free(header);
+            } else if is_in_slab {
+                slab::free(header, self.header().place);
+            } else {
+                libc::free(start_slot(self.object).read());
             }
-            let is_ordinary = self.byte.is(Placement::Ordinary);
-            self.byte.clear();
-            libc::free(if is_ordinary { header } else { start_slot(self.object).read() });
         }
     }
 }

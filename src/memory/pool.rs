@@ -194,6 +194,9 @@ pub unsafe fn autorelease(object: Object) -> Id {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) -> Id {
+        if object.is_tagged() {
+            return Some(object);
+        }
         // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
         unsafe {
             if overrides_counting(object)
@@ -211,7 +214,6 @@ pub unsafe fn autorelease(object: Object) -> Id {
         match inline_count(object) {
             Some(count) if count.is_dying() => {}
             Some(_) => add(object),
-            None if object.is_tagged() => {}
             None => return slowly(object),
         }
     }

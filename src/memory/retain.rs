@@ -46,7 +46,7 @@ pub fn retain(object: Object) -> Id {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn slowly(object: Object) -> Id {
-        if ExtraCount::of(object).is_some_and(ExtraCount::try_retain) {
+        if object.is_tagged() || ExtraCount::of(object).is_some_and(ExtraCount::try_retain) {
             Some(object)
         } else if overrides_counting(object) {
             // SAFETY: `retain` takes no arguments and returns an object.
@@ -55,9 +55,7 @@ pub fn retain(object: Object) -> Id {
             root_retain(object)
         }
     }
-    let Some(count) = inline_count(object) else {
-        return if object.is_tagged() { Some(object) } else { slowly(object) };
-    };
+    let Some(count) = inline_count(object) else { return slowly(object) };
     count.increment();
     Some(object)
 }

@@ -262,6 +262,7 @@ pub(super) fn serves(size: usize) -> bool {
 }
 
 /// Makes sure that [`allocate`] will give a block of a size that slabs serve, if there is memory.
+#[cold]
 #[inline(never)]
 pub(super) fn stock(size: usize) {
     let (slabs, grains) = (&Thread::current().locals.slabs, size.div_ceil(GRAIN));
