@@ -19,8 +19,6 @@ use crate::selector::{Selector, SelectorFlags};
 
 const BUCKET: usize = size_of::<AtomicPtr<Entry>>();
 const FIRST_SIZE: usize = 16;
-/// From this many cached methods up, a class gets more room when two of them collide.
-const BUSY: usize = 6;
 /// An absence is a cached "no such method". A class may be asked about every selector in the
 /// program, so it remembers only so many.
 const MAX_ABSENCES: usize = 200;
@@ -196,7 +194,7 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     // A displaced method costs a mispredicted branch on every send, so a busy class gets more room.
     let methods = table.occupied() - table.absences();
     let is_displaced = !is_absence(entry) && !table.get(home).selector.key.is_null();
-    let is_crowded = is_displaced && methods >= BUSY.max(size / 8);
+    let is_crowded = is_displaced && methods >= FIRST_SIZE.max(size / 8);
     if table.occupied() < size / 2 && !is_crowded {
         return table.insert(entry);
     }
