@@ -37,6 +37,7 @@ pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(sections);
     clang_base::displace_built_in_classes(sections);
     clang::load_image(sections, class_loaded);
+    clang_base::image_loaded();
     apple::resume(class_loaded);
 }
 

@@ -35,6 +35,20 @@ fn start_slot(object: Object) -> *mut *mut c_void {
     object.as_ptr::<*mut c_void>().wrapping_byte_sub(SIZE).wrapping_sub(1)
 }
 
+/// The size of the object's block, if the runtime allocated it.
+pub fn allocated_size(object: Object) -> Option<usize> {
+    let allocation = Allocation::of(object)?;
+    if allocation.byte.is(Placement::InSlab) {
+        return Some(allocation.header().place.block_size());
+    }
+    let header = object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
+    let is_ordinary = allocation.byte.is(Placement::Ordinary);
+    // SAFETY: the block is from `malloc`, and starts at the header or where `create_aligned` recorded.
+    Some(unsafe {
+        libc::malloc_usable_size(if is_ordinary { header } else { start_slot(object).read() })
+    })
+}
+
 impl Header {
     #[inline(always)]
     fn new(place: Place) -> Header {

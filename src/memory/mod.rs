@@ -58,7 +58,7 @@ mod native;
 pub use count::Count;
 pub use death::{release, root_release};
 pub use extra_count::ExtraCount;
-pub use header::Header;
+pub use header::{Header, allocated_size};
 pub use native::{Native, Payload};
 pub use pool::{autorelease, retain_and_autorelease, root_autorelease};
 pub use retain::*;

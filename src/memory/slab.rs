@@ -58,6 +58,12 @@ pub(super) struct Place {
     grains: u16,
 }
 
+impl Place {
+    pub fn block_size(self) -> usize {
+        usize::from(self.grains) * GRAIN
+    }
+}
+
 const _: () = assert!(SLAB_SIZE <= u16::MAX as usize);
 
 /// A free block.

@@ -3,6 +3,7 @@
 //! It leaves allocating, counting and pools to the runtime, and says so with a method of its
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
+mod sizes;
 mod weak_questions;
 
 use super::NO_FOUNDATION;
@@ -42,6 +43,12 @@ pub fn is_preempted(sections: &Sections) -> bool {
 pub fn displace_built_in_classes(sections: &Sections) {
     if is_preempted(sections) {
         clang::displace_built_in_classes(sections);
+    }
+}
+
+pub fn image_loaded() {
+    if is_loaded() {
+        sizes::adapt();
     }
 }
 
