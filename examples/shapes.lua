@@ -8,13 +8,11 @@ typedef void *id, *Class, *SEL;
 typedef struct { double width, height; } Size;
 typedef void (*Handler)(void *, void *);
 SEL sel_registerName(const char *);
-const char *sel_getName(SEL);
 Class objc_getClass(const char *);
 Class objc_allocateClassPair(Class, const char *, size_t);
 void objc_registerClassPair(Class);
 bool class_addMethod(Class, SEL, void *, const char *);
 void objc_msgSend(void);
-void _objc_msgForward(void);
 void objc_release(id);
 id objrt_try(void *, void *);
 id objrt_signatureWithTypes(const char *);
@@ -22,7 +20,7 @@ id objrt_invocationCreate(id);
 bool objrt_invocationSetTarget(id, id);
 bool objrt_invocationSetSelector(id, SEL);
 bool objrt_invocationInvoke(id);
-SEL objrt_invocationGetSelector(id);
+void *objrt_implementationWithHandler(const char *, Handler, void *);
 bool objrt_invocationGetArgument(id, unsigned, void *);
 bool objrt_invocationSetReturnValue(id, const void *);
 uint64_t aspect_hookClass(Class, SEL, unsigned, Handler, void *, void *, void *);
@@ -53,21 +51,16 @@ local function send_checked(receiver, selector)
 end
 jit.off(send_checked)
 
--- A LuaJIT callback cannot take a struct, so these methods are forwarded and get an invocation.
-local methods = {}
-methods["areaOf:"] = function(invocation)
+-- A LuaJIT callback cannot take a struct, so this method gets its call as an invocation.
+local area_of = ffi.cast("Handler", function(invocation)
     local size = ffi.new("Size")
     objrt.objrt_invocationGetArgument(invocation, 2, size)
     objrt.objrt_invocationSetReturnValue(invocation, ffi.new("double[1]", size.width * size.height))
-end
-local forward = ffi.cast("void (*)(id, SEL, id)", function(_, _, invocation)
-    local name = objrt.sel_getName(objrt.objrt_invocationGetSelector(invocation))
-    methods[ffi.string(name)](invocation)
 end)
 
 local class = objrt.objc_allocateClassPair(objrt.objc_getClass("NSObject"), "Surveyor", 0)
-objrt.class_addMethod(class, sel("forwardInvocation:"), forward, "v@:@")
-objrt.class_addMethod(class, sel("areaOf:"), objrt._objc_msgForward, "d@:{Size=dd}")
+local types = "d@:{Size=dd}"
+objrt.class_addMethod(class, sel("areaOf:"), objrt.objrt_implementationWithHandler(types, area_of, nil), types)
 objrt.objc_registerClassPair(class)
 
 local AreaOf = ffi.typeof("double (*)(id, SEL, Size)")
