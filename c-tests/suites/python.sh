@@ -128,12 +128,14 @@ check "python: --script without the package" says_how_to_install
 
 # The first whole programs of the manual's pages.
 snippet_of() { first_snippet "$1" python >"$out/snippet.py"; }
-runs_the_manual() {
-    installed && snippet_of docs/python.md && [[ $(HOME=$PWD/$out "$python" "$out/snippet.py") == $'[10]\n11' ]]
+# page_prints TEXT PAGE
+page_prints() {
+    installed && snippet_of "$2" && [[ $(HOME=$PWD/$out "$python" "$out/snippet.py") == "$1" ]]
 }
 runs_the_tracers_manual() {
     snippet_of docs/trace.md && scripted 0 "$out/snippet.py" -- lsar "$out/files.zip" &&
         grep "opens .*files.zip$" "$out/out"
 }
-check "python: docs/python.md" runs_the_manual
+check "python: README.md" page_prints $'adding jam\ntea, cake, jam' README.md
+check "python: docs/python.md" page_prints $'[10]\n11' docs/python.md
 check "python: docs/trace.md" runs_the_tracers_manual
