@@ -5,12 +5,16 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use crate::sys::read_mostly;
+
 /// Rises when a look-up may give another IMP than before. It is never zero.
 #[unsafe(no_mangle)]
 pub static objc_method_cache_version: AtomicU64 = AtomicU64::new(1);
 
-/// Spares swizzling a second atomic operation, in a program that has cached nothing.
-static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    /// Spares swizzling a second atomic operation, in a program that has cached nothing.
+    static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+}
 
 /// The version, for a look-up that is about to be made and cached.
 pub fn watch_version() -> u64 {

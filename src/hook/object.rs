@@ -14,8 +14,8 @@ use crate::abi::{Class, ClassFlags, ClassRecord, Object};
 use crate::memory::{Header, SideData};
 use crate::model::{self, Index, Keyed, Locked};
 use crate::selector::Selector;
-use crate::sys::fence;
 use crate::sys::hazard::Published;
+use crate::sys::{fence, read_mostly};
 
 /// Each selector's chain is published apart, so that a running call keeps no other's hooks alive.
 struct HookedSelector {
@@ -110,7 +110,9 @@ fn hooks_in(_: &mut Locked, chain: &Published<Chain>) -> Vec<Arc<Hook>> {
     unsafe { chain.peek() }.into_iter().flat_map(Chain::hooks).cloned().collect()
 }
 
-static IS_ANY_HOOKED: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    static IS_ANY_HOOKED: AtomicBool = AtomicBool::new(false);
+}
 
 /// Whether any object has ever had a hook of its own.
 #[inline(always)]

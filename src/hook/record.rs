@@ -14,7 +14,7 @@ use crate::invocation::Signature;
 use crate::model::{Guarded, Locked};
 use crate::pattern::Pattern;
 use crate::selector::Selector;
-use crate::sys::{HASHER, Map};
+use crate::sys::{HASHER, Map, read_mostly};
 
 pub type Handler = unsafe extern "C-unwind" fn(info: *mut Call, context: *mut c_void);
 pub type Release = unsafe extern "C-unwind" fn(context: *mut c_void);
@@ -63,7 +63,9 @@ struct Tokens {
 static TOKENS: Guarded<Tokens> =
     Guarded::new(Tokens { last: 0, installed: Map::with_hasher(HASHER) });
 
-static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+}
 
 /// Whether the process has ever had a hook.
 #[inline(always)]

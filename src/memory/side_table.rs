@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8};
 use super::header::{Allocation, Header};
 use super::side_data::{Remains, SideData};
 use crate::abi::Object;
-use crate::sys::{HASHER, Lock, Map, stripe};
+use crate::sys::{HASHER, Lock, Map, read_mostly, stripe};
 
 #[repr(align(128))]
 struct Shard {
@@ -24,7 +24,9 @@ const BUCKETS: usize = 1 << 20;
 /// that has reached its limit stays there.
 static OCCUPANCY: [AtomicU8; BUCKETS] = [const { AtomicU8::new(0) }; BUCKETS];
 
-static IS_USED: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    static IS_USED: AtomicBool = AtomicBool::new(false);
+}
 
 /// Whether any object with no header has ever had side data, or been watched. In most programs
 /// none has.

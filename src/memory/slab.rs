@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{env, ptr};
 
 use super::header_map;
-use crate::sys::{KeptErrno, Lock, Thread};
+use crate::sys::{KeptErrno, Lock, Thread, read_mostly};
 
 const SLAB_SIZE: usize = 8192;
 /// Blocks are aligned to this, and their sizes are its multiples.
@@ -24,7 +24,9 @@ const GRAIN: usize = 16;
 const LARGEST_BLOCK: usize = 256;
 const SIZES: usize = LARGEST_BLOCK / GRAIN + 1;
 
-static IS_ON: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    static IS_ON: AtomicBool = AtomicBool::new(false);
+}
 
 /// Turns slabs on, unless something checks the heap. `malloc` must be the C library's own symbol,
 /// and from here on only the runtime may free the objects that it makes.

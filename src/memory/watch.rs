@@ -8,13 +8,15 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::header::Header;
 use crate::abi::{Class, Id, Object};
-use crate::sys::{HASHER, KeptErrno, Lock, Map, Result, refuse, stripe};
+use crate::sys::{HASHER, KeptErrno, Lock, Map, Result, read_mostly, refuse, stripe};
 
 pub type Callback =
     unsafe extern "C-unwind" fn(Id, Option<Class>, Option<Class>, *mut c_void) -> Option<Class>;
 
-/// The callback, with the address of its context.
-static WATCHER: AtomicPtr<(Callback, usize)> = AtomicPtr::new(ptr::null_mut());
+read_mostly! {
+    /// The callback, with the address of its context.
+    static WATCHER: AtomicPtr<(Callback, usize)> = AtomicPtr::new(ptr::null_mut());
+}
 
 const SHARDS: usize = 64;
 

@@ -7,11 +7,13 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, compiler_fence, fence};
 use std::time::Duration;
 
-use super::{KeptErrno, Thread, syscall};
+use super::{KeptErrno, Thread, read_mostly, syscall};
 use libc::{MEMBARRIER_CMD_PRIVATE_EXPEDITED, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED};
 
-/// The kernel has no `membarrier`, so both sides use a real fence.
-static SYMMETRIC: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    /// The kernel has no `membarrier`, so both sides use a real fence.
+    static SYMMETRIC: AtomicBool = AtomicBool::new(false);
+}
 
 fn membarrier(command: libc::c_int) -> libc::c_long {
     let _errno = KeptErrno::new();

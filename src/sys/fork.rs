@@ -16,10 +16,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use super::futex::{spin_for, spin_until};
-use super::{Thread, fence};
+use super::{Thread, fence, read_mostly};
 
-/// The thread that is forking, or zero.
-static FORKER: AtomicUsize = AtomicUsize::new(0);
+read_mostly! {
+    /// The thread that is forking, or zero.
+    static FORKER: AtomicUsize = AtomicUsize::new(0);
+}
 /// The process that is forking. Zero once its child has forgotten the other threads.
 static PARENT: AtomicU32 = AtomicU32::new(0);
 /// The number of the present fork or the next, and that of the last one to keep a thread waiting
