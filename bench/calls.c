@@ -223,9 +223,9 @@ static void *send_hooked(void *receiver) {
     return NULL;
 }
 
-static void *use_own_objects(UNUSED void *unused) {
+static void *use_own_objects(void *own_class) {
     for (int i = 0; i < 50000; i++) {
-        id own = class_createInstance(cls, 0), weak;
+        id own = class_createInstance(own_class, 0), weak;
         objc_initWeak(&weak, own);
         objc_release(objc_loadWeakRetained(&weak));
         objc_setAssociatedObject(own, &cls, own, OBJC_ASSOCIATION_ASSIGN);
@@ -238,24 +238,26 @@ static void *use_own_objects(UNUSED void *unused) {
 
 static void run_threads(UNUSED const void *unused, double *figures) {
     define_hooked((IMP)up, "q@:q");
+    Class plain = objc_getClass("NSObject");
     for (int threads = 1; threads <= 2; threads++) {
         figures[threads - 1] = time_threads(threads, send_hooked, (void *[]){object, object});
-        figures[threads + 1] = time_threads(threads, use_own_objects, (void *[]){NULL, NULL});
+        figures[threads + 1] = time_threads(threads, use_own_objects, (void *[]){plain, plain});
+        figures[threads + 3] = time_threads(threads, use_own_objects, (void *[]){cls, cls});
     }
 }
 
 int main(void) {
-    double times[COUNT_OF(ROWS)] = {0}, threaded[4] = {0};
+    double times[COUNT_OF(ROWS)] = {0}, threaded[6] = {0};
     for (int round = 0; round < rounds(); round++) {
         progress("calls", round);
         for (size_t i = 0; i < COUNT_OF(ROWS); i++) measure_in_child(run_row, &ROWS[i], &times[i], 1);
-        measure_in_child(run_threads, NULL, threaded, 4);
+        measure_in_child(run_threads, NULL, threaded, 6);
     }
     printf("%-36s %8s %8s\n", "", "ns", "C calls");
     for (size_t i = 0; i < COUNT_OF(ROWS); i++)
         printf("%-36s %8.1f %8.1f\n", ROWS[i].name, times[i], times[i] / times[0]);
     printf("Each of two threads goes %.2f as fast as one alone on one hooked method,\n"
-           "and %.2f as fast on unrelated objects.\n",
-           threaded[0] / threaded[1], threaded[2] / threaded[3]);
+           "%.2f as fast on objects of its own, and %.2f if their class is hooked.\n",
+           threaded[0] / threaded[1], threaded[2] / threaded[3], threaded[4] / threaded[5]);
     return 0;
 }
