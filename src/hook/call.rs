@@ -12,10 +12,7 @@ use super::site_table::visible_owner;
 use crate::abi::{Class, Id, Imp, Object, Sel};
 use crate::arch::{Frame, Place};
 use crate::dispatch::find_method;
-use crate::invocation::{
-    HeldValues, Invocation, LiveCall, Signature, Slot, pointer_at, unhooked_imp,
-};
-use crate::memory::Strong;
+use crate::invocation::{HeldValues, Signature, Slot, pointer_at, unhooked_imp};
 use crate::model::Method;
 use crate::selector::known;
 use crate::sys::hazard::{Protected, Reader};
@@ -125,7 +122,7 @@ impl Call {
     }
 
     #[inline]
-    fn forget_dead_receiver(&self) {
+    pub(super) fn forget_dead_receiver(&self) {
         if self.living_receiver.has_gone() {
             self.frame().set_register(self.signature.returning.receiver_register(), 0);
         }
@@ -136,6 +133,13 @@ impl Call {
         let name: Option<Sel> =
             unsafe { self.frame().register(self.signature.returning.receiver_register() + 1) };
         name.map(|name| name.canonical().into())
+    }
+
+    /// The receiver, and the class at which dispatch met the hooks, unless the receiver has changed.
+    pub(super) fn place_of_hooks(&self) -> Option<(Object, Class)> {
+        let receiver = self.instance().filter(|_| !self.is_redirected.get())?;
+        // SAFETY: the site lasts while its first receiver lives.
+        Some((receiver, unsafe { (*self.site).layer.class }))
     }
 
     /// Whether the method has run, or a handler has set the result.
@@ -193,7 +197,7 @@ impl Call {
     }
 
     #[inline]
-    fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
+    pub(super) fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
         if self.signature.is_object(slot) {
             self.change_object(slot, place, write);
@@ -239,75 +243,6 @@ impl Call {
         {
             self.imp.set(unhooked_imp(receiver.class(), name.canonical(), returning));
         }
-    }
-
-    /// An `NSInvocation` of this call, which the call owns until the running handler returns.
-    pub(crate) fn invocation(&self) -> Result<Object> {
-        if let Some(object) = self.invocation.get() {
-            return Ok(object);
-        }
-        let object = Invocation::create(self.signature)?;
-        // SAFETY: the site is read only for a living receiver. The object is an invocation, and
-        // `end_invocation` unlinks it, also if the handler throws.
-        unsafe {
-            let place = self.instance().filter(|_| !self.is_redirected.get());
-            let place = place.map(|receiver| (receiver, (*self.site).layer.class));
-            Invocation::of_unchecked(object.get()).origin.link(self, place);
-        }
-        self.invocation.set(Some(object.get()));
-        self.update_invocation();
-        Ok(object.into_raw())
-    }
-
-    #[inline(always)]
-    pub(super) fn update_invocation(&self) {
-        if let Some(object) = self.invocation.get() {
-            self.copy_into(object);
-        }
-    }
-
-    #[inline(never)]
-    fn copy_into(&self, object: Object) {
-        self.forget_dead_receiver();
-        if let Ok(invocation) = Invocation::from_object(&object) {
-            // SAFETY: it has this call's signature.
-            unsafe {
-                invocation.load_arguments(self.frame());
-                if self.has_result.get() {
-                    invocation.load_result(self.frame());
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn end_invocation(&self) {
-        #[cold]
-        #[inline(never)]
-        fn end(call: &Call, object: Object) {
-            call.invocation.set(None);
-            if let Ok(invocation) = Invocation::from_object(&object) {
-                invocation.origin.unlink();
-                // SAFETY: the call owned this reference, and no longer holds the object.
-                Invocation::let_go(unsafe { Strong::adopt(object) });
-            }
-        }
-        if let Some(object) = self.invocation.get() {
-            end(self, object);
-        }
-    }
-}
-
-impl LiveCall for Call {
-    unsafe fn take(&self, slot: Slot, from: &mut Frame) {
-        if let Ok(place) = self.signature.place(slot, ptr::dangling()) {
-            // SAFETY: both frames hold calls of this signature.
-            self.change(slot, place, |frame| unsafe { frame.transfer(place, from, place) });
-        }
-    }
-
-    fn invoke_original(&self) {
-        Call::invoke_original(self);
     }
 }
 

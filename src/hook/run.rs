@@ -9,6 +9,7 @@ use std::{hint, mem, ptr};
 
 use super::call::{Call, receiver_in};
 use super::chain::{Chain, Path, Step, Steps};
+use super::own_chain::own_chain;
 use super::record::Handler;
 use super::reentry::Inside;
 use super::site::Site;
@@ -18,7 +19,6 @@ use crate::arch::{self, Exit, Frame};
 use crate::dispatch::find_method;
 use crate::exception::intercept::{Caught, catch_any};
 use crate::invocation::{HeldValues, Signature};
-use crate::memory::SideData;
 use crate::sys;
 use crate::sys::hazard::{Announcement, Protected};
 
@@ -155,8 +155,8 @@ unsafe fn only_chain(
         site.chain.try_hold()
     } else if site.chain.is_empty() {
         // SAFETY: the frame holds a call of a method of this signature.
-        let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        SideData::in_header(receiver)?.hooks.chain(site.layer.selector())?.try_hold()
+        let receiver = unsafe { receiver_in(frame, signature) }?;
+        own_chain(site, receiver)?.try_hold()
     } else {
         None
     }
@@ -192,17 +192,6 @@ fn stand_in(site: &Site, chain: &Chain) -> Option<Imp> {
     (site.layer.covered().kind == EntryKind::Missing).then_some(imp)
 }
 
-/// The receiver, unless its class is another that has come to the site by inheritance or `super`.
-///
-/// # Safety
-/// `frame` must hold a call of a method of that signature.
-#[inline(always)]
-unsafe fn own_receiver(frame: *mut Frame, site: &Site, signature: &Signature) -> Id {
-    // SAFETY: the frame holds a call of a method of this signature.
-    let receiver = unsafe { receiver_in(frame, signature) }?;
-    (!receiver.is_tagged() && receiver.class() == site.layer.class).then_some(receiver)
-}
-
 /// Any hooked call: with class and object hooks at once, instead hooks, or a variadic method.
 ///
 /// # Safety
@@ -213,8 +202,8 @@ unsafe extern "C-unwind" fn run_any(frame: *mut Frame, site: &'static Site) -> E
     let class_chain = site_table::hold_chain(site);
     let find_object_chain = || {
         // SAFETY: the frame holds a call of a method of this signature.
-        let receiver = unsafe { own_receiver(frame, site, signature) }?;
-        SideData::find(receiver)?.hooks.chain(site.layer.selector())?.hold()
+        let receiver = unsafe { receiver_in(frame, signature) }?;
+        own_chain(site, receiver)?.hold()
     };
     let object_chain = if site.has_object_hooks() { find_object_chain() } else { None };
     let imp = class_chain.as_ref().map_or(site.imp(), |chain| site.imp_for_chain(chain));

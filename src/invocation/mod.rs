@@ -5,6 +5,8 @@ mod handler;
 mod held;
 mod invoke;
 mod owned;
+#[allow(dead_code)]
+mod references;
 mod signature;
 mod values;
 
@@ -12,5 +14,7 @@ pub use handler::implement_with_handler;
 pub use held::HeldValues;
 pub use invoke::*;
 pub use owned::pointer_at;
+#[allow(unused_imports)]
+pub use references::{Family, References};
 pub use signature::*;
 pub use values::*;

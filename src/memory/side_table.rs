@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
-use super::header::{Allocation, Header};
+use super::header::Header;
 use super::side_data::{Remains, SideData};
 use crate::abi::Object;
 use crate::sys::{HASHER, Lock, Map, read_mostly, stripe};
@@ -104,12 +104,6 @@ impl SideData {
             Some(header) => header.side_data.get(),
             None => find(object),
         }
-    }
-
-    /// Finds it with no call and no lock, and so only for an ordinary object of ours.
-    #[inline(always)]
-    pub fn in_header(object: Object) -> Option<&'static SideData> {
-        Allocation::ordinary(object)?.header().side_data.get()
     }
 
     #[inline]
