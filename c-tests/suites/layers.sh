@@ -24,7 +24,7 @@ layers_refuse() {
     [[ $report == *"$1"* ]]
 }
 
-for rule in order seam circles vocabulary handles; do
+for rule in order seam circles handles; do
     check "layers: src: $rule" layers src $rule
 done
 
@@ -79,16 +79,6 @@ for code in 'use super::globbed;' 'fn f() { crate::memory::globbed() }' 'use sup
 done
 check "layers: refuses a circle through mod.rs" \
     layers_of_folder memory 'use super::in_root;' layers_refuse 'a -> b -> c -> mod -> a'
-
-check "layers: compilers may be named outside the core" layers_of_sample vocabulary \
-    compat/mod.rs '// GNUstep Base' loader/gcc/mod.rs '// GCC' capi/mod.rs '// libobjc2' \
-    encoding.rs '// clang' startup.rs 'use crate::compat::gcc;' \
-    low.rs 'use gimli::BaseAddresses; // Based on the base address.'
-for code in '// As GCC does.' 'fn is_gcc() {}' 'const A: &str = "gnustep";' '//! libobjc2' \
-    'struct ClangClass;' "/* Base's pools */"; do
-    check "layers: the core may not say $code" \
-        layers_refuse 'part.rs:1: the core may not name' vocabulary low/part.rs "$code"
-done
 
 check "layers: opaque handles are allowed" layers_of_sample handles \
     low.rs 'pub struct Class(pub(crate) u8); impl Class { pub(crate) fn f() {} fn g() {} }

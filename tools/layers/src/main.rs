@@ -9,7 +9,6 @@ mod order;
 mod paths;
 mod seam;
 mod source;
-mod vocabulary;
 
 use std::env;
 use std::path::Path;
@@ -20,11 +19,10 @@ use source::{Result, Source};
 /// Returns a line for each violation.
 type Check = fn(&[Source]) -> Vec<String>;
 
-const CHECKS: [(&str, Check); 5] = [
+const CHECKS: [(&str, Check); 4] = [
     ("order", order::check),
     ("seam", seam::check),
     ("circles", circles::check),
-    ("vocabulary", vocabulary::check),
     ("handles", handles::check),
 ];
 

@@ -13,7 +13,6 @@ pub struct Source {
     path: PathBuf,
     /// The path of the file's module from the crate's root. It is empty for `lib.rs`.
     pub module: Vec<String>,
-    pub text: String,
     pub syntax: syn::File,
 }
 
@@ -21,7 +20,7 @@ impl Source {
     fn read(path: PathBuf, module: Vec<String>) -> Result<Source> {
         let text = fs::read_to_string(&path)?;
         let syntax = syn::parse_file(&text).map_err(|it| format!("{}: {it}", path.display()))?;
-        Ok(Source { path, module, text, syntax })
+        Ok(Source { path, module, syntax })
     }
 
     /// Whether the file is part of one of these top-level modules.
