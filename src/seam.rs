@@ -3,7 +3,7 @@
 // The stubs' entries into Rust.
 pub use crate::dispatch::{cache_missed, enter_shared};
 pub use crate::forward::forward_message;
-pub use crate::hook::run_hooks;
+pub use crate::hook::find_free_record;
 
 // A compiled class's lists are read when the class is first used.
 pub use crate::loader::compiled_members;

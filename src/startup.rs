@@ -9,7 +9,7 @@ use crate::describe::KeptMemo;
 use crate::dispatch::Resolving;
 use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
-use crate::hook::{RunningHooks, SpareInfos};
+use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
 use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
@@ -56,6 +56,7 @@ pub extern "C" fn start() {
 /// The state that the modules keep for each thread.
 #[derive(Default)]
 pub struct ThreadLocals {
+    pub calls: OpenCalls,
     pub pools: Pools,
     pub monitors: HeldMonitors,
     pub side_data: SpareSideData,
@@ -72,6 +73,7 @@ pub struct ThreadLocals {
 
 impl ThreadLocals {
     pub fn thread_exiting(&self) {
+        self.calls.end_abandoned();
         self.pools.drain(0);
         self.infos.clear();
         self.running_hooks.clear();

@@ -78,11 +78,6 @@ static void results(void) {
                   hooked(@selector(newItem), AspectPositionInstead, replace));
     check_results([Agent alloc], [Agent alloc]);
 
-    // A handler that supplies the caller's reference itself is not given a second one.
-    id supply = ^(id<AspectInfo> info) {
-        void *item = (__bridge_retained void *)[Item new];
-        [[info originalInvocation] setReturnValue:&item];
-    };
     // The result's last owner is the hook, which ends with this call.
     Shop *once;
     {
@@ -92,7 +87,7 @@ static void results(void) {
                           [[info originalInvocation] setReturnValue:(void *)&item];
                       });
     }
-    check_results(once, hooked(@selector(newItem), AspectPositionInstead, supply));
+    check_results(once, hooked(@selector(newItem), AspectPositionAfter, replace));
 
     // The references of the pool and of an invocation are not the caller's.
     for (int how = 1; how <= 3; how++) {
@@ -111,7 +106,7 @@ static void results(void) {
         CHECK_EQUAL(alive, 0);
     }
 
-    // A result that has another owner does not wait for the pool.
+    // A result that has another owner outlives that one, as a method's would.
     static Item *shared;
     Shop *shop = hooked(@selector(item), AspectPositionInstead, ^(id<AspectInfo> info) {
         [[info originalInvocation] setReturnValue:&shared];
@@ -120,8 +115,9 @@ static void results(void) {
         shared = [Item new];
         CHECK(send(shop, @selector(item)) == (__bridge void *)shared);
         shared = nil;
-        CHECK_EQUAL(alive, 0);
-
+        CHECK_EQUAL(alive, 1);
+    }
+    @autoreleasepool {
         shop = hooked(@selector(answer), AspectPositionInstead, ^(id<AspectInfo> info) {
             Item *item = [Item new];
             Answer answer = ^{ return item ? alive : 0; };

@@ -1,5 +1,5 @@
-// An instance of a C++ template may travel by address, which its encoding does not show. Hooks
-// refuse it, unless it is a result that goes to memory either way.
+// An instance of a C++ template may travel by address, which its encoding does not show. Such a
+// method is hooked all the same, and only reading the value is refused.
 #import "objc-check.h"
 
 template <class T> struct Owner {
@@ -14,7 +14,7 @@ struct Pointing { Owner<long> *owner; };
 @implementation Maker
 + (Owner<long>)small { return {1}; }
 + (Wrapper)wrapped { return {{1}}; }
-+ (void)take:(Owner<long[4]>)owner { (void)owner; }
++ (void)take:(Owner<long[4]>)owner { CHECK_EQUAL(owner.value[3], 4); }
 + (Owner<long[4]>)large { return {{1, 2, 3, 4}}; }
 + (Pointing)point:(Owner<long> &)owner { return {&owner}; }
 @end
@@ -28,13 +28,17 @@ static aspect_token_t hook(SEL sel) {
 }
 
 int main() {
-    SEL refused[] = {@selector(small), @selector(wrapped), @selector(take:)};
-    for (SEL sel : refused) {
-        CHECK(!hook(sel) && error.code == AspectErrorUnsupportedSignature);
-        CHECK(strstr(error.message, "C++ template"));
-    }
+    CHECK(hook(@selector(small)) && hook(@selector(wrapped)) && hook(@selector(take:)));
+    CHECK([Maker small].value == 1 && [Maker wrapped].owner.value == 1);
+    auto read = [](aspect_info_t *info, void *) {
+        long value[4];
+        CHECK(!aspect_getArgument(info, 2, value) && strstr(objrt_lastError(), "C++ template"));
+        calls++;
+    };
+    CHECK(aspect_hookClass(object_getClass(Maker.class), @selector(take:), 0, read, NULL, NULL, NULL));
+    [Maker take:{{1, 2, 3, 4}}];
     Owner<long> owner{5};
     CHECK(hook(@selector(large)) && hook(@selector(point:)));
     CHECK([Maker large].value[3] == 4 && [Maker point:owner].owner == &owner);
-    CHECK_EQUAL(calls, 2);
+    CHECK_EQUAL(calls, 6);
 }

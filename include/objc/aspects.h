@@ -45,8 +45,12 @@ OBJC_BEGIN_DECLARATIONS
 // For tools that watch a program which has hooks of its own.
 #define AspectOptionIgnoreHierarchy 4194304
 
-// The method may be variadic: it is given up to 2 KiB of stack beyond its named arguments.
+// Has no effect: a hooked method always gets all its arguments.
 #define AspectOptionVariadic 8388608
+
+// Like `AspectOptionAlways`, but catches nothing. An exception that nothing else catches ends the
+// process where it was thrown, and the hook does not run.
+#define AspectOptionOnUnwind 16777216
 
 // The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 #define AspectErrorSelectorBlacklisted 0
@@ -73,7 +77,7 @@ OBJC_BEGIN_DECLARATIONS
 // options, or a tagged or dying object.
 #define AspectErrorInvalidArgument 7
 
-// The method's encoding does not tell how it is called.
+// The method's encoding is malformed, or has no receiver and selector.
 #define AspectErrorUnsupportedSignature 8
 
 // The token's hook is gone: it was removed, or its object died.
@@ -181,6 +185,10 @@ Class aspect_getMethodClass(const aspect_info_t *info);
 // thrown, and for another language's exception.
 id aspect_getException(const aspect_info_t *info);
 
+// Whether the handler is running because an exception, of any language, or the end of the thread
+// is passing through the call.
+BOOL aspect_isUnwinding(const aspect_info_t *info);
+
 // How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 unsigned int aspect_getArgumentCount(const aspect_info_t *info);
 
@@ -190,17 +198,22 @@ const char *aspect_getArgumentType(const aspect_info_t *info, unsigned int index
 // The encoding of the result. It lives for ever.
 const char *aspect_getReturnType(const aspect_info_t *info);
 
-// Copies an argument out: exactly as many bytes as its type has.
+// Copies an argument out: exactly as many bytes as its type has. Gives NO if the encoding does not
+// tell where it is.
 BOOL aspect_getArgument(const aspect_info_t *info, unsigned int index, void *value);
 
-// Changes an argument for all that comes later in the call. An object is not retained.
+// Changes an argument for all that comes later in the call. An object is retained until the call
+// ends.
 BOOL aspect_setArgument(aspect_info_t *info, unsigned int index, const void *value);
 
-// Copies the result out. It is zero until the method has run or a handler has set it.
-void aspect_getReturnValue(const aspect_info_t *info, void *value);
+// Copies the result out. It is zero until the method has run or a handler has set it. Gives NO if
+// the encoding does not tell where it is.
+BOOL aspect_getReturnValue(const aspect_info_t *info, void *value);
 
-// Changes the result for later hooks and for the caller.
-void aspect_setReturnValue(aspect_info_t *info, const void *value);
+// Changes the result for later hooks and for the caller. An object is treated as ARC treats a
+// returned one: the handler supplies no reference. Gives NO if the encoding does not tell where
+// the result goes.
+BOOL aspect_setReturnValue(aspect_info_t *info, const void *value);
 
 // Called from an instead hook, runs the next instead hook, or the method if there is none. Called
 // from a before or after hook, does nothing.

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::entry_points::*;
-use super::{Frame, Plan};
+use super::{Frame, Home, Plan};
 use crate::abi::{Entry, Imp};
 
 /// Which relative of `objc_msgSend` the caller chose, which is all it says of the result's type.
@@ -55,9 +55,6 @@ pub struct Exit {
 }
 
 impl Exit {
-    /// Returns a result that is in the ordinary registers.
-    pub const RETURN: Exit = Exit { target: 0, entry: ptr::null() };
-
     pub fn jump(imp: Imp) -> Exit {
         Exit { target: imp as usize, entry: ptr::null() }
     }
@@ -114,6 +111,14 @@ impl Plan {
     }
 
     pub fn has_indirect_arguments(&self) -> bool {
-        self.arguments.iter().any(|place| matches!(place.route, super::Route::Indirect(_)))
+        self.indirect_arguments().next().is_some()
+    }
+
+    /// The home of the address, and the size, of each argument that travels by its address.
+    pub fn indirect_arguments(&self) -> impl Iterator<Item = (Home, usize)> {
+        self.arguments.iter().filter_map(|place| match place.route {
+            super::Route::Indirect(home) => Some((home, place.size)),
+            _ => None,
+        })
     }
 }

@@ -5,6 +5,7 @@
 mod cpu;
 pub mod entry_points;
 mod exit;
+mod link;
 mod near;
 #[cfg(test)]
 mod notation;
@@ -16,6 +17,7 @@ mod unsupported;
 pub(crate) use cpu::*;
 pub use entry_points::*;
 pub use exit::*;
+pub(crate) use link::*;
 pub use owned::*;
 pub use plan::*;
 pub use transfer::*;

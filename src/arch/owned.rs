@@ -3,7 +3,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Frame, Place, Plan, Route, Scratch};
+use super::{Frame, Place, Plan, Route, Scratch, room};
 
 pub struct OwnedFrame {
     pub frame: Frame,
@@ -33,14 +33,10 @@ impl OwnedFrame {
     }
 }
 
-fn room(place: &Place) -> usize {
-    place.size.next_multiple_of(16)
-}
-
 impl Frame {
     /// The bytes that a call needs for what no register carries.
     pub fn memory_size(plan: &Plan) -> usize {
-        plan.stack_size + indirect_places(plan).map(room).sum::<usize>()
+        plan.stack_size + indirect_places(plan).map(|it| room(it.size)).sum::<usize>()
     }
 
     /// A frame with zeroed registers, whose other values are in `memory`.
@@ -55,7 +51,7 @@ impl Frame {
             if let Route::Indirect(home) = place.route {
                 // SAFETY: the home is a word of the frame, or of the stack arguments in `memory`.
                 unsafe { frame.pointer_at(home).write(next) };
-                next = next.wrapping_add(room(place));
+                next = next.wrapping_add(room(place.size));
             }
         }
         frame

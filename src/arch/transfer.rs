@@ -6,7 +6,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use super::{Exit, Frame, Home, Place, Plan, Returning, Route, cpu};
-use crate::abi::{Id, Imp};
+use crate::abi::Imp;
 
 /// Uninitialized bytes, aligned for any argument, on the stack if they are few.
 pub struct Scratch(SmallVec<[MaybeUninit<u128>; 16]>);
@@ -49,7 +49,7 @@ impl Frame {
     }
 
     #[inline]
-    pub(super) fn pointer_at(&mut self, home: Home) -> *mut *mut u8 {
+    pub fn pointer_at(&mut self, home: Home) -> *mut *mut u8 {
         self.at(home).cast()
     }
 
@@ -64,15 +64,15 @@ impl Frame {
         unsafe { self.integers[index].as_ptr().cast::<T>().read() }
     }
 
-    /// The first argument of a message that returns in this way.
+    /// The first integer result register.
     ///
     /// # Safety
-    /// The frame must hold such a message.
-    #[cold]
-    #[inline(never)]
-    pub unsafe fn receiver(&self, returning: Returning) -> Id {
-        // SAFETY: the frame holds a message, whose receiver is in that register.
-        unsafe { self.register(returning.receiver_register()) }
+    /// A stub or a handler must have put a valid `T` there.
+    #[inline]
+    pub unsafe fn integer_result<T: Copy>(&self) -> T {
+        const { assert!(size_of::<T>() == 8) };
+        // SAFETY: the caller knows that the register holds a `T`, and a `T` is one word.
+        unsafe { self.integer_results[0].as_ptr().cast::<T>().read() }
     }
 
     #[inline]
@@ -148,37 +148,45 @@ impl Frame {
         Exit::returning(returning.stacked_results())
     }
 
-    /// Calls `imp`, which gets its own copy of every argument in memory and of the `unnamed` bytes
-    /// that follow those on the stack. Its result is left in the frame. The frame is not borrowed,
-    /// since the callee may use the invocation that it belongs to.
+    /// Calls `imp`, which gets its own copy of every argument in memory. Its result is left in the
+    /// frame. The frame is not borrowed, since the callee may use the invocation that it belongs to.
     ///
     /// # Safety
-    /// `plan` must describe both the call that the frame holds and `imp`. The `unnamed` bytes must
-    /// be readable, and a multiple of 16.
+    /// `plan` must describe both the call that the frame holds and `imp`.
     #[inline]
-    pub unsafe fn call(frame: *mut Frame, plan: &Plan, imp: Imp, unnamed: usize) {
-        let stack_size = plan.stack_size + unnamed;
-        // SAFETY: `plan` describes both the frame and `imp`, and `copies` has room for every
-        // indirect argument.
+    pub unsafe fn call(frame: *mut Frame, plan: &Plan, imp: Imp) {
+        // SAFETY: `plan` describes both the frame and `imp`.
         unsafe {
-            if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
-                return cpu::call_with_stack(frame, imp, stack_size, plan.stacked_results);
-            }
-            let indirect = plan.arguments.iter().filter_map(|place| match place.route {
-                Route::Indirect(home) => Some((home, place.size)),
-                _ => None,
-            });
-            let room = |size: usize| size.next_multiple_of(16);
-            let mut copies = Scratch::new(indirect.clone().map(|(_, size)| room(size)).sum());
-            let mut next = copies.as_ptr();
-            let mut with_copies = FrameWithCopies { frame, originals: SmallVec::new() };
-            for (home, size) in indirect {
-                with_copies.substitute_copy(home, next, size);
-                next = next.add(room(size));
-            }
-            cpu::call_with_stack(with_copies.frame, imp, stack_size, plan.stacked_results);
+            Frame::with_copies(frame, plan, || {
+                cpu::call_with_stack(frame, imp, plan.stack_size, plan.stacked_results)
+            })
         }
     }
+
+    /// Runs `call` while each argument that travels by its address is a copy.
+    ///
+    /// # Safety
+    /// `plan` must describe the call that the frame holds.
+    #[inline]
+    pub unsafe fn with_copies<T>(frame: *mut Frame, plan: &Plan, call: impl FnOnce() -> T) -> T {
+        if !cpu::PASSES_ARGUMENTS_INDIRECTLY {
+            return call();
+        }
+        let mut copies = Scratch::new(plan.indirect_arguments().map(|(_, size)| room(size)).sum());
+        let mut next = copies.as_ptr();
+        let mut with_copies = FrameWithCopies { frame, originals: SmallVec::new() };
+        for (home, size) in plan.indirect_arguments() {
+            // SAFETY: the home is this call's, and `copies` has room for every such argument.
+            unsafe { with_copies.substitute_copy(home, next, size) };
+            next = next.wrapping_add(room(size));
+        }
+        call()
+    }
+}
+
+/// What a value takes among others that are each aligned for any type.
+pub fn room(size: usize) -> usize {
+    size.next_multiple_of(16)
 }
 
 /// A frame whose indirect arguments point at copies, since a callee may write to them. Dropping it

@@ -42,8 +42,11 @@ pub const AspectOptionOptionalMethod: c_uint = 0x200000;
 /// Like `AspectOptionAllowHierarchy`, and later hooks are not refused because of this one either.
 /// For tools that watch a program which has hooks of its own.
 pub const AspectOptionIgnoreHierarchy: c_uint = 0x400000;
-/// The method may be variadic: it is given up to 2 KiB of stack beyond its named arguments.
+/// Has no effect: a hooked method always gets all its arguments.
 pub const AspectOptionVariadic: c_uint = 0x800000;
+/// Like `AspectOptionAlways`, but catches nothing. An exception that nothing else catches ends the
+/// process where it was thrown, and the hook does not run.
+pub const AspectOptionOnUnwind: c_uint = 0x1000000;
 
 /// The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 pub const AspectErrorSelectorBlacklisted: c_int = 0;
@@ -62,7 +65,7 @@ pub const AspectErrorIncompatibleBlockSignature: c_int = 6;
 /// A NULL target, selector or handler, a non-block, a malformed pattern, unknown or clashing
 /// options, or a tagged or dying object.
 pub const AspectErrorInvalidArgument: c_int = 7;
-/// The method's encoding does not tell how it is called.
+/// The method's encoding is malformed, or has no receiver and selector.
 pub const AspectErrorUnsupportedSignature: c_int = 8;
 /// The token's hook is gone: it was removed, or its object died.
 pub const AspectErrorRemoveObjectAlreadyDeallocated: c_int = 100;
@@ -268,6 +271,14 @@ pub unsafe extern "C-unwind" fn aspect_getException(info: *const aspect_info_t) 
     answer(|| Ok(unsafe { call(info) }?.exception()))
 }
 
+/// Whether the handler is running because an exception, of any language, or the end of the thread
+/// is passing through the call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_isUnwinding(info: *const aspect_info_t) -> BOOL {
+    // SAFETY: the C caller passes the info that its running handler was given.
+    answer(|| Ok(unsafe { call(info) }?.is_unwinding().into()))
+}
+
 /// How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getArgumentCount(info: *const aspect_info_t) -> c_uint {
@@ -294,7 +305,8 @@ pub unsafe extern "C-unwind" fn aspect_getReturnType(info: *const aspect_info_t)
     answer(|| Ok(Some(Text::new(&unsafe { call(info) }?.signature().result.encoding))))
 }
 
-/// Copies an argument out: exactly as many bytes as its type has.
+/// Copies an argument out: exactly as many bytes as its type has. Gives NO if the encoding does not
+/// tell where it is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getArgument(
     info: *const aspect_info_t,
@@ -306,7 +318,8 @@ pub unsafe extern "C-unwind" fn aspect_getArgument(
     succeeds(|| unsafe { call(info)?.get(Slot::Argument(index as usize), value.cast()) })
 }
 
-/// Changes an argument for all that comes later in the call. An object is not retained.
+/// Changes an argument for all that comes later in the call. An object is retained until the call
+/// ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_setArgument(
     info: *mut aspect_info_t,
@@ -318,26 +331,29 @@ pub unsafe extern "C-unwind" fn aspect_setArgument(
     succeeds(|| unsafe { call(info)?.set(Slot::Argument(index as usize), value.cast()) })
 }
 
-/// Copies the result out. It is zero until the method has run or a handler has set it.
+/// Copies the result out. It is zero until the method has run or a handler has set it. Gives NO if
+/// the encoding does not tell where it is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getReturnValue(
     info: *const aspect_info_t,
     value: *mut c_void,
-) {
+) -> BOOL {
     // SAFETY: the info is a running handler's, and the C caller's buffer has room for the result's
     // type.
-    answer(|| unsafe { call(info)?.get(Slot::Result, value.cast()) })
+    succeeds(|| unsafe { call(info)?.get(Slot::Result, value.cast()) })
 }
 
-/// Changes the result for later hooks and for the caller.
+/// Changes the result for later hooks and for the caller. An object is treated as ARC treats a
+/// returned one: the handler supplies no reference. Gives NO if the encoding does not tell where
+/// the result goes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_setReturnValue(
     info: *mut aspect_info_t,
     value: *const c_void,
-) {
+) -> BOOL {
     // SAFETY: the info is a running handler's, and the C caller's buffer holds a value of the
     // result's type.
-    answer(|| unsafe { call(info)?.set(Slot::Result, value.cast()) })
+    succeeds(|| unsafe { call(info)?.set(Slot::Result, value.cast()) })
 }
 
 /// Called from an instead hook, runs the next instead hook, or the method if there is none. Called

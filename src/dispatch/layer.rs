@@ -131,7 +131,7 @@ impl Layer {
         self.entrances.find(&(self.covered().imp() as usize)).is_some_and(|it| it.is_of(entrance))
     }
 
-    pub(super) fn entry(&self) -> &Entry {
+    pub fn entry(&self) -> &Entry {
         &self.record.entry
     }
 }

@@ -41,6 +41,14 @@ pub(super) enum Reason {
     SizeMismatch { recorded: usize, described: usize },
 }
 
+impl Error {
+    /// Whether the encoding is well formed, and only fails to say how a value is laid out.
+    pub(crate) fn is_about_layout(&self) -> bool {
+        use Reason::*;
+        matches!(self.reason, UnknownLayout | MissingType | SizeMismatch { .. })
+    }
+}
+
 impl Reason {
     pub(super) fn at(self, offset: usize) -> Error {
         Error { offset, reason: self }

@@ -30,21 +30,52 @@ pub struct MethodTypes {
     pub arguments: Vec<Parameter>,
 }
 
+/// As much of a method's encoding as can be believed.
+pub(crate) struct PartialTypes {
+    pub result: Result<Parameter, Error>,
+    pub arguments: Vec<Parameter>,
+    /// Why the arguments end where they do, if the encoding goes on.
+    pub fault: Option<Error>,
+}
+
 /// Parses an encoding that tells how to make the call. An array argument becomes a pointer.
 pub fn parse_method(text: &[u8]) -> Result<MethodTypes, Error> {
+    let PartialTypes { result, arguments, fault } = parse_method_partly(text)?;
+    let result = result?;
+    fault.map_or(Ok(MethodTypes { result, arguments }), Err)
+}
+
+/// Like [`parse_method`], but goes on past a result of unknown layout, and keeps the arguments
+/// that come before a fault.
+pub(crate) fn parse_method_partly(text: &[u8]) -> Result<PartialTypes, Error> {
     let mut parser = Parser::new(text)?;
-    if parser.peek().is_some_and(|byte| byte.is_ascii_digit()) {
-        return Err(Reason::MissingType.at(0));
+    let result = match parser.peek() {
+        Some(byte) if byte.is_ascii_digit() => Err(Reason::MissingType.at(0)),
+        _ => parameter(&mut parser, Role::Result),
+    };
+    if let Err(error) = &result
+        && !error.is_about_layout()
+    {
+        return Err(error.clone());
     }
-    let result = parameter(&mut parser, Role::Result)?;
     let total = frame_offset(&mut parser);
-    let (mut arguments, mut offsets) = (Vec::new(), Vec::new());
-    while parser.peek().is_some() {
-        arguments.push(parameter(&mut parser, Role::Argument)?);
-        offsets.push(frame_offset(&mut parser));
+    let (mut arguments, mut offsets, mut fault) = (Vec::new(), Vec::new(), None);
+    while parser.peek().is_some() && fault.is_none() {
+        match parameter(&mut parser, Role::Argument) {
+            Ok(argument) => {
+                arguments.push(argument);
+                offsets.push(frame_offset(&mut parser));
+            }
+            Err(error) => fault = Some(error),
+        }
     }
-    check_offsets(&arguments, &offsets, total)?;
-    Ok(MethodTypes { result, arguments })
+    // The total says nothing of the last argument that was read, if others follow it.
+    let total = if fault.is_some() { &[] } else { total };
+    if let Err(error) = check_offsets(&arguments, &offsets, total) {
+        arguments.retain(|argument| argument.span.end <= error.offset);
+        fault = fault.filter(|it| !it.is_about_layout()).or(Some(error));
+    }
+    Ok(PartialTypes { result, arguments, fault })
 }
 
 /// The spans of the result and then the arguments, for as many as can be delimited.
@@ -168,7 +199,8 @@ fn contradicts(recorded: usize, ty: &Type) -> bool {
     match ty.kind {
         Kind::Struct(_) | Kind::Union(_) => {
             let hides_a_member = recorded > ty.size.next_multiple_of(8);
-            let is_packed = recorded < ty.size && !recorded.is_multiple_of(4);
+            let is_packed = recorded < ty.size
+                && (!recorded.is_multiple_of(4) || recorded >= ty.unpadded_size());
             hides_a_member || is_packed
         }
         // clang writes the same space for `__float128` as for `_Float16`.

@@ -20,8 +20,8 @@ mod types;
 
 pub(crate) use declaration::declare;
 pub use error::Error;
-pub(crate) use method::method_parts;
 pub use method::{MethodTypes, Parameter, parse_method, plain_method_types, split_method};
+pub(crate) use method::{PartialTypes, method_parts, parse_method_partly};
 pub(crate) use outline::Outline;
 pub use parser::parse_type;
 pub use types::{Field, Kind, Type};

@@ -53,7 +53,7 @@ pub struct Field {
 }
 
 impl Type {
-    pub(super) const UNKNOWN: Type = Type { kind: Kind::Unknown, size: 0, align: 1 };
+    pub(crate) const UNKNOWN: Type = Type { kind: Kind::Unknown, size: 0, align: 1 };
 
     pub(super) const fn scalar(kind: Kind, size: usize) -> Type {
         Type { kind, size, align: if size == 0 { 1 } else { size } }
@@ -95,6 +95,22 @@ impl Type {
                 }
                 _ => false,
             }
+    }
+
+    /// The size that the type would have if it were packed.
+    pub(crate) fn unpadded_size(&self) -> usize {
+        match &self.kind {
+            Kind::Struct(fields) => {
+                let bits = |field: &Field| match field.ty.kind {
+                    Kind::BitField { width, .. } => width as u128,
+                    _ => 8 * field.ty.unpadded_size() as u128,
+                };
+                fields.iter().map(bits).sum::<u128>().div_ceil(8) as usize
+            }
+            Kind::Union(fields) => fields.iter().map(|it| it.ty.unpadded_size()).max().unwrap_or(0),
+            Kind::Array { element, count } => element.unpadded_size() * count,
+            _ => self.size,
+        }
     }
 
     /// The types directly inside this one that take up room, each with its offset. An array's

@@ -33,7 +33,7 @@ fn active() -> &'static RefCell<Vec<Handler>> {
     &Thread::current().locals.handlers.0
 }
 
-fn set_rethrown(exception: Exception, has_rethrown: bool) {
+pub(super) fn set_rethrown(exception: Exception, has_rethrown: bool) {
     for handler in active().borrow_mut().iter_mut().filter(|it| it.exception == exception) {
         handler.has_rethrown = has_rethrown;
     }

@@ -21,9 +21,18 @@ impl Caught {
         object_of(self.0).flatten()
     }
 
-    pub fn rethrow(self) -> ! {
-        // SAFETY: the exception has landed on this thread, and only this sends it on.
-        unsafe { catch::rethrow(self.0) }
+    /// # Safety
+    /// The exception must have landed on this thread, and the result takes over deleting it.
+    pub unsafe fn begin(exception: Exception) -> Caught {
+        // SAFETY: the exception has landed, and dropping the result ends the handler.
+        unsafe { catch::begin(exception, false) };
+        Caught(exception)
+    }
+
+    /// Ends the handler, and leaves the exception to be sent on.
+    pub fn keep(self) -> Exception {
+        catch::set_rethrown(self.0, true);
+        self.0
     }
 }
 
@@ -76,8 +85,7 @@ fn intercept<F: FnOnce(), const ANY: bool>(work: F) -> Option<Caught> {
     unsafe {
         let unused = MaybeUninit::uninit();
         let exception = call_catching::<F, ANY>(&mut Some(work), unused, unused, body)?;
-        catch::begin(exception, false);
-        Some(Caught(exception))
+        Some(Caught::begin(exception))
     }
 }
 

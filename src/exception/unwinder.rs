@@ -8,7 +8,12 @@ use std::ffi::{c_int, c_void};
 use std::ptr::{self, NonNull};
 use std::slice;
 
-use gimli::{BaseAddresses, EhFrame, EhFrameOffset, NativeEndian, Pointer, UnwindSection};
+use gimli::{
+    BaseAddresses, CfaRule, EhFrame, EhFrameOffset, EndianSlice, FrameDescriptionEntry,
+    NativeEndian, Pointer, UnwindContext, UnwindSection,
+};
+
+use crate::arch;
 
 pub type Reason = c_int;
 const NO_REASON: Reason = 0;
@@ -56,6 +61,7 @@ pub type Personality =
 unsafe extern "C-unwind" {
     pub fn _Unwind_RaiseException(exception: Exception) -> Reason;
     pub fn _Unwind_Resume_or_Rethrow(exception: Exception) -> Reason;
+    pub fn _Unwind_Resume(exception: Exception) -> !;
     pub fn _Unwind_DeleteException(exception: Exception);
 }
 
@@ -71,6 +77,7 @@ unsafe extern "C" {
     pub safe fn _Unwind_GetRegionStart(context: Context) -> usize;
     pub safe fn _Unwind_FindEnclosingFunction(return_address: usize) -> usize;
     safe fn _Unwind_GetIPInfo(context: Context, is_exact: &mut c_int) -> usize;
+    pub safe fn _Unwind_GetGR(context: Context, register: c_int) -> usize;
     safe fn _Unwind_GetCFA(context: Context) -> usize;
     fn _Unwind_SetGR(context: Context, register: c_int, value: usize);
     fn _Unwind_SetIP(context: Context, address: usize);
@@ -111,22 +118,24 @@ impl Exception {
     /// The personality routine of the frame that the search has chosen, if it can be found.
     pub fn catcher(self) -> Option<usize> {
         extern "C" fn visit(context: Context, search: &mut Search) -> Reason {
-            if _Unwind_GetCFA(context) != search.frame {
-                return NO_REASON;
+            // A hooked call's frame has no size, and so is known by the same address as its caller's.
+            if _Unwind_GetCFA(context) == search.frame {
+                search.personality = Some(context.personality());
+            } else if search.personality.is_some() {
+                return NORMAL_STOP;
             }
-            search.personality = context.personality();
-            NORMAL_STOP
+            NO_REASON
         }
         let mut search = Search { frame: self.header().progress[1], personality: None };
         _Unwind_Backtrace(visit, &mut search);
-        search.personality
+        search.personality?
     }
 }
 
 #[derive(Default)]
 pub struct Search {
     frame: usize,
-    personality: Option<usize>,
+    personality: Option<Option<usize>>,
 }
 
 fn prime(backtrace: Backtrace) {
@@ -176,20 +185,69 @@ impl Context {
     }
 
     fn personality(self) -> Option<usize> {
-        let description = NonNull::new(_Unwind_Find_FDE(self.call_site(), &mut [0; 3]).cast_mut())?;
-        // SAFETY: the unwinder found this description in a loaded image. Its second word is the
-        // distance back to the common entry, whose first word counts the bytes that follow it.
-        let common = unsafe {
-            let link = description.as_ptr().add(4);
-            let start = link.sub(link.cast::<u32>().read_unaligned() as usize);
-            slice::from_raw_parts(start, 4 + start.cast::<u32>().read_unaligned() as usize)
-        };
-        let bases = BaseAddresses::default().set_eh_frame(common.as_ptr().addr() as u64);
-        let entry = EhFrame::new(common, NativeEndian).cie_from_offset(&bases, EhFrameOffset(0));
-        Some(match entry.ok()?.personality()? {
+        let entry = description_of(self.call_site())?.1;
+        Some(match entry.personality()? {
             Pointer::Direct(address) => address as usize,
             // SAFETY: an indirect pointer names a word of the image that holds the routine's address.
             Pointer::Indirect(place) => unsafe { *ptr::with_exposed_provenance(place as usize) },
         })
+    }
+}
+
+type Bytes = EndianSlice<'static, NativeEndian>;
+
+/// The entry of the unwind tables for the code at an address, and the part of them that holds it.
+fn description_of(
+    address: usize,
+) -> Option<((EhFrame<Bytes>, BaseAddresses), FrameDescriptionEntry<Bytes>)> {
+    let description = NonNull::new(_Unwind_Find_FDE(address, &mut [0; 3]).cast_mut())?.as_ptr();
+    // SAFETY: the unwinder found this description in a loaded image. Its first word counts the
+    // bytes that follow it, and its second is the distance back to the common entry.
+    let (bytes, offset) = unsafe {
+        let [length, distance] =
+            description.cast::<[u32; 2]>().read_unaligned().map(|it| it as usize);
+        let offset = distance.checked_sub(4)?;
+        (slice::from_raw_parts(description.sub(offset), offset + 4 + length), offset)
+    };
+    let bases = BaseAddresses::default().set_eh_frame(bytes.as_ptr().addr() as u64);
+    let table = EhFrame::new(bytes, NativeEndian);
+    let entry =
+        table.fde_from_offset(&bases, EhFrameOffset(offset), EhFrame::cie_from_offset).ok()?;
+    Some(((table, bases), entry))
+}
+
+/// What the unwind tables say of the size of a function's frame, at one of its calls.
+pub enum FrameSize {
+    Fixed(usize),
+    /// It varies, so the function keeps a frame pointer.
+    Varies,
+    Unknown,
+}
+
+pub fn frame_size_at(return_address: usize) -> FrameSize {
+    /// Room for the rules of the registers that a function saves, in a few remembered states.
+    struct Rules;
+    impl gimli::UnwindContextStorage<usize> for Rules {
+        type Rules = [(gimli::Register, gimli::RegisterRule<usize>); 48];
+        type Stack = [gimli::UnwindTableRow<usize, Rules>; 4];
+    }
+    let call_site = return_address - 1;
+    let Some(((table, bases), entry)) = description_of(call_site) else {
+        return FrameSize::Unknown;
+    };
+    let mut context = Box::new(UnwindContext::<usize, Rules>::new_in());
+    let row = entry.unwind_info_for_address(&table, &bases, &mut context, call_site as u64);
+    match row.map(|row| row.cfa()) {
+        Ok(&CfaRule::RegisterAndOffset { register, offset })
+            if register.0 == arch::STACK_POINTER =>
+        {
+            usize::try_from(offset).map_or(FrameSize::Unknown, FrameSize::Fixed)
+        }
+        Ok(CfaRule::RegisterAndOffset { register, .. }) if register.0 != arch::FRAME_POINTER => {
+            FrameSize::Unknown
+        }
+        // GCC writes an expression on the frame pointer, for a frame that it has realigned.
+        Ok(_) => FrameSize::Varies,
+        Err(_) => FrameSize::Unknown,
     }
 }

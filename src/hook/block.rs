@@ -49,6 +49,11 @@ impl BlockHandler {
         })
     }
 
+    /// The block and the info count, in place of `self` and `_cmd`.
+    pub fn argument_count(&self) -> usize {
+        self.signature.arguments.len()
+    }
+
     /// An override may have other types than those that were checked.
     #[inline]
     pub fn suits(&self, method: &Signature) -> bool {
@@ -89,7 +94,7 @@ impl BlockHandler {
             {
                 frame.transfer(ours, call.frame(), theirs);
             }
-            Frame::call(&mut frame, plan, block.invoke(), 0);
+            Frame::call(&mut frame, plan, block.invoke());
         }
     }
 }

@@ -1,104 +1,173 @@
-//! What a handler sees of a hooked call. The arguments stay in the frame that the stub saved, and
-//! are read and written there.
+//! The record of a hooked call, and what a handler sees of it.
+//!
+//! The record is off the stack, since the method runs where the caller's frame ends. The arguments
+//! that came in registers are in the record's frame, and are read and written there.
+//!
+//! A record is used again and again. The stub clears its flags and fills in the fields that it
+//! needs; every other field is put back to its default as a call ends.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::ffi::c_int;
 use std::num::NonZeroU32;
 use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::chain::Chain;
+use super::kept::{Kept, Room};
+use super::locate::locate;
 use super::reentry::Inside;
 use super::site::Site;
 use super::site_table::visible_owner;
 use crate::abi::{Class, Id, Imp, Object, Sel};
-use crate::arch::{Frame, Place};
+use crate::arch::{self, Frame, Link, Place, WideRegisters};
 use crate::dispatch::find_method;
-use crate::invocation::{HeldValues, Signature, Slot, pointer_at, unhooked_imp};
+use crate::invocation::{Family, References, Signature, Slot, own_object, unhooked_imp};
+use crate::memory::death_count::deaths_at;
 use crate::model::Method;
 use crate::selector::known;
-use crate::sys::hazard::{Protected, Reader};
-use crate::sys::{Result, Subject};
+use crate::sys::hazard::{self, Protected};
+use crate::sys::{Result, refuse};
 
-/// The fields that start as zero come first, so that few stores set them all.
+/// What few calls need. It is apart from the records, so that its pages are seldom touched.
+#[repr(C)]
+pub struct Spare {
+    /// First, where the stub looks for it.
+    pub wide: WideRegisters,
+    pub room: Room,
+}
+
 #[repr(C)]
 pub struct Call {
     /// Zero, where the info object that a block gets has its class.
     isa: usize,
+    pub(super) link: Cell<Link>,
+
+    // The stub clears these eight with one store.
+    pub(super) is_free: AtomicBool,
+    /// The call is not taking the stub's shortcut, or has left it.
+    pub(super) is_general: Cell<bool>,
+    /// `outer` and `signature` have been filled in.
+    pub(super) is_read: Cell<bool>,
+    /// The stub has saved the wide registers, and will load them.
+    pub(super) is_wide: Cell<bool>,
+    pub(super) has_result: Cell<bool>,
+    /// `deaths` has been filled in.
+    pub(super) watches_receiver: Cell<bool>,
+    /// A handler has set some value.
+    pub(super) is_changed: Cell<bool>,
+    /// The running handler has set the result.
+    pub(super) has_set_result: Cell<bool>,
+
+    /// Announces the first chain, unless writers do not search this record's slot.
+    pub(super) slot: hazard::Slot,
+    pub(super) lacks_slot: bool,
+    /// As it was before the running before or after handler.
+    pub(super) errno: Cell<c_int>,
+    /// How many objects had died at the receiver's address while it was still alive.
+    pub(super) deaths: Cell<u32>,
+    pub(super) imp: Cell<Imp>,
+    /// Valid only while the receiver lives, since its class may be the receiver's alone.
+    pub(super) site: Cell<*const Site>,
+    /// Where the record's thread looks for a free one.
+    pub(super) next_free: &'static AtomicUsize,
+    pub(super) frame: UnsafeCell<Frame>,
+    pub(super) spare: *mut Spare,
+    /// For a tail call by a method that runs in place: what `link` was before it was made to lead
+    /// past that method's call.
+    pub(super) own_link: Cell<Link>,
+
+    /// The class's chain, or else the object's.
+    pub(super) outer: Cell<Option<&'static Chain>>,
+    /// The object's chain, if the class has one too.
+    pub(super) inner: Cell<Option<&'static Chain>>,
+    signature: Cell<*const Signature>,
     /// The running handler's `NSInvocation`, if it has asked for one. The call owns a reference.
     pub(super) invocation: Cell<Id>,
-    /// The objects that handlers have set, if there are any.
-    pub(super) held: Cell<Option<Box<HeldValues>>>,
-    /// The object's chain, if the class has one too.
-    pub(super) inner: Option<&'static Chain>,
     /// Set while a handler runs that must not run again from within itself.
     pub(super) inside: Cell<Option<Inside>>,
-    /// The object that is being thrown, while the hooks that always run are running.
-    pub(super) exception: Cell<Id>,
-    /// How many after hooks have begun. Only a call that catches counts them.
-    pub(super) afters_begun: Cell<usize>,
-    /// While an instead handler runs, which instead hook comes next; past the last, the method.
-    pub(super) next_instead: Cell<Option<NonZeroU32>>,
-    pub(super) has_result: Cell<bool>,
-    /// A handler has changed the receiver.
-    is_redirected: Cell<bool>,
-    pub(super) outer: &'static Chain,
-    pub(super) frame: *mut Frame,
-    /// Valid only while the receiver lives, since its class may be the receiver's alone.
-    site: *const Site,
-    pub(super) signature: &'static Signature,
-    pub(super) imp: Cell<Imp>,
-    /// The receiver's address, until it dies. Retaining it would put off its `dealloc`.
-    living_receiver: &'static Subject,
+    pub(super) progress: Progress,
+    /// The chains that `slot` does not announce.
+    pub(super) holds: [Cell<Option<Protected<Chain>>>; 2],
+    pub(super) references: RefCell<References>,
+    pub(super) kept: Kept,
 }
 
-/// # Safety
-/// `frame` must hold a call of a method of that signature.
-#[inline(always)]
-pub(super) unsafe fn receiver_in(frame: *mut Frame, signature: &Signature) -> Id {
-    // SAFETY: a method's first argument is its receiver. A branch lets the load start at once.
-    unsafe {
-        if signature.is_register_only {
-            (*frame).register(0)
-        } else {
-            (*frame).receiver(signature.returning)
-        }
+/// How far a call on the general path has come.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// While an instead handler runs, which instead hook comes next; past the last, the method.
+    pub next_instead: Cell<Option<NonZeroU32>>,
+    pub afters_begun: Cell<u32>,
+    /// That of the message that the caller sent, and that of the method that is to run.
+    pub callers_family: Cell<Family>,
+    pub methods_family: Cell<Family>,
+    pub has_run_method: Cell<bool>,
+    /// A handler has changed the receiver, or it has died.
+    pub has_other_receiver: Cell<bool>,
+    /// Whether the call is to catch any exception, for its own hooks or for its tail caller's.
+    pub catches: Cell<bool>,
+    pub ending: Cell<Ending>,
+    /// The object that is being thrown, if the call is being unwound.
+    pub exception: Cell<Id>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Ending {
+    #[default]
+    Returns,
+    Unwound,
+    /// Its thread is ending, and its caller's frame has gone.
+    Abandoned,
+}
+
+impl Progress {
+    #[inline]
+    pub fn reset(&self) {
+        self.next_instead.take();
+        self.afters_begun.take();
+        self.callers_family.take();
+        self.methods_family.take();
+        self.has_run_method.take();
+        self.has_other_receiver.take();
+        self.catches.take();
+        self.ending.take();
+        self.exception.take();
     }
 }
 
 impl Call {
-    /// # Safety
-    /// The frame, the hold and the chains must outlive the call.
-    #[inline(always)]
-    pub(super) unsafe fn new(
-        frame: *mut Frame,
-        site: &'static Site,
-        signature: &'static Signature,
-        imp: Imp,
-        (hold, outer, inner): (&Protected<Chain, impl Reader>, &Chain, Option<&Chain>),
-    ) -> Call {
-        // SAFETY: the chains outlive the call, which is the only holder of these references.
-        let unbind = |chain| unsafe { &*ptr::from_ref::<Chain>(chain) };
-        // SAFETY: the frame holds a message, and the hold outlives the call.
-        let living_receiver = unsafe {
-            let receiver = receiver_in(frame, signature);
-            &*ptr::from_ref(hold.name_subject(receiver.map_or(0, Object::address)))
-        };
+    /// A record that is not yet free.
+    pub(super) fn new(next_free: &'static AtomicUsize, spare: *mut Spare, has_slot: bool) -> Call {
         Call {
             isa: 0,
-            held: Cell::new(None),
-            living_receiver,
-            invocation: Cell::new(None),
-            inner: inner.map(unbind),
-            inside: Cell::new(None),
-            exception: Cell::new(None),
-            afters_begun: Cell::new(0),
-            next_instead: Cell::new(None),
-            has_result: Cell::new(false),
-            is_redirected: Cell::new(false),
-            outer: unbind(outer),
-            frame,
-            site,
-            signature,
-            imp: Cell::new(imp),
+            link: Cell::default(),
+            is_free: AtomicBool::new(false),
+            is_general: Cell::default(),
+            is_read: Cell::default(),
+            is_wide: Cell::default(),
+            has_result: Cell::default(),
+            watches_receiver: Cell::default(),
+            is_changed: Cell::default(),
+            has_set_result: Cell::default(),
+            slot: hazard::Slot::default(),
+            lacks_slot: !has_slot,
+            errno: Cell::default(),
+            deaths: Cell::default(),
+            imp: Cell::new(arch::objc_msgSend),
+            site: Cell::new(ptr::null()),
+            next_free,
+            frame: UnsafeCell::new(Frame::outgoing(ptr::null_mut())),
+            spare,
+            own_link: Cell::default(),
+            outer: Cell::default(),
+            inner: Cell::default(),
+            signature: Cell::new(ptr::null()),
+            invocation: Cell::default(),
+            inside: Cell::default(),
+            progress: Progress::default(),
+            holds: Default::default(),
+            references: RefCell::default(),
+            kept: Kept::default(),
         }
     }
 
@@ -106,40 +175,116 @@ impl Call {
     #[allow(clippy::mut_from_ref)]
     #[inline]
     pub(super) fn frame(&self) -> &mut Frame {
-        // SAFETY: the frame is the stub's, further up this thread's stack.
-        unsafe { &mut *self.frame }
+        // SAFETY: only the thread that is running the call uses its record.
+        unsafe { &mut *self.frame.get() }
     }
 
+    /// The chains, the class's first.
+    #[inline]
+    pub(super) fn chains(&self) -> impl Iterator<Item = &'static Chain> {
+        [self.outer.get(), self.inner.get()].into_iter().flatten()
+    }
+
+    #[inline]
+    pub(super) fn set_signature(&self, signature: &'static Signature) {
+        self.signature.set(signature);
+        self.is_read.set(true);
+    }
+
+    #[inline]
     pub(crate) fn signature(&self) -> &'static Signature {
-        self.signature
+        if !self.is_read.get() {
+            self.read_shortcut();
+        }
+        // SAFETY: the call has been read, and a signature lives for ever.
+        unsafe { &*self.signature.get() }
+    }
+
+    /// Fills in what the stub's shortcut leaves out, since most handlers never ask for it.
+    #[inline(never)]
+    fn read_shortcut(&self) {
+        // SAFETY: a call on the shortcut announces its chain for as long as any handler is to run.
+        let chain: &'static Chain = unsafe { &*self.slot.announced() };
+        let signature = locate(self.frame(), chain.signature, chain.selector, chain.owner);
+        self.outer.set(Some(chain));
+        self.set_signature(signature);
+        if !ptr::eq(signature, chain.signature) {
+            self.watch_receiver();
+        }
+    }
+
+    /// Makes the stub leave the rest of the call to the general path.
+    #[inline]
+    pub(super) fn leave_shortcut(&self) {
+        #[inline(never)]
+        fn leave(call: &Call) {
+            if call.slot.is_free() {
+                // Its hooks have all run, and one of them is being released.
+                return call.outer.set(None);
+            }
+            call.signature();
+            call.progress.afters_begun.set(call.has_result.get().into());
+            call.progress.catches.set(call.chains().any(|chain| chain.catches));
+            if !call.watches_receiver.get() {
+                call.watch_receiver();
+            }
+        }
+        if !self.is_general.replace(true) {
+            leave(self);
+        }
+    }
+
+    /// The receiver's register, whether or not it is still alive.
+    #[inline]
+    pub(super) fn receiver(&self) -> Id {
+        let register = self.signature().returning.receiver_register();
+        // SAFETY: a method's first argument is its receiver.
+        unsafe { self.frame().register(register) }
+    }
+
+    /// Retaining the receiver would put off its `dealloc`.
+    #[inline]
+    pub(super) fn watch_receiver(&self) {
+        self.deaths.set(self.receiver().map_or(0, deaths_at));
+        self.watches_receiver.set(true);
     }
 
     /// Nil once the receiver has died, as when the method has released it.
+    #[inline]
     pub(crate) fn instance(&self) -> Id {
         self.forget_dead_receiver();
-        // SAFETY: a method's first argument is its receiver.
-        unsafe { self.frame().register(self.signature.returning.receiver_register()) }
+        self.receiver()
     }
 
     #[inline]
     pub(super) fn forget_dead_receiver(&self) {
-        if self.living_receiver.has_gone() {
-            self.frame().set_register(self.signature.returning.receiver_register(), 0);
+        if let Some(receiver) = self.receiver()
+            && self.watches_receiver.get()
+            && deaths_at(receiver) != self.deaths.get()
+        {
+            self.leave_shortcut();
+            self.frame().set_register(self.signature().returning.receiver_register(), 0);
+            self.progress.has_other_receiver.set(true);
         }
     }
 
     pub(crate) fn selector(&self) -> Option<Sel> {
-        // SAFETY: a method's inner argument is its selector.
-        let name: Option<Sel> =
-            unsafe { self.frame().register(self.signature.returning.receiver_register() + 1) };
+        let register = self.signature().returning.receiver_register() + 1;
+        // SAFETY: a method's second argument is its selector.
+        let name: Option<Sel> = unsafe { self.frame().register(register) };
         name.map(|name| name.canonical().into())
+    }
+
+    /// The site, unless the call no longer has the receiver that came to it.
+    fn own_site(&self) -> Option<&'static Site> {
+        self.instance().filter(|_| !self.progress.has_other_receiver.get())?;
+        // SAFETY: the site lasts while its first receiver lives.
+        Some(unsafe { &*self.site.get() })
     }
 
     /// The receiver, and the class at which dispatch met the hooks, unless the receiver has changed.
     pub(super) fn place_of_hooks(&self) -> Option<(Object, Class)> {
-        let receiver = self.instance().filter(|_| !self.is_redirected.get())?;
-        // SAFETY: the site lasts while its first receiver lives.
-        Some((receiver, unsafe { (*self.site).layer.class }))
+        Some((self.instance()?, self.own_site()?.layer.class))
     }
 
     /// Whether the method has run, or a handler has set the result.
@@ -148,21 +293,22 @@ impl Call {
     }
 
     pub(crate) fn exception(&self) -> Id {
-        self.exception.get()
+        self.progress.exception.get()
+    }
+
+    pub(crate) fn is_unwinding(&self) -> bool {
+        self.progress.ending.get() != Ending::Returns
     }
 
     /// The class whose method the call runs; nothing if it is forwarded.
     pub(crate) fn method_class(&self) -> Option<Class> {
-        let (Some(receiver), Some(name)) = (self.instance(), self.selector()) else {
-            return self.outer.owner;
-        };
-        // SAFETY: the site lasts while its first receiver lives.
-        let site: Option<&'static Site> =
-            (!self.is_redirected.get()).then(|| unsafe { &*self.site });
-        match site.filter(|site| site.layer.selector() == name.canonical()) {
+        let (receiver, name) = (self.instance(), self.selector());
+        let outer = self.outer.get()?;
+        let (Some(receiver), Some(name)) = (receiver, name) else { return outer.owner };
+        match self.own_site().filter(|site| site.layer.selector() == name.canonical()) {
             Some(site) => {
-                let method = Method::from_entry(self.outer.method.unwrap_or(site.layer.covered()));
-                let stands_in = self.inner.unwrap_or(self.outer).stand_in().is_some();
+                let method = Method::from_entry(outer.method.unwrap_or(site.layer.covered()));
+                let stands_in = self.inner.get().unwrap_or(outer).stand_in().is_some();
                 method.map(visible_owner).or(stands_in.then(|| receiver.class().visible()))
             }
             None => find_method(receiver.class(), name.canonical()).map(visible_owner),
@@ -173,8 +319,10 @@ impl Call {
     /// `buffer` must be null or have room for the value.
     #[inline]
     pub(crate) unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
-        let place = self.signature.place(slot, buffer)?;
-        self.forget_dead_receiver();
+        let place = self.signature().place(slot, buffer)?;
+        if matches!(slot, Slot::Argument(0)) {
+            self.forget_dead_receiver();
+        }
         // SAFETY: the buffer has room for the value, and the place is this call's.
         unsafe {
             match slot {
@@ -189,7 +337,10 @@ impl Call {
     /// `value` must be null or hold a value of the slot's type.
     #[inline]
     pub(crate) unsafe fn set(&self, slot: Slot, value: *const u8) -> Result<()> {
-        let place = self.signature.place(slot, value)?;
+        let place = self.signature().place(slot, value)?;
+        if self.progress.ending.get() == Ending::Abandoned {
+            refuse!("the call cannot be changed, since its thread is ending");
+        }
         // SAFETY: the value has the slot's type, and the place is this call's.
         self.change(slot, place, |frame| unsafe { frame.write(place, value) });
         self.update_invocation();
@@ -198,57 +349,71 @@ impl Call {
 
     #[inline]
     pub(super) fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
+        self.leave_shortcut();
+        if self.progress.ending.get() == Ending::Abandoned {
+            return;
+        }
+        self.is_changed.set(true);
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
-        if self.signature.is_object(slot) {
-            self.change_object(slot, place, write);
-        } else {
-            write(self.frame());
+        write(self.frame());
+        if self.signature().is_object(slot) {
+            self.own(slot, place);
         }
         if let Some(old) = old {
             self.redirect(old);
         }
         if matches!(slot, Slot::Result) {
-            self.has_result.set(true);
+            self.has_set_result.set(true);
+            self.complete_result();
         }
     }
 
-    /// Holds the object if it is new to the slot. `dealloc` frees its receiver whoever holds it.
+    /// Under ARC, a handler's own reference is gone as soon as the handler returns.
     #[inline(never)]
-    fn change_object(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
-        // SAFETY: the place is this call's, and holds an object or a block.
-        let value = || unsafe { pointer_at(self.frame(), place) };
-        let old = (self.has_result.get() || !matches!(slot, Slot::Result)).then(value);
-        write(self.frame());
-        if old != Some(value()) && self.selector().is_none_or(|it| it.canonical() != known::DEALLOC)
-        {
-            let mut held = self.held.take().unwrap_or_default();
-            // SAFETY: the frame is this call's, and the handler has put such a value in the slot.
-            unsafe { held.add(self.signature, slot, self.frame) };
-            self.held.set(Some(held));
+    fn own(&self, slot: Slot, place: &Place) {
+        // `dealloc` frees its receiver whoever holds it.
+        if self.selector().is_some_and(|name| name.canonical() == known::DEALLOC) {
+            return;
         }
+        // SAFETY: the handler has put an object, a block or nil in this place of the frame.
+        let reference = unsafe { own_object(self.signature(), slot, self.frame.get(), place) };
+        match slot {
+            Slot::Result => self.references.borrow_mut().set_result(reference),
+            Slot::Argument(_) => self.references.borrow_mut().hold(reference),
+        }
+    }
+
+    /// Adds what a method would have left beside the value that is now in the frame.
+    #[inline]
+    pub(super) fn complete_result(&self) {
+        let plan = &self.signature().plan;
+        self.frame().finish(plan);
+        if let Some(wide) = self.wide() {
+            // SAFETY: only this call uses its spare room.
+            unsafe { (*wide).replace_result(plan.stacked_results) };
+        }
+        self.has_result.set(true);
+    }
+
+    #[inline]
+    pub(super) fn wide(&self) -> Option<*mut WideRegisters> {
+        self.is_wide.get().then_some(self.spare.cast())
     }
 
     /// A new receiver or selector may have another method, which is then the one to run.
     #[cold]
     fn redirect(&self, (old_receiver, old_name): (Id, Option<Sel>)) {
-        let returning = self.signature.returning;
-        // SAFETY: the frame holds a message.
-        let receiver = unsafe { self.frame().receiver(returning) };
-        self.living_receiver.set(receiver.map_or(0, Object::address));
-        self.is_redirected.update(|was| was || receiver != old_receiver);
-        let (Some(receiver), Some(name)) = (receiver, self.selector()) else {
-            return self.imp.set(returning.send());
+        let (signature, receiver) = (self.signature(), self.receiver());
+        self.watch_receiver();
+        self.progress.has_other_receiver.update(|had| had || receiver != old_receiver);
+        let (Some(receiver), Some(name)) = (receiver, self.selector().map(Sel::canonical)) else {
+            self.progress.methods_family.set(Family::None);
+            return self.imp.set(signature.returning.send());
         };
-        if old_receiver != Some(receiver) || old_name.map(Sel::canonical) != Some(name.canonical())
-        {
-            self.imp.set(unhooked_imp(receiver.class(), name.canonical(), returning));
+        if old_receiver != Some(receiver) || old_name.map(Sel::canonical) != Some(name) {
+            let class = receiver.class();
+            self.progress.methods_family.set(Family::of(name, signature, class.is_meta()));
+            self.imp.set(unhooked_imp(class, name, signature.returning));
         }
-    }
-}
-
-impl Drop for Call {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.end_invocation();
     }
 }

@@ -7,7 +7,7 @@ use crate::abi::Object;
 use crate::arch::Frame;
 use crate::invocation::{Invocation, LiveCall, Slot};
 use crate::memory::Strong;
-use crate::sys::Result;
+use crate::sys::{Result, refuse};
 
 impl Call {
     /// An `NSInvocation` of this call, which the call owns until the running handler returns.
@@ -15,6 +15,10 @@ impl Call {
         if let Some(object) = self.invocation.get() {
             return Ok(object);
         }
+        if let Some(doubt) = self.signature().doubt() {
+            refuse!("no invocation can hold this call: {doubt}");
+        }
+        self.leave_shortcut();
         let object = Invocation::create(self.signature())?;
         // SAFETY: the object is an invocation, and `end_invocation` unlinks it, also if the handler
         // throws.

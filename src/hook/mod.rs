@@ -9,12 +9,16 @@
 
 mod block;
 mod call;
+mod caller;
 mod chain;
 mod forwarded;
 mod info;
 mod install;
 mod invocation;
+mod kept;
+mod locate;
 mod object;
+mod open_calls;
 mod optional;
 mod options;
 mod own_chain;
@@ -25,14 +29,16 @@ mod run;
 mod site;
 mod site_table;
 mod spread;
+mod stub;
 mod subclass;
+mod unwind;
 
 pub use call::Call;
 pub use info::{ASPECT_INFO, Info, SpareInfos};
 pub use install::*;
 pub use object::{ObjectHooks, has_hooks, is_any_object_hooked, set_hooked_class};
+pub use open_calls::{OpenCalls, find_free_record};
 pub use record::{Target, is_in_use};
 pub use reentry::RunningHooks;
 pub use rules::{Code, Refusal};
-pub use run::run_hooks;
 pub use site_table::rebind_sites;

@@ -97,9 +97,9 @@ impl ObjectHooks {
         self.count.store(others + hooks.len(), Relaxed);
         let is_optional = hooks.iter().any(|it| it.options.contains(Options::OPTIONAL_METHOD));
         let owner = object.class().search(lock, selector).map(site_table::visible_owner);
-        let mut new = Chain::new(hooks, End { method: None, owner, signature });
+        let mut new = Chain::new(hooks, End { method: None, owner, selector, signature });
         if let Some(new) = new.as_mut().filter(|_| is_optional) {
-            new.set_stand_in(signature, optional::zero_imp(lock, selector, signature));
+            new.set_stand_in(signature, optional::zero_imp(lock, signature));
         }
         lock.retire(chain.replace(new));
     }

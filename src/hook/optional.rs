@@ -4,12 +4,12 @@ use std::ffi::c_void;
 use std::sync::Arc;
 use std::{mem, ptr};
 
+use super::Call;
 use super::forwarded::agreed_types;
 use super::options::Options;
 use super::record::{Action, Handler, Hook, Scope};
-use super::site::Site;
-use super::{ASPECT_INFO, Call};
 use crate::abi::{Bool, Class, Id, Imp, Sel, Text};
+use crate::arch::{Exit, Frame, FrameHandler};
 use crate::dispatch::send_if_implemented;
 use crate::invocation::{Signature, Slot};
 use crate::memory::SideData;
@@ -40,8 +40,22 @@ pub fn declared_types(
     })
 }
 
+#[repr(C)]
+struct ZeroAnswer(FrameHandler, &'static Signature);
+
+/// # Safety
+/// `start` must be that of a [`ZeroAnswer`], and the frame must hold a call of its signature.
+unsafe extern "C-unwind" fn answer_zero(frame: &mut Frame, start: *const FrameHandler) -> Exit {
+    // SAFETY: an answer is never freed, and its plan is the call's.
+    unsafe {
+        let plan = &(*start.cast::<ZeroAnswer>()).1.plan;
+        frame.zero_result(plan);
+        frame.finish(plan)
+    }
+}
+
 /// An IMP that does nothing and returns zero. It lives for ever.
-pub fn zero_imp(lock: &mut Locked, selector: Selector, signature: &'static Signature) -> Imp {
+pub fn zero_imp(lock: &mut Locked, signature: &'static Signature) -> Imp {
     /// By the address of the signature.
     static MADE: Guarded<Map<usize, Imp>> = Guarded::new(Map::with_hasher(HASHER));
     extern "C-unwind" fn zero_integers() -> u128 {
@@ -52,9 +66,8 @@ pub fn zero_imp(lock: &mut Locked, selector: Selector, signature: &'static Signa
         return unsafe { mem::transmute::<extern "C-unwind" fn() -> u128, Imp>(zero_integers) };
     }
     *MADE.open(lock).entry(ptr::from_ref(signature).addr()).or_insert_with(|| {
-        let mut site = Box::new(Site::new(ASPECT_INFO.class(), selector, signature));
-        site.answers_zero = true;
-        trampoline::allocate(arch::hook_stub, Box::into_raw(site)).unwrap_or_else(|e| fatal(e))
+        let context = Box::leak(Box::new(ZeroAnswer(FrameHandler(answer_zero), signature)));
+        trampoline::allocate(arch::handler_stub, context).unwrap_or_else(|e| fatal(e))
     })
 }
 

@@ -22,7 +22,9 @@ bitflags::bitflags! {
         const OVERRIDES = 1 << 20;
         const OPTIONAL_METHOD = 1 << 21;
         const IGNORE_HIERARCHY = 1 << 22;
+        /// Accepted, and has nothing to do.
         const VARIADIC = 1 << 23;
+        const ON_UNWIND = 1 << 24;
     }
 }
 
@@ -32,8 +34,13 @@ impl Options {
         let Some(options) = known.filter(|it| !it.contains(Self::INSTEAD | Self::BEFORE)) else {
             reject!(InvalidArgument, "{bits:#x} is not a position with known options");
         };
-        if options.contains(Self::ALWAYS) && options.position() != Position::After {
-            reject!(InvalidArgument, "AspectOptionAlways is only for a hook that runs after");
+        if options.intersects(Self::ALWAYS | Self::ON_UNWIND)
+            && options.position() != Position::After
+        {
+            reject!(
+                InvalidArgument,
+                "AspectOptionAlways and AspectOptionOnUnwind are only for a hook that runs after"
+            );
         }
         Ok(options)
     }

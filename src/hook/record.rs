@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Call;
 use super::block::BlockHandler;
+use super::chain::Callback;
 use super::options::{Options, Position};
 use super::reentry::Inside;
 use crate::abi::{Class, Object};
@@ -148,17 +149,26 @@ impl Hook {
     }
 
     /// What a chain calls. An ordinary function is called with nothing in between.
-    pub fn entry_point(self: &Arc<Hook>) -> (Handler, *mut c_void) {
-        let handler: Handler = match self.action {
-            _ if self.options.contains(Options::NO_REENTRY) => Hook::run_unless_inside,
+    pub fn callback(self: &Arc<Hook>) -> Callback {
+        let own = Arc::as_ptr(self).cast_mut().cast();
+        let (handler, context): (Handler, _) = match self.action {
+            _ if self.options.contains(Options::NO_REENTRY) => (Hook::run_unless_inside, own),
             Action::Function { handler, context, .. }
                 if !self.options.contains(Options::AUTOMATIC_REMOVAL) =>
             {
-                return (handler, context);
+                (handler, context)
             }
-            _ => Hook::run,
+            _ => (Hook::run, own),
         };
-        (handler, Arc::as_ptr(self).cast_mut().cast())
+        Callback { handler: Some(handler), context }
+    }
+
+    /// How many of a call's arguments the handler has as its own parameters.
+    pub fn named_arguments(&self) -> usize {
+        match &self.action {
+            Action::Function { .. } => 0,
+            Action::Block(block) => block.argument_count(),
+        }
     }
 
     #[inline(always)]

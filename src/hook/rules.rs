@@ -2,11 +2,11 @@
 
 use super::options::{Options, Position};
 use super::{Target, forwarded, optional};
-use crate::abi::{Class, Object, Text};
+use crate::abi::{Class, Object};
 use crate::invocation::Signature;
 use crate::model::Method;
 use crate::selector::{Selector, known};
-use crate::sys::{Error, refusal, refuse};
+use crate::sys::{Error, refusal};
 use crate::{dispatch, memory};
 
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ pub fn check(
         let nor = if is_optional { ", and is not optional in an adopted protocol" } else { "" };
         reject!(DoesNotRespondToSelector, "{} does not exist{nor}", name());
     };
-    signature_of(types)
+    Signature::of_hooked(types, selector)
         .map_err(|error| Code::UnsupportedSignature.because(refusal!("{}: {error}", name())))
 }
 
@@ -85,22 +85,6 @@ pub fn is_blacklisted(selector: Selector) -> bool {
 
 pub fn comes_too_late(selector: Selector, options: Options) -> bool {
     selector == known::DEALLOC && options.position() != Position::Before
-}
-
-/// Refuses the types of a method that cannot be hooked.
-pub fn signature_of(types: Text) -> Result<&'static Signature, Error> {
-    Signature::intern(types).and_then(Signature::require_method).and_then(require_no_templates)
-}
-
-/// A C++ class with a destructor travels by address, which its encoding does not show. Of those,
-/// only the templates, such as `std::shared_ptr`, can be told from C structs.
-fn require_no_templates(signature: &'static Signature) -> Result<&'static Signature, Error> {
-    let Signature { types, plan, .. } = signature;
-    let is_result_unsure = types.result.has_template && !plan.returns_in_memory();
-    if is_result_unsure || types.arguments.iter().any(|argument| argument.has_template) {
-        refuse!("an encoding does not tell how a C++ template's instance is passed by value");
-    }
-    Ok(signature)
 }
 
 fn class_of_hookable(object: Object) -> Result<Class, Refusal> {

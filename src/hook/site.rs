@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use super::chain::Chain;
-use crate::abi::{Class, Entry, EntryKind, Imp};
-use crate::arch;
+use super::stub::hook_stub;
+use crate::abi::{Class, Entry, EntryKind};
 use crate::dispatch::layer::Layer;
-use crate::invocation::Signature;
+use crate::invocation::{Family, Signature};
 use crate::model::{Locked, Method};
 use crate::selector::Selector;
 use crate::sys::hazard::Published;
@@ -17,13 +17,13 @@ use crate::sys::hazard::Published;
 #[repr(C)]
 pub struct Site {
     pub layer: Layer,
-    signature: AtomicPtr<Signature>,
+    pub(super) signature: AtomicPtr<Signature>,
+    /// What the selector says of references, if the method returns an object.
+    family: Family,
     /// The class hooks that dispatch meets from this class up to the method.
     pub chain: Published<Chain>,
     /// Some object of exactly this class has hooks of its own on the selector.
     pub has_object_hooks: AtomicBool,
-    /// It is no layer, but the IMP of a method that only returns zero.
-    pub answers_zero: bool,
     /// What the layer covers while the class has no method.
     forwarding: Entry,
 }
@@ -31,11 +31,11 @@ pub struct Site {
 impl Site {
     pub fn new(class: Class, selector: Selector, signature: &'static Signature) -> Site {
         Site {
-            layer: Layer::new(class, selector, arch::hook_stub),
+            layer: Layer::new(class, selector, hook_stub),
             signature: AtomicPtr::new(ptr::from_ref(signature).cast_mut()),
             chain: Published::new(),
             has_object_hooks: AtomicBool::new(false),
-            answers_zero: false,
+            family: Family::by_name(selector, class.is_meta()),
             forwarding: Entry::new(
                 EntryKind::Missing,
                 selector.key(),
@@ -48,9 +48,11 @@ impl Site {
     /// Points the site at the class's present method. One whose encoding says nothing is taken to
     /// have the types of the method that it overrides.
     pub fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
-        let signature = method
-            .and_then(|m| Signature::intern(m.types()).and_then(Signature::require_method).ok());
-        signature.into_iter().for_each(|new| self.set_signature(lock, new));
+        if let Some(method) = method
+            && let Ok(signature) = Signature::of_hooked(method.types(), method.selector())
+        {
+            self.set_signature(lock, signature);
+        }
         self.layer.cover(lock, method.map_or(&self.forwarding, Method::entry));
     }
 
@@ -60,14 +62,8 @@ impl Site {
     }
 
     #[inline]
-    pub fn imp(&self) -> Imp {
-        self.layer.covered().imp()
-    }
-
-    /// The IMP for a call that is holding `chain`.
-    #[inline(always)]
-    pub fn imp_for_chain(&self, chain: &Chain) -> Imp {
-        chain.method.unwrap_or(self.layer.covered()).imp()
+    pub fn family(&self) -> Family {
+        self.family.if_returning_object(self.signature())
     }
 
     #[inline]

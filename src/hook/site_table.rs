@@ -7,7 +7,7 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::chain::{Chain, End, Path};
+use super::chain::{Chain, End};
 use super::optional;
 use super::options::Options;
 use super::record::Hook;
@@ -79,7 +79,7 @@ fn stand_in(lock: &mut Locked, class: Class, selector: Selector) -> Option<Metho
     let is_optional = |hook: &Arc<Hook>| hook.options.contains(Options::OPTIONAL_METHOD);
     let row = find(lock, class, selector).filter(|row| row.class_hooks.iter().any(is_optional))?;
     let signature = row.site.signature();
-    let (types, imp) = (signature.text(), optional::zero_imp(lock, selector, signature));
+    let (types, imp) = (signature.text(), optional::zero_imp(lock, signature));
     let made = find(lock, class, selector)?.stand_ins.get_or_insert_default();
     let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
     Some(
@@ -110,6 +110,7 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
     let end = End {
         method: Some(site.layer.covered()),
         owner: method.map(visible_owner),
+        selector,
         signature: site.signature(),
     };
     lock.retire(site.chain.replace(Chain::new(hooks, end)));
@@ -119,7 +120,7 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
 fn outdate(lock: &mut Locked, class: Class, selector: Selector) {
     let Some(row) = find(lock, class, selector).filter(|row| !row.is_outdated) else { return };
     row.is_outdated = true;
-    let end = End { method: None, owner: None, signature: row.site.signature() };
+    let end = End { method: None, owner: None, selector, signature: row.site.signature() };
     let old = row.site.chain.replace(Some(Chain::outdated(end)));
     lock.retire(old);
 }
@@ -136,7 +137,7 @@ pub fn hold_chain(site: &'static Site) -> Option<Protected<Chain>> {
     }
     loop {
         match site.chain.hold() {
-            Some(chain) if chain.path == Path::Outdated => rebuild(site, chain),
+            Some(chain) if chain.is_outdated => rebuild(site, chain),
             current => return current,
         }
     }

@@ -12,6 +12,7 @@ use super::site_table::{self, Named};
 use super::{optional, rules};
 use crate::abi::{Class, ClassFlags};
 use crate::dispatch::layer::{self, Layer, search_path};
+use crate::invocation::Signature;
 use crate::memory::death;
 use crate::model::{Guarded, Locked, Method};
 use crate::selector::Selector;
@@ -130,8 +131,11 @@ fn find_place(
     };
     let signature = match method.map(Method::types) {
         Some(types) if types.first_byte() == 0 => hook.method()?.1,
-        Some(types) => rules::signature_of(types).ok()?,
-        None => rules::signature_of(optional::declared_types(lock, place, selector, true)?).ok()?,
+        Some(types) => Signature::of_hooked(types, selector).ok()?,
+        None => {
+            Signature::of_hooked(optional::declared_types(lock, place, selector, true)?, selector)
+                .ok()?
+        }
     };
     let has_other_layer = Layer::find(lock, place, selector).is_some()
         && !site_table::has_site(lock, place, selector);

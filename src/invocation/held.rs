@@ -3,7 +3,7 @@
 
 use std::{mem, ptr};
 
-use super::owned::{OwnedValue, pointer_at};
+use super::owned::pointer_at;
 use super::{Invocation, Signature, Slot};
 use crate::abi::Object;
 use crate::arch::Frame;
@@ -15,16 +15,6 @@ use crate::sys::Set;
 pub struct HeldValues(Vec<Strong>);
 
 impl HeldValues {
-    /// # Safety
-    /// The frame must hold a call of the signature, and the slot an object, a block or null.
-    pub unsafe fn add(&mut self, signature: &Signature, slot: Slot, frame: *mut Frame) {
-        let (kind, place) = signature.kind_and_place(slot);
-        // SAFETY: the place is the frame's, and holds what its kind says.
-        self.0.extend(
-            unsafe { OwnedValue::of(kind, frame, place) }.and_then(OwnedValue::into_object),
-        );
-    }
-
     /// Gives the objects that `work` has set as the invocation's result, if there are any.
     #[inline]
     pub fn results_set_by(invocation: &Invocation, work: impl FnOnce()) -> Option<HeldValues> {

@@ -159,7 +159,7 @@ impl Invocation {
         } else if !arch::PASSES_ARGUMENTS_INDIRECTLY && engine != Engine::Libffi {
             // SAFETY: the program gave this invocation the method's signature, and one thread uses
             // it at a time.
-            unsafe { Frame::call(self.frame(), &signature.plan, imp, 0) };
+            unsafe { Frame::call(self.frame(), &signature.plan, imp) };
         } else {
             // SAFETY: the callee has this signature, and the arguments suit it.
             unsafe { self.call_in_general(imp, engine) }?;
@@ -185,7 +185,7 @@ impl Invocation {
                 None if engine == Engine::Libffi => {
                     refuse!("libffi cannot describe {}", self.signature.text())
                 }
-                None => Frame::call(self.frame(), plan, imp, 0),
+                None => Frame::call(self.frame(), plan, imp),
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ mod handler;
 mod held;
 mod invoke;
 mod owned;
-#[allow(dead_code)]
+mod partial;
 mod references;
 mod signature;
 mod values;
@@ -13,8 +13,6 @@ mod values;
 pub use handler::implement_with_handler;
 pub use held::HeldValues;
 pub use invoke::*;
-pub use owned::pointer_at;
-#[allow(unused_imports)]
-pub use references::{Family, References};
+pub use references::{Family, References, own_object};
 pub use signature::*;
 pub use values::*;

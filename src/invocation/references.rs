@@ -5,16 +5,21 @@
 
 use std::mem;
 
-use super::Signature;
+use smallvec::SmallVec;
+
+use super::owned::OwnedValue;
+use super::{Signature, Slot};
 use crate::abi::Id;
+use crate::arch::{Frame, Place};
 use crate::encoding::Kind;
 use crate::memory::{self, Strong};
 use crate::selector::Selector;
 
 /// What a method does with references, as clang reads that from its name and its result's type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Family {
     /// Its caller does not own the result.
+    #[default]
     None,
     /// `alloc`, `copy`, `mutableCopy` and `new`: its caller owns the result.
     Create,
@@ -24,10 +29,16 @@ pub enum Family {
 
 impl Family {
     pub fn of(selector: Selector, signature: &Signature, is_class_method: bool) -> Family {
-        // clang does not count a block as an object here.
-        if signature.types.result.ty.kind != Kind::Object {
-            return Family::None;
-        }
+        Family::by_name(selector, is_class_method).if_returning_object(signature)
+    }
+
+    /// clang does not count a block as an object here.
+    #[inline]
+    pub fn if_returning_object(self, signature: &Signature) -> Family {
+        if matches!(signature.types.result.ty.kind, Kind::Object) { self } else { Family::None }
+    }
+
+    pub fn by_name(selector: Selector, is_class_method: bool) -> Family {
         let name = selector.name();
         let mut name = name.bytes();
         while let [b'_', rest @ ..] = name {
@@ -54,7 +65,7 @@ pub struct References {
     /// The receiver of an initializer, until a method has consumed it.
     receiver: Option<Strong>,
     /// Arguments, and results that were replaced. A handler may use them until the call ends.
-    held: Vec<Strong>,
+    held: SmallVec<[Strong; 2]>,
 }
 
 impl References {
@@ -113,4 +124,18 @@ impl References {
         }
         None
     }
+}
+
+/// A reference to the object in a slot, or to a copy of the block there, which takes its place.
+///
+/// # Safety
+/// The frame must hold a call of the signature, with an object, a block or nil in the slot's place.
+pub unsafe fn own_object(
+    signature: &Signature,
+    slot: Slot,
+    frame: *mut Frame,
+    place: &Place,
+) -> Option<Strong> {
+    // SAFETY: the place is the frame's, and holds what its kind says.
+    unsafe { OwnedValue::of(signature.kind_and_place(slot).0, frame, place) }?.into_object()
 }

@@ -8,17 +8,25 @@ use super::Slot;
 use super::ffi::Description;
 use crate::abi::{Class, Object, Text};
 use crate::arch::{self, Place, Plan, Returning, Route};
-use crate::encoding::{self, Kind, MethodTypes, Parameter};
+use crate::encoding::{self, Kind, MethodTypes, Parameter, Type};
 use crate::memory::{self, Native, Payload};
 use crate::model::built_in_class;
 use crate::sys::fork::Gate;
 use crate::sys::names::{NameTable, Named};
-use crate::sys::{Result, refusal, refuse};
+use crate::sys::{Error, Result, refusal, refuse};
 
 /// The result or an argument.
 pub struct Field {
     pub encoding: CString,
     pub size: usize,
+}
+
+/// Why some values of a call cannot be located.
+#[derive(Default)]
+pub(super) struct Doubts {
+    pub result: Option<String>,
+    /// About the arguments that the plan stops short of.
+    pub arguments: Option<String>,
 }
 
 pub struct Signature {
@@ -35,6 +43,13 @@ pub struct Signature {
     pub leading_words: usize,
     /// The first argument is a block, and no selector follows.
     pub is_for_block: bool,
+    /// What the encoding does not tell. Only a hooked method's signature has any doubts.
+    pub(super) doubts: Doubts,
+    /// How many bytes of each vector register a hooked call saves in `arch::WideRegisters`; zero
+    /// if all its values are scalars.
+    pub wide_bytes: u8,
+    /// The signature of the calls whose result does not travel as this one says.
+    pub(super) with_other_result: OnceLock<&'static Signature>,
     text: Box<CStr>,
     description: OnceLock<Option<Description>>,
     object: OnceLock<Object>,
@@ -58,7 +73,7 @@ impl Payload for &'static Signature {
 }
 
 /// The start of an encoding, for a message.
-fn excerpt(text: Text) -> String {
+pub(super) fn excerpt(text: Text) -> String {
     let bytes = text.bytes();
     let ellipsis = if bytes.len() > 60 { "..." } else { "" };
     format!("\"{}{ellipsis}\"", bytes[..bytes.len().min(60)].escape_ascii())
@@ -87,28 +102,49 @@ impl Signature {
             refusal!("type encoding {} cannot be called: {error}", excerpt(text))
         })?;
 
+        Ok(Signature::new(text, types, plan, Doubts::default()))
+    }
+
+    pub(super) fn new(text: Text, types: MethodTypes, plan: Plan, doubts: Doubts) -> Signature {
         let bytes = text.bytes();
-        let field = |(parameter, place): (&Parameter, &Place)| Field {
-            encoding: CString::new(&bytes[parameter.span.clone()]).unwrap_or_default(),
-            size: place.size,
+        let field = |parameter: &Parameter| {
+            let encoding =
+                if parameter.span.is_empty() { b"?" } else { &bytes[parameter.span.clone()] };
+            Field { encoding: CString::new(encoding).unwrap_or_default(), size: parameter.ty.size }
         };
         let is_word =
             |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
-        Ok(Signature {
+        let all = || iter::once(&types.result).chain(&types.arguments).map(|it| &it.ty);
+        let is_scalar = |ty: &Type| {
+            ty.word_signedness().is_some()
+                || matches!(ty.kind, Kind::Void | Kind::Float) && ty.size <= 8
+        };
+        let is_doubtful = doubts.result.is_some() || doubts.arguments.is_some();
+        Signature {
             fits_registers: plan.fits_registers(),
             is_register_only: plan.fits_registers() && !plan.returns_in_memory(),
             returns_integers: plan.returns_integers(),
             returning: plan.returning(),
-            result: field((&types.result, &plan.result)),
-            arguments: iter::zip(&types.arguments, &plan.arguments).map(field).collect(),
+            result: field(&types.result),
+            arguments: types.arguments.iter().map(field).collect(),
             leading_words: plan.arguments.iter().take(2).take_while(is_word).count(),
-            is_for_block: argument_types.first().is_some_and(|ty| matches!(ty.kind, Kind::Block)),
+            is_for_block: types.arguments.first().is_some_and(|it| it.ty.kind == Kind::Block),
+            wide_bytes: if all().all(is_scalar) && !is_doubtful {
+                0
+            } else {
+                // clang writes an empty struct for one that holds a vector.
+                arch::wide_bytes(
+                    is_doubtful || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void),
+                )
+            },
             plan,
             types,
+            doubts,
             text: text.c_str().into(),
+            with_other_result: OnceLock::new(),
             description: OnceLock::new(),
             object: OnceLock::new(),
-        })
+        }
     }
 
     pub fn text(&self) -> Text {
@@ -157,16 +193,35 @@ impl Signature {
     #[inline]
     pub fn place(&self, slot: Slot, buffer: *const u8) -> Result<&Place> {
         let place = match slot {
-            Slot::Result => &self.plan.result,
-            Slot::Argument(index) => self.argument(index).map(|_| &self.plan.arguments[index])?,
+            Slot::Result => Some(&self.plan.result).filter(|_| self.doubts.result.is_none()),
+            Slot::Argument(index) => self.plan.arguments.get(index),
         };
+        let Some(place) = place else { return Err(self.why_no_place(slot)) };
         if buffer.is_null() && place.size > 0 {
             refuse!("the buffer for a value is NULL");
         }
         Ok(place)
     }
 
-    /// For a slot that exists.
+    #[cold]
+    fn why_no_place(&self, slot: Slot) -> Error {
+        let (value, doubt) = match slot {
+            Slot::Result => ("the result".into(), &self.doubts.result),
+            Slot::Argument(index) => match self.argument(index) {
+                Ok(_) => (format!("argument {index}"), &self.doubts.arguments),
+                Err(error) => return error,
+            },
+        };
+        let doubt = doubt.as_deref().unwrap_or_default();
+        refusal!("{value} of {} cannot be located: {doubt}", excerpt(self.text()))
+    }
+
+    /// Why some value of the call cannot be located, if that is so.
+    pub fn doubt(&self) -> Option<&str> {
+        self.doubts.result.as_deref().or(self.doubts.arguments.as_deref())
+    }
+
+    /// For a slot that has a place.
     #[inline]
     pub(super) fn kind_and_place(&self, slot: Slot) -> (&Kind, &Place) {
         let Signature { types, plan, .. } = self;
@@ -176,10 +231,21 @@ impl Signature {
         }
     }
 
-    /// Whether a slot that exists holds an object or a block.
+    /// Whether a slot that has a place holds an object or a block.
     #[inline]
     pub fn is_object(&self, slot: Slot) -> bool {
         matches!(self.kind_and_place(slot).0, Kind::Object | Kind::Block)
+    }
+
+    /// The indices of the objects and blocks after `_cmd`, among the first `count` arguments.
+    pub fn objects_among(&self, count: usize) -> impl Iterator<Item = usize> {
+        let indices = 2..count.min(self.plan.arguments.len());
+        indices.filter(|&index| self.is_object(Slot::Argument(index)))
+    }
+
+    /// Whether the method may leave its result on a floating-point register stack.
+    pub fn may_return_stacked(&self) -> bool {
+        self.plan.stacked_results > 0 || self.doubts.result.is_some()
     }
 
     #[inline]

@@ -21,13 +21,13 @@ use super::retain::{
     count_or_add, existing_count, inline_count, is_immortal, overrides_counting, root_is_dying,
 };
 use super::side_data::{Association, SideData};
-use super::{side_table, watch, weak};
+use super::{death_count, side_table, watch, weak};
 use crate::abi::{Class, ClassFlags, Imp, Object};
 use crate::dispatch::{Arguments, cached_implementation, find_method, imp_from, send};
 use crate::foundation;
 use crate::model::Locked;
 use crate::selector::known;
-use crate::sys::{hazard, tsan};
+use crate::sys::tsan;
 
 /// # Safety
 /// The caller must own a reference, which ends here.
@@ -256,7 +256,7 @@ unsafe fn finish_dying(object: Object) {
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
     if traits.contains(ClassFlags::DEATHS_WATCHED) {
-        hazard::clear_subject(object.address());
+        death_count::count_death(object);
     }
 }
 
@@ -280,7 +280,7 @@ pub unsafe fn end_attachments(object: Object) {
             return false;
         }
         if side_data.hooks.has_had_any() {
-            hazard::clear_subject(object.address());
+            death_count::count_death(object);
         }
         weak::clear_referrers(side_data, object);
         // SAFETY: the object is dying, and this was the last use of its side data.
@@ -340,12 +340,12 @@ pub unsafe fn abandon(object: Object, class: Option<Class>) {
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
     if is_watched {
-        hazard::clear_subject(object.address());
+        death_count::count_death(object);
     }
     Allocation::of(object).into_iter().for_each(Allocation::disown);
 }
 
-/// From now on, hooked calls are told when an instance of the class, or of a subclass, dies.
+/// From now on, hooked calls can tell when an instance of the class, or of a subclass, has died.
 pub fn watch(lock: &mut Locked, class: Class) {
     if class.is_meta() {
         return;

@@ -29,6 +29,8 @@ pub mod side_table;
 
 pub mod watch;
 
+pub mod death_count;
+
 // References, and their end.
 mod retain;
 

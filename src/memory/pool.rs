@@ -63,7 +63,7 @@ impl Pooled {
 pub struct Pools {
     objects: UnsafeCell<Vec<Pooled>>,
     /// If the top object is a function's result, the address that the function returned to.
-    pub(super) result_returned_to: Cell<usize>,
+    pub result_returned_to: Cell<usize>,
 }
 
 impl Pools {

@@ -79,6 +79,23 @@ unsafe fn take_from_pool(object: Object, return_address: usize) -> bool {
     }
 }
 
+/// For a hooked call, whose method has just returned `result` to that address: the pool's reference
+/// to it, if that is still to be had.
+///
+/// # Safety
+/// No other code may have run since the method returned.
+#[inline]
+pub unsafe fn take_over(result: usize, return_address: usize) -> Id {
+    let pools = Pools::current();
+    if pools.result_returned_to.get() != return_address {
+        return None;
+    }
+    pools.result_returned_to.set(0);
+    // SAFETY: popping runs no other code.
+    unsafe { pools.with(|all| all.pop_if(|top| top.object().address() == result)) }
+        .map(Pooled::object)
+}
+
 /// For a caller that wants to own the result.
 ///
 /// # Safety

@@ -3,21 +3,31 @@
 
 use std::ffi::c_int;
 
+#[inline]
+pub fn get() -> c_int {
+    // SAFETY: the call gives the address of this thread's `errno`.
+    unsafe { libc::__errno_location().read() }
+}
+
+#[inline]
+pub fn set(value: c_int) {
+    // SAFETY: the call gives the address of this thread's `errno`.
+    unsafe { libc::__errno_location().write(value) };
+}
+
 /// Puts `errno` back as it was, when dropped.
 pub struct KeptErrno(c_int);
 
 impl KeptErrno {
     #[inline]
     pub fn new() -> KeptErrno {
-        // SAFETY: the call gives the address of this thread's `errno`.
-        KeptErrno(unsafe { libc::__errno_location().read() })
+        KeptErrno(get())
     }
 }
 
 impl Drop for KeptErrno {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: the call gives the address of this thread's `errno`.
-        unsafe { libc::__errno_location().write(self.0) };
+        set(self.0);
     }
 }

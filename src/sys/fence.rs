@@ -12,7 +12,7 @@ use libc::{MEMBARRIER_CMD_PRIVATE_EXPEDITED, MEMBARRIER_CMD_REGISTER_PRIVATE_EXP
 
 read_mostly! {
     /// The kernel has no `membarrier`, so both sides use a real fence.
-    static SYMMETRIC: AtomicBool = AtomicBool::new(false);
+    pub static SYMMETRIC: AtomicBool = AtomicBool::new(false);
 }
 
 fn membarrier(command: libc::c_int) -> libc::c_long {

@@ -7,8 +7,9 @@
 //! again: either the reader has gone, or it will see the flag as it leaves and do the dropping.
 //! Readers write only to their own thread's memory, and take the light side of the fence.
 //!
-//! A thread has a fixed number of slots. A reader that finds them taken, deep in recursion or among
-//! many coroutines, counts a reference instead. So no burst of calls leaves writers more to search.
+//! A thread has a fixed number of slots: some for any reader, and one in each of its first hooked
+//! calls. A reader that finds none, deep in recursion or among many coroutines, counts a reference
+//! instead. So no burst of calls leaves writers more to search.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -18,22 +19,43 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 
 use super::futex::spin_until;
-use super::{KeptErrno, Lock, Subject, Thread, fence};
+use super::{KeptErrno, Lock, Thread, fence};
 
 /// It is freed by a single store, so coroutines may finish in any order and on any thread.
 #[repr(C)]
 #[derive(Default)]
-struct Slot {
+pub struct Slot {
     /// Zero while the slot is free.
-    announced: AtomicUsize,
-    subject: Subject,
-    must_reclaim: AtomicBool,
+    pub announced: AtomicUsize,
+    pub must_reclaim: AtomicBool,
 }
 
 impl Slot {
     #[inline(always)]
-    fn is_free(&self) -> bool {
+    pub fn is_free(&self) -> bool {
         self.announced.load(Acquire) == 0
+    }
+
+    /// For the slot's own reader.
+    #[inline(always)]
+    pub fn announced<T>(&self) -> *const T {
+        ptr::with_exposed_provenance(self.announced.load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn announce<T>(&self, address: *const T) {
+        self.announced.store(address.expose_provenance(), Release);
+        fence::light();
+    }
+
+    /// Ends the read, and drops the value if this was its last reader.
+    #[inline(always)]
+    pub fn withdraw(&self) {
+        self.announced.store(0, Release);
+        fence::light();
+        if self.must_reclaim.load(Relaxed) {
+            self.reclaim();
+        }
     }
 
     #[cold]
@@ -65,17 +87,13 @@ impl<const COUNT: usize> Default for Slots<COUNT> {
 }
 
 impl<const COUNT: usize> Slots<COUNT> {
-    fn used(&self) -> &[Slot] {
+    pub(super) fn used(&self) -> &[Slot] {
         &self.all[..=self.highest.load(Acquire)]
     }
 
-    pub(super) fn are_free(&self) -> bool {
-        self.used().iter().all(Slot::is_free)
-    }
-
     #[inline(always)]
-    fn for_brief_read(&self) -> Option<&Slot> {
-        self.find_free(COUNT)
+    fn for_brief_read(&self) -> &Slot {
+        self.find_free(COUNT).expect("only signal handlers nest brief reads")
     }
 
     /// Leaves a quarter of the slots to brief reads.
@@ -105,7 +123,7 @@ impl<const COUNT: usize> Slots<COUNT> {
 }
 
 fn all_slots() -> impl Iterator<Item = &'static Slot> {
-    Thread::all().flat_map(|thread| thread.hazards.used())
+    Thread::all().flat_map(Thread::slots)
 }
 
 /// Says that this thread is reading what is at an address.
@@ -116,13 +134,7 @@ impl Announcement {
     #[inline(always)]
     pub fn new<T>(address: *const T) -> Announcement {
         let slot = Thread::current().hazards.for_brief_read();
-        Announcement::in_slot(slot.expect("only signal handlers nest brief reads"), address)
-    }
-
-    #[inline(always)]
-    fn in_slot<T>(slot: &'static Slot, address: *const T) -> Announcement {
-        slot.announced.store(address.addr(), Release);
-        fence::light();
+        slot.announce(address);
         Announcement(slot)
     }
 }
@@ -130,17 +142,9 @@ impl Announcement {
 impl Drop for Announcement {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.announced.store(0, Release);
-        fence::light();
-        if self.0.must_reclaim.load(Relaxed) {
-            self.0.reclaim();
-        }
+        self.0.withdraw();
     }
 }
-
-#[cold]
-#[inline(never)]
-fn withdraw(_: Announcement) {}
 
 /// Returns once every reader that had announced `address` has finished.
 pub fn wait_for_readers<T>(address: *const T) {
@@ -148,16 +152,9 @@ pub fn wait_for_readers<T>(address: *const T) {
     all_slots().for_each(|slot| spin_until(|| slot.announced.load(Acquire) != address.addr()));
 }
 
-/// Tells each reader whose subject is at `address` that it has gone. No fence is needed: a reader
-/// names its subject before it does anything that could make it go.
-#[cold]
-pub fn clear_subject(address: usize) {
-    all_slots().for_each(|slot| slot.subject.clear_in_slot(address));
-    Subject::clear_listed(address);
-}
-
 /// The current version of an immutable value, if there is one. Its owner empties it before
 /// dropping it.
+#[repr(transparent)]
 pub struct Published<T>(AtomicPtr<T>, PhantomData<Arc<T>>);
 
 impl<T: Send + Sync + 'static> Published<T> {
@@ -170,48 +167,42 @@ impl<T: Send + Sync + 'static> Published<T> {
         self.0.load(Acquire).is_null()
     }
 
-    #[inline(always)]
     pub fn hold(&self) -> Option<Protected<T>> {
-        match self.try_hold() {
-            Some(it) => Some(Protected { value: it.value, hold: Hold::Announced(it.hold) }),
-            None if self.is_empty() => None,
-            None => self.hold_by_count(),
-        }
-    }
-
-    /// Gives up if the value is replaced meanwhile, or if the thread has no slot to spare.
-    #[inline(always)]
-    pub fn try_hold(&self) -> Option<Protected<T, Announcement>> {
-        let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
-        let slot = Thread::current().hazards.for_lasting_read()?;
-        self.confirm(value, Announcement::in_slot(slot, value))
-    }
-
-    #[inline(always)]
-    fn confirm(
-        &self,
-        value: *mut T,
-        announcement: Announcement,
-    ) -> Option<Protected<T, Announcement>> {
-        let current = self.0.load(Acquire);
-        if current != value {
-            withdraw(announcement);
+        if self.is_empty() {
             return None;
         }
-        Some(Protected { value: current, hold: announcement })
+        let hazards = &Thread::current().hazards;
+        let lasting = hazards.for_lasting_read();
+        let announcement = Announcement(lasting.unwrap_or_else(|| hazards.for_brief_read()));
+        // SAFETY: the slot is this thread's and free, and the result keeps it or a reference.
+        let value = ptr::from_ref(unsafe { self.hold_in(announcement.0) }?);
+        if lasting.is_some() {
+            return Some(Protected { value, announcement: Some(announcement) });
+        }
+        // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
+        unsafe { Arc::increment_strong_count(value) };
+        Some(Protected { value, announcement: None })
     }
 
-    #[cold]
-    #[inline(never)]
-    fn hold_by_count(&self) -> Option<Protected<T>> {
-        loop {
-            let value = ptr::NonNull::new(self.0.load(Relaxed))?.as_ptr();
-            let Some(brief) = self.confirm(value, Announcement::new(value)) else { continue };
-            // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
-            unsafe { Arc::increment_strong_count(brief.value) };
-            let share = Box::new(Share { subject: Subject::listed(), version: brief.value });
-            return Some(Protected { value: brief.value, hold: Hold::Counted(share) });
+    /// The caller must withdraw the slot, also if this gives nothing.
+    ///
+    /// # Safety
+    /// The slot must be one that writers search, and that no other read is using. The result must
+    /// not be used once the slot is withdrawn or given to another read.
+    #[inline(always)]
+    pub unsafe fn hold_in<'a>(&self, slot: &Slot) -> Option<&'a T> {
+        let mut value = self.0.load(Relaxed);
+        while !value.is_null() {
+            slot.announce(value);
+            let current = self.0.load(Acquire);
+            if current == value {
+                // SAFETY: it was still published after it was announced, so any writer that
+                // retires it sees the announcement and does not free it.
+                return Some(unsafe { &*current });
+            }
+            value = current;
         }
+        None
     }
 
     /// The current version, for a writer.
@@ -233,89 +224,30 @@ impl<T: Send + Sync + 'static> Published<T> {
     }
 }
 
-/// What keeps a version alive for one reader.
-pub enum Hold {
-    Announced(Announcement),
-    Counted(Box<Share>),
-}
-
-pub trait Reader {
-    /// Names what the reader uses, for [`clear_subject`].
-    fn name_subject(&self, address: usize) -> &Subject;
-}
-
-impl Reader for Announcement {
-    #[inline(always)]
-    fn name_subject(&self, address: usize) -> &Subject {
-        self.0.subject.set_in_slot(address);
-        &self.0.subject
-    }
-}
-
-impl Reader for Hold {
-    #[inline(always)]
-    fn name_subject(&self, address: usize) -> &Subject {
-        match self {
-            Hold::Announced(announcement) => announcement.name_subject(address),
-            Hold::Counted(share) => {
-                share.subject.set(address);
-                &share.subject
-            }
-        }
-    }
-}
-
-/// What a reader has in place of a slot.
-pub struct Share {
-    subject: Subject,
-    /// Owns one reference of an `Arc`.
-    version: *const (dyn Send + Sync),
-}
-
-impl Drop for Share {
-    #[cold]
-    #[inline(never)]
-    fn drop(&mut self) {
-        let _errno = KeptErrno::new();
-        // SAFETY: `hold_by_count` added this reference.
-        drop(unsafe { Arc::from_raw(self.version) });
-    }
-}
-
-pub struct Protected<T, H = Hold> {
+/// A version that is kept alive for one reader.
+pub struct Protected<T> {
     value: *const T,
-    hold: H,
+    /// Without one, this owns a reference of the version's `Arc`.
+    announcement: Option<Announcement>,
 }
 
-impl<T, H: Reader> Reader for Protected<T, H> {
-    #[inline(always)]
-    fn name_subject(&self, address: usize) -> &Subject {
-        self.hold.name_subject(address)
-    }
-}
-
-impl<T> Protected<T, Announcement> {
-    /// Narrows the hold to a part of the value.
-    #[inline(always)]
-    pub fn map<U>(self, part: impl FnOnce(&T) -> &U) -> Protected<U, Announcement> {
-        Protected { value: part(&self), hold: self.hold }
-    }
-
-    /// Drops it out of line.
-    #[inline(always)]
-    pub fn withdraw(self) {
-        withdraw(self.hold);
-    }
-}
-
-impl<T, H> Deref for Protected<T, H> {
+impl<T> Deref for Protected<T> {
     type Target = T;
 
     #[inline]
     fn deref(&self) -> &T {
-        // SAFETY: the value is counted, or was still published after it was announced, so that any
-        // writer that retires it sees the announcement and does not free it.
+        // SAFETY: the value is counted or announced.
         unsafe { &*self.value }
+    }
+}
+
+impl<T> Drop for Protected<T> {
+    fn drop(&mut self) {
+        if self.announcement.is_none() {
+            let _errno = KeptErrno::new();
+            // SAFETY: `hold` added this reference.
+            drop(unsafe { Arc::from_raw(self.value) });
+        }
     }
 }
 

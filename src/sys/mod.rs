@@ -2,7 +2,8 @@
 
 mod address_set;
 mod callback;
-mod errno;
+pub mod checkers;
+pub mod errno;
 mod error;
 pub mod fence;
 pub mod fork;
@@ -11,12 +12,12 @@ pub mod hazard;
 mod lock;
 pub mod names;
 mod once_box;
+pub mod pages;
 pub mod peek;
 mod read_mostly;
 mod spin_lock;
 mod stack;
 pub mod stripe;
-mod subject;
 mod syscall;
 mod thread;
 pub mod trampoline;
@@ -30,8 +31,7 @@ pub use lock::*;
 pub use once_box::OnceBox;
 pub(crate) use read_mostly::read_mostly;
 pub use spin_lock::SpinLock;
-pub use stack::readable_stack_above;
-pub use subject::Subject;
+pub use stack::{own_stack, readable_stack_above};
 pub use thread::Thread;
 
 use foldhash::fast::FixedState;

@@ -20,7 +20,7 @@ pub fn readable_stack_above(address: usize) -> usize {
 
 /// Where this thread's stack starts and ends.
 #[cold]
-fn own_stack() -> (usize, usize) {
+pub fn own_stack() -> (usize, usize) {
     let _errno = KeptErrno::new();
     let (mut attributes, mut start, mut size) = (MaybeUninit::uninit(), ptr::null_mut(), 0);
     // SAFETY: the attributes are used only if the first call filled them in.

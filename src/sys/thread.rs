@@ -2,25 +2,27 @@
 //!
 //! A thread gets a record when it first needs one, and gives it up as it exits. Records are reused
 //! but never freed, so they can be walked without a lock. A walk passes over idle records 64 at a
-//! time, so a burst of threads does not slow it for good.
+//! time, so a burst of threads does not slow it for good. Taking one needs no `malloc`, since a
+//! thread's first hooked call may be in a signal handler.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, fence};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::{iter, ptr};
 
+use super::KeptErrno;
 use super::error::LastError;
-use super::hazard::Slots;
-use super::{KeptErrno, OnceBox};
+use super::hazard::{Slot, Slots};
+use super::pages::{self, Contents};
 use crate::{arch, seam};
 
 /// Aligned so that no two threads write to one cache line.
 #[repr(C, align(128))]
 #[derive(Default)]
 pub struct Thread {
-    /// First, so that a hooked call's slot is at the record's own address.
-    pub(super) hazards: Slots<64>,
+    pub(super) hazards: Slots<16>,
     /// The record's shelf, and its bit in that shelf's masks.
     place: Option<(&'static Shelf, u64)>,
     is_lost: AtomicBool,
@@ -39,18 +41,19 @@ struct Shelf {
     taken: AtomicU64,
     /// The records of running threads, and those in which a suspended coroutine has a hazard slot.
     active: AtomicU64,
-    records: [OnceBox<Thread>; 64],
-    next: OnceBox<Shelf>,
+    /// The records that have ever been taken. The others hold nothing.
+    made: AtomicU64,
+    next: AtomicPtr<Shelf>,
+    records: [UnsafeCell<MaybeUninit<Thread>>; 64],
 }
 
+// SAFETY: a record is written once, by the thread that first takes it, before any other reads it.
+unsafe impl Sync for Shelf {}
+
 impl Shelf {
-    const fn new() -> Shelf {
-        Shelf {
-            taken: AtomicU64::new(0),
-            active: AtomicU64::new(0),
-            records: [const { OnceBox::new() }; 64],
-            next: OnceBox::new(),
-        }
+    fn next(&self) -> Option<&'static Shelf> {
+        // SAFETY: the link is null or a shelf, which is never unmapped.
+        unsafe { self.next.load(Acquire).as_ref() }
     }
 
     /// Takes a record here, or on a later shelf.
@@ -59,24 +62,33 @@ impl Shelf {
         let index = loop {
             match self.taken.fetch_update(Acquire, Relaxed, take_lowest) {
                 Ok(taken) => break taken.trailing_ones() as usize,
-                Err(_) => self = self.next.get_or_init(|| Box::new(Shelf::new())),
+                // SAFETY: the pages have room for a shelf, and zeros are an empty one.
+                Err(_) => unsafe {
+                    self = &*pages::map_once(&self.next, size_of::<Shelf>(), Contents::Pointers);
+                },
             }
         };
-        let place = Some((self, 1 << index));
-        let thread =
-            self.records[index].get_or_init(|| Box::new(Thread { place, ..Thread::default() }));
-        self.active.fetch_or(1 << index, SeqCst);
-        thread
+        let (record, bit) = (self.records[index].get(), 1 << index);
+        if self.made.fetch_or(bit, Relaxed) & bit == 0 {
+            // SAFETY: this thread has taken the record, which has never been active.
+            unsafe { (*record).write(Thread { place: Some((self, bit)), ..Thread::default() }) };
+        }
+        self.active.fetch_or(bit, SeqCst);
+        // SAFETY: it has been made.
+        unsafe { (*record).assume_init_ref() }
     }
 
     fn active_records(&self) -> impl Iterator<Item = &Thread> {
         let without_lowest = |mask: &u64| Some(mask & mask.wrapping_sub(1));
         iter::successors(Some(self.active.load(Acquire)), without_lowest)
-            .map_while(|mask| self.records.get(mask.trailing_zeros() as usize)?.get())
+            .map_while(|mask| self.records.get(mask.trailing_zeros() as usize))
+            // SAFETY: a record is made before it is first active.
+            .map(|record| unsafe { (*record.get()).assume_init_ref() })
     }
 }
 
-static SHELVES: Shelf = Shelf::new();
+// SAFETY: zeros are an empty shelf.
+static SHELVES: Shelf = unsafe { MaybeUninit::zeroed().assume_init() };
 static TAKEN: AtomicUsize = AtomicUsize::new(0);
 static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
 
@@ -116,6 +128,11 @@ impl Thread {
         self.is_lost.load(Relaxed)
     }
 
+    /// The hazard slots that may be in use.
+    pub(super) fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.hazards.used().iter().chain(self.locals.calls.slots())
+    }
+
     /// How many threads have a record.
     pub(super) fn count() -> usize {
         TAKEN.load(SeqCst)
@@ -123,7 +140,7 @@ impl Thread {
 
     /// The records that may have a lock or a hazard pointer.
     pub(super) fn all() -> impl Iterator<Item = &'static Thread> {
-        iter::successors(Some(&SHELVES), |shelf| shelf.next.get()).flat_map(Shelf::active_records)
+        iter::successors(Some(&SHELVES), |shelf| shelf.next()).flat_map(Shelf::active_records)
     }
 
     #[cold]
@@ -154,7 +171,7 @@ impl Thread {
         unsafe { arch::set_thread_word(ptr::null()) };
         TAKEN.fetch_sub(1, SeqCst);
         let (shelf, bit) = thread.place();
-        if thread.hazards.are_free() {
+        if thread.slots().all(Slot::is_free) {
             shelf.active.fetch_and(!bit, Release);
         }
         shelf.taken.fetch_and(!bit, Release);

@@ -4,6 +4,7 @@
 
 mod convention;
 mod frame;
+mod hook;
 mod layer;
 mod relay;
 mod return_site;
@@ -14,11 +15,12 @@ mod trampoline;
 
 pub use convention::*;
 pub use frame::Frame;
+pub(crate) use hook::*;
 pub(crate) use layer::*;
 pub use relay::*;
 pub use return_site::*;
 pub(crate) use send::*;
-pub use stub::*;
+pub(crate) use stub::*;
 pub use thread::*;
 pub use trampoline::*;
 

@@ -20,16 +20,16 @@ macro_rules! pairs {
 macro_rules! arguments {
     ($move:literal $frame:literal) => {
         concat!(
-            pairs!($move $frame, "q0, q1" 0, "q2, q3" 32, "q4, q5" 64, "q6, q7" 96),
-            pairs!($move $frame, "x0, x1" 128, "x2, x3" 144, "x4, x5" 160, "x6, x7" 176),
-            pairs!($move $frame, "x8, x11" 192),
+            $crate::arch::pairs!($move $frame, "q0, q1" 0, "q2, q3" 32, "q4, q5" 64, "q6, q7" 96),
+            $crate::arch::pairs!($move $frame, "x0, x1" 128, "x2, x3" 144, "x4, x5" 160, "x6, x7" 176),
+            $crate::arch::pairs!($move $frame, "x8, x11" 192),
         )
     };
 }
 
 macro_rules! results {
     ($move:literal $frame:literal) => {
-        pairs!($move $frame, "x0, x1" 208, "q0, q1" 224, "q2, q3" 256)
+        $crate::arch::pairs!($move $frame, "x0, x1" 208, "q0, q1" 224, "q2, q3" 256)
     };
 }
 
@@ -53,6 +53,8 @@ macro_rules! leave {
         .cfi_restore x30"
     };
 }
+
+pub(crate) use {arguments, enter, leave, pairs, results};
 
 /// Saves the call in a frame, runs `$handler(frame, x9, Returning::Registers)`, and obeys the
 /// `Exit` that it gives. On this CPU a result never displaces an argument, and there is no register
@@ -119,13 +121,13 @@ pub unsafe extern "C-unwind" fn shared_entrance_stub() {
     frame_stub!(seam::enter_shared)
 }
 
-/// The IMP of a hooked cache entry, which is in x9.
+/// A hooked call has found that its thread's next record is not free. Its site is in x9.
 ///
 /// # Safety
-/// The arguments must be those of the hooked method, and x9 must hold its entry.
+/// Only `hook_stub` may jump here, with the call's arguments still in place.
 #[unsafe(naked)]
-pub unsafe extern "C-unwind" fn hook_stub() {
-    frame_stub!(seam::run_hooks)
+pub unsafe extern "C-unwind" fn no_record_stub() {
+    frame_stub!(seam::find_free_record)
 }
 
 /// A trampoline has been called whose context, in x9, starts with a `FrameHandler`.

@@ -3,6 +3,7 @@
 
 mod convention;
 mod frame;
+mod hook;
 mod layer;
 mod relay;
 mod return_site;
@@ -10,16 +11,19 @@ mod send;
 mod stub;
 mod thread;
 mod trampoline;
+mod wide;
 
 pub use convention::*;
 pub use frame::Frame;
+pub(crate) use hook::*;
 pub(crate) use layer::*;
 pub use relay::*;
 pub use return_site::*;
 pub(crate) use send::*;
-pub use stub::*;
+pub(crate) use stub::*;
 pub use thread::*;
 pub use trampoline::*;
+pub use wide::*;
 
 /// Whether a large struct travels as a pointer to a copy.
 pub const PASSES_ARGUMENTS_INDIRECTLY: bool = false;

@@ -2,6 +2,8 @@
 
 use std::{ptr, slice};
 
+use super::hook::TAKES_RESULT;
+
 /// `mov rdi, rax`, then a direct or an indirect call.
 const ADJACENT: usize = 9;
 /// The longest sequence that `is_spill` accepts.
@@ -35,7 +37,8 @@ fn is_spill(code: &[u8]) -> bool {
     matches!(code, [0xe8, _, _, _, _] | [0xff, 0x15, _, _, _, _])
 }
 
-/// Whether the code at a return address does nothing but pass the result to one of the functions.
+/// Whether the code at a return address does nothing but pass the result to one of the functions,
+/// or is a hooked call's, which takes the result over by itself.
 /// It says no while the dynamic linker has yet to bind that call.
 ///
 /// # Safety
@@ -48,7 +51,7 @@ pub unsafe fn passes_result_to(return_address: usize, functions: [usize; 3]) -> 
     // SAFETY: each read is of the instructions that are about to run, or of a word that they read.
     let callee = unsafe {
         if !code.skip(&MOVE_RESULT) {
-            return false;
+            return code.skip(&TAKES_RESULT);
         }
         if code.skip(&[0xe8]) {
             let direct = code.target();

@@ -1,13 +1,14 @@
 //! The stubs between registers and a [`Frame`]: those that save a call and hand it to Rust, and
 //! those that make a call from a frame. All have unwind tables, since any callee may throw.
 
-use std::arch::naked_asm;
+use std::arch::{asm, naked_asm};
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use std::mem::{MaybeUninit, transmute};
 
 use super::Frame;
 use super::frame::Word;
+use super::hook::ERRNO_OFFSET;
 use crate::abi::Imp;
 use crate::seam;
 
@@ -15,10 +16,10 @@ use crate::seam;
 macro_rules! arguments {
     ($direction:ident $frame:literal) => {
         concat!(
-            arguments!($direction $frame, "mov", "rdi" 128, "rsi" 136, "rdx" 144, "rcx" 152),
-            arguments!($direction $frame, "mov", "r8" 160, "r9" 168, "rax" 176),
-            arguments!($direction $frame, "movaps", "xmm0" 0, "xmm1" 16, "xmm2" 32, "xmm3" 48),
-            arguments!($direction $frame, "movaps", "xmm4" 64, "xmm5" 80, "xmm6" 96, "xmm7" 112),
+            $crate::arch::arguments!($direction $frame, "mov", "rdi" 128, "rsi" 136, "rdx" 144, "rcx" 152),
+            $crate::arch::arguments!($direction $frame, "mov", "r8" 160, "r9" 168, "rax" 176),
+            $crate::arch::arguments!($direction $frame, "movaps", "xmm0" 0, "xmm1" 16, "xmm2" 32, "xmm3" 48),
+            $crate::arch::arguments!($direction $frame, "movaps", "xmm4" 64, "xmm5" 80, "xmm6" 96, "xmm7" 112),
         )
     };
     (save $frame:literal, $move:literal, $($register:literal $offset:literal),+) => {
@@ -33,11 +34,13 @@ macro_rules! arguments {
 macro_rules! results {
     ($direction:ident $frame:literal) => {
         concat!(
-            arguments!($direction $frame, "mov", "rax" 192, "rdx" 200),
-            arguments!($direction $frame, "movaps", "xmm0" 208, "xmm1" 224),
+            $crate::arch::arguments!($direction $frame, "mov", "rax" 192, "rdx" 200),
+            $crate::arch::arguments!($direction $frame, "movaps", "xmm0" 208, "xmm1" 224),
         )
     };
 }
+
+pub(crate) use {arguments, results};
 
 /// Saves the call in a frame, runs `$handler(frame, r11, r10)`, and obeys the `Exit` that it gives.
 /// `$save` and `$restore` keep whatever else must survive until a jump.
@@ -93,16 +96,23 @@ macro_rules! frame_stub {
 }
 
 /// The bytes in this CPU's vector registers.
-static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
+pub(super) static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
 /// The first CPUs with AVX-512, which lack VBMI2, lower their clock after any use of zmm.
-static IS_ZMM_CHEAP: AtomicBool = AtomicBool::new(false);
+pub(super) static IS_ZMM_CHEAP: AtomicBool = AtomicBool::new(false);
 
-/// Learns what the stubs need to know of this CPU.
+/// Learns what the stubs need to know of this CPU and its C library.
 pub fn detect_features() {
     let doublings =
         u8::from(is_x86_feature_detected!("avx")) + u8::from(is_x86_feature_detected!("avx512f"));
     VECTOR_WIDTH.store(16 << doublings, Ordering::Relaxed);
     IS_ZMM_CHEAP.store(is_x86_feature_detected!("avx512vbmi2"), Ordering::Relaxed);
+    let thread_pointer: isize;
+    // SAFETY: the first word at fs is its own address, and the call gives that of `errno`.
+    let errno = unsafe {
+        asm!("mov {}, fs:[0]", out(reg) thread_pointer, options(nostack, readonly, preserves_flags));
+        libc::__errno_location().addr().cast_signed()
+    };
+    ERRNO_OFFSET.store(errno - thread_pointer, Ordering::Relaxed);
 }
 
 /// A frame stub for a call of unknown types, whose arguments may fill ymm or zmm registers. `xsave`
@@ -190,16 +200,16 @@ pub unsafe extern "C-unwind" fn forward_stub() {
 /// The arguments must be those of the IMP that the entrance remembers.
 #[unsafe(naked)]
 pub unsafe extern "C-unwind" fn shared_entrance_stub() {
-    frame_stub!(seam::enter_shared, "", "",)
+    wide_frame_stub!(seam::enter_shared)
 }
 
-/// The IMP of a hooked cache entry, which is in r11.
+/// A hooked call has found that its thread's next record is not free. Its site is in r11.
 ///
 /// # Safety
-/// The arguments must be those of the hooked method, and r11 must hold its entry.
+/// Only `hook_stub` may jump here, with the call's arguments still in place.
 #[unsafe(naked)]
-pub unsafe extern "C-unwind" fn hook_stub() {
-    frame_stub!(seam::run_hooks, "", "",)
+pub unsafe extern "C-unwind" fn no_record_stub() {
+    wide_frame_stub!(seam::find_free_record)
 }
 
 /// A trampoline has been called whose context, in r11, starts with a `FrameHandler`.
@@ -303,23 +313,6 @@ pub unsafe extern "C-unwind" fn call_with_stack(
         "mov rsi, [rdi + 184]",
         "test rdx, rdx",
         "jz 3f",
-        // A variadic method's 2 KiB go 128 bytes at a time, until fewer are left.
-        "cmp rdx, 1024",
-        "jb 2f",
-        "cmp byte ptr [rip + {width}], 32",
-        "jb 2f",
-        "5:",
-        "sub rdx, 128",
-        "sub rsp, 128",
-        ".irp offset, 96, 64, 32, 0",
-        "vmovups ymm0, [rsi + rdx + \\offset]",
-        "vmovups [rsp + \\offset], ymm0",
-        ".endr",
-        "cmp rdx, 128",
-        "jae 5b",
-        "vzeroupper",
-        "test rdx, rdx",
-        "jz 3f",
         "2:",
         "push qword ptr [rsi + rdx - 8]",
         "push qword ptr [rsi + rdx - 16]",
@@ -340,6 +333,5 @@ pub unsafe extern "C-unwind" fn call_with_stack(
         ".cfi_def_cfa rsp, 8",
         "ret",
         ".cfi_endproc",
-        width = sym VECTOR_WIDTH,
     )
 }

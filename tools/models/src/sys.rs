@@ -8,8 +8,6 @@ pub mod hazard;
 mod lock;
 #[path = "../../../src/sys/spin_lock.rs"]
 mod spin_lock;
-#[path = "../../../src/sys/subject.rs"]
-mod subject;
 
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -17,7 +15,6 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 pub use lock::Lock;
 use loom::sync::{Condvar, Mutex};
 pub use spin_lock::SpinLock;
-use subject::Subject;
 
 type Hasher = BuildHasherDefault<DefaultHasher>;
 pub type Map<K, V> = std::collections::HashMap<K, V, Hasher>;
@@ -93,6 +90,10 @@ impl PartialEq for Thread {
 impl Thread {
     pub fn current() -> &'static Thread {
         &PROCESS.threads[INDEX.with(|index| *index)]
+    }
+
+    fn slots(&self) -> impl Iterator<Item = &hazard::Slot> {
+        self.hazards.used().iter()
     }
 
     fn all() -> impl Iterator<Item = &'static Thread> {

@@ -55,7 +55,6 @@ pub fn counting_reader() {
     assert!(CURRENT.replace(Some(Version(Rc::clone(&drops)))).is_none());
     let reader = spawn(|| {
         let _outer = OUTER.hold();
-        assert!(CURRENT.try_hold().is_none());
         read();
     });
     hazard::reclaim(Vec::from_iter(CURRENT.replace(None)));

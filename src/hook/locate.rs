@@ -1,0 +1,76 @@
+//! Finds the receiver of a hooked call, where the encoding is wrong about how the result travels.
+//!
+//! On x86-64 the address of a result in memory comes first, and moves every other argument along.
+//! The encoding does not always say so, but the call does: `_cmd` is in the register after the
+//! receiver.
+
+use std::iter;
+
+use crate::abi::{Class, TAG_MASK};
+use crate::arch::{self, Frame};
+use crate::encoding::Kind;
+use crate::invocation::Signature;
+use crate::selector::{Selector, canonical_address};
+use crate::sys::{KeptErrno, peek};
+
+/// The signature by which to read the call. The receiver is an instance of `class` or of a subclass.
+#[inline]
+pub fn locate(
+    frame: &Frame,
+    encoded: &'static Signature,
+    selector: Selector,
+    class: Option<Class>,
+) -> &'static Signature {
+    let first = encoded.returning.receiver_register();
+    if !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS || holds(frame, first + 1, selector) {
+        return encoded;
+    }
+    locate_without_selector(frame, encoded, selector, class)
+}
+
+#[inline]
+fn holds(frame: &Frame, register: usize, selector: Selector) -> bool {
+    // SAFETY: any word is a number.
+    let (word, key) =
+        (unsafe { frame.register::<usize>(register) }, selector.key().as_ptr().addr());
+    word == key || canonical_address(word) == key
+}
+
+/// A program may also call an IMP under another name or with none, so no register is trusted.
+#[cold]
+fn locate_without_selector(
+    frame: &Frame,
+    encoded: &'static Signature,
+    selector: Selector,
+    class: Option<Class>,
+) -> &'static Signature {
+    let is_encoded_in_memory = encoded.plan.returns_in_memory();
+    let is_selector_moved = holds(frame, if is_encoded_in_memory { 1 } else { 2 }, selector);
+    let is_scalar = !matches!(
+        encoded.types.result.ty.kind,
+        Kind::Struct(_) | Kind::Union(_) | Kind::Unknown | Kind::Vector(_)
+    );
+    // SAFETY: any word is a number.
+    let second = unsafe { frame.register::<usize>(1) };
+    let is_moved = match class {
+        _ if is_selector_moved && !is_scalar && encoded.has_had_other_result() => true,
+        _ if is_scalar && !is_selector_moved => false,
+        Some(class) if second != 0 && second & TAG_MASK == 0 => {
+            is_instance(second, class) != is_encoded_in_memory
+                && (is_selector_moved || !is_encoded_in_memory)
+        }
+        _ => is_selector_moved && !is_scalar,
+    };
+    if is_moved { encoded.with_other_result() } else { encoded }
+}
+
+/// The address may be anything.
+fn is_instance(address: usize, class: Class) -> bool {
+    /// Ends a walk through memory that only looks like classes.
+    const DEEPEST: usize = 4096;
+    let _errno = KeptErrno::new();
+    let superclass = |&class: &usize| peek::word(class.checked_add(size_of::<usize>())?);
+    iter::successors(peek::word(address), superclass)
+        .take(DEEPEST)
+        .any(|it| it == class.as_ptr().addr())
+}

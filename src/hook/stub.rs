@@ -1,0 +1,99 @@
+//! The IMP of every site, and what its shortcut needs besides the general path of `run`.
+
+#![cfg_attr(target_arch = "aarch64", allow(unused, reason = "its stub takes no shortcut"))]
+
+use std::mem::offset_of;
+use std::ptr;
+
+use super::call::Call;
+use super::chain::{Chain, Shortcut};
+use super::locate::locate;
+use super::own_chain::own_chain;
+use super::site::Site;
+use crate::arch;
+use crate::memory::death_count;
+use crate::sys::{Thread, fence};
+
+/// # Safety
+/// The arguments must be those of the hooked method, and the scratch register must hold its site.
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn hook_stub() {
+    arch::hook_stub!(
+        entries,
+        Call,
+        Site,
+        Chain,
+        death_count,
+        offset_of!(Thread, locals.calls.next_free),
+        fence::SYMMETRIC
+    )
+}
+
+/// All that the stub calls.
+mod entries {
+    use super::*;
+    use crate::hook::run::{imp_for, is_super_send};
+    use crate::invocation::Signature;
+
+    pub(crate) use crate::arch::no_record_stub;
+    pub use crate::hook::run::{Next, begin, end};
+    pub use crate::hook::unwind::{personality, unwind};
+
+    pub const RESULT_RETURNED_TO: usize = offset_of!(Thread, locals.pools.result_returned_to);
+    pub const WIDE_BYTES: usize = offset_of!(Signature, wide_bytes);
+
+    /// What `find_shortcut` gives in place of a chain.
+    const TAKES_GENERAL_PATH: *const Chain = ptr::null();
+    const HAS_NO_HOOKS: *const Chain = ptr::without_provenance(1);
+
+    /// For a call whose chain depends on its receiver: announces that, and finds the IMP.
+    ///
+    /// # Safety
+    /// The stub must just have taken the record, which must have a slot.
+    pub unsafe extern "C-unwind" fn find_shortcut(call: &Call) -> *const Chain {
+        // SAFETY: the receiver is alive, and so is its site. The slot is this call's alone.
+        unsafe {
+            let site: &'static Site = &*call.site.get();
+            let signature = site.signature();
+            let located =
+                locate(call.frame(), signature, site.layer.selector(), Some(site.layer.class));
+            if !ptr::eq(located, signature) || signature.wide_bytes != 0 {
+                return TAKES_GENERAL_PATH;
+            }
+            let receiver = call.frame().register(0);
+            let own = match receiver {
+                Some(receiver) if site.has_object_hooks() => own_chain(site, receiver),
+                _ => None,
+            };
+            let (of_class, own) = match own {
+                None => (site.chain.hold_in(&call.slot), None),
+                Some(own) if site.chain.is_empty() => (None, own.hold_in(&call.slot)),
+                Some(_) => return TAKES_GENERAL_PATH,
+            };
+            call.imp.set(imp_for(site, of_class, own));
+            let Some(chain) = of_class.or(own) else { return HAS_NO_HOOKS };
+            match chain.shortcut {
+                Shortcut::Yes if ptr::eq(chain.signature, signature) => chain,
+                Shortcut::ButForSuper if !is_super_send(chain, site, receiver) => chain,
+                _ => TAKES_GENERAL_PATH,
+            }
+        }
+    }
+
+    /// The before handler has changed the call.
+    pub extern "C-unwind" fn begin_after_shortcut(call: &Call) -> Next {
+        call.watcher_returned();
+        call.go_on()
+    }
+
+    /// The after handler has changed the call.
+    pub extern "C-unwind" fn end_after_shortcut(call: &Call) {
+        call.watcher_returned();
+        call.run_after_and_return();
+    }
+
+    /// The call was the last to use a chain that has been replaced.
+    pub extern "C-unwind" fn reclaim(call: &Call) {
+        call.slot.withdraw();
+    }
+}
