@@ -1,5 +1,5 @@
 // What sends and hooks cost beside a C call, and how two threads fare beside one. Every hooked row
-// has one before and one after hook.
+// has one before and one after hook, unless it names one.
 #include <objc/aspects.h>
 #include <objc/blocks.h>
 #include <objc/objc-sync.h>
@@ -100,6 +100,26 @@ static double object_hooks(void) {
     hook_object(object);
     return time_sends(2);
 }
+
+static double with_one_hook(unsigned position, aspect_handler_t handler) {
+    define((IMP)up, "q@:q");
+    VERIFY(aspect_hookClass(cls, sel, position, handler, NULL, NULL, NULL));
+    return time_sends(1);
+}
+
+static void count_and_invoke(aspect_info_t *info, UNUSED void *context) {
+    handled++;
+    aspect_invokeOriginal(info);
+}
+
+static void count_and_read(aspect_info_t *info, UNUSED void *context) {
+    long value;
+    handled += aspect_getArgument(info, 2, &value) && aspect_getInstance(info);
+}
+
+static double before_hook(void) { return with_one_hook(AspectPositionBefore, count); }
+static double instead_hook(void) { return with_one_hook(AspectPositionInstead, count_and_invoke); }
+static double reading_hook(void) { return with_one_hook(AspectPositionAfter, count_and_read); }
 
 static double with_double(void) {
     define_hooked((IMP)up_double, "d@:d");
@@ -203,6 +223,9 @@ static const struct row { const char *name; double (*measure)(void); } ROWS[] = 
     {"send, pattern not matched", send_unmatched},
     {"class hooks", class_hooks},
     {"object hooks", object_hooks},
+    {"a before hook", before_hook},
+    {"an instead hook", instead_hook},
+    {"an after hook that reads the call", reading_hook},
     {"class hooks, double", with_double},
     {"class hooks, struct in registers", with_point},
     {"class hooks, struct in memory", with_box},

@@ -185,7 +185,7 @@ impl Context {
     }
 
     fn personality(self) -> Option<usize> {
-        let entry = description_of(self.call_site())?.1;
+        let entry = description_of(self.call_site())?.entry;
         Some(match entry.personality()? {
             Pointer::Direct(address) => address as usize,
             // SAFETY: an indirect pointer names a word of the image that holds the routine's address.
@@ -196,10 +196,15 @@ impl Context {
 
 type Bytes = EndianSlice<'static, NativeEndian>;
 
-/// The entry of the unwind tables for the code at an address, and the part of them that holds it.
-fn description_of(
-    address: usize,
-) -> Option<((EhFrame<Bytes>, BaseAddresses), FrameDescriptionEntry<Bytes>)> {
+/// An entry of the unwind tables, and the part of them that holds it.
+struct Description {
+    entry: FrameDescriptionEntry<Bytes>,
+    table: EhFrame<Bytes>,
+    bases: BaseAddresses,
+}
+
+/// The entry for the code at an address. It is valid while that code is loaded.
+fn description_of(address: usize) -> Option<Description> {
     let description = NonNull::new(_Unwind_Find_FDE(address, &mut [0; 3]).cast_mut())?.as_ptr();
     // SAFETY: the unwinder found this description in a loaded image. Its first word counts the
     // bytes that follow it, and its second is the distance back to the common entry.
@@ -213,7 +218,7 @@ fn description_of(
     let table = EhFrame::new(bytes, NativeEndian);
     let entry =
         table.fde_from_offset(&bases, EhFrameOffset(offset), EhFrame::cie_from_offset).ok()?;
-    Some(((table, bases), entry))
+    Some(Description { entry, table, bases })
 }
 
 /// What the unwind tables say of the size of a function's frame, at one of its calls.
@@ -232,7 +237,7 @@ pub fn frame_size_at(return_address: usize) -> FrameSize {
         type Stack = [gimli::UnwindTableRow<usize, Rules>; 4];
     }
     let call_site = return_address - 1;
-    let Some(((table, bases), entry)) = description_of(call_site) else {
+    let Some(Description { entry, table, bases }) = description_of(call_site) else {
         return FrameSize::Unknown;
     };
     let mut context = Box::new(UnwindContext::<usize, Rules>::new_in());
