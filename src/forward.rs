@@ -6,7 +6,8 @@ use crate::arch::{Exit, Frame, Returning};
 use crate::dispatch::{find_method, send, send_if_implemented};
 use crate::exception::{INVALID_ARGUMENT, raise};
 use crate::foundation;
-use crate::invocation::{HeldValues, Invocation, Signature};
+use crate::invocation::{Invocation, Maker, Signature, Slot};
+use crate::memory::return_value;
 use crate::selector::{Selector, known};
 use crate::sys::{CallbackCell, Result, refusal};
 
@@ -119,10 +120,10 @@ unsafe fn forward_invocation(
     signature: Object,
     returning: Returning,
 ) -> Result<Exit> {
-    let signature = Signature::from_object(signature)?.require_method()?;
-    let object = Invocation::create(signature)?;
-    // SAFETY: it was made with that state, and `let_go` is the last use.
-    let invocation = unsafe { Invocation::of_unchecked(object.get()) };
+    let (signature, maker) = Signature::read(signature)?;
+    let (object, invocation) = Invocation::create(signature.require_method()?, maker)?;
+    // SAFETY: the state lives as long as the object, and is not used once that is let go.
+    let invocation = unsafe { invocation.as_ref() };
     // A proxy that ignores messages may give one signature for them all. If that puts the result
     // elsewhere than the caller does, it says nothing of the real arguments or the real result.
     let arguments_fit = signature.returning.receiver_register() == returning.receiver_register();
@@ -137,14 +138,25 @@ unsafe fn forward_invocation(
             invocation.set_selector(Some(name))?;
         }
         let forward = || send::<()>(receiver, known::FORWARD_INVOCATION, (object.get(),));
-        let held = HeldValues::results_set_by(invocation, forward);
+        let mut reference = None;
+        if result_fits && signature.is_object(Slot::Result) {
+            reference = invocation.answer((receiver, name.canonical()), forward);
+        } else {
+            forward();
+        }
         if !result_fits {
             return Ok(return_zero(frame, name, returning));
         }
         invocation.store_result(frame);
-        Invocation::let_go(object);
-        if let Some(held) = held {
-            held.end(signature, name.canonical(), frame);
+        match maker {
+            Maker::Runtime => Invocation::let_go(object),
+            // Its own code counts on the pool to keep a forwarded invocation.
+            Maker::Foundation => _ = object.autorelease(),
+        }
+        if let Some(reference) = reference {
+            // On each CPU, the stub has the return address just below the stack arguments.
+            let return_address = frame.stack.cast::<usize>().sub(1).read();
+            return_value::autorelease(Some(reference.into_raw()), return_address);
         }
     }
     Ok(frame.finish(&signature.plan))

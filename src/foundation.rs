@@ -4,14 +4,14 @@
 //! runtime knows has a folder in `compat`, which fills in a [`Foundation`] and registers it as the
 //! library's classes load. Where a part is `None`, the runtime does that job itself, as Apple's does.
 
-use std::ffi::CStr;
-use std::ptr;
+use std::ffi::{CStr, c_void};
+use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use smallvec::SmallVec;
 
-use crate::abi::{Class, Id, Imp, Object, Sel};
+use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::encoding::Type;
 use crate::seam;
 use crate::sys::Result;
@@ -19,6 +19,7 @@ use crate::sys::Result;
 pub struct Foundation {
     pub values: &'static dyn Values,
     pub forwarding: &'static dyn Forwarding,
+    pub invocations: &'static dyn Invocations,
     pub lifetimes: Option<&'static dyn Lifetimes>,
     pub pools: Option<&'static dyn Pools>,
     /// Whether it moves weak variables bytewise, as `realloc` does. They then take a form that can
@@ -110,6 +111,39 @@ pub trait Forwarding: Sync {
     fn bypasses_dispatch(&self, _caller: usize) -> bool {
         false
     }
+
+    /// Whether the receiver's `forwardInvocation:` may release what its message owns, as manually
+    /// counted code for other runtimes must.
+    fn may_count_by_hand(&self, receiver: Object) -> bool;
+}
+
+/// Lets an invocation of the runtime's be an instance of the Foundation's `NSInvocation`. Such an
+/// object owns the runtime's state, which is a boxed `Invocation`, and its methods work on that.
+pub trait Invocations: Sync {
+    /// Whether the Foundation has such a class.
+    fn exist(&self) -> bool;
+
+    /// An object that the caller owns. Once one has been made, this sends no message, which might
+    /// run the hook that is asking.
+    ///
+    /// # Safety
+    /// The state must be from `Box::into_raw`. It is the object's, unless this fails.
+    unsafe fn wrap(&self, state: NonNull<c_void>) -> Result<Object>;
+
+    /// The state of an object that `wrap` made.
+    fn state(&self, object: Object) -> Option<NonNull<c_void>>;
+
+    /// Releases an object that `wrap` made. The last release sends no `dealloc`.
+    ///
+    /// # Safety
+    /// The caller must own a reference, which ends.
+    unsafe fn discard(&self, object: Object);
+
+    /// The Foundation's `NSMethodSignature` for an encoding. It lives for ever.
+    fn signature(&self, types: Text) -> Result<Object>;
+
+    /// The encoding of a signature of the Foundation's, valid while that lives.
+    fn types(&self, signature: Object) -> Option<Text>;
 }
 
 /// For a Foundation that allocates, counts and frees its objects without the runtime.

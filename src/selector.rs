@@ -277,6 +277,8 @@ known_selectors! {
     FORWARD_INVOCATION = c"forwardInvocation:",
     METHOD_RETURN_LENGTH = c"methodReturnLength",
     SET_RETURN_VALUE = c"setReturnValue:",
+    INVOKE_WITH_TARGET = c"invokeWithTarget:",
+    SENDS_TO_SUPER = c"sendsToSuper",
     BOX_EXCEPTION = c"exceptionWithForeignException:",
     RETHROW = c"rethrow",
     DOES_NOT_RECOGNIZE = c"doesNotRecognizeSelector:",

@@ -51,8 +51,6 @@ int main(void) {
     [(Counter *)relay setValue:3];
     EXPECT(counter->value == 113);
 
-    EXPECT(!objrt_invocationCreate([counter methodSignatureForSelector:set]));
-    EXPECT(strstr(objrt_lastError(), "that objrt made"));
     [pool release];
 
     // The pool must not be left with a release for the freed object, which would be a zombie here.

@@ -15,7 +15,7 @@ typedef NSUInteger AspectOptions;
 
 #ifdef __OBJC__
 
-@class NSError, NSInvocation;
+@class NSArray, NSError, NSInvocation;
 
 #define AspectErrorDomain @"AspectErrorDomain"
 
@@ -34,9 +34,9 @@ typedef NSUInteger AspectOptions;
 // The call as an invocation. Invoking it from an instead hook runs the next instead hook, or the
 // method.
 - (NSInvocation *)originalInvocation;
-// An NSArray of the boxed arguments, in a process that has a Foundation. Retain it to keep it after
+// The boxed arguments, or nil in a process that has no Foundation. Retain the array to keep it after
 // the block has returned.
-- (id)arguments;
+- (NSArray *)arguments;
 @optional
 // What is being thrown past a hook with AspectOptionAlways, or nil.
 - (id)exception;

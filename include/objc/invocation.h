@@ -1,5 +1,5 @@
-// NSMethodSignature and NSInvocation objects, from C. A function that fails changes nothing,
-// returns zero, and leaves its reason in objrt_lastError.
+// NSMethodSignature and NSInvocation objects, from C: the built-in ones, and GNUstep Base's. A
+// function that fails changes nothing, returns zero, and leaves its reason in objrt_lastError.
 
 #ifndef OBJC_INVOCATION_H
 #define OBJC_INVOCATION_H
@@ -32,7 +32,8 @@ size_t objrt_signatureGetReturnLength(id signature);
 // The sum of the arguments' sizes, each rounded up to a word.
 size_t objrt_signatureGetFrameLength(id signature);
 
-// A new `NSInvocation` whose values are all zero. Release it with `objc_release`.
+// A new `NSInvocation` whose values are all zero: a Foundation's, if the signature is. Release it
+// with `objc_release`.
 id objrt_invocationCreate(id signature) OBJC_RETURNS_RETAINED;
 
 // The invocation's signature.

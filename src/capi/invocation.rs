@@ -4,16 +4,26 @@ use std::ffi::{c_uint, c_void};
 
 use super::convert::*;
 use super::*;
-use crate::invocation::{Engine, Invocation, Signature, Slot, implement_with_handler};
+use crate::compat::base_invocation::Plain;
+use crate::invocation::{Engine, Invocation, Maker, Signature, Slot, implement_with_handler};
 use crate::sys::Result;
 
 fn parsed(signature: id) -> Result<&'static Signature> {
-    Signature::from_object(given(signature, "signature")?)
+    Ok(Signature::read(given(signature, "signature")?)?.0)
 }
 
-#[inline]
-fn state(invocation: &id) -> Result<&Invocation> {
-    Invocation::from_object(given(invocation.as_ref(), "invocation")?)
+/// Evaluates `$work` with the state of an invocation, whether the runtime or Base made it.
+macro_rules! with {
+    ($invocation:ident, |$it:ident| $work:expr) => {{
+        let object = given($invocation.as_ref(), "invocation")?;
+        match Invocation::find(object) {
+            Some($it) => $work,
+            None => {
+                let $it = &Plain::from_object(object)?;
+                $work
+            }
+        }
+    }};
 }
 
 /// The `NSMethodSignature` of an encoding, or nil for a bad one. It lives for ever.
@@ -65,41 +75,48 @@ pub unsafe extern "C-unwind" fn objrt_signatureGetFrameLength(signature: id) -> 
     answer(|| Ok(parsed(signature)?.frame_length()))
 }
 
-/// A new `NSInvocation` whose values are all zero. Release it with `objc_release`.
+/// A new `NSInvocation` whose values are all zero: a Foundation's, if the signature is. Release it
+/// with `objc_release`.
 /// cbindgen:postfix=OBJC_RETURNS_RETAINED
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationCreate(signature: id) -> id {
-    answer(|| Ok(Some(Invocation::create(parsed(signature)?)?.into_raw())))
+    answer(|| {
+        let (signature, maker) = Signature::read(given(signature, "signature")?)?;
+        Ok(Some(Invocation::create(signature, maker)?.0.into_raw()))
+    })
 }
 
 /// The invocation's signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetSignature(invocation: id) -> id {
-    answer(|| state(&invocation)?.signature.object().map(Some))
+    answer(|| {
+        let maker = Maker::of(given(invocation, "invocation")?);
+        with!(invocation, |it| it.signature.object_by(maker).map(Some))
+    })
 }
 
 /// The invocation's target, which is argument 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetTarget(invocation: id) -> id {
-    answer(|| Ok(state(&invocation)?.target()))
+    answer(|| with!(invocation, |it| Ok(it.target())))
 }
 
 /// Sets the invocation's target, which is argument 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationSetTarget(invocation: id, target: id) -> BOOL {
-    succeeds(|| state(&invocation)?.set_target(target))
+    succeeds(|| with!(invocation, |it| it.set_target(target)))
 }
 
 /// The invocation's selector, which is argument 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationGetSelector(invocation: id) -> SEL {
-    answer(|| Ok(state(&invocation)?.selector().map(|sel| sel.canonical().into())))
+    answer(|| with!(invocation, |it| Ok(it.selector().map(|sel| sel.canonical().into()))))
 }
 
 /// Sets the invocation's selector, which is argument 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationSetSelector(invocation: id, sel: SEL) -> BOOL {
-    succeeds(|| state(&invocation)?.set_selector(sel))
+    succeeds(|| with!(invocation, |it| it.set_selector(sel)))
 }
 
 /// Copies an argument out: exactly as many bytes as its type has.
@@ -110,7 +127,9 @@ pub unsafe extern "C-unwind" fn objrt_invocationGetArgument(
     value: *mut c_void,
 ) -> BOOL {
     // SAFETY: the C caller's buffer has room for the argument's type.
-    succeeds(|| unsafe { state(&invocation)?.get(Slot::Argument(index as usize), value.cast()) })
+    succeeds(|| unsafe {
+        with!(invocation, |it| it.get(Slot::Argument(index as usize), value.cast()))
+    })
 }
 
 /// Copies an argument in.
@@ -121,7 +140,9 @@ pub unsafe extern "C-unwind" fn objrt_invocationSetArgument(
     value: *const c_void,
 ) -> BOOL {
     // SAFETY: the C caller's buffer holds a value of the argument's type.
-    succeeds(|| unsafe { state(&invocation)?.set(Slot::Argument(index as usize), value.cast()) })
+    succeeds(|| unsafe {
+        with!(invocation, |it| it.set(Slot::Argument(index as usize), value.cast()))
+    })
 }
 
 /// Copies the result out. It is zero until it is set or the invocation has run.
@@ -131,7 +152,7 @@ pub unsafe extern "C-unwind" fn objrt_invocationGetReturnValue(
     value: *mut c_void,
 ) -> BOOL {
     // SAFETY: the C caller's buffer has room for the result's type.
-    succeeds(|| unsafe { state(&invocation)?.get(Slot::Result, value.cast()) })
+    succeeds(|| unsafe { with!(invocation, |it| it.get(Slot::Result, value.cast())) })
 }
 
 /// Copies the result in.
@@ -141,27 +162,30 @@ pub unsafe extern "C-unwind" fn objrt_invocationSetReturnValue(
     value: *const c_void,
 ) -> BOOL {
     // SAFETY: the C caller's buffer holds a value of the result's type.
-    succeeds(|| unsafe { state(&invocation)?.set(Slot::Result, value.cast()) })
+    succeeds(|| unsafe { with!(invocation, |it| it.set(Slot::Result, value.cast())) })
 }
 
 /// Makes the invocation own its target, its objects, and copies of its blocks and C strings, now
 /// and as they are set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationRetainArguments(invocation: id) -> BOOL {
-    succeeds(|| state(&invocation).map(Invocation::retain_arguments))
+    succeeds(|| {
+        with!(invocation, |it| it.retain_arguments());
+        Ok(())
+    })
 }
 
 /// Whether `objrt_invocationRetainArguments` has made the invocation own its arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationArgumentsRetained(invocation: id) -> BOOL {
-    answer(|| Ok(state(&invocation)?.retains_arguments().into()))
+    answer(|| with!(invocation, |it| Ok(it.retains_arguments().into())))
 }
 
 /// Sends the message, and keeps its result. Returns NO if there is no target or no selector.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvoke(invocation: id) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Best) })
+    succeeds(|| unsafe { with!(invocation, |it| it.invoke(Engine::Best)) })
 }
 
 /// Sets the target, and sends the message.
@@ -171,7 +195,7 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithTarget(
     target: id,
 ) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.invoke_with_target(target) })
+    succeeds(|| unsafe { with!(invocation, |it| it.invoke_with_target(target)) })
 }
 
 /// Sends the message as `super` does, with the search starting at `superclass`.
@@ -181,14 +205,16 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeSuper(
     superclass: Class,
 ) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.invoke_super(given(superclass, "superclass")?) })
+    succeeds(|| unsafe {
+        with!(invocation, |it| it.invoke_super(given(superclass, "superclass")?))
+    })
 }
 
 /// Calls an IMP with the invocation's arguments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeUsingIMP(invocation: id, imp: IMP) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.call(given(imp, "IMP")?, Engine::Best) })
+    succeeds(|| unsafe { with!(invocation, |it| it.call(given(imp, "IMP")?, Engine::Best)) })
 }
 
 /// Sends the message through libffi, to check one way of calling against the other. Returns NO for
@@ -196,14 +222,14 @@ pub unsafe extern "C-unwind" fn objrt_invocationInvokeUsingIMP(invocation: id, i
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithLibffi(invocation: id) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Libffi) })
+    succeeds(|| unsafe { with!(invocation, |it| it.invoke(Engine::Libffi)) })
 }
 
 /// Sends the message through the runtime's own register frame, whatever the signature.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_invocationInvokeWithRegisters(invocation: id) -> BOOL {
     // SAFETY: the C caller gave the invocation the callee's signature, and valid arguments.
-    succeeds(|| unsafe { state(&invocation)?.invoke(Engine::Registers) })
+    succeeds(|| unsafe { with!(invocation, |it| it.invoke(Engine::Registers)) })
 }
 
 /// An IMP, or a block's function, of the given types. It calls `handler` with an invocation that

@@ -4,11 +4,12 @@
 use super::gcc::variables::{__objc_msg_forward, __objc_msg_forward2};
 use super::libobjc2::variables::{__objc_msg_forward3, proxy_hook};
 use crate::abi::{Id, Imp, Object, Sel};
-use crate::dispatch::{find_method, send};
+use crate::dispatch::{find_method, send, send_if_implemented};
 use crate::foundation::Forwarding;
+use crate::invocation::{Family, Maker, Signature};
 use crate::loader::gcc::classes::is_stand_in;
 use crate::selector::known;
-use crate::sys::KeptErrno;
+use crate::sys::{KeptErrno, Result};
 
 pub struct Hooks;
 
@@ -26,7 +27,31 @@ fn refuses(receiver: Object, name: Sel) -> bool {
     name.0.types.is_none() && method().is_some_and(|it| it.minds_aliases()) && ask().is_none()
 }
 
+/// Base gives the caller of `copy` or `new` no reference to a result that a handler sets. So the
+/// runtime forwards the messages whose callers own the result, with an invocation of Base's class.
+fn has_owned_result(receiver: Object, name: Sel) -> bool {
+    let family = Family::by_name(name.canonical(), receiver.class().is_meta());
+    if family == Family::None || Maker::in_force() == Maker::Runtime {
+        return false;
+    }
+    let is_owned = |signature: Result<&Signature>| {
+        signature.is_ok_and(|it| family.if_returning_object(it) != Family::None)
+    };
+    if name.0.types.is_some_and(|types| !is_owned(Signature::intern(types))) {
+        return false;
+    }
+    // SAFETY: the method takes a selector and returns an object.
+    let given = unsafe {
+        send_if_implemented::<Id>(receiver, known::METHOD_SIGNATURE, (name.canonical(),))
+    };
+    given.flatten().is_some_and(|it| is_owned(Signature::read(it).map(|(signature, _)| signature)))
+}
+
 impl Forwarding for Hooks {
+    fn may_count_by_hand(&self, receiver: Object) -> bool {
+        super::by_hand::may_count(receiver)
+    }
+
     fn complete_typings(&self) {
         super::gcc::selectors::complete_typings();
     }
@@ -46,7 +71,7 @@ impl Forwarding for Hooks {
             return None;
         }
         let _errno = KeptErrno::new();
-        if refuses(receiver, name) {
+        if has_owned_result(receiver, name) || refuses(receiver, name) {
             return None;
         }
         // SAFETY: the program set each variable to a function of its type.

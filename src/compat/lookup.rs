@@ -96,7 +96,7 @@ fn forwarder(receiver: Object, name: Sel) -> Imp {
         // SAFETY: `methodSignatureForSelector:` takes a selector and returns an object.
         let signature =
             unsafe { send_if_implemented::<Id>(receiver, known::METHOD_SIGNATURE, (name,)) }??;
-        Some(Signature::from_object(signature).ok()?.returning)
+        Some(Signature::read(signature).ok()?.0.returning)
     };
     let by_types = types_of(Some(receiver.class()), name).map(returning);
     by_types.or_else(ask_receiver).unwrap_or(Returning::Registers).forward()

@@ -4,6 +4,9 @@
 //! its classes, and name that folder in [`class_loaded`].
 
 mod apple_code;
+pub mod base_invocation;
+mod base_pool;
+mod by_hand;
 mod clang_base;
 pub mod conflicts;
 mod forwarding;
@@ -11,6 +14,7 @@ pub mod gcc;
 mod gcc_base;
 pub mod libobjc2;
 pub mod lookup;
+mod original;
 pub mod rivals;
 mod strings;
 mod values;
@@ -26,6 +30,7 @@ use crate::loader::clang::{self, Sections};
 pub static NO_FOUNDATION: Foundation = Foundation {
     values: &values::ByClassName,
     forwarding: &forwarding::Hooks,
+    invocations: &base_invocation::BaseInvocations,
     lifetimes: None,
     pools: None,
     moves_weak_variables: false,
@@ -56,6 +61,11 @@ pub fn class_loaded(class: Class) {
     }
     gcc_base::class_loaded(class);
     clang_base::class_loaded(class);
+    by_hand::class_loaded(class);
+    // Only Base has this class.
+    if class.name.bytes() == b"GSFFIInvocation" {
+        base_invocation::adapt(class);
+    }
 }
 
 /// The state that this module keeps for each thread.

@@ -16,7 +16,7 @@ use crate::memory::{self, Strong};
 use crate::model::registry;
 use crate::root;
 use crate::selector::{Selector, known};
-use crate::sys::{OrRecord, Result};
+use crate::sys::{OnceBox, OrRecord, Result};
 
 pub struct ByClassName;
 
@@ -55,6 +55,17 @@ fn own_error(domain: &CStr, code: isize, description: &CStr) -> Id {
         let details = make(c"NSDictionary", c"dictionaryWithObject:forKey:", (description, key))?;
         make(c"NSError", c"errorWithDomain:code:userInfo:", (own_string(domain)?, code, details))
     }
+}
+
+/// It never dies, so a hook on every `dealloc` can ask for its arguments without running again.
+fn empty_array() -> Id {
+    static EMPTY: OnceBox<Object> = OnceBox::new();
+    if let Some(&array) = EMPTY.get() {
+        return Some(array);
+    }
+    // SAFETY: `new` takes no arguments and returns an object.
+    let array = unsafe { make(c"NSArray", c"new", ()) }?;
+    Some(*EMPTY.get_or_init(|| Box::new(array)))
 }
 
 impl Values for ByClassName {
@@ -137,6 +148,9 @@ impl Values for ByClassName {
     }
 
     fn new_array(&self, elements: &[Id]) -> Id {
+        if elements.is_empty() {
+            return memory::retain(empty_array()?);
+        }
         // SAFETY: `new` gives an owned object, `null` an unowned one, and `addObject:` takes one.
         unsafe {
             let array = Strong::adopt(make(c"NSMutableArray", c"new", ())?);

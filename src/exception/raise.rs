@@ -17,6 +17,10 @@ pub fn enable() {
     HAS_COMPILED_CODE.store(true, Relaxed);
 }
 
+pub fn has_compiled_code() -> bool {
+    HAS_COMPILED_CODE.load(Relaxed)
+}
+
 /// Throws an `NSException`. The reason is also recorded for `objrt_lastError`.
 #[cold]
 pub fn raise(name: &CStr, reason: Error) -> ! {
@@ -32,7 +36,7 @@ pub fn raise(name: &CStr, reason: Error) -> ! {
 /// Reports the misuse of a method that can return having changed nothing. C cannot catch, so a
 /// process with no compiled Objective-C is only given the reason.
 pub fn misuse(reason: Error) {
-    if HAS_COMPILED_CODE.load(Relaxed) {
+    if has_compiled_code() {
         raise(INVALID_ARGUMENT, reason);
     }
     reason.record();

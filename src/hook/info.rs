@@ -8,6 +8,7 @@ use std::ptr::NonNull;
 
 use super::Call;
 use crate::abi::{Class, Id, Object};
+use crate::memory::pool_loan::Loan;
 use crate::memory::{self, Native, Payload, Strong};
 use crate::model::built_in_class;
 use crate::sys::{OrRecord, Thread, fatal};
@@ -22,7 +23,9 @@ pub struct Info {
     invocation: OnceCell<Strong>,
     /// Objects that were made for the block, such as its array of arguments.
     temporaries: RefCell<Vec<Strong>>,
-    /// Whether `temporaries` holds any, so that the usual call ends without borrowing it.
+    /// Lets the block retain a receiver that is an autorelease pool, as ARC does unasked.
+    loan: Cell<Option<Loan>>,
+    /// Whether there are any of those two, so that the usual call ends with one test.
     has_temporaries: Cell<bool>,
     next_spare: Cell<Id>,
 }
@@ -71,15 +74,24 @@ impl Info {
     fn release_temporaries(&self) {
         self.has_temporaries.set(false);
         self.temporaries.take();
+        self.loan.take();
     }
 
     pub fn instance(&self) -> Id {
-        self.call().map_or(self.instance.get(), Call::instance)
+        let Some(call) = self.call() else { return self.instance.get() };
+        let instance = call.instance()?;
+        if let Some(loan) = Loan::of(instance) {
+            self.loan.set(self.loan.take().or(Some(loan)));
+            self.has_temporaries.set(true);
+        }
+        Some(instance)
     }
 
     pub fn invocation(&self) -> Id {
-        self.call()
-            .map_or(self.invocation.get().map(Strong::get), |call| call.invocation().or_record())
+        let Some(call) = self.call() else { return self.invocation.get().map(Strong::get) };
+        // The block may take the receiver from the invocation.
+        self.instance();
+        call.invocation().or_record()
     }
 }
 
@@ -102,8 +114,11 @@ impl SpareInfos {
     }
 
     pub fn clear(&self) {
-        // SAFETY: the list owned a reference to each.
-        std::iter::from_fn(|| self.pop()).for_each(|info| unsafe { memory::release(info) });
+        // A block hook on `dealloc` would need another info for each one that it saw die.
+        while let Some(info) = self.pop() {
+            // SAFETY: the list owned a reference to each.
+            Native::<Info>::discard(unsafe { Strong::adopt(info) });
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ptr;
 use super::Call;
 use crate::abi::Object;
 use crate::arch::Frame;
-use crate::invocation::{Invocation, LiveCall, Slot};
+use crate::invocation::{Invocation, LiveCall, Maker, Slot};
 use crate::memory::Strong;
 use crate::sys::{Result, refuse};
 
@@ -19,10 +19,10 @@ impl Call {
             refuse!("no invocation can hold this call: {doubt}");
         }
         self.leave_shortcut();
-        let object = Invocation::create(self.signature())?;
-        // SAFETY: the object is an invocation, and `end_invocation` unlinks it, also if the handler
+        let (object, invocation) = Invocation::create(self.signature(), Maker::in_force())?;
+        // SAFETY: the object keeps its state, and `end_invocation` unlinks it, also if the handler
         // throws.
-        unsafe { Invocation::of_unchecked(object.get()).origin.link(self, self.place_of_hooks()) };
+        unsafe { invocation.as_ref().origin.link(self, self.place_of_hooks()) };
         self.invocation.set(Some(object.get()));
         self.update_invocation();
         Ok(object.into_raw())

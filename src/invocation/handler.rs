@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::{Invocation, Signature};
+use super::{Invocation, Maker, Signature};
 use crate::abi::{Id, Imp};
 use crate::arch::{self, Exit, Frame, FrameHandler};
 use crate::sys::{Result, fatal, trampoline};
@@ -37,11 +37,12 @@ pub fn implement_with_handler(
 unsafe extern "C-unwind" fn enter(frame: &mut Frame, start: *const FrameHandler) -> Exit {
     // SAFETY: an implementation is never freed.
     let &Implementation { signature, handler, context, .. } = unsafe { &*start.cast() };
-    let object = Invocation::create(signature).unwrap_or_else(|error| fatal(error));
+    let (object, invocation) =
+        Invocation::create(signature, Maker::Runtime).unwrap_or_else(|error| fatal(error));
     // SAFETY: the invocation has the signature of the frame's call, and `let_go` is its last use.
     // The program gave this handler with this context.
     unsafe {
-        let invocation = Invocation::of_unchecked(object.get());
+        let invocation = invocation.as_ref();
         invocation.load_arguments(frame);
         handler(Some(object.get()), context);
         invocation.store_result(frame);

@@ -151,6 +151,20 @@ impl Invocation {
     /// The signature must be that of the callee, and the arguments must be valid for it.
     #[inline(always)]
     pub unsafe fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
+        // SAFETY: the callee has this signature, and the arguments suit it.
+        unsafe {
+            if self.forwarded.is_owning() {
+                self.call_for_handler(|| self.call_alone(imp, engine))
+            } else {
+                self.call_alone(imp, engine)
+            }
+        }
+    }
+
+    /// # Safety
+    /// The signature must be that of the callee, and the arguments must be valid for it.
+    #[inline(always)]
+    unsafe fn call_alone(&self, imp: Imp, engine: Engine) -> Result<()> {
         let signature = self.signature;
         if signature.fits_registers && engine != Engine::Libffi {
             // SAFETY: the program gave this invocation the method's signature, and one thread uses

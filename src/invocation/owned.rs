@@ -7,7 +7,7 @@ use crate::abi::{BLOCK_ON_HEAP, Object};
 use crate::arch::{Frame, Place};
 use crate::block::Block;
 use crate::encoding::Kind;
-use crate::memory::{self, Strong};
+use crate::memory::{self, Strong, pool_loan};
 use crate::sys::OrRecord;
 
 /// A pointer value that is kept alive.
@@ -20,7 +20,7 @@ pub(super) enum OwnedValue {
 impl OwnedValue {
     /// Retains or copies the value at `place`, and leaves any copy there. Owns nothing of what it
     /// cannot keep alive, since the release would touch freed memory or a dead frame: a dying
-    /// object, and a block that is to stay on the stack.
+    /// object, an autorelease pool, and a block that is to stay on the stack.
     ///
     /// # Safety
     /// The place must be the frame's, and must hold null or what `kind` says: an object, a block or
@@ -32,6 +32,7 @@ impl OwnedValue {
             let object = Object::from_ptr(value)?;
             let owned = match kind {
                 Kind::Object if memory::is_immortal(object) || memory::is_dying(object) => None,
+                Kind::Object if pool_loan::is_pool(object) => None,
                 Kind::Object => Strong::retain(object).map(OwnedValue::Object),
                 Kind::Block => {
                     let copy = Block::new(object).copy().or_record();

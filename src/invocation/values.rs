@@ -6,15 +6,14 @@
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ptr;
 
+use super::forwarded::Forwarded;
 use super::owned::{OwnedValue, pointer_at};
 use super::{Origin, Signature};
-use crate::abi::{Class, Id, Object, Sel};
+use crate::abi::{Id, Object, Sel};
 use crate::arch::{Frame, OwnedFrame};
 use crate::encoding::Kind;
-use crate::memory::{Native, Payload, Strong};
-use crate::model::built_in_class;
 use crate::selector::known;
-use crate::sys::{Result, refusal, refuse};
+use crate::sys::{Result, refuse};
 
 /// The result, or an argument by its index.
 #[derive(Clone, Copy)]
@@ -31,68 +30,40 @@ pub struct Invocation {
     /// that were replaced during a hooked call.
     owned: RefCell<Vec<Option<OwnedValue>>>,
     retains: Cell<bool>,
-    /// Set while `forwardInvocation:` runs, whose results are then kept in `results_set`.
-    pub(super) holds_results: Cell<bool>,
-    pub(super) results_set: RefCell<Vec<Strong>>,
+    retains_target: Cell<bool>,
+    pub(super) forwarded: Forwarded,
     pub origin: Origin,
 }
 
-built_in_class!(NS_INVOCATION, exported "NSInvocation", size_of::<Native<Invocation>>());
-
-impl Payload for Invocation {
-    fn class() -> Class {
-        NS_INVOCATION.class()
-    }
-}
-
 impl Invocation {
-    /// An `NSInvocation` whose values are all zero.
-    #[inline]
-    pub fn create(signature: &'static Signature) -> Result<Strong> {
-        let object = Native::create_in_place(|| Invocation {
+    /// [`Invocation::zero`] must come next.
+    #[inline(always)]
+    pub(super) fn unset(signature: &'static Signature) -> Invocation {
+        Invocation {
             signature,
             values: UnsafeCell::new(OwnedFrame::registers_only()),
-            // As constants they are not built on the stack, whose reading back would stall.
+            // As a constant it is not built on the stack, whose reading back would stall.
             owned: const { RefCell::new(Vec::new()) },
             retains: Cell::new(false),
-            holds_results: Cell::new(false),
-            results_set: const { RefCell::new(Vec::new()) },
+            retains_target: Cell::new(false),
+            forwarded: Forwarded::default(),
             origin: Origin::default(),
-        })?;
-        // SAFETY: the object was just made with an invocation in it.
-        let invocation = unsafe { Invocation::of_unchecked(object.get()) };
-        if signature.is_register_only {
-            // SAFETY: the invocation is new, so nothing else has its frame.
-            unsafe { invocation.frame() }.zero_registers();
-        } else {
-            // SAFETY: nothing else has the values yet.
-            unsafe { *invocation.values.get() = OwnedFrame::new(&signature.plan) };
         }
-        Ok(object)
     }
 
+    /// Gives a new invocation its values, once it is where it will stay.
+    ///
     /// # Safety
-    /// The object must come from [`Invocation::create`], and must outlive the result.
+    /// Nothing else may be using the invocation.
     #[inline(always)]
-    pub unsafe fn of_unchecked<'a>(object: Object) -> &'a Invocation {
-        // SAFETY: the object was made with this state, and outlives the result.
-        unsafe { Native::get_unchecked(object) }
-    }
-
-    #[inline]
-    pub fn from_object(object: &Object) -> Result<&Invocation> {
-        let invocation = Native::get(object);
-        invocation.ok_or_else(|| {
-            refusal!("this instance of {} is not an invocation with a signature", object.class())
-        })
-    }
-
-    /// Releases a reference to an invocation. If it owns its values it is autoreleased instead,
-    /// since the caller may still be using them.
-    #[inline]
-    pub fn let_go(reference: Strong) {
-        if Native::get(&reference.get()).is_some_and(Invocation::retains_arguments) {
-            reference.autorelease();
+    pub(super) unsafe fn zero(&self) {
+        // SAFETY: nothing else has the values.
+        unsafe {
+            if self.signature.is_register_only {
+                self.frame().zero_registers();
+            } else {
+                *self.values.get() = OwnedFrame::new(&self.signature.plan);
+            }
         }
     }
 
@@ -122,28 +93,11 @@ impl Invocation {
         let place = self.signature.place(slot, value)?;
         // SAFETY: the place is this signature's, and the caller's value has its type.
         unsafe { self.frame().write(place, value) };
+        if matches!(slot, Slot::Result) && self.forwarded.is_open() {
+            self.result_was_set();
+        }
         self.changed(slot);
-        if matches!(slot, Slot::Result) && self.signature.is_object(slot) {
-            self.hold_result();
-        }
         Ok(())
-    }
-
-    #[inline(never)]
-    fn hold_result(&self) {
-        if self.holds_results.get() {
-            let (kind, place) = self.signature.kind_and_place(Slot::Result);
-            // SAFETY: the result is an object or a block, which the program has just set.
-            let owned = unsafe { OwnedValue::of(kind, self.frame(), place) };
-            let object = owned.and_then(OwnedValue::into_object);
-            self.results_set.borrow_mut().extend(object);
-        }
-    }
-
-    /// How many references to the object this owns.
-    pub(super) fn references_to(&self, object: Object) -> usize {
-        let owned = self.owned.borrow();
-        owned.iter().flatten().filter(|it| ptr::eq(it.as_ptr(), object.as_ptr())).count()
     }
 
     /// Owns a new value if it must, and passes it on to the hooked call that this stands for.
@@ -237,6 +191,10 @@ impl Invocation {
         unsafe { self.word(1) }.filter(|_| !self.signature.is_for_block)
     }
 
+    pub(super) fn is_dealloc(&self) -> bool {
+        self.selector().is_some_and(|name| name.canonical() == known::DEALLOC)
+    }
+
     #[inline]
     pub fn set_target(&self, target: Id) -> Result<()> {
         self.set_word(0, target.map_or(0, Object::address))
@@ -250,15 +208,26 @@ impl Invocation {
         self.retains.get()
     }
 
+    pub fn retains_target(&self) -> bool {
+        self.retains_target.get()
+    }
+
     /// From now on, owns every object, and a copy of every block and C string.
     pub fn retain_arguments(&self) {
+        self.retain_all_but_target();
+        self.retains_target.set(true);
+        if !self.signature.arguments.is_empty() {
+            self.replace_owned(Slot::Argument(0));
+        }
+    }
+
+    pub fn retain_all_but_target(&self) {
         if !self.retains.replace(true) {
             let count = self.signature.arguments.len();
             self.owned.borrow_mut().resize_with(count + 1, || None);
-            (0..count)
-                .map(Slot::Argument)
-                .chain([Slot::Result])
-                .for_each(|slot| self.own_if_retaining(slot));
+            for slot in (1..count).map(Slot::Argument).chain([Slot::Result]) {
+                self.replace_owned(slot);
+            }
         }
     }
 
@@ -272,7 +241,8 @@ impl Invocation {
     #[cold]
     fn replace_owned(&self, slot: Slot) {
         let (kind, place) = self.signature.kind_and_place(slot);
-        if !matches!(kind, Kind::Object | Kind::Block | Kind::CString) {
+        let is_left_alone = matches!(slot, Slot::Argument(0)) && !self.retains_target.get();
+        if is_left_alone || !matches!(kind, Kind::Object | Kind::Block | Kind::CString) {
             return;
         }
         let position = if let Slot::Argument(index) = slot { index + 1 } else { 0 };
@@ -282,9 +252,8 @@ impl Invocation {
             return;
         }
         // `is_dying` may not know of an object that has its own count, so look for `dealloc`.
-        let is_dealloc_target = matches!(slot, Slot::Argument(0))
-            && self.origin.live().is_some()
-            && self.selector().is_some_and(|name| name.canonical() == known::DEALLOC);
+        let is_dealloc_target =
+            matches!(slot, Slot::Argument(0)) && self.origin.live().is_some() && self.is_dealloc();
         // SAFETY: the place is this frame's, and the kind gives its type.
         let own = || unsafe { OwnedValue::of(kind, self.frame(), place) };
         let new = if is_dealloc_target { None } else { own() };

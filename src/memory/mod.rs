@@ -42,6 +42,8 @@ pub mod death;
 
 pub mod pool;
 
+pub mod pool_loan;
+
 pub mod return_value;
 
 mod strong;

@@ -2,8 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use super::birth;
+use super::header::Header;
+use super::retain::is_unshared;
 use super::strong::Strong;
+use super::{birth, death};
 use crate::abi::{Class, Id, Object};
 use crate::sys::Result;
 
@@ -83,6 +85,32 @@ impl<T: Payload> Native<T> {
             Self::clear(object);
             if Self::has_layout(object) {
                 Native::write(object, || value);
+            }
+        }
+    }
+
+    /// For `dealloc`.
+    ///
+    /// # Safety
+    /// The object must not be used again.
+    #[inline]
+    pub unsafe fn dispose(object: Object) {
+        // SAFETY: nothing refers to the object, or to its state.
+        unsafe {
+            Self::clear(object);
+            death::dispose(object);
+        }
+    }
+
+    /// Releases an object. One that `create` made and that nothing else knows of is not sent
+    /// `dealloc`, so no hook sees it die.
+    #[inline]
+    pub fn discard(reference: Strong) {
+        let object = reference.get();
+        // SAFETY: the object has a header, and this is its only reference.
+        unsafe {
+            if object.class() == T::class() && Header::of(object).is_some() && is_unshared(object) {
+                Self::dispose(reference.into_raw());
             }
         }
     }

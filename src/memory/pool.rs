@@ -3,7 +3,7 @@
 //!
 //! A dying object never goes in: no reference keeps it, so the pool would release freed memory.
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ffi::c_void;
 use std::ptr;
 
@@ -64,6 +64,8 @@ pub struct Pools {
     objects: UnsafeCell<Vec<Pooled>>,
     /// If the top object is a function's result, the address that the function returned to.
     pub result_returned_to: Cell<usize>,
+    /// The pool objects that are on loan, innermost last, and how often each is retained.
+    pub(super) loans: RefCell<Vec<(Object, usize)>>,
 }
 
 impl Pools {
@@ -141,12 +143,12 @@ pub fn scoped(work: impl FnOnce()) {
     unsafe { pop(token) };
 }
 
-/// Up to `count` objects from the top of this thread's pools.
-pub fn newest(count: usize) -> Vec<Object> {
+/// Whether a function has just returned the object autoreleased, and no caller has taken it.
+pub fn is_newest_result(object: Object) -> bool {
+    let pools = Pools::current();
     // SAFETY: this only reads.
-    unsafe {
-        Pools::current().with(|all| all.iter().rev().take(count).map(|it| it.object()).collect())
-    }
+    let newest = unsafe { pools.with(|all| all.last().map(|it| it.object())) };
+    pools.result_returned_to.get() != 0 && newest == Some(object)
 }
 
 /// How many references this thread's pools hold: to one object, or to any.

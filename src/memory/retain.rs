@@ -97,15 +97,6 @@ pub fn is_dying(object: Object) -> bool {
     root_is_dying(object) || ask(object, known::IS_DEALLOCATING) == Some(true)
 }
 
-/// Like `retain_count`, but asks a class that keeps its own count.
-pub fn reference_count(object: Object) -> usize {
-    if overrides_counting(object) && find_method(object.class(), known::RETAIN_COUNT).is_some() {
-        // SAFETY: `retainCount` takes no arguments, and every version returns at least 32 bits.
-        return unsafe { send::<u32>(object, known::RETAIN_COUNT, ()) } as usize;
-    }
-    retain_count(object)
-}
-
 /// What `NSObject`'s `_isDeallocating` does.
 pub fn root_is_dying(object: Object) -> bool {
     let ask_foundation = || foundation::current().lifetimes.is_some_and(|it| it.is_dying(object));

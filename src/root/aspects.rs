@@ -123,9 +123,10 @@ pub static INFO: Methods = methods! {
     fn c"originalInvocation"(this) -> Id { Native::<Info>::get(&this)?.invocation() }
 };
 
+/// It does not go on to `super`, where a hook on every `dealloc` would need another info.
 static INFO_DESTRUCTOR: Methods = methods! {
-    fn c".cxx_destruct"(this) {
-        // SAFETY: the object is dying, so nothing refers to its state.
-        unsafe { Native::<Info>::clear(this) }
+    fn c"dealloc"(this) {
+        // SAFETY: `dealloc` is the last message to an object.
+        unsafe { Native::<Info>::dispose(this) }
     }
 };

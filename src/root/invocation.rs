@@ -5,12 +5,12 @@ use std::ffi::c_void;
 use super::define::{Definition, Methods, methods};
 use crate::abi::{Bool, Id, Imp, Object, Sel};
 use crate::exception::misuse;
-use crate::invocation::{Engine, Invocation, NS_INVOCATION, Signature, Slot};
+use crate::invocation::{Engine, Invocation, Maker, NS_INVOCATION, Signature, Slot};
 use crate::memory::Native;
 use crate::sys::{Result, refusal};
 
 pub static CLASSES: [Definition; 1] = [Definition {
-    instance_methods: &[INSTANCE],
+    instance_methods: &[INVOCATION],
     class_methods: &[CLASS],
     ..Definition::of(&NS_INVOCATION)
 }];
@@ -58,17 +58,17 @@ unsafe fn set(this: Object, slot: Slot, value: *mut c_void) {
 static CLASS: Methods = methods! {
     fn c"invocationWithMethodSignature:"(_, signature: Id) -> Id {
         let signature = signature.ok_or_else(|| refusal!("the signature of an invocation is nil"));
-        let made = signature.and_then(Signature::from_object).and_then(Invocation::create);
-        made.map_err(misuse).ok()?.autorelease()
+        let made = signature.and_then(Signature::read).and_then(|(it, maker)| Invocation::create(it, maker));
+        made.map_err(misuse).ok()?.0.autorelease()
     }
 };
 
-static INSTANCE: Methods = methods! {
-    fn c".cxx_destruct"(this) {
-        // SAFETY: the object is dying, so nothing refers to its state.
-        unsafe { Native::<Invocation>::clear(this) }
+pub static INVOCATION: Methods = methods! {
+    fn c"dealloc"(this) {
+        // SAFETY: `dealloc` is the last message to an object.
+        unsafe { Native::<Invocation>::dispose(this) }
     }
-    fn c"methodSignature"(this) -> Id { with(this, |it| it.signature.object().map(Some)) }
+    fn c"methodSignature"(this) -> Id { with(this, |it| it.signature.object_by(Maker::of(this)).map(Some)) }
     fn c"target"(this) -> Id { with(this, |it| Ok(it.target())) }
     fn c"setTarget:"(this, target: Id) { with(this, |it| it.set_target(target)) }
     fn c"selector"(this) -> Option<Sel> { with(this, |it| Ok(it.selector().map(|s| s.canonical().into()))) }

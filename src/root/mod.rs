@@ -19,6 +19,7 @@ pub use aspects::{ASPECT_TOKEN, add_hook_methods};
 pub use block::install_classes_of_literals;
 pub(crate) use define::*;
 pub use exception::NS_EXCEPTION;
+pub use invocation::INVOCATION;
 pub use object::{COUNTING, NS_OBJECT};
 pub use protocol::{PROTOCOL_AS_OBJECT, as_protocol};
 
@@ -39,6 +40,7 @@ pub fn install() {
         &aspects::CLASSES,
     ];
     definitions.into_iter().flatten().for_each(Definition::install);
+    pool::install();
     block::install();
     protocol::install();
     for (tag, slot) in TAGGED_CLASSES.iter().enumerate().skip(1) {

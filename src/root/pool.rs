@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use super::define::{Definition, Methods, Oneway, methods};
 use crate::abi::{Class, Id, Object};
 use crate::exception::misuse;
-use crate::memory::{self, Native, Payload, pool};
+use crate::memory::{self, Native, Payload, pool, pool_loan};
 use crate::model::built_in_class;
 use crate::sys::refusal;
 
@@ -26,6 +26,10 @@ pub static CLASSES: [Definition; 1] = [Definition {
     ..Definition::of(&NS_AUTORELEASE_POOL)
 }];
 
+pub fn install() {
+    pool_loan::set_pool_class(NS_AUTORELEASE_POOL.class());
+}
+
 /// The program's release pops the pool. That releases the pool object itself last, and frees it.
 fn drain(this: Object) {
     // SAFETY: the token has not been popped; or the stack of pools is giving up its reference.
@@ -37,8 +41,10 @@ fn drain(this: Object) {
     }
 }
 
-fn refuse_counting(this: Object) -> Id {
-    misuse(refusal!("an autorelease pool cannot be retained or autoreleased"));
+fn refuse_counting(this: Object, is_lent: bool) -> Id {
+    if !is_lent {
+        misuse(refusal!("an autorelease pool cannot be retained or autoreleased"));
+    }
     Some(this)
 }
 
@@ -58,7 +64,12 @@ static METHODS: Methods = methods! {
         }
     }
     fn c"drain"(this) { drain(this) }
-    fn c"release"(this) -> Oneway { drain(this); Oneway }
-    fn c"retain"(this) -> Id { refuse_counting(this) }
-    fn c"autorelease"(this) -> Id { refuse_counting(this) }
+    fn c"release"(this) -> Oneway {
+        if !pool_loan::give_back(this) {
+            drain(this);
+        }
+        Oneway
+    }
+    fn c"retain"(this) -> Id { refuse_counting(this, pool_loan::borrow(this)) }
+    fn c"autorelease"(this) -> Id { refuse_counting(this, pool_loan::give_back(this)) }
 };

@@ -6,17 +6,16 @@ use std::ffi::{CString, c_void};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::original::Original;
-use crate::abi::{Class, Id, Object, Sel, Text};
+use crate::abi::{Class, Id, Object, Text};
 use crate::block::Block;
+use crate::compat::base_invocation::Plain;
+use crate::compat::original::Original;
 use crate::dispatch::send;
 use crate::encoding;
 use crate::exception::{INVALID_ARGUMENT, raise};
-use crate::invocation::{Engine, Invocation, Signature, Slot};
 use crate::model::registry;
 use crate::root::{Methods, methods};
-use crate::selector::{Selector, canonical_address, known};
-use crate::sys::{Result, refuse};
+use crate::selector::{canonical_address, known};
 
 /// The IMPs that `ADAPTERS` took the place of, in its order.
 static ORIGINALS: [Original; 4] = [const { Original::new() }; _];
@@ -33,9 +32,9 @@ static ADAPTERS: Methods = methods! {
         canonical_address(unsafe { ORIGINALS[1].call(this, ()) })
     }
     fn c"invokeWithTarget:"(this, target: Id) {
-        match target.and_then(|target| Some((target, signature_for_block(this, target)?))) {
+        match block_call(&this, target) {
             // SAFETY: the program gave the invocation the block's signature, and valid arguments.
-            Some((block, signature)) => unsafe { invoke_block(this, block, signature) }
+            Some((plain, block)) => unsafe { plain.invoke_block(block) }
                 .unwrap_or_else(|reason| raise(INVALID_ARGUMENT, reason)),
             // SAFETY: the method takes an object and returns nothing.
             None => unsafe { ORIGINALS[2].call(this, (target,)) },
@@ -70,44 +69,8 @@ pub fn adapt(invocations: Class) {
 }
 
 /// Nothing if the invocation is a message, as one to a block may be too.
-fn signature_for_block(invocation: Object, target: Object) -> Option<&'static Signature> {
-    Block::of(target)?;
-    // SAFETY: `methodSignature` returns an object, and `methodType` its encoding.
-    let types = unsafe {
-        let signature = send::<Id>(invocation, Selector::named(c"methodSignature"), ())?;
-        send::<Option<Text>>(signature, Selector::named(c"methodType"), ())?
-    };
-    Signature::intern(types).ok().filter(|signature| signature.is_for_block)
-}
-
-/// Copies the values to an invocation of the runtime's own, which can call a block.
-///
-/// # Safety
-/// The signature must be that of both the block and the invocation, whose arguments must be valid.
-unsafe fn invoke_block(
-    invocation: Object,
-    block: Object,
-    signature: &'static Signature,
-) -> Result<()> {
-    // Base keeps the argument at that index as a selector.
-    if signature.arguments.get(1).is_some_and(|first| first.size > size_of::<Sel>()) {
-        refuse!("NSInvocation has no room for the first argument of {}", signature.text());
-    }
-    let fields = signature.arguments.iter().chain([&signature.result]);
-    let mut buffer =
-        vec![0u128; fields.map(|it| it.size / size_of::<u128>()).fold(0, usize::max) + 1];
-    let (value, object) = (buffer.as_mut_ptr().cast::<u8>(), Invocation::create(signature)?);
-    // SAFETY: the buffer has room for any of the values, and both invocations have this signature.
-    unsafe {
-        let own = Invocation::of_unchecked(object.get());
-        own.set_target(Some(block))?;
-        for index in 1..signature.arguments.len() {
-            send::<()>(invocation, Selector::named(c"getArgument:atIndex:"), (value, index));
-            own.set(Slot::Argument(index), value)?;
-        }
-        own.invoke(Engine::Best)?;
-        own.get(Slot::Result, value)?;
-        send::<()>(invocation, known::SET_RETURN_VALUE, (value,));
-    }
-    Ok(())
+fn block_call(invocation: &Object, target: Id) -> Option<(Plain<'_>, Object)> {
+    let block = Block::of(target?)?.object();
+    let plain = Plain::from_object(invocation).ok()?;
+    plain.signature.is_for_block.then_some((plain, block))
 }

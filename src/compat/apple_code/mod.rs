@@ -2,7 +2,6 @@
 //! None of it is changed in a process that has no such code.
 
 mod invocation;
-mod original;
 mod thread_pool;
 
 use std::ptr;

@@ -4,8 +4,8 @@
 //! keeps the object until the thread ends. Base empties the pools that a thread leaves open, so
 //! one that is never popped does the same.
 
-use super::original::Original;
 use crate::abi::{Bool, Class, Text};
+use crate::compat::original::Original;
 use crate::memory::pool;
 use crate::model::registry;
 use crate::root::{Methods, methods};

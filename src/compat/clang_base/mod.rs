@@ -6,7 +6,7 @@
 mod sizes;
 mod weak_questions;
 
-use super::NO_FOUNDATION;
+use super::{NO_FOUNDATION, base_pool};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::foundation::{self, Foundation, Habits};
 use crate::hook::ASPECT_INFO;
@@ -63,6 +63,7 @@ pub fn class_loaded(class: Class) {
         return;
     }
     foundation::register(&BASE);
+    base_pool::adapt(class);
     // A Base that GCC built frees objects itself, and until now one could still have been opened.
     if image::is_in_c_library(libc::malloc as _) {
         slab::start();

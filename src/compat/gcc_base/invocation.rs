@@ -40,6 +40,10 @@ impl Forwarding for BaseForwarding {
         Hooks.imp(receiver, name)
     }
 
+    fn may_count_by_hand(&self, receiver: Object) -> bool {
+        Hooks.may_count_by_hand(receiver)
+    }
+
     fn bypasses_dispatch(&self, caller: usize) -> bool {
         let invoker = INVOKER.load(Relaxed);
         // The search is slow, and the function is far shorter than this.

@@ -15,7 +15,7 @@ use std::ptr;
 
 pub use release_guard::LastReleases;
 
-use super::{NO_FOUNDATION, rivals, values};
+use super::{NO_FOUNDATION, base_pool, rivals, values};
 use crate::abi::Class;
 use crate::foundation::{self, Foundation, Habits};
 use crate::loader::gcc::records::{Compiled, Method};
@@ -26,6 +26,7 @@ use crate::root;
 static PLAIN: Foundation = Foundation {
     values: &values::ByClassName,
     forwarding: &invocation::BaseForwarding,
+    invocations: NO_FOUNDATION.invocations,
     lifetimes: Some(&release_guard::BaseLifetimes),
     pools: None,
     moves_weak_variables: false,
@@ -78,6 +79,7 @@ pub fn class_loaded(class: Class) {
         b"NSProxy" => root::add_hook_methods(class),
         b"NSAutoreleasePool" if compiled_method(class.metaclass(), b"addObject:").is_some() => {
             pools::POOL_CLASS.get_or_init(|| class);
+            base_pool::adapt(class);
             register(foundation::current().moves_weak_variables);
         }
         b"NSZombie" if class.superclass().is_none() => {

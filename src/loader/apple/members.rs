@@ -2,7 +2,7 @@
 
 use super::records::{Category, ContentFlags, IvarList, MethodList, PropertyList, ProtocolList};
 use super::{class, layout, protocol};
-use crate::abi::{Class, ClassFlags};
+use crate::abi::{Class, ClassFlags, Text};
 use crate::change::attach_category;
 use crate::model::{Ivar, Locked, Members, MethodKind, MethodSpec, Ownership};
 use crate::selector::Selector;
@@ -29,6 +29,16 @@ fn members(
         protocols: protocol::unique_list(lock, protocols),
         ..Members::default()
     }
+}
+
+pub fn uses_arc(class: Class) -> bool {
+    class::compiled(class).is_some_and(|it| it.contents.flags.contains(ContentFlags::ARC))
+}
+
+/// Whether the class was compiled with an instance method of this name. It reads none into the model.
+pub fn defines(class: Class, name: Text) -> bool {
+    let methods = class::compiled(class).and_then(|it| it.contents.methods);
+    MethodList::entries(methods).any(|method| method.name == name)
 }
 
 pub fn class_members(lock: &mut Locked, class: Class) -> Members {

@@ -16,7 +16,7 @@ mod records;
 mod stand_in;
 
 pub use class::future_class;
-pub use members::class_members;
+pub use members::{class_members, defines, uses_arc};
 pub use records::Sections;
 
 use std::{mem, ptr};

@@ -1,5 +1,6 @@
 //! One of Base's methods, whose place an adapter has taken.
 
+use std::ffi::CStr;
 use std::sync::OnceLock;
 
 use crate::abi::{Class, Imp, Object};
@@ -21,6 +22,17 @@ impl Original {
         {
             self.0.get_or_init(|| (dispatch::set_imp(method, adapter.imp()), method.selector()));
         }
+    }
+
+    /// The same for a class that is still loading, and only if the method is its own.
+    pub fn replace_own(&self, class: Class, name: &'static CStr, adapter: Imp) {
+        if let Some(method) = class.read_methods(|all| all.find(Selector::named(name))) {
+            self.0.get_or_init(|| (dispatch::set_imp(method, adapter), method.selector()));
+        }
+    }
+
+    pub fn imp(&self) -> Imp {
+        self.0.wait().0
     }
 
     /// # Safety
