@@ -10,7 +10,7 @@ use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
 
 use crate::buffer::{Buffer, read_word};
 use crate::decode::decode;
-use crate::encode::{Encoder, hand_over};
+use crate::encode::Encoder;
 use crate::error;
 use crate::gil::UnderGil;
 use crate::guard::{self, imported};
@@ -18,7 +18,6 @@ use crate::hook::{self, Position};
 use crate::info::Info;
 use crate::message::Family;
 use crate::object::{self, Arrivals};
-use crate::runtime::Strong;
 
 /// One hooked call. It can be kept after its handler has returned, and can then only be read.
 #[pyclass(frozen, module = "objrt")]
@@ -51,22 +50,12 @@ struct Live {
 struct Record {
     receiver: Py<PyAny>,
     selector: &'static str,
-    result: Py<PyAny>,
+    result: Option<Py<PyAny>>,
     description: String,
 }
 
 /// A call that nothing refers to, and the tuple that passes it to a handler.
 pub struct Spare(Py<Call>, Py<PyTuple>);
-
-/// The reference that the caller of a hooked initializer has given up.
-struct Consumed(Info);
-
-impl Drop for Consumed {
-    fn drop(&mut self) {
-        // SAFETY: the call owns that reference. The receiver is nil if the method has freed it.
-        drop(self.0.receiver().map(|receiver| unsafe { Strong::adopt(receiver) }));
-    }
-}
 
 fn this_thread() -> libc::pthread_t {
     // SAFETY: the call cannot fail.
@@ -117,9 +106,6 @@ impl Call {
         spare: &UnderGil<Option<Spare>>,
     ) -> PyResult<()> {
         let py = handler.py();
-        // An initializer consumes its receiver, and the handler may run it any number of times.
-        let _consumed = (position == Position::Instead && info.family() == Some(Family::Init))
-            .then(|| Consumed(info));
         let own = spare.get(py).take();
         let own = own.map_or_else(|| Spare::new(py), Ok)?;
         let call = own.0.get();
@@ -182,15 +168,17 @@ impl Call {
         let (ty, name) = (info.shape.result, &info.shape.message.name);
         if let Some(bits) = ty.word.and_then(|word| word.encode_number(value)) {
             // SAFETY: the low bytes are the value.
-            unsafe { info.set_result(&bits.to_le_bytes()) };
-            return Ok(());
+            return unsafe { info.set_result(&bits.to_le_bytes()) };
         }
-        let bytes = hand_over(ty, value, info.family().is_some())
+        info.result()?;
+        let (mut encoder, mut bytes) = (Encoder::default(), Buffer::zeroed(ty.size)?);
+        encoder
+            .encode(ty, value, &mut bytes)
             .map_err(|error| error::locate(value.py(), error, format!("the result of {name}")))?;
-        let _replaced = info.take_owned_result();
         // SAFETY: the bytes have the result's type.
-        unsafe { info.set_result(&bytes) };
-        Ok(())
+        unsafe { info.set_result(&bytes) }?;
+        // The runtime retains an object, and gives the caller what the method's family says.
+        if ty.is_object() { Ok(()) } else { encoder.autorelease() }
     }
 
     /// A spare list keeps its length, which the next call is likely to need.
@@ -211,8 +199,10 @@ impl Call {
 
     #[cold]
     fn keep(&self, py: Python, info: Info) -> PyResult<()> {
-        self.args(py)?;
-        let (receiver, result) = (self.receiver(py)?.unbind(), self.result(py)?.unbind());
+        // What cannot be located stays unread, and asking for it later still raises.
+        _ = self.args(py);
+        let (receiver, result) =
+            (self.receiver(py)?.unbind(), self.result(py).ok().map(Bound::unbind));
         let (selector, description) = (&info.shape.message.name, info.describe());
         _ = self.record.set(Box::new(Record { receiver, selector, result, description }));
         Ok(())
@@ -351,8 +341,8 @@ impl Call {
     /// The result so far. An instead or an after handler can assign to it.
     #[getter]
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        if let Some(record) = self.record.get() {
-            return Ok(record.result.bind(py).clone());
+        if let Some(Record { result: Some(result), .. }) = self.record.get().map(Box::as_ref) {
+            return Ok(result.bind(py).clone());
         }
         let info = self.live(py)?.info;
         let (ty, bytes) = (info.shape.result, info.result()?);
@@ -386,24 +376,24 @@ impl Call {
         }
         self.apply_arguments(py, info)?;
         // The method may free its arguments, which the handler can still ask for.
-        if !info.shape.arguments.iter().all(|ty| ty.is_plain()) {
+        if !info.shape.arguments.iter().all(|ty| ty.is_plain()) && info.has_all_arguments() {
             self.args(py)?;
         }
         let _replaced = self.state.get(py).original_result.take();
-        drop(info.take_owned_result());
         if info.family() == Some(Family::Init) {
             let gone = || PyReferenceError::new_err("the initializer has freed its receiver");
             let receiver = info.receiver().ok_or_else(gone)?;
-            // SAFETY: `run` holds the receiver, and the initializer consumes this reference.
-            unsafe {
-                object::watch(py, receiver);
-                mem::forget(Strong::retain(receiver));
-            }
+            // SAFETY: a receiver that is not nil is alive.
+            unsafe { object::watch(py, receiver) };
         }
         let invoke = || hook::outside_handler(|| guard::catch(|| info.invoke_original()));
         if let Err(error) = guard::as_sender(py, invoke) {
             guard::call(imported!(py, "_errors", "let_pass")?, (error.value(py),))?;
             return Err(error);
+        }
+        // The caller still gets a result that cannot be located.
+        if info.result().is_err() {
+            return Ok(py.None().into_bound(py));
         }
         let result = self.result(py)?;
         self.state.get(py).original_result = Some(result.clone().unbind());
@@ -417,10 +407,8 @@ impl Call {
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
         visit.call(&self.arguments)?;
-        self.record
-            .get()
-            .iter()
-            .flat_map(|it| [&it.receiver, &it.result])
-            .try_for_each(|it| visit.call(it))
+        let Some(record) = self.record.get() else { return Ok(()) };
+        visit.call(&record.receiver)?;
+        visit.call(&record.result)
     }
 }

@@ -5,10 +5,11 @@ use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use smallvec::SmallVec;
 
-use crate::buffer::{Buffer, read_word};
+use crate::buffer::Buffer;
 use crate::message::{Family, Message};
 use crate::runtime::*;
 use crate::table::Table;
@@ -37,6 +38,12 @@ pub struct Info {
     /// Of the `aspect_info_t`.
     pub address: usize,
     pub shape: &'static Shape,
+}
+
+/// The runtime refuses a value whose place its encoding does not tell.
+#[inline(always)]
+fn located(is_done: Bool) -> PyResult<()> {
+    if is_done != 0 { Ok(()) } else { Err(PyTypeError::new_err(last_error())) }
 }
 
 impl Info {
@@ -106,7 +113,9 @@ impl Info {
     pub fn argument(self, index: usize) -> PyResult<Buffer> {
         let mut bytes = Buffer::zeroed(self.shape.arguments[index].size)?;
         // SAFETY: the handler is running, and the buffer has the size of the argument.
-        unsafe { aspect_getArgument(self.raw(), index as c_uint + 2, bytes.as_mut_ptr()) };
+        located(unsafe {
+            aspect_getArgument(self.raw(), index as c_uint + 2, bytes.as_mut_ptr())
+        })?;
         Ok(bytes)
     }
 
@@ -115,8 +124,14 @@ impl Info {
     pub fn word_argument(self, index: usize) -> Option<(Word, u64)> {
         let (word, mut bits) = (self.shape.arguments[index].word?, 0);
         // SAFETY: the handler is running, and the argument has at most these bytes.
-        unsafe { aspect_getArgument(self.raw(), index as c_uint + 2, (&raw mut bits).cast()) };
-        Some((word, bits))
+        let is_read =
+            unsafe { aspect_getArgument(self.raw(), index as c_uint + 2, (&raw mut bits).cast()) };
+        (is_read != 0).then_some((word, bits))
+    }
+
+    /// Those that cannot be located are the last ones.
+    pub fn has_all_arguments(self) -> bool {
+        self.shape.arguments.len().checked_sub(1).is_none_or(|last| self.argument(last).is_ok())
     }
 
     /// # Safety
@@ -139,15 +154,15 @@ impl Info {
     pub fn result(self) -> PyResult<Buffer> {
         let mut bytes = Buffer::zeroed(self.shape.result.size)?;
         // SAFETY: the handler is running, and the buffer has the size of the result.
-        unsafe { aspect_getReturnValue(self.raw(), bytes.as_mut_ptr()) };
+        located(unsafe { aspect_getReturnValue(self.raw(), bytes.as_mut_ptr()) })?;
         Ok(bytes)
     }
 
     /// # Safety
     /// The bytes must start with a value of the result's type.
-    pub unsafe fn set_result(self, bytes: &[u8]) {
+    pub unsafe fn set_result(self, bytes: &[u8]) -> PyResult<()> {
         // SAFETY: the handler is running, and the value has the type.
-        unsafe { aspect_setReturnValue(self.raw(), bytes.as_ptr()) };
+        located(unsafe { aspect_setReturnValue(self.raw(), bytes.as_ptr()) })
     }
 
     #[inline(always)]
@@ -156,17 +171,6 @@ impl Info {
         message.family(result, false)?;
         // SAFETY: a receiver that is not nil is alive.
         message.family(result, self.receiver().is_some_and(|it| unsafe { it.as_class() }.is_some()))
-    }
-
-    /// The caller's reference to the result, if it is to have one, for when that is replaced.
-    pub fn take_owned_result(self) -> Option<Strong> {
-        self.family()?;
-        let object = Id::at(read_word(&self.result().ok()?))?;
-        // SAFETY: the result is an object, and the call no longer has it.
-        unsafe {
-            self.set_result(&0usize.to_ne_bytes());
-            Some(Strong::adopt(object))
-        }
     }
 
     pub fn describe(self) -> String {

@@ -13,7 +13,7 @@ pub type Handler = unsafe extern "C-unwind" fn(*mut c_void, *mut c_void);
 pub type Release = unsafe extern "C-unwind" fn(*mut c_void);
 pub type Imp = NonNull<c_void>;
 type Text = *const c_char;
-type Bool = i8;
+pub type Bool = i8;
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident)+) => {$(
@@ -180,8 +180,8 @@ unsafe extern "C-unwind" {
     pub fn aspect_getReturnType(info: *mut c_void) -> Text;
     pub fn aspect_getArgument(info: *mut c_void, index: c_uint, value: *mut u8) -> Bool;
     pub fn aspect_setArgument(info: *mut c_void, index: c_uint, value: *const u8) -> Bool;
-    pub fn aspect_getReturnValue(info: *mut c_void, value: *mut u8);
-    pub fn aspect_setReturnValue(info: *mut c_void, value: *const u8);
+    pub fn aspect_getReturnValue(info: *mut c_void, value: *mut u8) -> Bool;
+    pub fn aspect_setReturnValue(info: *mut c_void, value: *const u8) -> Bool;
     pub fn aspect_invokeOriginal(info: *mut c_void);
     pub fn aspect_describeCall(info: *mut c_void, buffer: *mut u8, size: usize) -> usize;
 }

@@ -170,6 +170,7 @@ __attribute__((constructor)) static void define(void) {
     ADD_METHOD(native, "samePointer:", same, "^v@:^v");
     ADD_METHOD(native, "under_score:", same, "@@:@");
     ADD_METHOD(native, "unusable:", same, "@@:{Opaque}");
+    ADD_METHOD(native, "sameBox:", same, "{Opaque}@:{Box<int>=^i}");
     ADD_METHOD(native, "another", autoreleased, "@@:");
     ADD_METHOD(native, "throw:", throw, "v@:@");
     ADD_METHOD(native, "lengthOf:", length, "Q@:r*");

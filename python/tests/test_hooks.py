@@ -172,6 +172,72 @@ def test_ownership_of_replaced_results(count_of, deaths):
         assert count_of(Native.new) == 1 and deaths() == 5
 
 
+class Shelf(NSObject):
+    @objrt.method("@@:")
+    def copyItem(self):
+        return Native.new()
+
+    @objrt.method("@@:")
+    def item(self):
+        return Native.new()
+
+
+@pytest.mark.parametrize("position", ["instead", "after"])
+@pytest.mark.parametrize("selector", ["copyItem", "item", "+new", "init"])
+def test_a_cached_result_keeps_its_one_owner(position, selector, deaths):
+    shelf, cached = Shelf.new(), Native.new()
+    send = getattr(shelf, selector) if "tem" in selector else Shelf.new
+
+    def replace(call):
+        call.result = Native.new()
+        call.result = cached
+
+    with objrt.hook(Shelf, selector, **{position: replace}):
+        assert send() is cached
+    made_by_the_method = position == "after" and "tem" in selector
+    assert cached.retainCount() == 1 and deaths() == 1 + made_by_the_method
+
+
+@pytest.mark.parametrize("position", ["instead", "after"])
+@pytest.mark.parametrize("selector", ["+new", "init"])
+def test_an_owned_result_that_is_thrown_over(position, selector, deaths):
+    def fail(call):
+        if position == "instead":
+            call.original()
+        raise KeyError
+
+    with objrt.hook(Native, selector, **{position: fail}), pytest.raises(KeyError):
+        Native.new()
+    gc.collect()
+    assert deaths() == 1
+
+
+def test_an_initializer_that_gives_up_its_receiver(count_of, deaths):
+    def initialize(selector):
+        return objrt.send(Native.alloc(), selector)
+
+    with objrt.hook("-[Native initA*]", instead=lambda call: call.original()):
+        assert initialize("initAndFail") is None and deaths() == 1
+        assert count_of(initialize, "initAsAnother") == 1 and deaths() == 3
+
+
+def test_values_that_cannot_be_located(native):
+    calls = []
+
+    def look(call):
+        calls.append(call)
+        for name in "args", "result":
+            with pytest.raises(TypeError, match="cannot be located"):
+                getattr(call, name)
+        with pytest.raises(TypeError, match="cannot be located"):
+            call.result = (None,)
+        return call.original()
+
+    with objrt.hook(native, "sameBox:", instead=look):
+        assert objrt.send(native, "sameBox:", 7, types="q@:q") == 7
+    assert [call.selector for call in calls] == ["sameBox:"]
+
+
 def test_everything_can_be_logged(native):
     lines = []
 
