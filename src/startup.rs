@@ -44,6 +44,7 @@ pub extern "C" fn start() {
         compat::conflicts::check_link_order();
         compat::rivals::take_over_blocks();
         arch::detect_features();
+        sys::checkers::detect();
         sys::fence::detect_barrier();
         Thread::watch_exits();
         sys::fork::watch_forks(!image::is_in_c_library(libc::malloc as _));

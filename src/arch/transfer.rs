@@ -258,3 +258,12 @@ pub unsafe fn call_without_stack(frame: *mut Frame, imp: Imp, returns_integers: 
 #[cold]
 #[inline]
 pub fn less_common() {}
+
+/// The condition, which the optimizer is told seldom holds.
+#[inline(always)]
+pub fn seldom(condition: bool) -> bool {
+    if condition {
+        less_common();
+    }
+    condition
+}

@@ -6,7 +6,7 @@
 //! A record is used again and again. The stub clears its flags and fills in the fields that it
 //! needs; every other field is put back to its default as a call ends.
 
-use std::cell::{Cell, RefCell, UnsafeCell};
+use std::cell::{Cell, RefCell, RefMut, UnsafeCell};
 use std::ffi::c_int;
 use std::num::NonZeroU32;
 use std::ptr;
@@ -19,7 +19,7 @@ use super::reentry::Inside;
 use super::site::Site;
 use super::site_table::visible_owner;
 use crate::abi::{Class, Id, Imp, Object, Sel};
-use crate::arch::{self, Frame, Link, Place, WideRegisters};
+use crate::arch::{self, Frame, Link, Place, WideRegisters, seldom};
 use crate::dispatch::find_method;
 use crate::invocation::{Family, References, Signature, Slot, own_object, unhooked_imp};
 use crate::memory::death_count::deaths_at;
@@ -55,8 +55,8 @@ pub struct Call {
     pub(super) watches_receiver: Cell<bool>,
     /// A handler has set some value.
     pub(super) is_changed: Cell<bool>,
-    /// The running handler has set the result.
-    pub(super) has_set_result: Cell<bool>,
+    /// Something is in `holds`, `references` or `kept`, or the call is of a family.
+    pub(super) has_extras: Cell<bool>,
 
     /// Announces the first chain, unless writers do not search this record's slot.
     pub(super) slot: hazard::Slot,
@@ -88,7 +88,7 @@ pub struct Call {
     pub(super) progress: Progress,
     /// The chains that `slot` does not announce.
     pub(super) holds: [Cell<Option<Protected<Chain>>>; 2],
-    pub(super) references: RefCell<References>,
+    references: RefCell<References>,
     pub(super) kept: Kept,
 }
 
@@ -102,6 +102,8 @@ pub(super) struct Progress {
     pub callers_family: Cell<Family>,
     pub methods_family: Cell<Family>,
     pub has_run_method: Cell<bool>,
+    /// The running handler has set the result.
+    pub has_set_result: Cell<bool>,
     /// A handler has changed the receiver, or it has died.
     pub has_other_receiver: Cell<bool>,
     /// Whether the call is to catch any exception, for its own hooks or for its tail caller's.
@@ -128,6 +130,7 @@ impl Progress {
         self.callers_family.take();
         self.methods_family.take();
         self.has_run_method.take();
+        self.has_set_result.take();
         self.has_other_receiver.take();
         self.catches.take();
         self.ending.take();
@@ -148,7 +151,7 @@ impl Call {
             has_result: Cell::default(),
             watches_receiver: Cell::default(),
             is_changed: Cell::default(),
-            has_set_result: Cell::default(),
+            has_extras: Cell::default(),
             slot: hazard::Slot::default(),
             lacks_slot: !has_slot,
             errno: Cell::default(),
@@ -179,10 +182,10 @@ impl Call {
         unsafe { &mut *self.frame.get() }
     }
 
-    /// The chains, the class's first.
     #[inline]
-    pub(super) fn chains(&self) -> impl Iterator<Item = &'static Chain> {
-        [self.outer.get(), self.inner.get()].into_iter().flatten()
+    pub(super) fn references(&self) -> RefMut<'_, References> {
+        self.has_extras.set(true);
+        self.references.borrow_mut()
     }
 
     #[inline]
@@ -193,7 +196,7 @@ impl Call {
 
     #[inline]
     pub(crate) fn signature(&self) -> &'static Signature {
-        if !self.is_read.get() {
+        if seldom(!self.is_read.get()) {
             self.read_shortcut();
         }
         // SAFETY: the call has been read, and a signature lives for ever.
@@ -209,7 +212,7 @@ impl Call {
         self.outer.set(Some(chain));
         self.set_signature(signature);
         if !ptr::eq(signature, chain.signature) {
-            self.watch_receiver();
+            self.watch_receiver(self.receiver());
         }
     }
 
@@ -224,9 +227,9 @@ impl Call {
             }
             call.signature();
             call.progress.afters_begun.set(call.has_result.get().into());
-            call.progress.catches.set(call.chains().any(|chain| chain.catches));
+            call.progress.catches.set(call.outer.get().is_some_and(|chain| chain.catches));
             if !call.watches_receiver.get() {
-                call.watch_receiver();
+                call.watch_receiver(call.receiver());
             }
         }
         if !self.is_general.replace(true) {
@@ -244,8 +247,8 @@ impl Call {
 
     /// Retaining the receiver would put off its `dealloc`.
     #[inline]
-    pub(super) fn watch_receiver(&self) {
-        self.deaths.set(self.receiver().map_or(0, deaths_at));
+    pub(super) fn watch_receiver(&self, receiver: Id) {
+        self.deaths.set(receiver.map_or(0, deaths_at));
         self.watches_receiver.set(true);
     }
 
@@ -363,7 +366,7 @@ impl Call {
             self.redirect(old);
         }
         if matches!(slot, Slot::Result) {
-            self.has_set_result.set(true);
+            self.progress.has_set_result.set(true);
             self.complete_result();
         }
     }
@@ -378,8 +381,8 @@ impl Call {
         // SAFETY: the handler has put an object, a block or nil in this place of the frame.
         let reference = unsafe { own_object(self.signature(), slot, self.frame.get(), place) };
         match slot {
-            Slot::Result => self.references.borrow_mut().set_result(reference),
-            Slot::Argument(_) => self.references.borrow_mut().hold(reference),
+            Slot::Result => self.references().set_result(reference),
+            Slot::Argument(_) => self.references().hold(reference),
         }
     }
 
@@ -397,14 +400,14 @@ impl Call {
 
     #[inline]
     pub(super) fn wide(&self) -> Option<*mut WideRegisters> {
-        self.is_wide.get().then_some(self.spare.cast())
+        seldom(self.is_wide.get()).then_some(self.spare.cast())
     }
 
     /// A new receiver or selector may have another method, which is then the one to run.
     #[cold]
     fn redirect(&self, (old_receiver, old_name): (Id, Option<Sel>)) {
         let (signature, receiver) = (self.signature(), self.receiver());
-        self.watch_receiver();
+        self.watch_receiver(receiver);
         self.progress.has_other_receiver.update(|had| had || receiver != old_receiver);
         let (Some(receiver), Some(name)) = (receiver, self.selector().map(Sel::canonical)) else {
             self.progress.methods_family.set(Family::None);
@@ -412,6 +415,7 @@ impl Call {
         };
         if old_receiver != Some(receiver) || old_name.map(Sel::canonical) != Some(name) {
             let class = receiver.class();
+            self.has_extras.set(true);
             self.progress.methods_family.set(Family::of(name, signature, class.is_meta()));
             self.imp.set(unhooked_imp(class, name, signature.returning));
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::options::{Options, Position};
 use super::record::{Handler, Hook};
@@ -10,10 +10,6 @@ use crate::abi::{Class, Entry, Imp};
 use crate::invocation::{Family, Signature};
 use crate::selector::Selector;
 use crate::sys::checkers;
-
-/// Valgrind and AddressSanitizer end a backtrace at a call that runs in place. So under them a
-/// thread's outermost calls run their methods as an instead hook would.
-pub static IS_CHECKED: LazyLock<bool> = LazyLock::new(checkers::walk_only_the_stack);
 
 /// A handler and its context. The stub reads this.
 #[repr(C)]
@@ -34,6 +30,10 @@ pub struct Step {
 }
 
 impl Step {
+    fn new(hook: &Arc<Hook>) -> Step {
+        Step { callback: hook.callback(), hook: Arc::clone(hook) }
+    }
+
     pub fn runs_when_unwound(&self) -> bool {
         self.hook.options.intersects(Options::ALWAYS | Options::ON_UNWIND)
     }
@@ -50,14 +50,14 @@ pub struct End {
 }
 
 /// Whether the stub can run a chain by itself: one before and one after hook at most, round a
-/// method that takes and returns only scalars, and for which the call need own and keep nothing.
+/// method for which the call need own nothing, and keep nothing but its frame.
 #[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shortcut {
     No,
     Yes,
-    /// Unless the call is an override's `super` send.
-    ButForSuper,
+    /// Unless the call is an override's `super` send, or returns its result in memory.
+    Perhaps,
 }
 
 pub struct Chain {
@@ -71,11 +71,11 @@ pub struct Chain {
     pub catches: bool,
     /// It is not to be run: the hooks of a superclass have changed, and the site needs a new chain.
     pub is_outdated: bool,
-    /// How many of the arguments some after block names, counting the receiver and the selector.
+    /// How many arguments the after blocks name, if any of those is an object; otherwise zero.
     pub named_after: u32,
-    steps: Box<[Step]>,
-    /// Where in `steps` the instead hooks start, and the after hooks.
-    starts: [u32; 2],
+    pub before: Box<[Step]>,
+    pub instead: Box<[Step]>,
+    pub after: Box<[Step]>,
     /// The class that had the method when the chain was made.
     pub owner: Option<Class>,
     pub selector: Selector,
@@ -94,7 +94,7 @@ struct Rare {
 impl Chain {
     /// Gives nothing for no hooks. A hook that is listed twice runs once.
     pub fn new(mut hooks: Vec<Arc<Hook>>, end: End) -> Option<Chain> {
-        hooks.sort_by_key(|hook| (hook.options.position(), hook.token));
+        hooks.sort_by_key(|hook| hook.token);
         hooks.dedup_by(|a, b| Arc::ptr_eq(a, b));
         (!hooks.is_empty()).then(|| Chain::of(hooks, end))
     }
@@ -104,7 +104,6 @@ impl Chain {
         Chain { is_outdated: true, shortcut: Shortcut::No, ..Chain::of(Vec::new(), end) }
     }
 
-    /// The hooks are in the order in which they run.
     fn of(mut hooks: Vec<Arc<Hook>>, end: End) -> Chain {
         let paused: Vec<_> = hooks.extract_if(.., |hook| hook.is_paused()).collect();
         let any_has = |option| hooks.iter().any(|hook| hook.options.contains(option));
@@ -113,63 +112,57 @@ impl Chain {
             Chain::of(others.cloned().collect(), end)
         });
         let catches = any_has(Options::ALWAYS);
-        let [instead, after] = [Position::Instead, Position::After]
-            .map(|position| hooks.partition_point(|hook| hook.options.position() < position));
-        let named_after = hooks[after..].iter().map(|hook| hook.named_arguments()).max();
-        let steps: Box<[Step]> =
-            hooks.into_iter().map(|hook| Step { callback: hook.callback(), hook }).collect();
+        let at = |position| hooks.iter().filter(move |hook| hook.options.position() == position);
+        let named = at(Position::After).map(|hook| hook.named_arguments()).max().unwrap_or(0);
+        let names_object = end.signature.objects_among(named).next().is_some();
+        let [before, instead, after] = [Position::Before, Position::Instead, Position::After]
+            .map(|position| Box::from_iter(at(position).map(Step::new)));
         let first = |steps: &[Step]| match steps.first() {
             Some(step) => step.callback,
             None => Callback { handler: None, context: ptr::null_mut() },
         };
         let mut chain = Chain {
             method: end.method,
-            first_before: first(&steps[..instead]),
-            first_after: first(&steps[after..]),
+            first_before: first(&before),
+            first_after: first(&after),
             shortcut: Shortcut::No,
             catches,
             is_outdated: false,
-            named_after: named_after.unwrap_or(0) as u32,
-            steps,
-            starts: [instead as u32, after as u32],
+            named_after: if names_object { named as u32 } else { 0 },
+            before,
+            instead,
+            after,
             owner: end.owner,
             selector: end.selector,
             signature: end.signature,
             rare: (for_super.is_some() || !paused.is_empty())
                 .then(|| Box::new(Rare { for_super, paused, stand_in: None })),
         };
-        if chain.is_short() {
-            let has_for_super = chain.for_super().is_some();
-            chain.shortcut = if has_for_super { Shortcut::ButForSuper } else { Shortcut::Yes };
-        }
+        chain.shortcut = chain.best_shortcut();
         chain
     }
 
-    fn is_short(&self) -> bool {
+    fn best_shortcut(&self) -> Shortcut {
         let signature = self.signature;
-        let needs_keeping = signature.plan.stack_size > 0
-            || signature.objects_among(self.named_after as usize).next().is_some();
-        !*IS_CHECKED
-            && self.before().len() <= 1
-            && self.instead().is_empty()
-            && self.after().len() <= usize::from(!needs_keeping)
+        let needs_keeping = !signature.fits_registers || self.named_after > 0;
+        let is_short = self.before.len() <= 1
+            && self.instead.is_empty()
+            && self.after.len() <= usize::from(!needs_keeping)
             && signature.wide_bytes == 0
-            && Family::of(self.selector, signature, false) == Family::None
+            && Family::of(self.selector, signature, false) == Family::None;
+        if !is_short || checkers::walk_only_the_stack() {
+            Shortcut::No
+        } else if self.for_super().is_some() || !signature.returns_scalar() {
+            Shortcut::Perhaps
+        } else {
+            Shortcut::Yes
+        }
     }
 
+    /// Whether any call that finds it is to run it whole.
     #[inline]
-    pub fn before(&self) -> &[Step] {
-        &self.steps[..self.starts[0] as usize]
-    }
-
-    #[inline]
-    pub fn instead(&self) -> &[Step] {
-        &self.steps[self.starts[0] as usize..self.starts[1] as usize]
-    }
-
-    #[inline]
-    pub fn after(&self) -> &[Step] {
-        &self.steps[self.starts[1] as usize..]
+    pub fn is_for_every_call(&self) -> bool {
+        !self.is_outdated && self.for_super().is_none()
     }
 
     pub fn set_stand_in(&mut self, signature: &'static Signature, imp: Imp) {
@@ -190,6 +183,7 @@ impl Chain {
 
     pub fn hooks(&self) -> impl Iterator<Item = &Arc<Hook>> {
         let paused = self.rare.iter().flat_map(|rare| &rare.paused);
-        self.steps.iter().map(|step| &step.hook).chain(paused)
+        let steps = self.before.iter().chain(&self.instead).chain(&self.after);
+        steps.map(|step| &step.hook).chain(paused)
     }
 }

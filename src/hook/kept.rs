@@ -9,7 +9,7 @@ use std::{ptr, slice};
 
 use super::Call;
 use crate::abi::BLOCK_ON_HEAP;
-use crate::arch::{copy_value, room};
+use crate::arch::{copy_value, room, seldom};
 use crate::block::Block;
 use crate::encoding::Kind;
 use crate::invocation::{Slot, own_object};
@@ -72,11 +72,19 @@ impl Call {
         }
         self.kept.callers_stack.set(runs_in_place.then_some(stack));
         self.kept.pending.set(Some(start));
+        self.has_extras.set(true);
     }
 
     /// Comes when the method has returned or thrown.
     #[inline]
     pub(super) fn use_kept_arguments(&self) {
+        if seldom(self.kept.pending.get().is_some()) {
+            self.lead_to_copies();
+        }
+    }
+
+    #[inline(never)]
+    fn lead_to_copies(&self) {
         let Some(mut next) = self.kept.pending.take() else { return };
         let plan = &self.signature().plan;
         if self.kept.callers_stack.get().is_some() {
@@ -109,7 +117,7 @@ impl Call {
                 }
                 own_object(signature, Slot::Argument(index), self.frame.get(), place)
             };
-            self.references.borrow_mut().hold(reference);
+            self.references().hold(reference);
         }
     }
 }

@@ -8,7 +8,6 @@ use std::iter;
 
 use crate::abi::{Class, TAG_MASK};
 use crate::arch::{self, Frame};
-use crate::encoding::Kind;
 use crate::invocation::Signature;
 use crate::selector::{Selector, canonical_address};
 use crate::sys::{KeptErrno, peek};
@@ -46,10 +45,7 @@ fn locate_without_selector(
 ) -> &'static Signature {
     let is_encoded_in_memory = encoded.plan.returns_in_memory();
     let is_selector_moved = holds(frame, if is_encoded_in_memory { 1 } else { 2 }, selector);
-    let is_scalar = !matches!(
-        encoded.types.result.ty.kind,
-        Kind::Struct(_) | Kind::Union(_) | Kind::Unknown | Kind::Vector(_)
-    );
+    let is_scalar = encoded.returns_scalar();
     // SAFETY: any word is a number.
     let second = unsafe { frame.register::<usize>(1) };
     let is_moved = match class {

@@ -10,25 +10,25 @@
 //! leaves for this path as soon as a handler changes the call. Neither path allocates or takes a
 //! lock, as a rule: docs/hooks.md lists the calls that do.
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::num::{NonZeroU32, NonZeroU64};
 use std::ptr;
 
 use super::call::{Call, Progress};
 use super::caller;
-use super::chain::{Callback, Chain, IS_CHECKED, Step};
+use super::chain::{Callback, Chain, Step};
 use super::locate::locate;
 use super::own_chain::own_chain;
 use super::reentry::Inside;
 use super::site::Site;
 use super::site_table;
 use crate::abi::{EntryKind, Id, Imp, Object};
-use crate::arch::{self, Frame, Link};
+use crate::arch::{self, Frame, Link, seldom};
 use crate::dispatch::find_method;
 use crate::invocation::{Family, References};
 use crate::memory::{Strong, return_value};
 use crate::sys::hazard::Protected;
-use crate::sys::{KeptErrno, Thread, errno};
+use crate::sys::{KeptErrno, Thread, checkers, errno};
 
 /// What the stub is to do next.
 #[repr(u8)]
@@ -45,11 +45,15 @@ pub enum Next {
 /// The stub must just have taken the record, for a call of its site's method.
 pub unsafe extern "C-unwind" fn begin(call: &Call) -> Next {
     // SAFETY: the receiver is alive, and so is its site.
-    unsafe { call.find_hooks(&*call.site.get()) };
-    for chain in call.chains() {
-        chain.before().iter().for_each(|step| call.watch(step));
+    let Some(outer) = (unsafe { call.find_hooks(&*call.site.get()) }) else {
+        call.finish();
+        return Next::Jump;
+    };
+    call.watch_all(&outer.before);
+    if let Some(inner) = call.inner.get() {
+        call.watch_all(&inner.before);
     }
-    call.go_on()
+    call.go_on(outer)
 }
 
 /// # Safety
@@ -82,11 +86,24 @@ pub(super) fn imp_for(site: &Site, of_class: Option<&Chain>, own: Option<&Chain>
     }
 }
 
+/// The step of that number, where the class's steps come before the object's.
+#[inline(always)]
+fn nth(
+    outer: &'static [Step],
+    inner: impl FnOnce() -> Option<&'static [Step]>,
+    index: u32,
+) -> Option<&'static Step> {
+    let index = index as usize;
+    outer.get(index).or_else(|| inner()?.get(index - outer.len()))
+}
+
 impl Call {
+    /// Gives the outer chain, unless the call has no hooks.
+    ///
     /// # Safety
     /// The call must be beginning, at this site.
-    #[inline]
-    unsafe fn find_hooks(&self, site: &'static Site) {
+    #[inline(always)]
+    unsafe fn find_hooks(&self, site: &'static Site) -> Option<&'static Chain> {
         self.is_general.set(true);
         let encoded = site.signature();
         let signature =
@@ -96,16 +113,61 @@ impl Call {
 
         // SAFETY: the slot is this call's alone, and `finish` forgets the chains before it lets
         // them go.
+        let outer = unsafe {
+            let announced =
+                if seldom(self.lacks_slot) { None } else { site.chain.hold_in(&self.slot) };
+            match announced {
+                Some(chain) if chain.is_for_every_call() && !site.has_object_hooks() => {
+                    self.imp.set(imp_for(site, announced, None));
+                    announced
+                }
+                _ => self.find_chains(site, receiver, announced),
+            }
+        };
+        self.outer.set(outer);
+        self.progress.catches.update(|catches| catches | outer.is_some_and(|it| it.catches));
+        self.watch_receiver(receiver);
+        if let Some(tail_caller) = self.tail_caller() {
+            self.progress.catches.update(|catches| catches | tail_caller.catches());
+        }
+        if seldom(!ptr::eq(signature, encoded)) {
+            if ptr::fn_addr_eq(self.imp.get(), encoded.returning.forward()) {
+                self.imp.set(signature.returning.forward());
+            }
+        } else if let family @ (Family::Create | Family::Init) = site.family()
+            && outer.is_some()
+        {
+            self.progress.callers_family.set(family);
+            self.progress.methods_family.set(family);
+            // SAFETY: the call is beginning, and its message is of that family.
+            *self.references() = unsafe { References::of_call(family, receiver) };
+        }
+        outer
+    }
+
+    /// Finds the IMP and the inner chain too. Gives the outer one.
+    ///
+    /// # Safety
+    /// `announced` must be what the call's slot holds of the site's chain.
+    #[cold]
+    #[inline(never)]
+    unsafe fn find_chains(
+        &self,
+        site: &'static Site,
+        receiver: Id,
+        announced: Option<&'static Chain>,
+    ) -> Option<&'static Chain> {
+        let own = match receiver {
+            Some(receiver) if site.has_object_hooks() => own_chain(site, receiver),
+            _ => None,
+        };
+        // SAFETY: the slot is this call's alone, and `finish` forgets the chains before it lets
+        // them go.
         let (of_class, own) = unsafe {
-            let announced = if self.lacks_slot { None } else { site.chain.hold_in(&self.slot) };
             let of_class = match announced {
                 Some(chain) if !chain.is_outdated => announced,
                 _ if site.chain.is_empty() => None,
                 _ => self.keep(0, site_table::hold_chain(site)),
-            };
-            let own = match receiver.filter(|_| site.has_object_hooks()) {
-                Some(receiver) => own_chain(site, receiver),
-                None => None,
             };
             let own = match own {
                 Some(own) if announced.is_none() && !self.lacks_slot => own.hold_in(&self.slot),
@@ -114,26 +176,13 @@ impl Call {
             };
             (of_class, own)
         };
-        let imp = imp_for(site, of_class, own);
-        let is_forwarded = ptr::fn_addr_eq(imp, encoded.returning.forward());
-        self.imp.set(if is_forwarded { signature.returning.forward() } else { imp });
-
-        let of_class = of_class.map(|chain| match chain.for_super() {
-            Some(for_super) if is_super_send(chain, site, receiver) => for_super,
-            _ => chain,
-        });
-        self.outer.set(of_class.or(own));
-        self.inner.set(of_class.and(own));
-        self.watch_receiver();
-
-        let tail_caller_catches = self.tail_caller().is_some_and(|it| it.catches());
-        self.progress.catches.set(tail_caller_catches || self.chains().any(|chain| chain.catches));
-        let family = site.family();
-        if family != Family::None && ptr::eq(signature, encoded) {
-            self.progress.callers_family.set(family);
-            self.progress.methods_family.set(family);
-            // SAFETY: the call is beginning, and its message is of that family.
-            self.references.replace(unsafe { References::of_call(family, receiver) });
+        self.imp.set(imp_for(site, of_class, own));
+        let Some(of_class) = of_class else { return own };
+        self.inner.set(own);
+        self.progress.catches.set(own.is_some_and(|own| own.catches));
+        match of_class.for_super() {
+            Some(for_super) if is_super_send(of_class, site, receiver) => Some(for_super),
+            _ => Some(of_class),
         }
     }
 
@@ -143,6 +192,7 @@ impl Call {
         // SAFETY: the chain does not move with its hold, which lasts until the call has finished.
         let chain = hold.as_deref().map(|chain| unsafe { &*ptr::from_ref(chain) });
         self.holds[index].set(hold);
+        self.has_extras.set(true);
         chain
     }
 
@@ -151,7 +201,7 @@ impl Call {
     fn tail_caller(&self) -> Option<&Call> {
         let Link { frame_pointer, return_address, .. } = self.own_link.get();
         // SAFETY: such a method was given its call's link as its frame pointer, and has not returned.
-        (return_address != 0).then(|| unsafe { Call::with_link_at(frame_pointer) })
+        seldom(return_address != 0).then(|| unsafe { Call::with_link_at(frame_pointer) })
     }
 
     /// # Safety
@@ -174,43 +224,52 @@ impl Call {
         }
     }
 
+    #[inline(always)]
+    fn watch_all(&self, steps: &[Step]) {
+        for step in steps {
+            self.watch(step);
+        }
+    }
+
     /// Runs a before or an after hook.
-    #[inline]
+    #[inline(always)]
     pub(super) fn watch(&self, step: &Step) {
         self.errno.set(errno::get());
-        self.has_set_result.set(false);
+        self.progress.has_set_result.set(false);
         self.run(step.callback);
         self.watcher_returned();
     }
 
     /// Only a handler that sets the result may say why with `errno`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn watcher_returned(&self) {
-        let kept = if self.has_set_result.get() { errno::get() } else { self.errno.get() };
+        let kept = if self.progress.has_set_result.get() { errno::get() } else { self.errno.get() };
         self.end_invocation();
         errno::set(kept);
     }
 
     /// Comes after the before hooks.
-    #[inline]
-    pub(super) fn go_on(&self) -> Next {
-        let (mut has_instead, mut has_after, mut named) = (false, false, 0);
-        for chain in self.chains() {
-            has_instead |= !chain.instead().is_empty();
-            has_after |= !chain.after().is_empty();
-            named = named.max(chain.named_after);
+    #[inline(always)]
+    pub(super) fn go_on(&self, outer: &Chain) -> Next {
+        let inner = self.inner.get().unwrap_or(outer);
+        if seldom(outer.named_after | inner.named_after != 0) {
+            self.hold_named_objects(outer.named_after.max(inner.named_after) as usize);
         }
-        if named > 2 {
-            self.hold_named_objects(named as usize);
-        }
+        let has_after = !outer.after.is_empty() || !inner.after.is_empty();
         let must_return_here = has_after || self.is_changed.get();
-        if has_instead
+        // Valgrind and AddressSanitizer end a backtrace at a call that runs in place, so they are
+        // shown ordinary frames for a thread's outermost calls.
+        let is_checked = || seldom(checkers::walk_only_the_stack()) && !self.lacks_slot;
+        if !outer.instead.is_empty()
+            || !inner.instead.is_empty()
             || self.has_lost_receiver()
-            || must_return_here && !self.lacks_slot && *IS_CHECKED
+            || must_return_here && is_checked()
         {
-            self.run_from(0);
-            self.progress.next_instead.set(None);
-            if !self.has_result.get() {
+            match outer.instead.first() {
+                Some(step) => self.run_instead(step, 0),
+                None => self.run_first_step(),
+            }
+            if seldom(!self.has_result.get()) {
                 self.zero_result();
             }
             self.run_after_and_return();
@@ -218,7 +277,7 @@ impl Call {
         }
         self.before_method();
         if !must_return_here {
-            self.finish(drop);
+            self.finish();
             return Next::Jump;
         }
         if has_after && !self.signature().fits_registers {
@@ -230,21 +289,24 @@ impl Call {
     /// A send to nil would leave a result in memory as it was.
     #[inline]
     fn has_lost_receiver(&self) -> bool {
-        self.progress.has_other_receiver.get() && self.receiver().is_none()
+        seldom(self.progress.has_other_receiver.get()) && self.receiver().is_none()
     }
 
+    #[inline(never)]
     fn zero_result(&self) {
-        self.references.borrow_mut().set_result(None);
+        if self.has_extras.get() {
+            self.references().set_result(None);
+        }
         // SAFETY: the plan is this call's.
         unsafe { self.frame().zero_result(&self.signature().plan) };
         self.complete_result();
     }
 
-    #[inline]
+    #[inline(always)]
     fn before_method(&self) {
         let family = self.progress.methods_family.get();
-        if family != Family::None {
-            self.references.borrow_mut().before_method(family, self.receiver());
+        if seldom(family != Family::None) {
+            self.references().before_method(family, self.receiver());
         }
         if let Some(wide) = self.wide() {
             let signature = self.signature();
@@ -255,7 +317,7 @@ impl Call {
 
     /// # Safety
     /// The method must just have returned, to that address.
-    #[inline]
+    #[inline(always)]
     unsafe fn method_returned(&self, returned_to: usize) {
         let Progress { callers_family, methods_family, .. } = &self.progress;
         // SAFETY: the stub has saved the method's result, and no other code has run. A method of a
@@ -267,102 +329,135 @@ impl Call {
                 if callers_family.get() == methods_family.take() {
                     callers_family.take();
                 }
-                self.references.borrow_mut().set_result(Some(Strong::adopt(result)));
-            } else if methods_family.get() != Family::None {
+                self.references().set_result(Some(Strong::adopt(result)));
+            } else if seldom(methods_family.get() != Family::None) {
                 let result = self.frame().integer_result();
-                self.references.borrow_mut().after_method(methods_family.get(), result);
-            } else if self.has_result.get() {
-                self.references.borrow_mut().set_result(None);
+                self.references().after_method(methods_family.get(), result);
+            } else if seldom(self.has_extras.get()) {
+                self.references().set_result(None);
             }
         }
         self.use_kept_arguments();
         self.has_result.set(true);
     }
 
-    /// The after hooks that have not begun, each counted as it is given.
-    #[inline]
+    /// The first after hook that has not begun, which from now on has.
+    #[inline(always)]
     pub(super) fn next_after(&self) -> Option<&'static Step> {
-        let mut index = self.progress.afters_begun.get() as usize;
-        for chain in self.chains() {
-            if let Some(step) = chain.after().get(index) {
-                self.progress.afters_begun.update(|count| count + 1);
-                return Some(step);
-            }
-            index -= chain.after().len();
-        }
-        None
+        let (index, outer) = (self.progress.afters_begun.get(), &self.outer.get()?.after);
+        let step = nth(outer, || Some(&self.inner.get()?.after), index)?;
+        self.progress.afters_begun.set(index + 1);
+        Some(step)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_after_and_return(&self) {
         while let Some(step) = self.next_after() {
             self.watch(step);
         }
-        let family = self.progress.callers_family.get();
-        let own_link = self.own_link.get();
-        let link = if own_link.return_address != 0 { own_link } else { self.link.get() };
-        if family == Family::None && self.references.borrow().is_empty() {
-            return self.finish(drop);
-        }
-        // SAFETY: a method of a family returns an object.
-        let result = (family != Family::None).then(|| unsafe { self.frame().integer_result() });
-        self.finish(|references| {
-            if let Some(unowned) = references.finish(family, result.flatten()) {
-                // SAFETY: the reference passes on, and the call is about to return there.
-                unsafe { return_value::autorelease(Some(unowned.into_raw()), link.return_address) };
-            }
-        });
+        if seldom(self.has_extras.get()) { self.hand_result_over() } else { self.finish() }
     }
 
-    /// Lets go of the hooks, and then has `settle` end the references, since a hook may be all that
-    /// owns the result. Both run the program's code, which may throw: the call is then finished again.
-    #[inline]
-    pub(super) fn finish(&self, settle: impl FnOnce(References)) {
-        let is_holding = !self.references.borrow().is_empty();
-        let is_owed = self.progress.callers_family.get() != Family::None;
+    /// The hooks go first, since one of them may be all that owns the result.
+    #[inline(never)]
+    fn hand_result_over(&self) {
+        let (family, errno) = (self.progress.callers_family.get(), KeptErrno::new());
+        self.end_hooks();
+        self.end_extras();
+        // SAFETY: a method of a family returns an object.
+        let result =
+            if family == Family::None { None } else { unsafe { self.frame().integer_result() } };
+        let references = mem::take(&mut *self.references());
+        if let Some(unowned) = references.finish(family, result) {
+            let link = if self.tail_caller().is_some() { &self.own_link } else { &self.link };
+            // SAFETY: the reference passes on, and the call is about to return there.
+            unsafe {
+                return_value::autorelease(Some(unowned.into_raw()), link.get().return_address)
+            };
+        }
+        drop(errno);
+        self.leave();
+    }
+
+    /// Ends the call, and all its references. That runs the program's code, which may throw: the
+    /// call is then finished again.
+    #[inline(always)]
+    pub(super) fn finish(&self) {
+        #[inline(never)]
+        fn release_all(call: &Call) {
+            let _errno = KeptErrno::new();
+            call.end_extras();
+            let references = mem::take(&mut *call.references());
+            drop(references);
+        }
+        self.end_hooks();
+        if seldom(self.has_extras.get()) {
+            release_all(self);
+        }
+        self.leave();
+    }
+
+    #[inline(always)]
+    fn end_hooks(&self) {
         self.outer.take();
         self.inner.take();
         self.progress.reset();
-        self.kept.reset();
         self.slot.withdraw();
+    }
+
+    #[inline]
+    fn end_extras(&self) {
+        self.kept.reset();
         self.holds.iter().for_each(|hold| drop(hold.take()));
-        if is_holding || is_owed {
-            let _errno = KeptErrno::new();
-            settle(self.references.take());
-        }
-        if self.lacks_slot
+    }
+
+    /// Comes last, since the stub's unwind table needs the link that it has made.
+    #[inline(always)]
+    fn leave(&self) {
+        if seldom(self.lacks_slot)
             && let Some(thread) = Thread::existing()
         {
             thread.locals.calls.trim(self);
         }
-        // Last, since the stub's unwind table needs the link that it has made.
-        if self.own_link.get().return_address != 0 {
+        if self.tail_caller().is_some() {
             self.link.set(self.own_link.take());
         }
     }
 
-    /// Runs instead hook number `index`, or the method if there is no such hook. The class's hooks
-    /// come first.
-    #[inline]
+    /// Runs instead hook number `index`, or the method if there is no such hook.
+    #[inline(always)]
     fn run_from(&self, index: u32) {
-        match self.chains().flat_map(Chain::instead).nth(index as usize) {
-            Some(step) => {
-                self.progress.next_instead.set(NonZeroU32::new(index + 1));
-                self.run(step.callback);
-                if self.invocation.get().is_some() {
-                    let _errno = KeptErrno::new();
-                    self.end_invocation();
-                }
-            }
+        let outer = self.outer.get().map_or(&[][..], |outer| &outer.instead);
+        match nth(outer, || Some(&self.inner.get()?.instead), index) {
+            Some(step) => self.run_instead(step, index),
             None => self.run_method_from_copy(),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn run_first_step(&self) {
+        self.run_from(0);
+    }
+
+    #[inline(always)]
+    fn run_instead(&self, step: &Step, index: u32) {
+        self.progress.next_instead.set(NonZeroU32::new(index + 1));
+        self.run(step.callback);
+        self.progress.next_instead.set(None);
+        if seldom(self.invocation.get().is_some()) {
+            let _errno = KeptErrno::new();
+            self.end_invocation();
+        }
+    }
+
+    #[inline(always)]
     fn run_method_from_copy(&self) {
         /// Only a method with an argument can be variadic, so for any other a large frame is spared.
         const WITH_NO_ARGUMENTS: usize = 4096;
-        self.forget_dead_receiver();
+        let has_run = self.progress.has_run_method.replace(true);
+        if seldom(has_run) {
+            self.forget_dead_receiver();
+        }
         if self.has_lost_receiver() {
             return self.zero_result();
         }
@@ -380,7 +475,7 @@ impl Call {
             };
             let returned_to = if !arch::PASSES_ARGUMENTS_INDIRECTLY || signature.fits_registers {
                 call()
-            } else if self.progress.has_run_method.replace(true) {
+            } else if has_run {
                 Frame::with_copies(frame, &signature.plan, call)
             } else {
                 self.keep_memory_arguments(false);
@@ -390,12 +485,13 @@ impl Call {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn invoke_original(&self) {
         if let Some(index) = self.progress.next_instead.get() {
             let outer = Suspended::new(self);
             self.run_from(index.get());
-            drop(outer);
+            // In line, where dropping it would be a call.
+            ManuallyDrop::new(outer).resume();
             self.update_invocation();
         }
     }
@@ -411,23 +507,31 @@ struct Suspended<'a> {
 }
 
 impl<'a> Suspended<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(call: &'a Call) -> Self {
         let next_instead = call.progress.next_instead.take();
-        let left = call.inside.take().and_then(|inside| NonZeroU64::new(inside.leave()));
+        let mut left = None;
+        if seldom(call.inside.get().is_some()) {
+            left = call.inside.take().and_then(|inside| NonZeroU64::new(inside.leave()));
+        }
         Suspended { call, next_instead, invocation: call.invocation.take(), left }
     }
-}
 
-impl Drop for Suspended<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.call.use_kept_arguments();
+    #[inline(always)]
+    fn resume(&self) {
         self.call.end_invocation();
         self.call.progress.next_instead.set(self.next_instead);
         self.call.invocation.set(self.invocation);
         if let Some(token) = self.left {
+            arch::less_common();
             self.call.inside.set(Inside::enter(token.get()));
         }
+    }
+}
+
+impl Drop for Suspended<'_> {
+    fn drop(&mut self) {
+        self.call.use_kept_arguments();
+        self.resume();
     }
 }

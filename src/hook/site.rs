@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 use super::chain::Chain;
 use super::stub::hook_stub;
 use crate::abi::{Class, Entry, EntryKind};
+use crate::arch::seldom;
 use crate::dispatch::layer::Layer;
 use crate::invocation::{Family, Signature};
 use crate::model::{Locked, Method};
@@ -63,7 +64,10 @@ impl Site {
 
     #[inline]
     pub fn family(&self) -> Family {
-        self.family.if_returning_object(self.signature())
+        if seldom(self.family != Family::None) {
+            return self.family.if_returning_object(self.signature());
+        }
+        Family::None
     }
 
     #[inline]

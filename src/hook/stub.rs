@@ -46,7 +46,7 @@ mod entries {
     const TAKES_GENERAL_PATH: *const Chain = ptr::null();
     const HAS_NO_HOOKS: *const Chain = ptr::without_provenance(1);
 
-    /// For a call whose chain depends on its receiver: announces that, and finds the IMP.
+    /// For a call that the stub cannot judge by itself: announces its chain, and finds the IMP.
     ///
     /// # Safety
     /// The stub must just have taken the record, which must have a slot.
@@ -57,7 +57,10 @@ mod entries {
             let signature = site.signature();
             let located =
                 locate(call.frame(), signature, site.layer.selector(), Some(site.layer.class));
-            if !ptr::eq(located, signature) || signature.wide_bytes != 0 {
+            if !ptr::eq(located, signature)
+                || !signature.is_register_only
+                || signature.wide_bytes != 0
+            {
                 return TAKES_GENERAL_PATH;
             }
             let receiver = call.frame().register(0);
@@ -73,8 +76,10 @@ mod entries {
             call.imp.set(imp_for(site, of_class, own));
             let Some(chain) = of_class.or(own) else { return HAS_NO_HOOKS };
             match chain.shortcut {
-                Shortcut::Yes if ptr::eq(chain.signature, signature) => chain,
-                Shortcut::ButForSuper if !is_super_send(chain, site, receiver) => chain,
+                _ if !ptr::eq(chain.signature, signature) => TAKES_GENERAL_PATH,
+                Shortcut::Yes => chain,
+                Shortcut::Perhaps if chain.for_super().is_none() => chain,
+                Shortcut::Perhaps if !is_super_send(chain, site, receiver) => chain,
                 _ => TAKES_GENERAL_PATH,
             }
         }
@@ -83,7 +88,7 @@ mod entries {
     /// The before handler has changed the call.
     pub extern "C-unwind" fn begin_after_shortcut(call: &Call) -> Next {
         call.watcher_returned();
-        call.go_on()
+        call.outer.get().map_or(Next::Call, |chain| call.go_on(chain))
     }
 
     /// The after handler has changed the call.

@@ -75,7 +75,7 @@ pub unsafe extern "C-unwind" fn unwind(call: &Call, mut exception: Exception) ->
             }
         }
     }
-    call.finish(drop);
+    call.finish();
     Onward(if is_caught { throw_on } else { _Unwind_Resume }, exception)
 }
 
@@ -100,6 +100,6 @@ impl Call {
                 self.watch(step);
             }
         }
-        self.finish(drop);
+        self.finish();
     }
 }

@@ -8,7 +8,7 @@ use super::Slot;
 use super::ffi::Description;
 use crate::abi::{Class, Object, Text};
 use crate::arch::{self, Place, Plan, Returning, Route};
-use crate::encoding::{self, Kind, MethodTypes, Parameter, Type};
+use crate::encoding::{self, Kind, MethodTypes, Parameter};
 use crate::memory::{self, Native, Payload};
 use crate::model::built_in_class;
 use crate::sys::fork::Gate;
@@ -46,7 +46,7 @@ pub struct Signature {
     /// What the encoding does not tell. Only a hooked method's signature has any doubts.
     pub(super) doubts: Doubts,
     /// How many bytes of each vector register a hooked call saves in `arch::WideRegisters`; zero
-    /// if all its values are scalars.
+    /// if a frame has room for all its values.
     pub wide_bytes: u8,
     /// The signature of the calls whose result does not travel as this one says.
     pub(super) with_other_result: OnceLock<&'static Signature>,
@@ -115,11 +115,11 @@ impl Signature {
         let is_word =
             |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
         let all = || iter::once(&types.result).chain(&types.arguments).map(|it| &it.ty);
-        let is_scalar = |ty: &Type| {
-            ty.word_signedness().is_some()
-                || matches!(ty.kind, Kind::Void | Kind::Float) && ty.size <= 8
-        };
-        let is_doubtful = doubts.result.is_some() || doubts.arguments.is_some();
+        // clang writes an empty struct for one that holds a vector.
+        let may_have_vectors = doubts.result.is_some()
+            || doubts.arguments.is_some()
+            || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void);
+        let is_wide = may_have_vectors || plan.stacked_results > 0;
         Signature {
             fits_registers: plan.fits_registers(),
             is_register_only: plan.fits_registers() && !plan.returns_in_memory(),
@@ -129,14 +129,7 @@ impl Signature {
             arguments: types.arguments.iter().map(field).collect(),
             leading_words: plan.arguments.iter().take(2).take_while(is_word).count(),
             is_for_block: types.arguments.first().is_some_and(|it| it.ty.kind == Kind::Block),
-            wide_bytes: if all().all(is_scalar) && !is_doubtful {
-                0
-            } else {
-                // clang writes an empty struct for one that holds a vector.
-                arch::wide_bytes(
-                    is_doubtful || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void),
-                )
-            },
+            wide_bytes: if is_wide { arch::wide_bytes(may_have_vectors) } else { 0 },
             plan,
             types,
             doubts,
@@ -241,6 +234,12 @@ impl Signature {
     pub fn objects_among(&self, count: usize) -> impl Iterator<Item = usize> {
         let indices = 2..count.min(self.plan.arguments.len());
         indices.filter(|&index| self.is_object(Slot::Argument(index)))
+    }
+
+    /// Only a compiler's other results can travel otherwise than their encoding says.
+    pub fn returns_scalar(&self) -> bool {
+        let kind = &self.types.result.ty.kind;
+        !matches!(kind, Kind::Struct(_) | Kind::Union(_) | Kind::Unknown | Kind::Vector(_))
     }
 
     /// Whether the method may leave its result on a floating-point register stack.

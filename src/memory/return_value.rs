@@ -90,6 +90,7 @@ pub unsafe fn take_over(result: usize, return_address: usize) -> Id {
     if pools.result_returned_to.get() != return_address {
         return None;
     }
+    arch::less_common();
     pools.result_returned_to.set(0);
     // SAFETY: popping runs no other code.
     unsafe { pools.with(|all| all.pop_if(|top| top.object().address() == result)) }

@@ -2,6 +2,10 @@
 
 use std::env;
 use std::ffi::c_void;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::read_mostly;
 
 // A weak reference, which is null in a program with no AddressSanitizer or LeakSanitizer.
 std::arch::global_asm!(
@@ -25,7 +29,17 @@ pub(super) fn add_roots(start: *const c_void, size: usize) {
     }
 }
 
+read_mostly! {
+    static IS_PRESENT: AtomicBool = AtomicBool::new(false);
+}
+
+pub fn detect() {
+    let is_valgrind = env::var("LD_PRELOAD").is_ok_and(|it| it.contains("vgpreload_core"));
+    IS_PRESENT.store(is_valgrind || objrt_lsan.is_some(), Relaxed);
+}
+
 /// Whether a tool is present whose backtraces end at a frame that is not on the stack.
+#[inline]
 pub fn walk_only_the_stack() -> bool {
-    objrt_lsan.is_some() || env::var("LD_PRELOAD").is_ok_and(|it| it.contains("vgpreload_core"))
+    IS_PRESENT.load(Relaxed)
 }

@@ -192,7 +192,7 @@ macro_rules! hook_stub {
             $crate::arch::arguments!(load "rbp + {frame}"),
             $crate::arch::leave_record!("jmp r11"),
 
-            // Which chain it is depends on the receiver. No vector register is kept whole yet.
+            // The shortcut depends on the receiver. No vector register is kept whole yet.
             "30:
             mov rax, [r11 + {signature}]
             cmp byte ptr [rax + {wide_bytes}], 0

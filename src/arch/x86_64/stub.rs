@@ -98,7 +98,7 @@ macro_rules! frame_stub {
 /// The bytes in this CPU's vector registers.
 pub(super) static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
 /// The first CPUs with AVX-512, which lack VBMI2, lower their clock after any use of zmm.
-pub(super) static IS_ZMM_CHEAP: AtomicBool = AtomicBool::new(false);
+static IS_ZMM_CHEAP: AtomicBool = AtomicBool::new(false);
 
 /// Learns what the stubs need to know of this CPU and its C library.
 pub fn detect_features() {

@@ -1,5 +1,5 @@
 //! What a frame has no room for: the upper parts of the vector registers, and how many values are on
-//! the x87 stack. A hooked call keeps them unless all its values are scalars.
+//! the x87 stack. A hooked call keeps them if its signature leaves room for them.
 //!
 //! The functions here change no integer register but rax, rdi and rsi. The frame's own loads are SSE
 //! instructions, which leave the upper parts as they are.
@@ -9,7 +9,7 @@ use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Frame;
-use super::stub::{IS_ZMM_CHEAP, VECTOR_WIDTH};
+use super::stub::VECTOR_WIDTH;
 
 #[repr(C, align(64))]
 pub struct WideRegisters {
@@ -22,10 +22,10 @@ pub struct WideRegisters {
     stacked_results: u8,
 }
 
-/// How many bytes of each vector register to keep, for a call that has some value that is no scalar.
+/// How many bytes of each vector register to keep, for a call that may have a vector or a
+/// `long double`. Some CPUs lower their clock after any use of zmm.
 pub fn wide_bytes(may_have_vectors: bool) -> u8 {
-    let most = if may_have_vectors || IS_ZMM_CHEAP.load(Relaxed) { 64 } else { 32 };
-    VECTOR_WIDTH.load(Relaxed).min(most)
+    if may_have_vectors { VECTOR_WIDTH.load(Relaxed) } else { 16 }
 }
 
 impl WideRegisters {
