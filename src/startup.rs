@@ -11,6 +11,7 @@ use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
+use crate::memory::LockedSections;
 use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
@@ -60,6 +61,7 @@ pub struct ThreadLocals {
     pub calls: OpenCalls,
     pub pools: Pools,
     pub monitors: HeldMonitors,
+    pub locked_sections: LockedSections,
     pub side_data: SpareSideData,
     pub resolving: Resolving,
     pub sought_names: SoughtNames,

@@ -52,6 +52,10 @@ OBJC_BEGIN_DECLARATIONS
 // process where it was thrown, and the hook does not run.
 #define AspectOptionOnUnwind 16777216
 
+// Does not run for a call that is made under one of the runtime's locks, such as the
+// `retainWeakReference` of a weak load. A pattern with a wildcard in its selector implies it.
+#define AspectOptionOutsideLocks 33554432
+
 // The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 #define AspectErrorSelectorBlacklisted 0
 

@@ -47,6 +47,9 @@ pub const AspectOptionVariadic: c_uint = 0x800000;
 /// Like `AspectOptionAlways`, but catches nothing. An exception that nothing else catches ends the
 /// process where it was thrown, and the hook does not run.
 pub const AspectOptionOnUnwind: c_uint = 0x1000000;
+/// Does not run for a call that is made under one of the runtime's locks, such as the
+/// `retainWeakReference` of a weak load. A pattern with a wildcard in its selector implies it.
+pub const AspectOptionOutsideLocks: c_uint = 0x2000000;
 
 /// The selector is `retain`, `release`, `autorelease` or `forwardInvocation:`.
 pub const AspectErrorSelectorBlacklisted: c_int = 0;

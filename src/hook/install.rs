@@ -130,7 +130,10 @@ pub fn install_matching(
 ) -> Result<u64, Refusal> {
     let Some(text) = pattern else { reject!(InvalidArgument, "the pattern is NULL") };
     let pattern = Pattern::parse(text.bytes()).map_err(|e| Code::InvalidArgument.because(e))?;
-    let (options, action) = (Options::new(options)?, function.action()?);
+    let (mut options, action) = (Options::new(options)?, function.action()?);
+    if !pattern.names_one_selector() {
+        options |= Options::OUTSIDE_LOCKS;
+    }
     spread::prepare(options);
     let lock = &mut model::lock();
     let hook = Hook::register(lock, Scope::Matching(pattern.into()), options, action);

@@ -25,6 +25,7 @@ bitflags::bitflags! {
         /// Accepted, and has nothing to do.
         const VARIADIC = 1 << 23;
         const ON_UNWIND = 1 << 24;
+        const OUTSIDE_LOCKS = 1 << 25;
     }
 }
 

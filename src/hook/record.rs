@@ -12,6 +12,7 @@ use super::options::{Options, Position};
 use super::reentry::Inside;
 use crate::abi::{Class, Object};
 use crate::invocation::Signature;
+use crate::memory::UnderLock;
 use crate::model::{Guarded, Locked};
 use crate::pattern::Pattern;
 use crate::selector::Selector;
@@ -154,7 +155,9 @@ impl Hook {
         let (handler, context): (Handler, _) = match self.action {
             _ if self.options.contains(Options::NO_REENTRY) => (Hook::run_unless_inside, own),
             Action::Function { handler, context, .. }
-                if !self.options.contains(Options::AUTOMATIC_REMOVAL) =>
+                if !self
+                    .options
+                    .intersects(Options::AUTOMATIC_REMOVAL | Options::OUTSIDE_LOCKS) =>
             {
                 (handler, context)
             }
@@ -175,6 +178,9 @@ impl Hook {
     unsafe extern "C-unwind" fn run(info: *mut Call, hook: *mut c_void) {
         // SAFETY: the chain that is running keeps the hook, and passes its own call.
         let (call, hook) = unsafe { (&*info, &*hook.cast::<Hook>()) };
+        if hook.options.contains(Options::OUTSIDE_LOCKS) && UnderLock::is_now() {
+            return hook.pass(call);
+        }
         let is_due = !hook.options.contains(Options::AUTOMATIC_REMOVAL) || hook.take_only_run();
         match &hook.action {
             // SAFETY: the program installed this function with this context.

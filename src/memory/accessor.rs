@@ -8,8 +8,9 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::death::release;
-use super::retain::retain;
+use super::retain::{inline_count, retain};
 use super::strong::Strong;
+use super::under_lock::UnderLock;
 use crate::abi::{Id, Object};
 use crate::dispatch::send;
 use crate::selector::known;
@@ -48,7 +49,9 @@ impl Variable {
     #[inline]
     pub fn get_atomically(self) -> Option<Strong> {
         let _held = OBJECTS.of(self.0).lock_outside_gate();
-        Strong::retain(self.get()?)
+        let value = self.get()?;
+        let _mark = inline_count(value).is_none().then(UnderLock::begin);
+        Strong::retain(value)
     }
 
     #[inline(always)]
@@ -110,5 +113,6 @@ pub unsafe fn copy_struct(
 #[inline(always)]
 pub fn with_cxx_value(variables: [Option<*const c_void>; 2], copy: impl FnOnce()) {
     let _held = lock_in_order(&CXX_VALUES, variables);
+    let _mark = UnderLock::begin();
     copy();
 }

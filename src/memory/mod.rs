@@ -32,6 +32,8 @@ pub mod watch;
 pub mod death_count;
 
 // References, and their end.
+mod under_lock;
+
 mod retain;
 
 pub mod weak_veto;
@@ -68,3 +70,4 @@ pub use pool::{autorelease, retain_and_autorelease, root_autorelease};
 pub use retain::*;
 pub use side_data::{SideData, SpareSideData};
 pub use strong::{Strong, store_strong};
+pub use under_lock::{LockedSections, UnderLock};

@@ -92,6 +92,13 @@ pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
     if must_ask { send_if_answered(object, question) } else { None }
 }
 
+/// Whether a weak load of the object sends it a message.
+pub(super) fn is_sent_weak_loads(object: Object) -> bool {
+    let traits = object.class().traits();
+    traits.contains(ClassFlags::CUSTOM_WEAK)
+        || !traits.intersects(ClassFlags::DEFAULT_COUNTING | ClassFlags::COUNT_DISTANCE)
+}
+
 /// A class that keeps its own count may answer for itself, with `_isDeallocating`.
 pub fn is_dying(object: Object) -> bool {
     root_is_dying(object) || ask(object, known::IS_DEALLOCATING) == Some(true)

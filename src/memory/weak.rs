@@ -17,10 +17,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
+use super::count::Count;
 use super::retain::{
-    ask, inline_count, is_dying, is_immortal, retain, root_is_dying, root_try_retain,
+    ask, inline_count, is_dying, is_immortal, is_sent_weak_loads, retain, root_is_dying,
+    root_try_retain,
 };
 use super::side_data::SideData;
+use super::under_lock::UnderLock;
 use super::weak_record::WeakRecord;
 use super::weak_veto;
 use crate::abi::{ClassFlags, Id, Object};
@@ -49,6 +52,13 @@ enum Content {
     Object(Id),
     /// The variable's own share.
     Record(ManuallyDrop<Arc<WeakRecord>>),
+}
+
+/// Whose variable is being loaded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holder {
+    Program,
+    Runtime,
 }
 
 impl LockedVariable<'_> {
@@ -94,16 +104,59 @@ impl LockedVariable<'_> {
         value
     }
 
-    /// A variable that is found cleared lets go of its record, since its owner may now forget it.
     #[inline(always)]
     fn load_retained(self) -> Id {
-        let retain = |&object: &Object| retain_unless_dying(object, self.variable);
-        match self.content() {
-            Content::Object(value) => value.filter(retain),
+        if !WeakRecord::may_be_in(self.word)
+            && let Content::Object(Some(object)) = self.content()
+            && let Some(count) = plain_count(object)
+        {
+            return count.try_increment().then_some(object);
+        }
+        self.load_slowly(Holder::Program)
+    }
+
+    /// A variable that is found cleared lets go of its record, since its owner may now forget it.
+    #[cold]
+    #[inline(never)]
+    fn load_slowly(self, holder: Holder) -> Id {
+        tsan::acquire(self.variable);
+        let load = |object| {
+            let needs_copy = holder == Holder::Program && is_sent_weak_loads(object);
+            (!needs_copy).then(|| try_retain(object).then_some(object))
+        };
+        let loaded = match self.content() {
+            Content::Object(value) => load(value?),
             Content::Record(record) => match record.read() {
-                Some(reader) => Some(reader.object()).filter(retain),
-                None => self.point_at(None),
+                Some(reader) => load(reader.object()),
+                None => return self.point_at(None),
             },
+        };
+        loaded.unwrap_or_else(|| self.load_from_copy())
+    }
+
+    /// The object's methods, and the hooks on them, may use the variable. So the lock that keeps the
+    /// object's memory meanwhile is that of a copy.
+    fn load_from_copy(self) -> Id {
+        struct Copy(Weak);
+        impl Drop for Copy {
+            fn drop(&mut self) {
+                self.0.clear();
+            }
+        }
+        let copy = Copy(Weak(AtomicUsize::new(0)));
+        self.copy_to(&copy.0);
+        copy.0.lock().load_slowly(Holder::Runtime)
+    }
+
+    /// For a target that holds nil. While this variable is locked its object's list is not empty, so
+    /// an object that is dying will come back to the list and clear the target too.
+    fn copy_to(self, target: &Weak) {
+        match self.content() {
+            Content::Object(None) => {}
+            Content::Object(value) => _ = target.lock_new().point_at(value),
+            Content::Record(record) => {
+                target.0.store(WeakRecord::into_word(Arc::clone(&record)), Relaxed)
+            }
         }
     }
 }
@@ -168,35 +221,16 @@ impl Weak {
     /// A reference that the caller owns, or nil.
     #[inline]
     pub fn load_retained(&self) -> Id {
-        /// Leaves the path of the ordinary form with no code for records.
-        #[cold]
-        #[inline(never)]
-        fn out_of_line(locked: LockedVariable) -> Id {
-            locked.load_retained()
-        }
         if self.0.load(Relaxed) == 0 {
             return None;
         }
-        let locked = self.lock();
-        if WeakRecord::may_be_in(locked.word) {
-            out_of_line(locked)
-        } else {
-            locked.load_retained()
-        }
+        self.lock().load_retained()
     }
 
-    /// For a variable that holds nothing yet. While `other` is locked its object's list is not
-    /// empty, so an object that is dying will come back to the list and clear this variable too.
+    /// For a variable that holds nothing yet.
     pub fn init_from(&self, other: &Weak) {
         self.0.store(0, Relaxed);
-        let source = other.lock();
-        match source.content() {
-            Content::Object(None) => {}
-            Content::Object(value) => _ = self.lock_new().point_at(value),
-            Content::Record(record) => {
-                self.0.store(WeakRecord::into_word(Arc::clone(&record)), Relaxed)
-            }
-        }
+        other.lock().copy_to(self);
     }
 
     /// For a variable that holds nothing yet. Leaves `other` nil.
@@ -249,17 +283,18 @@ fn ask_for_weak_reference(object: Object) -> bool {
             .unwrap_or_else(|| ask(object, known::IS_DEALLOCATING) != Some(true))
 }
 
+/// The count, if raising it is all that a weak load need do.
 #[inline(always)]
-fn retain_unless_dying(object: Object, variable: &Weak) -> bool {
-    match inline_count(object) {
-        Some(count) if !object.class().is(ClassFlags::CUSTOM_WEAK) => count.try_increment(),
-        _ => try_retain(object, variable),
-    }
+fn plain_count(object: Object) -> Option<&'static Count> {
+    inline_count(object).filter(|_| !object.class().is(ClassFlags::CUSTOM_WEAK))
 }
 
-#[cold]
-fn try_retain(object: Object, variable: &Weak) -> bool {
-    tsan::acquire(variable);
+/// Fails if the object is dying.
+fn try_retain(object: Object) -> bool {
+    if let Some(count) = plain_count(object) {
+        return count.try_increment();
+    }
+    let _mark = UnderLock::begin();
     let answer =
         ask(object, known::RETAIN_WEAK_REFERENCE).or_else(|| ask(object, known::TRY_RETAIN));
     answer.or_else(|| weak_veto::try_retain(object)).unwrap_or_else(|| {

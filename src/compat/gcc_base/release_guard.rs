@@ -21,7 +21,7 @@ use crate::dispatch::layer::{Layer, Reach};
 use crate::dispatch::{Arguments, find_layer, find_method};
 use crate::foundation::Lifetimes;
 use crate::loader::Abi;
-use crate::memory::{self, Count, ExtraCount, side_table};
+use crate::memory::{self, Count, ExtraCount, UnderLock, side_table};
 use crate::model;
 use crate::selector::known;
 use crate::sys::Thread;
@@ -154,7 +154,10 @@ unsafe extern "C-unwind" fn release_under_lock(
     let is_shared = || unsafe { ().call::<u32>(counter.imp(), object, known::RETAIN_COUNT) } > 1;
     let release_if_shared = || match count {
         Some(count) => count.release_if_shared(),
-        None => is_shared().then(release).is_some(),
+        None => {
+            let _mark = UnderLock::begin();
+            is_shared().then(release).is_some()
+        }
     };
 
     let (mut loads, mut is_last) = (None, false);

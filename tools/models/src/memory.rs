@@ -78,6 +78,16 @@ mod weak_veto {
     }
 }
 
+mod under_lock {
+    pub struct UnderLock;
+
+    impl UnderLock {
+        pub fn begin() -> UnderLock {
+            UnderLock
+        }
+    }
+}
+
 mod side_data {
     pub use super::SideData;
 }
@@ -88,6 +98,8 @@ mod retain {
     pub fn inline_count(object: Object) -> Option<&'static Count> {
         Some(&Instance::of(object).count)
     }
+
+    pub use is_immortal as is_sent_weak_loads;
 
     pub fn is_immortal(_: Object) -> bool {
         false

@@ -118,7 +118,7 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
             _ if method_getNumberOfArguments(method) > 2 => (AROUND_ANY, call::around),
             _ => (POSITION_INSTEAD, call::around),
         };
-        let options = options | OPTION_IGNORE_HIERARCHY;
+        let options = options | OPTION_IGNORE_HIERARCHY | OPTION_OUTSIDE_LOCKS;
         let context = Box::into_raw(Box::new(Hook { probe, key })).cast();
         let mut error = HookError { code: 0, message: [0; 252] };
         if aspect_hookClass(class, selector, options, handler, context, release, &mut error) == 0 {

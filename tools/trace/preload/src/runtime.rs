@@ -13,6 +13,7 @@ pub type Handler = unsafe extern "C-unwind" fn(Info, *mut c_void);
 pub const POSITION_INSTEAD: c_uint = 1;
 pub const POSITION_BEFORE: c_uint = 2;
 pub const OPTION_IGNORE_HIERARCHY: c_uint = 0x400000;
+pub const OPTION_OUTSIDE_LOCKS: c_uint = 0x2000000;
 const OPTION_VARIADIC: c_uint = 0x800000;
 /// Encodings do not record `...`, so any method that has an argument may have more.
 pub const AROUND_ANY: c_uint = POSITION_INSTEAD | OPTION_VARIADIC;
