@@ -11,6 +11,7 @@ mod block;
 mod call;
 mod caller;
 mod chain;
+mod conversion;
 mod forwarded;
 mod info;
 mod install;

@@ -154,14 +154,12 @@ impl Hook {
         let own = Arc::as_ptr(self).cast_mut().cast();
         let (handler, context): (Handler, _) = match self.action {
             _ if self.options.contains(Options::NO_REENTRY) => (Hook::run_unless_inside, own),
-            Action::Function { handler, context, .. }
-                if !self
-                    .options
-                    .intersects(Options::AUTOMATIC_REMOVAL | Options::OUTSIDE_LOCKS) =>
-            {
-                (handler, context)
+            _ if self.options.contains(Options::AUTOMATIC_REMOVAL) => (Hook::run, own),
+            Action::Function { .. } if self.options.contains(Options::OUTSIDE_LOCKS) => {
+                (Hook::run_function_outside_locks, own)
             }
-            _ => (Hook::run, own),
+            Action::Function { handler, context, .. } => (handler, context),
+            Action::Block(_) => (Hook::run, own),
         };
         Callback { handler: Some(handler), context }
     }
@@ -178,7 +176,9 @@ impl Hook {
     unsafe extern "C-unwind" fn run(info: *mut Call, hook: *mut c_void) {
         // SAFETY: the chain that is running keeps the hook, and passes its own call.
         let (call, hook) = unsafe { (&*info, &*hook.cast::<Hook>()) };
-        if hook.options.contains(Options::OUTSIDE_LOCKS) && UnderLock::is_now() {
+        if hook.options.contains(Options::OUTSIDE_LOCKS) && UnderLock::is_now()
+            || matches!(&hook.action, Action::Block(block) if !block.suits(call))
+        {
             return hook.pass(call);
         }
         let is_due = !hook.options.contains(Options::AUTOMATIC_REMOVAL) || hook.take_only_run();
@@ -187,8 +187,23 @@ impl Hook {
             Action::Function { handler, context, .. } if is_due => unsafe {
                 handler(info, *context)
             },
-            Action::Block(block) if is_due && block.suits(call.signature()) => block.run(call),
+            Action::Block(block) if is_due => block.run(call),
             _ => hook.pass(call),
+        }
+    }
+
+    /// The part of `run` that a wildcard's or a tracer's hook needs. It ends in a jump.
+    unsafe extern "C-unwind" fn run_function_outside_locks(info: *mut Call, hook: *mut c_void) {
+        // SAFETY: the chain that is running keeps the hook, and passes its own call. The program
+        // installed the function with this context.
+        unsafe {
+            let hook = &*hook.cast::<Hook>();
+            match hook.action {
+                Action::Function { handler, context, .. } if !UnderLock::is_now() => {
+                    handler(info, context)
+                }
+                _ => hook.pass(&*info),
+            }
         }
     }
 
