@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::compat;
 use crate::describe::KeptMemo;
-use crate::dispatch::Resolving;
+use crate::dispatch;
 use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
@@ -63,7 +63,7 @@ pub struct ThreadLocals {
     pub monitors: HeldMonitors,
     pub locked_sections: LockedSections,
     pub side_data: SpareSideData,
-    pub resolving: Resolving,
+    pub dispatch: dispatch::ThreadLocals,
     pub sought_names: SoughtNames,
     pub infos: SpareInfos,
     pub running_hooks: RunningHooks,

@@ -62,6 +62,8 @@ pub struct Entry {
 
 impl Entry {
     pub const IMP_OFFSET: usize = offset_of!(Entry, imp);
+    /// A flag of a layer or a relay, which no other entry has: a `super` send must not jump to it.
+    pub const TELLS_CALLS_APART: u8 = 1 << 7;
 
     pub const fn new(kind: EntryKind, key: *const Entry, types: Option<Text>, imp: Imp) -> Entry {
         let (selector, flags) = (SelectorRecord { key, types }, AtomicU8::new(0));

@@ -12,7 +12,10 @@ use crate::arch;
 
 /// Raise this for any change to a hit that moves no field: how a key picks its bucket, the order of
 /// the loads, or the registers that an IMP is given.
-const PROBE_VERSION: u8 = 1;
+const PROBE_VERSION: u8 = 2;
+
+// The version stands for these too.
+const _: () = assert!(offset_of!(Entry, flags) == 25 && Entry::TELLS_CALLS_APART == 1 << 7);
 
 const fn byte(value: usize) -> u8 {
     assert!(value <= u8::MAX as usize);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::compat::lookup;
+use crate::dispatch::Purpose;
 
 /// The IMP that a send would run, hooks included. It is never NULL: the IMP for nil returns zero,
 /// and the IMP for a missing method forwards.
@@ -18,7 +19,7 @@ pub unsafe extern "C-unwind" fn objc_msg_lookup_super(
     sel: SEL,
 ) -> IMP {
     let (receiver, class) = target.map_or((None, None), |it| (it.receiver, it.super_class));
-    Some(lookup::imp_for(receiver, class, sel))
+    Some(lookup::imp_for(receiver, class, sel, Purpose::Super))
 }
 
 /// For clang's legacy dispatch: a record with the IMP at offset 32, valid until this thread's next

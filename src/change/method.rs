@@ -5,7 +5,8 @@ use std::ffi::CStr;
 use smallvec::SmallVec;
 
 use crate::abi::{Class, Imp, Text};
-use crate::model::{self, Locked, Members, Method, observer};
+use crate::dispatch::wrapper;
+use crate::model::{self, Locked, Members, Method, MethodMark, observer};
 use crate::selector::Selector;
 use crate::sys::{record_lazily, refusal};
 use crate::{dispatch, hook};
@@ -23,10 +24,18 @@ fn add_unless_present(
     types: Option<Text>,
 ) -> Option<Method> {
     let mut lock = model::lock();
+    let wrapper = wrapper::wrapper_that_calls(&mut lock, class, imp);
+    if let Some(wrapper) = wrapper.filter(|it| !it.has_mark(MethodMark::Wrapper)) {
+        wrapper.mark(MethodMark::Wrapper);
+        method_added(&mut lock, wrapper);
+    }
     if let Some(present) = class.data(&mut lock).methods.find(selector) {
         return Some(present);
     }
     let added = class.store_method(&mut lock, selector, imp, types);
+    if wrapper::is_wrapper(&mut lock, added) {
+        added.mark(MethodMark::Wrapper);
+    }
     dispatch::follow_imp(&mut lock, added);
     method_added(&mut lock, added);
     drop(lock);

@@ -7,7 +7,7 @@ use super::gcc::selectors::all_typed;
 use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
-use crate::dispatch::{self, find_method, returns_in_registers, send_if_implemented};
+use crate::dispatch::{self, Purpose, find_method, returns_in_registers, send_if_implemented};
 use crate::forward;
 use crate::foundation::{self, Habits};
 use crate::invocation::Signature;
@@ -17,9 +17,9 @@ use crate::sys::Thread;
 
 /// What a send to `receiver` runs, when the search starts at `class`.
 #[inline(always)]
-pub fn imp_for(receiver: Id, class: Option<Class>, name: Option<Sel>) -> Imp {
+pub fn imp_for(receiver: Id, class: Option<Class>, name: Option<Sel>, purpose: Purpose) -> Imp {
     let cached = || dispatch::cached_implementation(receiver.and(class)?, name?);
-    cached().unwrap_or_else(|| uncached(receiver, name, class))
+    cached().unwrap_or_else(|| uncached(receiver, name, class, purpose))
 }
 
 /// What a send to `receiver` runs. A hit needs no stack frame.
@@ -32,19 +32,27 @@ pub fn imp_for_receiver(receiver: Id, name: Option<Sel>) -> Imp {
         if receiver.is_none() && types.is_none_or(returns_in_registers) {
             return Returning::Registers.send();
         }
-        imp_for(receiver, receiver.map(Object::class), name)
+        imp_for(receiver, receiver.map(Object::class), name, Purpose::Message)
     }
     match receiver {
-        Some(object) if !object.is_tagged() => imp_for(receiver, Some(object.class()), name),
+        Some(object) if !object.is_tagged() => {
+            imp_for(receiver, Some(object.class()), name, Purpose::Message)
+        }
         _ => unusual(receiver, name),
     }
 }
 
 #[inline(never)]
-extern "C-unwind" fn uncached(receiver: Id, name: Option<Sel>, class: Option<Class>) -> Imp {
+extern "C-unwind" fn uncached(
+    receiver: Id,
+    name: Option<Sel>,
+    class: Option<Class>,
+    purpose: Purpose,
+) -> Imp {
     match (receiver, class, name) {
         (Some(receiver), Some(class), Some(name)) => {
-            dispatch::implementation_for(class, name).unwrap_or_else(|| forwarder(receiver, name))
+            dispatch::implementation_for(class, name, Some((receiver, purpose)))
+                .unwrap_or_else(|| forwarder(receiver, name))
         }
         (None, _, Some(name)) => nil_imp(class, name),
         _ => Returning::Registers.send(),
@@ -58,7 +66,7 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
-        dispatch::implementation_for(class, name).unwrap_or_else(|| {
+        dispatch::implementation_for(class, name, None).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| Abi::of(class) == Some(Abi::Gcc));
             let is_unsaid = is_for_gcc || foundation::has_habit(Habits::NEVER_ASKS_FOR_STRET);
             let by_types = if is_unsaid { usual_returning(name) } else { None };
@@ -117,7 +125,7 @@ fn returning(types: Text) -> Returning {
 /// Valid until this thread asks for another.
 pub fn slot_for(receiver: Id, name: Option<Sel>) -> *mut objc_slot {
     let class = receiver.map(Object::class);
-    let method = Some(imp_for(receiver, class, name));
+    let method = Some(imp_for(receiver, class, name, Purpose::Message));
     let types = name.and_then(|name| name.0.types);
     thread_slot(objc_slot {
         owner: class,

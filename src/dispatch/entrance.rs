@@ -15,7 +15,8 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Weak};
 
-use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, Text};
+use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, TAG_MASK, Text};
+use crate::arch::Frame;
 use crate::model::{Keyed, Locked};
 use crate::selector::Selector;
 use crate::sys::{HASHER, Lock, Map, Set, fatal, trampoline};
@@ -31,12 +32,16 @@ static SHAREABLE: Lock<Map<Callee, Weak<Entrance>>> = Lock::new(Map::with_hasher
 /// A trampoline, and what it reads. Made and dropped only under the runtime lock.
 #[repr(C)]
 pub struct Entrance {
-    /// What the trampoline enters once it is shared. First, so that its stub is given the whole.
+    /// What the trampoline enters once it is shared, or its layer tells calls apart. First, so that its stub is given the whole.
     chooser: LayerRecord,
     /// What the chooser covers: a method that always has the remembered IMP.
     unchanging: Entry,
     context: LayerEntrance,
     code: Imp,
+    /// Null once it is shared.
+    only_layer: AtomicPtr<LayerRecord>,
+    /// The types do not settle whether the result's address comes before the receiver.
+    may_return_in_memory: bool,
     /// Unknown if the method's types are, and then no other layer may share.
     receiver_register: Option<usize>,
     users: Lock<Set<(Class, Selector)>>,
@@ -51,7 +56,11 @@ pub(super) struct EntranceUse {
 }
 
 impl Entrance {
-    fn new(layer: &LayerRecord, imp: Imp, receiver_register: Option<usize>) -> Arc<Entrance> {
+    fn new(
+        layer: &LayerRecord,
+        (method, imp): (&Entry, Imp),
+        receiver_register: Option<usize>,
+    ) -> Arc<Entrance> {
         Arc::new_cyclic(|this: &Weak<Entrance>| {
             // SAFETY: this only takes the addresses of fields, in memory that is allocated.
             let (unchanging, context) = unsafe {
@@ -64,6 +73,9 @@ impl Entrance {
                 context: LayerEntrance { layer: ptr::from_ref(layer).cast_mut().into(), imp },
                 // Giving the method's own IMP instead would skip a layer that may guard something.
                 code: trampoline::allocate(STUB[0], context).unwrap_or_else(|e| fatal(e)),
+                only_layer: AtomicPtr::new(ptr::from_ref(layer).cast_mut()),
+                may_return_in_memory: arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS
+                    && !method.selector.types.is_some_and(returns_in_registers),
                 receiver_register,
                 users: Lock::default(),
             }
@@ -74,8 +86,40 @@ impl Entrance {
         self.context.imp
     }
 
-    pub(super) fn receiver_register(&self) -> usize {
-        self.receiver_register.unwrap_or(0)
+    pub(super) fn code(&self) -> Imp {
+        self.code
+    }
+
+    /// The layer's entry, if no other has ever shared the entrance.
+    pub(super) fn only_layer(&self) -> Option<&'static Entry> {
+        // SAFETY: an entrance that was never shared goes with its layer.
+        unsafe { self.only_layer.load(Acquire).as_ref() }.map(|layer| &layer.entry)
+    }
+
+    /// A packed struct or a C++ class may return in memory against its encoding, so the call itself
+    /// is asked. A selector's first word points at a word that points at itself.
+    ///
+    /// # Safety
+    /// The frame must hold a call of the remembered IMP.
+    pub(super) unsafe fn receiver_register(&self, frame: &Frame) -> usize {
+        let declared = self.receiver_register.unwrap_or(0);
+        if !self.may_return_in_memory {
+            return declared;
+        }
+        // SAFETY: the second register holds a receiver or a selector. The first word of either
+        // points at a record, unless it is null or a tagged value.
+        unsafe {
+            let second: *const *const *const u8 = frame.register(1);
+            if second.is_null() {
+                declared
+            } else {
+                usize::from(second.addr() & TAG_MASK != 0 || (**second).addr() != (*second).addr())
+            }
+        }
+    }
+
+    fn choose_at_each_call(&self) {
+        self.context.layer.store(ptr::from_ref(&self.chooser).cast_mut(), Release);
     }
 
     /// The selector of the one user that `class` inherits from, if there is just one.
@@ -95,7 +139,8 @@ impl Entrance {
         let users = self.users.lock();
         let is_distinct = !relatives.any(|relative| users.contains(&(relative, selector)));
         if is_distinct {
-            self.context.layer.store(ptr::from_ref(&self.chooser).cast_mut(), Release);
+            self.only_layer.store(ptr::null_mut(), Release);
+            self.choose_at_each_call();
         }
         is_distinct
     }
@@ -136,7 +181,7 @@ impl EntranceUse {
         let register = receiver_register(method);
         let existing = register.and_then(|it| SHAREABLE.lock().get(&(imp as usize, it))?.upgrade());
         let entrance = existing.filter(|it| it.share_with(lock, user)).unwrap_or_else(|| {
-            let new = Entrance::new(layer, imp, register);
+            let new = Entrance::new(layer, (method, imp), register);
             if let Some(callee) = new.callee() {
                 SHAREABLE.lock().entry(callee).or_insert_with(|| Arc::downgrade(&new));
             }
@@ -144,6 +189,10 @@ impl EntranceUse {
         });
         entrance.users.lock().insert(user);
         EntranceUse { imp_address: imp as usize, user, code: entrance.code, entrance }
+    }
+
+    pub fn choose_at_each_call(&self) {
+        self.entrance.choose_at_each_call();
     }
 
     pub fn is_of(&self, entrance: &Entrance) -> bool {

@@ -3,8 +3,9 @@
 //! A layer is a cache entry that takes the place of the method's. The method itself is untouched,
 //! so reflection does not list a layer and swizzling cannot remove one.
 
+use std::ptr;
 use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::entrance::{self, Entrance, EntranceUse};
 use super::{cache, invalidate, version};
@@ -20,6 +21,10 @@ pub struct Layer {
     pub class: Class,
     /// One for each IMP that the method has had when asked about.
     entrances: Index<EntranceUse>,
+    /// Null, or the layer that takes this one's place in caches.
+    for_messages: AtomicPtr<Layer>,
+    /// The layer whose place this one takes.
+    plain: Option<&'static Layer>,
 }
 
 /// Which sends meet a layer.
@@ -59,7 +64,62 @@ impl Layer {
         selector.set(SelectorFlags::LAYERED);
         let entry = Entry::new(EntryKind::Layer, selector.key(), None, stub);
         let record = LayerRecord { entry, covered: AtomicPtr::new(selector.key().as_ptr()) };
-        Layer { record, class, entrances: Index::new() }
+        Layer {
+            record,
+            class,
+            entrances: Index::new(),
+            for_messages: AtomicPtr::default(),
+            plain: None,
+        }
+    }
+
+    /// Makes this one a second layer for the class and selector of `plain`. It has no reach and no
+    /// entrance of its own, and is not met until `admit` is called.
+    pub fn stand_in_for(&mut self, plain: &'static Layer) {
+        self.plain = Some(plain);
+        *self.record.entry.flags.get_mut() = Entry::TELLS_CALLS_APART;
+    }
+
+    /// From now on, messages meet `second`, which must last as long as this layer.
+    pub fn admit(&'static self, lock: &mut Locked, second: &'static Layer) {
+        if self.for_messages.swap(ptr::from_ref(second).cast_mut(), Release).is_null() {
+            self.tell_calls_apart(lock);
+            invalidate(lock, self.class, self.selector());
+        }
+    }
+
+    /// Whether it is such a second layer, which no `super` send meets.
+    #[inline]
+    pub fn is_for_messages(&self) -> bool {
+        self.plain.is_some()
+    }
+
+    /// From now on, `super` sends and looked-up IMPs come to the layer by way of `arrival`.
+    pub fn tell_calls_apart(&'static self, lock: &mut Locked) {
+        if !self.tells_calls_apart() {
+            self.record.entry.flags.store(Entry::TELLS_CALLS_APART, Relaxed);
+            self.entrances.newest_first().for_each(EntranceUse::choose_at_each_call);
+            // A cached relay has a copy of the flag.
+            if self.selector().is(SelectorFlags::SENT_AS_ALIAS) {
+                invalidate(lock, self.class, self.selector());
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn tells_calls_apart(&self) -> bool {
+        self.record.entry.flags.load(Relaxed) & Entry::TELLS_CALLS_APART != 0
+    }
+
+    #[inline]
+    pub(super) fn plain(&'static self) -> &'static Layer {
+        self.plain.unwrap_or(self)
+    }
+
+    #[inline]
+    pub(super) fn for_messages(&'static self) -> &'static Layer {
+        // SAFETY: `admit` was given a layer that lasts as long as this one.
+        unsafe { self.for_messages.load(Acquire).as_ref() }.unwrap_or(self)
     }
 
     #[inline]
@@ -122,6 +182,9 @@ impl Layer {
         self.entrances.find(&(imp as usize)).unwrap_or_else(|| {
             let user = (self.class, self.selector());
             let new = EntranceUse::new(lock, (&self.record, user), (self.covered(), imp));
+            if self.tells_calls_apart() {
+                new.choose_at_each_call();
+            }
             self.entrances.add(lock, new)
         })
     }

@@ -2,13 +2,12 @@
 //!
 //! Nothing is cached for a class until its `+initialize` has returned, so a hit needs no test.
 
-use super::entrance::Entrance;
+use super::last_look_up::{Purpose, note_look_up};
 use super::layer::{self, Layer};
-use super::{cache, initialize, relay, resolver};
-use crate::abi::{Class, ClassFlags, Entry, EntryKind, Id, Imp, Object, Sel};
-use crate::arch::{self, Exit, Frame, Returning};
+use super::{cache, initialize, relay, resolver, wrapper};
+use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Object, Sel};
+use crate::arch;
 use crate::model::{self, Method};
-use crate::seam;
 use crate::selector::{Selector, SelectorFlags};
 
 /// What a send runs. This may run `+initialize` and a resolver.
@@ -23,28 +22,46 @@ pub fn look_up(class: Class, selector: Selector) -> &'static Entry {
 /// What a send runs, as an IMP that anyone can call; or nothing, if the send would be forwarded.
 #[inline]
 pub fn implementation(class: Class, selector: Selector) -> Option<Imp> {
+    implementation_for_send(class, selector, None)
+}
+
+/// Like `implementation`, for a caller that may say to whom it is about to send the message, and how.
+#[inline]
+pub fn implementation_for_send(
+    class: Class,
+    selector: Selector,
+    send: Option<(Object, Purpose)>,
+) -> Option<Imp> {
     let entry = relay::behind(look_up(class, selector));
     match entry.kind {
         EntryKind::Method => Some(entry.imp()),
-        _ => Layer::from_entry(entry).map(Layer::callable_imp),
+        _ => Layer::from_entry(entry).map(|layer| imp_of_layer(layer, send)),
     }
 }
 
-/// Like `implementation`, for a caller that will pass the IMP this very record of the selector.
 #[inline(always)]
-pub fn implementation_for(class: Class, name: Sel) -> Option<Imp> {
+fn imp_of_layer(layer: &'static Layer, send: Option<(Object, Purpose)>) -> Imp {
+    let imp = layer.plain().callable_imp();
+    note_look_up(layer, imp, send);
+    imp
+}
+
+/// Like `implementation_for_send`, for a caller that will pass the IMP this very record of the
+/// selector.
+#[inline(always)]
+pub fn implementation_for(class: Class, name: Sel, send: Option<(Object, Purpose)>) -> Option<Imp> {
     let layer = cache::probe(class, name.canonical()).and_then(Layer::from_entry);
     let minds =
         |layer: &Layer| Method::from_entry(layer.covered()).is_some_and(Method::minds_aliases);
     match layer.filter(|layer| !minds(layer)) {
-        Some(layer) => Some(layer.callable_imp()),
-        None => any_implementation_for(class, name),
+        Some(layer) => Some(imp_of_layer(layer, send)),
+        None => any_implementation_for(class, name, send),
     }
 }
 
 #[inline(never)]
-fn any_implementation_for(class: Class, name: Sel) -> Option<Imp> {
-    let imp = implementation(class, name.canonical())?;
+fn any_implementation_for(class: Class, name: Sel, send: Option<(Object, Purpose)>) -> Option<Imp> {
+    let imp = implementation_for_send(class, name.canonical(), send)?;
     let method = name.is_alias().then(|| find_method(class, name.canonical())).flatten();
     let minding = method.filter(|method| method.minds_aliases());
     Some(minding.map_or(imp, |method| relay::trampoline_to(method, imp)))
@@ -83,6 +100,13 @@ pub fn resolve_method(class: Class, selector: Selector) -> Option<Method> {
     if responds(class, selector) { find_method(class, selector) } else { None }
 }
 
+/// Like `resolve_method`, for a program that may be about to swizzle it.
+pub fn method_for_program(class: Class, selector: Selector) -> Option<Method> {
+    let method = resolve_method(class, selector)?;
+    wrapper::note_inquiry(class, method);
+    Some(method)
+}
+
 /// The method, with no layer. Runs none of the program's code.
 #[inline]
 pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
@@ -99,17 +123,17 @@ pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
 pub fn imp_from(class: Class, method: Method) -> Imp {
     #[cold]
     fn layered(class: Class, selector: Selector) -> Option<Imp> {
-        find_layer(class, selector).map(Layer::callable_imp)
+        find_layer(class, selector).map(|layer| imp_of_layer(layer, None))
     }
     let selector = Some(method.selector()).filter(|it| it.is(SelectorFlags::LAYERED));
     selector.and_then(|selector| layered(class, selector)).unwrap_or(method.imp())
 }
 
-/// The layer that a send would meet. Runs none of the program's code.
+/// The plain layer that a send would meet. Runs none of the program's code.
 #[inline]
 pub fn find_layer(class: Class, selector: Selector) -> Option<&'static Layer> {
     let entry = cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false));
-    Layer::from_entry(relay::behind(entry?))
+    Layer::from_entry(relay::behind(entry?)).map(Layer::plain)
 }
 
 #[cold]
@@ -137,7 +161,7 @@ fn search_and_fill(
         layer.and_then(|layer| Method::from_entry(layer.covered()))?;
     }
     layer::placer(lock).inspect(|place| place(lock, class, selector, method));
-    let layer = layer::first_met(lock, class, selector, method).map(Layer::entry);
+    let layer = layer::first_met(lock, class, selector, method).map(|it| it.for_messages().entry());
     let entry = match method {
         Some(method) => relay::in_front_of(lock, method, layer.unwrap_or(method.entry())),
         None => layer.unwrap_or(selector.key()),
@@ -146,44 +170,4 @@ fn search_and_fill(
         cache::fill(lock, class, selector, entry);
     }
     Some(entry)
-}
-
-/// Where a send goes when the cache does not have its selector.
-///
-/// # Safety
-/// `frame` must hold a send.
-pub unsafe extern "C-unwind" fn cache_missed(
-    frame: &mut Frame,
-    class: Class,
-    returning: Returning,
-) -> Exit {
-    // SAFETY: the selector follows the receiver, and the fast path has tested it for null.
-    let selector = unsafe { frame.register::<Sel>(returning.receiver_register() + 1) }.canonical();
-    let entry = look_up(class, selector);
-    if entry.kind == EntryKind::Missing {
-        // SAFETY: the frame holds a send, which returns as the stub was told.
-        return unsafe { seam::forward_message(frame, 0, returning) };
-    }
-    Exit::dispatch(entry)
-}
-
-/// Where a call of a trampoline goes when several layers share it.
-///
-/// # Safety
-/// `frame` must hold a call of the IMP that the entrance remembers.
-pub unsafe extern "C-unwind" fn enter_shared(frame: &mut Frame, entrance: &Entrance) -> Exit {
-    let first = entrance.receiver_register();
-    // SAFETY: a method's first arguments are its receiver and its selector.
-    let (receiver, name): (Id, Option<Sel>) =
-        unsafe { (frame.register(first), frame.register(first + 1)) };
-    let layer = receiver.map(Object::class).and_then(|class| {
-        let find = |selector| {
-            let mut layers = class.ancestry().filter_map(|it| find_layer(it, selector));
-            layers.find(|layer| layer.is_entered_by(entrance))
-        };
-        // A program may call an IMP under another name, or with none.
-        name.and_then(|it| find(it.canonical()))
-            .or_else(|| find(entrance.only_selector_for(class)?))
-    });
-    layer.map_or(Exit::jump(entrance.imp()), |layer| Exit::dispatch(layer.entry()))
 }

@@ -108,6 +108,7 @@ pub(super) fn in_front_of(
             Made(key, LayerRecord { entry: own, covered: AtomicPtr::new(entry.as_ptr()) }),
         )
     });
+    relay.1.entry.flags.store(entry.flags.load(Relaxed) & Entry::TELLS_CALLS_APART, Relaxed);
     &relay.1.entry
 }
 

@@ -40,7 +40,7 @@ pub fn exists(lock: &mut Locked, class: Class) -> bool {
 /// Gives false if the resolvers are already at work on this selector.
 pub fn ask(class: Class, selector: Selector) -> bool {
     let _errno = KeptErrno::new();
-    let resolving = &Thread::current().locals.resolving;
+    let resolving = &Thread::current().locals.dispatch.resolving;
     if resolving.0.borrow().contains(&(class, selector)) {
         return false;
     }

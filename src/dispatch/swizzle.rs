@@ -1,10 +1,13 @@
 //! Reads and changes a method's own IMP. Caches point at the method, so they need no change, and
 //! the layers in front of it stay where they are.
 
-use super::{invalidate_all, layer, relay, version};
-use crate::abi::{EntryKind, Imp};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{invalidate_all, layer, relay, version, wrapper};
+use crate::abi::Imp;
 use crate::foundation;
-use crate::model::{self, Locked, Method};
+use crate::model::{self, Locked, Method, MethodMark};
 use crate::selector::SelectorFlags;
 
 /// The method's own IMP, unless the code at `caller` would use it to skip a layer, or pass it a
@@ -13,19 +16,37 @@ pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Optio
     #[inline(never)]
     extern "C-unwind" fn unless_skipped(method: Method, caller: usize) -> Option<Imp> {
         let real = method.behind_view();
-        let would_skip =
-            has_go_between(real) && foundation::current().forwarding.bypasses_dispatch(caller);
-        (!would_skip).then(|| method.imp())
+        if bypasses_dispatch(caller) {
+            return (!has_go_between(real)).then(|| method.imp());
+        }
+        if !real.has_mark(MethodMark::ImpTaken) {
+            wrapper::note_imp_taken(real);
+        }
+        Some(method.imp())
     }
     #[inline(always)]
     fn has_go_between(method: Method) -> bool {
         method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases()
     }
     let method = method?;
-    if method.entry().kind == EntryKind::View || has_go_between(method) {
+    // A view has no marks.
+    if !method.has_mark(MethodMark::ImpTaken) || has_go_between(method) {
         return unless_skipped(method, caller);
     }
     Some(method.imp())
+}
+
+/// The Foundation's answer is slow, and its invocations come here from one place.
+fn bypasses_dispatch(caller: usize) -> bool {
+    static KNOWN: AtomicUsize = AtomicUsize::new(0);
+    if KNOWN.load(Relaxed) == caller {
+        return true;
+    }
+    let does = foundation::current().forwarding.bypasses_dispatch(caller);
+    if does {
+        KNOWN.store(caller, Relaxed);
+    }
+    does
 }
 
 /// Gives the old IMP back.

@@ -7,7 +7,7 @@ use super::block::BlockHandler;
 use super::options::{Options, Position};
 use super::record::{Action, Handler, Hook, Release, Scope, Target};
 use super::rules::{self, Code, Refusal, reject};
-use super::{object, optional, site_table, spread, subclass};
+use super::{former, object, optional, site_table, spread, subclass};
 use crate::abi::{Class, Sel, Text};
 use crate::block::Block;
 use crate::invocation::Signature;
@@ -86,7 +86,8 @@ impl Request {
             }
             Target::Object(object) => {
                 let from = object.class();
-                let to = if stays { from } else { subclass::choose(lock, object, from)? };
+                let stays = stays || object::has_hooks(object);
+                let to = if stays { from } else { subclass::choose(lock, from)? };
                 require_same_types(lock, to, selector, signature)?;
                 let hook = Hook::register(
                     lock,
@@ -218,6 +219,7 @@ pub fn class_moved(lock: &mut Locked, class: Class) {
 /// No message may be sent to the class or its instances again.
 pub unsafe fn class_disposed(lock: &mut Locked, class: Class) {
     spread::withdraw_from(lock, class);
+    former::class_disposed(lock, class);
     for hook in Vec::from_iter(site_table::class_hooks(lock, class).cloned()) {
         take_away(lock, &hook);
     }

@@ -12,6 +12,7 @@ mod call;
 mod caller;
 mod chain;
 mod conversion;
+mod former;
 mod forwarded;
 mod info;
 mod install;

@@ -1,16 +1,22 @@
 //! The hooks of one object. They are in the object's side data. Each is also counted at a site of
 //! the object's class, so that sends to instances of that class look for them.
+//!
+//! A send may read the object's class, and then wait for any length of time while another thread
+//! gives it a new one. So the hooks stay counted by each class that the object has left.
 
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{self, AtomicBool, AtomicPtr, AtomicUsize};
 
+use smallvec::SmallVec;
+
 use super::chain::{Chain, End};
 use super::options::Options;
 use super::record::{Hook, Scope};
-use super::{optional, site_table};
-use crate::abi::{Class, ClassFlags, ClassRecord, Object};
+use super::{former, optional, site_table, subclass};
+use crate::abi::{Class, ClassRecord, Object};
+use crate::dispatch;
 use crate::memory::{Header, SideData};
 use crate::model::{self, Index, Keyed, Locked};
 use crate::selector::Selector;
@@ -50,6 +56,15 @@ impl ObjectHooks {
         unsafe { Class::from_ptr(self.counted_by.load(Relaxed)) }
     }
 
+    fn key(&self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+
+    /// `class`, and those that the object has left.
+    fn with_former(&self, lock: &mut Locked, class: Class) -> SmallVec<[Class; 4]> {
+        former::of(lock, self.key()).iter().copied().chain([class]).collect()
+    }
+
     #[inline]
     pub fn has_had_any(&self) -> bool {
         !self.selectors.is_empty()
@@ -67,10 +82,12 @@ impl ObjectHooks {
         let Some(counted_by) = self.counted_by(lock) else { return false };
         let hooks = self.all(lock);
         self.count.store(0, Relaxed);
+        let classes = self.with_former(lock, counted_by);
+        former::forget(lock, self.key());
         self.counted_by.store(ptr::null_mut(), Release);
         self.selectors.newest_first().for_each(|it| lock.retire(it.chain.replace(None)));
         for hook in &hooks {
-            site_table::uncount_object_hook(lock, counted_by, hook);
+            classes.iter().for_each(|&it| site_table::uncount_object_hook(lock, it, hook));
             Hook::unregister(lock, hook.token);
         }
         true
@@ -129,7 +146,7 @@ pub fn hooks_of(lock: &mut Locked, object: Object) -> Vec<Arc<Hook>> {
 }
 
 /// Gives the object `class`, and perhaps one more hook. The new class counts the hooks before the
-/// object moves, and the old one stops after that, so no send misses them.
+/// object moves, so no send misses them.
 fn publish(
     lock: &mut Locked,
     object: Object,
@@ -138,23 +155,30 @@ fn publish(
     moves: Moves,
 ) {
     let own = &SideData::find_or_add(object).hooks;
-    let old_class = own.counted_by(lock).filter(|&old| old != class);
-    let moved = if old_class.is_some() { own.all(lock) } else { Vec::new() };
-    moved.iter().chain(added).for_each(|hook| site_table::count_object_hook(lock, class, hook));
+    if let Some(old) = own.counted_by(lock).filter(|&old| old != class) {
+        dispatch::forget_look_up();
+        if !former::remove(lock, own.key(), class) {
+            own.all(lock).iter().for_each(|hook| site_table::count_object_hook(lock, class, hook));
+        }
+        former::add(lock, own.key(), old);
+    }
     if let Some(hook) = added {
+        for class in own.with_former(lock, class) {
+            site_table::count_object_hook(lock, class, hook);
+        }
         own.change(lock, hook, |hooks| hooks.push(Arc::clone(hook)));
     }
     let counted_by = if own.count.load(Relaxed) == 0 { ptr::null_mut() } else { class.as_ptr() };
     own.counted_by.store(counted_by, Release);
+    if counted_by.is_null() {
+        former::forget(lock, own.key());
+    }
     match moves {
         Moves::Always => object.isa().store(class.as_ptr(), SeqCst),
         Moves::From(from) if from != class => {
             let _ = object.isa().compare_exchange(from.as_ptr(), class.as_ptr(), SeqCst, SeqCst);
         }
         Moves::From(_) => {}
-    }
-    if let Some(old_class) = old_class {
-        moved.iter().for_each(|hook| site_table::uncount_object_hook(lock, old_class, hook));
     }
 }
 
@@ -191,11 +215,13 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
     for part in companions.iter().map(|it| &**it).chain([hook]) {
         own.change(lock, part, |hooks| hooks.retain(|other| !ptr::eq(&**other, part)));
         if let Some(counted_by) = own.counted_by(lock) {
-            site_table::uncount_object_hook(lock, counted_by, part);
+            for class in own.with_former(lock, counted_by) {
+                site_table::uncount_object_hook(lock, class, part);
+            }
         }
     }
     let next =
-        if own.count.load(Relaxed) == 0 { class.skipping(ClassFlags::HIDDEN) } else { class };
+        if own.count.load(Relaxed) == 0 { subclass::after_last_hook(lock, class) } else { class };
     publish(lock, object, next, None, Moves::From(class));
 }
 
@@ -204,14 +230,11 @@ pub fn set_paused(lock: &mut Locked, object: Object, hook: &Hook, is_paused: boo
     let Some(class) = own.counted_by(lock) else { return };
     // A hook that goes on needing the sends must not lose them even for a moment.
     let is_recounted = !hook.options.contains(Options::OPTIONAL_METHOD);
-    if is_recounted {
-        site_table::uncount_object_hook(lock, class, hook);
-    }
+    let classes = if is_recounted { own.with_former(lock, class) } else { SmallVec::new() };
+    classes.iter().for_each(|&it| site_table::uncount_object_hook(lock, it, hook));
     hook.set_paused(lock, is_paused);
     own.change(lock, hook, |_| {});
-    if is_recounted {
-        site_table::count_object_hook(lock, class, hook);
-    }
+    classes.iter().for_each(|&it| site_table::count_object_hook(lock, it, hook));
 }
 
 /// `object_setClass` for an object that has hooks. Gives the old first word back.

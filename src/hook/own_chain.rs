@@ -6,10 +6,11 @@ use crate::abi::Object;
 use crate::memory::SideData;
 use crate::sys::hazard::Published;
 
-/// Nothing if the receiver's class is another, which has come to the site by inheritance or `super`.
+/// For a site that has object hooks, which no `super` send meets. The receiver may have been given
+/// another class since the send began.
 #[inline(always)]
 pub fn own_chain(site: &'static Site, receiver: Object) -> Option<&'static Published<Chain>> {
-    if receiver.is_tagged() || receiver.class() != site.layer.class {
+    if receiver.is_tagged() {
         return None;
     }
     SideData::find(receiver)?.hooks.chain(site.layer.selector())

@@ -11,7 +11,7 @@ use super::record::{Hook, Scope};
 use super::site_table::{self, Named};
 use super::{optional, rules};
 use crate::abi::{Class, ClassFlags};
-use crate::dispatch::layer::{self, Layer, search_path};
+use crate::dispatch::layer::{self, Layer};
 use crate::invocation::Signature;
 use crate::memory::death;
 use crate::model::{Guarded, Locked, Method};
@@ -127,7 +127,9 @@ fn find_place(
         && above.any(|it| is_origin(lock, hook, it, selector));
     let place = match method {
         Some(method) if is_override => method.owner(),
-        _ => search_path(class, method).filter(|&it| is_origin(lock, hook, it, selector)).last()?,
+        _ => site_table::hooked_path(lock, class, method)
+            .filter(|&it| is_origin(lock, hook, it, selector))
+            .last()?,
     };
     let signature = match method.map(Method::types) {
         Some(types) if types.first_byte() == 0 => hook.method()?.1,

@@ -4,13 +4,13 @@
 use std::ffi::CString;
 use std::mem;
 
-use super::object::has_hooks;
 use super::rules::{Code, Refusal};
+use super::site_table;
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
-use crate::dispatch::{self, Arguments};
+use crate::dispatch::{self, Arguments, Purpose};
 use crate::foundation::{self, Habits};
 use crate::memory::{self, Header};
-use crate::model::{Locked, pair, registry};
+use crate::model::{Locked, Method, pair, registry};
 use crate::selector::known;
 
 /// Whether the object keeps its class when it is hooked: it is static; it already has a dynamic
@@ -34,8 +34,8 @@ pub fn must_stay(object: Object) -> bool {
 }
 
 /// The class that an object of `class` is to have while it is hooked.
-pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, Refusal> {
-    if class.is(ClassFlags::HIDDEN) || has_hooks(object) {
+pub fn choose(lock: &mut Locked, class: Class) -> Result<Class, Refusal> {
+    if class.is(ClassFlags::HIDDEN) {
         return Ok(class);
     }
     let name = CString::new([class.name.bytes(), b"_Aspects_"].concat()).unwrap_or_default();
@@ -65,16 +65,31 @@ pub fn choose(lock: &mut Locked, object: Object, class: Class) -> Result<Class, 
     Ok(subclass)
 }
 
+/// The class that an object of `class` is to have once its last hook has gone. Other libraries take a
+/// hidden subclass that they find for their own, and an object must not lose what they put there.
+pub fn after_last_hook(lock: &mut Locked, class: Class) -> Class {
+    let mut has_more = |side: Class| {
+        let is_ours = |method: Method| {
+            [known::CLASS, known::SUPERCLASS].contains(&method.selector())
+                && method.imp() as usize == answer_as_superclass as *const () as usize
+        };
+        !side.data(lock).methods.newest_first().all(is_ours)
+            || side.declares_anything(lock)
+            || site_table::class_hooks(lock, side).next().is_some()
+    };
+    let stays = !class.is(ClassFlags::HIDDEN) || has_more(class) || has_more(class.metaclass());
+    if stays { class } else { class.visible() }
+}
+
 /// `class` and `superclass`: what the inherited method says, as if this subclass were not there.
 extern "C-unwind" fn answer_as_superclass(receiver: Object, name: Sel) -> Option<Class> {
     let (class, selector) = (receiver.class(), name.canonical());
     // The object may have lost its last hook, and with it this class, since the send began.
     let hidden = class.ancestry().filter(|class| class.is(ClassFlags::HIDDEN)).last();
     let base = hidden.map_or(class, Class::visible);
+    let imp = dispatch::implementation_for_send(base, selector, Some((receiver, Purpose::Super)))?;
     // SAFETY: both methods take no arguments and return a class.
-    let answer = unsafe {
-        ().call::<Option<Class>>(dispatch::implementation(base, selector)?, receiver, selector)
-    }?;
+    let answer = unsafe { ().call::<Option<Class>>(imp, receiver, selector) }?;
     if selector == known::SUPERCLASS && answer == base.non_meta() && hidden == Some(class) {
         return answer.superclass();
     }

@@ -142,7 +142,11 @@ impl Invocation {
         if !receiver.class().inherits_from(class) {
             refuse!("an instance of {} does not inherit from {class}", receiver.class());
         }
-        let imp = dispatch::implementation(class, selector);
+        let imp = dispatch::implementation_for_send(
+            class,
+            selector,
+            Some((receiver, dispatch::Purpose::Super)),
+        );
         // SAFETY: the callee has this signature, and the arguments suit it.
         unsafe { self.call(imp.unwrap_or(self.signature.returning.forward()), Engine::Best) }
     }

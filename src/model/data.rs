@@ -108,6 +108,12 @@ impl Class {
         realized
     }
 
+    /// Whether the class itself adopts a protocol or has a property.
+    pub(crate) fn declares_anything(self, lock: &mut Locked) -> bool {
+        !self.declarations_locked(lock).properties.is_empty()
+            || !self.data(lock).protocols.is_empty()
+    }
+
     /// The methods take the place of any that the class has of the same name.
     pub(crate) fn add_members(self, lock: &mut Locked, members: Members) {
         let count = members.methods.len();

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{ClassData, Locked};
+use super::{ClassData, Locked, MethodMark};
 use crate::abi::Class;
 use crate::selector::Selector;
 use crate::sys::{Result, refuse};
@@ -35,6 +35,17 @@ impl Class {
     /// from there never comes this far.
     pub(crate) fn heirs(self, lock: &mut Locked, selector: Selector) -> SmallVec<[Class; 4]> {
         self.subtree_until(lock, |data| data.methods.find(selector).is_some())
+    }
+
+    /// Like `heirs`, but goes on below a subclass whose method only wraps the inherited one.
+    pub(crate) fn heirs_past_wrappers(
+        self,
+        lock: &mut Locked,
+        selector: Selector,
+    ) -> SmallVec<[Class; 4]> {
+        self.subtree_until(lock, |data| {
+            data.methods.find(selector).is_some_and(|it| !it.has_mark(MethodMark::Wrapper))
+        })
     }
 
     fn subtree_until(

@@ -39,6 +39,17 @@ pub enum MethodKind {
 /// The bit that a method of any kind has once its code compares selectors by address.
 const MINDS_ALIASES: u8 = MethodKind::CanonicalName as u8;
 
+/// What a method of any kind may come to have.
+#[derive(Clone, Copy)]
+pub enum MethodMark {
+    /// The program has been given its present IMP.
+    ImpTaken = 8,
+    /// It stands in for the inherited method, whose IMP it calls with no send.
+    Wrapper = 16,
+}
+
+const MARKS: u8 = MINDS_ALIASES | MethodMark::ImpTaken as u8 | MethodMark::Wrapper as u8;
+
 pub struct MethodSpec {
     pub selector: Selector,
     pub types: Text,
@@ -110,7 +121,16 @@ impl Method {
     }
 
     pub(crate) fn is(self, kind: MethodKind) -> bool {
-        self.entry().flags.load(Relaxed) & !MINDS_ALIASES == kind as u8
+        self.entry().flags.load(Relaxed) & !MARKS == kind as u8
+    }
+
+    #[inline]
+    pub(crate) fn has_mark(self, mark: MethodMark) -> bool {
+        self.entry().flags.load(Relaxed) & mark as u8 != 0
+    }
+
+    pub(crate) fn mark(self, mark: MethodMark) {
+        self.entry().flags.fetch_or(mark as u8, Relaxed);
     }
 
     #[inline]
@@ -155,6 +175,9 @@ impl ImpGuard {
         }
         if !self.entry.is_swizzled.load(Relaxed) {
             keep_first(self.entry);
+        }
+        if self.entry.flags.load(Relaxed) & MethodMark::ImpTaken as u8 != 0 {
+            self.entry.flags.fetch_and(!(MethodMark::ImpTaken as u8), Relaxed);
         }
         let old = self.entry.imp();
         self.entry.set_imp(imp);

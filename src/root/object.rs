@@ -154,7 +154,9 @@ pub static INTROSPECTION: Methods = methods! {
 
 pub static FORWARDING: Methods = methods! {
     fn c"methodForSelector:"(this, selector: Option<Sel>) -> Option<Imp> {
-        implementation(this.class(), selector)
+        let send = Some((this, dispatch::Purpose::Message));
+        let imp = dispatch::implementation_for_send(this.class(), selector?.canonical(), send);
+        Some(imp.unwrap_or(arch::_objc_msgForward))
     }
     fn c"forwardingTargetForSelector:"(_, _: Option<Sel>) -> Id { None }
     fn c"methodSignatureForSelector:"(this, selector: Option<Sel>) -> Id { signature(this.class(), selector) }

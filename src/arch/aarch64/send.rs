@@ -9,9 +9,10 @@
 //! the cache's own, since nothing would order a load of the class's copy against that of the cache.
 
 /// Probes the cache of the class in x10 and jumps to the IMP. `$prologue` and `$epilogue` may use
-/// label 2, where the probe starts, and label 7, which returns zero.
+/// label 2, where the probe starts, and label 7, which returns zero. `$on_hit` may leave for label 5,
+/// the way to the slow path, which `$on_miss` ends.
 macro_rules! assemble_send {
-    ($prologue:expr, $epilogue:literal, $($operand:tt)*) => {
+    ($prologue:expr, $epilogue:literal, [$on_hit:literal, $on_miss:literal], $($operand:tt)*) => {
         std::arch::naked_asm!(
             ".p2align 6",
             ".cfi_startproc",
@@ -28,6 +29,7 @@ macro_rules! assemble_send {
             "ldr x15, [x9]",
             "cmp x15, x12",
             "b.ne 4f",
+            $on_hit,
             "add x17, x9, #{imp}",
             "ldar x17, [x17]",
             "br x17",
@@ -35,7 +37,9 @@ macro_rules! assemble_send {
             "add x14, x14, #8",
             "and x14, x14, x13",
             "cbnz x15, 3b",
+            "5:",
             "mov x9, x10",
+            $on_miss,
             "b {miss}",
             $epilogue,
             "7:",
@@ -76,12 +80,14 @@ macro_rules! send {
             add x11, x11, :lo12:{tagged}
             ldr x10, [x11, x10, lsl #3]
             b 2b",
+            ["", ""],
             tagged = sym $crate::abi::TAGGED_CLASSES
         )
     };
 }
 
-/// The first argument points at a receiver and a class.
+/// The first argument points at a receiver and a class. The slow path is told that this is a `super`
+/// send, and also gets those that find a layer which must know that.
 macro_rules! send_super {
     ($returning:ident, $start:ident) => {
         $crate::arch::assemble_send!(
@@ -94,6 +100,10 @@ macro_rules! send_super {
                 $crate::arch::start_search!($start)
             ),
             "",
+            ["ldrb w15, [x9, #{flags}]
+            tbnz w15, #{apart}, 5f", "orr x9, x9, #1"],
+            flags = const std::mem::offset_of!($crate::abi::Entry, flags),
+            apart = const $crate::abi::Entry::TELLS_CALLS_APART.ilog2(),
         )
     };
 }

@@ -3,10 +3,14 @@
 
 /// Probes the cache of the class in r10 and jumps to the IMP. `$class` loads r10 again, after a
 /// collision. The first two buckets are tried with no other register than r11. Label 7 is the way
-/// out for a null selector.
+/// out for a null selector. `$on_hit` may leave for label 6, the way to the slow path, which
+/// `$on_miss` ends.
 #[rustfmt::skip]
 macro_rules! probe {
-    ($selector:literal, $class:expr, $returning:ident) => { concat!("
+    ($selector:literal, $class:expr, $returning:ident) => {
+        $crate::arch::probe!($selector, $class, $returning, "", "")
+    };
+    ($selector:literal, $class:expr, $returning:ident, $on_hit:literal, $on_miss:literal) => { concat!("
             test ", $selector, ", ", $selector, "
             jz 7f
             mov r11, [", $selector, "]
@@ -16,6 +20,7 @@ macro_rules! probe {
             mov r10, [", $selector, "]
             cmp r10, [r11]
             jne 3f
+            ", $on_hit, "
             ", $crate::arch::jump_to_entry!($returning), "
         3:  ", $class, "
             mov r11, [", $selector, "]
@@ -26,6 +31,7 @@ macro_rules! probe {
             mov r10, [", $selector, "]
             cmp r10, [r11]
             jne 2f
+            ", $on_hit, "
             ", $crate::arch::jump_to_entry!($returning), "
         2:  mov [rsp - 8], rax
             mov [rsp - 16], rcx
@@ -44,9 +50,11 @@ macro_rules! probe {
             mov rcx, [rsp - 16]
             cmp r10, [r11]
             jne 6f
+            ", $on_hit, "
             ", $crate::arch::jump_to_entry!($returning), "
         6:  ", $class, "
             mov r11, r10
+            ", $on_miss, "
             mov r10d, {returning}
             jmp {miss}
     ") };
@@ -144,7 +152,8 @@ macro_rules! send {
 }
 
 /// The first argument points at a receiver and a class. The search starts `at` that class or `above`
-/// it, and the class where it starts is saved in the red zone.
+/// it, and the class where it starts is saved in the red zone. The slow path is told that this is a
+/// `super` send, and also gets those that find a layer which must know that.
 macro_rules! send_super {
     (Memory, $start:ident) => {
         $crate::arch::send_super!(Memory, $start, "rsi", "rdx")
@@ -165,7 +174,15 @@ macro_rules! send_super {
             "jz 7f",
             $crate::arch::start_search!($start),
             "mov [rsp - 24], r10",
-            $crate::arch::probe!($selector, "mov r10, [rsp - 24]", $returning);
+            $crate::arch::probe!(
+                $selector,
+                "mov r10, [rsp - 24]",
+                $returning,
+                "test byte ptr [r11 + {flags}], {apart}; jnz 6f",
+                "or r11, 1"
+            );
+            flags = const std::mem::offset_of!($crate::abi::Entry, flags),
+            apart = const $crate::abi::Entry::TELLS_CALLS_APART,
         )
     };
 }

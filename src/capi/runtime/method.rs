@@ -48,13 +48,13 @@ pub unsafe extern "C-unwind" fn class_replaceMethod(
 /// The method that the class has or inherits, after asking its resolver; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getInstanceMethod(cls: Class, name: SEL) -> Method {
-    dispatch::resolve_method(cls?, name?.canonical())
+    dispatch::method_for_program(cls?, name?.canonical())
 }
 
 /// The class method that the class has or inherits, after asking its resolver; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> Method {
-    dispatch::resolve_method(cls?.non_meta().current_metaclass(), name?.canonical())
+    dispatch::method_for_program(cls?.non_meta().current_metaclass(), name?.canonical())
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use std::ptr;
 use super::variables::{objc_slot, objc_slot2};
 use crate::abi::{Class, Id, Imp, Object, Sel};
 use crate::compat::lookup;
-use crate::dispatch::{self, find_method, imp_from};
+use crate::dispatch::{self, Purpose, find_method, imp_from};
 use crate::forward;
 use crate::model::MethodView;
 use crate::sys::Thread;
@@ -43,7 +43,9 @@ pub fn imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
 #[inline(never)]
 fn uncached_imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
     let redirected = |(object, name): (Object, Sel)| {
-        let is_missing = dispatch::implementation(object.class(), name.canonical()).is_none();
+        let is_missing =
+            dispatch::implementation_for(object.class(), name, Some((object, Purpose::Message)))
+                .is_none();
         is_missing.then(|| forward::foundation_target(object, name))?
     };
     while let Some(target) = receiver.zip(name).and_then(redirected) {

@@ -53,6 +53,12 @@ end_function \name
 send objc_msgSend, __objrt_far_msgSend
 send objc_msgSend_stret, __objrt_far_msgSend_stret
 
+.macro super_hit
+    ldrb w15, [x9, #ENTRY_FLAGS]
+    tbnz w15, #TELLS_CALLS_APART_BIT, 9f
+    mov x0, x16
+.endm
+
 // x0 points at a receiver and a class, until the send is known to hit.
 begin_function objc_msgSendSuper2
     require_near
@@ -61,7 +67,7 @@ begin_function objc_msgSendSuper2
     cbz x10, 9f
     ldr x10, [x10, #CLASS_SUPERCLASS]
     cbz x10, 9f
-    probe __objrt_far_msgSendSuper2, mov x0, x16
+    probe __objrt_far_msgSendSuper2, super_hit
 end_function objc_msgSendSuper2
 
 constructor objrt_compare_layouts

@@ -67,9 +67,15 @@ begin_function objc_msgSendSuper2
     test %r10, %r10
     jz 9f
     probe %rsi, 0
-    jne 9f
+    jne 2f
+1:  testb $(1 << TELLS_CALLS_APART_BIT), ENTRY_FLAGS(%r11)
+    jnz 9f
     mov (%rdi), %rdi
     enter 0
+2:  mov 8(%rdi), %r10
+    mov CLASS_SUPERCLASS(%r10), %r10
+    probe %rsi, 8
+    je 1b
 9:  jmp *__objrt_far_msgSendSuper2@GOTPCREL(%rip)
 end_function objc_msgSendSuper2
 

@@ -5,7 +5,7 @@
 // constructor has found LAYOUT in the library, so the test for nil also makes this one.
 #include "object.h"
 
-#define PROBE_VERSION 1
+#define PROBE_VERSION 2
 #define TAG_MASK 7
 #define CLASS_CACHE 64
 #define CLASS_CACHE_MASK 72
@@ -18,6 +18,10 @@
 #define LAYOUT                                                                                \
     PROBE_VERSION, TAG_MASK, CLASS_CACHE, CLASS_CACHE_MASK, CACHE_MASK, CACHE_BUCKETS, ENTRY_KEY, \
         ENTRY_IMP
+
+// The version stands for these. Only the library may make a `super` send to an entry with this bit.
+#define ENTRY_FLAGS 25
+#define TELLS_CALLS_APART_BIT 7
 
 // Compilers fix this one.
 #define CLASS_SUPERCLASS 8
