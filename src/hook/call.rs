@@ -53,8 +53,8 @@ pub struct Call {
     pub(super) has_result: Cell<bool>,
     /// `deaths` has been filled in.
     pub(super) watches_receiver: Cell<bool>,
-    /// A handler has set some value.
-    pub(super) is_changed: Cell<bool>,
+    /// An instead hook has run the method.
+    pub(super) has_run_method: Cell<bool>,
     /// Something is in `holds`, `references` or `kept`, or the call is of a family.
     pub(super) has_extras: Cell<bool>,
 
@@ -101,7 +101,8 @@ pub(super) struct Progress {
     /// That of the message that the caller sent, and that of the method that is to run.
     pub callers_family: Cell<Family>,
     pub methods_family: Cell<Family>,
-    pub has_run_method: Cell<bool>,
+    /// A handler has set some value.
+    pub is_changed: Cell<bool>,
     /// The running handler has set the result.
     pub has_set_result: Cell<bool>,
     /// A handler has changed the receiver, or it has died.
@@ -129,7 +130,7 @@ impl Progress {
         self.afters_begun.take();
         self.callers_family.take();
         self.methods_family.take();
-        self.has_run_method.take();
+        self.is_changed.take();
         self.has_set_result.take();
         self.has_other_receiver.take();
         self.catches.take();
@@ -150,7 +151,7 @@ impl Call {
             is_wide: Cell::default(),
             has_result: Cell::default(),
             watches_receiver: Cell::default(),
-            is_changed: Cell::default(),
+            has_run_method: Cell::default(),
             has_extras: Cell::default(),
             slot: hazard::Slot::default(),
             lacks_slot: !has_slot,
@@ -356,7 +357,7 @@ impl Call {
         if self.progress.ending.get() == Ending::Abandoned {
             return;
         }
-        self.is_changed.set(true);
+        self.progress.is_changed.set(true);
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
         write(self.frame());
         if self.signature().is_object(slot) {

@@ -49,8 +49,8 @@ pub struct End {
     pub signature: &'static Signature,
 }
 
-/// Whether the stub can run a chain by itself: one before and one after hook at most, round a
-/// method for which the call need own nothing, and keep nothing but its frame.
+/// Whether the stub can run a chain by itself: one before and one after hook at most, or one
+/// instead hook, round a method for which the call need own nothing, and keep nothing but its frame.
 #[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shortcut {
@@ -58,6 +58,8 @@ pub enum Shortcut {
     Yes,
     /// Unless the call is an override's `super` send, or returns its result in memory.
     Perhaps,
+    /// The chain is one instead hook, and the result a scalar.
+    Instead,
 }
 
 pub struct Chain {
@@ -145,17 +147,17 @@ impl Chain {
     fn best_shortcut(&self) -> Shortcut {
         let signature = self.signature;
         let needs_keeping = !signature.fits_registers || self.named_after > 0;
-        let is_short = self.before.len() <= 1
-            && self.instead.is_empty()
-            && self.after.len() <= usize::from(!needs_keeping)
-            && signature.wide_bytes == 0
-            && Family::of(self.selector, signature, false) == Family::None;
-        if !is_short || checkers::walk_only_the_stack() {
-            Shortcut::No
-        } else if self.for_super().is_some() || !signature.returns_scalar() {
-            Shortcut::Perhaps
-        } else {
-            Shortcut::Yes
+        let is_bare = signature.wide_bytes == 0
+            && Family::of(self.selector, signature, false) == Family::None
+            && !checkers::walk_only_the_stack();
+        let is_sure = self.for_super().is_none() && signature.returns_scalar();
+        match (self.before.len(), self.instead.len(), self.after.len()) {
+            _ if !is_bare => Shortcut::No,
+            (_, _, 1) if needs_keeping => Shortcut::No,
+            (0..=1, 0, 0..=1) if is_sure => Shortcut::Yes,
+            (0..=1, 0, 0..=1) => Shortcut::Perhaps,
+            (0, 1, 0) if is_sure && !signature.plan.has_indirect_arguments() => Shortcut::Instead,
+            _ => Shortcut::No,
         }
     }
 

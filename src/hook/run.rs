@@ -256,7 +256,7 @@ impl Call {
             self.hold_named_objects(outer.named_after.max(inner.named_after) as usize);
         }
         let has_after = !outer.after.is_empty() || !inner.after.is_empty();
-        let must_return_here = has_after || self.is_changed.get();
+        let must_return_here = has_after || self.progress.is_changed.get();
         // Valgrind and AddressSanitizer end a backtrace at a call that runs in place, so they are
         // shown ordinary frames for a thread's outermost calls.
         let is_checked = || seldom(checkers::walk_only_the_stack()) && !self.lacks_slot;
@@ -269,10 +269,7 @@ impl Call {
                 Some(step) => self.run_instead(step, 0),
                 None => self.run_first_step(),
             }
-            if seldom(!self.has_result.get()) {
-                self.zero_result();
-            }
-            self.run_after_and_return();
+            self.return_after_instead();
             return Next::Return;
         }
         self.before_method();
@@ -284,6 +281,14 @@ impl Call {
             self.keep_memory_arguments(true);
         }
         Next::Call
+    }
+
+    #[inline(always)]
+    pub(super) fn return_after_instead(&self) {
+        if seldom(!self.has_result.get()) {
+            self.zero_result();
+        }
+        self.run_after_and_return();
     }
 
     /// A send to nil would leave a result in memory as it was.
@@ -325,6 +330,7 @@ impl Call {
         unsafe {
             let word = self.frame().integer_result::<usize>();
             if let Some(result) = return_value::take_over(word, returned_to) {
+                self.leave_shortcut();
                 // ARC autoreleases no owned result, so an attribute has taken this one out of its family.
                 if callers_family.get() == methods_family.take() {
                     callers_family.take();
@@ -427,7 +433,9 @@ impl Call {
     /// Runs instead hook number `index`, or the method if there is no such hook.
     #[inline(always)]
     fn run_from(&self, index: u32) {
-        let outer = self.outer.get().map_or(&[][..], |outer| &outer.instead);
+        // On the shortcut there is no other instead hook, and the chain may not have been read.
+        let outer = self.outer.get().filter(|_| self.is_general.get());
+        let outer = outer.map_or(&[][..], |outer| &outer.instead);
         match nth(outer, || Some(&self.inner.get()?.instead), index) {
             Some(step) => self.run_instead(step, index),
             None => self.run_method_from_copy(),
@@ -440,7 +448,7 @@ impl Call {
     }
 
     #[inline(always)]
-    fn run_instead(&self, step: &Step, index: u32) {
+    pub(super) fn run_instead(&self, step: &Step, index: u32) {
         self.progress.next_instead.set(NonZeroU32::new(index + 1));
         self.run(step.callback);
         self.progress.next_instead.set(None);
@@ -454,7 +462,7 @@ impl Call {
     fn run_method_from_copy(&self) {
         /// Only a method with an argument can be variadic, so for any other a large frame is spared.
         const WITH_NO_ARGUMENTS: usize = 4096;
-        let has_run = self.progress.has_run_method.replace(true);
+        let has_run = self.has_run_method.replace(true);
         if seldom(has_run) {
             self.forget_dead_receiver();
         }
@@ -462,25 +470,26 @@ impl Call {
             return self.zero_result();
         }
         self.before_method();
-        let (signature, frame) = (self.signature(), self.frame.get());
+        let frame = self.frame.get();
         // SAFETY: the call has not returned, and the frame holds a call of its IMP. The bytes are in
         // the caller's frame.
         unsafe {
             let mut size = caller::frame_bytes(self.link.get(), (*frame).stack.addr());
-            if signature.arguments.len() == 2 {
-                size = size.min(WITH_NO_ARGUMENTS);
+            if seldom(size > WITH_NO_ARGUMENTS) && self.signature().arguments.len() == 2 {
+                size = WITH_NO_ARGUMENTS;
             }
             let call = || {
                 arch::call_from_copy(frame, self.imp.get(), size, self.wide().unwrap_or_default())
             };
-            let returned_to = if !arch::PASSES_ARGUMENTS_INDIRECTLY || signature.fits_registers {
-                call()
-            } else if has_run {
-                Frame::with_copies(frame, &signature.plan, call)
-            } else {
-                self.keep_memory_arguments(false);
-                call()
-            };
+            let returned_to =
+                if !arch::PASSES_ARGUMENTS_INDIRECTLY || self.signature().fits_registers {
+                    call()
+                } else if has_run {
+                    Frame::with_copies(frame, &self.signature().plan, call)
+                } else {
+                    self.keep_memory_arguments(false);
+                    call()
+                };
             self.method_returned(returned_to);
         }
     }

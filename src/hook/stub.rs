@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use std::ptr;
 
 use super::call::Call;
-use super::chain::{Chain, Shortcut};
+use super::chain::Chain;
 use super::locate::locate;
 use super::own_chain::own_chain;
 use super::site::Site;
@@ -36,6 +36,7 @@ mod entries {
     use crate::invocation::Signature;
 
     pub(crate) use crate::arch::no_record_stub;
+    pub use crate::hook::chain::Shortcut;
     pub use crate::hook::run::{Next, begin, end};
     pub use crate::hook::unwind::{personality, unwind};
 
@@ -82,6 +83,22 @@ mod entries {
                 Shortcut::Perhaps if !is_super_send(chain, site, receiver) => chain,
                 _ => TAKES_GENERAL_PATH,
             }
+        }
+    }
+
+    /// Runs a class's chain whose shortcut is `Instead`. The stub then withdraws it.
+    ///
+    /// # Safety
+    /// The stub must just have taken the record, and announced the chain.
+    pub unsafe extern "C-unwind" fn run_only_instead(call: &Call, chain: &'static Chain) {
+        let (Some(method), [step]) = (chain.method, &*chain.instead) else { return };
+        call.imp.set(method.imp());
+        // SAFETY: the result is a scalar, so the receiver comes first.
+        call.watch_receiver(unsafe { call.frame().register(0) });
+        call.run_instead(step, 0);
+        if arch::seldom(call.is_general.get() || !call.has_result.get()) {
+            call.leave_shortcut();
+            call.return_after_instead();
         }
     }
 

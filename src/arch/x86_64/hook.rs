@@ -122,7 +122,7 @@ macro_rules! hook_stub {
             jne 41f
             cmp byte ptr [rax + {shortcut}], 1
             jb 41f
-            ja 30f
+            ja 29f
             mov rcx, [rax + {method}]
             mov rcx, [rcx + {entry_imp}]
             mov [rbp + {imp}], rcx",
@@ -175,7 +175,8 @@ macro_rules! hook_stub {
             mov rcx, [rax + {after}]
             mov rsi, [rax + {after} + 8]",
             $crate::arch::call_watcher!("46f"),
-            "mov qword ptr [rbp + {announced}], 0
+            "24:
+            mov qword ptr [rbp + {announced}], 0
             cmp byte ptr [rbp + {must_reclaim}], 0
             jne 48f
             23:",
@@ -191,6 +192,14 @@ macro_rules! hook_stub {
             mov r11, [rbp + {imp}]",
             $crate::arch::arguments!(load "rbp + {frame}"),
             $crate::arch::leave_record!("jmp r11"),
+
+            "29:
+            cmp byte ptr [rax + {shortcut}], {instead}
+            jne 30f
+            lea rdi, [rbp - {link}]
+            mov rsi, rax
+            call {run_only_instead}
+            jmp 24b",
 
             // The shortcut depends on the receiver. No vector register is kept whole yet.
             "30:
@@ -308,6 +317,8 @@ macro_rules! hook_stub {
             personality = sym $run::personality,
             no_record = sym $run::no_record_stub,
             find_shortcut = sym $run::find_shortcut,
+            run_only_instead = sym $run::run_only_instead,
+            instead = const $run::Shortcut::Instead as u8,
             begin = sym $run::begin,
             begin_after_shortcut = sym $run::begin_after_shortcut,
             end = sym $run::end,
