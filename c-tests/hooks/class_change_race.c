@@ -1,10 +1,11 @@
-// An object's hook runs once for each message, while another thread keeps changing its class.
+// An object's hook runs once for each message, while another thread keeps changing its class. Nor
+// is a hook that covers overrides missed.
 #include "race.h"
 #include "trail.h"
 
 static Class base, observed, sibling;
 static id object;
-static atomic_bool is_done;
+static atomic_bool is_done, is_vetoed;
 static _Thread_local long hooked, ran, way;
 
 static void body(METHOD) { ran++; }
@@ -22,6 +23,8 @@ static void count(aspect_info_t *info, UNUSED void *context) {
     aspect_invokeOriginal(info);
 }
 
+static void veto(UNUSED aspect_info_t *info, UNUSED void *context) { hooked++; }
+
 static void send_or_change(int index) {
     if (index == 0) {
         Class classes[] = {observed, base, observed, sibling, base};
@@ -32,7 +35,7 @@ static void send_or_change(int index) {
     for (; !is_done; way++) {
         hooked = ran = 0;
         ((void (*)(id, SEL))(way & 1 ? objc_msg_lookup(object, name) : (IMP)objc_msgSend))(object, name);
-        CHECK_EQUAL(ran, 1);
+        CHECK_EQUAL(ran, !is_vetoed);
         CHECK_EQUAL(hooked, 1);
         if (!is_native()) sched_yield();
     }
@@ -75,5 +78,13 @@ int main(void) {
     hook_object(object, "m", BEFORE, note_label, "later");
     unhook(token);
     CHECK_SEND(object, "m", "later");
+    objc_release(object);
+
+    object = SEND(id, base, "new");
+    sibling = make_class("Base", "Sibling");
+    hook_class(base, "m", INSTEAD | AspectOptionOverrides, veto, NULL);
+    is_done = false;
+    is_vetoed = true;
+    race(3, send_or_change);
     objc_release(object);
 }

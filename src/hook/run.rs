@@ -69,7 +69,8 @@ pub unsafe extern "C-unwind" fn end(call: &Call, returned_to: usize) {
 #[inline]
 pub(super) fn is_super_send(chain: &Chain, site: &'static Site, receiver: Id) -> bool {
     let Some(class) = receiver.map(Object::class) else { return false };
-    class != site.layer.class
+    !site.layer.is_for_messages()
+        && class != site.layer.class
         && find_method(class, site.layer.selector()).is_some_and(|first| {
             !ptr::eq(first.entry(), chain.method.unwrap_or(site.layer.covered()))
         })
