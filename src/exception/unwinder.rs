@@ -230,17 +230,18 @@ pub enum FrameSize {
 }
 
 pub fn frame_size_at(return_address: usize) -> FrameSize {
-    /// Room for the rules of the registers that a function saves, in a few remembered states.
+    /// Room for the rules of the registers that a function saves, in a few remembered states. It is
+    /// on the stack, since the call may be in a signal handler.
     struct Rules;
     impl gimli::UnwindContextStorage<usize> for Rules {
-        type Rules = [(gimli::Register, gimli::RegisterRule<usize>); 48];
-        type Stack = [gimli::UnwindTableRow<usize, Rules>; 4];
+        type Rules = [(gimli::Register, gimli::RegisterRule<usize>); 24];
+        type Stack = [gimli::UnwindTableRow<usize, Rules>; 3];
     }
     let call_site = return_address - 1;
     let Some(Description { entry, table, bases }) = description_of(call_site) else {
         return FrameSize::Unknown;
     };
-    let mut context = Box::new(UnwindContext::<usize, Rules>::new_in());
+    let mut context = UnwindContext::<usize, Rules>::new_in();
     let row = entry.unwind_info_for_address(&table, &bases, &mut context, call_site as u64);
     match row.map(|row| row.cfa()) {
         Ok(&CfaRule::RegisterAndOffset { register, offset })

@@ -60,6 +60,7 @@ fn without_table(stack: usize) -> usize {
 }
 
 #[cold]
+#[inline(never)]
 fn read_table(return_address: usize) -> u64 {
     let _errno = KeptErrno::new();
     match frame_size_at(return_address) {

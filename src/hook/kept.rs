@@ -16,7 +16,7 @@ use crate::invocation::{Slot, own_object};
 use crate::sys::{KeptErrno, peek};
 
 /// Room for the copies. A call that needs more allocates it.
-pub type Room = [MaybeUninit<u128>; 60];
+pub type Room = [MaybeUninit<u128>; 52];
 
 #[derive(Default)]
 pub struct Kept {

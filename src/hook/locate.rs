@@ -21,10 +21,21 @@ pub fn locate(
     class: Option<Class>,
 ) -> &'static Signature {
     let first = encoded.returning.receiver_register();
-    if !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS || holds(frame, first + 1, selector) {
+    if !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS {
         return encoded;
     }
-    locate_without_selector(frame, encoded, selector, class)
+    // A receiver is not a selector, so this register settles it. The next may only be stale.
+    if holds(frame, 1, selector) {
+        return if first == 0 { encoded } else { encoded.with_other_result() };
+    }
+    if first == 1 && holds(frame, 2, selector) {
+        return encoded;
+    }
+    if first == 0 && is_moved(frame, encoded, selector, class) {
+        encoded.with_other_result()
+    } else {
+        encoded
+    }
 }
 
 #[inline]
@@ -35,29 +46,19 @@ fn holds(frame: &Frame, register: usize, selector: Selector) -> bool {
     word == key || canonical_address(word) == key
 }
 
-/// A program may also call an IMP under another name or with none, so no register is trusted.
+/// Whether a result that is encoded as in registers has moved the receiver along. A program may also
+/// call an IMP under another name or with none, so no register is trusted.
 #[cold]
-fn locate_without_selector(
-    frame: &Frame,
-    encoded: &'static Signature,
-    selector: Selector,
-    class: Option<Class>,
-) -> &'static Signature {
-    let is_encoded_in_memory = encoded.plan.returns_in_memory();
-    let is_selector_moved = holds(frame, if is_encoded_in_memory { 1 } else { 2 }, selector);
-    let is_scalar = encoded.returns_scalar();
+fn is_moved(frame: &Frame, encoded: &Signature, selector: Selector, class: Option<Class>) -> bool {
+    let (is_selector_moved, is_scalar) = (holds(frame, 2, selector), encoded.returns_scalar());
     // SAFETY: any word is a number.
     let second = unsafe { frame.register::<usize>(1) };
-    let is_moved = match class {
+    match class {
         _ if is_selector_moved && !is_scalar && encoded.has_had_other_result() => true,
         _ if is_scalar && !is_selector_moved => false,
-        Some(class) if second != 0 && second & TAG_MASK == 0 => {
-            is_instance(second, class) != is_encoded_in_memory
-                && (is_selector_moved || !is_encoded_in_memory)
-        }
+        Some(class) if second != 0 && second & TAG_MASK == 0 => is_instance(second, class),
         _ => is_selector_moved && !is_scalar,
-    };
-    if is_moved { encoded.with_other_result() } else { encoded }
+    }
 }
 
 /// The address may be anything.

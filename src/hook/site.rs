@@ -50,6 +50,7 @@ impl Site {
     /// have the types of the method that it overrides.
     pub fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
         if let Some(method) = method
+            && method.types().first_byte() != 0
             && let Ok(signature) = Signature::of_hooked(method.types(), method.selector())
         {
             self.set_signature(lock, signature);

@@ -40,6 +40,8 @@ mod entries {
     pub use crate::hook::run::{Next, begin, end};
     pub use crate::hook::unwind::{personality, unwind};
 
+    pub use crate::sys::checkers::IS_PRESENT as IS_CHECKED;
+
     pub const RESULT_RETURNED_TO: usize = offset_of!(Thread, locals.pools.result_returned_to);
     pub const WIDE_BYTES: usize = offset_of!(Signature, wide_bytes);
 

@@ -14,8 +14,10 @@ use crate::exception::personality::Visit;
 use crate::exception::thrown::object_of;
 use crate::exception::unwinder::*;
 
+// Labels in the stub. The first is for the one call that it makes from an ordinary frame, which
+// comes just before it.
 unsafe extern "C" {
-    /// A label in the stub.
+    fn objrt_hook_framed_landing_pad();
     fn objrt_hook_landing_pad();
 }
 
@@ -29,13 +31,17 @@ pub unsafe extern "C-unwind" fn personality(
     context: Context,
 ) -> Reason {
     let visit = Visit { actions, exception, context };
-    // SAFETY: wherever the stub makes a call, its frame pointer is at the record's link. Its landing
-    // pad expects the exception.
+    let framed_pad = objrt_hook_framed_landing_pad as *const () as usize;
+    let (pad, link_register) = match framed_pad.wrapping_sub(context.call_site()) {
+        ..16 => (framed_pad, arch::SAVED_REGISTER),
+        _ => (objrt_hook_landing_pad as *const () as usize, arch::FRAME_POINTER),
+    };
+    // SAFETY: wherever the stub makes a call, that register points at the record's link. Each pad
+    // expects the exception.
     unsafe {
         if !visit.is(Actions::SEARCH) {
-            let pad = objrt_hook_landing_pad as *const () as usize;
             context.land(pad, exception.address(), 0)
-        } else if Call::with_link_at(_Unwind_GetGR(context, arch::FRAME_POINTER.into())).catches() {
+        } else if Call::with_link_at(_Unwind_GetGR(context, link_register.into())).catches() {
             visit.retain_object_if_found(HANDLER_FOUND)
         } else {
             CONTINUE_UNWIND

@@ -28,12 +28,14 @@ enum Seen {
 }
 
 impl Signature {
-    /// Refuses only an encoding that is malformed, or that has no receiver and selector.
+    /// Refuses only an encoding that is malformed, or that has no receiver and selector. An empty
+    /// one tells nothing, but for those two.
     pub fn of_hooked(text: Text, selector: Selector) -> Result<&'static Signature> {
         /// By the encoding and the number of arguments.
         static PARTIAL: Lock<Map<(CString, usize), &Signature>> =
             Lock::new(Map::with_hasher(HASHER));
 
+        let text = if text.first_byte() == 0 { Text::new(c"?@:") } else { text };
         let count = 2 + selector.name().bytes().iter().filter(|&&byte| byte == b':').count();
         if let Ok(whole) = Signature::intern(text)
             && whole.require_method()?.arguments.len() >= count

@@ -115,10 +115,13 @@ impl Signature {
         let is_word =
             |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
         let all = || iter::once(&types.result).chain(&types.arguments).map(|it| &it.ty);
-        // clang writes an empty struct for one that holds a vector.
+        // clang writes an empty struct for one that holds a vector. A person, who writes no offsets,
+        // may write a struct of the vector's size.
+        let is_by_hand = !bytes.windows(4).any(|part| part == b"@0:8");
         let may_have_vectors = doubts.result.is_some()
             || doubts.arguments.is_some()
-            || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void);
+            || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void)
+            || is_by_hand && all().any(|ty| matches!(ty.size, 32 | 64));
         let is_wide = may_have_vectors || plan.stacked_results > 0;
         Signature {
             fits_registers: plan.fits_registers(),

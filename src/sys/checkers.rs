@@ -30,7 +30,7 @@ pub(super) fn add_roots(start: *const c_void, size: usize) {
 }
 
 read_mostly! {
-    static IS_PRESENT: AtomicBool = AtomicBool::new(false);
+    pub static IS_PRESENT: AtomicBool = AtomicBool::new(false);
 }
 
 pub fn detect() {

@@ -14,6 +14,7 @@ use crate::abi::Imp;
 /// The numbers of these registers in unwind tables.
 pub const FRAME_POINTER: u16 = 29;
 pub const STACK_POINTER: u16 = 31;
+pub const SAVED_REGISTER: u16 = 19;
 
 /// A frame has room for the whole of every register on this CPU.
 pub struct WideRegisters;
@@ -110,7 +111,11 @@ macro_rules! hook_stub {
 
             "4:
             sub x0, x29, #{link}
+            adrp x10, {is_checked}
+            ldrb w10, [x10, :lo12:{is_checked}]
+            cbnz w10, 8f
             bl {begin}
+            20:
             and w12, w0, #255
             cmp w12, #{returns}
             b.eq 6f
@@ -134,6 +139,34 @@ macro_rules! hook_stub {
             $crate::arch::results!("ldp" "x10"),
             $crate::arch::leave_record!("ret"),
 
+            // Valgrind and AddressSanitizer follow no link that is off the stack, so they are shown
+            // a copy in an ordinary frame. Meanwhile x19 points at the real one.
+            ".cfi_remember_state
+            8:
+            ldr x10, [x29]
+            ldr x11, [x29, #16]
+            stp x10, x19, [sp, #-32]!
+            .cfi_def_cfa_offset 32
+            str x11, [sp, #16]
+            .cfi_offset x29, -32
+            .cfi_offset x30, -24
+            .cfi_offset x19, -16
+            mov x19, x29
+            mov x29, sp
+            bl {begin}
+            mov w10, #0
+            b 9f
+            .globl objrt_hook_framed_landing_pad
+            .hidden objrt_hook_framed_landing_pad
+            objrt_hook_framed_landing_pad:
+            mov w10, #1
+            9:
+            mov x29, x19
+            ldr x19, [sp, #8]
+            add sp, sp, #32
+            .cfi_restore_state
+            cbz w10, 20b",
+
             // The landing pad. The exception goes on as if the caller itself had called the unwinder.
             ".globl objrt_hook_landing_pad
             .hidden objrt_hook_landing_pad
@@ -150,6 +183,7 @@ macro_rules! hook_stub {
             encoding = const gimli::DW_EH_PE_pcrel.0 | gimli::DW_EH_PE_sdata4.0,
             personality = sym $run::personality,
             no_record = sym $run::no_record_stub,
+            is_checked = sym $run::IS_CHECKED,
             begin = sym $run::begin,
             end = sym $run::end,
             unwind = sym $run::unwind,

@@ -17,6 +17,7 @@ use crate::abi::Imp;
 /// The numbers of these registers in unwind tables.
 pub const FRAME_POINTER: u16 = 6;
 pub const STACK_POINTER: u16 = 7;
+pub const SAVED_REGISTER: u16 = 3;
 
 /// Where each thread's `errno` is, from its thread pointer. glibc keeps it in static TLS.
 pub static ERRNO_OFFSET: AtomicIsize = AtomicIsize::new(0);
@@ -252,6 +253,8 @@ macro_rules! hook_stub {
             call {save_wide_arguments}
             43:
             lea rdi, [rbp - {link}]
+            cmp byte ptr [rip + {is_checked}], 0
+            jne 60f
             call {begin}
             jmp 50f
             42:
@@ -301,6 +304,37 @@ macro_rules! hook_stub {
             call {reclaim}
             jmp 26b",
 
+            // Valgrind and AddressSanitizer follow no link that is off the stack, so they are shown
+            // a copy in an ordinary frame. Meanwhile rbx points at the real one.
+            ".cfi_remember_state
+            60:
+            push rbx
+            .cfi_def_cfa_offset 8
+            .cfi_offset rip, -8
+            push qword ptr [rbp]
+            .cfi_def_cfa_offset 16
+            .cfi_offset rbp, -16
+            mov rbx, rbp
+            mov rbp, rsp
+            .cfi_def_cfa_register rbp
+            push qword ptr [rbx + 16]
+            .cfi_offset rbx, -24
+            sub rsp, 8
+            call {begin}
+            xor ecx, ecx
+            jmp 61f
+            .globl objrt_hook_framed_landing_pad
+            .hidden objrt_hook_framed_landing_pad
+            objrt_hook_framed_landing_pad:
+            mov ecx, 1
+            61:
+            lea rsp, [rbp + 16]
+            mov rbp, rbx
+            mov rbx, [rsp - 8]
+            .cfi_restore_state
+            test ecx, ecx
+            jz 50b",
+
             // The landing pad. The exception goes on as if the caller itself had called the unwinder.
             ".globl objrt_hook_landing_pad
             .hidden objrt_hook_landing_pad
@@ -332,6 +366,7 @@ macro_rules! hook_stub {
             save_wide_results = sym $crate::arch::save_wide_results,
             load_wide_results = sym $crate::arch::load_wide_results,
             errno_offset = sym $crate::arch::ERRNO_OFFSET,
+            is_checked = sym $run::IS_CHECKED,
             is_fenced = sym $is_fenced,
             thread_next_free = const $next_free,
             result_returned_to = const $run::RESULT_RETURNED_TO,

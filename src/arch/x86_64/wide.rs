@@ -12,9 +12,17 @@ use super::Frame;
 use super::stub::VECTOR_WIDTH;
 
 #[repr(C, align(64))]
+struct Vectors {
+    registers: [[u8; 64]; 8],
+    /// Unless this is set, their upper parts are zero.
+    are_saved: bool,
+}
+
+#[repr(C)]
 pub struct WideRegisters {
-    arguments: [[u8; 64]; 8],
-    results: [[u8; 64]; 8],
+    /// First, so that it has the address of the whole.
+    arguments: Vectors,
+    results: Vectors,
     /// How many bytes of each vector register are kept.
     bytes: u8,
     /// Whether the result may be on the x87 stack.
@@ -36,25 +44,44 @@ impl WideRegisters {
 
     /// Comes when the frame is given a result that no method has returned.
     pub fn replace_result(&mut self, stacked_results: usize) {
-        self.results.iter_mut().for_each(|register| register.fill(0));
+        self.results.are_saved = false;
         self.stacked_results = stacked_results as u8;
     }
 }
 
-/// Saves `esi` bytes of each of the first eight vector registers at rdi, and returns.
+/// Saves `esi` bytes of each of the first eight vector registers at rdi, and returns. Upper parts that
+/// are all zero, as they nearly always are, are only noted as that.
 macro_rules! save_vectors {
     () => {
-        "cmp esi, 32
+        "mov byte ptr [rdi + 512], 0
+        cmp esi, 32
         jb 5f
         ja 3f
+        vorps ymm8, ymm0, ymm1
+        .irp n, 2, 3, 4, 5, 6, 7
+        vorps ymm8, ymm8, ymm\\n
+        .endr
+        vextractf128 xmm8, ymm8, 1
+        vptest xmm8, xmm8
+        jz 4f
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
         vmovaps [rdi + 64 * \\n], ymm\\n
         .endr
-        jmp 4f
+        jmp 7f
         3:
+        vporq zmm8, zmm0, zmm1
+        vpternlogq zmm8, zmm2, zmm3, 0xfe
+        vpternlogq zmm8, zmm4, zmm5, 0xfe
+        vpternlogq zmm8, zmm6, zmm7, 0xfe
+        vptestmq k1, zmm8, zmm8
+        kmovw eax, k1
+        test al, 0xfc
+        jz 4f
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
         vmovaps [rdi + 64 * \\n], zmm\\n
         .endr
+        7:
+        mov byte ptr [rdi + 512], 1
         4:
         vzeroupper
         5:
@@ -62,22 +89,18 @@ macro_rules! save_vectors {
     };
 }
 
-/// The opposite. Upper parts that are all zero are only zeroed, since SSE code is slow on some CPUs
-/// while they are in use.
+/// The opposite. Upper parts of zero are not loaded, since SSE code is slow on some CPUs while they
+/// are in use.
 macro_rules! load_vectors {
     () => {
         "cmp esi, 32
         jb 5f
-        vxorps xmm8, xmm8, xmm8
-        vxorps xmm9, xmm9, xmm9
-        .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-        vorps xmm8, xmm8, [rdi + 64 * \\n + 16]
-        vorps ymm9, ymm9, [rdi + 64 * \\n + 32]
-        .endr
-        vorps ymm8, ymm8, ymm9
-        vptest ymm8, ymm8
         vzeroupper
-        jz 5f
+        cmp byte ptr [rdi + 512], 0
+        jne 4f
+        5:
+        ret
+        4:
         cmp esi, 32
         ja 3f
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
@@ -88,7 +111,6 @@ macro_rules! load_vectors {
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
         vmovaps zmm\\n, [rdi + 64 * \\n]
         .endr
-        5:
         ret"
     };
 }
