@@ -83,8 +83,23 @@ impl Frame {
     /// # Safety
     /// `place` must belong to the call that the frame holds, and `value` must have room for its
     /// size.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn read(&mut self, place: &Place, value: *mut u8) {
+        // SAFETY: `place` is one of this call's, and `value` has room for its size.
+        unsafe {
+            match place.route {
+                Route::Integer { home, .. } if place.size == 8 => {
+                    copy_value(self.at(home), value, 8)
+                }
+                _ => self.read_any(place, value),
+            }
+        }
+    }
+
+    /// # Safety
+    /// `place` must belong to the call that the frame holds, and `value` must have room for its
+    /// size.
+    unsafe fn read_any(&mut self, place: &Place, value: *mut u8) {
         // SAFETY: `place` is one of this call's, and `value` has room for its size.
         unsafe {
             match place.route {

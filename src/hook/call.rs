@@ -256,20 +256,26 @@ impl Call {
     /// Nil once the receiver has died, as when the method has released it.
     #[inline]
     pub(crate) fn instance(&self) -> Id {
-        self.forget_dead_receiver();
-        self.receiver()
+        let receiver = self.receiver()?;
+        if seldom(self.watches_receiver.get() && deaths_at(receiver) != self.deaths.get()) {
+            self.forget_receiver();
+            return None;
+        }
+        Some(receiver)
     }
 
+    /// Puts nil in the frame in place of a receiver that has died.
     #[inline]
     pub(super) fn forget_dead_receiver(&self) {
-        if let Some(receiver) = self.receiver()
-            && self.watches_receiver.get()
-            && deaths_at(receiver) != self.deaths.get()
-        {
-            self.leave_shortcut();
-            self.frame().set_register(self.signature().returning.receiver_register(), 0);
-            self.progress.has_other_receiver.set(true);
-        }
+        self.instance();
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn forget_receiver(&self) {
+        self.leave_shortcut();
+        self.frame().set_register(self.signature().returning.receiver_register(), 0);
+        self.progress.has_other_receiver.set(true);
     }
 
     pub(crate) fn selector(&self) -> Option<Sel> {
@@ -321,7 +327,7 @@ impl Call {
 
     /// # Safety
     /// `buffer` must be null or have room for the value.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn get(&self, slot: Slot, buffer: *mut u8) -> Result<()> {
         let place = self.signature().place(slot, buffer)?;
         if matches!(slot, Slot::Argument(0)) {

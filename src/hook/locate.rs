@@ -13,17 +13,30 @@ use crate::selector::{Selector, canonical_address};
 use crate::sys::{KeptErrno, peek};
 
 /// The signature by which to read the call. The receiver is an instance of `class` or of a subclass.
-#[inline]
+#[inline(always)]
 pub fn locate(
     frame: &Frame,
     encoded: &'static Signature,
     selector: Selector,
     class: Option<Class>,
 ) -> &'static Signature {
-    let first = encoded.returning.receiver_register();
-    if !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS {
+    // SAFETY: any word is a number.
+    let is_plain = unsafe { frame.register::<usize>(1) } == selector.key().as_ptr().addr()
+        && encoded.returning.receiver_register() == 0;
+    if is_plain || !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS {
         return encoded;
     }
+    locate_any(frame, encoded, selector, class)
+}
+
+#[inline(never)]
+fn locate_any(
+    frame: &Frame,
+    encoded: &'static Signature,
+    selector: Selector,
+    class: Option<Class>,
+) -> &'static Signature {
+    let first = encoded.returning.receiver_register();
     // A receiver is not a selector, so this register settles it. The next may only be stale.
     if holds(frame, 1, selector) {
         return if first == 0 { encoded } else { encoded.with_other_result() };
