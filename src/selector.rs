@@ -1,6 +1,5 @@
 //! Selectors: one canonical record for each name, which lives for ever.
 
-use std::collections::BTreeSet;
 use std::ffi::CStr;
 use std::hash::{Hash, Hasher};
 use std::mem::{self, MaybeUninit};
@@ -60,34 +59,23 @@ static TABLE: NameTable<Canonical> = NameTable::new();
 
 const CHUNK: usize = 400;
 
-/// Records are allocated a chunk at a time.
-struct Chunks {
-    starts: BTreeSet<usize>,
-    /// What is left of the newest.
-    spare: &'static mut [MaybeUninit<Canonical>],
-}
+/// Records are allocated a chunk at a time. This is what is left of the newest.
+static SPARE: Lock<&mut [MaybeUninit<Canonical>]> = Lock::new(&mut []);
 
-static CHUNKS: Lock<Chunks> = Lock::new(Chunks { starts: BTreeSet::new(), spare: &mut [] });
+/// The addresses of the canonical records.
+static KEYS: AddressSet = AddressSet::new();
 
 fn allocate(name: Text) -> &'static Canonical {
-    let mut chunks = CHUNKS.lock();
-    if chunks.spare.is_empty() {
-        let chunk = Box::leak(Box::new_uninit_slice(CHUNK));
-        chunks.starts.insert(chunk.as_ptr().addr());
-        chunks.spare = chunk;
+    let mut spare = SPARE.lock();
+    if spare.is_empty() {
+        *spare = Box::leak(Box::new_uninit_slice(CHUNK));
     }
-    let (first, rest) = mem::take(&mut chunks.spare).split_at_mut(1);
-    chunks.spare = rest;
+    let (first, rest) = mem::take(&mut *spare).split_at_mut(1);
+    *spare = rest;
     let address = first[0].as_ptr();
-    first[0].write(Canonical::new(address, name))
-}
-
-fn is_allocated(key: *const Entry) -> bool {
-    const SIZE: usize = size_of::<Canonical>();
-    let chunks = CHUNKS.lock();
-    let offset = chunks.starts.range(..=key.addr()).next_back().map(|start| key.addr() - start);
-    offset.is_some_and(|offset| offset < CHUNK * SIZE && offset.is_multiple_of(SIZE))
-        && !chunks.spare.as_ptr_range().contains(&key.cast())
+    let record = first[0].write(Canonical::new(address, name));
+    KEYS.insert(ptr::from_ref(record).expose_provenance());
+    record
 }
 
 impl Selector {
@@ -125,10 +113,8 @@ impl Selector {
 
     /// The selector whose key is this address, which may point at anything or nothing.
     pub fn with_key(address: usize) -> Option<Selector> {
-        let key = ptr::with_exposed_provenance::<Entry>(address);
-        let is_key = is_allocated(key) || known::ALL.iter().any(|known| ptr::eq(known.key(), key));
         // SAFETY: a key is the address of a canonical record, which lives for ever.
-        is_key.then(|| Selector(unsafe { &*key.cast() }))
+        KEYS.contains(address).then(|| Selector(unsafe { &*ptr::with_exposed_provenance(address) }))
     }
 
     pub fn name(self) -> Text {
@@ -234,6 +220,7 @@ macro_rules! known_selectors {
                 let mut table = TABLE.write();
                 for selector in ALL {
                     table.insert(selector.0);
+                    KEYS.insert(ptr::from_ref(selector.0).expose_provenance());
                 }
                 $($($constant.set(SelectorFlags::$flag);)?)+
             }

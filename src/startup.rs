@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::compat;
-use crate::describe::KeptMemo;
 use crate::dispatch;
 use crate::exception::catch::ActiveHandlers;
 use crate::exception::unwinder;
@@ -70,7 +69,6 @@ pub struct ThreadLocals {
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
-    pub memo: KeptMemo,
     pub slabs: Slabs,
 }
 
@@ -83,7 +81,6 @@ impl ThreadLocals {
         self.handlers.clear();
         self.sought_names.clear();
         self.monitors.leave_all();
-        self.memo.clear();
         self.slabs.give_back();
     }
 }

@@ -29,11 +29,28 @@ size_t objrt_describeType(const char *type, const char *name, char *buffer, size
 
 // Writes a hooked call as text: `-[Class selector](receiver, arguments)`, and then ` = result` once
 // there is a result. The class is the one that has the method, and the values are as
-// `objrt_describeValue` writes them.
+// `objrt_describeValue` writes them. A signal handler may call it.
 //
 // As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
 // length of the whole text. It never cuts a UTF-8 character in two.
 size_t aspect_describeCall(const aspect_info_t *info, char *buffer, size_t size);
+
+// Writes one argument of a hooked call as `objrt_describeValue` would. `self` is 0 and `_cmd` is 1.
+// Gives `?` if there is no such argument, or it cannot be located. A signal handler may call it.
+//
+// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+// length of the whole text. It never cuts a UTF-8 character in two.
+size_t aspect_describeArgument(const aspect_info_t *info,
+                               unsigned int index,
+                               char *buffer,
+                               size_t size);
+
+// Writes the result of a hooked call as `objrt_describeValue` would. Gives the empty string for
+// `void`, and `?` if the result cannot be located. A signal handler may call it.
+//
+// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+// length of the whole text. It never cuts a UTF-8 character in two.
+size_t aspect_describeReturnValue(const aspect_info_t *info, char *buffer, size_t size);
 
 // Writes `-[Class selector]` or `+[Class selector]` for an address inside a method, also in a
 // stripped binary. For any other address, writes the empty string and returns 0. Subtract one from

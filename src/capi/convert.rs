@@ -161,22 +161,6 @@ pub unsafe fn fill_text(bytes: Option<&[u8]>, buffer: *mut c_char, size: usize) 
     }
 }
 
-/// Fills a buffer as `snprintf` does, with whole characters, and gives the length of all the text.
-///
-/// # Safety
-/// `buffer` must be null or have room for `size` bytes.
-pub unsafe fn fill_cut_text(text: &str, buffer: *mut c_char, size: usize) -> usize {
-    if !buffer.is_null() && size > 0 {
-        let length = text.floor_char_boundary(size - 1);
-        // SAFETY: the caller's buffer has `size` bytes, which is more than `length`.
-        unsafe {
-            buffer.copy_from(text.as_ptr().cast(), length);
-            buffer.add(length).write(0);
-        }
-    }
-    text.len()
-}
-
 /// Stores through an optional out-parameter.
 pub fn give<T>(out: Option<&mut T>, value: T) {
     if let Some(out) = out {

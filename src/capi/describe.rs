@@ -1,12 +1,43 @@
 //! `objrt-describe.h`: values, calls and addresses as text.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{c_char, c_uint, c_void};
+use std::{fmt, slice};
 
 use super::convert::*;
 use super::*;
-use crate::describe::{self, with_text};
-use crate::hook::Info;
+use crate::describe::{self, Draft};
+use crate::hook::{Call, Info};
 use crate::sys::OrRecord;
+
+/// # Safety
+/// `buffer` must be null or have `size` bytes.
+unsafe fn fill(
+    buffer: *mut c_char,
+    size: usize,
+    write: impl FnOnce(&mut Draft) -> fmt::Result,
+) -> usize {
+    if buffer.is_null() {
+        return describe::fill(&mut [], write);
+    }
+    // SAFETY: the buffer has that many bytes.
+    let buffer = unsafe { slice::from_raw_parts_mut(buffer.cast(), size.min(isize::MAX as usize)) };
+    describe::fill(buffer, write)
+}
+
+/// # Safety
+/// `info` must be null or a running handler's, and `buffer` must be null or have `size` bytes.
+unsafe fn fill_from_call(
+    info: *const aspect_info_t,
+    buffer: *mut c_char,
+    size: usize,
+    write: impl FnOnce(&mut Draft, &Call) -> fmt::Result,
+) -> usize {
+    // SAFETY: the info is null or a running handler's.
+    let call =
+        given(unsafe { Info::call_of(info.cast()) }, "info of a running handler").or_record();
+    // SAFETY: the buffer is null or has that many bytes.
+    unsafe { fill(buffer, size, |draft| call.map_or(Ok(()), |call| write(draft, call))) }
+}
 
 /// Writes `*value`, which has the first type in the encoding, as text: `42`, `{1, 2.0}`, `@"text"`,
 /// `<Class 0x...>`. Gives `?` if the encoding is bad or the value cannot be read. It sends no
@@ -23,8 +54,9 @@ pub unsafe extern "C-unwind" fn objrt_describeValue(
     size: usize,
 ) -> usize {
     // SAFETY: the C caller's buffer has `size` bytes.
-    let deliver = |text: &str| unsafe { fill_cut_text(text, buffer, size) };
-    with_text(|draft| describe::write_value(draft, r#type, value.expose_provenance()), deliver)
+    unsafe {
+        fill(buffer, size, |draft| describe::write_value(draft, r#type, value.expose_provenance()))
+    }
 }
 
 /// Declares `name` as C would, with the first type in the encoding: `int (*name)[4]`. With a NULL
@@ -40,13 +72,12 @@ pub unsafe extern "C-unwind" fn objrt_describeType(
     size: usize,
 ) -> usize {
     // SAFETY: the C caller's buffer has `size` bytes.
-    let deliver = |text: &str| unsafe { fill_cut_text(text, buffer, size) };
-    with_text(|draft| describe::write_type(draft, r#type, name), deliver)
+    unsafe { fill(buffer, size, |draft| describe::write_type(draft, r#type, name)) }
 }
 
 /// Writes a hooked call as text: `-[Class selector](receiver, arguments)`, and then ` = result` once
 /// there is a result. The class is the one that has the method, and the values are as
-/// `objrt_describeValue` writes them.
+/// `objrt_describeValue` writes them. A signal handler may call it.
 ///
 /// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
 /// length of the whole text. It never cuts a UTF-8 character in two.
@@ -56,12 +87,40 @@ pub unsafe extern "C-unwind" fn aspect_describeCall(
     buffer: *mut c_char,
     size: usize,
 ) -> usize {
-    // SAFETY: the C caller passes the info that its running handler was given.
-    let call =
-        given(unsafe { Info::call_of(info.cast()) }, "info of a running handler").or_record();
-    // SAFETY: the C caller's buffer has `size` bytes.
-    let deliver = |text: &str| unsafe { fill_cut_text(text, buffer, size) };
-    with_text(|draft| call.map_or(Ok(()), |call| describe::write_call(draft, call)), deliver)
+    // SAFETY: the C caller passes its running handler's info, and a buffer of `size` bytes.
+    unsafe { fill_from_call(info, buffer, size, describe::write_call) }
+}
+
+/// Writes one argument of a hooked call as `objrt_describeValue` would. `self` is 0 and `_cmd` is 1.
+/// Gives `?` if there is no such argument, or it cannot be located. A signal handler may call it.
+///
+/// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+/// length of the whole text. It never cuts a UTF-8 character in two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_describeArgument(
+    info: *const aspect_info_t,
+    index: c_uint,
+    buffer: *mut c_char,
+    size: usize,
+) -> usize {
+    let write = |draft: &mut Draft, call: &Call| describe::write_argument(draft, call, index as _);
+    // SAFETY: the C caller passes its running handler's info, and a buffer of `size` bytes.
+    unsafe { fill_from_call(info, buffer, size, write) }
+}
+
+/// Writes the result of a hooked call as `objrt_describeValue` would. Gives the empty string for
+/// `void`, and `?` if the result cannot be located. A signal handler may call it.
+///
+/// As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
+/// length of the whole text. It never cuts a UTF-8 character in two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_describeReturnValue(
+    info: *const aspect_info_t,
+    buffer: *mut c_char,
+    size: usize,
+) -> usize {
+    // SAFETY: the C caller passes its running handler's info, and a buffer of `size` bytes.
+    unsafe { fill_from_call(info, buffer, size, describe::write_result) }
 }
 
 /// Writes `-[Class selector]` or `+[Class selector]` for an address inside a method, also in a
@@ -77,6 +136,5 @@ pub unsafe extern "C-unwind" fn objrt_describeAddress(
     size: usize,
 ) -> usize {
     // SAFETY: the C caller's buffer has `size` bytes.
-    let deliver = |text: &str| unsafe { fill_cut_text(text, buffer, size) };
-    with_text(|draft| describe::write_address(draft, address.addr()), deliver)
+    unsafe { fill(buffer, size, |draft| describe::write_address(draft, address.addr())) }
 }

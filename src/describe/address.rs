@@ -7,8 +7,8 @@
 use std::fmt::{self, Write};
 use std::mem::offset_of;
 
+use super::draft::Draft;
 use super::escape::Escaped;
-use super::memo::Draft;
 use crate::abi::{BlockLiteral, Class, ClassFlags, Imp};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
 use crate::model::{self, Guarded, Locked, Method, registry, revision};
@@ -32,11 +32,11 @@ pub fn write_address(draft: &mut Draft, address: usize) -> fmt::Result {
     let methods = METHODS.open(lock);
     // Code with no unwind table is known only by its first byte.
     let Some(method) = methods.get(&address).or_else(|| methods.get(&start)) else { return Ok(()) };
-    write_method(&mut draft.text, Some(method.owner()), Some(method.selector()))
+    write_method(draft, Some(method.owner()), Some(method.selector()))
 }
 
 /// `-[Class selector]`, with `?` for what is not known.
-pub fn write_method(out: &mut String, class: Option<Class>, name: Option<Selector>) -> fmt::Result {
+pub fn write_method(out: &mut Draft, class: Option<Class>, name: Option<Selector>) -> fmt::Result {
     let sign = if class.is_some_and(Class::is_meta) { '+' } else { '-' };
     let [class, name] = [class.map(|class| class.visible().name), name.map(Selector::name)];
     let [class, name] =

@@ -5,16 +5,17 @@
 
 use std::fmt::{self, Write};
 
+use super::draft::Draft;
 use super::escape::Escaped;
-use super::memo::Draft;
-use crate::abi::TAG_MASK;
+use crate::abi::{Class, TAG_MASK};
 use crate::foundation::{self, StringLayout};
+use crate::model::registry;
 use crate::sys::peek::{self, number};
 
 /// How many bytes or UTF-16 units of a string are shown.
 pub const MAX_STRING: usize = 64;
 
-pub fn write_object(Draft { text: out, memo }: &mut Draft, address: usize) -> fmt::Result {
+pub fn write_object(out: &mut Draft, address: usize) -> fmt::Result {
     if address == 0 {
         return out.write_str("nil");
     }
@@ -24,8 +25,9 @@ pub fn write_object(Draft { text: out, memo }: &mut Draft, address: usize) -> fm
             None => write!(out, "{address:#x}"),
         };
     }
-    if let Some(class) = memo.class(address) {
-        return out.write_str(&class.name);
+    let write_name = |class: Class| write!(out, "{}", Escaped(class.name.bytes()));
+    if let Some(written) = registry::inspect_at(address, write_name) {
+        return written;
     }
 
     let mut buffer = [0; StringLayout::EXTENT];
@@ -33,21 +35,23 @@ pub fn write_object(Draft { text: out, memo }: &mut Draft, address: usize) -> fm
     let Some(isa) = fields.first_chunk().copied().map(usize::from_ne_bytes) else {
         return write!(out, "{address:#x}");
     };
-    if memo.class(isa).is_none() {
-        memo.seek_class([isa, address]);
-    }
-    match (memo.class(address), memo.class(isa)) {
-        (Some(class), _) => out.write_str(&class.name),
-        (_, Some(class)) => class
-            .string_layout
-            .and_then(|layout| write_string(out, layout, fields))
-            .unwrap_or_else(|| write!(out, "<{} {address:#x}>", class.name)),
-        _ => write!(out, "{address:#x}"),
+    match registry::inspect_at(isa, |class| write_instance(out, address, class, fields)) {
+        Some(written) => written,
+        None => write!(out, "{address:#x}"),
     }
 }
 
+fn write_instance(out: &mut Draft, address: usize, class: Class, fields: &[u8]) -> fmt::Result {
+    if let Some(layout) = foundation::current().values.string_layout(class)
+        && let Some(written) = write_string(out, layout, fields)
+    {
+        return written;
+    }
+    write!(out, "<{} {address:#x}>", Escaped(class.name.bytes()))
+}
+
 /// Gives nothing if the characters cannot be read, as before the string is initialized.
-fn write_string(out: &mut String, layout: StringLayout, fields: &[u8]) -> Option<fmt::Result> {
+fn write_string(out: &mut Draft, layout: StringLayout, fields: &[u8]) -> Option<fmt::Result> {
     let field = |offset: usize, size| Some(number(fields.get(offset..offset + size)?) as usize);
     let (start, length) = (field(layout.characters_at, 8)?, field(layout.length_at, 4)?);
     let is_utf16 = (layout.is_utf16)(field(layout.flags_at, 4)? as u32);
@@ -55,14 +59,17 @@ fn write_string(out: &mut String, layout: StringLayout, fields: &[u8]) -> Option
     let size = length.min(MAX_STRING) << usize::from(is_utf16);
     let text = Some(peek::read(start, &mut buffer[..size]));
     let text = text.filter(|text| start != 0 && text.len() == size)?;
-    out.push('@');
+    out.add("@");
     if !is_utf16 {
         return Some(quote(out, text, length > MAX_STRING));
     }
-    let units: Vec<u16> = text.chunks(2).map(|unit| number(unit) as u16).collect();
-    Some(quote(out, String::from_utf16_lossy(&units).as_bytes(), length > MAX_STRING))
+    let (mut utf8, mut end) = ([0; 3 * MAX_STRING], 0);
+    for character in char::decode_utf16(text.chunks(2).map(|unit| number(unit) as u16)) {
+        end += character.unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut utf8[end..]).len();
+    }
+    Some(quote(out, &utf8[..end], length > MAX_STRING))
 }
 
-pub fn quote(out: &mut String, text: &[u8], is_cut: bool) -> fmt::Result {
+pub fn quote(out: &mut Draft, text: &[u8], is_cut: bool) -> fmt::Result {
     write!(out, "\"{}\"{}", Escaped(text), if is_cut { "..." } else { "" })
 }

@@ -1,11 +1,12 @@
 //! Any bytes, as any type, give bounded text that is safe for a terminal.
 
 use std::ffi::CString;
+use std::mem::MaybeUninit;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{with_text, write_value};
+use super::{fill, write_value};
 use crate::abi::Text;
 
 fn describe(types: &str, value: &[u8]) -> String {
@@ -13,7 +14,10 @@ fn describe(types: &str, value: &[u8]) -> String {
     // SAFETY: the string outlives the call.
     let types = unsafe { Text::borrow(&types) };
     let address = value.as_ptr().expose_provenance();
-    with_text(|draft| write_value(draft, Some(types), address), str::to_owned)
+    let mut buffer = vec![MaybeUninit::new(0); 1 << 14];
+    let length = fill(&mut buffer, |draft| write_value(draft, Some(types), address));
+    // SAFETY: the buffer began as zeros.
+    String::from_utf8(unsafe { buffer[..length].assume_init_ref() }.to_vec()).unwrap()
 }
 
 fn well_formed_type() -> impl Strategy<Value = String> {

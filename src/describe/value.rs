@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use super::draft::Draft;
 use super::escape::Escaped;
-use super::memo::Draft;
 use super::object::{MAX_STRING, quote, write_object};
 use crate::abi::Text;
 use crate::encoding::{self, Kind, Type};
+use crate::selector::{self, Selector};
 use crate::sys::peek::{self, number};
 use crate::sys::{OrRecord, Result, refusal, refuse};
 
@@ -43,13 +44,13 @@ impl<'a> Source<'a> {
 
 /// Writes `?`, and records why, if the type is unknown or the value cannot be read.
 pub fn write_value(draft: &mut Draft, types: Option<Text>, address: usize) -> fmt::Result {
-    let Some(ty) = first_type(types).or_record() else { return draft.text.write_char('?') };
+    let Some(ty) = first_type(types).or_record() else { return draft.write_char('?') };
     let mut buffer = [0; FIRST_BYTES];
     let wanted = ty.size.min(FIRST_BYTES);
     let copied = peek::read_variable(address, &mut buffer[..wanted]);
     if copied.len() < wanted {
         refusal!("the value at {address:#x} cannot be read").record();
-        return draft.text.write_char('?');
+        return draft.write_char('?');
     }
     write_typed(draft, &ty, Source { address, copied })
 }
@@ -61,8 +62,8 @@ pub fn write_type(draft: &mut Draft, types: Option<Text>, name: Option<Text>) ->
         encoding::declare(types.start(encoding::MAX_LENGTH + 1), name).map_err(|e| refusal!("{e}"))
     };
     match types.ok_or_else(|| refusal!("the type encoding is NULL")).and_then(declare).or_record() {
-        Some(declaration) => write!(draft.text, "{}", Escaped(&declaration)),
-        None => draft.text.write_char('?'),
+        Some(declaration) => write!(draft, "{}", Escaped(&declaration)),
+        None => draft.write_char('?'),
     }
 }
 
@@ -77,8 +78,8 @@ fn first_type(types: Option<Text>) -> Result<Type> {
 }
 
 pub fn write_typed(draft: &mut Draft, ty: &Type, from: Source) -> fmt::Result {
-    if draft.text.len() >= MAX_TEXT && !matches!(ty.kind, Kind::Void) {
-        return draft.text.write_str("...");
+    if draft.length() >= MAX_TEXT && !matches!(ty.kind, Kind::Void) {
+        return draft.write_str("...");
     }
     match &ty.kind {
         Kind::Void => Ok(()),
@@ -89,14 +90,14 @@ pub fn write_typed(draft: &mut Draft, ty: &Type, from: Source) -> fmt::Result {
         Kind::Array { .. } => write_members(draft, ['[', ']'], ty.members(), from),
         Kind::Complex(part) => {
             write_typed(draft, part, from)?;
-            draft.text.push_str(" + ");
+            draft.add(" + ");
             write_typed(draft, part, from.skip(part.size))?;
-            draft.text.write_char('i')
+            draft.write_char('i')
         }
         Kind::Atomic(value) if value.size == ty.size => write_typed(draft, value, from),
         _ => match from.first(&mut [0; MAX_BYTES][..ty.size.min(MAX_BYTES)]) {
             Some(bytes) => write_undivided(draft, ty, bytes),
-            None => draft.text.write_char('?'),
+            None => draft.write_char('?'),
         },
     }
 }
@@ -112,22 +113,22 @@ fn write_members<'a>(
     members: impl Iterator<Item = (usize, &'a Type)>,
     from: Source,
 ) -> fmt::Result {
-    draft.text.push(open);
+    draft.write_char(open)?;
     for (index, (offset, member)) in members.enumerate() {
-        draft.text.push_str(if index > 0 { ", " } else { "" });
+        draft.add(if index > 0 { ", " } else { "" });
         if index == MAX_ELEMENTS {
-            draft.text.push_str("...");
+            draft.add("...");
             break;
         }
         write_typed(draft, member, from.skip(offset))?;
     }
-    draft.text.write_char(close)
+    draft.write_char(close)
 }
 
 /// A scalar; or the first bytes of what cannot be taken apart with certainty.
-fn write_undivided(draft: &mut Draft, ty: &Type, bytes: &[u8]) -> fmt::Result {
+fn write_undivided(out: &mut Draft, ty: &Type, bytes: &[u8]) -> fmt::Result {
     let bits = number(&bytes[..bytes.len().min(16)]);
-    let (address, out) = (bits as usize, &mut draft.text);
+    let address = bits as usize;
     match ty.kind {
         Kind::Integer { signed: false } => write!(out, "{bits}"),
         Kind::Integer { signed: true } => {
@@ -138,24 +139,34 @@ fn write_undivided(draft: &mut Draft, ty: &Type, bytes: &[u8]) -> fmt::Result {
         Kind::Float if ty.size == 4 => write!(out, "{:?}", f32::from_bits(bits as u32)),
         Kind::Float if ty.size == 8 => write!(out, "{:?}", f64::from_bits(bits as u64)),
         Kind::Float if ty.size == 16 => write!(out, "{:?}", long_double(bits)),
-        Kind::Object | Kind::Class => write_object(draft, address),
+        Kind::Object | Kind::Class => write_object(out, address),
         _ if ty.is_pointer() && address == 0 => out.write_str("NULL"),
         Kind::Pointer | Kind::Block => write!(out, "{address:#x}"),
-        Kind::Selector => match draft.memo.selector(address) {
+        Kind::Selector => match selector_at(address) {
             Some(selector) => write!(out, "@selector({})", Escaped(selector.name().bytes())),
             None => write!(out, "{address:#x}"),
         },
         Kind::CString => write_c_string(out, address),
         _ => {
-            out.push_str("<bytes");
+            out.add("<bytes");
             bytes.iter().try_for_each(|byte| write!(out, " {byte:02x}"))?;
             out.write_str(if ty.size > bytes.len() { " ...>" } else { ">" })
         }
     }
 }
 
+fn selector_at(address: usize) -> Option<Selector> {
+    if let Some(selector) = Selector::with_key(selector::canonical_address(address)) {
+        return Some(selector);
+    }
+    if !address.is_multiple_of(align_of::<usize>()) {
+        return None;
+    }
+    Selector::with_key(peek::word(address)?)
+}
+
 /// A `char *` is often a buffer: it may be unterminated, or not readable at all.
-fn write_c_string(out: &mut String, address: usize) -> fmt::Result {
+fn write_c_string(out: &mut Draft, address: usize) -> fmt::Result {
     let mut buffer = [0; MAX_STRING + 1];
     let readable = peek::read(address, &mut buffer);
     match readable.iter().position(|&byte| byte == 0) {

@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
+use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -13,7 +14,7 @@ use super::revision;
 use crate::abi::{Bool, Class, ClassFlags, ClassRecord, TAG_MASK, TAGGED_CLASSES, Text};
 use crate::sys::hazard::{self, Announcement};
 use crate::sys::names::{NameTable, Named};
-use crate::sys::{CallbackCell, HASHER, Lock, Map, Result, Thread, refuse};
+use crate::sys::{AddressSet, CallbackCell, HASHER, Lock, Map, Result, Thread, refuse};
 
 static TABLE: NameTable<ClassRecord> = NameTable::new();
 
@@ -80,28 +81,26 @@ pub fn all() -> Vec<Class> {
     all
 }
 
-/// Shows `inspect` a registered class that is at one of these addresses, if there is one. The class
-/// cannot be disposed of meanwhile.
-pub fn inspect_at(addresses: &[usize], inspect: impl FnOnce(Class)) {
-    let (fallbacks, table) = (FALLBACKS.lock(), TABLE.write());
-    let mut classes =
-        table.records().filter_map(registered).chain(fallbacks.built_in.values().copied());
-    if let Some(class) = classes.find(|class| addresses.contains(&class.as_ptr().addr())) {
-        inspect(class);
+/// Where the built-in classes are, and those that have reserved a name.
+static ADDRESSES: AddressSet = AddressSet::new();
+
+/// Shows `inspect` the registered class at an address, which may point at anything or nothing. The
+/// class cannot be disposed of meanwhile. It takes no lock.
+pub fn inspect_at<T>(address: usize, inspect: impl FnOnce(Class) -> T) -> Option<T> {
+    let _reading = Announcement::new(&TABLE);
+    if !ADDRESSES.contains(address) {
+        return None;
     }
-}
-
-static DISPOSALS: AtomicUsize = AtomicUsize::new(0);
-
-/// Rises when a class leaves the table, and so before its address can be used again.
-pub fn disposals() -> usize {
-    DISPOSALS.load(Acquire)
+    // SAFETY: a class leaves the set, and waits for the table's readers, before it is freed.
+    let class = registered(unsafe { &*ptr::with_exposed_provenance(address) })?;
+    Some(inspect(class))
 }
 
 /// Makes a built-in class the last resort for its name, in place of any earlier one.
 pub fn add_built_in(class: Class) {
     let (mut fallbacks, mut table) = (FALLBACKS.lock(), TABLE.write());
     fallbacks.built_in.insert(class.name, class);
+    ADDRESSES.insert(class.as_ptr().expose_provenance());
     if table.find(class.name).is_none_or(|holder| Class(holder).is(ClassFlags::BUILT_IN)) {
         table.insert(class.0);
     }
@@ -119,6 +118,7 @@ pub fn reserve_name(class: Class) -> Result<()> {
         refuse!("a class named {class} already exists");
     }
     table.insert(class.0);
+    ADDRESSES.insert(class.as_ptr().expose_provenance());
     revision::note_change();
     Ok(())
 }
@@ -127,7 +127,7 @@ pub fn reserve_name(class: Class) -> Result<()> {
 pub fn give_up_name(class: Class) {
     HIDINGS_BEGUN.fetch_add(1, Release);
     TABLE.write().remove(class.0);
-    DISPOSALS.fetch_add(1, Release);
+    ADDRESSES.remove(class.as_ptr().addr());
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.retain(|_, named| *named != class);
     let built_in = fallbacks.built_in.get(&class.name).copied();

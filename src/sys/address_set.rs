@@ -1,4 +1,4 @@
-//! A set of word-aligned addresses that only grows, and is read with no lock.
+//! A set of word-aligned addresses that is read with no lock. Its memory is never freed.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
@@ -56,6 +56,13 @@ impl AddressSet {
         let (bits, mask) = page.unwrap_or_else(|| self.add_page(address)).bit(address);
         if bits.load(Acquire) & mask == 0 {
             bits.fetch_or(mask, Release);
+        }
+    }
+
+    pub fn remove(&self, address: usize) {
+        if let Some(page) = Page::find(self.list(address).load(Acquire), address) {
+            let (bits, mask) = page.bit(address);
+            bits.fetch_and(!mask, Release);
         }
     }
 
