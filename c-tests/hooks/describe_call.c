@@ -14,6 +14,16 @@ static void describe(aspect_info_t *info, UNUSED void *context) {
     CHECK(cut[0] == text[0] && !cut[1]);
 }
 
+static void describe_values(aspect_info_t *info, void *result) {
+    const char *expected[] = {"A", "@selector(add:to:)", "1", "\"two\"", "?"};
+    for (unsigned i = 0; i < 5; i++) {
+        CHECK_EQUAL(aspect_describeArgument(info, i, text, sizeof text), strlen(expected[i]));
+        CHECK_TEXT(text, expected[i]);
+    }
+    aspect_describeReturnValue(info, text, sizeof text);
+    CHECK_TEXT(text, (const char *)result);
+}
+
 static int add(METHOD, int number, const char *word) { return number + strlen(word); }
 static void nothing(METHOD) {}
 static void end(METHOD) { objc_release(self); }
@@ -32,6 +42,11 @@ int main(void) {
     CHECK(aspect_remove(token, NULL) && hook(meta, "add:to:", AspectPositionAfter));
     SEND(int, cls, "add:to:", 1, &*"two");
     CHECK_TEXT(text, "+[A add:to:](A, 1, \"two\") = 4");
+    SEL add_to = sel_registerName("add:to:");
+    CHECK(aspect_hookClass(meta, add_to, AspectPositionBefore, describe_values, "?", NULL, NULL));
+    CHECK(aspect_hookClass(meta, add_to, AspectPositionAfter, describe_values, "4", NULL, NULL));
+    SEND(int, cls, "add:to:", 1, &*"two");
+    CHECK_TEXT(text, "4");
 
     ADD_CLASS_METHOD(cls, "take:::", nothing, "v@:{?=dd[10q]}[4i]@");
     CHECK(hook(meta, "take:::", AspectPositionAfter));

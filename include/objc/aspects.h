@@ -193,6 +193,14 @@ id aspect_getException(const aspect_info_t *info);
 // is passing through the call.
 BOOL aspect_isUnwinding(const aspect_info_t *info);
 
+// The caller's stack pointer as it made the hooked call. On one stack, a call inside another has a
+// lower one, unless it is a tail call. So a tool can tell that `longjmp` has left a call.
+size_t aspect_getStackPointer(const aspect_info_t *info);
+
+// Whether the hooked call is the tail call of a method whose after hooks have yet to run. Both calls
+// then have the same stack pointer.
+BOOL aspect_isTailCall(const aspect_info_t *info);
+
 // How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 unsigned int aspect_getArgumentCount(const aspect_info_t *info);
 

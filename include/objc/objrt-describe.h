@@ -46,7 +46,7 @@ size_t aspect_describeArgument(const aspect_info_t *info,
                                size_t size);
 
 // Writes the result of a hooked call as `objrt_describeValue` would. Gives the empty string for
-// `void`, and `?` if the result cannot be located. A signal handler may call it.
+// `void`, and `?` if there is no result yet or it cannot be located. A signal handler may call it.
 //
 // As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
 // length of the whole text. It never cuts a UTF-8 character in two.

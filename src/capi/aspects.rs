@@ -282,6 +282,22 @@ pub unsafe extern "C-unwind" fn aspect_isUnwinding(info: *const aspect_info_t) -
     answer(|| Ok(unsafe { call(info) }?.is_unwinding().into()))
 }
 
+/// The caller's stack pointer as it made the hooked call. On one stack, a call inside another has a
+/// lower one, unless it is a tail call. So a tool can tell that `longjmp` has left a call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_getStackPointer(info: *const aspect_info_t) -> usize {
+    // SAFETY: the C caller passes the info that its running handler was given.
+    answer(|| Ok(unsafe { call(info) }?.stack_pointer()))
+}
+
+/// Whether the hooked call is the tail call of a method whose after hooks have yet to run. Both calls
+/// then have the same stack pointer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn aspect_isTailCall(info: *const aspect_info_t) -> BOOL {
+    // SAFETY: the C caller passes the info that its running handler was given.
+    answer(|| Ok(unsafe { call(info) }?.is_tail_call().into()))
+}
+
 /// How many arguments the hooked call has. `self` is 0 and `_cmd` is 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn aspect_getArgumentCount(info: *const aspect_info_t) -> c_uint {

@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Write};
 
-use smallvec::{SmallVec, smallvec};
-
 use super::address::write_method;
 use super::draft::Draft;
 use super::value::{Source, write_typed};
 use crate::encoding::{Kind, Type};
 use crate::hook::Call;
 use crate::invocation::Slot;
+
+/// No value that travels in registers is larger.
+const COPIED_BYTES: usize = 128;
 
 pub fn write_call(draft: &mut Draft, call: &Call) -> fmt::Result {
     write_method(
@@ -39,18 +40,34 @@ pub fn write_argument(draft: &mut Draft, call: &Call, index: usize) -> fmt::Resu
     }
 }
 
+/// Writes `?` if there is none yet.
 pub fn write_result(draft: &mut Draft, call: &Call) -> fmt::Result {
-    write_slot(draft, call, Slot::Result, &call.signature().types.result.ty)
+    let ty = &call.signature().types.result.ty;
+    match ty.kind {
+        Kind::Void => Ok(()),
+        _ if !call.result_is_known() => draft.write_char('?'),
+        _ => write_slot(draft, call, Slot::Result, ty),
+    }
 }
 
 fn write_slot(draft: &mut Draft, call: &Call, slot: Slot, ty: &Type) -> fmt::Result {
+    // Such a value has no place, and a refusal would allocate its reason.
+    if ty.kind == Kind::Unknown {
+        return draft.write_char('?');
+    }
     let Ok(place) = call.signature().place(slot, std::ptr::dangling()) else {
         return draft.write_char('?');
     };
-    let mut bytes: SmallVec<[u8; 64]> = smallvec![0; place.size.max(ty.size)];
-    // SAFETY: the buffer has the size of the slot.
-    match unsafe { call.get(slot, bytes.as_mut_ptr()) } {
-        Ok(()) => write_typed(draft, ty, Source::whole(&bytes)),
-        Err(_) => draft.write_char('?'),
+    let mut buffer = [0; COPIED_BYTES];
+    // SAFETY: the place is this call's, and the buffer has room for it.
+    let source = unsafe {
+        match buffer.get_mut(..place.size.max(ty.size)) {
+            Some(bytes) => call.get(slot, bytes.as_mut_ptr()).ok().map(|()| Source::whole(bytes)),
+            None => call.address_of(place).map(Source::at),
+        }
+    };
+    match source {
+        Some(source) => write_typed(draft, ty, source),
+        None => draft.write_char('?'),
     }
 }

@@ -30,6 +30,10 @@ impl<'a> Source<'a> {
         Source { address: copied.as_ptr().expose_provenance(), copied }
     }
 
+    pub fn at(address: usize) -> Source<'a> {
+        Source { address, copied: &[] }
+    }
+
     fn skip(self, offset: usize) -> Source<'a> {
         let copied = self.copied.get(offset..).unwrap_or_default();
         Source { address: self.address.saturating_add(offset), copied }

@@ -31,6 +31,7 @@ mod run;
 mod site;
 mod site_table;
 mod spread;
+mod stack_place;
 mod stub;
 mod subclass;
 mod unwind;
