@@ -57,12 +57,23 @@ what_if() {
         has "$out/out" "-7 1 2.5 a]=b a label that is long"
 }
 
+# The tracer has one reference to each text. An initializer that is replaced frees its receiver.
+who_owns_it() {
+    local method returns=()
+    for method in 'Item newLabel' 'Item copy' 'Item name' 'Gift init'; do
+        returns+=(--return "-[$method]=@\"a text that is not tagged\"")
+    done
+    exits 0 --zombies "${returns[@]}" "$shop" replace && has "$out/out" "counts 0 0 2 1" &&
+        is "$(columns 1-3 --objects --class Gift "${returns[@]}" "$shop" replace)" "Gift 6 0" &&
+        is "$(columns 1-3 --objects --class Gift "${returns[@]:0:6}" --return '-[Gift init]=nil' "$shop" replace)" "Gift 6 0"
+}
+
 # ask_all NAME COMPILER...
 ask_all() {
     local question
     shop=$PWD/$shared/${1//[^a-zA-Z0-9]/-}-shop
     "${@:2}" -O1 -s -o "$shop" >"$shop.log" 2>&1
-    for question in who_calls what_is_thrown what_leaks who_uses_freed what_is_here what_if; do
+    for question in who_calls what_is_thrown what_leaks who_uses_freed what_is_here what_if who_owns_it; do
         check "answers: $1: ${question//_/ }" $question
     done
 }

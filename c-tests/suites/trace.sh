@@ -85,6 +85,57 @@ within_limits() {
 }
 check "trace: many threads and deep recursion under ulimit" within_limits
 
+# The ways in which the tracer watches calls.
+modes=("--tree" "-o OUT/tree" "--count" "--flame OUT/flame.svg" "--chrome OUT/chrome.json"
+    "--count --method *[*?*]" "-o OUT/tree --beneath -[*?ring*] --depth 1")
+# in_mode MODE COMMAND...: in a mode, OUT is the test's folder, and ? a space in a pattern.
+in_mode() {
+    local options
+    read -ra options <<<"${1//OUT/$out}"
+    exits 0 "${options[@]//\?/ }" -- "${@:2}"
+}
+
+build_interrupted() {
+    local source=c-tests/trace/programs/interrupted.c room=4096
+    [[ $PROFILE == release ]] || room=16384
+    build_c $source -DROOM=$room -Wl,-z,now && interrupted=$(program_of $source)
+}
+in_malloc() { build_interrupted && in_mode "$1" "$interrupted" new; }
+for mode in "${modes[@]}"; do
+    check "trace: a signal inside malloc, $mode" in_malloc "$mode"
+done
+names_callers_in_handler() {
+    in_malloc --backtrace && [[ $(grep -c 'from -\[Bell ring:::]' "$out/err") == 4 ]] &&
+        has "$out/err" "from libc.so.6+0x"
+}
+check "trace: a signal inside malloc, --backtrace" names_callers_in_handler
+
+counts_signals() {
+    build_interrupted && exits 0 --count --flame "$out/flame.svg" "$interrupted" busy &&
+        counted "$out/err" Bell -ring::: "$(<"$out/out")" && counted "$out/err" Bell -echo: "$(<"$out/out")"
+}
+check "trace: counts the calls of a signal that interrupts it" counts_signals
+shows_signals() {
+    build_interrupted && exits 0 -o "$out/tree" "$interrupted" busy && ! grep -m 1 'no return' "$out/tree" &&
+        [[ $(grep -c 'ring:::](<Bell .*@selector(echo:), {0.25, "UTC", \[1, 0' "$out/tree") == $(<"$out/out") ]]
+}
+check "trace: shows the calls of a signal that interrupts it" shows_signals
+# A call that the jump leaves is closed by the next, so none is deeper than a handler's inner call.
+survives_jumps() {
+    build_interrupted && exits 0 --count "$interrupted" jump && counted "$out/err" Bell -keepBusy 1 &&
+        exits 0 -o "$out/tree" "$interrupted" jump && ! grep -m 1 -E '^[^ ]+ {10}' "$out/tree"
+}
+check "trace: a signal handler that leaves by siglongjmp" survives_jumps
+
+uses_no_stack() {
+    local source=c-tests/trace/programs/stack_use.c
+    build_c $source && ulimit -s 8192 && in_mode "$1" "$(program_of $source)" &&
+        run "$(program_of $source)" | diff - "$out/out"
+}
+for mode in "${modes[@]:1:3}" "${modes[5]}"; do
+    check "trace: uses none of a method's stack, $mode" uses_no_stack "$mode"
+done
+
 file_too_large() { ulimit -f 4 && says 125 "File too large" -o "$out/tree" "$busy" 1 1000 1; }
 check "trace: a tree past ulimit -f" file_too_large
 
@@ -130,7 +181,7 @@ check "trace: no such selector" says 0 "'z' matches no selector" --selector z "$
 check "trace: no such method" says 0 "match no method" --class Odd --selector other "${small[@]}"
 check "trace: no call" says 0 "no traced method was called" --selector hash "${small[@]}"
 check "trace: a blacklisted selector" says 0 "retain is not traced" --selector retain "${small[@]}"
-check "trace: a refused signature" says 0 "not traced: -[Odd opaque:]" "${small[@]}"
+check "trace: a refused signature" says 0 "not traced: -[Odd malformed:]" "${small[@]}"
 check "trace: a bad pattern" says 2 "is not a pattern" --class '[' true
 check "trace: no program" says 127 "cannot run" "$absent"
 check "trace: not a program" says 126 "cannot run" "$PWD/$shared"
@@ -154,12 +205,14 @@ charts() {
     trace --chrome "$out/chrome.json" "${@:2}"
     python3 c-tests/trace/chrome.py "$out/chrome.json" >"$out/calls" && has "$out/calls" "$1"
 }
+charts_signals() { build_interrupted && charts '[2, "-[Bell echo:]", "0.25"]' "$interrupted" busy; }
 charts_odd_names() {
     build_c "$1" && charts '"+[E\u001b[2J say\"\n\ufffd:]"' "$(program_of "$1")"
 }
 if needs python3 python3 --version; then
     check "trace: --chrome" charts '[2, "+[Busy down:]", "1"]' "$busy" 3 500 3
     check "trace: --chrome after SIGKILL" charts '[0, "+[Ending end:]", "no return"]' "$ending" kill
+    check "trace: --chrome under signals" charts_signals
     check "trace: --chrome escapes names" charts_odd_names c-tests/trace/trees/escapes.c
 fi
 
@@ -175,6 +228,21 @@ needs clang-19 clang-19 --version && check "trace: compiled by clang" \
     compiled_tree "$PROGRAM_LIBS" clang-19 -fobjc-runtime=gnustep-2.0 -Iinclude
 needs gobjc gcc -x objective-c -fsyntax-only /dev/null && check "trace: compiled by GCC" \
     compiled_tree -lobjc gcc -Wno-attributes
+
+# throws_alike WHAT: with nothing to catch it, no frame is unwound.
+throws_alike() {
+    ulimit -c 0
+    # shellcheck disable=SC2086
+    clang++-19 -fobjc-runtime=gnustep-2.2 -Wall -Wextra -Werror -Iinclude \
+        c-tests/trace/programs/uncaught.mm -o "$out/uncaught" $PROGRAM_LIBS || return
+    "$out/uncaught" "$1" >"$out/plain"
+    says $? "<no return>" "$out/uncaught" "$1" && diff "$out/plain" "$out/out" && [[ ! -s $out/out ]] &&
+        says 0 "<exception>" "$out/uncaught" "$1" caught && has "$out/out" unwound
+}
+if needs clang-19 clang++-19 --version; then
+    check "trace: an object that nothing catches" throws_alike object
+    check "trace: a C++ value that nothing catches" throws_alike value
+fi
 
 needs unar command -v lsar || return 0
 archive=$PWD/$shared/files.tar

@@ -20,7 +20,7 @@ int main(UNUSED int argc, char **argv) {
     Class cls = make_class("NSObject", "Busy");
     ADD_CLASS_METHOD(cls, "down:", down, "i@:i");
     ADD_CLASS_METHOD(cls, "other", other, "v@:");
-    ADD_METHOD(make_class("NSObject", "Odd"), "opaque:", other, "v@:{Opaque}");
+    ADD_METHOD(make_class("NSObject", "Odd"), "malformed:", other, "v@:{");
     SEND(void, cls, "other");
 
     pid_t child = fork();

@@ -69,6 +69,23 @@ static void ask(Item *item) {
     printf("%d %d %g %s %s\n", [item price], [item isSold], [item weight], name ?: "-", label ?: "-");
 }
 
+// Were a reference too few, the text would be freed. Were one too many, its count would grow.
+static void replace(Item *item) {
+    id label = [item newLabel], copy = [item copy];
+    unsigned long counts[] = {[label retainCount], [copy retainCount]};
+    for (int i = 0; i < 5; i++) {
+        NSAutoreleasePool *pool = [NSAutoreleasePool new];
+        [[item newLabel] release], [[item copy] release], [[[Gift alloc] init] release], [item name];
+        [pool release];
+    }
+    id made = [[Gift alloc] init];
+    NSAutoreleasePool *pool = [NSAutoreleasePool new];
+    id name = [item name];
+    [pool release];
+    printf("counts %lu %lu %lu %lu\n", [label retainCount] - counts[0], [copy retainCount] - counts[1],
+           (unsigned long)[made retainCount], (unsigned long)[name retainCount]);
+}
+
 int main(int count, char **arguments) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     const char *task = arguments[count - 1];
@@ -77,6 +94,7 @@ int main(int count, char **arguments) {
     if (!strcmp(task, "leak")) leak();
     if (!strcmp(task, "fork")) leak_in_child(item);
     if (!strcmp(task, "ask")) ask(item);
+    if (!strcmp(task, "replace")) replace(item);
     if (!strcmp(task, "sell")) [Shop open:item], [Shop sell:[[Gift new] autorelease]];
     if (!strcmp(task, "use")) [Shop discard:item], [item parcelOf:1 into:NULL];
     if (!strcmp(task, "release")) [Shop discard:item], [item release];

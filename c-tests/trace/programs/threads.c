@@ -30,7 +30,6 @@ static void descend(void *cls) {
 static void *work(void *cls) {
     pthread_barrier_wait(&all_started);
     for (int round = 0; cls && round < 2; round++) CHECK(objrt_try(descend, cls) == cls);
-    // Were the stack of each descent lost, these would take more than 2 GB.
     for (volatile int round = 0; cls && round < 20; round++) {
         is_jumping = 1;
         if (!setjmp(outside)) descend(cls);

@@ -38,9 +38,11 @@ int main(void) {
     errno = 0;
 
 #define FOUR 1, 0.5, 2, 0.5, 3, 0.5, 4, 0.5
+#define SIXTEEN FOUR, FOUR, FOUR, FOUR
+#define SIXTY_FOUR SIXTEEN, SIXTEEN, SIXTEEN, SIXTEEN
     double (*send)(Class, SEL, int, ...) = (double (*)(Class, SEL, int, ...))objc_msgSend;
-    send(cls, sel_registerName("sum:"), 16, FOUR, FOUR, FOUR, FOUR);
-    //> +[U sum:](U, 16) = 48.0
+    send(cls, sel_registerName("sum:"), 256, SIXTY_FOUR, SIXTY_FOUR, SIXTY_FOUR, SIXTY_FOUR);
+    //> +[U sum:](U, 256) = 768.0
 
     // The tracer has a hook on the superclass, and the program's own hooks still obey the rule.
     int calls = 0;

@@ -28,6 +28,12 @@ int main(void) {
     //> +[V r**^v[900i]](V, "text", NULL, 0x10, 0x20)
     SHOW("jd(?=i[4c]){?=b4b28}", CMPLX(1, -2), ((Either){.i = 0x102}), ((Bits){1, 2}));
     //> +[V jd(?=i[4c]){?=b4b28}](V, 1.0 + -2.0i, <bytes 02 01 00 00>, <bytes 21 00 00 00>)
+    ADD_CLASS_METHOD(cls, "opaque:::", nothing, "v@:i{Opaque}i");
+    SEND(void, cls, "opaque:::", 1, 2L, 3);
+    //> +[V opaque:::](V, 1, ?, ?)
+    ADD_CLASS_METHOD(cls, "short::", nothing, "{Opaque}@:i");
+    SEND(long, cls, "short::", 1, 2);
+    //> +[V short::](V, 1, ?) = ?
 
     ADD_CLASS_METHOD(cls, "half:", half, "D@:D");
     CHECK(SEND(long double, cls, "half:", -3.0L) == -1.5L);

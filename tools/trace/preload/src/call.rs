@@ -1,316 +1,308 @@
-//! The handlers, and each thread's stack of traced calls.
+//! One thread's stack of traced calls.
 //!
-//! An open call is known by the position of its handler's frame. Exceptions run that frame's cleanup.
-//! `longjmp` does not, so a call is also over once another begins at or above its position.
+//! Each before handler opens an entry, and each after handler closes one with the same info. `longjmp`
+//! runs no handler, so a call is also over once another begins no deeper in the stack, unless that
+//! is its tail call.
+//!
+//! A signal handler may make calls at any point, and leaves the stack as it found it. So all state is
+//! in cells, no entry moves, and one store opens or closes a call.
 
-use std::ffi::c_void;
-use std::sync::atomic::Ordering::Relaxed;
-use std::{mem, ptr};
+use std::cell::Cell;
+use std::ptr;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::compiler_fence;
 
-use foldhash::HashMap;
-use objrt_trace_session::Filter;
+use objrt_trace_session::{Counter, Filter};
 
 use crate::counting::{Account, Counting};
 use crate::events::Events;
-use crate::hooks::{CLASS_COUNT, Hook};
-use crate::probe::Probe;
+use crate::probe::{FoundProbes, Probe};
 use crate::runtime::*;
-use crate::stack::{self, Stacks};
-use crate::startup::{Tracer, tracer};
-use crate::thread::{SavedErrno, with_calls};
+use crate::signals::{self};
+use crate::startup::Tracer;
 
 #[derive(Clone, Copy)]
 struct Open {
+    /// Where in the stack it began. Zero on an alternate stack, which may lie anywhere.
     position: usize,
-    /// Null unless the call is shown, by this entry or by one before it.
-    info: Info,
     /// For a call that is not shown, that of the nearest that is.
     account: Account,
     /// How many shown calls there are down to this one.
     depth: u32,
+    /// That of the hook that opened it.
+    rank: Rank,
     is_shown: bool,
+    /// By this entry, or by an earlier one for the same call.
+    has_been_shown: bool,
+    /// No call of the same method encloses it, so it adds to the method's total time.
+    is_outermost: bool,
     /// Whether the calls inside it may be shown, as far as `--beneath` goes.
     is_beneath: bool,
 }
 
+/// The place for an open call, at one level of the stack.
+struct Entry {
+    info: Cell<Info>,
+    call: Cell<Open>,
+    outer: Option<&'static Entry>,
+    inner: Cell<Option<&'static Entry>>,
+}
+
+impl Entry {
+    fn new(outer: Option<&'static Entry>, call: Open) -> &'static Entry {
+        let (info, call) = (Cell::new(ptr::null_mut()), Cell::new(call));
+        Box::leak(Box::new(Entry { info, call, outer, inner: Cell::new(None) }))
+    }
+
+    #[cold]
+    fn add_inner(&'static self) -> &'static Entry {
+        // One that a signal handler adds meanwhile is lost, and is no longer in use.
+        let inner = Entry::new(Some(self), self.call.get());
+        self.inner.set(Some(inner));
+        inner
+    }
+}
+
 pub struct Calls {
-    /// The first stands for the code outside all calls.
-    open: Vec<Open>,
+    /// The outermost entry stands for the code outside all calls.
+    innermost: Cell<&'static Entry>,
     max_depth: u32,
+    /// Every call is shown, and none sends an event.
+    only_counts: bool,
     counting: Option<Counting>,
     events: Option<Events>,
-    pub stacks: Stacks,
-    /// What the hooks of patterns have found, while `CLASS_COUNT` had that value.
-    probes: (usize, HashMap<(Class, Selector), Option<Probe>>),
+    pub probes: FoundProbes,
+}
+
+/// The order in which the tracer's hooks run, where a call has several.
+pub type Rank = u16;
+
+/// What a before handler knows of its call.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Traced(&'static Probe),
+    /// `--beneath` names it.
+    Above,
+    LeftOut,
 }
 
 impl Calls {
     pub fn new(tracer: &'static Tracer) -> Calls {
         let outside = Open {
-            position: usize::MAX,
-            info: ptr::null_mut(),
+            position: 0,
             account: Account::default(),
             depth: 0,
+            rank: 0,
             is_shown: false,
+            has_been_shown: false,
+            is_outermost: false,
             is_beneath: !tracer.settings.has(Filter::Beneath),
         };
         Calls {
-            open: vec![outside],
+            innermost: Cell::new(Entry::new(None, outside)),
             max_depth: tracer.settings.max_depth.unwrap_or(u32::MAX),
+            only_counts: outside.is_beneath
+                && tracer.settings.max_depth.is_none()
+                && !tracer.settings.sends_events,
             counting: Counting::new(tracer),
             events: tracer.settings.sends_events.then(|| Events::new(tracer)),
-            stacks: Stacks::default(),
-            probes: Default::default(),
+            probes: FoundProbes::new(),
         }
     }
 
-    pub fn change_thread(&mut self) {
-        self.events.iter_mut().for_each(Events::change_thread);
-    }
-
-    pub fn abandon_all(&mut self) {
-        self.close_down_to(1);
-        self.stacks = Stacks::default();
-    }
-
-    #[inline(always)]
-    fn innermost(&self) -> &Open {
-        &self.open[self.open.len() - 1]
-    }
-
-    /// Charges the time since the last call or return to the innermost call.
-    #[inline(always)]
-    fn tick(&self) -> u64 {
-        self.counting.as_ref().map_or(0, |counting| counting.tick(self.innermost().account))
-    }
-
-    #[inline(always)]
-    fn close_down_to(&mut self, length: usize) {
-        let now = self.tick();
-        while self.open.len() > length {
-            let counter =
-                self.open.pop().filter(|call| call.is_shown).and_then(|call| call.account.counter);
-            counter.inspect(|counter| counter.leave(now));
+    pub fn change_thread(&self) {
+        if let Some(events) = &self.events {
+            events.change_thread();
         }
     }
 
+    pub fn abandon_all(&self) {
+        self.close_while(|_| true);
+        self.innermost.get().call.update(|outside| Open { position: 0, ..outside });
+    }
+
+    #[inline(always)]
+    fn open(&self, outer: &'static Entry, info: Info, call: Open) {
+        let entry = outer.inner.get().unwrap_or_else(|| outer.add_inner());
+        // Until the entry is the innermost, a signal handler's call would use it too.
+        loop {
+            entry.info.set(info);
+            compiler_fence(SeqCst);
+            entry.call.set(call);
+            compiler_fence(SeqCst);
+            self.innermost.set(entry);
+            compiler_fence(SeqCst);
+            if entry.info.get() == info {
+                return;
+            }
+        }
+    }
+
+    /// The entry must be the innermost.
+    #[inline(always)]
+    fn close(&self, entry: &'static Entry) {
+        let Open { account, is_outermost, .. } = entry.call.get();
+        if let Some(counting) = &self.counting {
+            let now = counting.tick(account);
+            if is_outermost && let Some(counter) = account.counter {
+                counter.stop(now);
+            }
+        }
+        compiler_fence(SeqCst);
+        self.innermost.set(entry.outer.unwrap_or(entry));
+    }
+
+    fn close_while(&self, is_over: impl Fn(&Entry) -> bool) {
+        while self.innermost.get().outer.is_some() && is_over(self.innermost.get()) {
+            self.close(self.innermost.get());
+        }
+    }
+
+    /// For a call that begins no deeper than the innermost. Gives the position to keep for it.
     #[cold]
-    fn make_room(&mut self, position: usize) {
-        let _errno = SavedErrno::new();
-        let live = self.open.iter().rposition(|call| call.position > position);
-        self.close_down_to(live.unwrap_or(0) + 1);
-        self.open.reserve(64);
+    fn close_abandoned(&self, position: usize, is_tail_call: bool) -> usize {
+        if signals::is_on_alternate_stack() {
+            return 0;
+        }
+        self.close_while(|it| it.call.get().position < position + usize::from(!is_tail_call));
+        let innermost = self.innermost.get();
+        // The outside is just above the highest call so far, so that a call on an alternate stack
+        // that lies higher still comes here.
+        if innermost.outer.is_none() {
+            innermost.call.update(|it| Open { position: it.position.max(position + 1), ..it });
+        }
+        position
     }
 
-    /// With no probe, the call is one that `--beneath` names.
+    /// The usual case of `enter`, which is nearly all that `--count` and `--flame` cost.
     ///
     /// # Safety
-    /// `info` must be that of a handler that has not returned.
+    /// `info` must be that of a running before handler, which is the tracer's last for the call.
     #[inline(always)]
-    unsafe fn enter(&mut self, probe: Option<&Probe>, position: usize, info: Info) {
-        if self.innermost().position <= position || self.open.len() == self.open.capacity() {
-            self.make_room(position);
+    pub unsafe fn enter_method(&self, probe: &'static Probe, info: Info) {
+        // SAFETY: the handler is running.
+        unsafe {
+            let (position, innermost) = (aspect_getStackPointer(info), self.innermost.get());
+            if self.only_counts && position < innermost.call.get().position {
+                self.count(probe, innermost, info, (position, Rank::MAX));
+            } else {
+                self.enter(Role::Traced(probe), Rank::MAX, info);
+            }
         }
-        let outer = *self.innermost();
+    }
+
+    /// # Safety
+    /// `info` must be that of a running before handler.
+    #[inline(never)]
+    pub unsafe fn enter(&self, role: Role, rank: Rank, info: Info) {
+        // SAFETY: the handler is running.
+        let mut position = unsafe { aspect_getStackPointer(info) };
+        let innermost = self.innermost.get();
+        let Open { position: outer_position, rank: outer_rank, .. } = innermost.call.get();
+        // The info alone does not tell, since a coroutine may have ended its call on another thread.
+        let is_same_call = innermost.info.get() == info && outer_rank < rank;
+        if position >= outer_position && !is_same_call {
+            // SAFETY: the handler is running.
+            let is_tail_call = unsafe { aspect_isTailCall(info) } != 0;
+            if position > outer_position || !is_tail_call {
+                position = self.close_abandoned(position, is_tail_call);
+            }
+        }
+        let innermost = self.innermost.get();
+        let outer = innermost.call.get();
         // Two patterns may match one call.
-        let is_repeated = outer.info == info;
-        let Some(probe) =
-            probe.filter(|_| outer.is_beneath && outer.depth < self.max_depth && !is_repeated)
-        else {
-            let info = if is_repeated { info } else { ptr::null_mut() };
-            let is_beneath = outer.is_beneath || probe.is_none();
-            return self.open.push(Open { position, info, is_shown: false, is_beneath, ..outer });
-        };
-        if let Some(events) = &mut self.events {
-            // SAFETY: the caller's `info` is that of a handler that has not returned.
-            unsafe { events.call(probe, outer.depth, info) };
+        let is_repeated = is_same_call && outer.has_been_shown;
+        match role {
+            Role::Traced(probe)
+                if outer.is_beneath && outer.depth < self.max_depth && !is_repeated =>
+            {
+                let _blocked = match &self.events {
+                    // SAFETY: the handler is running.
+                    Some(events) => unsafe { events.call(probe, outer.depth, info) },
+                    None => None,
+                };
+                self.count(probe, innermost, info, (position, rank));
+            }
+            _ => {
+                let call = Open {
+                    position,
+                    rank,
+                    is_shown: false,
+                    has_been_shown: is_repeated,
+                    is_outermost: false,
+                    is_beneath: outer.is_beneath || matches!(role, Role::Above),
+                    ..outer
+                };
+                self.open(innermost, info, call);
+            }
         }
-        let account =
-            self.counting.as_mut().map(|it| it.account(probe, outer.account)).unwrap_or_default();
-        let now = self.tick();
-        account.counter.inspect(|counter| counter.enter(now));
-        self.open.push(Open {
+    }
+
+    /// Opens a call that is shown.
+    #[inline(always)]
+    fn count(
+        &self,
+        probe: &Probe,
+        innermost: &'static Entry,
+        info: Info,
+        (position, rank): (usize, Rank),
+    ) {
+        let outer = innermost.call.get();
+        let mut call = Open {
             position,
-            info,
-            account,
+            account: Account::default(),
             depth: outer.depth + 1,
+            rank,
             is_shown: true,
+            has_been_shown: true,
+            is_outermost: false,
             is_beneath: true,
-        });
-    }
-
-    /// # Safety
-    /// If the call has returned, its handler must not have.
-    #[inline(always)]
-    unsafe fn leave(&mut self, position: usize, has_returned: bool) {
-        // It is missing if it began before a fork, or if the thread has changed stacks since.
-        let Some(index) = self.open.iter().rposition(|call| call.position == position) else {
-            return;
         };
-        let Open { info, depth, is_shown, .. } = self.open[index];
-        if !is_shown && index + 1 == self.open.len() {
-            return self.open.truncate(index);
-        }
-        self.close_down_to(index);
-        if let Some(events) = self.events.as_mut().filter(|_| is_shown) {
-            // SAFETY: the handler has not returned.
-            unsafe { events.end(depth - 1, has_returned.then_some(info)) };
+        let Some(counting) = &self.counting else { return self.open(innermost, info, call) };
+        let now = counting.tick(outer.account);
+        call.account = counting.account(probe, outer.account);
+        call.is_outermost = call.account.counter.is_some_and(Counter::count_call);
+        self.open(innermost, info, call);
+        if call.is_outermost
+            && let Some(counter) = call.account.counter
+        {
+            counter.start(now);
         }
     }
 
-    /// Nothing for a method that the other options leave out.
-    fn probe_for(
-        &mut self,
-        tracer: &'static Tracer,
-        class: Class,
-        selector: Selector,
-    ) -> Option<Probe> {
-        let (_errno, (class_count, probes)) = (SavedErrno::new(), &mut self.probes);
-        if mem::replace(class_count, CLASS_COUNT.load(Relaxed)) != *class_count {
-            probes.clear();
-        }
-        *probes.entry((class, selector)).or_insert_with(|| {
-            let is_selected =
-                tracer.selection.has_class(class) && tracer.selection.has_selector(selector);
-            is_selected.then(|| Probe::of(tracer, class, selector))
-        })
-    }
-}
-
-/// Ends its call when dropped.
-struct Running {
-    tracer: &'static Tracer,
-    position: usize,
-    has_returned: bool,
-}
-
-impl Running {
-    /// Gives whether the thread needs more stack.
-    ///
     /// # Safety
-    /// `info` must be that of the handler whose frame holds this.
+    /// `info` must be that of a running handler.
     #[inline(always)]
-    unsafe fn enter(&mut self, probe: Option<&Probe>, info: Info) -> bool {
-        let address = ptr::from_ref(self).addr();
-        let is_deep = with_calls(
-            self.tracer,
-            #[inline(always)]
-            |calls| {
-                self.position = calls.stacks.position_of(address);
-                // SAFETY: the handler has not returned.
-                unsafe { calls.enter(probe, self.position, info) };
-                calls.stacks.is_short(address, calls.open.len())
-            },
-        );
-        is_deep.unwrap_or(false)
-    }
-}
-
-impl Drop for Running {
-    #[inline(always)]
-    fn drop(&mut self) {
-        let Running { position, has_returned, .. } = *self;
-        // SAFETY: the handler that was given the call has not returned.
-        with_calls(
-            self.tracer,
-            #[inline(always)]
-            |calls| unsafe { calls.leave(position, has_returned) },
-        );
-    }
-}
-
-/// # Safety
-/// `info` must be that of the instead handler that calls this.
-#[inline(always)]
-unsafe fn run(tracer: &'static Tracer, probe: Option<&Probe>, info: Info) {
-    let mut running = Running { tracer, position: 0, has_returned: false };
-    // SAFETY: the handler has not returned.
-    unsafe {
-        if running.enter(probe, info) {
-            stack::invoke_on_new_stack(tracer, running.position, info);
-        } else {
-            aspect_invokeOriginal(info);
+    pub unsafe fn leave(&self, info: Info) {
+        let entry = self.innermost.get();
+        if entry.info.get() != info || self.events.is_some() || !entry.call.get().is_shown {
+            // SAFETY: the handler is running.
+            return unsafe { self.leave_any(info) };
         }
+        self.close(entry);
     }
-    running.has_returned = true;
-}
 
-/// For `dealloc`, which can be hooked only before it runs: a call that returns at once.
-///
-/// # Safety
-/// `info` must be that of the handler that calls this.
-unsafe fn note(probe: &Probe, info: Info) {
-    // SAFETY: the handler has not returned.
-    unsafe {
-        Running { tracer: probe.tracer, position: 0, has_returned: true }.enter(Some(probe), info)
-    };
-}
-
-/// # Safety
-/// `info` must be that of a running handler.
-unsafe fn probe_of(info: Info) -> Option<Probe> {
-    // SAFETY: the handler is running.
-    let (tracer, class, selector) =
-        unsafe { (tracer()?, aspect_getMethodClass(info), aspect_getSelector(info)) };
-    with_calls(tracer, |calls| calls.probe_for(tracer, class, selector))?
-}
-
-/// # Safety
-/// Only the runtime may call this, as the handler of a hook whose context is a [`Hook`].
-pub unsafe extern "C-unwind" fn around(info: Info, context: *mut c_void) {
-    // SAFETY: the runtime passes a running call, and the `Hook` that `install` gave as the context.
-    unsafe {
-        let probe = &(*context.cast::<Hook>()).probe;
-        run(probe.tracer, Some(probe), info);
-    }
-}
-
-/// # Safety
-/// Only the runtime may call this, as the handler of a hook whose context is a [`Hook`].
-pub unsafe extern "C-unwind" fn before(info: Info, context: *mut c_void) {
-    // SAFETY: the runtime passes a running call, and the `Hook` that `install` gave as the context.
-    unsafe { note(&(*context.cast::<Hook>()).probe, info) }
-}
-
-/// # Safety
-/// Only the runtime may call this, as an instead handler.
-pub unsafe extern "C-unwind" fn around_matching(info: Info, _: *mut c_void) {
-    // SAFETY: the runtime passes a running call.
-    unsafe {
-        match probe_of(info) {
-            Some(probe) => run(probe.tracer, Some(&probe), info),
-            None => aspect_invokeOriginal(info),
+    /// # Safety
+    /// `info` must be that of a running handler.
+    #[inline(never)]
+    unsafe fn leave_any(&self, info: Info) {
+        let mut open = std::iter::successors(Some(self.innermost.get()), |entry| entry.outer);
+        // It is missing if it began before a fork, or if the thread has changed stacks since.
+        let Some(entry) = open.find(|entry| entry.info.get() == info) else { return };
+        let Open { depth, is_shown, .. } = entry.call.get();
+        let close_inner = || self.close_while(|it| !ptr::eq(it, entry));
+        if !is_shown {
+            close_inner();
+            return self.innermost.set(entry.outer.unwrap_or(entry));
         }
-    }
-}
-
-/// The context is the index of the pattern, which leaves the call to any earlier one that matches.
-///
-/// # Safety
-/// Only the runtime may call this, as a handler.
-pub unsafe extern "C-unwind" fn before_matching(info: Info, index: *mut c_void) {
-    // SAFETY: the runtime passes a running call, whose receiver is alive.
-    unsafe {
-        let Some(probe) = probe_of(info) else { return };
-        let (class, selector) =
-            (object_getClass(aspect_getInstance(info)), aspect_getSelector(info));
-        let mut earlier = probe.tracer.selection.rules(Filter::Method).take(index.addr());
-        let owner = aspect_getMethodClass(info);
-        let passed = || ancestry(class).take_while(|&it| it != owner).chain([owner]);
-        if !earlier.any(|rule| passed().any(|it| rule.pattern.matches(it, selector))) {
-            note(&probe, info);
-        }
-    }
-}
-
-/// # Safety
-/// Only the runtime may call this, as an instead handler.
-pub unsafe extern "C-unwind" fn beneath(info: Info, _: *mut c_void) {
-    // SAFETY: the runtime passes a running call.
-    unsafe {
-        match tracer() {
-            Some(tracer) => run(tracer, None, info),
-            None => aspect_invokeOriginal(info),
+        let close = || {
+            close_inner();
+            self.close(entry);
+        };
+        match &self.events {
+            // SAFETY: the handler is running.
+            Some(events) => unsafe { events.end(depth - 1, info, close) },
+            None => close(),
         }
     }
 }

@@ -1,29 +1,24 @@
 //! Puts the hooks on the selected methods, as they appear.
 //!
-//! With `--method`, the runtime does that by pattern. Otherwise each method gets a hook in the class
-//! that defines it, which knows its probe. The method is known to be there, so the runtime asks no
+//! With `--method`, the runtime does that by pattern. Otherwise each method gets hooks in the class
+//! that defines it, which know its probe. The method is known to be there, so the runtime asks no
 //! resolver and initializes no class.
+//!
+//! The after hook is installed first, so that no call on another thread is opened and never closed.
 
-use std::ffi::{CString, c_void};
-use std::sync::atomic::AtomicUsize;
+use std::ffi::{CStr, c_void};
+use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use objrt_trace_session::{Escaped, Filter, Kind};
 
-use crate::probe::Probe;
+use crate::handlers::{self, Hooked, Watch};
+use crate::probe::{CLASS_COUNT, Probe};
 use crate::runtime::{self, *};
+use crate::signals::Blocked;
 use crate::startup::{Tracer, note_objective_c, tracer};
 use crate::thread::SavedErrno;
-use crate::{call, events, objects, replace, tables, zombies};
-
-/// A handler's context.
-pub struct Hook {
-    pub probe: Probe,
-    key: (Class, usize),
-}
-
-/// Rises with each new class, which may have the address of an old one.
-pub static CLASS_COUNT: AtomicUsize = AtomicUsize::new(0);
+use crate::{events, objects, replace, tables, zombies};
 
 pub fn cover_all_classes(tracer: &'static Tracer) {
     // These come first, so that they enclose the hooks that trace.
@@ -40,20 +35,20 @@ fn hook_patterns(tracer: &'static Tracer) {
     if !tracer.settings.traces_calls() {
         return;
     }
+    for (index, rule) in tracer.selection.rules(Filter::Beneath).enumerate() {
+        watch_matching(&rule.text, Watch::Above(index));
+    }
+    for (index, rule) in tracer.selection.rules(Filter::Method).enumerate() {
+        watch_matching(&rule.text, Watch::Matching(index));
+    }
+}
+
+fn watch_matching(pattern: &CStr, watch: Watch) {
+    let context = ptr::from_ref(Box::leak(Box::new(watch))).expose_provenance();
     // SAFETY: each handler gets the context that it expects.
     unsafe {
-        for rule in tracer.selection.rules(Filter::Beneath) {
-            hook_matching(&rule.text, AROUND_ANY, call::beneath, 0);
-        }
-        for (index, rule) in tracer.selection.rules(Filter::Method).enumerate() {
-            hook_matching(&rule.text, AROUND_ANY, call::around_matching, 0);
-            if rule.pattern.matches(0, sel_registerName(c"dealloc".as_ptr())) {
-                let class = rule.text.as_bytes().split(|&byte| byte == b' ').next();
-                let text = CString::new([class.unwrap_or_default(), b" dealloc]"].concat())
-                    .unwrap_or_default();
-                hook_matching(&text, POSITION_BEFORE, call::before_matching, index);
-            }
-        }
+        hook_matching(pattern, AFTER_OR_ON_UNWIND, handlers::after, 0);
+        hook_matching(pattern, POSITION_BEFORE, handlers::before_matching, context);
     }
 }
 
@@ -105,30 +100,41 @@ fn cover_methods(tracer: &'static Tracer, class: Class, methods: impl FnOnce() -
 }
 
 fn install(tracer: &'static Tracer, class: Class, method: Method) {
-    // SAFETY: the class and its method are the runtime's. `release` alone frees the context.
+    // SAFETY: the class and its method are the runtime's. Each handler gets the context that it
+    // expects, and `release` alone frees the box.
     unsafe {
         let selector = method_getName(method);
         let key = (class, selector_name(selector).as_ptr().addr());
         if !tables::lock().hooked.insert(key) {
             return;
         }
-        let probe = Probe::of(tracer, class, selector);
-        let (options, handler): (_, Handler) = match selector_name(selector) {
-            b"dealloc" => (POSITION_BEFORE, call::before),
-            _ if method_getNumberOfArguments(method) > 2 => (AROUND_ANY, call::around),
-            _ => (POSITION_INSTEAD, call::around),
-        };
-        let options = options | OPTION_IGNORE_HIERARCHY | OPTION_OUTSIDE_LOCKS;
-        let context = Box::into_raw(Box::new(Hook { probe, key })).cast();
+        let probe = Probe::of(&Blocked::new(), class, selector);
+        let hooked = Box::into_raw(Box::new(Hooked { probe, key })).cast();
         let mut error = HookError { code: 0, message: [0; 252] };
-        if aspect_hookClass(class, selector, options, handler, context, release, &mut error) == 0 {
-            release(context);
-            if error.code != ERROR_BLACKLISTED {
-                let reason = Escaped(bytes(error.message.as_ptr())).to_string();
-                events::report(tracer, Kind::Refused, probe.name, &reason);
-            } else if tracer.settings.has(Filter::Selector) {
-                events::report(tracer, Kind::Blacklisted, probe.name, "");
+        let mut hook = |position, handler, context, release| {
+            let options = position | OPTION_IGNORE_HIERARCHY;
+            aspect_hookClass(class, selector, options, handler, context, release, &mut error) != 0
+        };
+        if selector_name(selector) == b"dealloc" {
+            if hook(POSITION_BEFORE, handlers::before_dealloc, hooked, Some(release)) {
+                return;
             }
+            release(hooked);
+        } else if !hook(AFTER_OR_ON_UNWIND, handlers::after, hooked, Some(release)) {
+            release(hooked);
+        } else if hook(
+            POSITION_BEFORE,
+            handlers::before,
+            ptr::from_ref(probe).cast_mut().cast(),
+            None,
+        ) {
+            return;
+        }
+        if error.code != ERROR_BLACKLISTED {
+            let reason = Escaped(bytes(error.message.as_ptr())).to_string();
+            events::report(tracer, Kind::Refused, probe.name, &reason);
+        } else if tracer.settings.has(Filter::Selector) {
+            events::report(tracer, Kind::Blacklisted, probe.name, "");
         }
     }
 }
@@ -136,9 +142,9 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
 /// The hook's class has been disposed of, and another may get its address.
 ///
 /// # Safety
-/// `context` must be a [`Hook`] that `install` boxed, and must not be used again.
+/// `context` must be a [`Hooked`] that `install` boxed, and must not be used again.
 unsafe extern "C" fn release(context: *mut c_void) {
     // SAFETY: `install` made the box.
-    let hook = unsafe { Box::from_raw(context.cast::<Hook>()) };
-    tables::lock().hooked.remove(&hook.key);
+    let hooked = unsafe { Box::from_raw(context.cast::<Hooked>()) };
+    tables::lock().hooked.remove(&hooked.key);
 }

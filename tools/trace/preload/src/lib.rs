@@ -3,13 +3,19 @@
 //!
 //! It keeps no descriptors, and leaves `errno` as it found it. It sends messages only to read a
 //! thrown exception, and to make a string for `--return`.
+//!
+//! A signal handler may send a message, so a traced call never uses `malloc`, and takes a lock only
+//! with signals blocked.
 
 mod backtrace;
 mod call;
 mod counting;
 mod events;
 mod exceptions;
+mod handlers;
+mod heap;
 mod hooks;
+mod index;
 mod listing;
 mod objects;
 mod probe;
@@ -17,9 +23,9 @@ mod python;
 mod replace;
 mod runtime;
 mod selection;
-mod stack;
+mod signals;
 mod startup;
 mod tables;
 mod thread;
-mod value;
+mod thread_word;
 mod zombies;

@@ -8,7 +8,7 @@ use objrt_trace_session::Census;
 
 use crate::runtime::{Class, Object, class_name};
 use crate::startup::{Tracer, tracer};
-use crate::tables::{self, Tables};
+use crate::tables;
 use crate::zombies;
 
 unsafe extern "C" {
@@ -71,13 +71,12 @@ fn census(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
 fn find_or_add(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
     let is_new = may_add && !tables::lock().censuses.contains_key(&class);
     let name = (is_new && tracer.selection.has_class(class)).then(|| class_name(class));
-    let (Tables { censuses, kept, .. }, arena) = (&mut *tables::lock(), &tracer.session.arena);
+    let (censuses, arena) = (&mut tables::lock().censuses, &tracer.session.arena);
     if is_new {
         let census = || arena.new_census(arena.new_name(&name?)?);
-        let entry = censuses
+        censuses
             .entry(class)
             .or_insert_with(|| Box::leak(Box::new(Entry { class, census: census() })));
-        kept.insert(ptr::from_ref(*entry).addr());
     }
     let entry = *censuses.get(&class)?;
     bucket(class).store(ptr::from_ref(entry).cast_mut(), Release);

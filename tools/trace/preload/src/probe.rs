@@ -1,38 +1,77 @@
 //! A traced method. Classes that come and go under one name share theirs.
 
+use std::cell::Cell;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use objrt_trace_session::Name;
+use objrt_trace_session::{Arena, Name};
 
+use crate::index::Index;
 use crate::runtime::{Class, Selector, method_name};
-use crate::startup::Tracer;
+use crate::selection::Selection;
+use crate::signals::Blocked;
 use crate::tables;
 
-#[derive(Clone, Copy)]
 pub struct Probe {
-    pub tracer: &'static Tracer,
-    /// Probes are numbered from zero.
-    pub index: usize,
     /// `-[Class selector]`.
     pub name: &'static [u8],
-    stored_name: &'static OnceLock<Option<Name>>,
+    stored_name: OnceLock<Option<Name>>,
 }
 
 impl Probe {
-    pub fn of(tracer: &'static Tracer, class: Class, selector: Selector) -> Probe {
+    pub fn of(blocked: &Blocked, class: Class, selector: Selector) -> &'static Probe {
         let name = method_name(class, selector);
-        let probes = &mut tables::lock().probes;
-        probes.get(name.as_slice()).copied().unwrap_or_else(|| {
-            let stored_name = Box::leak(Box::default());
-            let probe = Probe { tracer, index: probes.len(), name: name.leak(), stored_name };
-            *probes.entry(probe.name).or_insert(probe)
-        })
+        let probes = &mut tables::lock_for_calls(blocked).probes;
+        if let Some(probe) = probes.get(name.as_slice()) {
+            return probe;
+        }
+        let probe = Box::leak(Box::new(Probe { name: name.leak(), stored_name: OnceLock::new() }));
+        probes.insert(probe.name, probe);
+        probe
     }
 
     /// Its name in the session; nothing if that is full.
-    pub fn stored_name(&self) -> Option<Name> {
+    pub fn stored_name(&self, blocked: &Blocked, arena: &Arena) -> Option<Name> {
         // A fork cannot then find the cell half set.
-        let _tables = tables::lock();
-        *self.stored_name.get_or_init(|| self.tracer.session.arena.new_name(self.name))
+        let _tables = tables::lock_for_calls(blocked);
+        *self.stored_name.get_or_init(|| arena.new_name(self.name))
+    }
+}
+
+/// Rises with each new class, which may have the address of an old one.
+pub static CLASS_COUNT: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Default)]
+struct Found {
+    probe: Cell<Option<&'static Probe>>,
+    /// The value of `CLASS_COUNT` at the time.
+    as_of: Cell<Option<usize>>,
+}
+
+/// The probes that the hooks of patterns have found on one thread, by class and selector.
+pub struct FoundProbes(Index<Option<&'static Found>>);
+
+impl FoundProbes {
+    pub fn new() -> FoundProbes {
+        FoundProbes(Index::new())
+    }
+
+    /// Nothing for a method that the other options leave out.
+    pub fn get(
+        &self,
+        selection: &Selection,
+        (class, selector): (Class, Selector),
+    ) -> Option<&'static Probe> {
+        let now = Some(CLASS_COUNT.load(Relaxed));
+        let found = self.0.get_or_add((selector, class), |_| Some(Box::leak(Box::default())))?;
+        if found.as_of.get() == now {
+            return found.probe.get();
+        }
+        let blocked = &Blocked::new();
+        let is_selected = selection.has_class(class) && selection.has_selector(selector);
+        found.probe.set(is_selected.then(|| Probe::of(blocked, class, selector)));
+        found.as_of.set(now);
+        found.probe.get()
     }
 }

@@ -3,22 +3,21 @@
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_void};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::{process, ptr};
 
 use objrt_trace_session::{BAD_OPTIONS, Escaped, Filter, Kind, Value};
 
-use crate::events;
 use crate::runtime::*;
 use crate::selection::Rule;
 use crate::startup::Tracer;
 use crate::thread::{SavedErrno, untraced};
+use crate::{events, heap};
 
 struct Replacement {
     rule: &'static Rule,
     value: &'static Value,
-    token: AtomicU64,
     /// The object for a text, made at its first use and never released.
     string: AtomicUsize,
 }
@@ -74,13 +73,6 @@ fn convert(value: &Value, encoding: &[u8]) -> Option<u128> {
     }
 }
 
-/// Whether the selector is in this method family of ARC's.
-fn is_in_family(selector: &[u8], family: &str) -> bool {
-    let start = selector.iter().take_while(|&&byte| byte == b'_').count();
-    let rest = selector[start..].strip_prefix(family.as_bytes());
-    rest.is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_lowercase))
-}
-
 impl Replacement {
     /// Reports a method that the value does not suit.
     fn suits(&self, tracer: &Tracer, (owner, method): (Class, Method)) -> bool {
@@ -104,19 +96,6 @@ impl Replacement {
         false
     }
 
-    /// A newer hook runs inside those that trace, so the trace shows the value.
-    fn install(&'static self) {
-        let context = ptr::from_ref(self).expose_provenance();
-        // SAFETY: the handler gets the context that it expects.
-        unsafe {
-            let token = hook_matching(&self.rule.text, AROUND_ANY, replace, context);
-            let old = self.token.swap(token, AcqRel);
-            if old != 0 {
-                aspect_remove(old, 0);
-            }
-        }
-    }
-
     fn string(&self, text: &str) -> Object {
         if self.string.load(Acquire) == 0 {
             let (_errno, text) = (SavedErrno::new(), CString::new(text).unwrap_or_default());
@@ -128,6 +107,7 @@ impl Replacement {
                     c"stringWithUTF8String:",
                     text.as_ptr().expose_provenance(),
                 ));
+                heap::show_to_leak_checker(string);
                 let _ = self.string.compare_exchange(0, string, AcqRel, Acquire);
             };
             untraced(|| in_pool(make));
@@ -139,7 +119,7 @@ impl Replacement {
 /// Comes just before `main`, and ends the process if a value does not suit a method.
 pub fn install(tracer: &'static Tracer) {
     let rules = tracer.selection.rules(Filter::Return).zip(&tracer.settings.returns);
-    let new = |(rule, value)| Replacement { rule, value, token: 0.into(), string: 0.into() };
+    let new = |(rule, value)| Replacement { rule, value, string: 0.into() };
     let mut is_suited = true;
     for replacement in ALL.get_or_init(|| rules.map(new).collect()) {
         // SAFETY: the classes are the runtime's.
@@ -147,7 +127,9 @@ pub fn install(tracer: &'static Tracer) {
         for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it))) {
             is_suited &= replacement.suits(tracer, method);
         }
-        replacement.install();
+        let context = ptr::from_ref(replacement).expose_provenance();
+        // SAFETY: the handler gets the context that it expects.
+        unsafe { hook_matching(&replacement.rule.text, POSITION_INSTEAD, replace, context) };
     }
     if !is_suited {
         process::exit(BAD_OPTIONS);
@@ -160,10 +142,8 @@ pub fn follow(tracer: &'static Tracer, classes: &[Class], added: Option<Method>)
     for replacement in ALL.get().into_iter().flatten() {
         let methods = classes.iter().flat_map(|&class| replacement.rule.methods_of(class));
         let new = methods.filter(|&(_, method)| added.is_none_or(|it| it == method));
-        if new.filter(|&method| replacement.suits(tracer, method)).count() > 0
-            && tracer.settings.traces_calls()
-        {
-            replacement.install();
+        for method in new {
+            replacement.suits(tracer, method);
         }
     }
 }
@@ -178,18 +158,9 @@ unsafe extern "C-unwind" fn replace(info: Info, context: *mut c_void) {
         let Some(mut result) = convert(replacement.value, encoding) else {
             return aspect_invokeOriginal(info);
         };
-        let selector = selector_name(aspect_getSelector(info));
-        let is_in = |family| codes(encoding).0 == b'@' && is_in_family(selector, family);
         if let Value::Text(text) = replacement.value {
             result = replacement.string(text) as u128;
-            if ["alloc", "copy", "init", "mutableCopy", "new"].into_iter().any(is_in) {
-                objc_retain(result as Object);
-            }
         }
         aspect_setReturnValue(info, ptr::from_ref(&result).cast());
-        // An initializer owns its receiver. Releasing a class does nothing.
-        if is_in("init") {
-            objc_release(aspect_getInstance(info));
-        }
     }
 }

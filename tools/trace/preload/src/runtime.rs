@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::{iter, mem, ptr, slice};
 
+use crate::heap;
+
 pub type Class = usize;
 pub type Object = usize;
 pub type Method = usize;
@@ -13,10 +15,8 @@ pub type Handler = unsafe extern "C-unwind" fn(Info, *mut c_void);
 pub const POSITION_INSTEAD: c_uint = 1;
 pub const POSITION_BEFORE: c_uint = 2;
 pub const OPTION_IGNORE_HIERARCHY: c_uint = 0x400000;
-pub const OPTION_OUTSIDE_LOCKS: c_uint = 0x2000000;
-const OPTION_VARIADIC: c_uint = 0x800000;
-/// Encodings do not record `...`, so any method that has an argument may have more.
-pub const AROUND_ANY: c_uint = POSITION_INSTEAD | OPTION_VARIADIC;
+/// An after hook that also runs as its call is unwound, and catches nothing.
+pub const AFTER_OR_ON_UNWIND: c_uint = 0x1000000;
 pub const ERROR_BLACKLISTED: c_int = 0;
 
 #[repr(C)]
@@ -32,7 +32,7 @@ unsafe extern "C-unwind" {
         options: c_uint,
         handler: Handler,
         context: *mut c_void,
-        release: unsafe extern "C" fn(*mut c_void),
+        release: Option<unsafe extern "C" fn(*mut c_void)>,
         error: &mut HookError,
     ) -> u64;
     fn aspect_hookMatching(
@@ -43,17 +43,23 @@ unsafe extern "C-unwind" {
         release: usize,
         error: usize,
     ) -> u64;
-    pub fn aspect_remove(token: u64, error: usize) -> u8;
     pub fn aspect_getInstance(info: Info) -> Object;
     pub fn aspect_getSelector(info: Info) -> Selector;
     pub fn aspect_getMethodClass(info: Info) -> Class;
     pub fn aspect_setReturnValue(info: Info, value: *const u8);
     pub fn aspect_invokeOriginal(info: Info);
     pub fn aspect_getArgumentCount(info: Info) -> c_uint;
-    pub fn aspect_getArgumentType(info: Info, index: c_uint) -> *const c_char;
     pub fn aspect_getReturnType(info: Info) -> *const c_char;
-    pub fn aspect_getArgument(info: Info, index: c_uint, value: *mut u8) -> u8;
-    pub fn aspect_getReturnValue(info: Info, value: *mut u8);
+    pub fn aspect_getStackPointer(info: Info) -> usize;
+    pub fn aspect_isTailCall(info: Info) -> u8;
+    pub fn aspect_isUnwinding(info: Info) -> u8;
+    pub fn aspect_describeArgument(
+        info: Info,
+        index: c_uint,
+        to: *mut c_char,
+        size: usize,
+    ) -> usize;
+    pub fn aspect_describeReturnValue(info: Info, to: *mut c_char, size: usize) -> usize;
 
     fn objrt_patternCreate(text: *const c_char) -> usize;
     fn objrt_patternMatches(pattern: usize, class: Class, selector: Selector) -> u8;
@@ -68,7 +74,6 @@ unsafe extern "C-unwind" {
     pub fn class_isMetaClass(class: Class) -> u8;
     pub fn class_copyMethodList(class: Class, count: &mut c_uint) -> *mut Method;
     pub fn method_getName(method: Method) -> Selector;
-    pub fn method_getNumberOfArguments(method: Method) -> c_uint;
     pub fn sel_getName(selector: Selector) -> *const c_char;
     pub fn sel_registerName(name: *const c_char) -> Selector;
     pub fn objc_lookUpClass(name: *const c_char) -> Class;
@@ -83,17 +88,6 @@ unsafe extern "C-unwind" {
     pub fn objrt_describeType(
         encoding: *const c_char,
         name: *const c_char,
-        buffer: *mut c_char,
-        size: usize,
-    ) -> usize;
-    pub fn NSGetSizeAndAlignment(
-        encoding: *const c_char,
-        size: &mut usize,
-        alignment: *mut usize,
-    ) -> *const c_char;
-    pub fn objrt_describeValue(
-        encoding: *const c_char,
-        value: *const u8,
         buffer: *mut c_char,
         size: usize,
     ) -> usize;
@@ -134,6 +128,7 @@ impl Pattern {
     pub fn new(text: &CStr) -> Option<Pattern> {
         // SAFETY: the text is a C string.
         let pattern = unsafe { objrt_patternCreate(text.as_ptr()) };
+        heap::show_to_leak_checker(pattern);
         (pattern != 0).then_some(Pattern(pattern))
     }
 

@@ -50,12 +50,12 @@ extern "C" fn start() {
         if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
             return session.seen.other_runtime.store(true, Relaxed);
         }
-        HAS_ADDRESS_SANITIZER.store(image_of(c"__asan_init") != 0, Relaxed);
         let Some(settings) = session.settings.load() else { return };
         let selection = Selection::new(&settings, &session.seen);
         let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
-        thread::watch_exits_and_forks();
         tables::watch_forks();
+        thread::watch_exits_and_forks();
+        backtrace::prepare();
         hooks::cover_all_classes(tracer);
         let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
         if shows_exceptions {
@@ -68,12 +68,6 @@ extern "C" fn start() {
             objects::watch();
         }
     });
-}
-
-static HAS_ADDRESS_SANITIZER: AtomicBool = AtomicBool::new(false);
-
-pub fn has_address_sanitizer() -> bool {
-    HAS_ADDRESS_SANITIZER.load(Relaxed)
 }
 
 static HAS_OBJECTIVE_C: AtomicBool = AtomicBool::new(false);

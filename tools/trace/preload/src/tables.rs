@@ -1,4 +1,4 @@
-//! What all threads share. One lock guards it, so that a fork has only one to take.
+//! What all threads share. The tables that a traced call uses have a lock of their own.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,10 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::objects::{self, Entry};
 use crate::probe::Probe;
 use crate::runtime::{Class, Object};
+use crate::signals::Blocked;
+use crate::thread::Spare;
 use crate::zombies::Death;
 
 pub struct Tables {
-    pub probes: BTreeMap<&'static [u8], Probe>,
     /// Each class with the address of a selector's name. A category can give a class a second
     /// method of one name.
     pub hooked: BTreeSet<(Class, usize)>,
@@ -20,21 +21,14 @@ pub struct Tables {
     /// Many objects die in one place, and share the record of that.
     pub deaths: BTreeSet<&'static Death>,
     pub zombies: BTreeMap<Object, &'static Death>,
-    /// The names of return addresses that are in no method.
-    pub symbols: BTreeMap<usize, Option<String>>,
-    /// The addresses of what a fork or a new class may leave unused. A leak checker finds them here.
-    pub kept: BTreeSet<usize>,
 }
 
 static TABLES: Mutex<Tables> = Mutex::new(Tables {
-    probes: BTreeMap::new(),
     hooked: BTreeSet::new(),
     censuses: BTreeMap::new(),
     own_objects: BTreeSet::new(),
     deaths: BTreeSet::new(),
     zombies: BTreeMap::new(),
-    symbols: BTreeMap::new(),
-    kept: BTreeSet::new(),
 });
 
 /// Never held during a call to the runtime.
@@ -42,10 +36,34 @@ pub fn lock() -> MutexGuard<'static, Tables> {
     TABLES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub struct CallTables {
+    pub probes: BTreeMap<&'static [u8], &'static Probe>,
+    pub spares: Vec<Spare>,
+    /// The names that return addresses were last given; nothing for those that are not shown.
+    pub callers: BTreeMap<usize, Option<String>>,
+}
+
+static CALL_TABLES: Mutex<CallTables> = Mutex::new(CallTables {
+    probes: BTreeMap::new(),
+    spares: Vec::new(),
+    callers: BTreeMap::new(),
+});
+
+/// Never held during a call to the runtime or to `malloc`, which a signal handler that waits for it
+/// may have interrupted.
+pub fn lock_for_calls(_: &Blocked) -> MutexGuard<'_, CallTables> {
+    CALL_TABLES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub fn watch_forks() {
-    thread_local!(static FORKING: Cell<Option<MutexGuard<'static, Tables>>> = const { Cell::new(None) });
+    type Held = (MutexGuard<'static, Tables>, MutexGuard<'static, CallTables>, Blocked);
+    thread_local!(static FORKING: Cell<Option<Held>> = const { Cell::new(None) });
     extern "C" fn before() {
-        let _ = FORKING.try_with(|held| held.set(Some(lock())));
+        let _ = FORKING.try_with(|held| {
+            let (tables, blocked) = (lock(), Blocked::new());
+            let call_tables = CALL_TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+            held.set(Some((tables, call_tables, blocked)));
+        });
     }
     extern "C" fn in_parent() {
         let _ = FORKING.try_with(Cell::take);

@@ -1,15 +1,15 @@
 //! What the tracer keeps for each thread. A thread that ends leaves its state to a later one, so
 //! memory grows only with the number of threads that run at once.
 
-use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, SeqCst};
-use std::sync::atomic::{AtomicPtr, AtomicU32, compiler_fence};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::call::Calls;
-use crate::startup::Tracer;
-use crate::tables;
+use crate::signals::Blocked;
+use crate::startup::tracer;
+use crate::{tables, thread_word};
 
 /// Restores `errno` when it is dropped.
 pub struct SavedErrno(c_int);
@@ -28,25 +28,24 @@ impl Drop for SavedErrno {
     }
 }
 
-struct Local {
-    calls: Cell<*mut Calls>,
-    /// Set inside the tracer, where a signal handler's messages must leave the state alone.
-    is_busy: Cell<bool>,
-}
+/// The state of a thread that has ended.
+pub struct Spare(&'static Calls);
 
-// It has no destructor, since messages are sent until a thread's very end.
-thread_local!(static LOCAL: Local = const {
-    Local { calls: Cell::new(ptr::null_mut()), is_busy: Cell::new(false) }
-});
+// SAFETY: no thread uses the state until one has taken it out of the table.
+unsafe impl Send for Spare {}
+
+/// What the thread's word holds inside `untraced`.
+const UNTRACED: *const () = ptr::without_provenance(1);
 
 static EXIT_KEY: AtomicU32 = AtomicU32::new(0);
-static SPARES: [AtomicPtr<Calls>; 1024] = [const { AtomicPtr::new(ptr::null_mut()) }; 1024];
 
+/// Comes after `tables::watch_forks`, so that a child finds the tables unlocked.
 pub fn watch_exits_and_forks() {
     /// The parent goes on using its counters, so the child starts afresh.
     extern "C" fn in_child() {
-        LOCAL.with(|local| local.calls.set(ptr::null_mut()));
-        SPARES.iter().for_each(|spare| spare.store(ptr::null_mut(), Relaxed));
+        let blocked = Blocked::new();
+        set_current(None);
+        tables::lock_for_calls(&blocked).spares.clear();
     }
     // SAFETY: the key is written before any hook can read it, and this library is never unloaded.
     unsafe {
@@ -55,63 +54,59 @@ pub fn watch_exits_and_forks() {
     }
 }
 
-extern "C" fn thread_ending(_: *mut c_void) {
-    let calls = LOCAL.with(|local| local.calls.replace(ptr::null_mut()));
-    // SAFETY: the state was this thread's alone.
-    let Some(state) = (unsafe { calls.as_mut() }) else { return };
-    state.abandon_all();
-    let keeps = |spare: &AtomicPtr<_>| {
-        spare.compare_exchange(ptr::null_mut(), calls, AcqRel, Acquire).is_ok()
-    };
-    if !SPARES.iter().any(keeps) {
-        tables::lock().kept.remove(&calls.addr());
-        // SAFETY: `adopt` made the box, and nothing else has it.
-        drop(unsafe { Box::from_raw(calls) });
-    }
+/// Nothing until the thread's first traced call.
+#[inline(always)]
+pub fn existing() -> Option<&'static Calls> {
+    let word = thread_word::get();
+    // SAFETY: any other word is a state, and none is ever freed.
+    (word > UNTRACED).then(|| unsafe { &*word.cast() })
+}
+
+fn set_current(calls: Option<&'static Calls>) {
+    // SAFETY: the word is given null or a state.
+    unsafe { thread_word::set(calls.map_or(ptr::null(), ptr::from_ref).cast()) };
+}
+
+#[inline(always)]
+pub fn current() -> Option<&'static Calls> {
+    existing().or_else(adopt)
 }
 
 #[cold]
-fn adopt(tracer: &'static Tracer) -> *mut Calls {
-    let _errno = SavedErrno::new();
+fn adopt() -> Option<&'static Calls> {
+    let (tracer, blocked) = (tracer()?, Blocked::new());
+    // A signal handler may have come first.
+    if !thread_word::get().is_null() {
+        return existing();
+    }
     tracer.session.seen.call.store(true, Relaxed);
-    let filled = SPARES.iter().filter(|spare| !spare.load(Relaxed).is_null());
-    let spare = filled.map(|spare| spare.swap(ptr::null_mut(), AcqRel)).find(|s| !s.is_null());
-    let calls = spare.unwrap_or_else(|| {
-        let new = Box::into_raw(Box::new(Calls::new(tracer)));
-        tables::lock().kept.insert(new.addr());
-        new
-    });
-    // SAFETY: the state is now this thread's alone, and the key was made at the start.
-    unsafe {
-        (*calls).change_thread();
-        libc::pthread_setspecific(EXIT_KEY.load(Relaxed), calls.cast());
-    }
-    calls
+    let calls = match tables::lock_for_calls(&blocked).spares.pop() {
+        Some(Spare(calls)) => calls,
+        None => Box::leak(Box::new(Calls::new(tracer))),
+    };
+    calls.change_thread();
+    set_current(Some(calls));
+    // SAFETY: the key was made at the start. glibc needs no memory for its first 32 keys.
+    unsafe { libc::pthread_setspecific(EXIT_KEY.load(Relaxed), ptr::from_ref(calls).cast()) };
+    Some(calls)
 }
 
-/// Does nothing if the thread was interrupted inside the tracer.
-#[inline(always)]
-pub fn with_calls<T>(tracer: &'static Tracer, work: impl FnOnce(&mut Calls) -> T) -> Option<T> {
-    // SAFETY: `LOCAL` has no destructor, so it lasts as long as the thread.
-    let local = unsafe { &*LOCAL.with(ptr::from_ref) };
-    if local.is_busy.replace(true) {
-        return None;
+extern "C" fn thread_ending(_: *mut c_void) {
+    let blocked = Blocked::new();
+    if let Some(calls) = existing() {
+        calls.abandon_all();
+        set_current(None);
+        tables::lock_for_calls(&blocked).spares.push(Spare(calls));
     }
-    compiler_fence(SeqCst);
-    if local.calls.get().is_null() {
-        local.calls.set(adopt(tracer));
-    }
-    // SAFETY: the state is this thread's, and the flag keeps it from being borrowed twice.
-    let result = work(unsafe { &mut *local.calls.get() });
-    compiler_fence(SeqCst);
-    local.is_busy.set(false);
-    Some(result)
 }
 
-/// Runs `work` with the thread's calls untraced, unless the thread is inside the tracer already.
+/// Runs `work`, which is the tracer's own, with its calls not shown.
 pub fn untraced(work: impl FnOnce()) {
-    if !LOCAL.with(|local| local.is_busy.replace(true)) {
+    let (_blocked, calls) = (Blocked::new(), thread_word::get());
+    // SAFETY: the word gets back what it had.
+    unsafe {
+        thread_word::set(UNTRACED);
         work();
-        LOCAL.with(|local| local.is_busy.set(false));
+        thread_word::set(calls);
     }
 }

@@ -24,12 +24,19 @@ pub struct Record {
 }
 
 impl Record {
-    /// For a word that only one thread writes. Gives the sum.
+    /// For a word that only one thread writes. A signal handler on that thread cannot come between
+    /// the load and the store.
     #[inline(always)]
-    pub(crate) fn add(&self, word: usize, amount: u64) -> u64 {
-        let sum = self.get(word).wrapping_add(amount);
-        self.words[word].store(sum, Relaxed);
-        sum
+    pub(crate) fn add(&self, word: usize, amount: u64) {
+        let word = &self.words[word];
+        // SAFETY: the word is borrowed, and others only read it. With no `lock`, this costs no more
+        // than a load and a store.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::asm!("add [{}], {}", in(reg) word.as_ptr(), in(reg) amount, options(nostack));
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        word.fetch_add(amount, Relaxed);
     }
 
     #[inline(always)]
@@ -66,19 +73,17 @@ impl Arena {
         Some(Name([start as u32, text.len() as u32]))
     }
 
-    /// Gives the record's number too.
-    pub(crate) fn new_record(
-        &self,
-        tag: Tag,
-        name: Name,
-        link: u32,
-    ) -> Option<(u32, &'static Record)> {
+    pub(crate) fn new_record(&self, tag: Tag, name: Name, link: u32) -> Option<&'static Record> {
         let index = self.usage.records.fetch_add(1, Relaxed);
         let record = self.records.get(index)?;
         record.name.iter().zip(name.0).for_each(|(to, part)| to.store(part, Relaxed));
         record.link.store(link, Relaxed);
         record.tag.store(tag as u32, Release);
-        Some((index as u32 + 1, record))
+        Some(record)
+    }
+
+    pub(crate) fn number_of(&self, record: &Record) -> u32 {
+        self.records.element_offset(record).map_or(0, |index| index as u32 + 1)
     }
 
     pub(crate) fn record(&self, number: u32) -> Option<&'static Record> {

@@ -42,7 +42,7 @@ pub struct Population {
 
 impl Arena {
     pub fn new_census(&self, class: Name) -> Option<Census> {
-        Some(Census(self.new_record(Tag::Census, class, 0)?.1))
+        Some(Census(self.new_record(Tag::Census, class, 0)?))
     }
 
     pub fn populations(&self) -> impl Iterator<Item = Population> {

@@ -1,5 +1,5 @@
 //! The counters of `--count`: one for each method that a thread has called. Only that thread writes
-//! it, with ordinary loads and stores.
+//! it.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -7,41 +7,52 @@ use crate::arena::{Arena, Name, Record, Tag};
 
 /// When a thread last entered or left a method.
 #[derive(Clone, Copy)]
-pub struct Timeline(u32, &'static Record);
+pub struct Timeline(&'static Record);
 
 impl Timeline {
-    /// Gives the ticks since the last time.
+    /// Gives the time, and the ticks since the last. A signal handler may have seen a later time.
     #[inline(always)]
-    pub fn advance(self, now: u64) -> u64 {
-        let elapsed = now.saturating_sub(self.1.get(0));
-        self.1.words[0].store(now, Relaxed);
-        elapsed
+    pub fn advance(self, now: u64) -> (u64, u64) {
+        let last = self.0.get(0);
+        let now = now.max(last);
+        self.0.words[0].store(now, Relaxed);
+        (now, now - last)
     }
 }
 
 const CALLS: usize = 0;
 const TOTAL: usize = 1;
 const OWN: usize = 2;
-/// How many calls are running. Only the outermost adds to the total.
-const OPEN: usize = 3;
-const OPENED_AT: usize = 4;
+/// When the outermost of the running calls began, or zero. Only that call adds to the total.
+const STARTED_AT: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Counter(&'static Record);
 
 impl Counter {
+    /// Gives whether the call is the only one of the method that is running.
     #[inline(always)]
-    pub fn enter(self, now: u64) {
+    pub fn count_call(self) -> bool {
         self.0.add(CALLS, 1);
-        if self.0.add(OPEN, 1) == 1 {
-            self.0.words[OPENED_AT].store(now, Relaxed);
-        }
+        self.0.get(STARTED_AT) == 0
     }
 
     #[inline(always)]
-    pub fn leave(self, now: u64) {
-        if self.0.add(OPEN, 1u64.wrapping_neg()) == 0 {
-            self.0.add(TOTAL, now.saturating_sub(self.0.get(OPENED_AT)));
+    pub fn start(self, now: u64) {
+        self.0.words[STARTED_AT].store(now, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn stop(self, now: u64) {
+        self.0.add(TOTAL, self.running_time(now));
+        self.0.words[STARTED_AT].store(0, Relaxed);
+    }
+
+    #[inline(always)]
+    fn running_time(self, now: u64) -> u64 {
+        match self.0.get(STARTED_AT) {
+            0 => 0,
+            start => now.saturating_sub(start),
         }
     }
 
@@ -61,21 +72,19 @@ pub struct Row {
 
 impl Arena {
     pub fn new_timeline(&self) -> Option<Timeline> {
-        self.new_record(Tag::Timeline, Name::default(), 0).map(|(number, it)| Timeline(number, it))
+        self.new_record(Tag::Timeline, Name::default(), 0).map(Timeline)
     }
 
     pub fn new_counter(&self, timeline: Timeline, name: Name) -> Option<Counter> {
-        Some(Counter(self.new_record(Tag::Counter, name, timeline.0)?.1))
+        Some(Counter(self.new_record(Tag::Counter, name, self.number_of(timeline.0))?))
     }
 
     /// A call that never returned ends with the last thing that its thread did.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         let rows = self.all(Tag::Counter).filter_map(|(_, name, counter)| {
-            let unfinished = match counter.get(OPEN) {
-                0 => 0,
-                _ => self.record(counter.link())?.get(0).saturating_sub(counter.get(OPENED_AT)),
-            };
-            let total = counter.get(TOTAL).saturating_add(unfinished);
+            let unfinished = Counter(counter).running_time(self.record(counter.link())?.get(0));
+            // A signal that comes just as a call ends adds its delivery to the own time alone.
+            let total = counter.get(TOTAL).saturating_add(unfinished).max(counter.get(OWN));
             Some(Row { name, calls: counter.get(CALLS), total, own: counter.get(OWN) })
         });
         rows.filter(|row| row.calls > 0)

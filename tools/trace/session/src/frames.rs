@@ -4,16 +4,18 @@
 use crate::arena::{Arena, Name, Record, Tag};
 
 #[derive(Clone, Copy)]
-pub struct Frame {
-    /// No other frame has it, and it is not zero.
-    pub number: u32,
-    record: &'static Record,
-}
+pub struct Frame(&'static Record);
 
 impl Frame {
+    /// No other frame has it, and it is not zero.
+    #[inline(always)]
+    pub fn id(self) -> usize {
+        std::ptr::from_ref(self.0).addr()
+    }
+
     #[inline(always)]
     pub fn charge(self, ticks: u64) {
-        self.record.add(0, ticks);
+        self.0.add(0, ticks);
     }
 }
 
@@ -27,8 +29,9 @@ pub struct Stack {
 }
 
 impl Arena {
-    pub fn new_frame(&self, parent: u32, name: Name) -> Option<Frame> {
-        self.new_record(Tag::Frame, name, parent).map(|(number, record)| Frame { number, record })
+    pub fn new_frame(&self, parent: Option<Frame>, name: Name) -> Option<Frame> {
+        let parent = parent.map_or(0, |frame| self.number_of(frame.0));
+        Some(Frame(self.new_record(Tag::Frame, name, parent)?))
     }
 
     /// Each comes after its parent.

@@ -43,7 +43,7 @@ pub const FAILURE: i32 = 125;
 pub const BAD_OPTIONS: i32 = 2;
 
 /// Changes with the layout of anything in a [`Session`].
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 /// Zeros are valid, and pages that are never touched take no memory. The arena's records follow it.
 #[repr(C)]

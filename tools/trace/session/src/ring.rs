@@ -50,13 +50,19 @@ impl Ring {
         self.is_closed.load(SeqCst)
     }
 
-    /// Adds an encoded event. `in_step` waits until the reader has dealt with it.
-    pub fn write(&self, event: &[u8], in_step: bool) {
-        let Some(held) = self.writing.lock() else { return };
+    /// After this, `write` waits only if many threads fill the ring at once.
+    pub fn wait_for_room(&self) {
+        self.wait_for_reader(self.written.load(Relaxed).saturating_sub(CAPACITY / 2));
+    }
+
+    /// Adds an encoded event, and gives where it ends. A signal handler that writes must not
+    /// interrupt this.
+    pub fn write(&self, event: &[u8]) -> usize {
+        let Some(held) = self.writing.lock() else { return 0 };
         let start = self.written.load(Relaxed);
         let end = start + event.len();
-        if !self.wait_until_read(end.saturating_sub(CAPACITY)) {
-            return;
+        if !self.wait_for_reader(end.saturating_sub(CAPACITY)) {
+            return 0;
         }
         for (at, &byte) in (start..).zip(event) {
             self.bytes[at % CAPACITY].store(byte, Relaxed);
@@ -64,15 +70,19 @@ impl Ring {
         self.written.store(end, SeqCst);
         drop(held);
         // Otherwise the reader wakes on its timeout, and takes many events at once.
-        if in_step || end.saturating_sub(self.read.load(Relaxed)) > CAPACITY / 4 {
+        if end.saturating_sub(self.read.load(Relaxed)) > CAPACITY / 4 {
             self.has_events.ring();
         }
-        if in_step {
-            self.wait_until_read(end);
-        }
+        end
     }
 
-    fn wait_until_read(&self, position: usize) -> bool {
+    /// Returns once the reader has dealt with the event that ends there.
+    pub fn wait_until_read(&self, end: usize) {
+        self.has_events.ring();
+        self.wait_for_reader(end);
+    }
+
+    fn wait_for_reader(&self, position: usize) -> bool {
         while !self
             .was_read
             .wait(PATIENCE, || self.read.load(SeqCst) >= position || self.is_closed())
