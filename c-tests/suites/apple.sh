@@ -132,23 +132,5 @@ without_arc() {
         alone_if_threaded "$1" && HOME=$PWD/$out run "$out/program"
 }
 
-needs libgnustep-base-dev gnustep-config --objc-flags && check_base "installed Base"
-
-debian13=$(realpath -m "${DEBIAN13:-$BUILD/debian13}")
-if [[ -f $debian13/link-flags ]] ||
-    lacks "Debian 13's Base: run c-tests/gnustep/fetch-debian13.sh $BUILD/debian13"; then
-    folder=$PWD/$shared/apple-debian13 multiarch=$(gcc -print-multiarch)
-    mkdir -p "$folder" && cat >"$folder/gnustep-config" <<END
-#!/bin/sh
-case \$1 in
---objc-flags) echo -DGNUSTEP -I$debian13/usr/include/$multiarch/GNUstep ;;
---base-libs) echo -L$debian13/usr/lib/$multiarch -lgnustep-base -lobjc ;;
-esac
-END
-    chmod +x "$folder/gnustep-config"
-    # shellcheck disable=SC2046
-    PATH=$folder:$PATH check_base "Debian 13's Base" $(<"$debian13/link-flags")
-fi
-
-needs_gnustep && PATH=$PWD/$BUILD/gnustep/bin:$PATH check_base "clang's Base"
-return 0
+source c-tests/bases.sh
+with_each_base check_base
