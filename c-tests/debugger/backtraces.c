@@ -9,13 +9,17 @@ typedef struct {
 } Large;
 
 static id object;
-static SEL plain, hooked, hooked_large, forwarded;
+static SEL plain, hooked, hooked_large, forwarded, replaced, jumping;
 
 static void landmark(void) {}
 
 static void initializer(void) { landmark(); }
 static void method(void) { landmark(); }
 static void handler(aspect_info_t *info, void *context) { (void)info, (void)context, landmark(); }
+static void replacer(aspect_info_t *info, void *context) { (void)context, aspect_invokeOriginal(info); }
+__attribute__((optimize("O2"))) static void jumper(id self) {
+    ((void (*)(id, SEL))objc_msgSend)(self, hooked);
+}
 static void forwarder(id self, SEL _cmd, id invocation) {
     (void)_cmd, landmark();
     objrt_invocationSetSelector(invocation, plain);
@@ -44,6 +48,8 @@ int main(void) {
     plain = add(cls, "plain", method, "v@:");
     hooked = add(cls, "hooked", method, "v@:");
     hooked_large = add(cls, "hooked:", method, "v@:{Large=[8q]}");
+    replaced = add(cls, "replaced:", method, "v@:{Large=[8q]}");
+    jumping = add(cls, "jumping", (IMP)jumper, "v@:");
     forwarded = add(cls, "forwarded", _objc_msgForward, "v@:");
     objc_registerClassPair(cls);
     object = class_createInstance(cls, 0);
@@ -51,8 +57,13 @@ int main(void) {
     sender(plain);
     aspect_hookClass(cls, hooked, AspectPositionAfter, handler, NULL, NULL, NULL);
     aspect_hookClass(cls, hooked_large, AspectPositionAfter, handler, NULL, NULL, NULL);
+    aspect_hookClass(cls, replaced, AspectPositionBefore, handler, NULL, NULL, NULL);
+    aspect_hookClass(cls, replaced, AspectPositionInstead, replacer, NULL, NULL, NULL);
+    aspect_hookClass(cls, jumping, AspectOptionAlways, handler, NULL, NULL, NULL);
     sender(hooked);
     sender(hooked_large);
+    sender(replaced);
+    sender(jumping);
     sender(forwarded);
     // The caches are warm.
     sender(plain);

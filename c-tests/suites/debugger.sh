@@ -1,4 +1,4 @@
-# gdb unwinds through sends, hooks and forwarding.
+# gdb and lldb unwind through sends, hooks and forwarding.
 needs gdb gdb --version || return 0
 debugged=c-tests/debugger/backtraces.c
 
@@ -27,3 +27,21 @@ check "gdb backtraces through a send, a hook and a forwarded call" at_landmarks
 check "gdb backtraces at every instruction of a send and a hook" at_every_instruction
 check "gdb backtraces at every instruction of a near send" \
     at_every_instruction "$BUILD/lib/objrt/near-sends.o"
+
+needs lldb-19 lldb-19 --version || return 0
+
+# Some containers do not let lldb turn address randomization off.
+in_lldb() {
+    build_c $debugged -O0 -g &&
+        timeout 300 lldb-19 --no-lldbinit --batch -o 'settings set target.disable-aslr false' \
+            -o 'settings set symbols.enable-external-lookup false' \
+            -o 'breakpoint set --name landmark --command bt --auto-continue true' \
+            -o 'breakpoint set --name stepped' -o run -o kill "$(program_of $debugged)" >"$out/stacks"
+    awk '/frame #0: .*`landmark/ { if (seen++) print line; line = "" }
+        /frame #0: .*`stepped/ { exit }
+        /frame #.* at backtraces\.c:/ {
+            sub(/.*`/, ""); sub(/[ (].*/, ""); line = line (line ? " " : "") $0
+        }
+        END { print line }' "$out/stacks" | diff - c-tests/debugger/backtraces.expected
+}
+check "lldb backtraces through a send, a hook and a forwarded call" in_lldb

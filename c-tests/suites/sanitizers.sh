@@ -25,3 +25,18 @@ tsan_sees_a_race() {
     ! thread_sanitized -DUNLOCKED 2>"$out/report" && grep "global 'total'" "$out/report"
 }
 check "ThreadSanitizer: still sees a race" tsan_sees_a_race
+
+source c-tests/checkers/callers.sh
+export ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1
+RUN="setarch -R" check "AddressSanitizer: names the callers of a hooked method" \
+    reports_name_callers 'direct_caller outer_caller' -fsanitize=address
+# It knows a function only by what that calls, so it misses one that calls into any plain library.
+RUN="setarch -R" check "ThreadSanitizer: names the callers of a hooked method" \
+    reports_name_callers '(direct_caller )?outer_caller' -fsanitize=thread
+
+for source in c-tests/calls/{errno,moving_coroutines,thread_exit}.c; do
+    check "AddressSanitizer: $source" sanitized address "$source"
+done
+for source in c-tests/calls/errno.c c-tests/hooks/{dead_receiver,release_callback}.c; do
+    check "ThreadSanitizer: $source" sanitized thread "$source"
+done
