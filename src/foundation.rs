@@ -65,6 +65,9 @@ pub trait Values: Sync {
     /// The characters of a tagged value, if it is a string.
     fn tagged_string(&self, value: usize) -> Option<SmallVec<[u8; 8]>>;
 
+    /// Whether the program compiled the class, and each of its superclasses but the root.
+    fn is_plain_subclass(&self, class: Class) -> bool;
+
     /// An object that stands for a C value: the object itself, a number, a string or a box.
     ///
     /// # Safety

@@ -49,6 +49,17 @@ static void check_observed_setter(void) {
     [counter removeObserver:counter forKeyPath:@"other"];
 }
 
+// As with the Aspects library, so that the other instances of its class stay at full speed.
+static void check_subclass_of_a_programs_class(void) {
+    Page *page = [[Page new] autorelease];
+    NSString *description = [page description];
+    aspect_token_t token = aspect_hookObject(page, @selector(self), 0, count, NULL, NULL, NULL);
+    EXPECT(class_getSuperclass(object_getClass(page)) == [Page class]);
+    EXPECT([page isMemberOfClass:[Page class]] && [page superclass] == [NSObject class]);
+    EXPECT([[page description] isEqual:description] && [page classForCoder] == [Page class]);
+    EXPECT(aspect_remove(token, NULL) && object_getClass(page) == [Page class]);
+}
+
 int main(void) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
 
@@ -70,6 +81,7 @@ int main(void) {
     CHECK_ALIKE([NSMutableArray arrayWithObject:@"a"]);
     CHECK_ALIKE([NSMutableSet setWithObject:@"a"]);
     CHECK_ALIKE([NSCalendarDate dateWithTimeIntervalSince1970:5]);
+    check_subclass_of_a_programs_class();
     // Clang's Base observes in another way.
     if (objc_getClass("GSKVOBase")) check_observed_setter();
     [pool release];

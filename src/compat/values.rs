@@ -12,6 +12,7 @@ use crate::dispatch::{Arguments, find_method, send, send_if_implemented};
 use crate::encoding::{Kind, Type};
 use crate::exception::callbacks::is_kind_named;
 use crate::foundation::{StringLayout, Values};
+use crate::loader::image::Image;
 use crate::memory::{self, Strong};
 use crate::model::registry;
 use crate::root;
@@ -104,6 +105,16 @@ impl Values for ByClassName {
 
     fn tagged_string(&self, value: usize) -> Option<SmallVec<[u8; 8]>> {
         strings::unpack(value)
+    }
+
+    fn is_plain_subclass(&self, class: Class) -> bool {
+        let Some(root) = class.ancestry().last().filter(|&root| root != class) else {
+            return false;
+        };
+        // A class that was made at run time may be one of Base's, for key-value observing.
+        let is_programs =
+            |class: Class| ![Image::of(root), Some(Image::Dynamic)].contains(&Image::of(class));
+        class.ancestry().take_while(|&it| it != root).all(is_programs)
     }
 
     unsafe fn boxed(&self, ty: &Type, encoding: &CStr, value: &[u128]) -> Result<Id> {

@@ -28,7 +28,7 @@ pub fn must_stay(object: Object) -> bool {
     let is_foundations = foundation::has_habit(Habits::COMPARES_REAL_CLASSES)
         || foundation::current().lifetimes.is_some() && Header::of(object).is_none();
     memory::is_immortal(object)
-        || is_foundations
+        || is_foundations && !foundation::current().values.is_plain_subclass(class)
         || class.is(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
         || hides_its_class()
 }
