@@ -7,7 +7,7 @@ pub struct Scalar {
     pub encoding: &'static str,
     pub size: usize,
     pub align: usize,
-    /// The function in `prelude.c` that makes a value.
+    /// The function in `values.c` that makes a value.
     pub filler: &'static str,
     pub family: Family,
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::record;
 use crate::scalars::{Family, SCALARS};
 
-/// `MAX_VALUE_SIZE` in `signatures.h`.
+/// `MAX_VALUE_SIZE` in `values.h`.
 const MAX_SIZE: usize = 128;
 
 /// Keeps an encoding short enough to be read in a failure's report.
@@ -35,7 +35,8 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn random(rng: &mut Rng, record_count: usize) -> Catalogue {
+    /// An empty struct has another size in C++, so a file that is not C has none.
+    pub fn random(rng: &mut Rng, record_count: usize, is_c: bool) -> Catalogue {
         let scalars = SCALARS.iter().enumerate().map(|(index, scalar)| {
             let name = format!("t{index}");
             Type {
@@ -54,7 +55,9 @@ impl Catalogue {
             // The rules are most intricate for what is small enough for registers.
             let limit = if rng.u8(..3) == 0 { MAX_SIZE } else { 16 };
             let record = record::random(rng, &catalogue, name);
-            if record.size <= limit && record.encoding.len() <= MAX_ENCODING {
+            if (usize::from(!is_c)..=limit).contains(&record.size)
+                && record.encoding.len() <= MAX_ENCODING
+            {
                 catalogue.records.push(record);
             }
         }
@@ -91,7 +94,8 @@ impl Type {
         format!(
             "typedef {declaration};\n\
              FILLER({name}) {{\n{fill}}}\n\
-             DESCRIBE({name}, \"{encoding}\", {size}, {align});\n\n"
+             CHECK_LAYOUT({name}, {size}, {align});\n\
+             DESCRIBE({name}, \"{encoding}\");\n\n"
         )
     }
 }

@@ -1,0 +1,115 @@
+//! The encodings that a watched method is given, true and false, and what each lets a handler read.
+
+use fastrand::Rng;
+
+use crate::passed::{Passed, Trace};
+use crate::scalars::Family;
+
+pub const LIES: [&str; 7] = [
+    "too short",
+    "too long",
+    "no colons",
+    "integers for floating-point",
+    "another argument",
+    "another result",
+    "empty",
+];
+
+/// One of each way of being passed, and an object, which the runtime might send a message to.
+const STAND_INS: [&str; 7] = ["q", "d", "D", "@", "{s=qq}", "{s=dd}", "{s=[9q]}"];
+
+/// `struct claim` in `watched.h`.
+pub struct Claim {
+    name: &'static str,
+    selector: String,
+    types: String,
+    result: Trace,
+    arguments: Vec<Trace>,
+}
+
+impl Claim {
+    /// With frame offsets, as a compiler writes it.
+    pub fn truth(stem: &str, result: Option<&Passed>, arguments: &[Passed]) -> Claim {
+        let (mut list, mut offset) = (String::from("@0:8"), 16);
+        for ty in arguments {
+            list += &format!("{}{offset}", ty.encoding);
+            offset += if ty.family == Some(Family::Integer) { ty.size.max(4) } else { ty.size };
+        }
+        Claim {
+            name: "true",
+            selector: format!("{stem}{}", ":".repeat(arguments.len())),
+            types: format!("{}{offset}{list}", result.map_or("v", |ty| &ty.encoding)),
+            result: result.map_or(Trace::Told, |ty| ty.trace),
+            arguments: arguments.iter().map(|ty| ty.numbered_trace).collect(),
+        }
+    }
+
+    pub fn lie(rng: &mut Rng, stem: &str, result: Option<&Passed>, arguments: &[Passed]) -> Claim {
+        let name = LIES[rng.usize(..LIES.len())];
+        let stand_in = (STAND_INS[rng.usize(..STAND_INS.len())], Trace::Hidden);
+        let false_result = false_result(rng, result);
+        let mut result = result.map_or(("v", Trace::Told), |ty| (&ty.encoding, ty.trace));
+        let mut listed: Vec<_> = arguments.iter().map(|ty| (&*ty.encoding, ty.trace)).collect();
+        let mut colons = arguments.len();
+        let some = rng.usize(..arguments.len().max(1));
+        match name {
+            "too short" => listed.truncate(some),
+            "too long" => listed.extend([stand_in; 9]),
+            "no colons" => {
+                colons = 0;
+                if rng.bool() {
+                    listed.truncate(some);
+                }
+            }
+            "integers for floating-point" => {
+                for (entry, ty) in listed.iter_mut().zip(arguments) {
+                    if ty.family == Some(Family::Float) {
+                        *entry = ("q", Trace::Hidden);
+                    }
+                }
+            }
+            "another argument" if !listed.is_empty() => listed[some] = stand_in,
+            "empty" => (result, listed) = (("", Trace::Doubted), Vec::new()),
+            _ => result = (false_result, Trace::Hidden),
+        }
+        let list: String = listed.iter().map(|entry| entry.0).collect();
+        let mut traces: Vec<_> = listed.iter().map(|entry| entry.1).collect();
+        traces.resize(arguments.len(), Trace::Doubted);
+        Claim {
+            name,
+            selector: format!("{stem}{}", ":".repeat(colons)),
+            types: if name == "empty" { String::new() } else { format!("{}@:{list}", result.0) },
+            result: result.1,
+            arguments: traces,
+        }
+    }
+
+    /// How many of the first arguments a handler must be able to read.
+    pub fn told(&self) -> usize {
+        self.arguments.iter().take_while(|&&trace| trace == Trace::Told).count()
+    }
+
+    pub fn table_row(&self) -> String {
+        let Claim { name, selector, types, .. } = self;
+        let trusted = self.arguments.iter().take_while(|&&trace| trace != Trace::Hidden).count();
+        let result = format!("{:?}", self.result).to_uppercase();
+        format!(
+            "      {{\"{name}\", \"{selector}\", \"{types}\", {}, {trusted}, {result}}},\n",
+            self.told()
+        )
+    }
+}
+
+/// A hook keeps the x87 stack and the upper lanes of vector registers only if the encoding gives it
+/// a reason to, as docs/hooks.md says. So such a result is never called a plain scalar.
+fn false_result(rng: &mut Rng, result: Option<&Passed>) -> &'static str {
+    let choices: &[&str] = match result {
+        Some(ty) if ty.held.is_some() => &STAND_INS,
+        Some(ty) if ty.encoding.starts_with("![32") => &["?", "{s=[8f]}"],
+        Some(ty) if ty.encoding.starts_with("![64") => &["?", "{s=[16f]}"],
+        Some(ty) if ty.encoding == "jD" || ty.encoding.contains('D') && ty.size == 16 => &["?"],
+        _ if rng.bool() => &["v"],
+        _ => &STAND_INS,
+    };
+    choices[rng.usize(..choices.len())]
+}
