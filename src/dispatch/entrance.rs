@@ -18,8 +18,8 @@ use std::sync::{Arc, Weak};
 use crate::abi::{Class, Entry, EntryKind, Imp, LayerEntrance, LayerRecord, TAG_MASK, Text};
 use crate::arch::Frame;
 use crate::model::{Keyed, Locked};
-use crate::selector::Selector;
-use crate::sys::{HASHER, Lock, Map, Set, fatal, trampoline};
+use crate::selector::{Selector, canonical_address};
+use crate::sys::{HASHER, KeptErrno, Lock, Map, Set, fatal, peek, trampoline};
 use crate::{arch, encoding};
 
 const STUB: [Imp; 1] = [arch::layer_entrance_stub];
@@ -40,8 +40,8 @@ pub struct Entrance {
     code: Imp,
     /// Null once it is shared.
     only_layer: AtomicPtr<LayerRecord>,
-    /// The types do not settle whether the result's address comes before the receiver.
-    may_return_in_memory: bool,
+    /// The types say that the result is a scalar, which has no address before the receiver.
+    claims_registers: bool,
     /// Unknown if the method's types are, and then no other layer may share.
     receiver_register: Option<usize>,
     users: Lock<Set<(Class, Selector)>>,
@@ -74,8 +74,7 @@ impl Entrance {
                 // Giving the method's own IMP instead would skip a layer that may guard something.
                 code: trampoline::allocate(STUB[0], context).unwrap_or_else(|e| fatal(e)),
                 only_layer: AtomicPtr::new(ptr::from_ref(layer).cast_mut()),
-                may_return_in_memory: arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS
-                    && !method.selector.types.is_some_and(returns_in_registers),
+                claims_registers: method.selector.types.is_some_and(returns_in_registers),
                 receiver_register,
                 users: Lock::default(),
             }
@@ -103,8 +102,19 @@ impl Entrance {
     /// The frame must hold a call of the remembered IMP.
     pub(super) unsafe fn receiver_register(&self, frame: &Frame) -> usize {
         let declared = self.receiver_register.unwrap_or(0);
-        if !self.may_return_in_memory {
+        if !arch::RESULT_ADDRESS_SHIFTS_ARGUMENTS {
             return declared;
+        }
+        // A program may call such an IMP with no selector, so the register is not trusted.
+        if let Some(layer) = self.only_layer().filter(|_| self.claims_registers) {
+            // SAFETY: any word is a number.
+            let [second, third] = [1, 2].map(|it| unsafe { frame.register::<usize>(it) });
+            let is_name = |word| canonical_address(word) == layer.selector.key.addr();
+            let is_object = |word| {
+                let _errno = KeptErrno::new();
+                peek::word(word).is_some_and(|isa| peek::word(isa).is_some_and(|it| it != isa))
+            };
+            return usize::from(!is_name(second) && is_name(third) && is_object(second));
         }
         // SAFETY: the second register holds a receiver or a selector. The first word of either
         // points at a record, unless it is null or a tagged value.

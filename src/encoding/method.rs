@@ -183,7 +183,12 @@ fn check_offsets(arguments: &[Parameter], offsets: &[&[u8]], total: &[u8]) -> Re
         }
         sum = next;
     }
-    Ok(())
+    // Past an argument of uncertain size, only their length shows that two offsets have run together.
+    let total = decimal(total).unwrap_or(usize::MAX).max(999);
+    match offsets.iter().position(|offset| decimal(offset).is_some_and(|it| it > total)) {
+        Some(index) => Err(Reason::MissingType.at(arguments[index].span.start)),
+        None => Ok(()),
+    }
 }
 
 /// What an argument adds to the running sum: a narrow integer counts as an `int`.

@@ -10,12 +10,19 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::arch::{Link, seldom};
 use crate::exception::unwinder::{FrameSize, frame_size_at};
+use crate::invocation::Signature;
 use crate::sys::{KeptErrno, peek};
 
 const PAGE: usize = 4096;
 
 /// What is copied for a caller that has no unwind table, as far as it can be read.
 const WITHOUT_TABLE: usize = PAGE - 16;
+
+/// What is copied of a large frame for a method with no argument, which cannot be variadic.
+pub const WITH_NO_ARGUMENTS: usize = PAGE;
+
+/// Room for 131,072 unnamed arguments. The rest of a larger frame might not fit the stack twice.
+const UNNAMED: usize = 1 << 20;
 
 /// An entry has a tag from a call site's hash, and then one of the two values below or the
 /// frame's size in units of 16 bytes.
@@ -51,6 +58,15 @@ pub unsafe fn frame_bytes(link: Link, stack: usize) -> usize {
             (link.frame_pointer - stack).next_multiple_of(16)
         }
         _ => without_table(stack),
+    }
+}
+
+/// The most that is copied of any frame. A multiple of 16.
+#[cold]
+pub fn most_for(signature: &Signature) -> usize {
+    match signature.arguments.len() {
+        2 => WITH_NO_ARGUMENTS,
+        _ => signature.plan.stack_size.next_multiple_of(16) + UNNAMED,
     }
 }
 

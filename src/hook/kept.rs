@@ -24,6 +24,7 @@ pub struct Kept {
     pending: Cell<Option<*mut u8>>,
     /// Where the caller put the stack arguments, if those have been copied.
     callers_stack: Cell<Option<*mut u8>>,
+    stack_size: Cell<usize>,
     allocated: Cell<Option<Box<[MaybeUninit<u128>]>>>,
 }
 
@@ -42,11 +43,20 @@ impl Call {
         self.kept.callers_stack.get().unwrap_or(self.frame().stack)
     }
 
-    /// Comes just before the method first runs. One that gets a copy of the stack leaves that as it is.
+    /// For a method that gets a copy of `copied` bytes of the stack, and so leaves those as they are.
+    /// They are kept only if an argument's address may be among them, since that is then replaced.
+    pub(super) fn keep_indirect_arguments(&self, copied: usize) {
+        let plan = &self.signature().plan;
+        if plan.indirect_arguments().next().is_some() {
+            let stack_size = if plan.stack_size > 0 { copied.max(plan.stack_size) } else { 0 };
+            self.keep_memory_arguments(stack_size);
+        }
+    }
+
+    /// Comes just before the method first runs.
     #[inline(never)]
-    pub(super) fn keep_memory_arguments(&self, runs_in_place: bool) {
+    pub(super) fn keep_memory_arguments(&self, stack_size: usize) {
         let (plan, stack) = (&self.signature().plan, self.frame().stack);
-        let stack_size = if runs_in_place { plan.stack_size } else { 0 };
         let size =
             stack_size + plan.indirect_arguments().map(|(_, size)| room(size)).sum::<usize>();
         let start: *mut u8 = if size <= size_of::<Room>() {
@@ -70,7 +80,8 @@ impl Call {
                 next = next.add(room(size));
             }
         }
-        self.kept.callers_stack.set(runs_in_place.then_some(stack));
+        self.kept.callers_stack.set((stack_size > 0).then_some(stack));
+        self.kept.stack_size.set(stack_size);
         self.kept.pending.set(Some(start));
         self.has_extras.set(true);
     }
@@ -89,7 +100,7 @@ impl Call {
         let plan = &self.signature().plan;
         if self.kept.callers_stack.get().is_some() {
             self.frame().stack = next;
-            next = next.wrapping_add(plan.stack_size);
+            next = next.wrapping_add(self.kept.stack_size.get());
         }
         for (home, size) in plan.indirect_arguments() {
             // SAFETY: the home is a word of this call's.

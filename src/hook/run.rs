@@ -279,7 +279,7 @@ impl Call {
             return Next::Jump;
         }
         if has_after && !self.signature().fits_registers {
-            self.keep_memory_arguments(true);
+            self.keep_memory_arguments(self.signature().plan.stack_size);
         }
         Next::Call
     }
@@ -461,8 +461,6 @@ impl Call {
 
     #[inline(always)]
     fn run_method_from_copy(&self) {
-        /// Only a method with an argument can be variadic, so for any other a large frame is spared.
-        const WITH_NO_ARGUMENTS: usize = 4096;
         let has_run = self.has_run_method.replace(true);
         if seldom(has_run) {
             self.forget_dead_receiver();
@@ -475,9 +473,14 @@ impl Call {
         // SAFETY: the call has not returned, and the frame holds a call of its IMP. The bytes are in
         // the caller's frame.
         unsafe {
-            let mut size = caller::frame_bytes(self.link.get(), (*frame).stack.addr());
-            if seldom(size > WITH_NO_ARGUMENTS) && self.signature().arguments.len() == 2 {
-                size = WITH_NO_ARGUMENTS;
+            let stack = if arch::PASSES_ARGUMENTS_INDIRECTLY {
+                self.callers_stack()
+            } else {
+                (*frame).stack
+            };
+            let mut size = caller::frame_bytes(self.link.get(), stack.addr());
+            if seldom(size > caller::WITH_NO_ARGUMENTS) {
+                size = size.min(caller::most_for(self.signature()));
             }
             let call = || {
                 arch::call_from_copy(frame, self.imp.get(), size, self.wide().unwrap_or_default())
@@ -488,7 +491,7 @@ impl Call {
                 } else if has_run {
                     Frame::with_copies(frame, &self.signature().plan, call)
                 } else {
-                    self.keep_memory_arguments(false);
+                    self.keep_indirect_arguments(size);
                     call()
                 };
             self.method_returned(returned_to);

@@ -3,7 +3,8 @@
 //! `hook_stub` takes the return address off the stack and keeps it in the call's record, so its own
 //! frame has no size and the method finds every argument where the caller put it. From then on rbp
 //! points at the record's [`Link`](crate::arch::Link), which profilers take for a frame pointer's.
-//! rbx has the return address too, for unwinders that see only the registers and the stack.
+//! rbx has the return address too, for unwinders that see only the registers and the stack. The table
+//! says so with an expression, since perf's libunwind applies `.cfi_register` to the restored rbx.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
@@ -97,7 +98,7 @@ macro_rules! hook_stub {
             .cfi_escape 0x10, 3, 2, 0x76, 16
             pop rbx
             .cfi_def_cfa_offset 0
-            .cfi_register rip, rbx
+            .cfi_escape 0x16, 16, 2, 0x73, 0
             mov [rbp + 8], rbx",
             $crate::arch::arguments!(save "rbp + {frame}"),
             "mov [rbp + {frame} + 184], rsp
