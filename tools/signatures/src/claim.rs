@@ -44,8 +44,13 @@ impl Claim {
         }
     }
 
-    pub fn lie(rng: &mut Rng, stem: &str, result: Option<&Passed>, arguments: &[Passed]) -> Claim {
-        let name = LIES[rng.usize(..LIES.len())];
+    pub fn lie(
+        rng: &mut Rng,
+        name: &'static str,
+        stem: &str,
+        result: Option<&Passed>,
+        arguments: &[Passed],
+    ) -> Claim {
         let stand_in = (STAND_INS[rng.usize(..STAND_INS.len())], Trace::Hidden);
         let false_result = false_result(rng, result);
         let mut result = result.map_or(("v", Trace::Told), |ty| (&ty.encoding, ty.trace));
@@ -57,7 +62,7 @@ impl Claim {
             "too long" => listed.extend([stand_in; 9]),
             "no colons" => {
                 colons = 0;
-                if rng.bool() {
+                if rng.bool() && !arguments.iter().any(|ty| as_wide_struct(ty).is_some()) {
                     listed.truncate(some);
                 }
             }
@@ -68,7 +73,10 @@ impl Claim {
                     }
                 }
             }
-            "another argument" if !listed.is_empty() => listed[some] = stand_in,
+            "another argument" if !listed.is_empty() => {
+                listed[some] =
+                    (as_wide_struct(&arguments[some]).unwrap_or(stand_in.0), Trace::Hidden);
+            }
             "empty" => (result, listed) = (("", Trace::Doubted), Vec::new()),
             _ => result = (false_result, Trace::Hidden),
         }
@@ -100,16 +108,25 @@ impl Claim {
     }
 }
 
-/// A hook keeps the x87 stack and the upper lanes of vector registers only if the encoding gives it
-/// a reason to, as docs/hooks.md says. So such a result is never called a plain scalar.
+/// A hook keeps the upper lanes of vector registers only if the encoding gives it a reason to. So a
+/// wide vector is called a struct of its size, and is never left out without a trace.
+fn as_wide_struct(ty: &Passed) -> Option<&'static str> {
+    match ty.size {
+        32 if ty.encoding.starts_with('!') => Some("{s=[8f]}"),
+        64 if ty.encoding.starts_with('!') => Some("{s=[16f]}"),
+        _ => None,
+    }
+}
+
+/// A hook keeps the x87 stack only if the encoding gives it a reason to.
 fn false_result(rng: &mut Rng, result: Option<&Passed>) -> &'static str {
-    let choices: &[&str] = match result {
-        Some(ty) if ty.held.is_some() => &STAND_INS,
-        Some(ty) if ty.encoding.starts_with("![32") => &["?", "{s=[8f]}"],
-        Some(ty) if ty.encoding.starts_with("![64") => &["?", "{s=[16f]}"],
-        Some(ty) if ty.encoding == "jD" || ty.encoding.contains('D') && ty.size == 16 => &["?"],
-        _ if rng.bool() => &["v"],
-        _ => &STAND_INS,
-    };
-    choices[rng.usize(..choices.len())]
+    if let Some(ty @ Passed { held: None, .. }) = result {
+        if let Some(encoding) = as_wide_struct(ty) {
+            return if rng.bool() { encoding } else { "?" };
+        }
+        if ty.encoding == "jD" || ty.encoding.contains('D') && ty.size == 16 {
+            return "?";
+        }
+    }
+    if rng.bool() { "v" } else { STAND_INS[rng.usize(..STAND_INS.len())] }
 }

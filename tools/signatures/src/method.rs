@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::claim::Claim;
+use crate::claim::{Claim, LIES};
 use crate::passed::{Language, Passed, Stock};
 use crate::scalars::Family;
 
@@ -47,8 +47,14 @@ impl Method {
         let result = (rng.u8(..12) > 0).then(|| stock.any(rng, 35));
         let encoded = &arguments[..named.unwrap_or(arguments.len())];
         let mut claims = vec![Claim::truth(&format!("method{index}"), result.as_ref(), encoded)];
-        for lie in 1..CLAIMS {
-            claims.push(Claim::lie(rng, &format!("method{index}_{lie}"), result.as_ref(), encoded));
+        // For a selector with no colon, an instead hook copies only 4 KiB of the caller's stack.
+        let is_long = arguments.iter().map(|ty| ty.size + 64).sum::<usize>() > 4096;
+        while claims.len() < CLAIMS {
+            let lie = LIES[rng.usize(..LIES.len())];
+            if !is_long || lie != "no colons" {
+                let stem = format!("method{index}_{}", claims.len());
+                claims.push(Claim::lie(rng, lie, &stem, result.as_ref(), encoded));
+            }
         }
         Method { index, language: stock.language, result, arguments, named, claims }
     }
