@@ -371,9 +371,11 @@ impl Call {
         let (family, errno) = (self.progress.callers_family.get(), KeptErrno::new());
         self.end_hooks();
         self.end_extras();
-        // SAFETY: a method of a family returns an object.
-        let result =
-            if family == Family::None { None } else { unsafe { self.frame().integer_result() } };
+        let result = match family {
+            Family::None => None,
+            // SAFETY: a method of a family returns an object.
+            _ => unsafe { self.frame().integer_result() },
+        };
         let references = mem::take(&mut *self.references());
         if let Some(unowned) = references.finish(family, result) {
             let link = if self.tail_caller().is_some() { &self.own_link } else { &self.link };

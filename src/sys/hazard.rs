@@ -19,6 +19,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 
 use super::futex::spin_until;
+use super::pages::without_signals;
 use super::{KeptErrno, Lock, Thread, fence};
 
 /// It is freed by a single store, so coroutines may finish in any order and on any thread.
@@ -102,6 +103,13 @@ impl<const COUNT: usize> Slots<COUNT> {
         self.find_free(COUNT * 3 / 4)
     }
 
+    /// A signal handler that jumps out of a read never frees its slot, so the last few are spared
+    /// the reads that a handler may make.
+    #[inline(always)]
+    fn for_counting(&self) -> Option<&Slot> {
+        self.find_free(COUNT - COUNT / 8)
+    }
+
     #[inline(always)]
     fn find_free(&self, limit: usize) -> Option<&Slot> {
         if self.all[0].is_free() { Some(&self.all[0]) } else { self.find_nested(limit) }
@@ -173,7 +181,10 @@ impl<T: Send + Sync + 'static> Published<T> {
         }
         let hazards = &Thread::current().hazards;
         let lasting = hazards.for_lasting_read();
-        let announcement = Announcement(lasting.unwrap_or_else(|| hazards.for_brief_read()));
+        let Some(announcement) = lasting.or_else(|| hazards.for_counting()).map(Announcement)
+        else {
+            return self.count_under_lock();
+        };
         // SAFETY: the slot is this thread's and free, and the result keeps it or a reference.
         let value = ptr::from_ref(unsafe { self.hold_in(announcement.0) }?);
         if lasting.is_some() {
@@ -182,6 +193,17 @@ impl<T: Send + Sync + 'static> Published<T> {
         // SAFETY: `replace` made the pointer from an `Arc`, which the announcement keeps alive.
         unsafe { Arc::increment_strong_count(value) };
         Some(Protected { value, announcement: None })
+    }
+
+    #[cold]
+    fn count_under_lock(&self) -> Option<Protected<T>> {
+        without_signals(|| {
+            let _no_reclaiming = STILL_READ.lock();
+            let value = ptr::NonNull::new(self.0.load(Acquire))?.as_ptr();
+            // SAFETY: it is still published, and `reclaim` takes the lock before it drops one.
+            unsafe { Arc::increment_strong_count(value) };
+            Some(Protected { value, announcement: None })
+        })
     }
 
     /// The caller must withdraw the slot, also if this gives nothing.

@@ -55,13 +55,14 @@ pub unsafe fn clear(start: *mut c_void, size: usize) {
 }
 
 /// Runs `work` while no signal handler can interrupt this thread.
-pub fn without_signals(work: impl FnOnce()) {
+pub fn without_signals<T>(work: impl FnOnce() -> T) -> T {
     let (mut all, mut old) = (std::mem::MaybeUninit::uninit(), std::mem::MaybeUninit::uninit());
     // SAFETY: each set is filled in before it is read.
     unsafe {
         libc::sigfillset(all.as_mut_ptr());
         libc::pthread_sigmask(libc::SIG_BLOCK, all.as_ptr(), old.as_mut_ptr());
-        work();
+        let result = work();
         libc::pthread_sigmask(libc::SIG_SETMASK, old.as_ptr(), ptr::null_mut());
+        result
     }
 }

@@ -69,7 +69,7 @@ static void set_timer(long microseconds) {
 
 static void keep_busy(METHOD) {
     sigsetjmp(landing, 1);
-    while (signals < (is_jumping ? 25 : 500)) {
+    while (signals < 500) {
         int before = signals;
         set_timer(50);
         while (signals == before) send_ring();

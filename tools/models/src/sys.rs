@@ -37,6 +37,12 @@ impl KeptErrno {
     }
 }
 
+mod pages {
+    pub fn without_signals<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
 mod syscall {
     pub use std::thread::sleep;
 }
