@@ -29,7 +29,8 @@ static const struct method *current;
 static struct claim claim;
 static const char *hooks = "", *hooked = "nothing", *way = "no call";
 static SEL selector;
-static bool returns_in_memory;
+static bool returns_in_memory, is_direct;
+static jmp_buf skip;
 static Class cls;
 static id target;
 void *witness;
@@ -66,6 +67,7 @@ const void *sample_pointer(enum sample sort, uint64_t choice) {
 
 static void check_argument(size_t index, const void *value, const char *reader) {
     if (is_value(current->arguments[index], value, flight.seed + 1 + index)) return;
+    if (is_direct) longjmp(skip, 1);
     fprintf(stderr, "argument %zu, %s, is wrong in:\n", index + 2,
             current->arguments[index]->encoding);
     fail(__LINE__, reader);
@@ -249,8 +251,9 @@ static void test_method(void) {
         } else {
             CHECK(class_addMethod(cls, selector, (IMP)callee, claim.types));
         }
+        is_direct = true;
         call("a direct call, which only the compiler can get wrong", current->call, callee);
-        direct = flight;
+        is_direct = false, direct = flight;
         call_in_each_way(is_compiled);
 
         id block = i == 0 ? *(const id *)current->block : info_block;
@@ -261,6 +264,14 @@ static void test_method(void) {
     }
 }
 
+// clang 19's va_arg does not always look where its own caller put an argument. Such a method cannot
+// judge the runtime.
+static bool try_method(void) {
+    if (setjmp(skip)) return printf("method %td fails with no send\n", current - methods), false;
+    test_method();
+    return true;
+}
+
 int main(int argc, char **argv) {
     if (!(cls = objc_lookUpClass("Compiled"))) {
         cls = objc_allocateClassPair(objc_getClass("NSObject"), "Written", 0);
@@ -269,10 +280,12 @@ int main(int argc, char **argv) {
     target = class_createInstance(cls, 0);
     witness = class_createInstance(cls, 0);
     signal(SIGSEGV, crash), signal(SIGBUS, crash), signal(SIGABRT, crash);
+    size_t skipped = 0;
     for (current = methods; current < methods + method_count; current++) {
         if (argc > 1 && current - methods != atoi(argv[1])) continue;
         void *pool = objc_autoreleasePoolPush();
-        test_method();
+        skipped += !try_method();
         objc_autoreleasePoolPop(pool);
     }
+    return skipped > method_count / 16;
 }

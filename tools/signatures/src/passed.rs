@@ -154,7 +154,7 @@ impl Stock {
     }
 
     fn add_class(&mut self, rng: &mut Rng, sort: &str, is_template: bool) {
-        let Passed { name: held, encoding, size, .. } = self.any(rng, 0);
+        let Passed { name: held, encoding, size, trace, .. } = self.any(rng, 0);
         let members = format!("{}_MEMBERS", sort.to_uppercase());
         let mut name = self.name(sort);
         let trace = if is_template {
@@ -162,7 +162,8 @@ impl Stock {
                 "template <class T> struct {name}_template {{ {members}({name}_template, T) }};\n\n"
             );
             name += &format!("_template<{held}>");
-            Trace::Doubted
+            // A result is copied out by the size that its fields give.
+            if trace == Trace::Told { Trace::Doubted } else { Trace::Hidden }
         } else {
             self.definitions += &format!("struct {name} {{ {members}({name}, {held}) }};\n\n");
             Trace::Hidden
