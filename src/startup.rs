@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::compat;
 use crate::dispatch;
 use crate::exception::catch::ActiveHandlers;
-use crate::exception::unwinder;
+use crate::exception::{forced, unwinder};
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
 use crate::memory::LockedSections;
@@ -40,6 +40,8 @@ pub extern "C" fn start() {
             std::panic::set_hook(Box::new(|panic| {
                 sys::fatal(format_args!("internal error: {panic}"))
             }));
+            // SAFETY: no other code of the library has run.
+            unsafe { forced::guard_against_libunwind() };
         }
         compat::conflicts::check_link_order();
         compat::rivals::take_over_blocks();

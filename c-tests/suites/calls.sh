@@ -27,7 +27,7 @@ done
 llvm_unwinder=/usr/lib/llvm-19/lib/libunwind.so
 if needs libunwind-19-dev test -f $llvm_unwinder; then
     first=("-Wl,--no-as-needed,-rpath,${llvm_unwinder%/*}" "$llvm_unwinder")
-    for source in "$here"/{tail_calls,backtraces}.c; do
+    for source in "$here"/{tail_calls,backtraces,thread_exit}.c; do
         check "LLVM's unwinder: $source" in_c "$source" "${first[@]}"
     done
     check "LLVM's unwinder: $here/exceptions.mm" compiled $here/exceptions.mm "${first[@]}"

@@ -6,6 +6,7 @@
 //! | File | Its job |
 //! |---|---|
 //! | `unwinder` | Declares the system's unwinder and its handles. |
+//! | `forced` | Lets a thread end inside the runtime, beside a second unwinder. |
 //! | `lsda` | Reads a function's table of landing pads. |
 //! | `variables` | Defines the variables that programs assign to. |
 //! | `callbacks` | Stores the preprocessor, the matcher and the uncaught-exception handler. |
@@ -29,6 +30,7 @@ pub mod catch;
 pub mod cxx;
 pub mod cxx_library;
 pub mod enumeration;
+pub mod forced;
 pub mod intercept;
 mod lsda;
 pub mod personality;

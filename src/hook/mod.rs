@@ -5,7 +5,8 @@
 //! bookkeeping is under the runtime lock; a call reads immutable [`chain::Chain`]s through hazard
 //! pointers.
 //!
-//! To follow a hook, read `install`, `site_table` and `chain`. To follow a call, read `run`.
+//! To follow a hook, read `install`, `site_table` and `chain`. To follow a call, read `run`, and
+//! then `call` for its record.
 
 mod block;
 mod call;

@@ -8,11 +8,11 @@ use std::ffi::c_int;
 
 use super::call::{Call, Ending};
 use crate::arch;
-use crate::exception::catch;
 use crate::exception::intercept::{Caught, catch_any};
 use crate::exception::personality::Visit;
 use crate::exception::thrown::object_of;
 use crate::exception::unwinder::*;
+use crate::exception::{catch, forced};
 
 // Labels in the stub. The first is for the one call that it makes from an ordinary frame, which
 // comes just before it.
@@ -30,6 +30,9 @@ pub unsafe extern "C-unwind" fn personality(
     exception: Exception,
     context: Context,
 ) -> Reason {
+    if forced::is_foreign(actions) {
+        return CONTINUE_UNWIND;
+    }
     let visit = Visit { actions, exception, context };
     let framed_pad = objrt_hook_framed_landing_pad as *const () as usize;
     let (pad, link_register) = match framed_pad.wrapping_sub(context.call_site()) {
