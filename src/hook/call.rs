@@ -230,6 +230,8 @@ impl Call {
             call.progress.afters_begun.set(call.has_result.get().into());
             call.progress.catches.set(call.outer.get().is_some_and(|chain| chain.catches));
             if !call.watches_receiver.get() {
+                // The method has yet to run, so a change must reach the caller's own stack.
+                call.frame().stack = call.callers_stack();
                 call.watch_receiver(call.receiver());
             }
         }

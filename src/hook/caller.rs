@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::arch::{Link, seldom};
 use crate::exception::unwinder::{FrameSize, frame_size_at};
 use crate::invocation::Signature;
-use crate::sys::{KeptErrno, peek};
+use crate::sys::{KeptErrno, peek, stack_left_below};
 
 const PAGE: usize = 4096;
 
@@ -20,9 +20,6 @@ const WITHOUT_TABLE: usize = PAGE - 16;
 
 /// What is copied of a large frame for a method with no argument, which cannot be variadic.
 pub const WITH_NO_ARGUMENTS: usize = PAGE;
-
-/// Room for 131,072 unnamed arguments. The rest of a larger frame might not fit the stack twice.
-const UNNAMED: usize = 1 << 20;
 
 /// An entry has a tag from a call site's hash, and then one of the two values below or the
 /// frame's size in units of 16 bytes.
@@ -61,13 +58,17 @@ pub unsafe fn frame_bytes(link: Link, stack: usize) -> usize {
     }
 }
 
-/// The most that is copied of any frame. A multiple of 16.
+/// The most that is copied of any frame, since a large one may not fit the stack twice. A multiple
+/// of 16.
 #[cold]
-pub fn most_for(signature: &Signature) -> usize {
-    match signature.arguments.len() {
-        2 => WITH_NO_ARGUMENTS,
-        _ => signature.plan.stack_size.next_multiple_of(16) + UNNAMED,
+pub fn most_for(signature: &Signature, stack: usize) -> usize {
+    /// For a stack of unknown size.
+    const UNNAMED: usize = 4 * PAGE;
+    if signature.arguments.len() == 2 {
+        return WITH_NO_ARGUMENTS;
     }
+    let unnamed = stack_left_below(stack).map_or(UNNAMED, |left| left / 2);
+    (signature.plan.stack_size + unnamed).next_multiple_of(16)
 }
 
 #[cold]

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
+use super::kept::Room;
 use super::options::{Options, Position};
 use super::record::{Handler, Hook};
 use crate::abi::{Class, Entry, Imp};
@@ -50,13 +51,14 @@ pub struct End {
 }
 
 /// Whether the stub can run a chain by itself: one before and one after hook at most, or one
-/// instead hook, round a method for which the call need own nothing, and keep nothing but its frame.
+/// instead hook, round a method for which the call need own nothing and allocate nothing.
 #[repr(u8)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shortcut {
     No,
     Yes,
-    /// Unless the call is an override's `super` send, or returns its result in memory.
+    /// Unless the call is an override's `super` send, or its result does not travel as encoded. Its
+    /// stack arguments may need keeping.
     Perhaps,
     /// The chain is one instead hook, and the result a scalar.
     Instead,
@@ -69,6 +71,7 @@ pub struct Chain {
     pub first_before: Callback,
     pub first_after: Callback,
     pub shortcut: Shortcut,
+    pub receiver_register: u8,
     /// Some after hook runs also for an exception that nothing else would catch.
     pub catches: bool,
     /// It is not to be run: the hooks of a superclass have changed, and the site needs a new chain.
@@ -128,6 +131,7 @@ impl Chain {
             first_before: first(&before),
             first_after: first(&after),
             shortcut: Shortcut::No,
+            receiver_register: end.signature.returning.receiver_register() as u8,
             catches,
             is_outdated: false,
             named_after: if names_object { named as u32 } else { 0 },
@@ -146,7 +150,7 @@ impl Chain {
 
     fn best_shortcut(&self) -> Shortcut {
         let signature = self.signature;
-        let needs_keeping = !signature.fits_registers || self.named_after > 0;
+        let needs_keeping = signature.plan.stack_size > size_of::<Room>() || self.named_after > 0;
         let is_bare = signature.wide_bytes == 0
             && Family::of(self.selector, signature, false) == Family::None
             && !checkers::walk_only_the_stack();
@@ -154,7 +158,8 @@ impl Chain {
         match (self.before.len(), self.instead.len(), self.after.len()) {
             _ if !is_bare => Shortcut::No,
             (_, _, 1) if needs_keeping => Shortcut::No,
-            (0..=1, 0, 0..=1) if is_sure => Shortcut::Yes,
+            (0..=1, 0, 0) if is_sure => Shortcut::Yes,
+            (0..=1, 0, 1) if is_sure && signature.fits_registers => Shortcut::Yes,
             (0..=1, 0, 0..=1) => Shortcut::Perhaps,
             (0, 1, 0) if is_sure && !signature.plan.has_indirect_arguments() => Shortcut::Instead,
             _ => Shortcut::No,

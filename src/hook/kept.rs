@@ -4,12 +4,12 @@
 //! C++ object cannot be moved by copying its bytes.
 
 use std::cell::Cell;
-use std::mem::MaybeUninit;
+use std::mem::{self, MaybeUninit};
 use std::{ptr, slice};
 
 use super::Call;
 use crate::abi::BLOCK_ON_HEAP;
-use crate::arch::{copy_value, room, seldom};
+use crate::arch::{self, copy_value, room};
 use crate::block::Block;
 use crate::encoding::Kind;
 use crate::invocation::{Slot, own_object};
@@ -20,11 +20,12 @@ pub type Room = [MaybeUninit<u128>; 52];
 
 #[derive(Default)]
 pub struct Kept {
-    /// Where the copies are, until the frame is made to lead to them.
+    /// The last copy of stack arguments. It is this call's if the frame leads to it.
+    stack: Cell<*mut u8>,
+    /// What that is a copy of.
+    callers_stack: Cell<*mut u8>,
+    /// The copies of arguments that travel by their address, until the frame leads to them.
     pending: Cell<Option<*mut u8>>,
-    /// Where the caller put the stack arguments, if those have been copied.
-    callers_stack: Cell<Option<*mut u8>>,
-    stack_size: Cell<usize>,
     allocated: Cell<Option<Box<[MaybeUninit<u128>]>>>,
 }
 
@@ -32,15 +33,18 @@ impl Kept {
     #[inline]
     pub fn reset(&self) {
         self.pending.take();
-        self.callers_stack.take();
-        self.allocated.take();
+        if self.allocated.take().is_some() {
+            self.stack.take();
+        }
     }
 }
 
 impl Call {
     /// The first stack argument, as the caller passed it.
+    #[inline]
     pub(super) fn callers_stack(&self) -> *mut u8 {
-        self.kept.callers_stack.get().unwrap_or(self.frame().stack)
+        let stack = self.frame().stack;
+        if stack == self.kept.stack.get() { self.kept.callers_stack.get() } else { stack }
     }
 
     /// For a method that gets a copy of `copied` bytes of the stack, and so leaves those as they are.
@@ -53,59 +57,73 @@ impl Call {
         }
     }
 
-    /// Comes just before the method first runs.
-    #[inline(never)]
+    /// Comes before the method first runs.
+    #[inline]
     pub(super) fn keep_memory_arguments(&self, stack_size: usize) {
         let (plan, stack) = (&self.signature().plan, self.frame().stack);
-        let size =
-            stack_size + plan.indirect_arguments().map(|(_, size)| room(size)).sum::<usize>();
-        let start: *mut u8 = if size <= size_of::<Room>() {
-            // SAFETY: the record was made with its spare room.
-            unsafe { &raw mut (*self.spare).room }.cast()
-        } else {
-            let mut allocated = Box::new_uninit_slice(size / size_of::<u128>());
-            let start = allocated.as_mut_ptr().cast();
-            self.kept.allocated.set(Some(allocated));
-            start
-        };
+        let indirect_size: usize = plan.indirect_arguments().map(|(_, size)| room(size)).sum();
+        let start = self.room_for(stack_size + indirect_size);
         // SAFETY: the plan is this call's, and the room has been measured for it.
         unsafe {
-            for offset in (0..stack_size).step_by(size_of::<usize>()) {
-                copy_value(stack.add(offset), start.add(offset), size_of::<usize>());
+            if stack_size > 0 {
+                self.keep_stack(start, stack_size);
             }
-            let mut next = start.add(stack_size);
-            for (home, size) in plan.indirect_arguments() {
-                let original = self.frame().pointer_at(home).read();
-                copy_if_readable(original, slice::from_raw_parts_mut(next, size), stack);
-                next = next.add(room(size));
+            if indirect_size > 0 {
+                let mut next = start.add(stack_size);
+                self.kept.pending.set(Some(next));
+                self.has_extras.set(true);
+                for (home, size) in plan.indirect_arguments() {
+                    let original = self.frame().pointer_at(home).read();
+                    copy_if_readable(original, slice::from_raw_parts_mut(next, size), stack);
+                    next = next.add(room(size));
+                }
             }
         }
-        self.kept.callers_stack.set((stack_size > 0).then_some(stack));
-        self.kept.stack_size.set(stack_size);
-        self.kept.pending.set(Some(start));
+    }
+
+    #[inline]
+    pub(super) fn room_for(&self, size: usize) -> *mut u8 {
+        if size <= size_of::<Room>() {
+            // SAFETY: the record was made with its spare room.
+            return unsafe { &raw mut (*self.spare).room }.cast();
+        }
+        let mut allocated = Box::new_uninit_slice(size.div_ceil(size_of::<u128>()));
+        let start = allocated.as_mut_ptr().cast();
+        self.kept.allocated.set(Some(allocated));
         self.has_extras.set(true);
+        start
+    }
+
+    /// Makes the frame lead to a copy of the stack arguments.
+    ///
+    /// # Safety
+    /// `copy` must be the call's room, for `size` bytes, and the stack must have that many.
+    #[inline]
+    pub(super) unsafe fn keep_stack(&self, copy: *mut u8, size: usize) {
+        let stack = mem::replace(&mut self.frame().stack, copy);
+        self.kept.stack.set(copy);
+        self.kept.callers_stack.set(stack);
+        // By words, since a wider load would stall on the stores that the caller has just made.
+        for index in 0..size / size_of::<usize>() {
+            // SAFETY: both have `size` bytes.
+            unsafe {
+                let word = stack.cast::<MaybeUninit<usize>>().add(index).read_volatile();
+                copy.cast::<MaybeUninit<usize>>().add(index).write(word);
+            }
+        }
     }
 
     /// Comes when the method has returned or thrown.
     #[inline]
     pub(super) fn use_kept_arguments(&self) {
-        if seldom(self.kept.pending.get().is_some()) {
-            self.lead_to_copies();
-        }
-    }
-
-    #[inline(never)]
-    fn lead_to_copies(&self) {
-        let Some(mut next) = self.kept.pending.take() else { return };
-        let plan = &self.signature().plan;
-        if self.kept.callers_stack.get().is_some() {
-            self.frame().stack = next;
-            next = next.wrapping_add(self.kept.stack_size.get());
-        }
-        for (home, size) in plan.indirect_arguments() {
-            // SAFETY: the home is a word of this call's.
-            unsafe { self.frame().pointer_at(home).write(next) };
-            next = next.wrapping_add(room(size));
+        if arch::PASSES_ARGUMENTS_INDIRECTLY
+            && let Some(mut next) = self.kept.pending.take()
+        {
+            for (home, size) in self.signature().plan.indirect_arguments() {
+                // SAFETY: the home is a word of this call's.
+                unsafe { self.frame().pointer_at(home).write(next) };
+                next = next.wrapping_add(room(size));
+            }
         }
     }
 

@@ -10,9 +10,11 @@
 //! leaves for this path as soon as a handler changes the call. Neither path allocates or takes a
 //! lock, as a rule: docs/hooks.md lists the calls that do.
 
+use std::cell::Cell;
 use std::mem::{self, ManuallyDrop};
 use std::num::{NonZeroU32, NonZeroU64};
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::call::{Call, Progress};
 use super::caller;
@@ -257,7 +259,7 @@ impl Call {
             self.hold_named_objects(outer.named_after.max(inner.named_after) as usize);
         }
         let has_after = !outer.after.is_empty() || !inner.after.is_empty();
-        let must_return_here = has_after || self.progress.is_changed.get();
+        let must_return_here = has_after || self.progress.is_changed.get() || self.has_old_chain();
         // Valgrind and AddressSanitizer end a backtrace at a call that runs in place, so they are
         // shown ordinary frames for a thread's outermost calls.
         let is_checked = || seldom(checkers::walk_only_the_stack()) && !self.lacks_slot;
@@ -282,6 +284,19 @@ impl Call {
             self.keep_memory_arguments(self.signature().plan.stack_size);
         }
         Next::Call
+    }
+
+    /// A hook that is gone, as one that runs once is, may be all that owns the receiver.
+    #[inline]
+    fn has_old_chain(&self) -> bool {
+        let is_old = |hold: &Cell<Option<Protected<Chain>>>| {
+            let held = hold.take();
+            let is_old = held.as_ref().is_some_and(Protected::is_retired);
+            hold.set(held);
+            is_old
+        };
+        self.slot.must_reclaim.load(Relaxed)
+            || self.has_extras.get() && self.holds.iter().any(is_old)
     }
 
     #[inline(always)]
@@ -475,14 +490,10 @@ impl Call {
         // SAFETY: the call has not returned, and the frame holds a call of its IMP. The bytes are in
         // the caller's frame.
         unsafe {
-            let stack = if arch::PASSES_ARGUMENTS_INDIRECTLY {
-                self.callers_stack()
-            } else {
-                (*frame).stack
-            };
-            let mut size = caller::frame_bytes(self.link.get(), stack.addr());
+            let stack = self.callers_stack().addr();
+            let mut size = caller::frame_bytes(self.link.get(), stack);
             if seldom(size > caller::WITH_NO_ARGUMENTS) {
-                size = size.min(caller::most_for(self.signature()));
+                size = size.min(caller::most_for(self.signature(), stack));
             }
             let call = || {
                 arch::call_from_copy(frame, self.imp.get(), size, self.wide().unwrap_or_default())

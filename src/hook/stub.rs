@@ -60,13 +60,10 @@ mod entries {
             let signature = site.signature();
             let located =
                 locate(call.frame(), signature, site.layer.selector(), Some(site.layer.class));
-            if !ptr::eq(located, signature)
-                || !signature.is_register_only
-                || signature.wide_bytes != 0
-            {
+            if !ptr::eq(located, signature) || signature.wide_bytes != 0 {
                 return TAKES_GENERAL_PATH;
             }
-            let receiver = call.frame().register(0);
+            let receiver = call.frame().register(signature.returning.receiver_register());
             let own = match receiver {
                 Some(receiver) if site.has_object_hooks() => own_chain(site, receiver),
                 _ => None,
@@ -81,8 +78,15 @@ mod entries {
             match chain.shortcut {
                 _ if !ptr::eq(chain.signature, signature) => TAKES_GENERAL_PATH,
                 Shortcut::Yes => chain,
-                Shortcut::Perhaps if chain.for_super().is_none() => chain,
-                Shortcut::Perhaps if !is_super_send(chain, site, receiver) => chain,
+                Shortcut::Perhaps
+                    if chain.for_super().is_none() || !is_super_send(chain, site, receiver) =>
+                {
+                    let size = signature.plan.stack_size;
+                    if size > 0 && !chain.after.is_empty() {
+                        call.keep_stack(call.room_for(size), size);
+                    }
+                    chain
+                }
                 _ => TAKES_GENERAL_PATH,
             }
         }
@@ -104,9 +108,12 @@ mod entries {
         }
     }
 
-    /// The before handler has changed the call.
+    /// The before handler has changed the call, or the chain has been replaced.
     pub extern "C-unwind" fn begin_after_shortcut(call: &Call) -> Next {
-        call.watcher_returned();
+        if call.is_general.get() {
+            call.watcher_returned();
+        }
+        call.leave_shortcut();
         call.outer.get().map_or(Next::Call, |chain| call.go_on(chain))
     }
 

@@ -8,7 +8,7 @@ use super::Slot;
 use super::ffi::Description;
 use crate::abi::{Class, Object, Text};
 use crate::arch::{self, Place, Plan, Returning, Route};
-use crate::encoding::{self, Kind, MethodTypes, Parameter};
+use crate::encoding::{self, Kind, MethodTypes, Parameter, Type};
 use crate::memory::{self, Native, Payload};
 use crate::model::built_in_class;
 use crate::sys::fork::Gate;
@@ -116,12 +116,16 @@ impl Signature {
             |place: &&Place| place.size == 8 && matches!(place.route, Route::Integer { .. });
         let all = || iter::once(&types.result).chain(&types.arguments).map(|it| &it.ty);
         // clang writes an empty struct for one that holds a vector. A person, who writes no offsets,
-        // may write a struct of the vector's size.
+        // may write a struct of the vector's size, but not one of several structs, as a rectangle is.
+        let is_like_vector = |ty: &Type| {
+            let structs = || ty.members().filter(|(_, it)| matches!(it.kind, Kind::Struct(_)));
+            matches!(ty.size, 32 | 64) && structs().count() < 2
+        };
         let is_by_hand = !bytes.windows(4).any(|part| part == b"@0:8");
         let may_have_vectors = doubts.result.is_some()
             || doubts.arguments.is_some()
             || all().any(|ty| ty.size == 0 && ty.kind != Kind::Void)
-            || is_by_hand && all().any(|ty| matches!(ty.size, 32 | 64));
+            || is_by_hand && all().any(is_like_vector);
         let is_wide = may_have_vectors || plan.stacked_results > 0;
         Signature {
             fits_registers: plan.fits_registers(),

@@ -126,8 +126,10 @@ pub fn reserve_name(class: Class) -> Result<()> {
 /// Frees the name. Once this returns, no look-up is still reading the class.
 pub fn give_up_name(class: Class) {
     HIDINGS_BEGUN.fetch_add(1, Release);
-    TABLE.write().remove(class.0);
+    let mut table = TABLE.write();
+    table.remove(class.0);
     ADDRESSES.remove(class.as_ptr().addr());
+    drop(table);
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.retain(|_, named| *named != class);
     let built_in = fallbacks.built_in.get(&class.name).copied();

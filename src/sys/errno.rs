@@ -3,16 +3,24 @@
 
 use std::ffi::c_int;
 
+/// The compiler would keep this address across a call, in which a coroutine may change threads.
+#[inline]
+fn location() -> *mut c_int {
+    static FIND: unsafe extern "C" fn() -> *mut c_int = libc::__errno_location;
+    // SAFETY: the function has no precondition.
+    unsafe { (&raw const FIND).read_volatile()() }
+}
+
 #[inline]
 pub fn get() -> c_int {
-    // SAFETY: the call gives the address of this thread's `errno`.
-    unsafe { libc::__errno_location().read() }
+    // SAFETY: it is this thread's `errno`.
+    unsafe { location().read() }
 }
 
 #[inline]
 pub fn set(value: c_int) {
-    // SAFETY: the call gives the address of this thread's `errno`.
-    unsafe { libc::__errno_location().write(value) };
+    // SAFETY: it is this thread's `errno`.
+    unsafe { location().write(value) };
 }
 
 /// Puts `errno` back as it was, when dropped.

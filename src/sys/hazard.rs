@@ -12,6 +12,7 @@
 //! instead. So no burst of calls leaves writers more to search.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr;
 use std::sync::Arc;
@@ -251,6 +252,19 @@ pub struct Protected<T> {
     value: *const T,
     /// Without one, this owns a reference of the version's `Arc`.
     announcement: Option<Announcement>,
+}
+
+impl<T> Protected<T> {
+    /// Whether ending this read is likely to drop the value.
+    pub fn is_retired(&self) -> bool {
+        match &self.announcement {
+            Some(announcement) => announcement.0.must_reclaim.load(Relaxed),
+            // SAFETY: this owns a reference, and keeps it.
+            None => {
+                Arc::strong_count(&ManuallyDrop::new(unsafe { Arc::from_raw(self.value) })) == 1
+            }
+        }
+    }
 }
 
 impl<T> Deref for Protected<T> {

@@ -31,7 +31,7 @@ pub use lock::*;
 pub use once_box::OnceBox;
 pub(crate) use read_mostly::read_mostly;
 pub use spin_lock::SpinLock;
-pub use stack::{own_stack, readable_stack_above};
+pub use stack::{own_stack, readable_stack_above, stack_left_below};
 pub use thread::Thread;
 
 use foldhash::fast::FixedState;

@@ -1,7 +1,7 @@
-//! How much of the stack lies above an address.
+//! How much of the stack lies above and below an address.
 
 use std::mem::MaybeUninit;
-
+use std::ops::Range;
 use std::ptr;
 
 use super::{KeptErrno, Thread};
@@ -9,13 +9,21 @@ use super::{KeptErrno, Thread};
 /// The bytes that can safely be read from `address`, which is in a live stack frame, upwards.
 #[inline]
 pub fn readable_stack_above(address: usize) -> usize {
-    let known = &Thread::current().stack;
-    let (start, end) = known.get().unwrap_or_else(|| {
-        known.set(Some(own_stack()));
-        known.get().unwrap_or_default()
-    });
     // On a coroutine's or a signal's stack, only the rest of the smallest page is certain.
-    (if (start..end).contains(&address) { end } else { address.next_multiple_of(4096) }) - address
+    own_stack_around(address).map_or(address.next_multiple_of(4096), |stack| stack.end) - address
+}
+
+/// Unknown on a coroutine's or a signal's stack.
+pub fn stack_left_below(address: usize) -> Option<usize> {
+    Some(address - own_stack_around(address)?.start)
+}
+
+#[inline]
+fn own_stack_around(address: usize) -> Option<Range<usize>> {
+    let known = &Thread::current().stack;
+    let (start, end) = known.get().unwrap_or_else(own_stack);
+    known.set(Some((start, end)));
+    (start..end).contains(&address).then_some(start..end)
 }
 
 /// Where this thread's stack starts and ends.

@@ -142,7 +142,8 @@ macro_rules! hook_stub {
             je 25f",
 
             // How many objects have died at the receiver's address.
-            "mov rdi, [rbp + {frame} + 128]
+            "movzx edi, byte ptr [rax + {receiver_register}]
+            mov rdi, [rbp + 8 * rdi + {frame} + 128]
             mov rax, rdi
             shr rax, {region_bits}
             and eax, {list_count} - 1
@@ -185,8 +186,12 @@ macro_rules! hook_stub {
             $crate::arch::results!(load "rbp + {frame}"),
             $crate::arch::leave_record!("ret"),
 
-            // With no after hook, the method returns to the caller by itself.
+            // With no after hook, the method returns to the caller by itself, unless the call is to
+            // release its hook afterwards.
             "25:
+            cmp byte ptr [rbp + {must_reclaim}], 0
+            jne 42f
+            27:
             mov qword ptr [rbp + {announced}], 0
             cmp byte ptr [rbp + {must_reclaim}], 0
             jne 49f
@@ -212,7 +217,7 @@ macro_rules! hook_stub {
             call {find_shortcut}
             cmp rax, 1
             ja 2b
-            je 25b
+            je 27b
             jmp 43f",
 
             "31:
@@ -394,6 +399,7 @@ macro_rules! hook_stub {
             signature = const std::mem::offset_of!($Site, signature),
             wide_bytes = const $run::WIDE_BYTES,
             shortcut = const std::mem::offset_of!($Chain, shortcut),
+            receiver_register = const std::mem::offset_of!($Chain, receiver_register),
             method = const std::mem::offset_of!($Chain, method),
             before = const std::mem::offset_of!($Chain, first_before),
             after = const std::mem::offset_of!($Chain, first_after),
