@@ -140,6 +140,19 @@ static void has_any_types(Counter *counter) {
     EXPECT([counter scale:1 record:record].numbers[3] == 12);
 }
 
+static void set_same_result(aspect_info_t *info, void *context) {
+    id result;
+    EXPECT(aspect_getReturnValue(info, &result) && aspect_setReturnValue(info, &result));
+}
+
+// Base raises an exception if a pool is retained.
+static void gives_a_pool(void) {
+    aspect_token_t token = aspect_hookClass([NSAutoreleasePool class], @selector(init), AspectPositionAfter,
+                                            set_same_result, NULL, NULL, NULL);
+    [[[NSAutoreleasePool alloc] init] release];
+    EXPECT(aspect_remove(token, NULL));
+}
+
 int main(void) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     Counter *counter = [Counter new];
@@ -147,6 +160,7 @@ int main(void) {
     runs_later(counter);
     is_archived();
     has_any_types(counter);
+    gives_a_pool();
     [pool release];
     [counter release];
     return 0;

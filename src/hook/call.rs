@@ -368,7 +368,9 @@ impl Call {
         self.progress.is_changed.set(true);
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
         write(self.frame());
-        if self.signature().is_object(slot) {
+        // Base's `invoke` sets the target that it has, and a reference would put off its `dealloc`.
+        let is_same_receiver = old.is_some_and(|(receiver, _)| receiver == self.receiver());
+        if self.signature().is_object(slot) && !is_same_receiver {
             self.own(slot, place);
         }
         if let Some(old) = old {
@@ -390,8 +392,27 @@ impl Call {
         // SAFETY: the handler has put an object, a block or nil in this place of the frame.
         let reference = unsafe { own_object(self.signature(), slot, self.frame.get(), place) };
         match slot {
+            // A pool cannot be retained, but the call may have the method's reference to it.
+            Slot::Result if reference.is_none() && self.owns_result() => {}
             Slot::Result => self.references().set_result(reference),
             Slot::Argument(_) => self.references().hold(reference),
+        }
+    }
+
+    fn owns_result(&self) -> bool {
+        // SAFETY: any word is a number.
+        let result = unsafe { self.frame().integer_result::<usize>() };
+        self.references().result().is_some_and(|owned| owned.address() == result)
+    }
+
+    /// A method may return what a handler has given it, or a part of that, which only the call owns.
+    pub(super) fn own_borrowed_result(&self) {
+        let is_at_risk = self.progress.is_changed.get() && self.references().holds_only_others();
+        if is_at_risk
+            && self.signature().is_object(Slot::Result)
+            && self.progress.callers_family.get() == Family::None
+        {
+            self.own(Slot::Result, &self.signature().plan.result);
         }
     }
 

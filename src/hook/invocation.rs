@@ -56,6 +56,9 @@ impl Call {
         fn end(call: &Call, object: Object) {
             call.invocation.set(None);
             if let Ok(invocation) = Invocation::from_object(&object) {
+                if invocation.pass_answer_on() {
+                    call.references().after_answer_from_elsewhere();
+                }
                 invocation.origin.unlink();
                 // SAFETY: the call owned this reference, and no longer holds the object.
                 Invocation::let_go(unsafe { Strong::adopt(object) });

@@ -384,6 +384,7 @@ impl Call {
     #[inline(never)]
     fn hand_result_over(&self) {
         let (family, errno) = (self.progress.callers_family.get(), KeptErrno::new());
+        self.own_borrowed_result();
         self.end_hooks();
         self.end_extras();
         let result = match family {

@@ -91,10 +91,10 @@ pub unsafe extern "C-unwind" fn unwind(call: &Call, mut exception: Exception) ->
 impl Call {
     fn begin_unwinding(&self, ending: Ending) {
         self.leave_shortcut();
+        self.progress.ending.set(ending);
         self.end_invocation();
         self.use_kept_arguments();
         self.progress.next_instead.set(None);
-        self.progress.ending.set(ending);
         // An earlier run of the method may have left a result.
         let is_after = self.progress.afters_begun.get() > 0;
         self.has_result.set(is_after && ending == Ending::Unwound);

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 use std::ffi::c_void;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use smallvec::SmallVec;
 
@@ -36,6 +36,8 @@ pub struct Origin {
     /// The thread that is in the handler, or zero. A handler may give its invocation to another
     /// thread, which must never touch the call.
     thread: AtomicUsize,
+    /// Another thread has given the invocation a result, which the handler may have waited for.
+    is_answered: AtomicBool,
 }
 
 impl Origin {
@@ -50,6 +52,15 @@ impl Origin {
 
     pub fn unlink(&self) {
         self.thread.store(0, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn is_linked(&self) -> bool {
+        self.thread.load(Relaxed) != 0
+    }
+
+    pub(super) fn answer(&self) {
+        self.is_answered.store(true, Release);
     }
 
     #[inline]
@@ -80,6 +91,17 @@ pub fn unhooked_imp(class: Class, selector: Selector, returning: arch::Returning
 }
 
 impl Invocation {
+    /// Passes a result that another thread has left on to the hooked call. Says whether there was one.
+    pub fn pass_answer_on(&self) -> bool {
+        let Some(call) = self.origin.live() else { return false };
+        if !self.origin.is_answered.load(Acquire) {
+            return false;
+        }
+        // SAFETY: the call has this signature, and the other thread has finished with the result.
+        unsafe { call.take(Slot::Result, self.frame()) };
+        true
+    }
+
     #[inline]
     fn receiver(&self) -> Result<Object> {
         self.target()

@@ -82,6 +82,14 @@ impl References {
         self.result.is_none() && self.receiver.is_none() && self.held.is_empty()
     }
 
+    pub fn result(&self) -> Id {
+        self.result.as_ref().map(Strong::get)
+    }
+
+    pub fn holds_only_others(&self) -> bool {
+        self.result.is_none() && !self.held.is_empty()
+    }
+
     /// Keeps an object until the call ends.
     pub fn hold(&mut self, object: Option<Strong>) {
         self.held.extend(object);
@@ -107,6 +115,13 @@ impl References {
         let owned = result.filter(|_| family != Family::None);
         // SAFETY: such a method gives its caller a reference.
         self.set_result(owned.map(|object| unsafe { Strong::adopt(object) }));
+    }
+
+    /// The result has come from another thread. An initializer that ran there and gave another
+    /// object has released the receiver.
+    pub fn after_answer_from_elsewhere(&mut self) {
+        let result = self.result();
+        mem::forget(self.receiver.take_if(|it| Some(it.get()) != result));
     }
 
     /// Ends a call that returns `result` to a caller who sent a message of that family. Gives the

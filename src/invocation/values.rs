@@ -107,7 +107,19 @@ impl Invocation {
         if let Some(call) = self.origin.live() {
             // SAFETY: the call has this signature.
             unsafe { call.take(slot, self.frame()) };
+        } else if self.origin.is_linked() && matches!(slot, Slot::Result) {
+            self.keep_for_handler();
         }
+    }
+
+    /// This thread's pool may be drained before the handler's thread has taken the result.
+    #[cold]
+    fn keep_for_handler(&self) {
+        if !self.retains.get() {
+            self.owned.borrow_mut().resize_with(1, || None);
+            self.replace_owned(Slot::Result);
+        }
+        self.origin.answer();
     }
 
     /// Copies every argument from a saved call of the same signature.
