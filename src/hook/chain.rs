@@ -155,11 +155,14 @@ impl Chain {
             && Family::of(self.selector, signature, false) == Family::None
             && !checkers::walk_only_the_stack();
         let is_sure = self.for_super().is_none() && signature.returns_scalar();
+        // The address of a result that the encoding hides would take one of x86-64's six registers.
+        let words: usize = signature.arguments.iter().map(|it| it.size.div_ceil(8)).sum();
+        let stays_in_registers = signature.fits_registers && words < 6;
         match (self.before.len(), self.instead.len(), self.after.len()) {
             _ if !is_bare => Shortcut::No,
             (_, _, 1) if needs_keeping => Shortcut::No,
             (0..=1, 0, 0) if is_sure => Shortcut::Yes,
-            (0..=1, 0, 1) if is_sure && signature.fits_registers => Shortcut::Yes,
+            (0..=1, 0, 1) if is_sure && stays_in_registers => Shortcut::Yes,
             (0..=1, 0, 0..=1) => Shortcut::Perhaps,
             (0, 1, 0) if is_sure && !signature.plan.has_indirect_arguments() => Shortcut::Instead,
             _ => Shortcut::No,
