@@ -3,10 +3,10 @@
 # clang runs the same binary under these names as its linker.
 CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
 CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
-# The hidden copies that it links into images, as tools/cc/src/linker/near.rs lists them.
+# The hidden copies that it links into images, as crates/cc/src/linker/near.rs lists them.
 NEAR_CPU := $(or $(CPU),$(shell uname -m))
-CC_NEAR := $(patsubst tools/cc/near/%-$(NEAR_CPU).S,lib/objrt/near-%.o, \
-    $(wildcard tools/cc/near/*-$(NEAR_CPU).S))
+CC_NEAR := $(patsubst crates/cc/near/%-$(NEAR_CPU).S,lib/objrt/near-%.o, \
+    $(wildcard crates/cc/near/*-$(NEAR_CPU).S))
 
 all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR))
 
@@ -26,7 +26,7 @@ $(addprefix $(BUILD)/,$(CC_LINKERS)): | $(BUILD)/bin/objrt-cc
 $(BUILD)/include/objrt:
 	@mkdir -p $(@D) && ln -sfnr include $@
 
-$(BUILD)/lib/objrt/near-%.o: tools/cc/near/%-$(NEAR_CPU).S $(wildcard tools/cc/near/*.h)
+$(BUILD)/lib/objrt/near-%.o: crates/cc/near/%-$(NEAR_CPU).S $(wildcard crates/cc/near/*.h)
 	@mkdir -p $(@D) && $(CC) -c $< -o $@
 
 # Empty libraries. Linking to one makes an image ask for that soname, and its run path has objrt.

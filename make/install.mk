@@ -22,7 +22,7 @@ INSTALLED_FOLDERS = lib/objrt/stubs lib/objrt \
 MANUALS := $(wildcard docs/*.1)
 PACKAGES := objrt objrt-objc objrt-foundation
 
-# The flags of objrt-cc, as tools/cc/src/driver/mod.rs has them. Its linker adds the libraries.
+# The flags of objrt-cc, as crates/cc/src/driver/mod.rs has them. Its linker adds the libraries.
 # pkgconf loses the escapes of an -isystem that directly follows another one, or -include.
 OBJC_FLAGS := -include objc/objrt-prefix.h -fobjc-runtime=macosx-10.15 -isystem$${includedir} \
     -fblocks -isystem$${includedir}/darwin

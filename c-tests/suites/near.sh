@@ -105,7 +105,7 @@ fi
 on_a_later_library() {
     local later
     later=$(mktemp -d) &&
-        cp -r Cargo.* Makefile build.rs examples exports make python src tools "$later" &&
+        cp -r Cargo.* Makefile build.rs crates examples exports make python src tools "$later" &&
         sed -i 's/ cache: AtomicPtr<Cache>,/ cache_mask: AtomicUsize,/; t
             s/ cache_mask: AtomicUsize,/ cache: AtomicPtr<Cache>,/' "$later/src/abi/class.rs" &&
         sed -i 's/LEAF_SPAN_BITS: u32 = .*/LEAF_SPAN_BITS: u32 = 29;/' "$later/src/memory/header_map.rs" &&

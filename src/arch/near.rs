@@ -1,5 +1,5 @@
 //! What the library owes to the copy of the hit path that `objrt-cc` links into each image, from
-//! `tools/cc/near`. No header declares any of it.
+//! `crates/cc/near`. No header declares any of it.
 //!
 //! The copy hides the usual names of the sends, so it needs others for what it cannot finish.
 

@@ -1,5 +1,5 @@
 //! What the library owes to the copy of `retain` and `release` that `objrt-cc` links into each image,
-//! from `tools/cc/near`.
+//! from `crates/cc/near`.
 
 use std::ffi::c_void;
 use std::mem::offset_of;

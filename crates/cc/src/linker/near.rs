@@ -1,4 +1,4 @@
-//! Gives an image its own hidden copies of the runtime's hottest paths, from `tools/cc/near`. Some
+//! Gives an image its own hidden copies of the runtime's hottest paths, from `crates/cc/near`. Some
 //! CPUs charge more for the jump into a shared library than for a whole send.
 
 use super::input::Input;
