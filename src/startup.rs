@@ -14,7 +14,6 @@ use crate::memory::LockedSections;
 use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
-use crate::memory::slab::Slabs;
 use crate::model::registry::SoughtNames;
 use crate::sys::{self, Thread};
 use crate::{arch, root, selector};
@@ -71,7 +70,6 @@ pub struct ThreadLocals {
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
-    pub slabs: Slabs,
 }
 
 impl ThreadLocals {
@@ -83,6 +81,5 @@ impl ThreadLocals {
         self.handlers.clear();
         self.sought_names.clear();
         self.monitors.leave_all();
-        self.slabs.give_back();
     }
 }

@@ -1,18 +1,21 @@
-// Says whether small objects are blocks of malloc's own. With an argument, also reads a freed one.
+// Each object is a block of malloc's own, so one that is left alive keeps no other's memory. With an
+// argument, this only reads a freed one.
 #import <Foundation/Foundation.h>
-#include <stdio.h>
+#include <malloc.h>
+
+#include "check.h"
+
+enum { COUNT = 20000, SPACING = 40, EXTRA = 100 };
 
 int main(int argc, char **argv) {
-    // With no word of malloc's between them, neighbours in a slab are as far apart as they are large.
-    enum { COUNT = 1000, HEADER = 16, SIZE = 48 };
-    char *objects[COUNT];
-    int packed = 0;
-    for (int i = 0; i < COUNT; i++) {
-        objects[i] = (char *)class_createInstance(NSObject.class, SIZE - sizeof(Class));
-        packed += i > 0 && objects[i] == objects[i - 1] + HEADER + SIZE;
-    }
-    puts(packed > COUNT / 2 ? "slabs" : "malloc");
-    fflush(stdout);
-    for (int i = 0; i < COUNT; i++) [(id)objects[i] release];
-    return argc > 1 && *(volatile char *)(objects[COUNT / 2] + sizeof(Class)) == 1;
+    static id objects[COUNT];
+    [[NSObject new] release];
+    size_t before = mallinfo2().uordblks;
+    for (int i = 0; i < COUNT; i++) objects[i] = class_createInstance(NSObject.class, EXTRA);
+    size_t burst = mallinfo2().uordblks - before;
+    for (int i = 0; i < COUNT; i++)
+        if (i % SPACING) [objects[i] release];
+    if (argc > 1) return *((volatile char *)objects[1] + sizeof(Class));
+    CHECK(burst > COUNT * EXTRA);
+    CHECK(mallinfo2().uordblks < before + 2 * burst / SPACING);
 }

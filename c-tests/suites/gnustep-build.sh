@@ -60,25 +60,12 @@ links_to_classes() {
 }
 check c-tests/gnustep-build/class_symbols.c links_to_classes c-tests/gnustep-build/class_symbols.c
 
-# Beside this Base, small objects come from slabs.
 bursts=c-tests/gnustep-build/bursts.m seen=c-tests/gnustep-build/seen_by_checkers.m
 survives_bursts() { build_for_base $bursts -pthread && go_alone && run "$out/program"; }
 check $bursts survives_bursts
 
-slabs_give_way_to_glibcs_checks() {
-    build_for_base $seen && [[ $("$out/program") == slabs ]] &&
-        [[ $(MALLOC_PERTURB_=0 "$out/program") == malloc ]] &&
-        [[ $(GLIBC_TUNABLES=glibc.malloc.perturb=7 "$out/program") == malloc ]]
-}
-check "slabs give way to glibc's checks" slabs_give_way_to_glibcs_checks
-
-# A heap profiler is such a library.
-slabs_give_way_to_a_preloaded_malloc() {
-    echo 'void *__libc_malloc(unsigned long); void *malloc(unsigned long n) { return __libc_malloc(n); }' |
-        $CC -shared -fPIC -x c - -o "$out/profiler.so" && build_for_base $seen &&
-        [[ $(LD_PRELOAD=$PWD/$out/profiler.so "$out/program") == malloc ]]
-}
-check "slabs give way to a preloaded malloc" slabs_give_way_to_a_preloaded_malloc
+each_is_a_block() { build_for_base $seen && run "$out/program"; }
+check $seen each_is_a_block
 
 # gcc links it, since Debian's clang has its sanitizers in another package.
 asan_sees_each_object() {

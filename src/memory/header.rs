@@ -8,7 +8,6 @@ use std::ffi::c_void;
 use super::count::Count;
 use super::header_map::{MapByte, Placement};
 use super::side_data::SideData;
-use super::slab::{self, Place};
 use crate::abi::Object;
 use crate::sys::OnceBox;
 
@@ -16,15 +15,14 @@ use crate::sys::OnceBox;
 pub struct Header {
     pub(super) side_data: OnceBox<SideData>,
     pub(super) count: Count,
-    /// Zero outside a slab. A library that takes the object for one of its own may keep a count or
-    /// flags here, and slabs are off wherever one could.
-    place: Place,
+    /// Starts as zero. GCC's Base may take the object for one of its own, and keep a count here.
+    _spare: u32,
 }
 
 const SIZE: usize = size_of::<Header>();
 const _: () = assert!(SIZE == 16);
 
-/// The block of memory, from `malloc` or a slab, that holds a header and its object.
+/// The block from `malloc` that holds a header and its object.
 pub(super) struct Allocation {
     object: Object,
     byte: MapByte,
@@ -37,24 +35,11 @@ fn start_slot(object: Object) -> *mut *mut c_void {
 
 /// The size of the object's block, if the runtime allocated it.
 pub fn allocated_size(object: Object) -> Option<usize> {
-    let allocation = Allocation::of(object)?;
-    if allocation.byte.is(Placement::InSlab) {
-        return Some(allocation.header().place.block_size());
-    }
-    let header = object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
-    let is_ordinary = allocation.byte.is(Placement::Ordinary);
-    // SAFETY: the block is from `malloc`, and starts at the header or where `create_aligned` recorded.
-    Some(unsafe {
-        libc::malloc_usable_size(if is_ordinary { header } else { start_slot(object).read() })
-    })
+    // SAFETY: the block is from `malloc`.
+    Some(unsafe { libc::malloc_usable_size(Allocation::of(object)?.start()) })
 }
 
 impl Header {
-    #[inline(always)]
-    fn new(place: Place) -> Header {
-        Header { side_data: OnceBox::default(), count: Count::one(), place }
-    }
-
     /// Does not read the object, so any pointer may be asked about.
     #[inline(always)]
     pub fn of(object: Object) -> Option<&'static Header> {
@@ -78,13 +63,15 @@ impl Header {
 impl Allocation {
     #[inline(always)]
     pub fn of(object: Object) -> Option<Allocation> {
-        Allocation::find(object, |byte| byte.starts_at_header() || byte.is(Placement::OverAligned))
+        Allocation::find(object, |byte| {
+            byte.is(Placement::Ordinary) || byte.is(Placement::OverAligned)
+        })
     }
 
     /// For fast paths, which leave an over-aligned object to their slow path.
     #[inline(always)]
     pub fn ordinary(object: Object) -> Option<Allocation> {
-        Allocation::find(object, MapByte::starts_at_header)
+        Allocation::find(object, |byte| byte.is(Placement::Ordinary))
     }
 
     #[inline(always)]
@@ -108,32 +95,9 @@ impl Allocation {
     /// The caller must store a class in the first word before it uses the result as an object.
     #[inline(always)]
     pub unsafe fn create(size: usize) -> Option<Object> {
-        let total = size.saturating_add(SIZE);
-        // SAFETY: either block has room for the header and the object.
+        // SAFETY: the block has room for the header and the object.
         unsafe {
-            if slab::serves(total) {
-                return Allocation::create_from_stock(size).or_else(|| {
-                    slab::stock(total);
-                    Allocation::create_from_stock(size)
-                });
-            }
-            Allocation::place(libc::malloc(total), SIZE, Placement::Ordinary)
-        }
-    }
-
-    /// Like `create`, but makes no call, and so needs a slab's block that this thread has in stock.
-    ///
-    /// # Safety
-    /// The caller must store a class in the first word before it uses the result as an object.
-    #[inline(always)]
-    unsafe fn create_from_stock(size: usize) -> Option<Object> {
-        let (start, place) = slab::allocate(size.checked_add(SIZE)?)?;
-        // SAFETY: the block has room for the header and the object, and the map is ready for it.
-        unsafe {
-            start.cast::<Header>().write(Header::new(place));
-            let object = Object::from_ptr(start.byte_add(SIZE)).unwrap_unchecked();
-            MapByte::find(object).unwrap_unchecked().set(Placement::InSlab);
-            Some(object)
+            Allocation::place(libc::malloc(size.saturating_add(SIZE)), SIZE, Placement::Ordinary)
         }
     }
 
@@ -163,17 +127,18 @@ impl Allocation {
             object: Object,
             how: Placement,
         ) -> Option<Object> {
-            let byte = MapByte::map(object).inspect(|byte| byte.set(how));
-            if byte.is_none() {
+            let Some(byte) = MapByte::map(object) else {
                 // SAFETY: nothing else has the block.
                 unsafe { libc::free(start) };
-            }
-            byte.map(|_| object)
+                return None;
+            };
+            byte.set(how);
+            Some(object)
         }
         if start.is_null() {
             return None;
         }
-        let header = Header::new(Place::default());
+        let header = Header { side_data: OnceBox::new(), count: Count::one(), _spare: 0 };
         // SAFETY: the header and the object lie inside the block, which nothing else has.
         unsafe {
             let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
@@ -186,6 +151,15 @@ impl Allocation {
         }
     }
 
+    #[inline]
+    fn start(&self) -> *mut c_void {
+        if self.byte.is(Placement::Ordinary) {
+            return self.object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
+        }
+        // SAFETY: the object is over-aligned, so `create_aligned` wrote the slot.
+        unsafe { start_slot(self.object).read() }
+    }
+
     /// Forgets the object, whose memory someone else is about to free.
     pub fn disown(self) {
         self.byte.clear();
@@ -195,19 +169,9 @@ impl Allocation {
     /// The object must have no side data, and must not be used again.
     #[inline(always)]
     pub unsafe fn free(self) {
-        let header = self.object.as_ptr::<c_void>().wrapping_byte_sub(SIZE);
-        let is_ordinary = self.byte.is(Placement::Ordinary);
-        let is_in_slab = !is_ordinary && self.byte.is(Placement::InSlab);
+        let start = self.start();
         self.byte.clear();
-        // SAFETY: the block starts at the header, or where `create_aligned` recorded.
-        unsafe {
-            if is_ordinary {
-                libc::free(header);
-            } else if is_in_slab {
-                slab::free(header, self.header().place);
-            } else {
-                libc::free(start_slot(self.object).read());
-            }
-        }
+        // SAFETY: the block is from `malloc`, and nothing uses it again.
+        unsafe { libc::free(start) };
     }
 }

@@ -25,8 +25,6 @@ pub const GRANULE_BITS: u32 = 5;
 pub const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
 const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
-/// Flipped for an object in a slab. They all agree in this bit too.
-pub const IN_SLAB: u8 = 2 << GRANULE_BITS;
 
 type Leaf = [AtomicU8; 1 << (LEAF_SPAN_BITS - GRANULE_BITS)];
 
@@ -43,8 +41,6 @@ pub enum Placement {
     Ordinary = 0,
     /// Further back, since the object is aligned to more than `malloc` gives.
     OverAligned = OVER_ALIGNED,
-    /// At the header, in a block of a slab.
-    InSlab = IN_SLAB,
 }
 
 /// The byte that stands for one address.
@@ -76,7 +72,7 @@ impl MapByte {
     /// Gives nothing if there is no memory for a leaf.
     #[cold]
     pub fn map(object: Object) -> Option<MapByte> {
-        prepare(object.address());
+        map_leaf(root_slot(object.address()));
         MapByte::find(object)
     }
 
@@ -90,12 +86,6 @@ impl MapByte {
         self.byte.load(Relaxed) == self.value(placement)
     }
 
-    /// Whether the object is ours, and its allocation starts at its header. One test covers both ways.
-    #[inline(always)]
-    pub fn starts_at_header(self) -> bool {
-        (self.byte.load(Relaxed) ^ self.value(Placement::Ordinary)) & !IN_SLAB == 0
-    }
-
     #[inline(always)]
     pub fn set(self, placement: Placement) {
         self.byte.store(self.value(placement), Relaxed);
@@ -105,15 +95,6 @@ impl MapByte {
     pub fn clear(self) {
         self.byte.store(0, Relaxed);
     }
-}
-
-/// Makes sure that [`MapByte::find`] gives the byte for an address. Fails if there is no memory.
-pub fn prepare(address: usize) -> bool {
-    let slot = root_slot(address);
-    if slot.load(Acquire).is_null() {
-        map_leaf(slot);
-    }
-    !slot.load(Acquire).is_null()
 }
 
 #[cold]

@@ -19,8 +19,6 @@ mod side_data;
 
 mod header_map;
 
-pub mod slab;
-
 mod header;
 
 pub mod near;

@@ -12,16 +12,15 @@ use crate::sys::tsan;
 
 /// Raise this for any change that the numbers below do not show, to what `inline_count` tests or to
 /// what an ordinary retain or release does.
-const COUNT_VERSION: u8 = 1;
+const COUNT_VERSION: u8 = 2;
 
 /// All that the copy depends on. An image's may be shorter, but then it has another version.
-const LAYOUT: [u8; 10] = [
+const LAYOUT: [u8; 9] = [
     COUNT_VERSION,
     header_map::ADDRESS_BITS as u8,
     header_map::LEAF_SPAN_BITS as u8,
     header_map::GRANULE_BITS as u8,
     header_map::PRESENT,
-    header_map::IN_SLAB,
     (size_of::<Header>() - offset_of!(Header, count)) as u8,
     count::PINNED.ilog2() as u8,
     offset_of!(ClassRecord, flags) as u8,

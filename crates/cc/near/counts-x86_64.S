@@ -6,12 +6,11 @@
 // gives it only for its own layout.
 #include "object.h"
 
-#define COUNT_VERSION 1
+#define COUNT_VERSION 2
 #define ADDRESS_BITS 48
 #define LEAF_SPAN_BITS 28
 #define GRANULE_BITS 5
 #define PRESENT 0x80
-#define IN_SLAB 0x40
 #define COUNT_DISTANCE 8
 #define PINNED_BIT 30
 #define CLASS_FLAGS 32
@@ -38,9 +37,8 @@ begin_function \name
     and $(1 << (LEAF_SPAN_BITS - GRANULE_BITS)) - 1, %eax
     mov %edi, %edx
     or $PRESENT, %dl
-    xor (%rcx, %rax), %dl
-    test $0xff ^ IN_SLAB, %dl
-    jnz 9f
+    cmp (%rcx, %rax), %dl
+    jne 9f
     mov (%rdi), %rax
     testl $1 << DEFAULT_COUNTING_BIT, CLASS_FLAGS(%rax)
     jz 9f
@@ -80,7 +78,7 @@ end_function objrt_ask_for_header_map
 // In the order of src/memory/near.rs.
     .section .rodata
 own_layout:
-    .byte COUNT_VERSION, ADDRESS_BITS, LEAF_SPAN_BITS, GRANULE_BITS, PRESENT, IN_SLAB
+    .byte COUNT_VERSION, ADDRESS_BITS, LEAF_SPAN_BITS, GRANULE_BITS, PRESENT
     .byte COUNT_DISTANCE, PINNED_BIT, CLASS_FLAGS, DEFAULT_COUNTING_BIT
 
 setting header_map

@@ -11,8 +11,7 @@ use crate::abi::{Class, ClassFlags, Text};
 use crate::foundation::{self, Foundation, Habits};
 use crate::hook::ASPECT_INFO;
 use crate::loader::clang::{self, Sections};
-use crate::loader::{Abi, image, symbols};
-use crate::memory::slab;
+use crate::loader::{Abi, symbols};
 use crate::model::{self, registry};
 use crate::selector::Selector;
 use crate::sys::OrRecord;
@@ -64,10 +63,6 @@ pub fn class_loaded(class: Class) {
     }
     foundation::register(&BASE);
     base_pool::adapt(class);
-    // A Base that GCC built frees objects itself, and until now one could still have been opened.
-    if image::is_in_c_library(libc::malloc as _) {
-        slab::start();
-    }
     let literals = registry::find(Text::new(c"NSConstantString"));
     literals.inspect(|literals| literals.set(ClassFlags::IMMORTAL));
     if let Some(root) = class.ancestry().last().filter(|root| !root.is(ClassFlags::BUILT_IN)) {
