@@ -59,10 +59,12 @@ bitflags::bitflags! {
         const DESTRUCTS = 1 << 29;
         /// Has weak ivars that no compiled `.cxx_destruct` looks after.
         const WEAK_LAYOUT = 1 << 30;
+        /// One bit for each of those four methods, set if the class may have it.
+        const WEAK_ANSWERS = 0xf << 20;
         /// If not zero: `retain` and `release` only change a Foundation's count of the references
         /// beyond the first, which is this many 32-bit words before the object.
         const COUNT_DISTANCE = 0x1f << 40;
-        const TRAITS = 0x7f << 24 | Self::COUNT_DISTANCE.bits();
+        const TRAITS = 0x7f << 24 | Self::WEAK_ANSWERS.bits() | Self::COUNT_DISTANCE.bits();
 
         /// Log2 of the instances' alignment, where that is more than `malloc` gives.
         const ALIGNMENT = 0x3f << 32;

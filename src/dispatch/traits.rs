@@ -18,12 +18,24 @@ static WEAK_QUESTIONS: [Selector; 4] = [
     known::IS_DEALLOCATING,
 ];
 
+/// The question's bit of `WEAK_ANSWERS`.
+fn answer_flag(question: Selector) -> ClassFlags {
+    let index = WEAK_QUESTIONS.iter().position(|&it| it == question).expect("a weak question");
+    ClassFlags::from_bits_retain(1 << ClassFlags::WEAK_ANSWERS.bits().trailing_zeros() << index)
+}
+
 impl Class {
     /// The class's flags, traits included.
     #[inline]
     pub(crate) fn traits(self) -> ClassFlags {
         let flags = self.flags();
         if flags.contains(ClassFlags::TRAITS_KNOWN) { flags } else { self.learn_traits() }
+    }
+
+    /// False if the class has no method for one of the weak questions. A cache cannot remember that
+    /// while the class has a resolver, so looking for the method would take the runtime lock.
+    pub(crate) fn may_answer(self, question: Selector) -> bool {
+        self.traits().contains(answer_flag(question))
     }
 
     #[cold]
@@ -68,6 +80,10 @@ impl Class {
                     .iter()
                     .any(|&s| self.overrides(lock, s) || self.has_layer_for(lock, s)),
         );
+        for question in WEAK_QUESTIONS {
+            let has = self.search(lock, question).is_some() || self.has_layer_for(lock, question);
+            traits.set(answer_flag(question), has);
+        }
         traits.set(
             ClassFlags::DEATHS_WATCHED,
             self.ancestry().any(|it| it.is(ClassFlags::DEATHS_WATCHED)),

@@ -82,7 +82,10 @@ pub fn retain_count(object: Object) -> usize {
 pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
     #[cold]
     fn send_if_answered(object: Object, question: Selector) -> Option<bool> {
-        // The answers lent to a Foundation's root class are only for overrides to call.
+        if !object.class().may_answer(question) {
+            return None;
+        }
+        // The answers lent to the root class of clang's Base are only for overrides to call.
         find_method(object.class(), question)
             .filter(|it| !it.is(MethodKind::Default) || it.owner().is(ClassFlags::BUILT_IN))?;
         // SAFETY: each of the questions takes no arguments and returns a BOOL.
