@@ -8,6 +8,9 @@ pub use crate::hook::find_free_record;
 // A compiled class's lists are read when the class is first used.
 pub use crate::loader::compiled_members;
 
+// A death holds its object's class, and disposes of a class that the object had to itself.
+pub use crate::change::{ClassHold, dispose_class};
+
 // State that a lower module stores in line, so that hot paths reach it with no look-up.
 pub use crate::hook::ObjectHooks;
 pub use crate::startup::ThreadLocals;

@@ -1,7 +1,10 @@
 //! Moves a class under another, or disposes of it.
 
+use std::mem;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+
 use crate::abi::{Class, ClassFlags};
-use crate::memory::death;
+use crate::memory::{death, watch};
 use crate::model::{self, pair, registry};
 use crate::sys::Result;
 use crate::{dispatch, hook};
@@ -21,25 +24,69 @@ pub fn set_superclass(class: Class, new: Class) -> Result<Option<Class>> {
     Ok(old)
 }
 
+/// The class loses its name and its place in the tree at once. It is freed when nothing holds it.
+///
 /// # Safety
-/// Unless this refuses, the class must have no instances and must not be used again.
+/// Unless this refuses, the class must not be used again, except by instances that are dying.
 pub unsafe fn dispose_class(class: Class) -> Result<()> {
     let hidden_subclass = pair::check_disposable(&mut model::lock(), class)?;
-    // SAFETY: nothing uses the class again, or the subclass that only its instances can have. Each
-    // step takes away a way to reach the records, and only the last frees them.
+    // SAFETY: nothing uses the class again, or the subclass that only its instances can have.
     unsafe {
-        hidden_subclass.into_iter().try_for_each(|subclass| dispose_class(subclass))?;
-        pair::records(class).for_each(|side| death::end_attachments(side.into()));
-        if !class.is(ClassFlags::PRIVATE) {
-            registry::give_up_name(class);
+        if let Some(subclass) = hidden_subclass {
+            dispose_class(subclass)?;
         }
-        dispatch::forget_attempt(class);
+        pair::records(class).for_each(|side| death::end_attachments(side.into()));
+    }
+    if !class.is(ClassFlags::PRIVATE) {
+        registry::give_up_name(class);
+    }
+    needed_by(class).into_iter().flatten().map(ClassHold::new).for_each(mem::forget);
+    pair::unlink(&mut model::lock(), class);
+    drop(ClassHold(class));
+    Ok(())
+}
+
+/// The other classes that a class points at: its superclass, and the one whose metaclass it shares.
+/// It holds them from its disposal until it is freed.
+fn needed_by(class: Class) -> [Option<Class>; 2] {
+    let original = Some(class.metaclass().non_meta()).filter(|&it| it != class);
+    [class.superclass(), original].map(|it| it.filter(|it| !it.is(ClassFlags::COMPILED)))
+}
+
+/// Puts off the freeing of a class. An object's death runs the program's code, which may dispose of
+/// the object's class, and goes on to read that class. A class begins with one hold, which is not
+/// counted and which its disposal ends.
+pub struct ClassHold(Class);
+
+impl ClassHold {
+    pub fn new(class: Class) -> ClassHold {
+        class.holds().fetch_add(1, Relaxed);
+        ClassHold(class)
+    }
+}
+
+impl Drop for ClassHold {
+    fn drop(&mut self) {
+        if self.0.holds().fetch_sub(1, AcqRel) == 0 {
+            // SAFETY: the class has been disposed of, and this was the last hold.
+            unsafe { free(self.0) };
+        }
+    }
+}
+
+/// # Safety
+/// The class must have been disposed of, and must not be used again.
+unsafe fn free(class: Class) {
+    let _needed = needed_by(class).map(|it| it.map(ClassHold));
+    watch::forget_class(class);
+    dispatch::forget_attempt(class);
+    // SAFETY: each step takes away a way to reach the records, and only the last frees them.
+    unsafe {
+        pair::records(class).for_each(|side| death::end_attachments(side.into()));
         let mut lock = model::lock();
         pair::records(class).for_each(|side| hook::class_disposed(&mut lock, side));
-        pair::unlink(&mut lock, class);
         drop(lock);
         pair::records(class).for_each(|side| dispatch::free_caches(side));
         pair::free(class);
     }
-    Ok(())
 }

@@ -3,12 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::class::dispose_class;
 use super::object::set_class;
 use crate::abi::{Class, ClassFlags, Object};
 use crate::memory::SideData;
 use crate::model::{self, pair};
-use crate::sys::{OrRecord, Result, refuse};
+use crate::sys::{Result, refuse};
 
 static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
 
@@ -18,16 +17,6 @@ static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
 pub fn class_of(object: Object) -> Class {
     let class = object.class();
     if IS_ANY_MADE.load(Relaxed) { class.skipping(ClassFlags::PRIVATE) } else { class }
-}
-
-/// Disposes of the class as its object's side data goes.
-struct Owner(Class);
-
-impl Drop for Owner {
-    fn drop(&mut self) {
-        // SAFETY: the one object that had the class has died.
-        unsafe { dispose_class(self.0) }.or_record();
-    }
 }
 
 /// The class to which the object's own methods are added. For a class, that is its metaclass.
@@ -40,12 +29,13 @@ pub fn class_for_own_methods(object: Object) -> Result<Class> {
         return Ok(class);
     }
     // The list's lock keeps two threads from each giving the object a class.
-    let mut dependents = SideData::find_or_add(object).dependents.get_or_init(Box::default).lock();
+    let mut own_classes =
+        SideData::find_or_add(object).own_classes.get_or_init(Box::default).lock();
     if let Some(class) = Some(object.class()).filter(is_own) {
         return Ok(class);
     }
     let class = pair::allocate_private(&mut model::lock(), object.class())?;
-    dependents.push(Box::new(Owner(class)));
+    own_classes.push(class);
     IS_ANY_MADE.store(true, Relaxed);
     // SAFETY: the object is alive, and the class adds no ivars.
     unsafe { set_class(object, class.as_ptr()) }?;

@@ -118,6 +118,7 @@ impl Drop for Unfinished {
     fn drop(&mut self) {
         // SAFETY: nobody was given the object, and only constructed ivars are destructed.
         unsafe {
+            let _hold = death::hold_class(self.object, self.object.class());
             death::run_destructors(self.object, death::destructor_of(self.constructed));
             death::end_attachments(self.object);
             if !death::is_kept(self.object)

@@ -6,14 +6,17 @@
 //!    made at run time are unregistered.
 //! 4. Its associations are released, its hooks end, and weak variables that point at it become nil.
 //!    So does the receiver of any hooked call on it that has hooks still to run.
-//! 5. Its memory is freed.
+//! 5. A watcher is told, and its memory is freed.
+//!
+//! Steps 3 and 4 run the program's code, which may dispose of the object's class. So the death holds
+//! that class until it is over.
 //!
 //! One death often causes the next, as along a linked list. So each step ends in a tail call where
 //! it can, and the one frame that stays, round the destructors, is small.
 
 use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Release;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::extra_count::ExtraCount;
 use super::header::{Allocation, Header};
@@ -22,12 +25,13 @@ use super::retain::{
 };
 use super::side_data::{Association, SideData};
 use super::{death_count, side_table, watch, weak};
-use crate::abi::{Class, ClassFlags, Imp, Object};
+use crate::abi::{Class, ClassFlags, Imp, Object, TAG_MASK};
 use crate::dispatch::{Arguments, cached_implementation, find_method, imp_from, send};
 use crate::foundation;
 use crate::model::Locked;
+use crate::seam::{self, ClassHold};
 use crate::selector::known;
-use crate::sys::tsan;
+use crate::sys::{OrRecord, tsan};
 
 /// # Safety
 /// The caller must own a reference, which ends here.
@@ -149,6 +153,17 @@ pub unsafe fn dispose(object: Object) {
         }
         // SAFETY: the object is not used again.
         unsafe {
+            match hold_class(object, object.class()) {
+                Some(_hold) => destruct_and_free(object),
+                // With nothing to drop, this is a tail call.
+                None => destruct_and_free(object),
+            }
+        }
+    }
+    #[inline(never)]
+    unsafe extern "C-unwind" fn destruct_and_free(object: Object) {
+        // SAFETY: the object is not used again.
+        unsafe {
             run_destructors(object, begin_dying(object));
             finish_and_free(object);
         }
@@ -195,11 +210,57 @@ fn needing_only_freeing(object: Object, traits: ClassFlags) -> Option<Allocation
 pub unsafe fn destruct(object: Object) {
     // SAFETY: the object is not used again.
     unsafe {
+        let _hold = hold_class(object, object.class());
         run_destructors(object, begin_dying(object));
         finish_dying(object);
         if watch::is_on() && Header::of(object).is_none() {
             watch::changing(object, None);
         }
+    }
+}
+
+/// Holds the class of an object that begins to die, if the death could lead to its disposal. A class
+/// that the object has to itself is disposed of now, or it would bar the disposal of its superclass.
+///
+/// # Safety
+/// The object must be dying, and `class` must be its class.
+#[inline(never)]
+pub(super) unsafe fn hold_class(object: Object, class: Class) -> Option<ClassHold> {
+    if class.is(ClassFlags::COMPILED) {
+        return None;
+    }
+    let Some(side_data) = SideData::find(object).filter(|it| it.has_more_than_referrers()) else {
+        return class.traits().contains(ClassFlags::DESTRUCTS).then(|| ClassHold::new(class));
+    };
+    let hold = ClassHold::new(class);
+    // SAFETY: the object is dying, and the class that it still has is held.
+    unsafe { dispose_own_classes(side_data) };
+    Some(hold)
+}
+
+/// # Safety
+/// The object must be dying. If it has one of those classes, that one must be held.
+unsafe fn dispose_own_classes(side_data: &SideData) {
+    let Some(classes) = side_data.own_classes.get() else { return };
+    let classes = mem::take(&mut *classes.lock());
+    for class in classes {
+        // SAFETY: only that object has ever had the class.
+        unsafe { seam::dispose_class(class) }.or_record();
+    }
+}
+
+/// The memory of a dead object may be kept, and so must not point at a class that goes with it.
+///
+/// # Safety
+/// The object's first word must be null, misaligned or a class.
+#[cold]
+unsafe fn leave_own_class(object: Object) {
+    let isa = object.isa().load(Acquire);
+    if isa.addr() & TAG_MASK == 0
+        // SAFETY: an aligned word is null or a class.
+        && let Some(class) = unsafe { Class::from_ptr(isa) }
+    {
+        object.isa().store(class.skipping(ClassFlags::PRIVATE).as_ptr(), Release);
     }
 }
 
@@ -209,9 +270,14 @@ pub unsafe fn destruct(object: Object) {
 /// The object's life must have ended, and it must still have its class.
 #[inline(always)]
 pub(super) unsafe fn is_kept(object: Object) -> bool {
-    // SAFETY: the object has its class.
-    let kept = watch::is_on().then(|| unsafe { watch::changing(object, None) }).flatten();
-    kept.inspect(|class| object.isa().store(class.as_ptr(), Release)).is_some()
+    if watch::is_on()
+        // SAFETY: the object has its class.
+        && let Some(class) = unsafe { watch::changing(object, None) }
+    {
+        object.isa().store(class.as_ptr(), Release);
+        return true;
+    }
+    false
 }
 
 /// Gives the first destructor to run.
@@ -260,10 +326,10 @@ unsafe fn finish_dying(object: Object) {
     }
 }
 
-/// Ends all that is attached to the object, in Apple's order. Does not read the object.
+/// Ends all that is attached to the object, in Apple's order.
 ///
 /// # Safety
-/// The object must not be used again.
+/// The object must not be used again. Its first word must be null, misaligned or a class.
 #[inline]
 pub unsafe fn end_attachments(object: Object) {
     #[inline(never)]
@@ -283,8 +349,16 @@ pub unsafe fn end_attachments(object: Object) {
             death_count::count_death(object);
         }
         weak::clear_referrers(side_data, object);
-        // SAFETY: the object is dying, and this was the last use of its side data.
-        drop(unsafe { SideData::take(object) });
+        // SAFETY: the object is dying, and its side data is not used once it has been taken.
+        unsafe {
+            if side_data.own_classes.get().is_some() {
+                leave_own_class(object);
+                dispose_own_classes(side_data);
+            }
+            if let Some(side_data) = SideData::take(object) {
+                side_data.discard();
+            }
+        }
         true
     }
     if let Some(side_data) = SideData::find(object) {
@@ -337,6 +411,8 @@ fn into_reference(association: Association) -> Option<Object> {
 /// The object must not be used again.
 pub unsafe fn abandon(object: Object, class: Option<Class>) {
     let is_watched = class.is_some_and(|class| class.traits().contains(ClassFlags::DEATHS_WATCHED));
+    // SAFETY: the object is dying, and had that class.
+    let _hold = class.and_then(|class| unsafe { hold_class(object, class) });
     // SAFETY: the object is not used again.
     unsafe { end_attachments(object) };
     if is_watched {

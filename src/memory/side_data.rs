@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::count::Count;
 use super::referrers::Referrers;
-use crate::abi::Object;
+use crate::abi::{Class, Object};
 use crate::seam;
 use crate::sys::{Lock, Map, OnceBox, SpinLock, Thread};
 
@@ -16,8 +16,8 @@ pub struct SideData {
     pub(super) count: Count,
     pub(super) referrers: SpinLock<Referrers>,
     pub(super) associations: SpinLock<Map<usize, Association>>,
-    /// What is dropped last, once nothing else refers to the object.
-    pub dependents: OnceBox<Lock<Vec<Box<dyn Send>>>>,
+    /// The subclasses that were made for this object alone, which its death disposes of.
+    pub own_classes: OnceBox<Lock<Vec<Class>>>,
 }
 
 /// An associated value. Whoever takes one out passes it to `death::end_association`.
@@ -35,27 +35,25 @@ pub(super) enum Association {
 #[derive(Default)]
 pub struct SpareSideData(Cell<Option<Box<SideData>>>);
 
-/// The side data of an object that has died. Dropping it drops the object's dependents.
-pub(super) struct Remains(pub Option<Box<SideData>>);
-
-impl Drop for Remains {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if let Some(data) = self.0.take_if(|data| data.is_blank()) {
-            data.count.reset();
-            Thread::current().locals.side_data.0.set(Some(data));
-        }
-    }
-}
-
 impl SideData {
-    /// Whether it is as good as new, but for its count.
-    #[inline(always)]
-    fn is_blank(&mut self) -> bool {
-        !self.hooks.has_had_any()
+    /// Whether ending it may run the program's code, or dispose of a class.
+    pub(super) fn has_more_than_referrers(&self) -> bool {
+        self.hooks.has_had_any()
+            || self.own_classes.get().is_some()
+            || !self.associations.lock().is_empty()
+    }
+
+    /// For the side data of an object that has died.
+    #[inline]
+    pub(super) fn discard(mut self: Box<Self>) {
+        let is_as_new = !self.hooks.has_had_any()
             && self.referrers.get_mut().is_blank()
             && self.associations.get_mut().allocation_size() == 0
-            && self.dependents.get().is_none()
+            && self.own_classes.get().is_none();
+        if is_as_new {
+            self.count.reset();
+            Thread::current().locals.side_data.0.set(Some(self));
+        }
     }
 
     #[inline(always)]
@@ -73,7 +71,7 @@ impl SideData {
                 count: Count::one(),
                 referrers: SpinLock::default(),
                 associations: SpinLock::default(),
-                dependents: OnceBox::default(),
+                own_classes: OnceBox::default(),
             },
         )
     }

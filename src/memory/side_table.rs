@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::header::Header;
-use super::side_data::{Remains, SideData};
+use super::side_data::SideData;
 use crate::abi::Object;
 use crate::sys::{HASHER, Lock, Map, read_mostly, stripe};
 
@@ -94,7 +94,9 @@ fn find_or_add(object: Object) -> &'static SideData {
 #[inline(never)]
 fn remove(object: Object) -> Option<Box<SideData>> {
     let mut entries = shard(object).entries.lock();
-    entries.remove(&object).inspect(|_| change_occupancy(object, -1))
+    let removed = entries.remove(&object)?;
+    change_occupancy(object, -1);
+    Some(removed)
 }
 
 impl SideData {
@@ -117,10 +119,11 @@ impl SideData {
     /// # Safety
     /// The object must be dying, and no reference to its side data may be used again.
     #[inline(always)]
-    pub(super) unsafe fn take(object: Object) -> Remains {
-        // SAFETY: no other thread may use a dying object.
-        Remains(
-            Header::of(object).map_or_else(|| remove(object), |it| unsafe { it.side_data.take() }),
-        )
+    pub(super) unsafe fn take(object: Object) -> Option<Box<SideData>> {
+        match Header::of(object) {
+            // SAFETY: no other thread may use a dying object.
+            Some(header) => unsafe { header.side_data.take() },
+            None => remove(object),
+        }
     }
 }

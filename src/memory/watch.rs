@@ -64,6 +64,14 @@ pub(super) fn allocated(object: Object, class: Class) {
     }
 }
 
+/// For a class that is about to be freed. The program may have freed instances of it without telling
+/// the runtime, and their deaths would be reported when their addresses were used again.
+pub fn forget_class(class: Class) {
+    if is_on() && class.visible() == class {
+        FOREIGN.iter().for_each(|shard| shard.lock().retain(|_, of| *of != class));
+    }
+}
+
 /// Comes before an object is given a class, or with none, before its life ends. For a death, gives
 /// the class that the callback wants the dead object to keep.
 ///

@@ -1,8 +1,8 @@
 //! What hangs off a class record. A compiled class gets it on first use, so loading a program
 //! costs nothing for the methods of classes that it never touches.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::conformance::Conformance;
 use super::revision;
@@ -24,6 +24,7 @@ pub(super) struct Declarations {
     pub conformance: Conformance,
     /// The class has had a strong or a weak layout. Most have neither, and need no lock to say so.
     pub has_layout: AtomicBool,
+    holds: AtomicUsize,
 }
 
 /// The part that needs the runtime lock.
@@ -75,6 +76,11 @@ impl Class {
             class.declarations_locked(&mut super::lock())
         }
         self.realized().map_or_else(|| first_use(self), |realized| &realized.declarations)
+    }
+
+    /// How many `ClassHold`s it has.
+    pub(crate) fn holds(&self) -> &AtomicUsize {
+        &self.declarations().holds
     }
 
     pub(super) fn declarations_locked(self, lock: &mut Locked) -> &'static Declarations {
@@ -135,7 +141,7 @@ impl Class {
 
 impl Realized {
     fn add(&self, lock: &mut Locked, class: Class, members: Members) {
-        let Declarations { ivars, properties, conformance, has_layout } = &self.declarations;
+        let Declarations { ivars, properties, conformance, has_layout, .. } = &self.declarations;
         let data = self.data.open(lock);
         if let Some(layouts) = members.layouts {
             has_layout.store(layouts.strong.is_some() || layouts.weak.is_some(), Release);
