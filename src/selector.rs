@@ -89,18 +89,25 @@ impl Selector {
         TABLE.find(name).map(Selector)
     }
 
-    /// For a name that is never freed, and so need not be copied.
+    /// Like `intern`, with no copy of the name.
+    ///
+    /// # Safety
+    /// The name must never be freed or changed.
     #[inline]
-    pub fn intern_static(name: Text) -> Selector {
+    pub unsafe fn intern_static(name: Text) -> Selector {
         Selector(TABLE.intern(name, || allocate(name)))
     }
 
     pub fn named(name: &'static CStr) -> Selector {
-        Selector::intern_static(Text::new(name))
+        // SAFETY: the name is static.
+        unsafe { Selector::intern_static(Text::new(name)) }
     }
 
-    /// Interns up to `count` names that are never freed, all under one lock.
-    pub fn static_interner(count: usize) -> impl FnMut(Text) -> Selector {
+    /// Interns up to `count` names, all under one lock.
+    ///
+    /// # Safety
+    /// No name that the result is given may ever be freed or changed.
+    pub unsafe fn static_interner(count: usize) -> impl FnMut(Text) -> Selector {
         let mut table = TABLE.write();
         table.reserve(count);
         move |name| Selector(table.intern(name, || allocate(name)))

@@ -75,13 +75,19 @@ impl Layer {
 
     /// Makes this one a second layer for the class and selector of `plain`. It has no reach and no
     /// entrance of its own, and is not met until `admit` is called.
-    pub fn stand_in_for(&mut self, plain: &'static Layer) {
+    ///
+    /// # Safety
+    /// `plain` must last as long as this layer.
+    pub unsafe fn stand_in_for(&mut self, plain: &'static Layer) {
         self.plain = Some(plain);
         *self.record.entry.flags.get_mut() = Entry::TELLS_CALLS_APART;
     }
 
-    /// From now on, messages meet `second`, which must last as long as this layer.
-    pub fn admit(&'static self, lock: &mut Locked, second: &'static Layer) {
+    /// From now on, messages meet `second`.
+    ///
+    /// # Safety
+    /// `second` must last as long as this layer.
+    pub unsafe fn admit(&'static self, lock: &mut Locked, second: &'static Layer) {
         if self.for_messages.swap(ptr::from_ref(second).cast_mut(), Release).is_null() {
             self.tell_calls_apart(lock);
             invalidate(lock, self.class, self.selector());
@@ -145,8 +151,9 @@ impl Layer {
         unsafe { &*self.record.covered.load(Acquire) }
     }
 
+    /// # Safety
     /// The entry must last as long as the layer's class.
-    pub fn cover(&'static self, _: &mut Locked, entry: &'static Entry) {
+    pub unsafe fn cover(&'static self, _: &mut Locked, entry: &'static Entry) {
         self.record.covered.store(entry.as_ptr(), Release);
     }
 
@@ -222,7 +229,10 @@ pub(super) fn first_met(
         let &(layer, reach) = active.get(&(passed, selector))?;
         (reach == Reach::Subclasses || passed == class).then_some(layer)
     })?;
-    method.inspect(|method| layer.cover(lock, method.entry()));
+    if let Some(method) = method {
+        // SAFETY: the method is of the layer's class or a superclass, which outlives that class.
+        unsafe { layer.cover(lock, method.entry()) };
+    }
     Some(layer)
 }
 

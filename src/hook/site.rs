@@ -48,14 +48,18 @@ impl Site {
 
     /// Points the site at the class's present method. One whose encoding says nothing is taken to
     /// have the types of the method that it overrides.
-    pub fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
+    ///
+    /// # Safety
+    /// The method must last as long as the site's class.
+    pub unsafe fn bind(&'static self, lock: &mut Locked, method: Option<Method>) {
         if let Some(method) = method
             && method.types().first_byte() != 0
             && let Ok(signature) = Signature::of_hooked(method.types(), method.selector())
         {
             self.set_signature(lock, signature);
         }
-        self.layer.cover(lock, method.map_or(&self.forwarding, Method::entry));
+        // SAFETY: the method outlives the site's class, and the other entry is the site's own.
+        unsafe { self.layer.cover(lock, method.map_or(&self.forwarding, Method::entry)) };
     }
 
     pub fn set_signature(&self, _: &mut Locked, new: &'static Signature) {

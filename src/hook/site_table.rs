@@ -169,14 +169,16 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
     if has_object_hooks || hooks.iter().any(|hook| hook.options.contains(Options::OVERRIDES)) {
         let site = row.site_for_messages.get_or_insert_with(|| {
             let mut site = Box::new(Site::new(class, selector, plain.signature()));
-            site.layer.stand_in_for(&plain.layer);
+            // SAFETY: both sites are in one row, and are freed with it.
+            unsafe { site.layer.stand_in_for(&plain.layer) };
             site
         });
         site.has_object_hooks.store(has_object_hooks, Relaxed);
     }
     let for_messages = row.sites().nth(1);
     for site in row.sites() {
-        site.bind(lock, method);
+        // SAFETY: the class has or inherits the method, so it lasts as long.
+        unsafe { site.bind(lock, method) };
         let end = End {
             method: Some(site.layer.covered()),
             owner: method.map(visible_owner),
@@ -186,7 +188,8 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
         lock.retire(site.chain.replace(Chain::new(hooks.clone(), end)));
     }
     if let Some(site) = for_messages {
-        plain.layer.admit(lock, &site.layer);
+        // SAFETY: both sites are in one row, and are freed with it.
+        unsafe { plain.layer.admit(lock, &site.layer) };
     }
     plain.layer.set_reach(lock, reach);
 }

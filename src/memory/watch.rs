@@ -25,7 +25,9 @@ const SHARDS: usize = 64;
 static FOREIGN: [Lock<Map<usize, Class>>; SHARDS] =
     [const { Lock::new(Map::with_hasher(HASHER)) }; _];
 
-pub fn start(callback: Callback, context: *mut c_void) -> Result<()> {
+/// # Safety
+/// The callback must be fit to call with that context, on any thread and for ever.
+pub unsafe fn start(callback: Callback, context: *mut c_void) -> Result<()> {
     let new = Box::new((callback, context.expose_provenance()));
     if WATCHER
         .compare_exchange(ptr::null_mut(), ptr::from_ref(&*new).cast_mut(), AcqRel, Acquire)

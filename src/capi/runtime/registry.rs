@@ -163,5 +163,6 @@ pub unsafe extern "C-unwind" fn objrt_watchObjects(
     >,
     context: *mut c_void,
 ) -> BOOL {
-    succeeds(|| crate::memory::watch::start(given(callback, "callback")?, context))
+    // SAFETY: the C caller gives the callback and its context for good.
+    succeeds(|| unsafe { crate::memory::watch::start(given(callback, "callback")?, context) })
 }

@@ -15,7 +15,8 @@ fn members(
     protocols: Option<&ProtocolList>,
 ) -> Members {
     let methods = MethodList::entries(methods).filter_map(|method| {
-        let selector = Selector::intern_static(method.name);
+        // SAFETY: the name is in an image that is never unloaded.
+        let selector = unsafe { Selector::intern_static(method.name) };
         Some(MethodSpec {
             selector,
             types: method.types,

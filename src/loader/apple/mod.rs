@@ -77,7 +77,8 @@ pub fn resume(class_loaded: ClassLoaded) {
 
 fn register_selectors(sections: &Sections) {
     let references = sections.selector_references.as_slice();
-    let mut intern = Selector::static_interner(references.len());
+    // SAFETY: the names are in an image that is never unloaded.
+    let mut intern = unsafe { Selector::static_interner(references.len()) };
     references.iter().for_each(|reference| reference.bind(&mut intern));
 }
 

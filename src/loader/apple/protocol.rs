@@ -21,7 +21,8 @@ fn contents(lock: &mut Locked, record: &records::Protocol) -> ProtocolData {
     for (index, (section, method)) in methods.enumerate() {
         let all_extended = Some(record.extended_types).filter(|it| !it.is_null());
         data.methods[section].push(MethodDescription {
-            name: Selector::intern_static(method.name).into(),
+            // SAFETY: the name is in an image that is never unloaded.
+            name: unsafe { Selector::intern_static(method.name) }.into(),
             types: method.types,
             // SAFETY: the array has an entry for each method.
             extended_types: all_extended.map(|all| unsafe { *all.add(index) }),

@@ -69,7 +69,8 @@ static SELECTORS: Guarded<Vec<&[SelectorUse]>> = Guarded::new(Vec::new());
 
 fn register_selectors(sections: &Sections) {
     let records = sections.selectors.as_slice();
-    let mut intern = Selector::static_interner(records.len());
+    // SAFETY: the names are in an image that is never unloaded.
+    let mut intern = unsafe { Selector::static_interner(records.len()) };
     for record in records {
         record.register(&mut intern);
     }

@@ -17,7 +17,8 @@ static NOTED: Guarded<Map<Class, Vec<&Category>>> = Guarded::new(Map::with_hashe
 
 fn spec(method: &records::Method) -> MethodSpec {
     MethodSpec {
-        selector: Selector::intern_static(method.name),
+        // SAFETY: the name is in an image that is never unloaded.
+        selector: unsafe { Selector::intern_static(method.name) },
         types: method.types,
         imp: method.imp,
         kind: MethodKind::TypedName,

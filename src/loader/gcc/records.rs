@@ -180,7 +180,8 @@ impl Symbols {
         let of_categories = self.categories().flat_map(|it| [it.methods(false), it.methods(true)]);
         let methods =
             sides.map(Compiled).flat_map(Compiled::methods).chain(of_categories.flatten());
-        sends.chain(methods.map(|method| (Selector::intern_static(method.name), method.types)))
+        // SAFETY: the name is in an image that is never unloaded.
+        sends.chain(methods.map(|it| (unsafe { Selector::intern_static(it.name) }, it.types)))
     }
 
     pub fn classes(&self) -> impl Iterator<Item = Class> + use<> {
