@@ -54,7 +54,7 @@ impl Variable {
         Strong::retain(value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set(self, value: Id, storing: Storing, is_atomic: bool) {
         // SAFETY: both copying methods take a zone and return an object.
         let copy = |method| unsafe { send(value?, method, (ptr::null::<c_void>(),)) };
@@ -76,7 +76,7 @@ impl Variable {
 }
 
 /// Takes the locks in one order for all threads.
-#[inline(always)]
+#[inline]
 fn lock_in_order(
     stripes: &'static Stripes<128>,
     variables: [Option<*const c_void>; 2],
@@ -97,7 +97,7 @@ fn lock_in_order(
 ///
 /// # Safety
 /// Both pointers must be valid for `size` bytes.
-#[inline(always)]
+#[inline]
 pub unsafe fn copy_struct(
     to: *mut c_void,
     from: *const c_void,
@@ -110,7 +110,7 @@ pub unsafe fn copy_struct(
 }
 
 /// Runs the compiler's function that copies a C++ value to or from one of `variables`.
-#[inline(always)]
+#[inline]
 pub fn with_cxx_value(variables: [Option<*const c_void>; 2], copy: impl FnOnce()) {
     let _held = lock_in_order(&CXX_VALUES, variables);
     let _mark = UnderLock::begin();

@@ -41,7 +41,9 @@ pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
         Some(new) => SideData::find_or_add(object).associations.lock().insert(key, new),
         None => SideData::find(object).and_then(|data| data.associations.lock().remove(&key)),
     };
-    old.into_iter().for_each(end_association);
+    if let Some(old) = old {
+        end_association(old);
+    }
     Ok(())
 }
 
@@ -69,5 +71,7 @@ pub fn get(object: Object, key: usize) -> Id {
 }
 
 pub fn remove_all(object: Object) {
-    SideData::find(object).map(end_associations);
+    if let Some(side_data) = SideData::find(object) {
+        end_associations(side_data);
+    }
 }

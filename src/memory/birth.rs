@@ -21,7 +21,7 @@ const WORD: usize = size_of::<usize>();
 const SMALL: usize = 128;
 
 /// A zeroed instance with one reference.
-#[inline(always)]
+#[inline]
 pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
     let needed = ClassFlags::TRAITS_KNOWN | ClassFlags::HAS_INSTANCES;
     let unusual = ClassFlags::META | ClassFlags::CONSTRUCTS | ClassFlags::ALIGNMENT;
@@ -45,7 +45,7 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
 ///
 /// # Safety
 /// The bytes must be writable, and number from a word to `SMALL`.
-#[inline(always)]
+#[inline]
 unsafe fn zero(start: *mut u8, size: usize) {
     // SAFETY: each arm has at least `half` bytes and at most twice as many.
     unsafe {
@@ -86,7 +86,7 @@ fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
 ///
 /// # Safety
 /// `size` must be at least a word, and the caller must write the ivars before they are read.
-#[inline(always)]
+#[inline]
 pub unsafe fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
     // SAFETY: the class is stored below, before the memory is used as an object.
     let memory = unsafe {
@@ -202,5 +202,7 @@ pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Obj
 pub unsafe fn reuse_address(object: Object) {
     // SAFETY: any earlier object at this address is gone.
     unsafe { death::end_attachments(object) };
-    Header::of(object).inspect(|header| header.count.reset());
+    if let Some(header) = Header::of(object) {
+        header.count.reset();
+    }
 }

@@ -193,7 +193,7 @@ pub unsafe fn dispose(object: Object) {
 }
 
 /// The object's memory, if nothing is attached to it or watches it, and its class lacks `traits`.
-#[inline(always)]
+#[inline]
 fn needing_only_freeing(object: Object, traits: ClassFlags) -> Option<Allocation> {
     let unusual = traits | ClassFlags::WEAK_LAYOUT | ClassFlags::DEATHS_WATCHED;
     Allocation::ordinary(object).filter(|allocation| {
@@ -268,7 +268,7 @@ unsafe fn leave_own_class(object: Object) {
 ///
 /// # Safety
 /// The object's life must have ended, and it must still have its class.
-#[inline(always)]
+#[inline]
 pub(super) unsafe fn is_kept(object: Object) -> bool {
     if watch::is_on()
         // SAFETY: the object has its class.
@@ -283,7 +283,9 @@ pub(super) unsafe fn is_kept(object: Object) -> bool {
 /// Gives the first destructor to run.
 #[inline(never)]
 fn begin_dying(object: Object) -> Option<Destructor> {
-    existing_count(object).inspect(|count| count.mark_dying());
+    if let Some(count) = existing_count(object) {
+        count.mark_dying();
+    }
     destructor_of(Some(object.class()))
 }
 
@@ -371,7 +373,7 @@ pub unsafe fn end_attachments(object: Object) {
 }
 
 /// Gives whether that released anything.
-#[inline(always)]
+#[inline]
 pub(super) fn end_associations(side_data: &SideData) -> bool {
     #[inline(never)]
     fn take_references(side_data: &SideData) -> Vec<Object> {
@@ -391,8 +393,10 @@ pub(super) fn end_associations(side_data: &SideData) -> bool {
 
 #[inline]
 pub(super) fn end_association(association: Association) {
-    // SAFETY: the association owned this reference.
-    into_reference(association).into_iter().for_each(|value| unsafe { release(value) });
+    if let Some(value) = into_reference(association) {
+        // SAFETY: the association owned this reference.
+        unsafe { release(value) };
+    }
 }
 
 #[inline]
@@ -404,7 +408,7 @@ fn into_reference(association: Association) -> Option<Object> {
     }
 }
 
-/// For an object whose life a Foundation has ended with `object_setClass`, and whose memory it will
+/// For an object whose life GCC's Base has ended with `object_setClass`, and whose memory it will
 /// free by itself. `class` is the one that it had.
 ///
 /// # Safety
@@ -418,7 +422,9 @@ pub unsafe fn abandon(object: Object, class: Option<Class>) {
     if is_watched {
         death_count::count_death(object);
     }
-    Allocation::of(object).into_iter().for_each(Allocation::disown);
+    if let Some(allocation) = Allocation::of(object) {
+        allocation.disown();
+    }
 }
 
 /// From now on, hooked calls can tell when an instance of the class, or of a subclass, has died.

@@ -1,4 +1,4 @@
-//! The count that a Foundation keeps in front of each of its objects: the references beyond the first.
+//! The count that GCC's Base keeps in front of each of its objects: the references beyond the first.
 //! The runtime changes it in place of sending a message, but never for the last reference.
 
 use std::sync::atomic::AtomicI32;
@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::abi::{ClassFlags, Object};
 
-/// From here up a Foundation may want to report a leak, so it is left to count for itself.
+/// From here up Base may want to report a leak, so it is left to count for itself.
 const HUGE: i32 = 1 << 23;
 
 #[repr(transparent)]
@@ -16,14 +16,14 @@ pub struct ExtraCount(&'static AtomicI32);
 impl ExtraCount {
     /// # Safety
     /// The count must be that many 32-bit words before the object, which must outlive the result's uses.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn before(object: Object, distance: usize) -> ExtraCount {
-        // SAFETY: the Foundation changes this word atomically.
+        // SAFETY: Base changes this word atomically.
         ExtraCount(unsafe { &*object.as_ptr::<AtomicI32>().sub(distance) })
     }
 
     /// The count, if changing it is all that the object's `retain` and `release` would do.
-    #[inline(always)]
+    #[inline]
     pub fn of(object: Object) -> Option<ExtraCount> {
         let flags = object.class().flags() & ClassFlags::COUNT_DISTANCE;
         let distance = flags.bits() >> ClassFlags::COUNT_DISTANCE.bits().trailing_zeros();
@@ -32,7 +32,7 @@ impl ExtraCount {
     }
 
     /// Adds a reference, unless there are very many.
-    #[inline(always)]
+    #[inline]
     pub fn try_retain(self) -> bool {
         let is_ordinary = self.0.fetch_add(1, Relaxed) < HUGE;
         if !is_ordinary {
@@ -42,7 +42,7 @@ impl ExtraCount {
     }
 
     /// Ends a reference, unless it is the last.
-    #[inline(always)]
+    #[inline]
     pub fn release_if_shared(self) -> bool {
         self.0.fetch_update(Release, Acquire, |extra| (extra > 0).then(|| extra - 1)).is_ok()
     }

@@ -41,19 +41,19 @@ pub fn allocated_size(object: Object) -> Option<usize> {
 
 impl Header {
     /// Does not read the object, so any pointer may be asked about.
-    #[inline(always)]
+    #[inline]
     pub fn of(object: Object) -> Option<&'static Header> {
         Allocation::of(object).map(|allocation| allocation.header())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_side_data(&self) -> bool {
         self.side_data.get().is_some()
     }
 
     /// # Safety
     /// The runtime must have allocated the object.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn of_unchecked(object: Object) -> &'static Header {
         // SAFETY: `Allocation::place` wrote a header there, which lives as long as the object.
         unsafe { &*object.as_ptr::<Header>().sub(1) }
@@ -61,7 +61,7 @@ impl Header {
 }
 
 impl Allocation {
-    #[inline(always)]
+    #[inline]
     pub fn of(object: Object) -> Option<Allocation> {
         Allocation::find(object, |byte| {
             byte.is(Placement::Ordinary) || byte.is(Placement::OverAligned)
@@ -69,12 +69,12 @@ impl Allocation {
     }
 
     /// For fast paths, which leave an over-aligned object to their slow path.
-    #[inline(always)]
+    #[inline]
     pub fn ordinary(object: Object) -> Option<Allocation> {
         Allocation::find(object, |byte| byte.is(Placement::Ordinary))
     }
 
-    #[inline(always)]
+    #[inline]
     fn find(object: Object, is_wanted: impl Fn(MapByte) -> bool) -> Option<Allocation> {
         let byte = MapByte::find(object).filter(|&byte| is_wanted(byte))?;
         // SAFETY: the map has only addresses that are aligned to 16.
@@ -82,7 +82,7 @@ impl Allocation {
         Some(Allocation { object, byte })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn header(&self) -> &'static Header {
         // SAFETY: the map has recorded that the runtime allocated the object.
         unsafe { Header::of_unchecked(self.object) }
@@ -93,7 +93,7 @@ impl Allocation {
     ///
     /// # Safety
     /// The caller must store a class in the first word before it uses the result as an object.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn create(size: usize) -> Option<Object> {
         // SAFETY: the block has room for the header and the object.
         unsafe {
@@ -118,7 +118,7 @@ impl Allocation {
 
     /// # Safety
     /// `start` must be null, or a new block from `malloc` with room for an object at `offset`.
-    #[inline(always)]
+    #[inline]
     unsafe fn place(start: *mut c_void, offset: usize, placement: Placement) -> Option<Object> {
         #[cold]
         #[inline(never)]
@@ -167,7 +167,7 @@ impl Allocation {
 
     /// # Safety
     /// The object must have no side data, and must not be used again.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn free(self) {
         let start = self.start();
         self.byte.clear();

@@ -54,14 +54,14 @@ pub fn root() -> *const c_void {
     (&raw const ROOT).cast()
 }
 
-#[inline(always)]
+#[inline]
 fn root_slot(address: usize) -> &'static AtomicPtr<Leaf> {
     &ROOT.0[(address >> LEAF_SPAN_BITS) % ROOT.0.len()]
 }
 
 impl MapByte {
     /// Gives nothing if the runtime has never allocated an object near that address.
-    #[inline(always)]
+    #[inline]
     pub fn find(object: Object) -> Option<MapByte> {
         let address = object.address();
         // SAFETY: a slot holds null or a leaf, which is never unmapped.
@@ -76,22 +76,22 @@ impl MapByte {
         MapByte::find(object)
     }
 
-    #[inline(always)]
+    #[inline]
     fn value(self, placement: Placement) -> u8 {
         (self.address as u8 | PRESENT) ^ placement as u8
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is(self, placement: Placement) -> bool {
         self.byte.load(Relaxed) == self.value(placement)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set(self, placement: Placement) {
         self.byte.store(self.value(placement), Relaxed);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn clear(self) {
         self.byte.store(0, Relaxed);
     }

@@ -21,7 +21,7 @@ fn misfit(class: Class, ivar: &Ivar) -> Error {
     refusal!("an instance of {class} has no object in ivar {:?}", ivar.name)
 }
 
-#[inline(always)]
+#[inline]
 fn locate(object: Object, ivar: &Ivar) -> Result<(*mut Id, Ownership)> {
     let class = object.class();
     if object.is_tagged() || ivar.offset + size_of::<Id>() > class.instance_size() {
@@ -38,7 +38,7 @@ fn load_weak(variable: &Weak) -> Id {
 
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object.
-#[inline(always)]
+#[inline]
 pub unsafe fn get(object: Object, ivar: &Ivar) -> Result<Id> {
     let (location, ownership) = locate(object, ivar)?;
     // SAFETY: the word lies inside the object.
@@ -68,7 +68,7 @@ unsafe fn store_owned(location: *mut Id, value: Id, ownership: Ownership) {
 ///
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object in that way.
-#[inline(always)]
+#[inline]
 pub unsafe fn set(object: Object, ivar: &Ivar, value: Id, assumed: Ownership) -> Result<()> {
     let (location, ownership) = locate(object, ivar)?;
     // SAFETY: the word lies inside the object.

@@ -76,7 +76,9 @@ impl Bucket {
         });
         if !is_locked {
             let _errno = KeptErrno::new();
-            self.join_crowd(address).inspect(|awaited| awaited.lock());
+            if let Some(awaited) = self.join_crowd(address) {
+                awaited.lock();
+            }
         }
     }
 

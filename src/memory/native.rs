@@ -29,7 +29,7 @@ impl<T: Payload> Native<T> {
     }
 
     /// Spares a large value from being moved.
-    #[inline(always)]
+    #[inline]
     pub fn create_in_place(make: impl FnOnce() -> T) -> Result<Strong> {
         // SAFETY: the new object has this layout, is filled in at once, and brings one reference.
         unsafe {
@@ -41,7 +41,7 @@ impl<T: Payload> Native<T> {
 
     /// # Safety
     /// The object must have this layout, and no state that is in use.
-    #[inline(always)]
+    #[inline]
     unsafe fn write(object: Object, make: impl FnOnce() -> T) {
         let native = object.as_ptr::<Self>();
         // SAFETY: the object has these fields.
@@ -69,7 +69,7 @@ impl<T: Payload> Native<T> {
 
     /// # Safety
     /// The object must have been made with such a state, and must outlive the result.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn get_unchecked<'a>(object: Object) -> &'a T {
         // SAFETY: the object has this layout, and its value was written.
         unsafe { (*object.as_ptr::<Self>()).value.assume_init_ref() }

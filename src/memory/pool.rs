@@ -124,7 +124,10 @@ pub fn push() -> *mut c_void {
 #[inline]
 pub unsafe fn pop(token: *mut c_void) {
     if token.addr() & IS_FOUNDATION_POOL == 0 {
-        return token.addr().checked_sub(1).into_iter().for_each(|it| Pools::current().drain(it));
+        if let Some(depth) = token.addr().checked_sub(1) {
+            Pools::current().drain(depth);
+        }
+        return;
     }
     // SAFETY: `push` made the token from one of the Foundation's pools, or from nil.
     unsafe {

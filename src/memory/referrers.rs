@@ -17,7 +17,7 @@ pub struct Referrers {
 }
 
 impl Referrers {
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, address: usize) {
         match self.few.iter_mut().find(|place| **place == 0) {
             Some(place) => *place = address,
@@ -30,7 +30,7 @@ impl Referrers {
         self.more.get_or_insert_default().insert(address);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn remove(&mut self, address: usize) {
         match self.few.iter_mut().find(|place| **place == address) {
             Some(place) => *place = 0,
@@ -40,11 +40,13 @@ impl Referrers {
 
     #[inline(never)]
     fn remove_among_many(&mut self, address: usize) {
-        self.more.as_mut().map(|more| more.remove(&address));
+        if let Some(more) = &mut self.more {
+            more.remove(&address);
+        }
     }
 
     /// Whether it is as it began: it has no variable, and no memory of its own.
-    #[inline(always)]
+    #[inline]
     pub fn is_blank(&self) -> bool {
         // Word by word, since a wider load would stall on a store that has just been made.
         self.few.iter().all(|place| *place == 0) && self.more.is_none() && self.record.is_none()
@@ -59,7 +61,9 @@ impl Referrers {
     #[inline]
     pub fn try_clear(&mut self, clear: impl Fn(usize) -> bool) -> bool {
         self.few.iter_mut().filter(|place| **place != 0 && clear(**place)).for_each(|it| *it = 0);
-        self.more.iter_mut().for_each(|more| more.retain(|&address| !clear(address)));
+        if let Some(more) = &mut self.more {
+            more.retain(|&address| !clear(address));
+        }
         self.record.take_if(|record| record.clear());
         self.few == [0; 4]
             && self.more.as_ref().is_none_or(|more| more.is_empty())

@@ -14,7 +14,7 @@ use crate::model::MethodKind;
 use crate::selector::{Selector, known};
 
 /// The count in the header, if the object has one and its class counts in the default way.
-#[inline(always)]
+#[inline]
 pub(super) fn inline_count(object: Object) -> Option<&'static Count> {
     let header = Allocation::ordinary(object)?.header();
     object.class().is(ClassFlags::DEFAULT_COUNTING).then_some(&header.count)
@@ -78,7 +78,7 @@ pub fn retain_count(object: Object) -> usize {
 }
 
 /// Sends one of the questions that weak references ask, if the class has any of its own.
-#[inline(always)]
+#[inline]
 pub(super) fn ask(object: Object, question: Selector) -> Option<bool> {
     #[cold]
     fn send_if_answered(object: Object, question: Selector) -> Option<bool> {
@@ -118,7 +118,7 @@ pub fn root_is_dying(object: Object) -> bool {
 ///
 /// # Safety
 /// The runtime must have allocated the object.
-#[inline(always)]
+#[inline]
 pub unsafe fn is_unshared(object: Object) -> bool {
     // SAFETY: an object that the runtime allocated has a header.
     let header = unsafe { Header::of_unchecked(object) };
@@ -129,5 +129,44 @@ pub unsafe fn is_unshared(object: Object) -> bool {
 pub fn pin(object: Object) {
     if let Some(count) = count_or_add(object) {
         count.pin();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::abi::{Imp, Text};
+    use crate::model::{self, pair};
+
+    extern "C-unwind" fn no() -> Bool {
+        0
+    }
+
+    #[test]
+    fn a_question_with_no_answer_takes_no_lock_beside_a_resolver() {
+        let class = pair::allocate(None, Text::new(c"ResolvingRoot"), 0).ok().unwrap();
+        // SAFETY: an IMP is cast back before it is called.
+        let imp = unsafe { std::mem::transmute::<extern "C-unwind" fn() -> Bool, Imp>(no) };
+        class.store_method(&mut model::lock(), known::RETAIN_WEAK_REFERENCE, imp, None);
+        class.metaclass().store_method(
+            &mut model::lock(),
+            known::RESOLVE_INSTANCE_METHOD,
+            imp,
+            None,
+        );
+        // SAFETY: the word is an instance of the class, and is never freed.
+        let object = unsafe { Object::from_ptr(Box::into_raw(Box::new(class))) }.unwrap();
+        assert!(class.traits().contains(ClassFlags::CUSTOM_WEAK));
+
+        let (sender, receiver) = mpsc::channel();
+        let _lock = model::lock();
+        thread::spawn(move || {
+            sender.send((is_dying(object), ask(object, known::ALLOWS_WEAK_REFERENCE)))
+        });
+        assert_eq!(receiver.recv_timeout(Duration::from_secs(60)), Ok((false, None)));
     }
 }

@@ -5,7 +5,7 @@
 //! A class that overrides counting is sent `autorelease` only if the result is still there when the
 //! pool is popped.
 //!
-//! A Foundation's own pools are popped without the runtime, so a result must not be left in the
+//! GCC's Base pops its own pools without the runtime, so a result must not be left in the
 //! runtime's. There the callee reads its caller's code, and waits only if that will take the result.
 
 use super::death::release;

@@ -56,7 +56,7 @@ impl SideData {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn new() -> Box<SideData> {
         Thread::current().locals.side_data.0.take().unwrap_or_else(SideData::allocate)
     }

@@ -20,7 +20,7 @@ static SHARDS: [Shard; 64] = [const { Shard { entries: Lock::new(Map::with_hashe
 const BUCKETS: usize = 1 << 20;
 
 /// How many entries have an address in each bucket, which lies within one shard. This lets the
-/// objects of a Foundation come and go with no lock while others have something attached. A number
+/// objects of GCC's Base come and go with no lock while others have something attached. A number
 /// that has reached its limit stays there.
 static OCCUPANCY: [AtomicU8; BUCKETS] = [const { AtomicU8::new(0) }; BUCKETS];
 
@@ -35,7 +35,7 @@ pub fn is_used() -> bool {
     IS_USED.load(Relaxed)
 }
 
-/// From here on the runtime hears of each death of a Foundation's object.
+/// From here on the runtime hears of each death of an object that GCC's Base made.
 pub(super) fn begin_use() {
     if !is_used() {
         IS_USED.store(true, Relaxed);
@@ -44,7 +44,7 @@ pub(super) fn begin_use() {
 
 /// Neighbours in memory have neighbouring buckets, so a walk over the heap stays in the cache. The
 /// high bits are mixed in, since each thread's heap starts at a round address.
-#[inline(always)]
+#[inline]
 fn bucket(object: Object) -> usize {
     let granule = object.address() >> 5;
     (granule + stripe::index_of::<BUCKETS>(granule / BUCKETS)) % BUCKETS
@@ -64,7 +64,7 @@ fn change_occupancy(object: Object, change: i8) {
 }
 
 /// False if the object has no entry. Takes no lock.
-#[inline(always)]
+#[inline]
 pub fn may_have(object: Object) -> bool {
     OCCUPANCY[bucket(object)].load(Relaxed) != 0
 }
@@ -118,7 +118,7 @@ impl SideData {
 
     /// # Safety
     /// The object must be dying, and no reference to its side data may be used again.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn take(object: Object) -> Option<Box<SideData>> {
         match Header::of(object) {
             // SAFETY: no other thread may use a dying object.

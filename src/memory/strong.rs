@@ -53,7 +53,7 @@ impl Drop for Strong {
 pub unsafe fn store_strong(variable: &mut Id, value: Id) {
     if *variable != value {
         let value = value.and_then(|object| match retain(object) {
-            // Beside some Foundations, retaining a block on the stack copies it.
+            // Beside clang's Base, retaining a block on the stack copies it.
             retained if retained != value && is_immortal(object) => retained,
             _ => value,
         });

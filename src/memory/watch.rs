@@ -39,7 +39,7 @@ pub unsafe fn start(callback: Callback, context: *mut c_void) -> Result<()> {
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_on() -> bool {
     !WATCHER.load(Relaxed).is_null()
 }
@@ -54,7 +54,7 @@ fn tell(object: Object, from: Option<Class>, to: Option<Class>) -> Option<Class>
 }
 
 /// For an object that the runtime has just allocated.
-#[inline(always)]
+#[inline]
 pub(super) fn allocated(object: Object, class: Class) {
     #[cold]
     #[inline(never)]

@@ -7,9 +7,9 @@
 //! A thread locks a variable first, and then the object's list of referrers. A dying object needs
 //! them the other way round, so it only tries each variable, and unlocks its list between tries.
 //!
-//! Beside a Foundation that moves variables bytewise, a store leaves a share of a [`WeakRecord`] in
+//! Base 1.31 moves variables bytewise. Beside it, a store leaves a share of a [`WeakRecord`] in
 //! the variable, and the object's list does not have its address. Each variable says for itself
-//! which form it is in, so those from before that Foundation loaded go on working.
+//! which form it is in, so those from before Base loaded go on working.
 
 use std::mem::{self, ManuallyDrop};
 use std::ptr;
@@ -75,7 +75,7 @@ impl LockedVariable<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn point_at(mut self, value: Id) -> Id {
         let address = self.variable.address();
         match self.content() {
@@ -104,7 +104,7 @@ impl LockedVariable<'_> {
         value
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_retained(self) -> Id {
         if !WeakRecord::may_be_in(self.word)
             && let Content::Object(Some(object)) = self.content()
@@ -173,7 +173,7 @@ impl Weak {
         ptr::from_ref(self).expose_provenance()
     }
 
-    #[inline(always)]
+    #[inline]
     fn lock(&self) -> LockedVariable<'_> {
         let gate = Gate::enter();
         let mut word = self.0.swap(LOCKED, Acquire);
@@ -263,7 +263,7 @@ fn is_tracked(object: Object) -> bool {
     !is_immortal(object) || object.as_class().is_some_and(|c| !c.is(ClassFlags::COMPILED))
 }
 
-#[inline(always)]
+#[inline]
 fn allows_weak_reference(object: Object) -> bool {
     let unusual = ClassFlags::CUSTOM_WEAK | ClassFlags::SELF_COUNTING;
     match inline_count(object) {
@@ -284,7 +284,7 @@ fn ask_for_weak_reference(object: Object) -> bool {
 }
 
 /// The count, if raising it is all that a weak load need do.
-#[inline(always)]
+#[inline]
 fn plain_count(object: Object) -> Option<&'static Count> {
     inline_count(object).filter(|_| !object.class().is(ClassFlags::CUSTOM_WEAK))
 }
@@ -310,11 +310,13 @@ fn try_retain(object: Object) -> bool {
 
 /// Makes every weak reference to an object read nil, ahead of the rest of its death.
 pub fn clear_references(object: Object) {
-    SideData::find(object).inspect(|side_data| clear_referrers(side_data, object));
+    if let Some(side_data) = SideData::find(object) {
+        clear_referrers(side_data, object);
+    }
 }
 
 /// Makes every variable that points at a dying object read nil.
-#[inline(always)]
+#[inline]
 pub(super) fn clear_referrers(side_data: &SideData, object: Object) {
     if !side_data.referrers.is_vacant() {
         clear_each_referrer(side_data, object);

@@ -59,12 +59,12 @@ impl WeakRecord {
         Arc::into_raw(share).expose_provenance() | MARK
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn may_be_in(word: usize) -> bool {
         word & MARK != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_in(word: usize) -> bool {
         WeakRecord::may_be_in(word) && word & TAG_MASK == 0
     }

@@ -103,12 +103,12 @@ impl<T: Named, const COUNT: usize> Recent<T, COUNT> {
         Recent([const { AtomicPtr::new(ptr::null_mut()) }; COUNT])
     }
 
-    #[inline(always)]
+    #[inline]
     fn slot(&self, name: Text) -> &AtomicPtr<T> {
         &self.0[stripe::index_of::<COUNT>(name.as_ptr().addr())]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn find(&self, name: Text) -> Option<&'static T> {
         // SAFETY: only static references are stored.
         unsafe { self.slot(name).load(Acquire).as_ref() }.filter(|record| record.name() == name)

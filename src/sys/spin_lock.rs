@@ -37,13 +37,13 @@ impl<T> SpinLock<T> {
         SpinLock { state: AtomicU8::new(VACANT), value: UnsafeCell::new(value) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn lock(&self) -> SpinGuard<'_, T> {
         self.lock_inside(Gate::enter())
     }
 
     /// A caller that is inside the gate already can lend it.
-    #[inline(always)]
+    #[inline]
     pub fn lock_inside<G: Borrow<Gate>>(&self, gate: G) -> SpinGuard<'_, T, G> {
         let expected = if self.state.load(Relaxed) == VACANT { VACANT } else { FREE };
         if !self.try_take(expected) {
@@ -58,33 +58,33 @@ impl<T> SpinLock<T> {
         spin_until(|| self.try_take(FREE) || self.try_take(VACANT));
     }
 
-    #[inline(always)]
+    #[inline]
     fn try_take(&self, expected: u8) -> bool {
         self.state.compare_exchange(expected, HELD, Acquire, Relaxed).is_ok()
     }
 
     /// True if the lock has never been taken, or was last left by [`SpinGuard::leave`] as empty.
     /// That holder has then finished with it.
-    #[inline(always)]
+    #[inline]
     pub fn is_vacant(&self) -> bool {
         self.state.load(Acquire) == VACANT
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self) -> &mut T {
         self.value.get_mut()
     }
 }
 
 impl<T, G> SpinGuard<'_, T, G> {
-    #[inline(always)]
+    #[inline]
     pub fn leave(mut self, is_empty: bool) {
         self.state_after = if is_empty { VACANT } else { FREE };
     }
 }
 
 impl<T, G> Drop for SpinGuard<'_, T, G> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.lock.state.store(self.state_after, Release);
     }
@@ -93,7 +93,7 @@ impl<T, G> Drop for SpinGuard<'_, T, G> {
 impl<T, G> Deref for SpinGuard<'_, T, G> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         // SAFETY: the lock is held for as long as the guard is borrowed.
         unsafe { &*self.lock.value.get() }
@@ -101,7 +101,7 @@ impl<T, G> Deref for SpinGuard<'_, T, G> {
 }
 
 impl<T, G> DerefMut for SpinGuard<'_, T, G> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: the lock is held for as long as the guard is borrowed, and that is exclusive.
         unsafe { &mut *self.lock.value.get() }

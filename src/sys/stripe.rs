@@ -53,7 +53,7 @@ impl Stripe {
         self.lock_inside(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn lock_inside<G>(&'static self, gate: G) -> StripeGuard<G> {
         let thread = ptr::from_ref(Thread::current()).cast_mut();
         let holder = self.0.compare_exchange(ptr::null_mut(), thread, AcqRel, Relaxed).err();

@@ -26,13 +26,13 @@ unsafe extern "C" {
     safe static objrt_tsan: Annotations;
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_present() -> bool {
     objrt_tsan.release.is_some()
 }
 
 /// What this thread does next comes after every earlier [`release`] of `lock`.
-#[inline(always)]
+#[inline]
 pub fn acquire<T>(lock: &T) {
     if let Some(annotation) = objrt_tsan.acquire {
         annotate(ptr::from_ref(lock).cast(), annotation);
@@ -40,7 +40,7 @@ pub fn acquire<T>(lock: &T) {
 }
 
 /// What this thread has done comes before any later [`acquire`] of `lock`.
-#[inline(always)]
+#[inline]
 pub fn release<T>(lock: &T) {
     if let Some(annotation) = objrt_tsan.release {
         annotate(ptr::from_ref(lock).cast(), annotation);

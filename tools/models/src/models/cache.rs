@@ -25,7 +25,8 @@ fn fill(selector: Selector, entry: &'static Entry) {
 
 fn hits(selector: Selector, expected: &Entry) -> bool {
     let found = cache::probe(CLASS.class(), selector);
-    found.inspect(|&found| assert!(ptr::eq(found, expected), "a wrong entry")).is_some()
+    assert!(found.is_none_or(|found| ptr::eq(found, expected)), "a wrong entry");
+    found.is_some()
 }
 
 /// A hit sees all that was written before the entry was cached.
