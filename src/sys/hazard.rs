@@ -257,13 +257,12 @@ pub struct Protected<T> {
 impl<T> Protected<T> {
     /// Whether ending this read is likely to drop the value.
     pub fn is_retired(&self) -> bool {
-        match &self.announcement {
-            Some(announcement) => announcement.0.must_reclaim.load(Relaxed),
-            // SAFETY: this owns a reference, and keeps it.
-            None => {
-                Arc::strong_count(&ManuallyDrop::new(unsafe { Arc::from_raw(self.value) })) == 1
-            }
+        if let Some(announcement) = &self.announcement {
+            return announcement.0.must_reclaim.load(Relaxed);
         }
+        // SAFETY: this owns a reference, and keeps it.
+        let share = ManuallyDrop::new(unsafe { Arc::from_raw(self.value) });
+        Arc::strong_count(&share) == 1
     }
 }
 
