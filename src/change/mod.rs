@@ -4,9 +4,7 @@
 mod class;
 mod method;
 mod object;
-mod private_class;
 
 pub use class::*;
 pub use method::*;
 pub use object::*;
-pub use private_class::{class_for_own_methods, class_of};

@@ -27,7 +27,7 @@ pub use lookup::*;
 pub use relay::{expect_aliases, follow_imp, note_minding_code};
 pub use send::*;
 pub use swizzle::*;
-pub use version::{objc_method_cache_version, watch_version};
+pub use version::objc_method_cache_version;
 
 /// What this module keeps for each thread.
 #[derive(Default)]

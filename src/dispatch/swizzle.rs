@@ -10,30 +10,18 @@ use crate::foundation;
 use crate::model::{self, Locked, Method, MethodMark};
 use crate::selector::SelectorFlags;
 
-/// The method's own IMP, unless the code at `caller` would use it to skip a layer, or pass it a
-/// selector that it does not expect.
-pub extern "C-unwind" fn own_imp(method: Option<Method>, caller: usize) -> Option<Imp> {
-    #[inline(never)]
-    extern "C-unwind" fn unless_skipped(method: Method, caller: usize) -> Option<Imp> {
-        let real = method.behind_view();
-        if bypasses_dispatch(caller) {
-            return (!has_go_between(real)).then(|| method.imp());
-        }
-        if !real.has_mark(MethodMark::ImpTaken) {
-            wrapper::note_imp_taken(real);
-        }
-        Some(method.imp())
+/// Notes that the code at `caller` is given the method's own IMP. Gives false if it must not be: the
+/// `NSInvocation` of GCC's Base would use it to skip a layer, or pass it an alias.
+pub fn give_out_imp(method: Method, caller: usize) -> bool {
+    let has_go_between = method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases();
+    let is_first = !method.has_mark(MethodMark::ImpTaken);
+    if (is_first || has_go_between) && bypasses_dispatch(caller) {
+        return !has_go_between;
     }
-    #[inline(always)]
-    fn has_go_between(method: Method) -> bool {
-        method.selector().is(SelectorFlags::LAYERED) || method.minds_aliases()
+    if is_first {
+        wrapper::note_imp_taken(method);
     }
-    let method = method?;
-    // A view has no marks.
-    if !method.has_mark(MethodMark::ImpTaken) || has_go_between(method) {
-        return unless_skipped(method, caller);
-    }
-    Some(method.imp())
+    true
 }
 
 /// The Foundation's answer is slow, and its invocations come here from one place.
@@ -66,7 +54,7 @@ pub fn set_imp(method: Method, imp: Imp) -> Imp {
         return under_runtime_lock(method, imp);
     }
     let old = method.lock_imp().replace(imp);
-    version::imp_changed();
+    version::raise();
     old
 }
 
@@ -85,7 +73,7 @@ pub fn exchange_imps(first: Method, second: Method) {
 }
 
 fn imp_changed(lock: &mut Locked, method: Method) {
-    version::imp_changed();
+    version::raise();
     relay::follow_imp(lock, method);
     if method.selector().is(SelectorFlags::AFFECTS_TRAITS) {
         method.end_default();

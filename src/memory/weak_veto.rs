@@ -1,4 +1,5 @@
-//! The variable by which a program vetoes weak loads of objects that count for themselves.
+//! libobjc2's variable by which a program vetoes weak loads of objects that count for themselves. A
+//! weak load reads it, so it is here.
 
 #![allow(non_upper_case_globals)]
 

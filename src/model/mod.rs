@@ -18,7 +18,6 @@ mod protocol;
 pub mod registry;
 pub mod revision;
 pub mod typing;
-mod view;
 
 pub(crate) use built_in::*;
 pub use data::*;
@@ -28,4 +27,3 @@ pub use lock::*;
 pub use method::*;
 pub use property::*;
 pub use protocol::*;
-pub use view::MethodView;

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use crate::capi::convert::*;
 use crate::capi::*;
 use crate::change;
-use crate::compat::libobjc2;
+use crate::compat::libobjc2::{self, private_class};
 use crate::model::registry;
 
 /// Gives a class a second name, which is copied. Returns NO if the name stands for another class.
@@ -25,7 +25,7 @@ pub unsafe extern "C-unwind" fn object_addMethod_np(
 ) -> BOOL {
     answer(|| {
         let (name, imp) = (selector(name)?, given(imp, "IMP")?);
-        let class = change::class_for_own_methods(given(object, "object")?)?;
+        let class = private_class::class_for_own_methods(given(object, "object")?)?;
         Ok(change::add_method(class, name, imp, types).into())
     })
 }
@@ -40,7 +40,7 @@ pub unsafe extern "C-unwind" fn object_replaceMethod_np(
 ) -> IMP {
     answer(|| {
         let (name, imp) = (selector(name)?, given(imp, "IMP")?);
-        let class = change::class_for_own_methods(given(object, "object")?)?;
+        let class = private_class::class_for_own_methods(given(object, "object")?)?;
         Ok(change::replace_method(class, name, imp, types))
     })
 }

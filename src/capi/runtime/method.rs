@@ -6,6 +6,7 @@ use std::ptr;
 use crate::arch::Returning;
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::compat::libobjc2::view;
 use crate::compat::lookup;
 use crate::{change, dispatch, encoding};
 
@@ -116,7 +117,7 @@ pub unsafe extern "C-unwind" fn method_getName(m: Method) -> SEL {
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn method_getImplementation(m: Method) -> IMP {
-    crate::arch::with_return_address!(dispatch::own_imp, 1)
+    crate::arch::with_return_address!(view::own_imp, 1)
 }
 
 /// The encoding of the method's result and arguments.

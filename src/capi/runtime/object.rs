@@ -6,6 +6,7 @@ use std::ptr;
 use crate::capi::convert::*;
 use crate::capi::*;
 use crate::change;
+use crate::compat::libobjc2::private_class;
 use crate::exception::enumeration;
 use crate::memory::{birth, death};
 use crate::sys::OrRecord;
@@ -91,7 +92,7 @@ pub unsafe extern "C-unwind" fn object_copyFromZone(
 /// The object's actual class; for a class, its metaclass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
-    Some(change::class_of(obj?))
+    Some(private_class::class_of(obj?))
 }
 
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.

@@ -1,8 +1,10 @@
 //! Plays the part of libobjc2: the services that only it has.
 
 pub mod blocks;
+pub mod private_class;
 pub mod slots;
 pub mod variables;
+pub mod view;
 
 use std::ffi::c_int;
 

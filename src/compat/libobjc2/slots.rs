@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 use std::ptr;
+use std::sync::atomic::Ordering::SeqCst;
 
 use super::variables::{objc_slot, objc_slot2};
+use super::view::MethodView;
 use crate::abi::{Class, Id, Imp, Object, Sel};
 use crate::compat::lookup;
 use crate::dispatch::{self, Purpose, find_method, imp_from};
 use crate::forward;
-use crate::model::MethodView;
 use crate::sys::Thread;
 
 /// The class's method for a selector, with hooks. Asks no resolver.
@@ -27,7 +28,7 @@ pub fn of_class(class: Class, name: Sel) -> Option<*mut objc_slot> {
 /// Like `of_class`, as a slot that can be cached, with the version for which it holds.
 #[inline(always)]
 pub fn cacheable(class: Class, name: Sel) -> (Option<*mut objc_slot2>, u64) {
-    let version = dispatch::watch_version();
+    let version = dispatch::objc_method_cache_version.load(SeqCst);
     let view = |method| MethodView::of(method, imp_from(class, method));
     let view = find_method(class, name.canonical()).map(view);
     (view.map(|view| ptr::from_ref(view).cast_mut().cast()), version)

@@ -1,18 +1,19 @@
-//! Methods of one object. They are in a subclass that the object has to itself, and that ends with it.
+//! libobjc2's methods of one object. They are in a subclass that the object has to itself, and that
+//! ends with it.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::object::set_class;
 use crate::abi::{Class, ClassFlags, Object};
+use crate::change::set_class;
 use crate::memory::SideData;
 use crate::model::{self, pair};
 use crate::sys::{Result, refuse};
 
 static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
 
-/// What `object_getClass` gives. Until some object has such a class this reads no class, since a
-/// Foundation may ask about an object that it has marked as dead.
+/// What `object_getClass` gives. Until some object has such a class this reads no class, since
+/// GCC's Base may ask about an object that it has marked as dead.
 #[inline]
 pub fn class_of(object: Object) -> Class {
     let class = object.class();
