@@ -1,98 +1,33 @@
 //! All that the runtime asks of a Foundation.
 //!
-//! A Foundation is a library with its own root class, strings and collections. Each that the
-//! runtime knows has a folder in `compat`, which fills in a [`Foundation`] and registers it as the
-//! library's classes load. Where a part is `None`, the runtime does that job itself, as Apple's does.
+//! A Foundation is a library with its own root class, strings and collections. The runtime knows two:
+//! GNUstep Base as GCC builds it, and as clang does. Each has a folder in `compat`, which fills in a
+//! [`Foundation`] and registers it as the library's classes load. Where a part is `None`, the runtime
+//! does that job itself, as Apple's does.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use smallvec::SmallVec;
-
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
-use crate::encoding::Type;
 use crate::seam;
 use crate::sys::Result;
 
 pub struct Foundation {
-    pub values: &'static dyn Values,
     pub forwarding: &'static dyn Forwarding,
     pub invocations: &'static dyn Invocations,
     pub lifetimes: Option<&'static dyn Lifetimes>,
     pub pools: Option<&'static dyn Pools>,
-    /// Whether it moves weak variables bytewise, as `realloc` does. They then take a form that can
-    /// be moved, and no longer hold their objects' addresses.
+    /// GCC's Base frees its objects itself. The runtime hears of a death only by `object_setClass`.
+    pub frees_objects: bool,
+    /// Base 1.31 moves weak variables bytewise, as `realloc` does. They then take a form that can be
+    /// moved, and no longer hold their objects' addresses.
     pub moves_weak_variables: bool,
-    pub habits: Habits,
-}
-
-bitflags::bitflags! {
-    /// What a Foundation's code takes for granted, where Apple's runtime does otherwise.
-    #[derive(Clone, Copy)]
-    pub struct Habits: u8 {
-        /// Its `autorelease` calls `objc_autorelease`, which so must never send that message.
-        const AUTORELEASE_CALLS_BACK = 1;
-        /// `class_conformsToProtocol` searches superclasses too.
-        const CONFORMANCE_IS_INHERITED = 2;
-        /// It compares the real classes of objects that the runtime allocated.
-        const COMPARES_REAL_CLASSES = 4;
-        /// It asks `class_getMethodImplementation` about a method that returns a struct too.
-        const NEVER_ASKS_FOR_STRET = 8;
-    }
-}
-
-/// Whether the Foundation in force has this habit.
-#[inline]
-pub fn has_habit(habit: Habits) -> bool {
-    current().habits.contains(habit)
-}
-
-/// Makes the objects that the runtime hands to a program. Each is autoreleased, or nil on failure.
-pub trait Values: Sync {
-    fn string(&self, text: &CStr) -> Id;
-    fn error(&self, domain: &CStr, code: isize, description: &CStr) -> Id;
-    fn exception(&self, name: &CStr, reason: &CStr) -> Id;
-
-    /// The name and reason of a thrown object, if it is an exception that has them.
-    fn describe_exception(&self, thrown: Object) -> Option<String>;
-
-    /// Where the instances of a class keep their characters, if they are strings that can be read
-    /// with no message. It runs under the class table's lock, and may take no other.
-    fn string_layout(&self, class: Class) -> Option<StringLayout>;
-
-    /// The characters of a tagged value, if it is a string.
-    fn tagged_string(&self, value: usize) -> Option<SmallVec<[u8; 8]>>;
-
-    /// Whether the program compiled the class, and each of its superclasses but the root.
-    fn is_plain_subclass(&self, class: Class) -> bool;
-
-    /// An object that stands for a C value: the object itself, a number, a string or a box.
-    ///
-    /// # Safety
-    /// `value` must start with a value of the type, and be zero after it.
-    unsafe fn boxed(&self, ty: &Type, encoding: &CStr, value: &[u128]) -> Result<Id>;
-
-    /// An array with a placeholder for each nil. The caller owns it: it is not autoreleased.
-    fn new_array(&self, elements: &[Id]) -> Id;
-}
-
-/// The offsets of three fields of a string object.
-#[derive(Clone, Copy)]
-pub struct StringLayout {
-    /// A pointer to bytes, or to UTF-16 units.
-    pub characters_at: usize,
-    /// 32 bits, which count those.
-    pub length_at: usize,
-    /// 32 bits, from which `is_utf16` tells which of the two they are.
-    pub flags_at: usize,
-    pub is_utf16: fn(u32) -> bool,
-}
-
-impl StringLayout {
-    /// Every field is within this many bytes of the object's start.
-    pub const EXTENT: usize = 32;
+    /// In clang's Base, `autorelease` calls `objc_autorelease`, which must not send it again.
+    pub autorelease_calls_runtime: bool,
+    /// Whether its code may compare this object's real class, as Base does for its own classes.
+    pub compares_class_of: fn(Object) -> bool,
 }
 
 /// Takes part in finding the code that a message runs.
@@ -110,13 +45,14 @@ pub trait Forwarding: Sync {
     fn complete_typings(&self);
 
     /// Whether the code at this address sends messages by calling a method's own IMP, which would
-    /// skip the layers in front of it. Told that the method has no IMP, it must look one up.
+    /// skip the layers in front of it. The `NSInvocation` of GCC's Base does. Told that the method
+    /// has no IMP, it looks one up.
     fn bypasses_dispatch(&self, _caller: usize) -> bool {
         false
     }
 
     /// Whether the receiver's `forwardInvocation:` may release what its message owns, as manually
-    /// counted code for other runtimes must.
+    /// counted code for Apple's runtime must. OCMock's does.
     fn may_count_by_hand(&self, receiver: Object) -> bool;
 }
 
@@ -149,7 +85,7 @@ pub trait Invocations: Sync {
     fn types(&self, signature: Object) -> Option<Text>;
 }
 
-/// For a Foundation that allocates, counts and frees its objects without the runtime.
+/// For GCC's Base, which allocates, counts and frees its objects without the runtime.
 pub trait Lifetimes: Sync {
     /// If these two methods do no more to a shared object than change a count of its references
     /// beyond the first: how many 32-bit words before the object that is, from 1 to 31.
@@ -171,8 +107,8 @@ pub trait Lifetimes: Sync {
     fn died(&self, object: Object);
 }
 
-/// For a Foundation whose autorelease pools are not built on the runtime's. The runtime then uses
-/// the Foundation's, so that one pool holds the objects of both.
+/// For GCC's Base, whose autorelease pools are not built on the runtime's. The runtime then uses
+/// Base's, so that one pool holds the objects of both.
 pub trait Pools: Sync {
     fn push(&self) -> Id;
 

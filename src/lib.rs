@@ -21,6 +21,8 @@ mod model;
 
 mod dispatch;
 
+mod factory;
+
 mod memory;
 
 mod block;

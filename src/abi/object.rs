@@ -10,6 +10,13 @@ use super::{Class, ClassRecord};
 /// A pointer with any of these bits set is a tagged value, and points at nothing.
 pub const TAG_MASK: usize = 7;
 
+/// The tag that clang gives to a literal of up to eight ASCII characters.
+pub const TINY_TAG: usize = 4;
+
+pub fn tiny_character(value: usize, index: usize) -> u8 {
+    (value >> (57 - 7 * index)) as u8 & 0x7f
+}
+
 /// The class of each tag. Start-up fills every entry but the first.
 pub static TAGGED_CLASSES: [AtomicPtr<ClassRecord>; TAG_MASK + 1] =
     [const { AtomicPtr::new(ptr::null_mut()) }; TAG_MASK + 1];

@@ -1,15 +1,16 @@
-//! Two-step sends, as GCC's runtime and libobjc2 have them: compiled code asks for an IMP, and then calls it. Whatever the receiver and the
-//! selector, the IMP is one that can be called with the method's own type.
+//! Two-step sends, as GCC's runtime and libobjc2 have them: compiled code asks for an IMP, and then
+//! calls it. Whatever the receiver and the selector, the IMP can be called with the method's own type.
 
 use smallvec::smallvec;
 
+use super::clang_base;
 use super::gcc::selectors::all_typed;
 use super::libobjc2::variables::objc_slot;
 use crate::abi::{Class, Id, Imp, Object, Sel, Text};
 use crate::arch::Returning;
 use crate::dispatch::{self, Purpose, find_method, returns_in_registers, send_if_implemented};
 use crate::forward;
-use crate::foundation::{self, Habits};
+use crate::foundation;
 use crate::invocation::Signature;
 use crate::loader::Abi;
 use crate::selector::known;
@@ -59,8 +60,8 @@ extern "C-unwind" fn uncached(
     }
 }
 
-/// What a send to an instance runs. Only Apple's callers say how the result of a missing method is
-/// returned, so for a class of GCC's, or beside a Base, the selector's types decide.
+/// What a send to an instance runs. GCC's code and clang's Base never ask for the `_stret` form of
+/// a missing method, so for them the selector's types decide.
 #[inline(always)]
 pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     #[cold]
@@ -68,7 +69,7 @@ pub fn imp_of_class(class: Class, name: Sel, asked: Returning) -> Imp {
     extern "C-unwind" fn uncached(class: Class, name: Sel, asked: Returning) -> Imp {
         dispatch::implementation_for(class, name, None).unwrap_or_else(|| {
             let is_for_gcc = class.ancestry().any(|class| Abi::of(class) == Some(Abi::Gcc));
-            let is_unsaid = is_for_gcc || foundation::has_habit(Habits::NEVER_ASKS_FOR_STRET);
+            let is_unsaid = is_for_gcc || clang_base::is_loaded();
             let by_types = if is_unsaid { usual_returning(name) } else { None };
             by_types.unwrap_or(asked).forward()
         })

@@ -1,9 +1,11 @@
-//! All that is particular to another runtime or to one Foundation. The core names none of it.
+//! Plays the part of GCC's runtime and of libobjc2, and adapts both builds of GNUstep Base. The core
+//! reaches it only through a [`Foundation`] and through `seam`.
 //!
 //! To add a Foundation, make a folder that fills in a [`Foundation`] and registers it when it sees
 //! its classes, and name that folder in [`class_loaded`].
 
 mod apple_code;
+mod base_classes;
 pub mod base_invocation;
 mod base_pool;
 mod by_hand;
@@ -16,25 +18,24 @@ pub mod libobjc2;
 pub mod lookup;
 mod original;
 pub mod rivals;
-mod strings;
-mod values;
 
 use std::cell::Cell;
 
 use crate::abi::{Class, ClassFlags};
-use crate::foundation::{Foundation, Habits};
+use crate::foundation::Foundation;
 use crate::loader::apple;
 use crate::loader::clang::{self, Sections};
 
 /// Apple's behaviour. A program may still define its own strings, or set the forwarding hooks.
 pub static NO_FOUNDATION: Foundation = Foundation {
-    values: &values::ByClassName,
     forwarding: &forwarding::Hooks,
     invocations: &base_invocation::BaseInvocations,
     lifetimes: None,
     pools: None,
+    frees_objects: false,
     moves_weak_variables: false,
-    habits: Habits::empty(),
+    autorelease_calls_runtime: false,
+    compares_class_of: |_| false,
 };
 
 /// Loads an image that clang compiled for gnustep-2.x.

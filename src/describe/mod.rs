@@ -11,6 +11,7 @@ mod call;
 mod draft;
 mod escape;
 mod object;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -7,8 +7,8 @@ use std::fmt::{self, Write};
 
 use super::draft::Draft;
 use super::escape::Escaped;
+use super::strings::{self, StringLayout};
 use crate::abi::{Class, TAG_MASK};
-use crate::foundation::{self, StringLayout};
 use crate::model::registry;
 use crate::sys::peek::{self, number};
 
@@ -20,7 +20,7 @@ pub fn write_object(out: &mut Draft, address: usize) -> fmt::Result {
         return out.write_str("nil");
     }
     if address & TAG_MASK != 0 {
-        return match foundation::current().values.tagged_string(address) {
+        return match strings::unpack(address) {
             Some(text) => out.write_char('@').and_then(|()| quote(out, &text, false)),
             None => write!(out, "{address:#x}"),
         };
@@ -42,7 +42,7 @@ pub fn write_object(out: &mut Draft, address: usize) -> fmt::Result {
 }
 
 fn write_instance(out: &mut Draft, address: usize, class: Class, fields: &[u8]) -> fmt::Result {
-    if let Some(layout) = foundation::current().values.string_layout(class)
+    if let Some(layout) = strings::layout(class)
         && let Some(written) = write_string(out, layout, fields)
     {
         return written;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::throw;
-use crate::foundation;
+use crate::factory;
 use crate::sys::{Error, fatal};
 
 pub const INVALID_ARGUMENT: &CStr = c"NSInvalidArgumentException";
@@ -25,7 +25,7 @@ pub fn has_compiled_code() -> bool {
 #[cold]
 pub fn raise(name: &CStr, reason: Error) -> ! {
     let text = CString::new(reason.0.as_bytes()).unwrap_or_default();
-    let exception = foundation::current().values.exception(name, &text);
+    let exception = factory::exception(name, &text);
     if exception.is_none() {
         fatal(format_args!("{}: {reason}", name.to_string_lossy()));
     }

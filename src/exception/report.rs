@@ -1,13 +1,28 @@
 //! The message for an exception that nothing catches.
 
-use super::callbacks::{self};
-use crate::abi::Id;
-use crate::foundation;
+use super::callbacks;
+use crate::abi::{Id, Object, Text};
+use crate::dispatch::send_if_implemented;
+use crate::selector::{Selector, known};
 use crate::sys::fatal;
+
+/// Sends only messages that have methods, so that no other exception is raised.
+fn name_and_reason(thrown: Object) -> Option<String> {
+    if !callbacks::is_kind_named(Text::new(c"NSException"), Some(thrown)) {
+        return None;
+    }
+    // SAFETY: `name` and `reason` return string objects, and `UTF8String` returns a C string.
+    let [name, reason] = [c"name", c"reason"].map(|getter| unsafe {
+        let string = send_if_implemented::<Id>(thrown, Selector::named(getter), ())??;
+        send_if_implemented::<Option<Text>>(string, known::UTF8_STRING, ())?
+    });
+    let name = name?;
+    Some(reason.map_or_else(|| name.to_string(), |reason| format!("{name}: {reason}")))
+}
 
 pub(super) fn describe(thrown: Id) -> String {
     let Some(object) = thrown else { return "uncaught exception: nil".into() };
-    match foundation::current().values.describe_exception(object) {
+    match name_and_reason(object) {
         Some(description) => format!("uncaught exception {description}"),
         None => format!("uncaught exception: <{}: {object:p}>", object.class()),
     }

@@ -8,8 +8,8 @@ use super::rules::{Code, Refusal};
 use super::site_table;
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel, Text};
 use crate::dispatch::{self, Arguments, Purpose};
-use crate::foundation::{self, Habits};
-use crate::memory::{self, Header};
+use crate::foundation;
+use crate::memory;
 use crate::model::{Locked, Method, pair, registry};
 use crate::selector::known;
 
@@ -25,10 +25,8 @@ pub fn must_stay(object: Object) -> bool {
             (unsafe { ().call::<Option<Class>>(method.imp(), object, known::CLASS) }) != Some(class)
         })
     };
-    let is_foundations = foundation::has_habit(Habits::COMPARES_REAL_CLASSES)
-        || foundation::current().lifetimes.is_some() && Header::of(object).is_none();
     memory::is_immortal(object)
-        || is_foundations && !foundation::current().values.is_plain_subclass(class)
+        || (foundation::current().compares_class_of)(object)
         || class.is(ClassFlags::HIDDEN | ClassFlags::PRIVATE)
         || hides_its_class()
 }

@@ -433,7 +433,7 @@ pub fn watch(lock: &mut Locked, class: Class) {
         return;
     }
     class.watch_deaths(lock);
-    if foundation::current().lifetimes.is_some() {
+    if foundation::current().frees_objects {
         side_table::begin_use();
     }
 }

@@ -11,7 +11,7 @@ use super::death::release;
 use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::send;
-use crate::foundation::{self, Habits};
+use crate::foundation;
 use crate::selector::known;
 use crate::sys::Thread;
 
@@ -205,7 +205,7 @@ pub unsafe fn autorelease(object: Object) -> Id {
         // SAFETY: `autorelease` returns an object, and either way takes the caller's reference.
         unsafe {
             if overrides_counting(object)
-                && !foundation::has_habit(Habits::AUTORELEASE_CALLS_BACK)
+                && !foundation::current().autorelease_calls_runtime
                 && !would_pool_dying(object)
             {
                 send(object, known::AUTORELEASE, ())

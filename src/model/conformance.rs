@@ -8,7 +8,6 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::{Index, Locked, Protocol, protocol};
 use crate::abi::Class;
-use crate::foundation::{self, Habits};
 use crate::sys::{Result, refuse};
 
 #[derive(Default)]
@@ -58,14 +57,6 @@ impl Class {
             self.complete_conformance(&mut super::lock());
         }
         conformance.has(protocol)
-    }
-
-    /// What `class_conformsToProtocol` says.
-    #[inline]
-    pub(crate) fn answers_for(self, protocol: Protocol) -> bool {
-        self.conforms_to(protocol)
-            || foundation::has_habit(Habits::CONFORMANCE_IS_INHERITED)
-                && self.ancestry().skip(1).any(|class| class.conforms_to(protocol))
     }
 
     #[cold]

@@ -71,6 +71,11 @@ pub fn find(name: Text) -> Option<Class> {
     find_with(name, false)
 }
 
+/// The built-in class of this name, even if the program's hides it.
+pub fn built_in(name: Text) -> Option<Class> {
+    FALLBACKS.lock().built_in.get(&name).copied()
+}
+
 /// Every class that `find` can give.
 pub fn all() -> Vec<Class> {
     let (fallbacks, table) = (FALLBACKS.lock(), TABLE.write());

@@ -3,9 +3,9 @@
 
 use super::define::{Definition, Methods, add_missing_methods, methods};
 use super::string::to_c_string;
+use super::{boxing, error};
 use crate::abi::{Bool, Class, Id, Object, Sel};
 use crate::block::Block;
-use crate::foundation;
 use crate::hook::{self, ASPECT_INFO, Call, Info, Refusal, Request, Target};
 use crate::invocation::Slot;
 use crate::memory::{Native, Payload, Strong};
@@ -43,7 +43,7 @@ fn install(request: Request, block: Option<Block>, error: *mut Id) -> Id {
             // SAFETY: the `error:` argument is NULL or the address of a variable.
             let error = unsafe { error.as_mut() }?;
             let (code, reason) = (refusal.code as isize, to_c_string(&*refusal.reason.0));
-            *error = foundation::current().values.error(c"AspectErrorDomain", code, &reason);
+            *error = error::autoreleased(c"AspectErrorDomain", code, &reason);
             None
         }
     }
@@ -58,18 +58,18 @@ pub fn add_hook_methods(root: Class) {
 
 /// The arguments after `_cmd`, as the Aspects library boxes them.
 fn boxed_arguments(call: &Call) -> Result<Strong> {
-    let (values, signature) = (foundation::current().values, call.signature());
+    let signature = call.signature();
     let mut elements = Vec::new();
     for (index, field) in signature.arguments.iter().enumerate().skip(2) {
         let mut value = vec![0u128; field.size.div_ceil(size_of::<u128>()).max(1)];
         // SAFETY: the zeroed buffer has room for the argument, whose type this is.
         elements.push(unsafe {
             call.get(Slot::Argument(index), value.as_mut_ptr().cast())?;
-            values.boxed(&signature.types.arguments[index].ty, &field.encoding, &value)?
+            boxing::boxed(&signature.types.arguments[index].ty, &field.encoding, &value)?
         });
     }
     // SAFETY: the caller of `new_array` owns the array.
-    let array = values.new_array(&elements).map(|array| unsafe { Strong::adopt(array) });
+    let array = boxing::new_array(&elements).map(|array| unsafe { Strong::adopt(array) });
     array.ok_or_else(|| refusal!("the arguments cannot be boxed without a Foundation"))
 }
 

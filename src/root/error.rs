@@ -6,9 +6,10 @@ use super::define::{Definition, Methods, methods};
 use super::object::make_autoreleased;
 use super::string;
 use crate::abi::{Class, Id, Object};
+use crate::factory;
 use crate::memory::{Native, Payload, Strong};
 use crate::model::built_in_class;
-use crate::sys::Result;
+use crate::sys::{OrRecord, Result};
 
 struct Details {
     domain: Option<Strong>,
@@ -31,7 +32,13 @@ pub static CLASSES: [Definition; 1] = [Definition {
     ..Definition::of(&NS_ERROR)
 }];
 
-pub fn create(domain: &CStr, code: isize, description: &CStr) -> Result<Strong> {
+/// The Foundation's kind, if one is loaded.
+pub fn autoreleased(domain: &CStr, code: isize, description: &CStr) -> Id {
+    factory::error(domain, code, description)
+        .or_else(|| create(domain, code, description).or_record()?.autorelease())
+}
+
+fn create(domain: &CStr, code: isize, description: &CStr) -> Result<Strong> {
     Native::create(Details {
         domain: Some(string::create(domain.to_bytes())?),
         code,

@@ -2,8 +2,9 @@
 
 mod aspects;
 mod block;
+mod boxing;
 mod define;
-pub mod error;
+mod error;
 mod exception;
 mod invocation;
 mod object;
@@ -18,12 +19,11 @@ use std::sync::atomic::Ordering::Release;
 pub use aspects::{ASPECT_TOKEN, add_hook_methods};
 pub use block::install_classes_of_literals;
 pub(crate) use define::*;
-pub use exception::NS_EXCEPTION;
 pub use invocation::INVOCATION;
 pub use object::{COUNTING, NS_OBJECT};
 pub use protocol::{PROTOCOL_AS_OBJECT, as_protocol};
 
-use crate::abi::TAGGED_CLASSES;
+use crate::abi::{TAGGED_CLASSES, TINY_TAG};
 
 pub fn install() {
     // Superclasses first.
@@ -44,8 +44,7 @@ pub fn install() {
     block::install();
     protocol::install();
     for (tag, slot) in TAGGED_CLASSES.iter().enumerate().skip(1) {
-        let class =
-            if tag == string::TINY_TAG { &string::TINY_STRING } else { &object::TAGGED_VALUE };
+        let class = if tag == TINY_TAG { &string::TINY_STRING } else { &object::TAGGED_VALUE };
         slot.store(class.class().as_ptr(), Release);
     }
 }

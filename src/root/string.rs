@@ -7,16 +7,13 @@ use std::hash::{BuildHasher, Hash};
 use std::slice;
 
 use super::define::{Definition, Methods, Zone, methods};
-use crate::abi::{Bool, Class, Id, Object, Text};
+use crate::abi::{Bool, Class, Id, Object, Text, tiny_character};
 use crate::dispatch::send;
-use crate::foundation;
+use crate::factory;
 use crate::memory::{self, Native, Payload, Strong};
 use crate::model::built_in_class;
 use crate::selector::known;
 use crate::sys::{HASHER, Lock, Map, OrRecord, Result, refuse};
-
-/// The tag that the compiler gives to a literal of up to eight ASCII characters.
-pub const TINY_TAG: usize = 4;
 
 /// `NSUTF8StringEncoding`. It is an `int`, since that is the type which bindings check for on Linux.
 const UTF8_ENCODING: i32 = 4;
@@ -109,7 +106,8 @@ pub fn create(bytes: impl Into<Vec<u8>>) -> Result<Strong> {
 
 /// The Foundation's kind, if one is loaded.
 pub fn autoreleased(bytes: impl Into<Vec<u8>>) -> Id {
-    foundation::current().values.string(&to_c_string(bytes))
+    let text = to_c_string(bytes);
+    factory::string(&text).or_else(|| Native::create(text).or_record()?.autorelease())
 }
 
 pub fn hash(value: impl Hash) -> usize {
@@ -149,10 +147,6 @@ fn converted(literal: Object, bytes: impl FnOnce() -> Option<Cow<'static, [u8]>>
 
 fn tiny_length(string: Object) -> usize {
     (string.address() >> 3 & 0x1f).min(8)
-}
-
-pub fn tiny_character(value: usize, index: usize) -> u8 {
-    (value >> (57 - 7 * index)) as u8 & 0x7f
 }
 
 fn tiny_bytes(string: Object) -> Vec<u8> {

@@ -5,6 +5,7 @@ use std::ptr;
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::compat::libobjc2;
 use crate::model::{MethodDescription, Protocol, Section};
 
 fn section(required: BOOL, instance: BOOL) -> Section {
@@ -194,7 +195,7 @@ pub unsafe extern "C-unwind" fn class_conformsToProtocol(
     cls: Class,
     protocol: ProtocolRef,
 ) -> BOOL {
-    cls.zip(protocol).is_some_and(|(cls, protocol)| cls.answers_for(protocol)).into()
+    cls.zip(protocol).is_some_and(|(cls, protocol)| libobjc2::conforms(cls, protocol)).into()
 }
 
 /// The protocols that the class itself adopts, in a list that ends in NULL; NULL if there are none.

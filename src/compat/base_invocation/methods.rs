@@ -3,7 +3,7 @@
 //! They are not overridden. Each method's IMP is replaced as Base loads, by one that chooses between
 //! Base's code and the runtime's. So what a program later swizzles or hooks applies to both.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 use std::mem;
 use std::sync::OnceLock;
 
@@ -13,7 +13,6 @@ use crate::abi::{Bool, Class, Id, Imp, Object};
 use crate::compat::original::Original;
 use crate::dispatch::{self, Arguments, send};
 use crate::exception::misuse;
-use crate::foundation;
 use crate::invocation::Invocation;
 use crate::root::{self, Methods, methods};
 use crate::selector::{Selector, known};
@@ -135,7 +134,7 @@ static OWN: Methods = methods! {
             let target = it.target().map_or("nil".into(), |it| it.class().visible().to_string());
             Ok(format!("<{} {this:p} selector: {name} target: {target}>", this.class()))
         });
-        foundation::current().values.string(&CString::new(text).ok()?)
+        root::string::autoreleased(text)
     }
     fn c"encodeWithCoder:"(this, coder: Id) {
         // SAFETY: the method takes an object and returns nothing.

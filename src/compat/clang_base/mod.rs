@@ -6,9 +6,9 @@
 mod sizes;
 mod weak_questions;
 
-use super::{NO_FOUNDATION, base_pool};
+use super::{NO_FOUNDATION, base_classes, base_pool};
 use crate::abi::{Class, ClassFlags, Text};
-use crate::foundation::{self, Foundation, Habits};
+use crate::foundation::{self, Foundation};
 use crate::hook::ASPECT_INFO;
 use crate::loader::clang::{self, Sections};
 use crate::loader::{Abi, symbols};
@@ -17,8 +17,12 @@ use crate::selector::Selector;
 use crate::sys::OrRecord;
 use crate::{change, root};
 
-static BASE: Foundation =
-    Foundation { moves_weak_variables: true, habits: Habits::all(), ..NO_FOUNDATION };
+static BASE: Foundation = Foundation {
+    moves_weak_variables: true,
+    autorelease_calls_runtime: true,
+    compares_class_of: base_classes::is_bases,
+    ..NO_FOUNDATION
+};
 
 fn has_method(class: Class, name: &'static std::ffi::CStr) -> bool {
     class.search(&mut model::lock(), Selector::named(name)).is_some()

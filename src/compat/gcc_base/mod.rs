@@ -15,22 +15,21 @@ use std::ptr;
 
 pub use release_guard::LastReleases;
 
-use super::{NO_FOUNDATION, base_pool, rivals, values};
+use super::{NO_FOUNDATION, base_classes, base_pool, rivals};
 use crate::abi::Class;
-use crate::foundation::{self, Foundation, Habits};
+use crate::foundation::{self, Foundation};
 use crate::loader::gcc::records::{Compiled, Method};
 use crate::loader::symbols;
+use crate::memory::Header;
 use crate::root;
 
 /// In force from the first root class.
 static PLAIN: Foundation = Foundation {
-    values: &values::ByClassName,
     forwarding: &invocation::BaseForwarding,
-    invocations: NO_FOUNDATION.invocations,
     lifetimes: Some(&release_guard::BaseLifetimes),
-    pools: None,
-    moves_weak_variables: false,
-    habits: Habits::empty(),
+    frees_objects: true,
+    compares_class_of: |object| Header::of(object).is_none() && base_classes::is_bases(object),
+    ..NO_FOUNDATION
 };
 
 /// Registers what is known so far. Base's classes load in no fixed order.

@@ -1,10 +1,25 @@
-//! Where the compilers' string literals, and GNUstep Base's strings, keep their characters.
+//! Where GCC's and clang's string literals, and GNUstep Base's strings, keep their characters.
 
 use smallvec::SmallVec;
 
-use crate::abi::{Class, TAG_MASK};
-use crate::foundation::StringLayout;
-use crate::root::string::{TINY_TAG, tiny_character};
+use crate::abi::{Class, TAG_MASK, TINY_TAG, tiny_character};
+
+/// The offsets of three fields of a string object.
+#[derive(Clone, Copy)]
+pub struct StringLayout {
+    /// A pointer to bytes, or to UTF-16 units.
+    pub characters_at: usize,
+    /// 32 bits, which count those.
+    pub length_at: usize,
+    /// 32 bits, from which `is_utf16` tells which of the two they are.
+    pub flags_at: usize,
+    pub is_utf16: fn(u32) -> bool,
+}
+
+impl StringLayout {
+    /// Every field is within this many bytes of the object's start.
+    pub const EXTENT: usize = 32;
+}
 
 const GCC_LITERAL: StringLayout =
     StringLayout { characters_at: 8, length_at: 16, flags_at: 16, is_utf16: |_| false };
@@ -15,6 +30,7 @@ const CLANG_LITERAL: StringLayout =
 const BASE_STRING: StringLayout =
     StringLayout { characters_at: 8, length_at: 16, flags_at: 20, is_utf16: |it| it & 1 != 0 };
 
+/// Nothing for a class whose instances are not strings that can be read with no message.
 pub fn layout(class: Class) -> Option<StringLayout> {
     class.ancestry().find_map(|class| match (class.name.bytes(), class.instance_size()) {
         (b"NSConstantString" | b"NXConstantString", 24) => Some(GCC_LITERAL),
