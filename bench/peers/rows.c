@@ -302,6 +302,21 @@ static double invoke_with_stack(void) {
 }
 
 static id give_signature(UNUSED id self, UNUSED SEL sel, UNUSED SEL asked) { return signature; }
+typedef struct { long first, rest[3]; } Record;
+
+static long up_from_record(UNUSED id self, UNUSED SEL sel, long value, Record record) {
+    return value + record.first + 1;
+}
+
+// The struct is left as zeros.
+static double invoke_with_struct(void) {
+    static const char TYPES[] = "q@:q{Record=q[3q]}";
+    if (!prepare_invocations(TYPES)) return 0;
+    SEL sel = named("add:to:");
+    peer.class_addMethod(real_object->isa, sel, (IMP)up_from_record, TYPES);
+    return time_invocation(sel, 1);
+}
+
 static void pass_on(UNUSED id self, UNUSED SEL sel, id call) { SEND(Put, call, invoke_with_target, real_object); }
 
 static double forward(void) {
@@ -348,6 +363,7 @@ const struct row ROWS[] = {
     {"bytes for a class", class_bytes, 0.2},
     {"invoke", invoke, 0.2},
     {"invoke, stack arguments", invoke_with_stack, 0.2},
+    {"invoke, large struct", invoke_with_struct, 1},
     {"forward", forward, 0.1},
 };
 const size_t ROW_COUNT = COUNT_OF(ROWS);

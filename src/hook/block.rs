@@ -110,7 +110,8 @@ impl BlockHandler {
         }
         // The block's arguments travel just as the method's do.
         let mut frame = Frame::outgoing(ptr::null_mut());
-        frame.copy_argument_registers(call.frame());
+        // SAFETY: the borrow ends with the statement.
+        frame.copy_argument_registers(unsafe { call.frame() });
         frame.set_register(0, block.object().address());
         frame.set_register(1, info.object().address());
         // SAFETY: the frame now holds a call of the block.

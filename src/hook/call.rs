@@ -24,7 +24,7 @@ use crate::dispatch::find_method;
 use crate::invocation::{Family, References, Signature, Slot, own_object, unhooked_imp};
 use crate::memory::death_count::deaths_at;
 use crate::model::Method;
-use crate::selector::known;
+use crate::selector::{Selector, known};
 use crate::sys::hazard::{self, Protected};
 use crate::sys::{Result, refuse};
 
@@ -175,12 +175,32 @@ impl Call {
         }
     }
 
-    /// No borrow of the frame lasts across a handler.
+    /// # Safety
+    /// Nothing else may use the frame while the result is in use. A handler would.
     #[allow(clippy::mut_from_ref)]
     #[inline]
-    pub(super) fn frame(&self) -> &mut Frame {
-        // SAFETY: only the thread that is running the call uses its record.
+    pub(super) unsafe fn frame(&self) -> &mut Frame {
+        // SAFETY: only the thread that is running the call uses its record, and has no other borrow.
         unsafe { &mut *self.frame.get() }
+    }
+
+    /// Where the frame has the stack arguments.
+    #[inline]
+    pub(super) fn stack(&self) -> *mut u8 {
+        // SAFETY: the borrow ends with the statement.
+        unsafe { self.frame().stack }
+    }
+
+    /// The signature by which to read the call.
+    #[inline(always)]
+    pub(super) fn locate(
+        &self,
+        encoded: &'static Signature,
+        selector: Selector,
+        class: Option<Class>,
+    ) -> &'static Signature {
+        // SAFETY: the borrow ends with the statement, which runs no handler.
+        locate(unsafe { self.frame() }, encoded, selector, class)
     }
 
     #[inline]
@@ -209,7 +229,7 @@ impl Call {
     fn read_shortcut(&self) {
         // SAFETY: a call on the shortcut announces its chain for as long as any handler is to run.
         let chain: &'static Chain = unsafe { &*self.slot.announced() };
-        let signature = locate(self.frame(), chain.signature, chain.selector, chain.owner);
+        let signature = self.locate(chain.signature, chain.selector, chain.owner);
         self.outer.set(Some(chain));
         self.set_signature(signature);
         if !ptr::eq(signature, chain.signature) {
@@ -231,7 +251,8 @@ impl Call {
             call.progress.catches.set(call.outer.get().is_some_and(|chain| chain.catches));
             if !call.watches_receiver.get() {
                 // The method has yet to run, so a change must reach the caller's own stack.
-                call.frame().stack = call.callers_stack();
+                // SAFETY: the borrow ends with the statement.
+                unsafe { call.frame().stack = call.callers_stack() };
                 call.watch_receiver(call.receiver());
             }
         }
@@ -276,7 +297,9 @@ impl Call {
     #[inline(never)]
     fn forget_receiver(&self) {
         self.leave_shortcut();
-        self.frame().set_register(self.signature().returning.receiver_register(), 0);
+        let register = self.signature().returning.receiver_register();
+        // SAFETY: the borrow ends with the statement.
+        unsafe { self.frame() }.set_register(register, 0);
         self.progress.has_other_receiver.set(true);
     }
 
@@ -289,7 +312,9 @@ impl Call {
 
     /// The site, unless the call no longer has the receiver that came to it.
     fn own_site(&self) -> Option<&'static Site> {
-        self.instance().filter(|_| !self.progress.has_other_receiver.get())?;
+        if self.instance().is_none() || self.progress.has_other_receiver.get() {
+            return None;
+        }
         // SAFETY: the site lasts while its first receiver lives.
         Some(unsafe { &*self.site.get() })
     }
@@ -320,8 +345,11 @@ impl Call {
         match self.own_site().filter(|site| site.layer.selector() == name.canonical()) {
             Some(site) => {
                 let method = Method::from_entry(outer.method.unwrap_or(site.layer.covered()));
-                let stands_in = self.inner.get().unwrap_or(outer).stand_in().is_some();
-                method.map(visible_owner).or(stands_in.then(|| receiver.class().visible()))
+                match (method, self.inner.get().unwrap_or(outer).zero_method()) {
+                    (Some(method), _) => Some(visible_owner(method)),
+                    (None, Some(_)) => Some(receiver.class().visible()),
+                    (None, None) => None,
+                }
             }
             None => find_method(receiver.class(), name.canonical()).map(visible_owner),
         }
@@ -354,24 +382,28 @@ impl Call {
             refuse!("the call cannot be changed, since its thread is ending");
         }
         // SAFETY: the value has the slot's type, and the place is this call's.
-        self.change(slot, place, |frame| unsafe { frame.write(place, value) });
+        unsafe { self.change(slot, place, |frame| frame.write(place, value)) };
         self.update_invocation();
         Ok(())
     }
 
+    /// # Safety
+    /// The place must be the slot's. `write` must put a value of its type there, and do nothing else.
     #[inline]
-    pub(super) fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
+    pub(super) unsafe fn change(&self, slot: Slot, place: &Place, write: impl FnOnce(&mut Frame)) {
         self.leave_shortcut();
         if self.progress.ending.get() == Ending::Abandoned {
             return;
         }
         self.progress.is_changed.set(true);
         let old = matches!(slot, Slot::Argument(0..2)).then(|| (self.instance(), self.selector()));
-        write(self.frame());
+        // SAFETY: `write` uses the call in no other way.
+        write(unsafe { self.frame() });
         // Base's `invoke` sets the target that it has, and a reference would put off its `dealloc`.
         let is_same_receiver = old.is_some_and(|(receiver, _)| receiver == self.receiver());
         if self.signature().is_object(slot) && !is_same_receiver {
-            self.own(slot, place);
+            // SAFETY: the place has just been given an object, a block or nil.
+            unsafe { self.own(slot, place) };
         }
         if let Some(old) = old {
             self.redirect(old);
@@ -383,8 +415,11 @@ impl Call {
     }
 
     /// Under ARC, a handler's own reference is gone as soon as the handler returns.
+    ///
+    /// # Safety
+    /// The place must be the slot's, and have an object, a block or nil.
     #[inline(never)]
-    fn own(&self, slot: Slot, place: &Place) {
+    unsafe fn own(&self, slot: Slot, place: &Place) {
         // `dealloc` frees its receiver whoever holds it.
         if self.selector().is_some_and(|name| name.canonical() == known::DEALLOC) {
             return;
@@ -412,7 +447,8 @@ impl Call {
             && self.signature().is_object(Slot::Result)
             && self.progress.callers_family.get() == Family::None
         {
-            self.own(Slot::Result, &self.signature().plan.result);
+            // SAFETY: the call is about to return that object.
+            unsafe { self.own(Slot::Result, &self.signature().plan.result) };
         }
     }
 
@@ -420,7 +456,8 @@ impl Call {
     #[inline]
     pub(super) fn complete_result(&self) {
         let plan = &self.signature().plan;
-        self.frame().finish(plan);
+        // SAFETY: the borrow ends with the statement.
+        unsafe { self.frame() }.finish(plan);
         if let Some(wide) = self.wide() {
             // SAFETY: only this call uses its spare room.
             unsafe { (*wide).replace_result(plan.stacked_results) };

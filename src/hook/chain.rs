@@ -92,7 +92,7 @@ pub struct Chain {
 #[derive(Default)]
 struct Rare {
     for_super: Option<Chain>,
-    stand_in: Option<(&'static Signature, Imp)>,
+    zero_method: Option<(&'static Signature, Imp)>,
     paused: Vec<Arc<Hook>>,
 }
 
@@ -142,7 +142,7 @@ impl Chain {
             selector: end.selector,
             signature: end.signature,
             rare: (for_super.is_some() || !paused.is_empty())
-                .then(|| Box::new(Rare { for_super, paused, stand_in: None })),
+                .then(|| Box::new(Rare { for_super, paused, zero_method: None })),
         };
         chain.shortcut = chain.best_shortcut();
         chain
@@ -175,14 +175,14 @@ impl Chain {
         !self.is_outdated && self.for_super().is_none()
     }
 
-    pub fn set_stand_in(&mut self, signature: &'static Signature, imp: Imp) {
-        self.rare.get_or_insert_default().stand_in = Some((signature, imp));
+    pub fn set_zero_method(&mut self, signature: &'static Signature, imp: Imp) {
+        self.rare.get_or_insert_default().zero_method = Some((signature, imp));
     }
 
     /// For an object's chain, what runs if the method is missing.
     #[inline]
-    pub fn stand_in(&self) -> Option<(&'static Signature, Imp)> {
-        self.rare.as_ref()?.stand_in
+    pub fn zero_method(&self) -> Option<(&'static Signature, Imp)> {
+        self.rare.as_ref()?.zero_method
     }
 
     /// What runs in its place when an override's `super` send arrives, if that differs.

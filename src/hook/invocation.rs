@@ -74,7 +74,7 @@ impl LiveCall for Call {
     unsafe fn take(&self, slot: Slot, from: &mut Frame) {
         if let Ok(place) = self.signature().place(slot, ptr::dangling()) {
             // SAFETY: both frames hold calls of this signature.
-            self.change(slot, place, |frame| unsafe { frame.transfer(place, from, place) });
+            unsafe { self.change(slot, place, |frame| frame.transfer(place, from, place)) };
         }
     }
 

@@ -43,24 +43,31 @@ impl Call {
     /// The first stack argument, as the caller passed it.
     #[inline]
     pub(super) fn callers_stack(&self) -> *mut u8 {
-        let stack = self.frame().stack;
+        let stack = self.stack();
         if stack == self.kept.stack.get() { self.kept.callers_stack.get() } else { stack }
     }
 
     /// For a method that gets a copy of `copied` bytes of the stack, and so leaves those as they are.
     /// They are kept only if an argument's address may be among them, since that is then replaced.
-    pub(super) fn keep_indirect_arguments(&self, copied: usize) {
+    ///
+    /// # Safety
+    /// The stack must have that many bytes.
+    pub(super) unsafe fn keep_indirect_arguments(&self, copied: usize) {
         let plan = &self.signature().plan;
         if plan.indirect_arguments().next().is_some() {
             let stack_size = if plan.stack_size > 0 { copied.max(plan.stack_size) } else { 0 };
-            self.keep_memory_arguments(stack_size);
+            // SAFETY: the stack has those bytes, and the arguments of the plan.
+            unsafe { self.keep_memory_arguments(stack_size) };
         }
     }
 
     /// Comes before the method first runs.
+    ///
+    /// # Safety
+    /// The stack must have that many bytes.
     #[inline]
-    pub(super) fn keep_memory_arguments(&self, stack_size: usize) {
-        let (plan, stack) = (&self.signature().plan, self.frame().stack);
+    pub(super) unsafe fn keep_memory_arguments(&self, stack_size: usize) {
+        let (plan, stack) = (&self.signature().plan, self.stack());
         let indirect_size: usize = plan.indirect_arguments().map(|(_, size)| room(size)).sum();
         let start = self.room_for(stack_size + indirect_size);
         // SAFETY: the plan is this call's, and the room has been measured for it.
@@ -100,7 +107,8 @@ impl Call {
     /// `copy` must be the call's room, for `size` bytes, and the stack must have that many.
     #[inline]
     pub(super) unsafe fn keep_stack(&self, copy: *mut u8, size: usize) {
-        let stack = mem::replace(&mut self.frame().stack, copy);
+        // SAFETY: the borrow ends with the statement.
+        let stack = mem::replace(unsafe { &mut self.frame().stack }, copy);
         self.kept.stack.set(copy);
         self.kept.callers_stack.set(stack);
         // By words, since a wider load would stall on the stores that the caller has just made.

@@ -115,8 +115,8 @@ impl ObjectHooks {
         let is_optional = hooks.iter().any(|it| it.options.contains(Options::OPTIONAL_METHOD));
         let owner = object.class().search(lock, selector).map(site_table::visible_owner);
         let mut new = Chain::new(hooks, End { method: None, owner, selector, signature });
-        if let Some(new) = new.as_mut().filter(|_| is_optional) {
-            new.set_stand_in(signature, optional::zero_imp(lock, signature));
+        if is_optional && let Some(new) = &mut new {
+            new.set_zero_method(signature, optional::zero_imp(lock, signature));
         }
         lock.retire(chain.replace(new));
     }

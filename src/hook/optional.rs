@@ -1,4 +1,4 @@
-//! Optional methods that a class lacks: their types, and the code that stands in for them.
+//! Optional methods that a class lacks: their types, and the zero methods that answer for them.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -34,9 +34,8 @@ pub fn declared_types(
 ) -> Option<Text> {
     let adopters = || class.ancestry().filter(|it| it.is_meta() == class.is_meta());
     adopters().find_map(|it| it.optional_method_types(lock, selector)).or_else(|| {
-        adopters()
-            .any(|it| is_named && it.has_unknown_optional_methods(lock))
-            .then(|| agreed_types(selector))?
+        let may_have_it = is_named && adopters().any(|it| it.has_unknown_optional_methods(lock));
+        if may_have_it { agreed_types(selector) } else { None }
     })
 }
 
@@ -97,7 +96,7 @@ unsafe fn asked_about(call: &Call) -> Option<&'static Signature> {
     // SAFETY: the argument is a selector.
     unsafe { call.get(Slot::Argument(2), ptr::from_mut(&mut name).cast()) }.ok()?;
     let chain = SideData::find(call.instance()?)?.hooks.chain(name?.canonical())?.hold()?;
-    chain.stand_in().map(|(signature, _)| signature)
+    chain.zero_method().map(|(signature, _)| signature)
 }
 
 unsafe extern "C-unwind" fn say_it_responds(call: *mut Call, _: *mut c_void) {

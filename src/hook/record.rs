@@ -143,7 +143,7 @@ impl Hook {
         self.is_paused.store(is_paused, Relaxed);
     }
 
-    /// Whether sends must come to the hook's sites. It stands in for an optional method even while
+    /// Whether sends must come to the hook's sites. It answers for an optional method even while
     /// it is paused.
     pub fn needs_sends(&self) -> bool {
         !self.is_paused() || self.options.contains(Options::OPTIONAL_METHOD)

@@ -69,7 +69,8 @@ pub fn check(
     }
     let is_optional = options.contains(Options::OPTIONAL_METHOD);
     let types = dispatch::resolve_method(class, selector).map(Method::types);
-    let types = types.or_else(|| is_optional.then(|| optional::find_types(class, selector))?);
+    let types =
+        if types.is_none() && is_optional { optional::find_types(class, selector) } else { types };
     let Some(types) = types.or_else(|| forwarded::find_types(target, selector)) else {
         let nor = if is_optional { ", and is not optional in an adopted protocol" } else { "" };
         reject!(DoesNotRespondToSelector, "{} does not exist{nor}", name());

@@ -19,7 +19,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::call::{Call, Progress};
 use super::caller;
 use super::chain::{Callback, Chain, Step};
-use super::locate::locate;
 use super::own_chain::own_chain;
 use super::reentry::Inside;
 use super::site::Site;
@@ -82,8 +81,8 @@ pub(super) fn is_super_send(chain: &Chain, site: &'static Site, receiver: Id) ->
 #[inline]
 pub(super) fn imp_for(site: &Site, of_class: Option<&Chain>, own: Option<&Chain>) -> Imp {
     let covered = site.layer.covered();
-    match own.and_then(Chain::stand_in) {
-        // An object's chain stands in for an optional method, unless the class has gained one.
+    match own.and_then(Chain::zero_method) {
+        // An object's chain answers for an optional method, unless the class has gained one.
         Some((_, imp)) if covered.kind == EntryKind::Missing => imp,
         _ => of_class.and_then(|chain| chain.method).unwrap_or(covered).imp(),
     }
@@ -109,8 +108,7 @@ impl Call {
     unsafe fn find_hooks(&self, site: &'static Site) -> Option<&'static Chain> {
         self.is_general.set(true);
         let encoded = site.signature();
-        let signature =
-            locate(self.frame(), encoded, site.layer.selector(), Some(site.layer.class));
+        let signature = self.locate(encoded, site.layer.selector(), Some(site.layer.class));
         self.set_signature(signature);
         let receiver = self.receiver();
 
@@ -161,7 +159,7 @@ impl Call {
         announced: Option<&'static Chain>,
     ) -> Option<&'static Chain> {
         let own = match receiver {
-            Some(receiver) if site.has_object_hooks() => own_chain(site, receiver),
+            Some(ref receiver) if site.has_object_hooks() => own_chain(site, receiver),
             _ => None,
         };
         // SAFETY: the slot is this call's alone, and `finish` forgets the chains before it lets
@@ -281,7 +279,8 @@ impl Call {
             return Next::Jump;
         }
         if has_after && !self.signature().fits_registers {
-            self.keep_memory_arguments(self.signature().plan.stack_size);
+            // SAFETY: the caller has put that many bytes on the stack.
+            unsafe { self.keep_memory_arguments(self.signature().plan.stack_size) };
         }
         Next::Call
     }
@@ -365,7 +364,7 @@ impl Call {
 
     /// The first after hook that has not begun, which from now on has.
     #[inline(always)]
-    pub(super) fn next_after(&self) -> Option<&'static Step> {
+    pub(super) fn next_after(&self) -> Option<&Step> {
         let (index, outer) = (self.progress.afters_begun.get(), &self.outer.get()?.after);
         let step = nth(outer, || Some(&self.inner.get()?.after), index)?;
         self.progress.afters_begun.set(index + 1);
@@ -453,8 +452,10 @@ impl Call {
     #[inline(always)]
     fn run_from(&self, index: u32) {
         // On the shortcut there is no other instead hook, and the chain may not have been read.
-        let outer = self.outer.get().filter(|_| self.is_general.get());
-        let outer = outer.map_or(&[][..], |outer| &outer.instead);
+        let outer = match self.outer.get() {
+            Some(outer) if self.is_general.get() => &*outer.instead,
+            _ => &[],
+        };
         match nth(outer, || Some(&self.inner.get()?.instead), index) {
             Some(step) => self.run_instead(step, index),
             None => self.run_method_from_copy(),

@@ -43,7 +43,7 @@ struct Row {
     /// As the site's chain says.
     is_outdated: bool,
     /// The methods that have stood in for an optional one. A program may have been given them.
-    stand_ins: Option<Box<MethodTable>>,
+    zero_methods: Option<Box<MethodTable>>,
 }
 
 impl Row {
@@ -92,17 +92,17 @@ fn find_or_add(lock: &mut Locked, class: Class, (selector, signature): Named) ->
         class_hooks: Vec::new(),
         object_hook_count: 0,
         is_outdated: false,
-        stand_ins: None,
+        zero_methods: None,
     })
 }
 
-/// The method that stands in while this very class has a hook for an optional one.
-fn stand_in(lock: &mut Locked, class: Class, selector: Selector) -> Option<Method> {
+/// The method that returns zero while this very class has a hook for an optional one.
+fn zero_method(lock: &mut Locked, class: Class, selector: Selector) -> Option<Method> {
     let is_optional = |hook: &Arc<Hook>| hook.options.contains(Options::OPTIONAL_METHOD);
     let row = find(lock, class, selector).filter(|row| row.class_hooks.iter().any(is_optional))?;
     let signature = row.site.signature();
     let (types, imp) = (signature.text(), optional::zero_imp(lock, signature));
-    let made = find(lock, class, selector)?.stand_ins.get_or_insert_default();
+    let made = find(lock, class, selector)?.zero_methods.get_or_insert_default();
     let spec = MethodSpec { selector, types, imp, kind: MethodKind::Ordinary };
     Some(
         made.find(selector)
@@ -140,7 +140,9 @@ fn carry_hooks(lock: &mut Locked, class: Class, selector: Selector) {
     if own.is_some_and(|it| it.has_mark(MethodMark::Wrapper)) {
         for passed in hooked_path(lock, class, own).skip(1) {
             let Some(row) = find(lock, passed, selector) else { continue };
-            signature = signature.or(row.needs_sends().then(|| row.site.signature()));
+            if signature.is_none() && row.needs_sends() {
+                signature = Some(row.site.signature());
+            }
             row.site().layer.tell_calls_apart(lock);
         }
     }
@@ -164,7 +166,7 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
         hooks.extend(find(lock, passed, selector).iter().flat_map(|row| &row.class_hooks).cloned());
     }
     hooks.retain(|hook| !hook.is_paused());
-    let method = method.or_else(|| class.ancestry().find_map(|it| stand_in(lock, it, selector)));
+    let method = method.or_else(|| class.ancestry().find_map(|it| zero_method(lock, it, selector)));
     let Some(row) = find(lock, class, selector) else { return };
     if has_object_hooks || hooks.iter().any(|hook| hook.options.contains(Options::OVERRIDES)) {
         let site = row.site_for_messages.get_or_insert_with(|| {
@@ -293,7 +295,7 @@ pub fn class_hooks_changed(lock: &mut Locked, class: Class, selector: Selector) 
     rebind(lock, class, selector);
     let is_missing = class.search(lock, selector).is_none();
     for heir in class.heirs_past_wrappers(lock, selector).into_iter().skip(1) {
-        // What stands in for a missing method is read with no call, so that cannot wait for one.
+        // The zero method is read with no call, so that cannot wait for one.
         // Nor can a wrapper, which may have no site yet.
         let own = heir.data(lock).methods.find(selector);
         if is_missing || own.is_some_and(|it| it.has_mark(MethodMark::Wrapper)) {
@@ -318,7 +320,7 @@ pub fn remove_class_hook(lock: &mut Locked, class: Class, selector: Selector, ho
 
 /// Makes sends of the hook's selector to instances of exactly `class` look for their own hooks.
 pub fn count_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
-    let Some(method) = hook.method().filter(|_| hook.needs_sends()) else { return };
+    let (Some(method), true) = (hook.method(), hook.needs_sends()) else { return };
     let row = find_or_add(lock, class, method);
     row.object_hook_count += 1;
     if row.object_hook_count == 1 {
@@ -327,7 +329,7 @@ pub fn count_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
 }
 
 pub fn uncount_object_hook(lock: &mut Locked, class: Class, hook: &Hook) {
-    let Some((selector, _)) = hook.method().filter(|_| hook.needs_sends()) else { return };
+    let (Some((selector, _)), true) = (hook.method(), hook.needs_sends()) else { return };
     let Some(row) = find(lock, class, selector) else { return };
     row.object_hook_count = row.object_hook_count.saturating_sub(1);
     if row.object_hook_count == 0 {

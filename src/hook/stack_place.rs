@@ -22,7 +22,7 @@ impl Call {
     /// The place must be one of this call's.
     pub(crate) unsafe fn address_of(&self, place: &Place) -> Option<usize> {
         let address = match place.route {
-            Route::Stack(offset) => self.frame().stack.wrapping_add(offset),
+            Route::Stack(offset) => self.stack().wrapping_add(offset),
             // SAFETY: the home is a word of this call's.
             Route::Indirect(home) => unsafe { self.frame().pointer_at(home).read() },
             Route::Integer { .. } | Route::Registers(_) => return None,

@@ -7,7 +7,6 @@ use std::ptr;
 
 use super::call::Call;
 use super::chain::Chain;
-use super::locate::locate;
 use super::own_chain::own_chain;
 use super::site::Site;
 use crate::arch;
@@ -58,14 +57,13 @@ mod entries {
         unsafe {
             let site: &'static Site = &*call.site.get();
             let signature = site.signature();
-            let located =
-                locate(call.frame(), signature, site.layer.selector(), Some(site.layer.class));
+            let located = call.locate(signature, site.layer.selector(), Some(site.layer.class));
             if !ptr::eq(located, signature) || signature.wide_bytes != 0 {
                 return TAKES_GENERAL_PATH;
             }
             let receiver = call.frame().register(signature.returning.receiver_register());
             let own = match receiver {
-                Some(receiver) if site.has_object_hooks() => own_chain(site, receiver),
+                Some(ref receiver) if site.has_object_hooks() => own_chain(site, receiver),
                 _ => None,
             };
             let (of_class, own) = match own {
@@ -109,7 +107,10 @@ mod entries {
     }
 
     /// The before handler has changed the call, or the chain has been replaced.
-    pub extern "C-unwind" fn begin_after_shortcut(call: &Call) -> Next {
+    ///
+    /// # Safety
+    /// Only the stub may call this.
+    pub unsafe extern "C-unwind" fn begin_after_shortcut(call: &Call) -> Next {
         if call.is_general.get() {
             call.watcher_returned();
         }
@@ -118,13 +119,19 @@ mod entries {
     }
 
     /// The after handler has changed the call.
-    pub extern "C-unwind" fn end_after_shortcut(call: &Call) {
+    ///
+    /// # Safety
+    /// Only the stub may call this.
+    pub unsafe extern "C-unwind" fn end_after_shortcut(call: &Call) {
         call.watcher_returned();
         call.run_after_and_return();
     }
 
     /// The call was the last to use a chain that has been replaced.
-    pub extern "C-unwind" fn reclaim(call: &Call) {
+    ///
+    /// # Safety
+    /// Only the stub may call this.
+    pub unsafe extern "C-unwind" fn reclaim(call: &Call) {
         call.slot.withdraw();
     }
 }

@@ -1,7 +1,7 @@
 //! Calls through libffi.
 //!
 //! libffi has no unions, bit-fields, arrays or empty structs, and gets some structs wrong. So a
-//! value is described not by its members but by a stand-in of the same size and alignment that the
+//! value is described not by its members but by a substitute of the same size and alignment that the
 //! calling convention treats alike. Which registers and stack slots it gets is left to libffi.
 
 use std::ffi::c_void;
@@ -42,7 +42,7 @@ pub struct Description {
     /// How many chunks the copies take.
     copy_room: usize,
     // `cif` points into these two, so they never change.
-    _stand_ins: Vec<StandIn>,
+    _substitutes: Vec<Substitute>,
     _argument_types: Vec<*mut ffi_type>,
 }
 
@@ -69,18 +69,18 @@ impl Description {
     /// `None` if libffi cannot make this call correctly: for `_Float16` in vector registers, and
     /// on x86-64 for a 16-byte vector or eight bytes of padding in a register argument.
     pub fn new(types: &MethodTypes, plan: &Plan) -> Option<Description> {
-        let mut stand_ins = vec![result_stand_in(&types.result.ty, plan)?];
+        let mut substitutes = vec![result_substitute(&types.result.ty, plan)?];
         let mut handovers = Vec::new();
         let mut copy_room = 0;
         for (argument, &Place { size, ref route }) in types.arguments.iter().zip(&plan.arguments) {
             handovers.push(if size == 0 {
                 Handover::Omitted
             } else if let Route::Indirect(_) = route {
-                stand_ins.push(StandIn::scalar(raw::FFI_TYPE_POINTER, size_of::<usize>()));
+                substitutes.push(Substitute::scalar(raw::FFI_TYPE_POINTER, size_of::<usize>()));
                 copy_room += chunks_for_copy(size);
                 Handover::Copied { size }
             } else {
-                stand_ins.push(stand_in(&argument.ty)?);
+                substitutes.push(substitute(&argument.ty)?);
                 Handover::AsItIs
             });
         }
@@ -88,7 +88,7 @@ impl Description {
             handovers = Vec::new();
         }
 
-        let mut argument_types: Vec<_> = stand_ins.iter_mut().map(StandIn::link).collect();
+        let mut argument_types: Vec<_> = substitutes.iter_mut().map(Substitute::link).collect();
         let result_type = argument_types.remove(0);
         let mut cif = ffi_cif::default();
         // SAFETY: the types are complete, and live in heap buffers that stay beside `cif`.
@@ -105,7 +105,7 @@ impl Description {
             cif,
             handovers,
             copy_room,
-            _stand_ins: stand_ins,
+            _substitutes: substitutes,
             _argument_types: argument_types,
         })
     }
@@ -158,22 +158,22 @@ fn chunks_for_copy(size: usize) -> usize {
 
 /// A libffi type, with the storage for its members.
 #[derive(Default)]
-struct StandIn {
+struct Substitute {
     ty: ffi_type,
     parts: SmallVec<[ffi_type; MAX_PARTS]>,
     /// Points at each of `parts`, and ends in null.
     elements: [*mut ffi_type; MAX_PARTS + 1],
 }
 
-impl StandIn {
-    fn scalar(code: u16, size: usize) -> StandIn {
-        StandIn { ty: scalar(code, size), ..StandIn::default() }
+impl Substitute {
+    fn scalar(code: u16, size: usize) -> Substitute {
+        Substitute { ty: scalar(code, size), ..Substitute::default() }
     }
 
     /// libffi keeps a size that is given, whatever the parts add up to.
-    fn aggregate(code: u16, size: usize, align: usize, parts: &[ffi_type]) -> StandIn {
+    fn aggregate(code: u16, size: usize, align: usize, parts: &[ffi_type]) -> Substitute {
         let ty = ffi_type { alignment: align as u16, ..scalar(code, size) };
-        StandIn { ty, parts: parts.into(), ..StandIn::default() }
+        Substitute { ty, parts: parts.into(), ..Substitute::default() }
     }
 
     /// Gives the type to hand to libffi. `self` must not move afterwards.
@@ -193,19 +193,19 @@ const fn scalar(code: u16, size: usize) -> ffi_type {
     ffi_type { size, alignment: size as u16, type_: code, elements: ptr::null_mut() }
 }
 
-fn result_stand_in(ty: &Type, plan: &Plan) -> Option<StandIn> {
+fn result_substitute(ty: &Type, plan: &Plan) -> Option<Substitute> {
     Some(match (plan.stacked_results, &plan.result.route) {
-        _ if ty.size == 0 => StandIn::scalar(raw::FFI_TYPE_VOID, 1),
+        _ if ty.size == 0 => Substitute::scalar(raw::FFI_TYPE_VOID, 1),
         // libffi loses a `long double` that is wrapped in a struct.
-        (1, _) => StandIn::scalar(raw::FFI_TYPE_LONGDOUBLE, 16),
-        (2, _) => StandIn::aggregate(raw::FFI_TYPE_COMPLEX, 32, 16, &[LONG_DOUBLE]),
+        (1, _) => Substitute::scalar(raw::FFI_TYPE_LONGDOUBLE, 16),
+        (2, _) => Substitute::aggregate(raw::FFI_TYPE_COMPLEX, 32, 16, &[LONG_DOUBLE]),
         // Only the address is passed on, so any struct too large for registers will do.
-        (_, Route::Indirect(_)) => StandIn::aggregate(raw::FFI_TYPE_STRUCT, 24, 8, &[WORD; 3]),
-        _ => stand_in(ty)?,
+        (_, Route::Indirect(_)) => Substitute::aggregate(raw::FFI_TYPE_STRUCT, 24, 8, &[WORD; 3]),
+        _ => substitute(ty)?,
     })
 }
 
-fn stand_in(ty: &Type) -> Option<StandIn> {
+fn substitute(ty: &Type) -> Option<Substitute> {
     let parts: SmallVec<[ffi_type; MAX_PARTS]> = match route_alone(ty)? {
         Route::Integer { signed, .. } => return integer(ty.size, signed),
         Route::Registers(pieces) => {
@@ -214,7 +214,7 @@ fn stand_in(ty: &Type) -> Option<StandIn> {
             }
             // For a struct, libffi forgets that AArch64 starts such a pair at an even register.
             if ty.align == 16 && !pieces.iter().any(is_in_vector_register) {
-                return Some(StandIn::scalar(FFI_TYPE_UINT128, 16));
+                return Some(Substitute::scalar(FFI_TYPE_UINT128, 16));
             }
             pieces.iter().map(part).collect::<Option<_>>()?
         }
@@ -222,7 +222,7 @@ fn stand_in(ty: &Type) -> Option<StandIn> {
         Route::Stack(_) => [LONG_DOUBLE].into_iter().collect(),
         Route::Indirect(_) => return None,
     };
-    Some(StandIn::aggregate(raw::FFI_TYPE_STRUCT, ty.size, ty.align, &parts))
+    Some(Substitute::aggregate(raw::FFI_TYPE_STRUCT, ty.size, ty.align, &parts))
 }
 
 /// How a value travels while every register is free, which shows its class.
@@ -231,7 +231,7 @@ fn route_alone(ty: &Type) -> Option<Route> {
     Some(arch::plan(&void, &[ty]).ok()?.arguments.pop()?.route)
 }
 
-fn integer(size: usize, signed: bool) -> Option<StandIn> {
+fn integer(size: usize, signed: bool) -> Option<Substitute> {
     let (signed_code, unsigned_code) = match size {
         1 => (raw::FFI_TYPE_SINT8, raw::FFI_TYPE_UINT8),
         2 => (raw::FFI_TYPE_SINT16, raw::FFI_TYPE_UINT16),
@@ -239,7 +239,7 @@ fn integer(size: usize, signed: bool) -> Option<StandIn> {
         8 => (raw::FFI_TYPE_SINT64, raw::FFI_TYPE_UINT64),
         _ => return None,
     };
-    Some(StandIn::scalar(if signed { signed_code } else { unsigned_code }, size))
+    Some(Substitute::scalar(if signed { signed_code } else { unsigned_code }, size))
 }
 
 /// The member that makes libffi fill a register as this piece does.

@@ -77,8 +77,8 @@ impl Origin {
 /// The mechanism that makes the call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
-    /// The register frame, unless an argument travels by its address. The frame would then lead to
-    /// the callee's copy during the call, and the callee may be using this invocation.
+    /// libffi for a call with a struct of over 16 bytes, if it can describe the call. The register
+    /// frame for any other.
     Best,
     Registers,
     Libffi,
@@ -192,42 +192,22 @@ impl Invocation {
     #[inline(always)]
     unsafe fn call_alone(&self, imp: Imp, engine: Engine) -> Result<()> {
         let signature = self.signature;
-        if signature.fits_registers && engine != Engine::Libffi {
-            // SAFETY: the program gave this invocation the method's signature, and one thread uses
-            // it at a time.
-            unsafe { arch::call_without_stack(self.frame(), imp, signature.returns_integers) };
-        } else if !arch::PASSES_ARGUMENTS_INDIRECTLY && engine != Engine::Libffi {
-            // SAFETY: the program gave this invocation the method's signature, and one thread uses
-            // it at a time.
-            unsafe { Frame::call(self.frame(), &signature.plan, imp) };
-        } else {
-            // SAFETY: the callee has this signature, and the arguments suit it.
-            unsafe { self.call_in_general(imp, engine) }?;
-        }
-        self.changed(Slot::Result);
-        Ok(())
-    }
-
-    /// # Safety
-    /// The signature must be that of the callee, and the arguments must be valid for it.
-    #[inline(never)]
-    unsafe fn call_in_general(&self, imp: Imp, engine: Engine) -> Result<()> {
-        let plan = &self.signature.plan;
-        let wants_libffi = match engine {
-            Engine::Best => plan.has_indirect_arguments(),
-            chosen => chosen == Engine::Libffi,
-        };
+        let wants_libffi =
+            engine == Engine::Libffi || engine == Engine::Best && signature.has_large_struct;
         // SAFETY: the program gave this invocation the method's signature, and one thread uses it
         // at a time.
         unsafe {
-            match wants_libffi.then(|| self.signature.description()).flatten() {
-                Some(description) => self.call_through_libffi(description, imp),
-                None if engine == Engine::Libffi => {
-                    refuse!("libffi cannot describe {}", self.signature.text())
-                }
-                None => Frame::call(self.frame(), plan, imp),
+            if wants_libffi && let Some(description) = signature.description() {
+                self.call_through_libffi(description, imp);
+            } else if engine == Engine::Libffi {
+                refuse!("libffi cannot describe {}", signature.text());
+            } else if signature.fits_registers {
+                arch::call_without_stack(self.frame(), imp, signature.returns_integers);
+            } else {
+                Frame::call(self.frame(), &signature.plan, imp);
             }
         }
+        self.changed(Slot::Result);
         Ok(())
     }
 

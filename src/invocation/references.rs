@@ -72,10 +72,12 @@ impl References {
     /// # Safety
     /// The call must be beginning, and `family` must be that of the message that its caller sent.
     pub unsafe fn of_call(family: Family, receiver: Id) -> References {
-        let receiver = receiver.filter(|_| family == Family::Init);
-        // SAFETY: the caller of an initializer gives it a reference.
-        let receiver = receiver.map(|object| unsafe { Strong::adopt(object) });
-        References { receiver, ..References::default() }
+        let mut references = References::default();
+        if let (Some(receiver), Family::Init) = (receiver, family) {
+            // SAFETY: the caller of an initializer gives it a reference.
+            references.receiver = Some(unsafe { Strong::adopt(receiver) });
+        }
+        references
     }
 
     pub fn is_empty(&self) -> bool {
@@ -103,7 +105,7 @@ impl References {
 
     /// Comes before a method of that family runs. An initializer is given a reference to consume.
     pub fn before_method(&mut self, family: Family, receiver: Id) {
-        if let Some(receiver) = receiver.filter(|_| family == Family::Init) {
+        if let (Some(receiver), Family::Init) = (receiver, family) {
             let callers = self.receiver.take_if(|it| it.get() == receiver);
             mem::forget(callers.or_else(|| Strong::retain(receiver)));
         }
@@ -112,9 +114,11 @@ impl References {
     /// # Safety
     /// A method of that family must just have returned this result.
     pub unsafe fn after_method(&mut self, family: Family, result: Id) {
-        let owned = result.filter(|_| family != Family::None);
-        // SAFETY: such a method gives its caller a reference.
-        self.set_result(owned.map(|object| unsafe { Strong::adopt(object) }));
+        self.set_result(match result {
+            // SAFETY: such a method gives its caller a reference.
+            Some(owned) if family != Family::None => Some(unsafe { Strong::adopt(owned) }),
+            _ => None,
+        });
     }
 
     /// The result has come from another thread. An initializer that ran there and gave another

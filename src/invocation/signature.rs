@@ -35,6 +35,8 @@ pub struct Signature {
     /// The arguments fit the registers, and so does the result.
     pub is_register_only: bool,
     pub returns_integers: bool,
+    /// An argument or the result is a struct or a union of over 16 bytes.
+    pub has_large_struct: bool,
     pub returning: Returning,
     pub types: MethodTypes,
     pub result: Field,
@@ -131,6 +133,8 @@ impl Signature {
             fits_registers: plan.fits_registers(),
             is_register_only: plan.fits_registers() && !plan.returns_in_memory(),
             returns_integers: plan.returns_integers(),
+            has_large_struct: all()
+                .any(|ty| ty.size > 16 && matches!(ty.kind, Kind::Struct(_) | Kind::Union(_))),
             returning: plan.returning(),
             result: field(&types.result),
             arguments: types.arguments.iter().map(field).collect(),
@@ -193,7 +197,8 @@ impl Signature {
     #[inline]
     pub fn place(&self, slot: Slot, buffer: *const u8) -> Result<&Place> {
         let place = match slot {
-            Slot::Result => Some(&self.plan.result).filter(|_| self.doubts.result.is_none()),
+            Slot::Result if self.doubts.result.is_some() => None,
+            Slot::Result => Some(&self.plan.result),
             Slot::Argument(index) => self.plan.arguments.get(index),
         };
         let Some(place) = place else { return Err(self.why_no_place(slot)) };
