@@ -105,6 +105,7 @@ fuzz:
 
 headers:
 	$(CARGO) run --locked -q -p objrt-headers include/objc
+	$(CARGO) run --locked -q -p objrt-bindings include crates/sys/src/generated.rs
 
 clean:
 	rm -rf build

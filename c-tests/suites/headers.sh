@@ -23,6 +23,23 @@ in_both_dialects() {
 check "c-tests/headers/dialects.c" in_both_dialects $CC
 needs g++ c++ --version && check "headers as C++17" each_header c++ -x c++ -std=c++17
 needs clang-19 clang-19 --version || return 0
+
+# bindings_match INCLUDE: objrt-sys declares what the headers in that folder do.
+bindings_match() {
+    $CARGO run --locked -q -p objrt-bindings "$1" "$out/generated.rs" &&
+        diff -u crates/sys/src/generated.rs "$out/generated.rs"
+}
+check "objrt-sys matches the headers (make headers)" bindings_match include
+
+finds_drift() {
+    local report
+    cp -r include "$out/drifted" &&
+        sed -i 's/^BOOL aspect_remove(/int aspect_remove(/' "$out/drifted/objc/aspects.h" || return
+    report=$(bindings_match "$out/drifted") && return 1
+    grep '^+.*) -> c_int;' <<<"$report"
+}
+check "objrt-sys does not match a header that has changed" finds_drift
+
 for arc in -fobjc-arc -fno-objc-arc; do
     check "headers as Objective-C, $arc" \
         each_header clang-19 -x objective-c -fobjc-runtime=gnustep-2.2 -fblocks $arc

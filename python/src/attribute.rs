@@ -151,7 +151,9 @@ fn complete<'py>(
     let Some(route) = selector.get().message.find(py, class_of(receiver)?)? else {
         return guard::call(imported!(py, "_selectors", "rediscover")?, (receiver, name));
     };
-    key.into_iter().for_each(|key| cache::add(key, epoch, &selector, route));
+    if let Some(key) = key {
+        cache::add(key, epoch, &selector, route);
+    }
     Method::create(receiver, selector, Some(route))
 }
 

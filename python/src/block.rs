@@ -19,7 +19,7 @@ use crate::{guard, implementation};
 
 type Function = Py<PyAny>;
 
-unsafe extern "C-unwind" fn run_block(invocation: Id, signature: *const c_void) {
+unsafe extern "C-unwind" fn run_block(invocation: Option<Id>, signature: *mut c_void) {
     // SAFETY: the context is the signature of the invocation, whose first argument is a block that
     // `create` made. Its caller keeps that alive only until the call begins.
     unsafe {
@@ -44,13 +44,14 @@ fn create<'py>(
     let (descriptor, invoke) = match KINDS.get(&signature.object) {
         Some(kind) => kind,
         None => {
-            let (types, context) = (&signature.types, ptr::from_ref(signature).cast());
+            let (types, context) = (&signature.types, ptr::from_ref(signature).cast_mut().cast());
             // SAFETY: the handler expects this context.
-            let imp =
-                unsafe { objrt_implementationWithHandler(types.as_ptr(), run_block, context) };
+            let imp = unsafe {
+                objrt_implementationWithHandler(types.as_ptr(), Some(run_block), context)
+            };
             let imp = imp.ok_or_else(|| PyValueError::new_err(last_error()))?;
             let descriptor = Box::leak(Box::new(Descriptor::new(types)));
-            KINDS.offer(signature.object, (descriptor, imp.as_ptr().expose_provenance()))
+            KINDS.offer(signature.object, (descriptor, imp as usize))
         }
     };
     // SAFETY: the code and the descriptor have the same types.
@@ -93,7 +94,7 @@ pub fn call_block<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let id = id_of_block(block).ok_or_else(|| mismatch("a block", block))?;
     // SAFETY: the proxy keeps the block, and with it its types.
-    let types = unsafe { text(_Block_signature(id)) };
+    let types = unsafe { text(_Block_signature(ptr::with_exposed_provenance(id.address()))) };
     if types.is_empty() {
         return Err(PyTypeError::new_err("the block does not record its types"));
     }

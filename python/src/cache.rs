@@ -51,15 +51,18 @@ pub fn forget_methods() {
 }
 
 pub fn watch_runtime() {
-    extern "C" fn method_added(_: Class, _: Method, _: *mut c_void) {
+    extern "C-unwind" fn method_added(_: Option<Class>, _: Option<Method>, _: *mut c_void) {
         forget_methods();
     }
     // It may have the address of one that was disposed of.
-    extern "C" fn class_registered(_: Class, _: *mut c_void) {
+    extern "C-unwind" fn class_registered(_: Option<Class>, _: *mut c_void) {
         forget_methods();
     }
-    objrt_onMethodAdded(method_added, ptr::null_mut());
-    objrt_onClassRegistered(class_registered, ptr::null_mut());
+    // SAFETY: the callbacks use no context, and Python never unloads a module.
+    unsafe {
+        objrt_onMethodAdded(Some(method_added), ptr::null_mut());
+        objrt_onClassRegistered(Some(class_registered), ptr::null_mut());
+    }
 }
 
 #[inline(always)]

@@ -69,8 +69,8 @@ pub unsafe fn decode<'py>(
         },
         Kind::Selector => {
             // SAFETY: the word is a selector.
-            let selector = unsafe { bytes.as_ptr().cast::<Sel>().read_unaligned() };
-            selector.name().to_string_lossy().into_bound_py_any(py)
+            let selector = unsafe { Sel::at(word) };
+            selector.map(|it| it.name().to_string_lossy()).into_bound_py_any(py)
         }
         Kind::CString { .. } => {
             // SAFETY: the word is a C string.

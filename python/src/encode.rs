@@ -288,6 +288,8 @@ pub fn hand_over(ty: &Type, value: &Bound<PyAny>, is_owned: bool) -> PyResult<Bu
     }
     // SAFETY: the encoder keeps the object alive.
     let object = Id::at(read_word(&bytes)).and_then(|it| unsafe { Strong::retain(it) });
-    _ = object.map(if is_owned { Strong::into_raw } else { Strong::autorelease });
+    if let Some(object) = object {
+        _ = if is_owned { object.into_raw() } else { object.autorelease() };
+    }
     Ok(bytes)
 }

@@ -48,8 +48,9 @@ pub fn catch<T, F: FnOnce() -> T>(work: F) -> Result<T, Thrown> {
     }
     let mut state = (Some(work), None);
     // SAFETY: the body expects this state, and what is thrown comes retained.
-    let thrown =
-        unsafe { objrt_try(body::<T, F>, (&raw mut state).cast()).map(|it| Strong::adopt(it)) };
+    let thrown = unsafe {
+        objrt_try(Some(body::<T, F>), (&raw mut state).cast()).map(|it| Strong::adopt(it))
+    };
     state.1.ok_or(Thrown(thrown))
 }
 
@@ -60,9 +61,12 @@ pub fn in_pool<T>(work: impl FnOnce() -> T) -> Result<T, Thrown> {
     // SAFETY: the pool is this call's own, and is popped once.
     let pop = |pool| unsafe { objc_autoreleasePoolPop(pool) };
     let outcome = catch(|| {
-        open = Some(objc_autoreleasePoolPush());
+        // SAFETY: the pool is popped below, on this thread.
+        open = Some(unsafe { objc_autoreleasePoolPush() });
         let result = work();
-        open.take().into_iter().for_each(pop);
+        if let Some(pool) = open.take() {
+            pop(pool);
+        }
         result
     });
     if let Some(pool) = open {
@@ -116,8 +120,10 @@ fn enter_python<T>(work: impl FnOnce(Python, &mut Caller) -> T) -> Option<T> {
         let state = (caller == Caller::Python && unsafe { ffi::Py_IsInitialized() } != 0)
             .then(|| unsafe { ffi::PyGILState_Ensure() });
         let outcome = Python::try_attach(|py| work(py, &mut caller));
-        // SAFETY: this is the state that was taken above.
-        state.into_iter().for_each(|state| unsafe { ffi::PyGILState_Release(state) });
+        if let Some(state) = state {
+            // SAFETY: this is the state that was taken above.
+            unsafe { ffi::PyGILState_Release(state) };
+        }
         cell.set(caller);
         outcome
     })
@@ -145,7 +151,7 @@ pub fn callback(work: impl FnOnce(Python) -> PyResult<()>) -> bool {
     errno.set(saved);
     match outcome {
         // SAFETY: the pool keeps the object, and no frame of Python's is nearer than a `catch`.
-        Some(Some(exception)) => unsafe { objc_exception_throw(exception.autorelease()) },
+        Some(Some(exception)) => unsafe { objc_exception_throw(Some(exception.autorelease())) },
         ran => ran.is_some(),
     }
 }

@@ -12,7 +12,6 @@ use crate::runtime::*;
 
 const HAS_HELPERS: u32 = 1 << 25;
 const HAS_SIGNATURE: u32 = 1 << 30;
-const RETAIN_NONATOMIC: usize = 1;
 
 #[repr(C)]
 struct Literal<T> {
@@ -67,8 +66,10 @@ impl<T: Send> Descriptor<T> {
             value: Box::into_raw(Box::new(value)),
         };
         // SAFETY: the literal is laid out as a compiler's, and the caller owns the copy.
-        let copy =
-            unsafe { _Block_copy(ptr::from_ref(&literal).cast()).map(|it| Strong::adopt(it)) };
+        let copy = unsafe {
+            let copy = _Block_copy(ptr::from_ref(&literal).cast());
+            Id::at(copy.expose_provenance()).map(|it| Strong::adopt(it))
+        };
         copy.ok_or_else(|| PyMemoryError::new_err(last_error()))
     }
 }
@@ -95,12 +96,16 @@ impl<T: Send + 'static> Attachment<T> {
         Attachment(0, PhantomData)
     }
 
+    fn key(&'static self) -> *const c_void {
+        (&raw const self.0).cast()
+    }
+
     /// # Safety
     /// The object must be alive.
     pub unsafe fn set(&'static self, object: Id, value: T) -> PyResult<()> {
-        let holder = hold(value)?;
+        let (holder, policy) = (hold(value)?, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
         // SAFETY: both objects are alive.
-        unsafe { objc_setAssociatedObject(object, &self.0, holder.id(), RETAIN_NONATOMIC) };
+        unsafe { objc_setAssociatedObject(Some(object), self.key(), Some(holder.id()), policy) };
         Ok(())
     }
 
@@ -108,6 +113,6 @@ impl<T: Send + 'static> Attachment<T> {
     /// The object must be alive, and keep this value, while the result is in use.
     pub unsafe fn get<'a>(&'static self, object: Id) -> Option<&'a T> {
         // SAFETY: only `set` uses this key.
-        unsafe { objc_getAssociatedObject(object, &self.0).map(|holder| value_of(holder)) }
+        unsafe { objc_getAssociatedObject(Some(object), self.key()).map(|holder| value_of(holder)) }
     }
 }

@@ -1,7 +1,7 @@
 //! Python handlers as the runtime's hooks. One [`Handlers`] has a hook for each position that it uses.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, CString, c_uint, c_void};
+use std::ffi::{CString, c_uint, c_void};
 use std::sync::Arc;
 use std::{iter, ptr};
 
@@ -17,17 +17,13 @@ use crate::message::Message;
 use crate::runtime::*;
 use crate::{cache, class, guard, object};
 
-const IGNORE_HIERARCHY: c_uint = 1 << 22;
-const ALWAYS: c_uint = 1 << 18;
-const OVERRIDES: c_uint = 1 << 20;
-const OPTIONAL_METHOD: c_uint = 1 << 21;
-const DOES_NOT_RESPOND: i32 = 1;
+type Handler = unsafe extern "C-unwind" fn(*mut aspect_info_t, *mut c_void);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Position {
-    After = 0,
-    Instead = 1,
-    Before = 2,
+    After,
+    Instead,
+    Before,
 }
 
 struct Handlers {
@@ -154,7 +150,7 @@ impl Handlers {
 /// The C function for one of the methods of [`Handlers`].
 macro_rules! handler {
     ($method:ident) => {{
-        unsafe extern "C-unwind" fn handler(info: *mut c_void, handlers: *mut c_void) {
+        unsafe extern "C-unwind" fn handler(info: *mut aspect_info_t, handlers: *mut c_void) {
             // SAFETY: the hook owns its handlers until its last call has ended, and the info is not
             // used after this returns.
             unsafe {
@@ -189,36 +185,32 @@ impl Target {
         handlers: &Arc<Handlers>,
     ) -> PyResult<u64> {
         let context = Arc::into_raw(handlers.clone()).cast_mut().cast();
-        let mut error = HookError { code: 0, message: [0; _] };
-        // SAFETY: the target is alive, and the handler and `release` expect this context.
-        unsafe {
+        let (handler, dispose): (aspect_handler_t, _) = (Some(handler), Some(release as _));
+        let error = &mut aspect_error_t { code: 0, message: [0; _] };
+        // SAFETY: the target is alive, and the handler and `release` expect this context. The
+        // error's message is a C string.
+        let reason = unsafe {
             let token = match *self {
-                Target::Pattern(ref pattern) => aspect_hookMatching(
-                    pattern.as_ptr(),
-                    options,
-                    handler,
-                    context,
-                    release,
-                    &mut error,
-                ),
-                Target::Class(class, selector) => {
-                    let options = options | IGNORE_HIERARCHY;
-                    aspect_hookClass(
-                        class, selector, options, handler, context, release, &mut error,
-                    )
+                Target::Pattern(ref pattern) => {
+                    aspect_hookMatching(pattern.as_ptr(), options, handler, context, dispose, error)
                 }
-                Target::Object(object, selector) => aspect_hookObject(
-                    object, selector, options, handler, context, release, &mut error,
-                ),
+                Target::Class(class, selector) => {
+                    let (class, selector) = (Some(class), Some(selector));
+                    let options = options | AspectOptionIgnoreHierarchy;
+                    aspect_hookClass(class, selector, options, handler, context, dispose, error)
+                }
+                Target::Object(object, selector) => {
+                    let (object, selector) = (Some(object), Some(selector));
+                    aspect_hookObject(object, selector, options, handler, context, dispose, error)
+                }
             };
             if token != 0 {
                 return Ok(token);
             }
             release(context);
-        }
-        let reason = CStr::from_bytes_until_nul(&error.message).unwrap_or_default();
-        let reason = reason.to_string_lossy().into_owned();
-        Err(if error.code == DOES_NOT_RESPOND {
+            text(error.message.as_ptr()).to_string_lossy().into_owned()
+        };
+        Err(if error.code == AspectErrorDoesNotRespondToSelector {
             PyAttributeError::new_err(reason)
         } else {
             PyValueError::new_err(reason)
@@ -257,13 +249,13 @@ impl Tokens {
             }
         };
         let (before, instead, after) = functions;
-        let options =
-            (c_uint::from(overrides) * OVERRIDES) | (c_uint::from(optional) * OPTIONAL_METHOD);
+        let options = (c_uint::from(overrides) * AspectOptionOverrides)
+            | (c_uint::from(optional) * AspectOptionOptionalMethod);
         let hooks = [
-            (after.is_some(), Position::After as c_uint | ALWAYS, handler!(after)),
-            (before.is_some(), Position::Before as c_uint, handler!(before)),
-            (instead.is_some(), Position::Instead as c_uint, handler!(instead)),
-            (after.is_some(), Position::Before as c_uint, handler!(hold_for_after)),
+            (after.is_some(), AspectPositionAfter | AspectOptionAlways, handler!(after)),
+            (before.is_some(), AspectPositionBefore, handler!(before)),
+            (instead.is_some(), AspectPositionInstead, handler!(instead)),
+            (after.is_some(), AspectPositionBefore, handler!(hold_for_after)),
         ];
         let handlers = Arc::new(Handlers {
             before,
@@ -287,20 +279,25 @@ impl Tokens {
     }
 
     fn remove(&self, py: Python) {
-        py.detach(|| self.0.iter().rev().for_each(|&token| _ = aspect_remove(token, None)));
+        // SAFETY: any token may be given, and no error is asked for.
+        let remove = |&token| _ = unsafe { aspect_remove(token, ptr::null_mut()) };
+        py.detach(|| self.0.iter().rev().for_each(remove));
         // An optional method may have gone.
         cache::forget_methods();
     }
 
     fn pause(&self, py: Python) {
-        py.detach(|| self.0.iter().rev().for_each(|&token| _ = aspect_setEnabled(token, 0)));
+        // SAFETY: any token may be given.
+        py.detach(|| self.0.iter().rev().for_each(|&it| _ = unsafe { aspect_setEnabled(it, 0) }));
     }
 
     fn resume(&self, py: Python) {
-        py.detach(|| self.0.iter().for_each(|&token| _ = aspect_setEnabled(token, 1)));
+        // SAFETY: any token may be given.
+        py.detach(|| self.0.iter().for_each(|&it| _ = unsafe { aspect_setEnabled(it, 1) }));
     }
 
     fn is_installed(&self) -> bool {
-        self.0.iter().any(|&token| aspect_isInstalled(token) != 0)
+        // SAFETY: any token may be given.
+        self.0.iter().any(|&token| unsafe { aspect_isInstalled(token) } != 0)
     }
 }

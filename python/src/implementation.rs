@@ -25,7 +25,7 @@ use crate::{class, error, guard};
 /// # Safety
 /// The invocation must hold a call of that signature.
 pub unsafe fn answer(
-    invocation: Id,
+    invocation: Option<Id>,
     signature: &Signature,
     function: &Bound<PyAny>,
     message: Option<(&Message, Option<Family>)>,
@@ -38,7 +38,7 @@ pub unsafe fn answer(
             let mut bytes = Buffer::zeroed(ty.size)?;
             // SAFETY: the buffer has the argument's size, and the caller keeps its arguments alive.
             arguments.push(unsafe {
-                objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr());
+                objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr().cast());
                 decode(py, ty, &bytes, &mut arrivals)?
             });
         }
@@ -48,7 +48,7 @@ pub unsafe fn answer(
             error::locate(py, error, format!("the result of {name}"))
         })?;
         // SAFETY: the bytes are a value of the result's type.
-        unsafe { objrt_invocationSetReturnValue(invocation, bytes.as_ptr()) };
+        unsafe { objrt_invocationSetReturnValue(invocation, bytes.as_ptr().cast()) };
         Ok(())
     };
     let outcome = call();
@@ -78,7 +78,7 @@ impl Drop for Consumed {
     }
 }
 
-unsafe extern "C-unwind" fn run_method(invocation: Id, context: *const c_void) {
+unsafe extern "C-unwind" fn run_method(invocation: Option<Id>, context: *mut c_void) {
     // SAFETY: the context is an implementation, which is never freed, and the invocation has its
     // signature. An initializer owns its receiver, also if it throws.
     unsafe {
@@ -119,7 +119,11 @@ pub fn define_class(
             Box::into_raw(Box::new(Implementation { function, message, family, signature }));
         // SAFETY: the handler expects this context.
         let imp = unsafe {
-            objrt_implementationWithHandler(signature.types.as_ptr(), run_method, context.cast())
+            objrt_implementationWithHandler(
+                signature.types.as_ptr(),
+                Some(run_method),
+                context.cast(),
+            )
         };
         added.push((message.selector, imp.ok_or_else(refusal)?, signature, is_for_class));
     }
@@ -127,17 +131,19 @@ pub fn define_class(
     let protocols = protocols.iter().map(find).collect::<PyResult<Vec<_>>>()?;
 
     // SAFETY: the name is a C string.
-    let class =
-        unsafe { objc_allocateClassPair(superclass, name.as_ptr(), 0) }.ok_or_else(refusal)?;
+    let class = unsafe { objc_allocateClassPair(Some(superclass), name.as_ptr(), 0) }
+        .ok_or_else(refusal)?;
     for (selector, imp, signature, is_for_class) in added {
         let side = if is_for_class { class.metaclass() } else { class };
         // SAFETY: the IMP has these types.
-        unsafe { class_addMethod(side, selector, imp, signature.types.as_ptr()) };
+        unsafe { class_addMethod(Some(side), Some(selector), Some(imp), signature.types.as_ptr()) };
     }
     for protocol in protocols {
-        class_addProtocol(class, protocol);
+        // SAFETY: both are the runtime's.
+        unsafe { class_addProtocol(Some(class), Some(protocol)) };
     }
     let py = ty.py();
     class::register(class, ty, true)?;
-    guard::run(py, || objc_registerClassPair(class))
+    // SAFETY: the class was allocated above.
+    guard::run(py, || unsafe { objc_registerClassPair(Some(class)) })
 }

@@ -1,6 +1,6 @@
 //! A hooked call in the runtime, while one of its handlers is running.
 
-use std::ffi::{CStr, c_uint, c_void};
+use std::ffi::{CStr, c_uint};
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -42,7 +42,7 @@ pub struct Info {
 
 /// The runtime refuses a value whose place its encoding does not tell.
 #[inline(always)]
-fn located(is_done: Bool) -> PyResult<()> {
+fn located(is_done: BOOL) -> PyResult<()> {
     if is_done != 0 { Ok(()) } else { Err(PyTypeError::new_err(last_error())) }
 }
 
@@ -50,11 +50,13 @@ impl Info {
     /// # Safety
     /// The result must be used only on the handler's thread, and only until that returns.
     #[inline(always)]
-    pub unsafe fn new(info: *mut c_void, last: &LastShape) -> Info {
+    pub unsafe fn new(info: *mut aspect_info_t, last: &LastShape) -> Info {
         static SHAPES: Table<(Sel, usize), &Shape> = Table::new();
-        // SAFETY: the handler is running. Encodings and shapes live for ever.
+        // SAFETY: the handler is running, and its call has a selector. Encodings and shapes live
+        // for ever.
         unsafe {
-            let key = (aspect_getSelector(info), aspect_getReturnType(info).addr());
+            let key =
+                (aspect_getSelector(info).unwrap_unchecked(), aspect_getReturnType(info).addr());
             let read = || {
                 let argument =
                     |index| Type::of_parameter(text(aspect_getArgumentType(info, index)));
@@ -78,7 +80,7 @@ impl Info {
         }
     }
 
-    fn raw(self) -> *mut c_void {
+    fn raw(self) -> *mut aspect_info_t {
         ptr::with_exposed_provenance_mut(self.address)
     }
 
@@ -114,7 +116,7 @@ impl Info {
         let mut bytes = Buffer::zeroed(self.shape.arguments[index].size)?;
         // SAFETY: the handler is running, and the buffer has the size of the argument.
         located(unsafe {
-            aspect_getArgument(self.raw(), index as c_uint + 2, bytes.as_mut_ptr())
+            aspect_getArgument(self.raw(), index as c_uint + 2, bytes.as_mut_ptr().cast())
         })?;
         Ok(bytes)
     }
@@ -138,7 +140,7 @@ impl Info {
     /// The bytes must be a value of the argument's type.
     pub unsafe fn set_argument(self, index: usize, bytes: &[u8]) {
         // SAFETY: the handler is running, and the value has the type.
-        unsafe { aspect_setArgument(self.raw(), index as c_uint + 2, bytes.as_ptr()) };
+        unsafe { aspect_setArgument(self.raw(), index as c_uint + 2, bytes.as_ptr().cast()) };
     }
 
     /// References to the objects among the arguments. For before the method has run.
@@ -154,7 +156,7 @@ impl Info {
     pub fn result(self) -> PyResult<Buffer> {
         let mut bytes = Buffer::zeroed(self.shape.result.size)?;
         // SAFETY: the handler is running, and the buffer has the size of the result.
-        located(unsafe { aspect_getReturnValue(self.raw(), bytes.as_mut_ptr()) })?;
+        located(unsafe { aspect_getReturnValue(self.raw(), bytes.as_mut_ptr().cast()) })?;
         Ok(bytes)
     }
 
@@ -162,7 +164,7 @@ impl Info {
     /// The bytes must start with a value of the result's type.
     pub unsafe fn set_result(self, bytes: &[u8]) -> PyResult<()> {
         // SAFETY: the handler is running, and the value has the type.
-        located(unsafe { aspect_setReturnValue(self.raw(), bytes.as_ptr()) })
+        located(unsafe { aspect_setReturnValue(self.raw(), bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
@@ -174,9 +176,9 @@ impl Info {
     }
 
     pub fn describe(self) -> String {
-        let mut line = [0; 1024];
+        let mut line = [0u8; 1024];
         // SAFETY: the handler is running, and the buffer has that size.
-        unsafe { aspect_describeCall(self.raw(), line.as_mut_ptr(), line.len()) };
+        unsafe { aspect_describeCall(self.raw(), line.as_mut_ptr().cast(), line.len()) };
         CStr::from_bytes_until_nul(&line).unwrap_or_default().to_string_lossy().into()
     }
 }

@@ -122,7 +122,9 @@ impl Message {
     }
 
     pub fn declare_block(&self, signature: &'static Signature) {
-        self.block_signature.lock().into_iter().for_each(|mut it| *it = Some(signature));
+        if let Ok(mut declared) = self.block_signature.lock() {
+            *declared = Some(signature);
+        }
     }
 
     fn route(&'static self, types: &'static CStr) -> &'static Route {

@@ -156,11 +156,12 @@ impl Proxy {
 
     /// Whether nothing but this proxy owns the object.
     fn is_sole_owner(&self, retain_count: Method) -> bool {
+        type RetainCount = unsafe extern "C-unwind" fn(Id, Sel) -> usize;
         // SAFETY: the method takes nothing and returns a count, and the proxy keeps its receiver.
         let count = |id| unsafe {
-            let imp = method_getImplementation(retain_count);
-            let imp = mem::transmute::<Imp, extern "C-unwind" fn(Id, Sel) -> usize>(imp);
-            guard::catch(|| imp(id, method_getName(retain_count))).ok()
+            let imp = method_getImplementation(Some(retain_count))?;
+            let imp = mem::transmute::<unsafe extern "C-unwind" fn(), RetainCount>(imp);
+            guard::catch(|| imp(id, retain_count.selector())).ok()
         };
         self.living().and_then(count) == Some(1)
     }
@@ -202,10 +203,12 @@ impl Drop for Proxy {
         // `dealloc` may run Python code, while an exception is on its way.
         let pending = PyErr::take(py);
         // SAFETY: the proxy owned a reference.
-        if let Err(thrown) = py.detach(|| guard::in_pool(|| unsafe { objc_release(id) })) {
+        if let Err(thrown) = py.detach(|| guard::in_pool(|| unsafe { objc_release(Some(id)) })) {
             error::from_thrown(py, thrown).write_unraisable(py, None);
         }
-        pending.into_iter().for_each(|error| error.restore(py));
+        if let Some(error) = pending {
+            error.restore(py);
+        }
     }
 }
 

@@ -42,7 +42,7 @@ pub fn methods(class: &Bound<PyAny>, is_for_class: bool) -> PyResult<HashMap<Str
         if is_for_class { class.metaclass() } else { class }.ancestry().collect();
     let methods =
         ancestry.into_iter().rev().flat_map(|owner| owner.own_methods().into_iter().rev());
-    Ok(methods.map(|it| (string(method_getName(it).name()), string(it.types()))).collect())
+    Ok(methods.map(|it| (string(it.selector().name()), string(it.types()))).collect())
 }
 
 /// The types of the method that a send would run, or None.
@@ -115,7 +115,7 @@ pub fn protocol_methods(
         {
             methods.extend(protocol.methods(is_required, is_instance).into_iter().map(
                 |(selector, types)| {
-                    (string(selector.name()), string(&types), !is_instance, is_named && is_required)
+                    (string(selector.name()), string(types), !is_instance, is_named && is_required)
                 },
             ));
         }

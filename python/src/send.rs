@@ -90,23 +90,21 @@ impl Send {
     unsafe fn invoke(&self, target: Id, mut values: &[u8], result: &mut [u8]) -> bool {
         // SAFETY: the invocation has the callee's signature, and is given a value for each argument.
         unsafe {
-            let Some(invocation) = objrt_invocationCreate(self.signature.object) else {
-                return false;
-            };
-            let _owner = Strong::adopt(invocation);
+            let invocation = objrt_invocationCreate(Some(self.signature.object));
+            let Some(_owner) = invocation.map(|it| Strong::adopt(it)) else { return false };
             objrt_invocationSetArgument(invocation, 0, (&raw const target).cast());
             if let Some(message) = self.message {
                 objrt_invocationSetArgument(invocation, 1, (&raw const message.selector).cast());
             }
             for (index, ty) in self.signature.arguments.iter().enumerate().skip(self.hidden()) {
-                objrt_invocationSetArgument(invocation, index as _, values.as_ptr());
+                objrt_invocationSetArgument(invocation, index as _, values.as_ptr().cast());
                 values = &values[ty.size..];
             }
             let was_sent = match self.start {
-                Some(start) => objrt_invocationInvokeSuper(invocation, start),
+                Some(_) => objrt_invocationInvokeSuper(invocation, self.start),
                 None => objrt_invocationInvoke(invocation),
             };
-            objrt_invocationGetReturnValue(invocation, result.as_mut_ptr());
+            objrt_invocationGetReturnValue(invocation, result.as_mut_ptr().cast());
             was_sent != 0
         }
     }

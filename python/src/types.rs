@@ -283,10 +283,10 @@ impl Signature {
         let signature = unsafe {
             let object = objrt_signatureWithTypes(types.as_ptr())
                 .ok_or_else(|| PyValueError::new_err(last_error()))?;
-            let arguments = (0..objrt_signatureGetArgumentCount(object)).map(|index| {
-                Type::of_parameter(text(objrt_signatureGetArgumentType(object, index)))
+            let arguments = (0..objrt_signatureGetArgumentCount(Some(object))).map(|index| {
+                Type::of_parameter(text(objrt_signatureGetArgumentType(Some(object), index)))
             });
-            let result = Type::of_parameter(text(objrt_signatureGetReturnType(object)));
+            let result = Type::of_parameter(text(objrt_signatureGetReturnType(Some(object))));
             Signature { object, types: types.into(), result, arguments: arguments.collect() }
         };
         Ok(SIGNATURES.offer(types.into(), Box::leak(signature.into())))

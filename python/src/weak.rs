@@ -36,7 +36,7 @@ impl Weak {
     fn new(proxy: &Bound<Proxy>) -> PyResult<Weak> {
         let (id, variable) = (proxy.get().id()?, Box::new(Variable(None.into())));
         // SAFETY: the proxy keeps the object alive, and the box keeps the variable in place.
-        guard::run(proxy.py(), || unsafe { objc_initWeak(variable.address(), id) })?;
+        guard::run(proxy.py(), || unsafe { objc_initWeak(variable.address(), Some(id)) })?;
         Ok(Weak(variable))
     }
 

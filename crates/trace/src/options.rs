@@ -1,6 +1,6 @@
 //! What the command line asks for.
 
-use std::ffi::{CStr, CString, OsString, c_char, c_void};
+use std::ffi::{CStr, CString, OsString, c_char};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
@@ -82,8 +82,10 @@ fn parse_return(argument: &str) -> Result<(&str, Value), Failure> {
 
 /// Has the runtime parse each pattern, so that a bad one is refused before the program starts.
 fn check_patterns(patterns: &[(Filter, String)]) -> Result<(), Failure> {
-    type Create = unsafe extern "C" fn(*const c_char) -> *mut c_void;
-    type LastError = unsafe extern "C" fn() -> *const c_char;
+    type Create = unsafe extern "C-unwind" fn(*const c_char) -> *mut objrt_sys::objrt_pattern_t;
+    type LastError = unsafe extern "C-unwind" fn() -> *const c_char;
+    // This program is not linked to the runtime, so the declarations only check the types.
+    const _: (Create, LastError) = (objrt_sys::objrt_patternCreate, objrt_sys::objrt_lastError);
     if patterns.is_empty() {
         return Ok(());
     }

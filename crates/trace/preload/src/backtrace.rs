@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use objrt_trace_session::Escaped;
 
-use crate::runtime::{bytes, text_of};
+use crate::runtime::{bytes, objrt_describeAddress, text_of};
 use crate::signals::Blocked;
 use crate::{startup, tables};
 
@@ -22,7 +22,6 @@ const GO_ON: c_int = 0;
 const END_OF_STACK: c_int = 5;
 
 unsafe extern "C" {
-    fn objrt_describeAddress(address: usize, buffer: *mut c_char, size: usize) -> usize;
     safe fn _Unwind_FindEnclosingFunction(return_address: usize) -> usize;
     fn _Unwind_Backtrace(visit: Visit, backtrace: *mut c_void) -> c_int;
     fn _Unwind_GetIPInfo(context: *mut c_void, was_interrupted: &mut c_int) -> usize;
@@ -79,7 +78,7 @@ impl Backtrace {
         let address = return_address - 1;
         let known = tables::lock_for_calls(blocked).callers.get(&address).cloned();
         // SAFETY: `text_of` gives a buffer of that size.
-        let describe = |buffer, size| unsafe { objrt_describeAddress(address, buffer, size) };
+        let describe = |buffer, size| unsafe { objrt_describeAddress(address as _, buffer, size) };
         let method = if self.is_in_signal_handler { String::new() } else { text_of(describe) };
         let name = if !method.is_empty() {
             Some(method).filter(|name| !name.starts_with("-[ObjrtZombie "))

@@ -1,10 +1,10 @@
 //! `--exceptions`: a report of each throw, from the runtime's exception preprocessor.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_void};
 use std::fmt::Write;
-use std::mem;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::{mem, ptr};
 
 use objrt_trace_session::{Escaped, Kind};
 
@@ -14,7 +14,7 @@ use crate::runtime::*;
 use crate::startup::{self, tracer};
 use crate::thread::{SavedErrno, untraced};
 
-type Preprocessor = unsafe extern "C-unwind" fn(Object) -> Object;
+type Preprocessor = unsafe extern "C-unwind" fn(Option<Id>) -> Option<Id>;
 type Setter = unsafe extern "C-unwind" fn(Option<Preprocessor>) -> Preprocessor;
 
 /// The most of a name or a reason that is shown.
@@ -51,7 +51,7 @@ unsafe extern "C-unwind" fn objc_setExceptionPreprocessor(
     unsafe { mem::transmute::<usize, Preprocessor>(old) }
 }
 
-unsafe extern "C-unwind" fn report_throw(object: Object) -> Object {
+unsafe extern "C-unwind" fn report_throw(object: Option<Id>) -> Option<Id> {
     // SAFETY: only preprocessors are stored, and one is before this is installed.
     let thrown = unsafe { mem::transmute::<usize, Preprocessor>(PROGRAMS.load(Acquire))(object) };
     let _errno = SavedErrno::new();
@@ -65,24 +65,22 @@ unsafe extern "C-unwind" fn report_throw(object: Object) -> Object {
 }
 
 /// The class, and an `NSException`'s name and reason or a string's text.
-fn describe(thrown: Object) -> String {
-    if thrown == 0 {
-        return "nil".into();
-    }
-    // SAFETY: what is thrown is an object.
-    let class = unsafe { object_getClass(thrown) };
-    let is_kind_of = |name: &[u8]| ancestry(class).any(|it| class_name(it) == name);
+fn describe(thrown: Option<Id>) -> String {
+    // SAFETY: what is thrown is an object or nil.
+    let Some(class) = (unsafe { object_getClass(thrown) }) else { return "nil".into() };
+    let is_kind_of = |name| class.ancestry().any(|it| it.name() == name);
     let getters: &[&CStr] = match () {
-        _ if is_kind_of(b"NSException") => &[c"name", c"reason"],
-        _ if is_kind_of(b"NSString") => &[c"self"],
+        _ if is_kind_of(c"NSException") => &[c"name", c"reason"],
+        _ if is_kind_of(c"NSString") => &[c"self"],
         _ => &[],
     };
-    let mut text = Escaped(&class_name(class)).to_string();
+    let mut text = Escaped(class.name().to_bytes()).to_string();
     for getter in getters {
         in_pool(|| {
             // SAFETY: each getter gives a string or nil, and `UTF8String` then a C string or null.
-            let part =
-                unsafe { bytes(send(send(thrown, getter, 0), c"UTF8String", 0) as *const c_char) };
+            let part = unsafe {
+                bytes(send(send(thrown, getter, ptr::null()), c"UTF8String", ptr::null()))
+            };
             if !part.is_empty() {
                 let _ = write!(text, ": {}", Escaped(&part[..part.len().min(MAX_BYTES)]));
             }

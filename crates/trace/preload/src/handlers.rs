@@ -77,13 +77,22 @@ pub unsafe extern "C-unwind" fn before_matching(info: Info, watch: *mut c_void) 
     }
 }
 
+/// The class that has the call's method, and the selector.
+///
+/// # Safety
+/// `info` must be that of a running handler.
+unsafe fn method_of(info: Info) -> Option<(Class, Sel)> {
+    // SAFETY: the handler is running.
+    unsafe { aspect_getMethodClass(info).zip(aspect_getSelector(info)) }
+}
+
 /// # Safety
 /// `info` must be that of a running handler.
 unsafe fn role_of_match(calls: &Calls, info: Info) -> Role {
     let Some(tracer) = tracer() else { return Role::LeftOut };
     // SAFETY: the handler is running.
-    let method = unsafe { (aspect_getMethodClass(info), aspect_getSelector(info)) };
-    match calls.probes.get(&tracer.selection, method) {
+    match unsafe { method_of(info) }.and_then(|method| calls.probes.get(&tracer.selection, method))
+    {
         Some(probe) => Role::Traced(probe),
         None => Role::LeftOut,
     }
@@ -96,13 +105,11 @@ unsafe fn role_of_match(calls: &Calls, info: Info) -> Role {
 unsafe fn has_earlier_match(info: Info, index: usize) -> bool {
     let Some(tracer) = tracer() else { return false };
     // SAFETY: the handler is running, and the receiver is alive.
-    let (class, selector, owner) = unsafe {
-        let class = object_getClass(aspect_getInstance(info));
-        (class, aspect_getSelector(info), aspect_getMethodClass(info))
-    };
-    let passed = || ancestry(class).take_while(|&it| it != owner).chain([owner]);
+    let (class, method) = unsafe { (object_getClass(aspect_getInstance(info)), method_of(info)) };
+    let (Some(class), Some((owner, selector))) = (class, method) else { return false };
+    let passed = || class.ancestry().take_while(|&it| it != owner).chain([owner]);
     let mut earlier = tracer.selection.rules(Filter::Method).take(index);
-    earlier.any(|rule| passed().any(|it| rule.pattern.matches(it, selector)))
+    earlier.any(|rule| passed().any(|it| rule.pattern.matches(Some(it), Some(selector))))
 }
 
 /// # Safety

@@ -14,7 +14,7 @@ use objrt_trace_session::{Escaped, Filter, Kind};
 
 use crate::handlers::{self, Hooked, Watch};
 use crate::probe::{CLASS_COUNT, Probe};
-use crate::runtime::{self, *};
+use crate::runtime::*;
 use crate::signals::Blocked;
 use crate::startup::{Tracer, note_objective_c, tracer};
 use crate::thread::SavedErrno;
@@ -23,12 +23,12 @@ use crate::{events, objects, replace, tables, zombies};
 pub fn cover_all_classes(tracer: &'static Tracer) {
     // These come first, so that they enclose the hooks that trace.
     hook_patterns(tracer);
-    // SAFETY: the callbacks have the types that the runtime expects.
+    // SAFETY: the callbacks use no context, and this library is never unloaded.
     unsafe {
-        objrt_onClassRegistered(class_registered, 0);
-        objrt_onMethodAdded(method_added, 0);
+        objrt_onClassRegistered(Some(class_registered), ptr::null_mut());
+        objrt_onMethodAdded(Some(method_added), ptr::null_mut());
     }
-    runtime::classes().into_iter().for_each(|class| cover_class(tracer, class));
+    Class::all().into_iter().for_each(|class| cover_class(tracer, class));
 }
 
 fn hook_patterns(tracer: &'static Tracer) {
@@ -48,23 +48,24 @@ fn watch_matching(pattern: &CStr, watch: Watch) {
     // SAFETY: each handler gets the context that it expects.
     unsafe {
         hook_matching(pattern, AFTER_OR_ON_UNWIND, handlers::after, 0);
-        hook_matching(pattern, POSITION_BEFORE, handlers::before_matching, context);
+        hook_matching(pattern, AspectPositionBefore, handlers::before_matching, context);
     }
 }
 
-extern "C" fn class_registered(class: Class, _: usize) {
-    let Some(tracer) = tracer().filter(|_| !zombies::is_zombie_class(class)) else { return };
+extern "C-unwind" fn class_registered(class: Option<Class>, _: *mut c_void) {
+    let class = class.filter(|&it| !zombies::is_zombie_class(it));
+    let (Some(tracer), Some(class)) = (tracer(), class) else { return };
     let _errno = SavedErrno::new();
     note_objective_c(tracer);
     CLASS_COUNT.fetch_add(1, Relaxed);
     objects::forget(class);
     cover_class(tracer, class);
-    // SAFETY: the class is the runtime's.
-    replace::follow(tracer, &[class, unsafe { object_getClass(class) }], None);
+    replace::follow(tracer, &[class, class.metaclass()], None);
 }
 
-extern "C" fn method_added(class: Class, method: Method, _: usize) {
-    let Some(tracer) = tracer().filter(|_| !zombies::is_zombie_class(class)) else { return };
+extern "C-unwind" fn method_added(class: Option<Class>, method: Option<Method>, _: *mut c_void) {
+    let class = class.filter(|&it| !zombies::is_zombie_class(it));
+    let (Some(tracer), Some(class), Some(method)) = (tracer(), class, method) else { return };
     let _errno = SavedErrno::new();
     note_objective_c(tracer);
     cover_methods(tracer, class, || vec![method]);
@@ -72,9 +73,8 @@ extern "C" fn method_added(class: Class, method: Method, _: usize) {
 }
 
 fn cover_class(tracer: &'static Tracer, class: Class) {
-    // SAFETY: the class is the runtime's.
-    for side in [class, unsafe { object_getClass(class) }] {
-        cover_methods(tracer, side, || own_methods(side));
+    for side in [class, class.metaclass()] {
+        cover_methods(tracer, side, || side.own_methods());
     }
 }
 
@@ -89,8 +89,7 @@ fn cover_methods(tracer: &'static Tracer, class: Class, methods: impl FnOnce() -
         .filter(|rule| !rule.has_matched.load(Relaxed))
         .for_each(|rule| drop(rule.methods_of(class)));
     for method in methods() {
-        // SAFETY: the method is the runtime's.
-        if selection.has_selector(unsafe { method_getName(method) }) && has_class {
+        if selection.has_selector(method.selector()) && has_class {
             session.seen.selected_method.store(true, Relaxed);
             if !settings.has(Filter::Method) {
                 install(tracer, class, method);
@@ -103,34 +102,35 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
     // SAFETY: the class and its method are the runtime's. Each handler gets the context that it
     // expects, and `release` alone frees the box.
     unsafe {
-        let selector = method_getName(method);
-        let key = (class, selector_name(selector).as_ptr().addr());
+        let selector = method.selector();
+        let key = (class, selector.name().as_ptr().addr());
         if !tables::lock().hooked.insert(key) {
             return;
         }
         let probe = Probe::of(&Blocked::new(), class, selector);
         let hooked = Box::into_raw(Box::new(Hooked { probe, key })).cast();
-        let mut error = HookError { code: 0, message: [0; 252] };
-        let mut hook = |position, handler, context, release| {
-            let options = position | OPTION_IGNORE_HIERARCHY;
+        let mut error = aspect_error_t { code: 0, message: [0; _] };
+        let mut hook = |position, handler: Handler, context, release| {
+            let options = position | AspectOptionIgnoreHierarchy;
+            let (class, selector, handler) = (Some(class), Some(selector), Some(handler));
             aspect_hookClass(class, selector, options, handler, context, release, &mut error) != 0
         };
-        if selector_name(selector) == b"dealloc" {
-            if hook(POSITION_BEFORE, handlers::before_dealloc, hooked, Some(release)) {
+        if selector.name() == c"dealloc" {
+            if hook(AspectPositionBefore, handlers::before_dealloc, hooked, Some(release)) {
                 return;
             }
             release(hooked);
         } else if !hook(AFTER_OR_ON_UNWIND, handlers::after, hooked, Some(release)) {
             release(hooked);
         } else if hook(
-            POSITION_BEFORE,
+            AspectPositionBefore,
             handlers::before,
             ptr::from_ref(probe).cast_mut().cast(),
             None,
         ) {
             return;
         }
-        if error.code != ERROR_BLACKLISTED {
+        if error.code != AspectErrorSelectorBlacklisted {
             let reason = Escaped(bytes(error.message.as_ptr())).to_string();
             events::report(tracer, Kind::Refused, probe.name, &reason);
         } else if tracer.settings.has(Filter::Selector) {
@@ -143,7 +143,7 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
 ///
 /// # Safety
 /// `context` must be a [`Hooked`] that `install` boxed, and must not be used again.
-unsafe extern "C" fn release(context: *mut c_void) {
+unsafe extern "C-unwind" fn release(context: *mut c_void) {
     // SAFETY: `install` made the box.
     let hooked = unsafe { Box::from_raw(context.cast::<Hooked>()) };
     tables::lock().hooked.remove(&hooked.key);

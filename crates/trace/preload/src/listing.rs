@@ -1,33 +1,16 @@
 //! `--list`: the selected classes as `@interface` text. It sends no message and initializes no class.
 
 use std::collections::BTreeSet;
-use std::ffi::{CString, c_char, c_uint};
+use std::ffi::{CString, c_char};
 use std::fmt::{self, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, ptr, slice};
 
 use objrt_trace_session::{Escaped, Filter, Kind};
 
+use crate::events;
 use crate::runtime::*;
 use crate::startup::Tracer;
-use crate::{events, runtime};
-
-/// A name and a value.
-type Attribute = [*const c_char; 2];
-
-unsafe extern "C" {
-    fn class_getImageName(class: Class) -> *const c_char;
-    fn class_copyProtocolList(class: Class, count: &mut c_uint) -> *mut usize;
-    fn class_copyIvarList(class: Class, count: &mut c_uint) -> *mut usize;
-    fn class_copyPropertyList(class: Class, count: &mut c_uint) -> *mut usize;
-    fn protocol_getName(protocol: usize) -> *const c_char;
-    fn ivar_getName(ivar: usize) -> *const c_char;
-    fn ivar_getTypeEncoding(ivar: usize) -> *const c_char;
-    fn property_getName(property: usize) -> *const c_char;
-    fn property_copyAttributeList(property: usize, count: &mut c_uint) -> *mut Attribute;
-    fn method_copyReturnType(method: Method) -> *mut c_char;
-    fn method_copyArgumentType(method: Method, index: c_uint) -> *mut c_char;
-}
 
 /// # Safety
 /// Both must be null or C strings.
@@ -56,12 +39,15 @@ unsafe fn cast(encoding: *mut c_char) -> String {
 fn method_line(sign: char, method: Method) -> (&'static [u8], String) {
     // SAFETY: the method is the runtime's, whose copies are ours to free.
     unsafe {
-        let name = selector_name(method_getName(method));
-        let mut line = format!("{sign} {}", cast(method_copyReturnType(method)));
+        let name = method.selector().name().to_bytes();
+        let mut line = format!("{sign} {}", cast(method_copyReturnType(Some(method))));
         for (index, part) in (1..).zip(name.split_inclusive(|&byte| byte == b':')) {
             line += &format!("{}{}", if index > 1 { " " } else { "" }, Escaped(part));
             if part.ends_with(b":") {
-                line += &format!("{}arg{index}", cast(method_copyArgumentType(method, index + 1)));
+                line += &format!(
+                    "{}arg{index}",
+                    cast(method_copyArgumentType(Some(method), index + 1))
+                );
             }
         }
         (name, line + ";")
@@ -69,16 +55,16 @@ fn method_line(sign: char, method: Method) -> (&'static [u8], String) {
 }
 
 /// Its name, and its line.
-fn property_line(property: usize, is_meta: bool) -> (Vec<u8>, String) {
+fn property_line(property: Property, is_meta: bool) -> (Vec<u8>, String) {
     let (mut count, mut encoding) = (0, CString::default());
     let mut words = Vec::from_iter(is_meta.then(|| "class".to_owned()));
     // SAFETY: the property is the runtime's. The list has that many pairs of C strings, and is ours
     // to free.
     unsafe {
-        let start = property_copyAttributeList(property, &mut count);
+        let start = property_copyAttributeList(Some(property), &mut count);
         let attributes =
             if start.is_null() { &[] } else { slice::from_raw_parts(start, count as usize) };
-        for [name, value] in attributes.iter().map(|pair| pair.map(|it| bytes(it))) {
+        for (name, value) in attributes.iter().map(|it| (bytes(it.name), bytes(it.value))) {
             match name {
                 b"T" => encoding = CString::new(value).unwrap_or_default(),
                 b"R" => words.push("readonly".into()),
@@ -94,7 +80,7 @@ fn property_line(property: usize, is_meta: bool) -> (Vec<u8>, String) {
         libc::free(start.cast());
         let words =
             if words.is_empty() { String::new() } else { format!("({})", words.join(", ")) };
-        let name = property_getName(property);
+        let name = property_getName(Some(property));
         (bytes(name).into(), format!("@property{words} {};", declare(encoding.as_ptr(), name)))
     }
 }
@@ -102,13 +88,12 @@ fn property_line(property: usize, is_meta: bool) -> (Vec<u8>, String) {
 /// The class's own methods that the options select, but for those that a compiler makes.
 fn method_lines(tracer: &Tracer, sign: char, side: Class) -> impl Iterator<Item = String> {
     let is_selected = |&method: &Method| {
-        // SAFETY: the method is the runtime's.
-        let (selection, selector) = (&tracer.selection, unsafe { method_getName(method) });
+        let (selection, selector) = (&tracer.selection, method.selector());
         selection.has_selector(selector) & selection.has_method(side, selector)
-            && !selector_name(selector).starts_with(b".")
+            && !selector.name().to_bytes().starts_with(b".")
     };
     let mut own = Vec::from_iter(
-        own_methods(side).into_iter().filter(is_selected).map(|it| method_line(sign, it)),
+        side.own_methods().into_iter().filter(is_selected).map(|it| method_line(sign, it)),
     );
     own.sort_by_key(|&(name, _)| name);
     own.dedup_by_key(|&mut (name, _)| name);
@@ -119,7 +104,7 @@ fn method_lines(tracer: &Tracer, sign: char, side: Class) -> impl Iterator<Item 
 fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
     // SAFETY: the class is the runtime's, and so is all that it gives.
     unsafe {
-        let metaclass = object_getClass(class);
+        let metaclass = class.metaclass();
         let methods = Vec::from_iter(
             method_lines(tracer, '+', metaclass).chain(method_lines(tracer, '-', class)),
         );
@@ -129,21 +114,20 @@ fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
             return Ok(());
         }
 
-        if let image @ [_, ..] = bytes(class_getImageName(class)) {
+        if let image @ [_, ..] = bytes(class_getImageName(Some(class))) {
             writeln!(out, "// {}", Escaped(image))?;
         }
-        write!(out, "@interface {}", Escaped(&class_name(class)))?;
-        if let Some(superclass) = ancestry(class).nth(1) {
-            write!(out, " : {}", Escaped(&class_name(superclass)))?;
+        write!(out, "@interface {}", Escaped(class.name().to_bytes()))?;
+        if let Some(superclass) = class.superclass() {
+            write!(out, " : {}", Escaped(superclass.name().to_bytes()))?;
         }
-        let protocols = list(|count| class_copyProtocolList(class, count)).into_iter();
-        let protocols = BTreeSet::from_iter(
-            protocols.map(|it| Escaped(bytes(protocol_getName(it))).to_string()),
-        );
+        let protocols = class.own_protocols().into_iter();
+        let protocols =
+            BTreeSet::from_iter(protocols.map(|it| Escaped(it.name().to_bytes()).to_string()));
         if !protocols.is_empty() {
             write!(out, " <{}>", Vec::from_iter(protocols).join(", "))?;
         }
-        let ivars = list(|count| class_copyIvarList(class, count));
+        let ivars = list(|count| class_copyIvarList(Some(class), count));
         if !ivars.is_empty() {
             out.push_str(" {\n");
             for ivar in ivars {
@@ -153,7 +137,7 @@ fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
         }
         let properties =
             [(metaclass, true), (class, false)].into_iter().flat_map(|(side, is_meta)| {
-                list(|count| class_copyPropertyList(side, count))
+                handle_list(|count| class_copyPropertyList(Some(side), count))
                     .into_iter()
                     .map(move |it| property_line(it, is_meta))
             });
@@ -166,8 +150,8 @@ fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
 }
 
 pub fn write_all(tracer: &Tracer) {
-    let (mut classes, mut text) = (runtime::classes(), String::new());
-    classes.sort_by_cached_key(|&class| class_name(class));
+    let (mut classes, mut text) = (Class::all(), String::new());
+    classes.sort_by(|a, b| a.name().cmp(b.name()));
     classes.into_iter().for_each(|class| _ = write_class(&mut text, tracer, class));
     tracer.session.seen.selected_method.store(!text.is_empty(), Relaxed);
     events::report(tracer, Kind::Listing, b"", &text);

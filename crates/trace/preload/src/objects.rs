@@ -1,22 +1,16 @@
 //! `--objects`: counts each class's objects as the runtime reports their births and deaths.
 
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use objrt_trace_session::Census;
 
-use crate::runtime::{Class, Object, class_name};
+use crate::runtime::{Class, Id, objrt_watchObjects};
 use crate::startup::{Tracer, tracer};
 use crate::tables;
 use crate::zombies;
-
-unsafe extern "C" {
-    fn objrt_watchObjects(
-        callback: extern "C" fn(Object, Class, Class, usize) -> Class,
-        _: usize,
-    ) -> u8;
-}
 
 pub struct Entry {
     class: Class,
@@ -32,7 +26,7 @@ static CACHE: [AtomicPtr<Entry>; CACHED] = [const { AtomicPtr::new(ptr::null_mut
 static IS_CHILD: AtomicBool = AtomicBool::new(false);
 
 fn bucket(class: Class) -> &'static AtomicPtr<Entry> {
-    &CACHE[class.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHED.ilog2())]
+    &CACHE[class.address().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHED.ilog2())]
 }
 
 /// Comes when a class is registered, since it may have the address of one that is gone.
@@ -54,8 +48,8 @@ pub fn forget_all() {
 }
 
 pub fn watch() {
-    // SAFETY: the callback has the type that the runtime expects.
-    unsafe { objrt_watchObjects(changed, 0) };
+    // SAFETY: the callback uses no context, and this library is never unloaded.
+    unsafe { objrt_watchObjects(Some(changed), ptr::null_mut()) };
 }
 
 #[inline(always)]
@@ -70,10 +64,10 @@ fn census(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
 #[cold]
 fn find_or_add(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
     let is_new = may_add && !tables::lock().censuses.contains_key(&class);
-    let name = (is_new && tracer.selection.has_class(class)).then(|| class_name(class));
+    let name = (is_new && tracer.selection.has_class(class)).then(|| class.name().to_bytes());
     let (censuses, arena) = (&mut tables::lock().censuses, &tracer.session.arena);
     if is_new {
-        let census = || arena.new_census(arena.new_name(&name?)?);
+        let census = || arena.new_census(arena.new_name(name?)?);
         censuses
             .entry(class)
             .or_insert_with(|| Box::leak(Box::new(Entry { class, census: census() })));
@@ -85,27 +79,36 @@ fn find_or_add(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
 
 /// A child does not count the objects that it has inherited.
 #[cold]
-fn is_own(object: Object, from: Class, to: Class) -> bool {
+fn is_own(object: Id, from: Option<Class>, to: Option<Class>) -> bool {
     let own = &mut tables::lock().own_objects;
     match (from, to) {
-        (0, _) => {
+        (None, _) => {
             own.insert(object);
             true
         }
-        (_, 0) => own.remove(&object),
+        (_, None) => own.remove(&object),
         _ => own.contains(&object),
     }
 }
 
-extern "C" fn changed(object: Object, from: Class, to: Class, _: usize) -> Class {
-    let Some(tracer) = tracer() else { return 0 };
+extern "C-unwind" fn changed(
+    object: Option<Id>,
+    from: Option<Class>,
+    to: Option<Class>,
+    _: *mut c_void,
+) -> Option<Class> {
+    let (tracer, object) = (tracer()?, object?);
     if tracer.settings.counts_objects && (!IS_CHILD.load(Relaxed) || is_own(object, from, to)) {
-        if from != 0 {
-            census(tracer, from, false).into_iter().for_each(Census::leave);
+        if let Some(census) = from.and_then(|class| census(tracer, class, false)) {
+            census.leave();
         }
-        if to != 0 {
-            census(tracer, to, true).inspect(|census| census.arrive(from == 0));
+        if let Some(census) = to.and_then(|class| census(tracer, class, true)) {
+            census.arrive(from.is_none());
         }
     }
-    if to == 0 && tracer.settings.keeps_zombies { zombies::keep(tracer, object, from) } else { 0 }
+    if to.is_none() && tracer.settings.keeps_zombies {
+        zombies::keep(tracer, object, from?)
+    } else {
+        None
+    }
 }

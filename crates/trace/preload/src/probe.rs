@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use objrt_trace_session::{Arena, Name};
 
 use crate::index::Index;
-use crate::runtime::{Class, Selector, method_name};
+use crate::runtime::{Class, Sel, method_name};
 use crate::selection::Selection;
 use crate::signals::Blocked;
 use crate::tables;
@@ -20,7 +20,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn of(blocked: &Blocked, class: Class, selector: Selector) -> &'static Probe {
+    pub fn of(blocked: &Blocked, class: Class, selector: Sel) -> &'static Probe {
         let name = method_name(class, selector);
         let probes = &mut tables::lock_for_calls(blocked).probes;
         if let Some(probe) = probes.get(name.as_slice()) {
@@ -61,10 +61,11 @@ impl FoundProbes {
     pub fn get(
         &self,
         selection: &Selection,
-        (class, selector): (Class, Selector),
+        (class, selector): (Class, Sel),
     ) -> Option<&'static Probe> {
         let now = Some(CLASS_COUNT.load(Relaxed));
-        let found = self.0.get_or_add((selector, class), |_| Some(Box::leak(Box::default())))?;
+        let key = (selector.address(), class.address());
+        let found = self.0.get_or_add(key, |_| Some(Box::leak(Box::default())))?;
         if found.as_of.get() == now {
             return found.probe.get();
         }

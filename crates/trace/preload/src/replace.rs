@@ -76,39 +76,36 @@ fn convert(value: &Value, encoding: &[u8]) -> Option<u128> {
 impl Replacement {
     /// Reports a method that the value does not suit.
     fn suits(&self, tracer: &Tracer, (owner, method): (Class, Method)) -> bool {
-        // SAFETY: the method is the runtime's, and `text_of` gives a buffer of that size.
-        unsafe {
-            let types = method_getTypeEncoding(method);
-            if convert(self.value, bytes(types)).is_some() {
-                return true;
-            }
-            let name = method_name(owner, method_getName(method));
-            let result =
-                text_of(|buffer, size| objrt_describeType(types, ptr::null(), buffer, size));
-            let text = format!(
-                "--return: {} returns {result}, which cannot be {}",
-                Escaped(&name),
-                self.value
-            );
-            events::report(tracer, Kind::Complaint, b"", &text);
+        let types = method.types();
+        if convert(self.value, types.to_bytes()).is_some() {
+            return true;
         }
+        let name = method_name(owner, method.selector());
+        // SAFETY: the types are a C string, and `text_of` gives a buffer of that size.
+        let result = text_of(|to, size| unsafe {
+            objrt_describeType(types.as_ptr(), ptr::null(), to, size)
+        });
+        let text = format!(
+            "--return: {} returns {result}, which cannot be {}",
+            Escaped(&name),
+            self.value
+        );
+        events::report(tracer, Kind::Complaint, b"", &text);
         tracer.session.seen.fault.store(true, Relaxed);
         false
     }
 
-    fn string(&self, text: &str) -> Object {
+    /// Its address, or zero if there is no `NSString` to make it.
+    fn string(&self, text: &str) -> usize {
         if self.string.load(Acquire) == 0 {
             let (_errno, text) = (SavedErrno::new(), CString::new(text).unwrap_or_default());
             // SAFETY: the method takes a C string and returns an object.
             let make = || unsafe {
-                let class = objc_lookUpClass(c"NSString".as_ptr());
-                let string = objc_retain(send(
-                    class,
-                    c"stringWithUTF8String:",
-                    text.as_ptr().expose_provenance(),
-                ));
-                heap::show_to_leak_checker(string);
-                let _ = self.string.compare_exchange(0, string, AcqRel, Acquire);
+                let class = objc_lookUpClass(c"NSString".as_ptr()).map(Class::id);
+                let string = objc_retain(send(class, c"stringWithUTF8String:", text.as_ptr()));
+                let address = string.map_or(0, Id::address);
+                heap::show_to_leak_checker(address);
+                let _ = self.string.compare_exchange(0, address, AcqRel, Acquire);
             };
             untraced(|| in_pool(make));
         }
@@ -122,14 +119,13 @@ pub fn install(tracer: &'static Tracer) {
     let new = |(rule, value)| Replacement { rule, value, string: 0.into() };
     let mut is_suited = true;
     for replacement in ALL.get_or_init(|| rules.map(new).collect()) {
-        // SAFETY: the classes are the runtime's.
-        let sides = classes().into_iter().flat_map(|it| [it, unsafe { object_getClass(it) }]);
+        let sides = Class::all().into_iter().flat_map(|it| [it, it.metaclass()]);
         for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it))) {
             is_suited &= replacement.suits(tracer, method);
         }
         let context = ptr::from_ref(replacement).expose_provenance();
         // SAFETY: the handler gets the context that it expects.
-        unsafe { hook_matching(&replacement.rule.text, POSITION_INSTEAD, replace, context) };
+        unsafe { hook_matching(&replacement.rule.text, AspectPositionInstead, replace, context) };
     }
     if !is_suited {
         process::exit(BAD_OPTIONS);

@@ -20,11 +20,10 @@ impl Rule {
     /// The methods that the class has or inherits and that match, each with the class that defines it.
     pub fn methods_of(&self, class: Class) -> Vec<(Class, Method)> {
         let (mut found, mut names) = (Vec::new(), HashSet::default());
-        for owner in ancestry(class).take_while(|_| self.pattern.matches(class, 0)) {
-            for method in own_methods(owner) {
-                // SAFETY: the method is the runtime's.
-                let selector = unsafe { method_getName(method) };
-                if self.pattern.matches(0, selector) && names.insert(selector_name(selector)) {
+        for owner in class.ancestry().take_while(|_| self.pattern.matches(Some(class), None)) {
+            for method in owner.own_methods() {
+                let selector = method.selector();
+                if self.pattern.matches(None, Some(selector)) && names.insert(selector.name()) {
                     found.push((owner, method));
                 }
             }
@@ -33,6 +32,9 @@ impl Rule {
         found
     }
 }
+
+/// The parts of a method's name that are to be tested.
+type Name = (Option<Class>, Option<Sel>);
 
 pub struct Selection(Vec<Rule>);
 
@@ -51,25 +53,25 @@ impl Selection {
     }
 
     pub fn has_class(&self, class: Class) -> bool {
-        self.admits((class, 0), Filter::Class, Filter::ExcludeClass)
+        self.admits((Some(class), None), Filter::Class, Filter::ExcludeClass)
     }
 
-    pub fn has_selector(&self, selector: Selector) -> bool {
-        self.admits((0, selector), Filter::Selector, Filter::ExcludeSelector)
+    pub fn has_selector(&self, selector: Sel) -> bool {
+        self.admits((None, Some(selector)), Filter::Selector, Filter::ExcludeSelector)
     }
 
     /// Whether `--method` admits a class's own method.
-    pub fn has_method(&self, class: Class, selector: Selector) -> bool {
-        self.matches(Filter::Method, (class, selector)).unwrap_or(true)
+    pub fn has_method(&self, class: Class, selector: Sel) -> bool {
+        self.matches(Filter::Method, (Some(class), Some(selector))).unwrap_or(true)
     }
 
-    fn admits(&self, name: (Class, Selector), include: Filter, exclude: Filter) -> bool {
+    fn admits(&self, name: Name, include: Filter, exclude: Filter) -> bool {
         let (included, excluded) = (self.matches(include, name), self.matches(exclude, name));
         included.unwrap_or(true) && !excluded.unwrap_or(false)
     }
 
     /// Gives nothing if there is no such pattern. Tries all, to learn which of them match.
-    fn matches(&self, filter: Filter, (class, selector): (Class, Selector)) -> Option<bool> {
+    fn matches(&self, filter: Filter, (class, selector): Name) -> Option<bool> {
         let outcomes = self.rules(filter).map(|rule| {
             let matches = rule.pattern.matches(class, selector);
             rule.has_matched.fetch_or(matches, Relaxed);

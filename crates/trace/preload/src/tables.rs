@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::objects::{self, Entry};
 use crate::probe::Probe;
-use crate::runtime::{Class, Object};
+use crate::runtime::{Class, Id};
 use crate::signals::Blocked;
 use crate::thread::Spare;
 use crate::zombies::Death;
@@ -17,10 +17,10 @@ pub struct Tables {
     pub hooked: BTreeSet<(Class, usize)>,
     pub censuses: BTreeMap<Class, &'static Entry>,
     /// In a forked child, the objects that it has made itself.
-    pub own_objects: BTreeSet<Object>,
+    pub own_objects: BTreeSet<Id>,
     /// Many objects die in one place, and share the record of that.
     pub deaths: BTreeSet<&'static Death>,
-    pub zombies: BTreeMap<Object, &'static Death>,
+    pub zombies: BTreeMap<Id, &'static Death>,
 }
 
 static TABLES: Mutex<Tables> = Mutex::new(Tables {

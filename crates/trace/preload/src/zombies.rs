@@ -1,9 +1,9 @@
 //! `--zombies`: a freed object keeps its memory, and gets a class whose every method stops the program.
 
-use std::ffi::{CStr, c_char};
-use std::process;
-use std::sync::atomic::AtomicUsize;
+use std::ffi::CStr;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::{mem, process};
 
 use objrt_trace_session::{Escaped, Kind};
 
@@ -12,55 +12,49 @@ use crate::runtime::*;
 use crate::startup::{Tracer, tracer};
 use crate::{events, tables};
 
-unsafe extern "C" {
-    fn objc_allocateClassPair(superclass: Class, name: *const c_char, extra_bytes: usize) -> Class;
-    fn objc_registerClassPair(class: Class);
-    fn class_addMethod(
-        class: Class,
-        selector: Selector,
-        imp: *const (),
-        types: *const c_char,
-    ) -> u8;
-}
-
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Death {
     class: Vec<u8>,
     place: Backtrace,
 }
 
-static CLASS: AtomicUsize = AtomicUsize::new(0);
+static CLASS: OnceLock<Class> = OnceLock::new();
 
 /// For the class and its metaclass alike.
 pub fn is_zombie_class(class: Class) -> bool {
-    let zombie = CLASS.load(Relaxed);
-    // SAFETY: the class is never disposed of.
-    zombie != 0 && (class == zombie || class == unsafe { object_getClass(zombie) })
+    CLASS.get().is_some_and(|&zombie| class == zombie || class == zombie.metaclass())
 }
 
 /// The runtime counts references itself unless a class has these.
 const COUNTING: [&CStr; 4] = [c"retain", c"release", c"autorelease", c"dealloc"];
 
-pub fn make_class() {
-    extern "C" fn resolve(class: Class, _: Selector, selector: Selector) -> u8 {
-        // SAFETY: the function never returns, so it suits any method. The metaclass is asked too, about
-        // the messages that the runtime may send to any class.
-        unsafe {
-            if class_isMetaClass(class) != 0 {
-                0
-            } else {
-                class_addMethod(class, selector, report as *const (), c"".as_ptr())
-            }
-        }
-    }
-    // SAFETY: each function has its method's type, or never returns.
+/// # Safety
+/// The code must be a function that suits the method.
+unsafe fn add_method(class: Class, selector: Sel, code: *const (), types: &CStr) -> BOOL {
+    // SAFETY: the code is such a function, and the types are a C string.
     unsafe {
-        let class = objc_allocateClassPair(0, c"ObjrtZombie".as_ptr(), 0);
-        CLASS.store(class, Relaxed);
-        COUNTING.iter().for_each(|name| _ = resolve(class, 0, sel_registerName(name.as_ptr())));
-        let resolver = sel_registerName(c"resolveInstanceMethod:".as_ptr());
-        class_addMethod(object_getClass(class), resolver, resolve as *const (), c"c@::".as_ptr());
-        objc_registerClassPair(class);
+        let imp = mem::transmute::<*const (), IMP>(code);
+        class_addMethod(Some(class), Some(selector), imp, types.as_ptr())
+    }
+}
+
+pub fn make_class() {
+    // The metaclass is asked too, about the messages that the runtime may send to any class.
+    extern "C" fn resolve(class: Class, _: Sel, selector: Sel) -> BOOL {
+        if class.is_metaclass() {
+            return 0;
+        }
+        // SAFETY: the function never returns, so it suits any method.
+        unsafe { add_method(class, selector, report as _, c"") }
+    }
+    // SAFETY: the name is a C string, and `resolve` has its method's types.
+    unsafe {
+        let Some(class) = objc_allocateClassPair(None, c"ObjrtZombie".as_ptr(), 0) else { return };
+        _ = CLASS.set(class);
+        let resolver = Sel::named(c"resolveInstanceMethod:");
+        COUNTING.iter().for_each(|name| _ = resolve(class, resolver, Sel::named(name)));
+        add_method(class.metaclass(), resolver, resolve as _, c"c@::");
+        objc_registerClassPair(Some(class));
     }
 }
 
@@ -76,25 +70,30 @@ pub fn ask_foundation_to_keep_memory() {
     }
 }
 
-/// Gives the class for the dead object, or zero to let it go.
-pub fn keep(tracer: &Tracer, object: Object, class: Class) -> Class {
-    if class == 0 || !tracer.selection.has_class(class) {
-        return 0;
+/// Gives the class for the dead object, or nothing to let it go.
+pub fn keep(tracer: &Tracer, object: Id, class: Class) -> Option<Class> {
+    if !tracer.selection.has_class(class) {
+        return None;
     }
-    let death = Death { class: class_name(class), place: Backtrace::capture() };
+    let death = Death { class: class.name().to_bytes().into(), place: Backtrace::capture() };
     let tables = &mut *tables::lock();
     let death = tables.deaths.get(&death).copied().unwrap_or_else(|| Box::leak(Box::new(death)));
     tables.deaths.insert(death);
     tables.zombies.insert(object, death);
-    CLASS.load(Relaxed)
+    CLASS.get().copied()
 }
 
 /// A method that returns its result in memory may have the address for that first.
 extern "C" fn report(first: usize, second: usize, third: usize) -> ! {
-    let find = |(object, selector)| Some((object, selector, *tables::lock().zombies.get(&object)?));
+    let find = |(object, selector)| {
+        Some((object, selector, *tables::lock().zombies.get(&Id::at(object)?)?))
+    };
     let found = [(first, second), (second, third)].into_iter().find_map(find);
-    if let Some((tracer, (object, selector, death))) = tracer().zip(found) {
-        let (class, selector) = (Escaped(&death.class), Escaped(selector_name(selector)));
+    if let Some((tracer, (object, selector, death))) = tracer().zip(found)
+    // SAFETY: a method's selector follows its receiver.
+    && let Some(selector) = unsafe { Sel::at(selector) }
+    {
+        let (class, selector) = (Escaped(&death.class), Escaped(selector.name().to_bytes()));
         let (sent, freed) = (Backtrace::capture().lines(), death.place.lines());
         let text = format!(
             "-[{class} {selector}] is sent to the freed object {object:#x}\n{sent}which was freed\n{freed}"
