@@ -8,7 +8,7 @@ _FOLDER = Path(__file__).parent / "lib"
 _SONAME = "libobjrt.so.0"
 # Empty libraries with the sonames of GCC's runtime and of libobjc2. Once they are loaded, a library
 # that was linked to one of those gets objrt.
-_STAND_INS = ("libobjc.so.4", "libobjc.so.4.6")
+_STUBS = ("libobjc.so.4", "libobjc.so.4.6")
 
 
 def find_loaded(name: str | Path, mode: int = 0) -> ctypes.CDLL | None:
@@ -25,10 +25,10 @@ def load_runtime() -> None:
     if not hasattr(runtime, "objrt_lastError"):
         runtime = find_loaded(_SONAME, os.RTLD_GLOBAL)
     if runtime is None:
-        for name in filter(find_loaded, _STAND_INS):
+        for name in filter(find_loaded, _STUBS):
             raise ImportError(f"another runtime is loaded as {name}: import objrt before it")
         runtime = ctypes.CDLL(str(_FOLDER / _SONAME), os.RTLD_GLOBAL)
     if not hasattr(runtime, "objrt_implementationWithHandler"):
         raise ImportError("the objrt that this process has is older than the Python package")
-    for name in _STAND_INS:
+    for name in _STUBS:
         ctypes.CDLL(str(_FOLDER / name))

@@ -16,7 +16,7 @@ pub const LIES: [&str; 7] = [
 ];
 
 /// One of each way of being passed, and an object, which the runtime might send a message to.
-const STAND_INS: [&str; 7] = ["q", "d", "D", "@", "{s=qq}", "{s=dd}", "{s=[9q]}"];
+const DECOYS: [&str; 7] = ["q", "d", "D", "@", "{s=qq}", "{s=dd}", "{s=[9q]}"];
 
 /// `struct claim` in `watched.h`.
 pub struct Claim {
@@ -51,7 +51,7 @@ impl Claim {
         result: Option<&Passed>,
         arguments: &[Passed],
     ) -> Claim {
-        let stand_in = (STAND_INS[rng.usize(..STAND_INS.len())], Trace::Hidden);
+        let decoy = (DECOYS[rng.usize(..DECOYS.len())], Trace::Hidden);
         let false_result = false_result(rng, result);
         let mut result = result.map_or(("v", Trace::Told), |ty| (&ty.encoding, ty.trace));
         let mut listed: Vec<_> = arguments.iter().map(|ty| (&*ty.encoding, ty.trace)).collect();
@@ -59,7 +59,7 @@ impl Claim {
         let some = rng.usize(..arguments.len().max(1));
         match name {
             "too short" => listed.truncate(some),
-            "too long" => listed.extend([stand_in; 9]),
+            "too long" => listed.extend([decoy; 9]),
             "no colons" => {
                 colons = 0;
                 if rng.bool() && !arguments.iter().any(|ty| as_wide_struct(ty).is_some()) {
@@ -74,8 +74,7 @@ impl Claim {
                 }
             }
             "another argument" if !listed.is_empty() => {
-                listed[some] =
-                    (as_wide_struct(&arguments[some]).unwrap_or(stand_in.0), Trace::Hidden);
+                listed[some] = (as_wide_struct(&arguments[some]).unwrap_or(decoy.0), Trace::Hidden);
             }
             "empty" => (result, listed) = (("", Trace::Doubted), Vec::new()),
             _ => result = (false_result, Trace::Hidden),
@@ -128,5 +127,5 @@ fn false_result(rng: &mut Rng, result: Option<&Passed>) -> &'static str {
             return "?";
         }
     }
-    if rng.bool() { "v" } else { STAND_INS[rng.usize(..STAND_INS.len())] }
+    if rng.bool() { "v" } else { DECOYS[rng.usize(..DECOYS.len())] }
 }

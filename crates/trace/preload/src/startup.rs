@@ -122,7 +122,9 @@ pub fn fail(reason: std::fmt::Arguments) -> ! {
 /// `symbol` must name a loading function that takes one pointer, and `image` must be its argument.
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
-    tracer().into_iter().for_each(note_objective_c);
+    if let Some(tracer) = tracer() {
+        note_objective_c(tracer);
+    }
     // SAFETY: each loading function takes one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
 }
