@@ -1,4 +1,4 @@
-# The structure of src/. tools/layers/src/ has a file for each check, which states its rule.
+# The structure of src/ and python/src/. tools/layers/src/ has a file for each check, which states its rule.
 
 # layers DIRECTORY [CHECK...]
 layers() { $CARGO run --locked -q -p objrt-layers -- "$@"; }
@@ -27,6 +27,8 @@ layers_refuse() {
 for rule in order seam circles handles; do
     check "layers: src: $rule" layers src $rule
 done
+
+check "layers: python/src: order" layers python/src order
 
 check "layers: earlier modules and the seam are allowed" layers_of_sample order middle/part.rs \
     'use crate::{low::{high, b}, seam}; use super::high; /* crate::high */ pub(crate) fn f() {}'

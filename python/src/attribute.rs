@@ -8,102 +8,19 @@ use std::ffi::{CStr, c_void};
 use std::mem;
 
 use pyo3::PyTypeInfo;
-use pyo3::exceptions::{PyAttributeError, PyTypeError};
+use pyo3::exceptions::PyAttributeError;
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple, PyType};
+use pyo3::types::{PyTuple, PyType};
 
 use crate::cache::{self, Key};
-use crate::class;
-use crate::encode::c_string;
-use crate::guard::{self, imported};
+use crate::interpreter::{self, imported};
 use crate::message::Message;
-use crate::method::{Method, for_slot, make_type};
+use crate::method::{Method, Selector, class_of, for_slot, make_type, missing};
 use crate::object::Proxy;
-use crate::runtime::Class;
+use crate::runtime::c_string;
 use crate::send::Send;
 use crate::types::Signature;
-
-/// A method of a class. Calling it with a receiver runs that class's method, as `super()` would.
-#[pyclass(frozen, module = "objrt._bridge")]
-pub struct Selector {
-    message: &'static Message,
-    class: Class,
-    pub name: Py<PyString>,
-    /// The Python function that implements it, or None.
-    #[pyo3(get, name = "__wrapped__")]
-    function: Py<PyAny>,
-}
-
-#[pymethods]
-impl Selector {
-    #[new]
-    fn new(
-        owner: &Bound<PyAny>,
-        name: &str,
-        selector: &str,
-        function: Py<PyAny>,
-    ) -> PyResult<Self> {
-        let name = PyString::intern(owner.py(), name).unbind();
-        Ok(Selector {
-            message: Message::named(selector)?,
-            class: class::require(owner)?,
-            name,
-            function,
-        })
-    }
-
-    fn __get__<'py>(
-        this: Bound<'py, Self>,
-        instance: Option<Bound<'py, PyAny>>,
-        owner: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let receiver =
-            instance.or(owner).ok_or_else(|| PyTypeError::new_err("there is no receiver"))?;
-        Method::create(&receiver, this, None)
-    }
-
-    #[pyo3(name = "__call__", signature = (receiver, /, *arguments))]
-    pub fn send_to_super<'py>(
-        &self,
-        receiver: &Bound<'py, PyAny>,
-        arguments: &Bound<'py, PyTuple>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, actual) = (receiver.py(), class_of(receiver)?);
-        let is_for_class = !receiver.is_instance_of::<Proxy>();
-        let start = if is_for_class { self.class.metaclass() } else { self.class };
-        if !actual.ancestry().any(|it| it == start) {
-            return Err(PyTypeError::new_err(format!("the receiver is not a {:?}", start.name())));
-        }
-        let route = self.message.find(py, start)?.ok_or_else(|| missing(start, self.message))?;
-        Send { start: Some(start), ..Send::new(self.message, route.signature()?) }
-            .to(receiver, arguments)
-    }
-
-    /// The selector's name, with its colons.
-    #[getter]
-    fn selector(&self) -> &str {
-        &self.message.name
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<method {} of {}>", self.message.name, self.class.name().to_string_lossy())
-    }
-}
-
-fn missing(class: Class, message: &Message) -> PyErr {
-    let class = class.name().to_string_lossy();
-    PyAttributeError::new_err(format!("{class} has no method for the selector {}", message.name))
-}
-
-/// The class at which a send to a proxy or to a mirror starts.
-pub fn class_of(receiver: &Bound<PyAny>) -> PyResult<Class> {
-    match receiver.cast::<Proxy>() {
-        // SAFETY: the proxy keeps its object alive.
-        Ok(proxy) => Ok(unsafe { proxy.get().existing()?.class() }),
-        Err(_) => class::require(receiver).map(Class::metaclass),
-    }
-}
 
 /// What has methods as its attributes.
 pub trait Receiver: PyTypeInfo {
@@ -136,9 +53,10 @@ fn complete<'py>(
     look_up: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, epoch) = (receiver.py(), cache::epoch());
-    let value = match guard::running_python(look_up) {
+    let value = match interpreter::running_python(look_up) {
         Err(error) if error.is_instance_of::<PyAttributeError>(py) => {
-            let method = guard::call(imported!(py, "_selectors", "discover")?, (receiver, name))?;
+            let method =
+                interpreter::call(imported!(py, "_selectors", "discover")?, (receiver, name))?;
             return if method.is_none() { Err(error) } else { Ok(method) };
         }
         found => found?,
@@ -149,7 +67,7 @@ fn complete<'py>(
         return Ok(value);
     };
     let Some(route) = selector.get().message.find(py, class_of(receiver)?)? else {
-        return guard::call(imported!(py, "_selectors", "rediscover")?, (receiver, name));
+        return interpreter::call(imported!(py, "_selectors", "rediscover")?, (receiver, name));
     };
     if let Some(key) = key {
         cache::add(key, epoch, &selector, route);

@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::prelude::*;
 
-use crate::attribute::Selector;
 use crate::gil::UnderGil;
 use crate::message::Route;
+use crate::method::Selector;
 use crate::runtime::{Class, Method, objrt_onClassRegistered, objrt_onMethodAdded};
 
 /// The addresses of the receiver's Python class and of the name, and the class at which a send to an

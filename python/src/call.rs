@@ -11,13 +11,13 @@ use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
 use crate::buffer::{Buffer, read_word};
 use crate::decode::decode;
 use crate::encode::Encoder;
-use crate::error;
 use crate::gil::UnderGil;
-use crate::guard::{self, imported};
-use crate::hook::{self, Position};
-use crate::info::Info;
+use crate::info::{Info, Position};
+use crate::interpreter::{self, imported};
 use crate::message::Family;
 use crate::object::{self, Arrivals};
+use crate::runtime::catch;
+use crate::{error, guard, reentry};
 
 /// One hooked call. It can be kept after its handler has returned, and can then only be read.
 #[pyclass(frozen, module = "objrt")]
@@ -111,7 +111,7 @@ impl Call {
         let call = own.0.get();
         call.state.get(py).live = Some(Live { info, position, thread: this_thread() });
         let outcome =
-            guard::call_with(handler, own.1.bind(py)).and_then(|returned| match position {
+            interpreter::call_with(handler, own.1.bind(py)).and_then(|returned| match position {
                 Position::Before => call.apply_arguments(py, info),
                 Position::Instead => call.apply_returned(returned),
                 _ => Ok(()),
@@ -386,9 +386,9 @@ impl Call {
             // SAFETY: a receiver that is not nil is alive.
             unsafe { object::watch(py, receiver) };
         }
-        let invoke = || hook::outside_handler(|| guard::catch(|| info.invoke_original()));
+        let invoke = || reentry::outside_handler(|| catch(|| info.invoke_original()));
         if let Err(error) = guard::as_sender(py, invoke) {
-            guard::call(imported!(py, "_errors", "let_pass")?, (error.value(py),))?;
+            interpreter::call(imported!(py, "_errors", "let_pass")?, (error.value(py),))?;
             return Err(error);
         }
         // The caller still gets a result that cannot be located.

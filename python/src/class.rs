@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::guard::{self, imported};
+use crate::interpreter::{self, imported};
 use crate::runtime::*;
 use crate::table::Table;
 
@@ -47,7 +47,7 @@ pub fn mirror(py: Python, class: Class) -> PyResult<&'static Mirror> {
     }
     let parent = class.superclass().map(|superclass| mirror(py, superclass)).transpose()?;
     let arguments = (class.name().to_string_lossy(), parent.map(|parent| &parent.ty));
-    let ty = guard::call(imported!(py, "_objects", "make_mirror")?, arguments)?;
+    let ty = interpreter::call(imported!(py, "_objects", "make_mirror")?, arguments)?;
     register(class, ty.cast_into()?, parent.is_some_and(|parent| parent.has_attributes))
 }
 

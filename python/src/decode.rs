@@ -8,7 +8,7 @@ use pyo3::types::{PyBytes, PyComplex, PyDict, PyTuple};
 use smallvec::SmallVec;
 
 use crate::buffer::{Buffer, read_bits, read_word, write_word};
-use crate::guard::{self, imported};
+use crate::interpreter::{self, imported};
 use crate::object::{self, Arrivals};
 use crate::pointer::Pointer;
 use crate::runtime::{Id, Sel, Strong, text};
@@ -44,9 +44,10 @@ pub unsafe fn decode<'py>(
         Kind::Float => match ty.size {
             8 => f64::from_bits(word as u64).into_bound_py_any(py),
             4 => f32::from_bits(read_bits(bytes) as u32).into_bound_py_any(py),
-            _ => {
-                guard::call(imported!(py, "_c_values", "unpack_float")?, (PyBytes::new(py, bytes),))
-            }
+            _ => interpreter::call(
+                imported!(py, "_c_values", "unpack_float")?,
+                (PyBytes::new(py, bytes),),
+            ),
         },
         Kind::Complex(_) => {
             let (real, imaginary) = members()?.extract()?;
@@ -57,7 +58,7 @@ pub unsafe fn decode<'py>(
         Kind::Struct { tag, fields } => {
             let named = imported!(py, "_c_values", "STRUCTS")?.cast::<PyDict>()?;
             match named.get_item((tag, fields.len()))? {
-                Some(constructor) => guard::call(&constructor, members()?),
+                Some(constructor) => interpreter::call(&constructor, members()?),
                 None => members()?.into_bound_py_any(py),
             }
         }

@@ -8,42 +8,13 @@ use std::mem;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyTuple};
 
-use crate::message::{Family, Message, Route};
+use crate::message::{REGISTERS, Route};
 use crate::object::{self, Proxy};
 use crate::runtime::*;
-use crate::types::Signature;
 use crate::word::Word;
 use crate::{class, guard};
 
-/// Of each kind, after the receiver and the selector.
-const REGISTERS: usize = 4;
-
 type Callee<R> = unsafe extern "C-unwind" fn(Id, Sel, u64, u64, u64, u64, f64, f64, f64, f64) -> R;
-
-pub struct Direct {
-    arguments: Vec<Word>,
-    result: Word,
-    is_owned: bool,
-    may_be_truth: bool,
-}
-
-impl Direct {
-    pub fn plan(message: &Message, signature: &Signature) -> Option<Direct> {
-        let arguments: Vec<_> =
-            signature.arguments[2..].iter().map(|it| it.word).collect::<Option<_>>()?;
-        let doubles = arguments.iter().filter(|&&it| it == Word::Double).count();
-        let family = message.family(signature.result, false);
-        let fits = doubles.max(arguments.len() - doubles) <= REGISTERS;
-        let is_simple =
-            message.sequel.get().is_none() && family.is_none_or(|it| it == Family::Other);
-        (fits && is_simple).then_some(Direct {
-            arguments,
-            result: signature.result.word?,
-            is_owned: family.is_some(),
-            may_be_truth: message.may_be_truth(signature.result),
-        })
-    }
-}
 
 #[inline(always)]
 fn usable(value: &Bound<PyAny>) -> Option<Id> {

@@ -1,30 +1,11 @@
-//! Exceptions from one language as the other's.
+//! Python's errors, on their way to Objective-C or to the user.
 
-use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 
-use crate::guard::{self, Thrown, imported};
-use crate::holder::{self, Attachment};
-use crate::object;
+use crate::holder;
+use crate::interpreter::{self, imported};
+use crate::object::{self, CARRIED};
 use crate::runtime::Strong;
-
-/// The Python exception that an `NSException` stands for.
-static CARRIED: Attachment<Py<PyBaseException>> = Attachment::new();
-
-pub fn from_thrown(py: Python, Thrown(thrown): Thrown) -> PyErr {
-    let convert = || {
-        let object = match thrown {
-            // SAFETY: the object is held here, and nothing replaces its attachment.
-            Some(thrown) => match unsafe { CARRIED.get(thrown.id()) } {
-                Some(carried) => return Ok(carried.bind(py).clone().into_any()),
-                None => object::adopt(py, thrown)?,
-            },
-            None => py.None().into_bound(py),
-        };
-        guard::call(imported!(py, "_errors", "from_thrown")?, (object,))
-    };
-    convert().map_or_else(|failure| failure, PyErr::from_value)
-}
 
 /// The object to throw for an error. One that nothing may be there to catch is reported instead.
 pub fn to_thrown(py: Python, error: PyErr, has_python_caller: bool) -> Option<Strong> {
@@ -32,7 +13,7 @@ pub fn to_thrown(py: Python, error: PyErr, has_python_caller: bool) -> Option<St
     let convert = || -> PyResult<_> {
         let function = imported!(py, "_errors", "to_thrown")?;
         let (object, is_new): (Bound<PyAny>, bool) =
-            guard::call(function, (&exception, has_python_caller))?.extract()?;
+            interpreter::call(function, (&exception, has_python_caller))?.extract()?;
         let Some(id) = object::id_of(&object)? else { return Ok(None) };
         // SAFETY: its proxy keeps the object alive.
         unsafe {
@@ -57,7 +38,7 @@ pub fn to_thrown(py: Python, error: PyErr, has_python_caller: bool) -> Option<St
 
 /// Says where a value that does not convert was meant to go.
 pub fn locate(py: Python, error: PyErr, place: String) -> PyErr {
-    let add = || guard::call(imported!(py, "_errors", "locate")?, (error.value(py), place));
+    let add = || interpreter::call(imported!(py, "_errors", "locate")?, (error.value(py), place));
     _ = add();
     error
 }

@@ -7,7 +7,7 @@ use std::ptr;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
-use crate::guard;
+use crate::interpreter;
 use crate::runtime::*;
 
 const HAS_HELPERS: u32 = 1 << 25;
@@ -43,7 +43,7 @@ impl<T: Send> Descriptor<T> {
         extern "C" fn copy<T>(_to: *mut Literal<T>, _from: *const Literal<T>) {}
         unsafe extern "C" fn dispose<T>(block: *const Literal<T>) {
             // SAFETY: the block owned the box, and is disposed of once.
-            guard::drop_in_python(unsafe { Box::from_raw((*block).value) });
+            interpreter::drop_in_python(unsafe { Box::from_raw((*block).value) });
         }
         Descriptor {
             reserved: 0,

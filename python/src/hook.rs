@@ -1,30 +1,23 @@
 //! Python handlers as the runtime's hooks. One [`Handlers`] has a hook for each position that it uses.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ffi::{CString, c_uint, c_void};
+use std::ptr;
 use std::sync::Arc;
-use std::{iter, ptr};
 
 use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 use crate::call::{Call, Spare};
-use crate::encode::c_string;
 use crate::gil::UnderGil;
-use crate::info::{Info, LastShape};
+use crate::info::{Info, LastShape, Position};
+use crate::interpreter;
 use crate::message::Message;
 use crate::runtime::*;
-use crate::{cache, class, guard, object};
+use crate::{cache, class, guard, object, reentry};
 
 type Handler = unsafe extern "C-unwind" fn(*mut aspect_info_t, *mut c_void);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Position {
-    After,
-    Instead,
-    Before,
-}
 
 struct Handlers {
     before: Option<Py<PyAny>>,
@@ -43,41 +36,8 @@ struct Held {
     _arguments: SmallVec<[Strong; 2]>,
 }
 
-/// A handler that a thread is inside, on that thread's stack.
-struct Running {
-    handlers: *const Handlers,
-    outer: *const Running,
-}
-
 thread_local! {
-    static INNERMOST: Cell<*const Running> = const { Cell::new(ptr::null()) };
     static HELD: RefCell<Vec<Held>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Gives `INNERMOST` another value for a while.
-#[inline(always)]
-fn with_innermost<T>(
-    cell: &Cell<*const Running>,
-    new: *const Running,
-    work: impl FnOnce() -> T,
-) -> T {
-    struct Restore<'a>(&'a Cell<*const Running>, *const Running);
-    impl Drop for Restore<'_> {
-        fn drop(&mut self) {
-            self.0.set(self.1);
-        }
-    }
-    let _restore = Restore(cell, cell.replace(new));
-    work()
-}
-
-/// Runs the method of the innermost handler. Its messages are not the handler's.
-pub fn outside_handler<T>(work: impl FnOnce() -> T) -> T {
-    INNERMOST.with(|cell| {
-        // SAFETY: each link is further up this thread's stack.
-        let outer = unsafe { cell.get().as_ref() }.map_or(ptr::null(), |it| it.outer);
-        with_innermost(cell, outer, work)
-    })
 }
 
 impl Handlers {
@@ -85,14 +45,7 @@ impl Handlers {
     /// its values, do not run it again.
     #[inline(always)]
     fn enter<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        INNERMOST.with(|cell| {
-            // SAFETY: each link is further up this thread's stack.
-            let mut running =
-                unsafe { iter::successors(cell.get().as_ref(), |it| it.outer.as_ref()) };
-            let may_run = self.is_reentrant || !running.any(|it| ptr::eq(it.handlers, self));
-            may_run
-                .then(|| with_innermost(cell, &Running { handlers: self, outer: cell.get() }, work))
-        })
+        reentry::enter(ptr::from_ref(self).addr(), self.is_reentrant, work)
     }
 
     /// Gives false if the handler has not run. May throw.
@@ -164,7 +117,7 @@ macro_rules! handler {
 
 unsafe extern "C-unwind" fn release(handlers: *mut c_void) {
     // SAFETY: the hook owned this reference.
-    guard::drop_in_python(unsafe { Arc::from_raw(handlers.cast::<Handlers>()) });
+    interpreter::drop_in_python(unsafe { Arc::from_raw(handlers.cast::<Handlers>()) });
 }
 
 enum Target {

@@ -1,4 +1,4 @@
-//! Python functions as the code of methods and blocks.
+//! Python functions as the code of methods.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -7,54 +7,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
-use smallvec::SmallVec;
+use pyo3::types::PyType;
 
-use crate::buffer::Buffer;
-use crate::decode::decode;
-use crate::encode::{c_string, hand_over};
+use crate::encode::callable::answer;
 use crate::message::{Family, Message};
-use crate::object::{self, Arrivals};
+use crate::object;
 use crate::runtime::*;
 use crate::types::Signature;
-use crate::{class, error, guard};
-
-/// Calls the function with an invocation's arguments, and sets its result. A method is not given its
-/// selector, nor a block itself.
-///
-/// # Safety
-/// The invocation must hold a call of that signature.
-pub unsafe fn answer(
-    invocation: Option<Id>,
-    signature: &Signature,
-    function: &Bound<PyAny>,
-    message: Option<(&Message, Option<Family>)>,
-) -> PyResult<()> {
-    let (py, family) = (function.py(), message.and_then(|it| it.1));
-    let mut arrivals = Arrivals::default();
-    let mut call = || {
-        let (hidden, mut arguments) = (usize::from(message.is_some()), SmallVec::<[_; 4]>::new());
-        for (index, ty) in signature.arguments.iter().enumerate().filter(|it| it.0 != hidden) {
-            let mut bytes = Buffer::zeroed(ty.size)?;
-            // SAFETY: the buffer has the argument's size, and the caller keeps its arguments alive.
-            arguments.push(unsafe {
-                objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr().cast());
-                decode(py, ty, &bytes, &mut arrivals)?
-            });
-        }
-        let result = guard::call(function, PyTuple::new(py, arguments)?)?;
-        let bytes = hand_over(signature.result, &result, family.is_some()).map_err(|error| {
-            let name = message.map_or("the block", |it| &it.0.name);
-            error::locate(py, error, format!("the result of {name}"))
-        })?;
-        // SAFETY: the bytes are a value of the result's type.
-        unsafe { objrt_invocationSetReturnValue(invocation, bytes.as_ptr().cast()) };
-        Ok(())
-    };
-    let outcome = call();
-    arrivals.end(py);
-    outcome
-}
+use crate::{class, guard};
 
 struct Implementation {
     function: Py<PyAny>,

@@ -16,6 +16,13 @@ use crate::table::Table;
 use crate::types::Type;
 use crate::word::Word;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    After,
+    Instead,
+    Before,
+}
+
 /// The selector and the types of a hooked method.
 pub struct Shape {
     /// The selector, and the address of the result's encoding, which is its signature's alone.

@@ -1,34 +1,62 @@
 //! `objrt._bridge`: the parts of the Python package that touch memory, or that each call runs.
 //!
 //! The package's Python modules hold the rules that a user sees, and this calls them by name.
+//!
+//! A module may use only those that are declared before it. `make check SUITES=layers` checks that.
 
+// Memory, the runtime and the interpreter, each alone.
+mod buffer;
+mod gil;
+mod interpreter;
+mod runtime;
+mod table;
+mod word;
+
+// An Objective-C class or object in Python, and a Python value in Objective-C.
+mod class;
+mod holder;
+mod object;
+
+// The crossings between the languages, and the exceptions that pass them.
+mod error;
+mod guard;
+
+// What an encoding means.
+mod types;
+
+// What has types: a selector's methods, and a pointer.
+mod message;
+mod pointer;
+
+// C values as Python's, and back.
+mod decode;
+mod encode;
+mod pointee;
+
+// Sends from Python, and methods that are written in it.
+mod direct;
+mod implementation;
+mod send;
+
+// Methods as Python objects.
+mod method;
+
+// The methods that names have led to.
+mod cache;
+
+// What the package's Python modules call.
 mod attribute;
 mod block;
-mod buffer;
-mod cache;
-mod call;
-mod class;
-mod decode;
-mod direct;
-mod encode;
-mod error;
-mod gil;
-mod guard;
-mod holder;
-mod hook;
-mod implementation;
-mod info;
-mod message;
-mod method;
-mod object;
-mod pointer;
 mod reflect;
-mod runtime;
-mod send;
-mod table;
-mod types;
 mod weak;
-mod word;
+
+// A hooked call, while a handler runs.
+mod info;
+mod reentry;
+
+// Hooks, and what their handlers are given.
+mod call;
+mod hook;
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -36,7 +64,7 @@ use pyo3::types::PyType;
 #[pymodule(gil_used = true)]
 mod _bridge {
     #[pymodule_export]
-    use super::attribute::{Selector, bind, send};
+    use super::attribute::{bind, send};
     #[pymodule_export]
     use super::block::{call_block, declare_block, make_block};
     #[pymodule_export]
@@ -49,6 +77,8 @@ mod _bridge {
     use super::implementation::define_class;
     #[pymodule_export]
     use super::message::follow;
+    #[pymodule_export]
+    use super::method::Selector;
     #[pymodule_export]
     use super::object::Proxy;
     #[pymodule_export]

@@ -6,12 +6,11 @@ use std::sync::{Mutex, OnceLock};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::direct::Direct;
-use crate::encode::c_string;
 use crate::guard;
-use crate::runtime::{Class, Sel};
+use crate::runtime::{Class, Sel, c_string, catch};
 use crate::table::Table;
 use crate::types::{Kind, Signature, Type};
+use crate::word::Word;
 
 /// The method families, whose callers own the result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +44,35 @@ pub struct Route {
     /// Nothing if Python cannot call such a method.
     signature: Option<&'static Signature>,
     pub direct: Option<Direct>,
+}
+
+/// How many of each kind a direct send has, after the receiver and the selector.
+pub const REGISTERS: usize = 4;
+
+/// The plan of a send whose values are a few words, and which needs no invocation.
+pub struct Direct {
+    pub arguments: Vec<Word>,
+    pub result: Word,
+    pub is_owned: bool,
+    pub may_be_truth: bool,
+}
+
+impl Direct {
+    fn plan(message: &Message, signature: &Signature) -> Option<Direct> {
+        let arguments: Vec<_> =
+            signature.arguments[2..].iter().map(|it| it.word).collect::<Option<_>>()?;
+        let doubles = arguments.iter().filter(|&&it| it == Word::Double).count();
+        let family = message.family(signature.result, false);
+        let fits = doubles.max(arguments.len() - doubles) <= REGISTERS;
+        let is_simple =
+            message.sequel.get().is_none() && family.is_none_or(|it| it == Family::Other);
+        (fits && is_simple).then_some(Direct {
+            arguments,
+            result: signature.result.word?,
+            is_owned: family.is_some(),
+            may_be_truth: message.may_be_truth(signature.result),
+        })
+    }
 }
 
 impl Route {
@@ -141,7 +169,7 @@ impl Message {
         let look_up = || class.method(self.selector).map(|method| method.types());
         // The class has had the method, so this look-up runs no resolver and cannot block.
         if let Some(route) = self.found.get(&class)
-            && guard::catch(look_up).is_ok_and(|types| types == Some(route.types))
+            && catch(look_up).is_ok_and(|types| types == Some(route.types))
         {
             return Ok(Some(route));
         }

@@ -1,21 +1,103 @@
-//! A method with its receiver. Each send makes and frees one, so the type is written by hand: PyO3's
-//! would cost more than the send.
+//! A method as a Python object: a [`Selector`] in its class, and a [`Method`] once it has a receiver.
 
 use std::ffi::{CStr, c_int, c_ulong, c_void};
 use std::mem::offset_of;
 use std::ptr;
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
-use crate::attribute::Selector;
-use crate::direct;
-use crate::message::Route;
+use crate::message::{Message, Route};
+use crate::object::Proxy;
+use crate::runtime::Class;
 use crate::send::Send;
+use crate::{class, direct};
 
+/// A method of a class. Calling it with a receiver runs that class's method, as `super()` would.
+#[pyclass(frozen, module = "objrt._bridge")]
+pub struct Selector {
+    pub message: &'static Message,
+    class: Class,
+    pub name: Py<PyString>,
+    /// The Python function that implements it, or None.
+    #[pyo3(get, name = "__wrapped__")]
+    function: Py<PyAny>,
+}
+
+#[pymethods]
+impl Selector {
+    #[new]
+    fn new(
+        owner: &Bound<PyAny>,
+        name: &str,
+        selector: &str,
+        function: Py<PyAny>,
+    ) -> PyResult<Self> {
+        let name = PyString::intern(owner.py(), name).unbind();
+        Ok(Selector {
+            message: Message::named(selector)?,
+            class: class::require(owner)?,
+            name,
+            function,
+        })
+    }
+
+    fn __get__<'py>(
+        this: Bound<'py, Self>,
+        instance: Option<Bound<'py, PyAny>>,
+        owner: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let receiver =
+            instance.or(owner).ok_or_else(|| PyTypeError::new_err("there is no receiver"))?;
+        Method::create(&receiver, this, None)
+    }
+
+    #[pyo3(name = "__call__", signature = (receiver, /, *arguments))]
+    fn send_to_super<'py>(
+        &self,
+        receiver: &Bound<'py, PyAny>,
+        arguments: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, actual) = (receiver.py(), class_of(receiver)?);
+        let is_for_class = !receiver.is_instance_of::<Proxy>();
+        let start = if is_for_class { self.class.metaclass() } else { self.class };
+        if !actual.ancestry().any(|it| it == start) {
+            return Err(PyTypeError::new_err(format!("the receiver is not a {:?}", start.name())));
+        }
+        let route = self.message.find(py, start)?.ok_or_else(|| missing(start, self.message))?;
+        Send { start: Some(start), ..Send::new(self.message, route.signature()?) }
+            .to(receiver, arguments)
+    }
+
+    /// The selector's name, with its colons.
+    #[getter]
+    fn selector(&self) -> &str {
+        &self.message.name
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<method {} of {}>", self.message.name, self.class.name().to_string_lossy())
+    }
+}
+
+pub fn missing(class: Class, message: &Message) -> PyErr {
+    let class = class.name().to_string_lossy();
+    PyAttributeError::new_err(format!("{class} has no method for the selector {}", message.name))
+}
+
+/// The class at which a send to a proxy or to a mirror starts.
+pub fn class_of(receiver: &Bound<PyAny>) -> PyResult<Class> {
+    match receiver.cast::<Proxy>() {
+        // SAFETY: the proxy keeps its object alive.
+        Ok(proxy) => Ok(unsafe { proxy.get().existing()?.class() }),
+        Err(_) => class::require(receiver).map(Class::metaclass),
+    }
+}
+
+/// Each send makes and frees one, so the type is written by hand: PyO3's would cost more than the send.
 #[repr(C)]
 pub struct Method {
     header: PyObject,

@@ -8,22 +8,24 @@ use std::sync::{Arc, OnceLock};
 use std::{mem, ptr};
 
 use foldhash::fast::FixedState;
-use pyo3::exceptions::{PyMemoryError, PyReferenceError, PyTypeError};
+use pyo3::exceptions::{PyBaseException, PyMemoryError, PyReferenceError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit, ffi};
 use smallvec::SmallVec;
 
 use crate::class::{self, Mirror};
-use crate::error;
 use crate::gil::UnderGil;
-use crate::guard::{self, imported};
 use crate::holder::Attachment;
+use crate::interpreter::{self, imported};
 use crate::runtime::*;
 
 /// The address of each object's proxy. A proxy takes itself out as it dies.
 static PROXIES: UnderGil<HashMap<Id, usize, FixedState>> =
     UnderGil::new(HashMap::with_hasher(FixedState::with_seed(0)));
+
+/// The Python exception that an `NSException` stands for.
+pub static CARRIED: Attachment<Py<PyBaseException>> = Attachment::new();
 
 static ESTATE: Attachment<Estate> = Attachment::new();
 
@@ -161,7 +163,7 @@ impl Proxy {
         let count = |id| unsafe {
             let imp = method_getImplementation(Some(retain_count))?;
             let imp = mem::transmute::<unsafe extern "C-unwind" fn(), RetainCount>(imp);
-            guard::catch(|| imp(id, retain_count.selector())).ok()
+            catch(|| imp(id, retain_count.selector())).ok()
         };
         self.living().and_then(count) == Some(1)
     }
@@ -203,8 +205,8 @@ impl Drop for Proxy {
         // `dealloc` may run Python code, while an exception is on its way.
         let pending = PyErr::take(py);
         // SAFETY: the proxy owned a reference.
-        if let Err(thrown) = py.detach(|| guard::in_pool(|| unsafe { objc_release(Some(id)) })) {
-            error::from_thrown(py, thrown).write_unraisable(py, None);
+        if let Err(thrown) = py.detach(|| in_pool(|| unsafe { objc_release(Some(id)) })) {
+            from_thrown(py, thrown).write_unraisable(py, None);
         }
         if let Some(error) = pending {
             error.restore(py);
@@ -338,7 +340,7 @@ unsafe fn find_or_create<'py>(
             }
         };
         match &mirror.present {
-            Some(present) if !arrivals.is_raw => guard::call(present.bind(py), (proxy,)),
+            Some(present) if !arrivals.is_raw => interpreter::call(present.bind(py), (proxy,)),
             _ => Ok(proxy.into_any()),
         }
     }
@@ -387,6 +389,22 @@ pub fn adopt(py: Python, object: Strong) -> PyResult<Bound<PyAny>> {
     adopt_as(py, object, false)
 }
 
+/// What was thrown, as a Python exception.
+pub fn from_thrown(py: Python, Thrown(thrown): Thrown) -> PyErr {
+    let convert = || {
+        let object = match thrown {
+            // SAFETY: the object is held here, and nothing replaces its attachment.
+            Some(thrown) => match unsafe { CARRIED.get(thrown.id()) } {
+                Some(carried) => return Ok(carried.bind(py).clone().into_any()),
+                None => adopt(py, thrown)?,
+            },
+            None => py.None().into_bound(py),
+        };
+        interpreter::call(imported!(py, "_errors", "from_thrown")?, (object,))
+    };
+    convert().map_or_else(|failure| failure, PyErr::from_value)
+}
+
 /// For the result of `alloc`.
 pub fn adopt_allocated(py: Python, object: Strong) -> PyResult<Bound<PyAny>> {
     let id = object.id();
@@ -425,6 +443,6 @@ pub fn convert<'py>(value: &Bound<'py, PyAny>) -> PyResult<(Id, Bound<'py, PyAny
     if let Some(id) = id_of(value)? {
         return Ok((id, value.clone()));
     }
-    let proxy = guard::call(imported!(value.py(), "_values", "to_proxy")?, (value,))?;
+    let proxy = interpreter::call(imported!(value.py(), "_values", "to_proxy")?, (value,))?;
     Ok((proxy.cast::<Proxy>()?.get().id()?, proxy))
 }

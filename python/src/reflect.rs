@@ -6,12 +6,12 @@ use std::ffi::CStr;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::encode::c_string;
 use crate::message::Message;
+use crate::method::class_of;
 use crate::object::{self, Arrivals, Proxy};
 use crate::runtime::*;
 use crate::types::Signature;
-use crate::{attribute, class, guard};
+use crate::{class, guard};
 
 fn string(text: &CStr) -> String {
     text.to_string_lossy().into()
@@ -20,7 +20,7 @@ fn string(text: &CStr) -> String {
 #[pyfunction]
 pub fn find_class<'py>(py: Python<'py>, name: &str) -> PyResult<Option<&'py Bound<'py, PyType>>> {
     let name = c_string(name)?;
-    let class = py.detach(|| guard::catch(|| Class::named(&name))).unwrap_or_default();
+    let class = py.detach(|| catch(|| Class::named(&name))).unwrap_or_default();
     class.map(|class| Ok(class::mirror(py, class)?.ty.bind(py))).transpose()
 }
 
@@ -48,7 +48,7 @@ pub fn methods(class: &Bound<PyAny>, is_for_class: bool) -> PyResult<HashMap<Str
 /// The types of the method that a send would run, or None.
 #[pyfunction]
 pub fn method_types(receiver: &Bound<PyAny>, selector: &str) -> PyResult<Option<String>> {
-    let route = Message::named(selector)?.find(receiver.py(), attribute::class_of(receiver)?)?;
+    let route = Message::named(selector)?.find(receiver.py(), class_of(receiver)?)?;
     Ok(route.map(|route| string(route.types)))
 }
 
@@ -61,7 +61,7 @@ pub fn known_types(selector: &str) -> PyResult<Vec<String>> {
 /// Whether a class below the root has its own method for what the receiver is sent.
 #[pyfunction]
 pub fn overrides(receiver: &Bound<PyAny>, selector: &str) -> PyResult<bool> {
-    let (class, selector) = (attribute::class_of(receiver)?, Message::named(selector)?.selector);
+    let (class, selector) = (class_of(receiver)?, Message::named(selector)?.selector);
     let root = class.ancestry().last().unwrap_or(class);
     // A root class that forwards, as `NSProxy` does, cannot answer for itself.
     let is_proxy = root.name() != c"NSObject";

@@ -8,6 +8,7 @@ use pyo3::types::PyTuple;
 use crate::buffer::{Buffer, read_word, write_word};
 use crate::decode::{Retained, decode};
 use crate::encode::{Destination, Encoder, Out};
+use crate::interpreter;
 use crate::message::{Family, Message};
 use crate::object::{self, Arrivals, Proxy};
 use crate::runtime::*;
@@ -163,7 +164,7 @@ impl Send {
             },
         };
         if let Some(sequel) = self.message.and_then(|message| message.sequel.get()) {
-            guard::call(sequel.bind(py), (receiver, arguments, &value))?;
+            interpreter::call(sequel.bind(py), (receiver, arguments, &value))?;
         }
         if encoder.outs.is_empty() {
             return Ok(value);

@@ -1,18 +1,18 @@
 //! Python values as C values. One that does not suit its type is refused before anything is sent.
 
-use std::ffi::CString;
+pub mod callable;
 
-use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 use smallvec::SmallVec;
 
 use crate::buffer::{Buffer, View, read_bits, read_word, write_word};
-use crate::guard::{self, imported};
+use crate::interpreter::{self, imported};
 use crate::pointer::Pointer;
-use crate::runtime::{Id, Sel, Strong};
+use crate::runtime::{Id, Sel, Strong, c_string};
 use crate::types::{Kind, Pointee, Signature, Type};
-use crate::{block, class, holder, object};
+use crate::{class, holder, object};
 
 /// Memory that the callee may fill, and where its values then go.
 pub struct Out {
@@ -49,10 +49,6 @@ pub fn mismatch(expected: &str, value: &Bound<PyAny>) -> PyErr {
     PyTypeError::new_err(format!("expected {expected}, not {name}"))
 }
 
-pub fn c_string(text: &str) -> PyResult<CString> {
-    CString::new(text).map_err(|_| PyValueError::new_err("embedded null character"))
-}
-
 /// The bits of an integer that fits the width.
 fn integer(value: &Bound<PyAny>, signed: bool, width: usize) -> PyResult<u128> {
     let (py, unused) = (value.py(), 128 - width);
@@ -82,7 +78,8 @@ fn float(py: Python, number: f64, bytes: &mut [u8]) -> PyResult<()> {
         }
         4 => bytes.copy_from_slice(&(number as f32).to_ne_bytes()),
         size => {
-            let packed = guard::call(imported!(py, "_c_values", "pack_float")?, (number, size))?;
+            let packed =
+                interpreter::call(imported!(py, "_c_values", "pack_float")?, (number, size))?;
             bytes.copy_from_slice(packed.cast::<PyBytes>()?.as_bytes());
         }
     }
@@ -129,7 +126,7 @@ impl Encoder {
                 let own = types.as_deref().map(Signature::of_block).transpose()?;
                 write_word(
                     bytes,
-                    self.object(&block::from_value(value, own.or(self.block_signature))?)?,
+                    self.object(&callable::from_value(value, own.or(self.block_signature))?)?,
                 );
             }
             Kind::Class => {

@@ -1,0 +1,105 @@
+//! The methods of a [`Pointer`], which read and write what it points at.
+
+use std::ptr;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::buffer::Buffer;
+use crate::decode::decode;
+use crate::encode::hand_over;
+use crate::object::Arrivals;
+use crate::pointer::Pointer;
+use crate::runtime::c_string;
+use crate::types::Type;
+
+impl Pointer {
+    fn start(&self) -> PyResult<*mut u8> {
+        match self.address {
+            0 => Err(PyValueError::new_err("the pointer is NULL")),
+            address => Ok(ptr::with_exposed_provenance_mut(address)),
+        }
+    }
+
+    fn element(&self, index: isize) -> PyResult<*mut u8> {
+        match self.pointee.size.cast_signed() {
+            0 => Err(PyTypeError::new_err("the pointer has no type: use cast() or read()")),
+            size => Ok(self.start()?.wrapping_offset(index.wrapping_mul(size))),
+        }
+    }
+}
+
+#[pymethods]
+impl Pointer {
+    #[new]
+    #[pyo3(signature = (address, r#type = "v"))]
+    fn new(address: usize, r#type: &str) -> PyResult<Pointer> {
+        Ok(Pointer { address, pointee: Type::parse(&c_string(r#type)?)? })
+    }
+
+    /// The same address, with another type encoding.
+    fn cast(&self, r#type: &str) -> PyResult<Pointer> {
+        Pointer::new(self.address, r#type)
+    }
+
+    /// A copy of this many bytes.
+    fn read<'py>(&self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+        let start = self.start()?;
+        PyBytes::new_with(py, size, |bytes| {
+            // SAFETY: the user vouches for the memory.
+            unsafe { start.copy_to(bytes.as_mut_ptr(), size) };
+            Ok(())
+        })
+    }
+
+    /// Copies the bytes to the address.
+    fn write(&self, data: &[u8]) -> PyResult<()> {
+        // SAFETY: the user vouches for the memory.
+        unsafe { self.start()?.copy_from(data.as_ptr(), data.len()) };
+        Ok(())
+    }
+
+    /// The value at the address, which can be assigned to.
+    #[getter]
+    fn value<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.__getitem__(py, 0)
+    }
+
+    #[setter]
+    fn set_value(&self, value: &Bound<PyAny>) -> PyResult<()> {
+        self.__setitem__(0, value)
+    }
+
+    fn __getitem__<'py>(&self, py: Python<'py>, index: isize) -> PyResult<Bound<'py, PyAny>> {
+        let mut bytes = Buffer::zeroed(self.pointee.size)?;
+        // SAFETY: the user vouches for the memory, and for its type.
+        unsafe {
+            self.element(index)?.copy_to(bytes.as_mut_ptr(), bytes.len());
+            decode(py, self.pointee, &bytes, &mut Arrivals::default())
+        }
+    }
+
+    fn __setitem__(&self, index: isize, value: &Bound<PyAny>) -> PyResult<()> {
+        let (element, bytes) = (self.element(index)?, hand_over(self.pointee, value, false)?);
+        // SAFETY: the user vouches for the memory.
+        unsafe { element.copy_from(bytes.as_ptr(), bytes.len()) };
+        Ok(())
+    }
+
+    fn __eq__(&self, other: &Pointer) -> bool {
+        self.address == other.address
+    }
+
+    fn __hash__(&self) -> usize {
+        self.address
+    }
+
+    fn __bool__(&self) -> bool {
+        self.address != 0
+    }
+
+    fn __repr__(&self) -> String {
+        format!("objrt.Pointer({:#x}, {:?})", self.address, self.pointee.encoding)
+    }
+}
