@@ -48,6 +48,34 @@ own_class_after_runtime() {
 }
 check "a library's own class of a built-in name" own_class_after_runtime
 
+# objrt-cc always puts the runtime last.
+own_class_loses_its_symbols() {
+    # shellcheck disable=SC2086
+    library own_string && echo 'int main(void) {}' | $CC -x c - -x none -o "$out/program" -Wl,--no-as-needed \
+        $PROGRAM_LIBS "$PWD/$out/libown_string.so" && run "$out/program"
+}
+check "a library's own class of a built-in name, after the runtime" own_class_loses_its_symbols
+
+own_string_class=($images/string_class.m -fno-constant-cfstrings -fconstant-string-class=Motto)
+check "literals of the program's own class" builds_and_runs "${own_string_class[@]}"
+check "literals with -fno-constant-cfstrings" at_each_level $tests/literals.m -fno-constant-cfstrings
+check "literals as clang emits them for -fno-constant-cfstrings" \
+    at_each_level $tests/literals.m -Xclang -fno-constant-cfstrings
+
+future_symbols() {
+    library future_symbols "$@" && objrt_cc -DHOST $images/future_symbols.m -o "$out/host" &&
+        run "$out/host" "$PWD/$out/libfuture_symbols.so"
+}
+check "the symbols of a future class" future_symbols
+check "the symbols of a future class, hidden" future_symbols -fvisibility=hidden
+
+# fails_to_link TEXT ARGUMENT...
+fails_to_link() { ! objrt_cc "${@:2}" -o "$out/program" 2>"$out/stderr" && grep -F -- "$1" "$out/stderr"; }
+check "class symbols, not PIE" builds_and_runs $tests/class-symbols.m -fPIC -no-pie
+check "class symbols, static" builds_and_runs $tests/class-symbols.m -fno-pic -static
+check "class symbols in code that is not position-independent" \
+    fails_to_link 'compile it with -fPIC' $tests/class-symbols.m -fno-pic -no-pie
+
 # other_abi ABI FLAG...: compiles other.m.
 other_abi() {
     # shellcheck disable=SC2086
@@ -60,7 +88,23 @@ in_one_image() {
     other_abi "$1" -c -o "$out/other.o" && builds_and_runs "$images/mixed.m" "$out/other.o" &&
         builds_and_runs "$out/other.o" "$images/mixed.m"
 }
+# other_symbols ABI FLAG...
+other_symbols() {
+    other_library "$1" && with_libraries $images/other_symbols.m -lother "${@:2}" &&
+        other_abi "$1" -c -o "$out/other.o" && builds_and_runs $images/other_symbols.m "$out/other.o" "${@:2}"
+}
+other_symbols_without_pie() {
+    other_library gcc && fails_to_link 'link with -pie' $images/other_symbols.m -fPIC -no-pie "$out/libother.so"
+}
+copies_a_class() {
+    library other && with_libraries $images/other_symbols.m -lother -fno-pic -no-pie
+}
+check "the symbols of a library's class, copied into the program" copies_a_class
+check "the symbols of another ABI's class, not PIE" other_symbols_without_pie
 for abi in gnustep-2.2 gcc; do
+    check "the symbols of a class for $abi" other_symbols $abi -O2 -Wl,--gc-sections
+    check "the symbols of a class for $abi, packed relocations" \
+        other_symbols $abi -fuse-ld=lld -Wl,-z,pack-relative-relocs,-z,now
     check "beside a library for $abi" beside_library $abi
     check "in one image with $abi" in_one_image $abi
 done
@@ -120,6 +164,10 @@ check_base() {
     for source in c-tests/gnustep/{,blocks/block_hooks}*.m; do
         check "$1: $source" without_arc "$source" --foundation "${@:2}"
     done
+    check "$1: -fno-constant-cfstrings" \
+        at_each_level $tests/literals.m --foundation -fno-constant-cfstrings "${@:2}"
+    check "$1: literals of the program's own class" \
+        builds_and_runs "${own_string_class[@]}" --foundation "${@:2}"
     check "$1: @import" with_modules --foundation "${@:2}"
     check "$1: a library that is started before it" before_base "${@:2}"
 }

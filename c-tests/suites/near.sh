@@ -99,15 +99,15 @@ if [[ -f $BUILD/lib/objrt/near-counts.o ]]; then
     check "near: c-tests/memory/weak_race.c" races_near c-tests/memory/weak_race.c
 fi
 
-# The later library has a class's cache and its mask the other way round, and a header map with
+# The later library has a class's cache and its info the other way round, and a header map with
 # larger leaves, so a copy that read them would crash.
 # Cargo tells this build from those of the install suite by its setting for `debug`.
 on_a_later_library() {
     local later
     later=$(mktemp -d) &&
         cp -r Cargo.* Makefile build.rs crates examples exports make python src tools "$later" &&
-        sed -i 's/ cache: AtomicPtr<Cache>,/ cache_mask: AtomicUsize,/; t
-            s/ cache_mask: AtomicUsize,/ cache: AtomicPtr<Cache>,/' "$later/src/abi/class.rs" &&
+        sed -i 's/ pub(crate) cache: AtomicPtr<Cache>,/ info: Cell<*const ClassInfo>,/; t
+            s/ info: Cell<.const ClassInfo>,/ pub(crate) cache: AtomicPtr<Cache>,/' "$later/src/abi/class.rs" &&
         sed -i 's/LEAF_SPAN_BITS: u32 = .*/LEAF_SPAN_BITS: u32 = 29;/' "$later/src/memory/header_map.rs" &&
         outside make -s -C "$later" PROFILE=quick build/lib/libobjrt.so.0 \
             CARGO_FLAGS="--locked --profile quick --config profile.quick.package.objrt.debug=false" &&

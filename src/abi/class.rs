@@ -1,23 +1,26 @@
-//! The class record: the thirteen words that compilers emit, so that their classes are used in
-//! place.
+//! The class record: five words, which every compiler's record has room for. So a compiled class is
+//! used in place, and its symbol is the class.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::hash::{Hash, Hasher};
 use std::mem::offset_of;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicIsize, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, AtomicUsize};
 use std::{fmt, iter, ptr};
 
 use super::{Cache, EMPTY_CACHE, Text};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
-    pub struct ClassFlags: usize {
+    pub struct ClassFlags: u32 {
+        /// Every class has it. Clang's record for Apple's ABI has an aligned pointer here instead.
+        const IS_CLASS = 1;
         const META = 1 << 1;
         /// Found by name: no longer under construction.
         const REGISTERED = 1 << 2;
-        /// `+initialize` has returned. Compiled code tests this very bit.
+        /// `+initialize` has returned. Code for gnustep-2.2 tests this very bit.
         const INITIALIZED = 1 << 8;
 
         /// One of the runtime's own classes.
@@ -32,12 +35,12 @@ bitflags::bitflags! {
         const PROTOCOL = 1 << 11;
         /// A program cannot make another class of this built-in one's name at run time.
         const RESERVES_NAME = 1 << 14;
-        /// Its `_ARCCompliantRetainRelease` is not believed: the class was compiled for a runtime
-        /// that counts no references, so it keeps its own count all the same.
+        /// Its `_ARCCompliantRetainRelease` is not believed: the class was compiled for GCC's
+        /// runtime, which counts no references, so it keeps its own count anyway.
         const PREDATES_ARC = 1 << 15;
         /// Its instances are dead, and report late messages. So they are sent `retain`, `release`
         /// and `autorelease`, though they have no such methods.
-        const ZOMBIE = 1 << 6;
+        const ZOMBIE = 1 << 19;
         /// An instance has been made, so the size of instances is fixed.
         const HAS_INSTANCES = 1 << 16;
         /// An instance may die while a hook is still to run on it, so hooked calls are told of its
@@ -45,7 +48,7 @@ bitflags::bitflags! {
         const DEATHS_WATCHED = 1 << 10;
 
         /// The loaders' number for the format of a compiled class's lists; zero for any other.
-        const FORMAT = 0b111 << 17;
+        const FORMAT = 0b11 << 17;
 
         // What the class's methods imply, worked out on demand.
         const TRAITS_KNOWN = 1 << 24;
@@ -60,14 +63,14 @@ bitflags::bitflags! {
         /// Has weak ivars that no compiled `.cxx_destruct` looks after.
         const WEAK_LAYOUT = 1 << 30;
         /// One bit for each of those four methods, set if the class may have it.
-        const WEAK_ANSWERS = 0xf << 20;
-        /// If not zero: `retain` and `release` only change a Foundation's count of the references
-        /// beyond the first, which is this many 32-bit words before the object.
-        const COUNT_DISTANCE = 0x1f << 40;
+        const WEAK_ANSWERS = 0xf << 4;
+        /// If not zero: `retain` and `release` only change the count that GCC's Base keeps of the
+        /// references beyond the first, which is this many 32-bit words before the object.
+        const COUNT_DISTANCE = 0xf << 20;
         const TRAITS = 0x7f << 24 | Self::WEAK_ANSWERS.bits() | Self::COUNT_DISTANCE.bits();
 
-        /// Log2 of the instances' alignment, where that is more than `malloc` gives.
-        const ALIGNMENT = 0x3f << 32;
+        /// Instances need more alignment than `malloc` gives.
+        const ALIGNMENT = 1 << 31;
     }
 }
 
@@ -80,54 +83,119 @@ impl ClassFlags {
 pub struct ClassRecord {
     pub(crate) isa: AtomicPtr<ClassRecord>,
     pub(crate) superclass: AtomicPtr<ClassRecord>,
-    pub(crate) name: Text,
-    pub(crate) version: AtomicIsize,
-    pub(crate) flags: AtomicUsize,
-    /// Where the last ivar ends.
-    pub(crate) instance_size: AtomicUsize,
-    /// The compiler's own lists, read when the class is first used.
-    pub(crate) compiled_ivars: *const c_void,
-    pub(crate) compiled_methods: AtomicPtr<c_void>,
     pub(crate) cache: AtomicPtr<Cache>,
+    info: Cell<*const ClassInfo>,
+    pub(crate) flags: AtomicU32,
     /// A copy of the cache's mask, which a send can load without waiting for the cache. It is
     /// written second and read first, so it is never too large.
-    pub(crate) cache_mask: AtomicUsize,
+    pub(crate) cache_mask: AtomicU32,
+}
+
+/// What a send has no use for. It fits the next eight words of GCC's and gnustep-2.x's records, and
+/// leaves their size and their lists where they are.
+#[repr(C)]
+pub struct ClassInfo {
+    /// Where the last ivar ends.
+    pub(crate) instance_size: AtomicUsize,
+    /// The loader's own, from which it reads the class's members when those are first used.
+    pub(crate) compiled: [AtomicPtr<c_void>; 2],
+    pub(crate) name: Text,
+    pub(crate) version: AtomicU32,
+    alignment_log2: AtomicU8,
+    /// For Apple's ABI: the class's own image has been loaded, and has said that it has a `+load`.
+    pub(crate) is_listed: AtomicBool,
+    pub(crate) has_load: AtomicBool,
     /// A class's own metaclass, or the class that a metaclass describes. A program may change `isa`.
     pub(crate) counterpart: AtomicPtr<ClassRecord>,
-    pub(crate) compiled_protocols: *const c_void,
-    /// Everything else, once the class has been used.
+    /// Also the loader's own.
+    pub(crate) compiled_extra: AtomicPtr<c_void>,
+    /// The members, once the class has been used.
     pub(crate) data: AtomicPtr<c_void>,
 }
 
+/// A record with its info right behind it. Only a class compiled for Apple's ABI has them apart.
+#[repr(C)]
+pub struct WholeClass {
+    pub(crate) record: ClassRecord,
+    pub(crate) info: ClassInfo,
+}
+
+// Compiled code reads the superclass, and code for gnustep-2.2 the flags.
 const _: () = {
-    assert!(offset_of!(ClassRecord, superclass) == 8);
-    assert!(offset_of!(ClassRecord, flags) == 32);
-    assert!(offset_of!(ClassRecord, compiled_methods) == 56);
-    assert!(offset_of!(ClassRecord, compiled_protocols) == 88);
-    assert!(size_of::<ClassRecord>() == 104);
+    assert!(offset_of!(ClassRecord, superclass) == 8 && offset_of!(ClassRecord, flags) == 32);
+    assert!(size_of::<ClassRecord>() == 40 && size_of::<WholeClass>() == 104);
+    assert!(offset_of!(WholeClass, info.compiled) == 48);
+    assert!(offset_of!(WholeClass, info.compiled_extra) == 88);
 };
 
-// SAFETY: the fields that are not atomic never change once the class is in use.
+// SAFETY: the one field that is not atomic never changes once the class is in use.
 unsafe impl Sync for ClassRecord {}
 
 impl ClassRecord {
     /// A record that is linked to no other yet.
-    pub(crate) const fn new(name: Text, flags: ClassFlags, instance_size: usize) -> ClassRecord {
+    ///
+    /// # Safety
+    /// `info` must be valid whenever the record is used.
+    pub(crate) const unsafe fn new(info: *const ClassInfo, flags: ClassFlags) -> ClassRecord {
         ClassRecord {
             isa: AtomicPtr::new(ptr::null_mut()),
             superclass: AtomicPtr::new(ptr::null_mut()),
-            name,
-            version: AtomicIsize::new(0),
-            flags: AtomicUsize::new(flags.bits()),
-            instance_size: AtomicUsize::new(instance_size),
-            compiled_ivars: ptr::null(),
-            compiled_methods: AtomicPtr::new(ptr::null_mut()),
             cache: AtomicPtr::new(EMPTY_CACHE),
-            data: AtomicPtr::new(ptr::null_mut()),
-            counterpart: AtomicPtr::new(ptr::null_mut()),
-            compiled_protocols: ptr::null(),
-            cache_mask: AtomicUsize::new(0),
+            info: Cell::new(info),
+            flags: AtomicU32::new(flags.union(ClassFlags::IS_CLASS).bits()),
+            cache_mask: AtomicU32::new(0),
         }
+    }
+
+    /// Replaces the last three words of a compiler's record.
+    ///
+    /// # Safety
+    /// The record must not be in use as a class yet.
+    pub(crate) unsafe fn take_over(&self, info: &'static ClassInfo, flags: ClassFlags) {
+        self.cache.store(EMPTY_CACHE, Relaxed);
+        self.info.set(info);
+        self.cache_mask.store(0, Relaxed);
+        self.flags.store((flags | ClassFlags::IS_CLASS).bits(), Relaxed);
+    }
+}
+
+impl Deref for ClassRecord {
+    type Target = ClassInfo;
+
+    #[inline]
+    fn deref(&self) -> &ClassInfo {
+        // SAFETY: `new` or `take_over` stored an info that lasts as long as the record.
+        unsafe { &*self.info.get() }
+    }
+}
+
+impl ClassInfo {
+    pub(crate) const fn new(name: Text, instance_size: usize) -> ClassInfo {
+        ClassInfo {
+            instance_size: AtomicUsize::new(instance_size),
+            compiled: [const { AtomicPtr::new(ptr::null_mut()) }; 2],
+            name,
+            version: AtomicU32::new(0),
+            alignment_log2: AtomicU8::new(4),
+            is_listed: AtomicBool::new(false),
+            has_load: AtomicBool::new(false),
+            counterpart: AtomicPtr::new(ptr::null_mut()),
+            compiled_extra: AtomicPtr::new(ptr::null_mut()),
+            data: AtomicPtr::new(ptr::null_mut()),
+        }
+    }
+}
+
+impl WholeClass {
+    /// # Safety
+    /// The value must be put at `place`, and stay there.
+    pub(crate) const unsafe fn new(
+        place: *const WholeClass,
+        info: ClassInfo,
+        flags: ClassFlags,
+    ) -> WholeClass {
+        // SAFETY: the info will be at that place.
+        WholeClass { record: unsafe { ClassRecord::new(&raw const (*place).info, flags) }, info }
     }
 }
 
@@ -232,14 +300,14 @@ impl Class {
 
     #[inline]
     pub(crate) fn alignment_log2(self) -> u8 {
-        (((self.flags() & ClassFlags::ALIGNMENT).bits() >> 32) as u8).max(4)
+        self.0.alignment_log2.load(Relaxed)
     }
 
     /// Raises the alignment of instances, before there are any.
     pub(crate) fn require_alignment(self, log2: u8) {
         if log2 > self.alignment_log2() {
-            self.clear(ClassFlags::ALIGNMENT);
-            self.set(ClassFlags::from_bits_retain(usize::from(log2) << 32));
+            self.0.alignment_log2.store(log2, Relaxed);
+            self.set(ClassFlags::ALIGNMENT);
         }
     }
 }

@@ -58,7 +58,7 @@ impl Text {
     }
 
     /// The bytes one by one, for a reader that stops long before the end.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn unmeasured(mut self) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
             let byte = Some(self.first_byte()).filter(|&byte| byte != 0)?;

@@ -10,9 +10,9 @@ use std::mem::offset_of;
 use crate::abi::{Cache, ClassRecord, Entry, SelectorRecord, TAG_MASK};
 use crate::arch;
 
-/// Raise this for any change to a hit that moves no field: how a key picks its bucket, the order of
-/// the loads, or the registers that an IMP is given.
-const PROBE_VERSION: u8 = 2;
+/// Raise this for any change to a hit that moves no field: how a key picks its bucket, the order or
+/// width of the loads, or the registers that an IMP is given.
+const PROBE_VERSION: u8 = 3;
 
 // The version stands for these too.
 const _: () = assert!(offset_of!(Entry, flags) == 25 && Entry::TELLS_CALLS_APART == 1 << 7);

@@ -82,7 +82,7 @@ impl Block {
     }
 
     /// A reference to a block that outlives the stack.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn copy(self) -> Result<OwnedBlock> {
         if self.has(BLOCK_ON_HEAP) {
             // With default counting the two calls do the same, and the first is shorter.
@@ -93,7 +93,7 @@ impl Block {
         Ok(OwnedBlock(self))
     }
 
-    #[inline(always)]
+    #[inline]
     fn counts_by_default(self) -> bool {
         self.0.class().is(ClassFlags::DEFAULT_COUNTING)
     }
@@ -132,7 +132,7 @@ impl Block {
 
     /// # Safety
     /// The caller must own a reference, which ends here.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn release(self) {
         if !self.has(BLOCK_ON_HEAP) {
             return;
@@ -167,7 +167,7 @@ impl Block {
 ///
 /// # Safety
 /// Both must be valid for `size` bytes, and must not overlap.
-#[inline(always)]
+#[inline]
 unsafe fn copy_literal(from: *const u8, to: *mut u8, size: usize) {
     const ONE_WORD: usize = size_of::<BlockLiteral>() + size_of::<usize>();
     const TWO_WORDS: usize = ONE_WORD + size_of::<usize>();

@@ -7,7 +7,7 @@ use crate::abi::{Id, Imp, Object, Sel};
 use crate::dispatch::{find_method, send, send_if_implemented};
 use crate::foundation::Forwarding;
 use crate::invocation::{Family, Maker, Signature};
-use crate::loader::gcc::classes::is_stand_in;
+use crate::loader::gcc::classes::is_substitute;
 use crate::selector::known;
 use crate::sys::{KeptErrno, Result};
 
@@ -15,7 +15,7 @@ pub struct Hooks;
 
 /// The built-in classes answer with signatures of their own, which a Foundation cannot read.
 fn is_ours(receiver: Object) -> bool {
-    receiver.class().ancestry().last().is_some_and(is_stand_in)
+    receiver.class().ancestry().last().is_some_and(is_substitute)
 }
 
 /// Code for Apple's ABI refuses a message by giving no signature. Base would forward it all the

@@ -114,11 +114,15 @@ impl Table {
     fn insert(self, entry: &'static Entry) {
         let (offset, old) = self.search(entry.selector.key);
         self.bucket(offset).store(entry.as_ptr(), Release);
-        old.inspect(|old| self.count(old, -1));
+        if let Some(old) = old {
+            self.count(old, -1);
+        }
         self.count(entry, 1);
         if let Some((count, keys)) = self.log() {
             let index = count.load(Relaxed);
-            keys.get(index).inspect(|key| key.store(entry.selector.key.addr(), Relaxed));
+            if let Some(key) = keys.get(index) {
+                key.store(entry.selector.key.addr(), Relaxed);
+            }
             count.store(index + 1, Relaxed);
         }
     }
@@ -168,7 +172,7 @@ fn is_absence(entry: &Entry) -> bool {
 #[inline]
 pub fn probe(class: Class, selector: Selector) -> Option<&'static Entry> {
     let key = selector.key().as_ptr();
-    let offset = key.addr() & class.cache_mask.load(Acquire);
+    let offset = key.addr() & class.cache_mask.load(Acquire) as usize;
     let table = Table::of(class);
     // SAFETY: the class's mask is never larger than its cache's, and a bucket is never null.
     let first =
@@ -189,7 +193,9 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     let home = selector.key().as_ptr().addr();
     if is_absence(entry) && table.absences() >= MAX_ABSENCES {
         let victim = (home..).step_by(BUCKET).find(|&offset| is_absence(table.get(offset)));
-        victim.into_iter().for_each(|offset| table.remove(offset));
+        if let Some(offset) = victim {
+            table.remove(offset);
+        }
     }
     // A displaced method costs a mispredicted branch on every send, so a busy class gets more room.
     let methods = table.occupied() - table.absences();
@@ -202,7 +208,7 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
     let entries = (0..size).map(|index| table.get(index * BUCKET));
     entries.filter(|old| !old.selector.key.is_null()).chain([entry]).for_each(|e| grown.insert(e));
     class.cache.store(grown.0, Release);
-    class.cache_mask.store(grown.header().mask, Release);
+    class.cache_mask.store(grown.header().mask as u32, Release);
 }
 
 pub fn evict(_: &mut Locked, class: Class, selector: Selector) {

@@ -42,7 +42,7 @@ impl Class {
     fn learn_traits(self) -> ClassFlags {
         let lock = &mut model::lock();
         let traits = self.inherited_traits(lock).unwrap_or_else(|| self.derive_traits(lock));
-        let merge = |flags: usize| flags & !ClassFlags::TRAITS.bits() | traits.bits();
+        let merge = |flags: u32| flags & !ClassFlags::TRAITS.bits() | traits.bits();
         let (Ok(old) | Err(old)) = self.0.flags.fetch_update(Release, Acquire, |f| Some(merge(f)));
         ClassFlags::from_bits_retain(merge(old))
     }
@@ -94,7 +94,7 @@ impl Class {
         let distance = self.count_distance(lock).unwrap_or(0);
         traits
             | ClassFlags::from_bits_retain(
-                distance << ClassFlags::COUNT_DISTANCE.bits().trailing_zeros(),
+                (distance as u32) << ClassFlags::COUNT_DISTANCE.bits().trailing_zeros(),
             )
     }
 

@@ -52,9 +52,9 @@ impl Image {
 
 /// An address in the image that defines the class; nothing for one that was made at run time.
 pub fn address_for(class: Class) -> Option<*const c_void> {
-    // The class's own record may have been copied into the program, or made by its loader.
+    // The record itself may have been copied into the program, and a future class has its own name.
     class.is(ClassFlags::COMPILED).then(|| match Abi::of(class) {
-        Some(Abi::Apple) => class.non_meta().compiled_methods.load(Acquire).cast_const(),
+        Some(Abi::Apple) => class.compiled[0].load(Acquire).cast_const(),
         _ => class.name.as_ptr().cast(),
     })
 }

@@ -13,6 +13,7 @@ pub mod names;
 mod protocol;
 pub mod rebind;
 mod register;
+mod relocations;
 pub mod symbols;
 
 pub use enumerate::ClassFilter;
@@ -36,7 +37,7 @@ pub enum Abi {
 
 impl Abi {
     pub const fn flags(self) -> ClassFlags {
-        ClassFlags::from_bits_retain((self as usize) << ClassFlags::FORMAT.bits().trailing_zeros())
+        ClassFlags::from_bits_retain((self as u32) << ClassFlags::FORMAT.bits().trailing_zeros())
     }
 
     #[inline]

@@ -28,7 +28,7 @@ impl ExtraCount {
         let flags = object.class().flags() & ClassFlags::COUNT_DISTANCE;
         let distance = flags.bits() >> ClassFlags::COUNT_DISTANCE.bits().trailing_zeros();
         // SAFETY: the class's own methods would change this word.
-        (distance != 0).then(|| unsafe { ExtraCount::before(object, distance) })
+        (distance != 0).then(|| unsafe { ExtraCount::before(object, distance as usize) })
     }
 
     /// Adds a reference, unless there are very many.

@@ -168,7 +168,9 @@ impl<T: Keyed> Index<T> {
         let new = Box::into_raw(Box::new(Node { item, older, length, buckets }));
         // SAFETY: the box is the list's from here on.
         let node = unsafe { &*new };
-        node.buckets().inspect(|buckets| buckets.insert(node));
+        if let Some(buckets) = node.buckets() {
+            buckets.insert(node);
+        }
         self.0.store(new, Release);
         &node.item
     }

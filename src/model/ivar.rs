@@ -138,7 +138,7 @@ impl Class {
     }
 
     /// How an instance of this class owns what `ivar` points at.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn ownership_of(self, ivar: &Ivar) -> Ownership {
         if ivar.ownership != Ownership::Unknown {
             return ivar.ownership;

@@ -3,10 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Locked, Members, MethodKind, MethodSpec, observer, registry, revision};
-use crate::abi::{Class, ClassFlags, ClassRecord, TAGGED_CLASSES, Text};
+use crate::abi::{Class, ClassFlags, ClassInfo, TAGGED_CLASSES, Text, WholeClass};
 use crate::sys::{Result, refuse};
 
-const RECORD: usize = size_of::<ClassRecord>();
+const RECORD: usize = size_of::<WholeClass>();
 
 /// A record that owns a copy of its name, which follows the caller's extra bytes.
 struct Owned(Class);
@@ -29,7 +29,8 @@ impl Owned {
             let copy = start.add(RECORD + extra_bytes);
             copy.copy_from(text.as_ptr(), text.len());
             let name = Text::borrow(std::ffi::CStr::from_ptr(copy.cast()));
-            start.cast::<ClassRecord>().write(ClassRecord::new(name, flags, instance_size));
+            let place = start.cast::<WholeClass>();
+            place.write(WholeClass::new(place, ClassInfo::new(name, instance_size), flags));
             Ok(Owned(Class(&*start.cast())))
         }
     }

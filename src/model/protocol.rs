@@ -177,7 +177,7 @@ impl Protocol {
         PROTOCOLS.open(&mut super::lock()).registered.values().map(|&(it, _)| it).collect()
     }
 
-    #[inline(always)]
+    #[inline]
     fn data(self) -> &'static ProtocolData {
         RECENT
             .find(self.name())
@@ -186,7 +186,7 @@ impl Protocol {
     }
 
     /// For a definition of its name. One that is under construction has contents of its own.
-    #[inline(always)]
+    #[inline]
     fn is_defined_by(self, definition: &Definition) -> bool {
         ptr::eq(definition.protocol.0, self.0) || !IS_ANY_UNDER_CONSTRUCTION.load(Acquire)
     }
@@ -348,7 +348,7 @@ impl Protocol {
     }
 
     /// Asks this protocol, and then all that it inherits from.
-    #[inline(always)]
+    #[inline]
     fn ask_lineage<T>(self, ask: impl Fn(&'static ProtocolData) -> Option<T>) -> Option<T> {
         let data = self.data();
         ask(data).or_else(|| {

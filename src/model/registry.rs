@@ -43,7 +43,7 @@ static FALLBACKS: Lock<Fallbacks> =
 static HIDINGS_BEGUN: AtomicUsize = AtomicUsize::new(0);
 static HIDINGS_ENDED: AtomicUsize = AtomicUsize::new(0);
 
-#[inline(always)]
+#[inline]
 fn find_with(name: Text, follows_aliases: bool) -> Option<Class> {
     let ended = HIDINGS_ENDED.load(Acquire);
     let reading = Announcement::new(&TABLE);
@@ -140,7 +140,9 @@ pub fn give_up_name(class: Class) {
     let built_in = fallbacks.built_in.get(&class.name).copied();
     let built_in = built_in.filter(|_| !fallbacks.aliases.contains_key(&class.name));
     drop(fallbacks);
-    built_in.into_iter().for_each(add_built_in);
+    if let Some(built_in) = built_in {
+        add_built_in(built_in);
+    }
     HIDINGS_ENDED.fetch_add(1, Release);
     hazard::wait_for_readers(&TABLE);
 }
@@ -190,7 +192,7 @@ pub type LookupHook = unsafe extern "C-unwind" fn(*const c_char, *mut Option<Cla
 static LOOKUP_HOOK: CallbackCell<LookupHook> = CallbackCell::new();
 
 /// The class that has this name or alias; failing that, what the program's hook gives.
-#[inline(always)]
+#[inline]
 pub fn look_up(name: Text) -> Option<Class> {
     find_with(name, true).or_else(|| ask_hook(name))
 }

@@ -161,9 +161,9 @@ impl Definition {
     /// `place` must be static, unused and large enough.
     pub unsafe fn install_at(&'static self, place: *mut ClassRecord) {
         let model = self.class.class();
-        // SAFETY: the place is free for a record, and lasts for ever.
+        // SAFETY: the place is free for a record. It lasts for ever, as the model's info does.
         self.install_as(unsafe {
-            place.write(ClassRecord::new(model.name, model.flags(), model.instance_size()));
+            place.write(ClassRecord::new(&**model.0, model.flags()));
             Class(&*place)
         });
     }
@@ -171,7 +171,7 @@ impl Definition {
     fn install_as(&'static self, class: Class) {
         let metaclass = self.class.metaclass();
         for side in [class, metaclass] {
-            side.compiled_methods.store(ptr::from_ref(self).cast_mut().cast(), Relaxed);
+            side.compiled_extra.store(ptr::from_ref(self).cast_mut().cast(), Relaxed);
         }
         class.link(metaclass, self.superclass.map(BuiltInClass::class));
         registry::add_built_in(class);
@@ -181,7 +181,7 @@ impl Definition {
 pub fn built_in_members(lock: &mut Locked, class: Class) -> Members {
     assert!(class.is(ClassFlags::BUILT_IN));
     // SAFETY: `install_as` stored the definition of every built-in class.
-    let definition = unsafe { &*class.compiled_methods.load(Relaxed).cast::<Definition>() };
+    let definition = unsafe { &*class.compiled_extra.load(Relaxed).cast::<Definition>() };
     let tables =
         if class.is_meta() { definition.class_methods } else { definition.instance_methods };
     let mut members = Members::default();

@@ -153,9 +153,23 @@ fn tiny_bytes(string: Object) -> Vec<u8> {
     (0..tiny_length(string)).map(|index| tiny_character(string.address(), index)).collect()
 }
 
-fn literal(this: Object) -> &'static Literal {
-    // SAFETY: the instances of the class have this layout, and are static.
-    unsafe { &*this.as_ptr() }
+fn literal(this: Object) -> Literal {
+    // SAFETY: an instance is static, and has one of two layouts of at least three words.
+    unsafe {
+        let [_, second, third] = this.as_ptr::<[usize; 3]>().read();
+        // Clang's own layout has an encoding of 0 or 2 here, and a size that follows from the length.
+        let (encoding, length, size) = (second as u32, (second >> 32) as u32, third as u32);
+        if (encoding, size) == (0, length) || (encoding, size) == (UTF16, length.wrapping_mul(2)) {
+            return this.as_ptr::<Literal>().read();
+        }
+        // With `-fno-constant-cfstrings`, clang emits the address and the size of UTF-8 instead.
+        let data = this.as_ptr::<Option<Text>>().add(1).read();
+        let mut it =
+            Literal { isa: this.class(), encoding: 0, utf16_length: 0, size, hash: 0, data };
+        let bytes = it.utf8().unwrap_or_default();
+        it.utf16_length = String::from_utf8_lossy(&bytes).encode_utf16().count() as u32;
+        it
+    }
 }
 
 fn is_equal(this: Object, other: Id) -> Bool {

@@ -11,7 +11,7 @@
     .if \step
     add $\step, %r11
     .endif
-    and CLASS_CACHE_MASK(%r10), %r11
+    and CLASS_CACHE_MASK(%r10), %r11d
     mov CLASS_CACHE(%r10), %r10
     mov CACHE_BUCKETS(%r10, %r11), %r11
     mov ENTRY_KEY(\selector), %r10

@@ -5,10 +5,10 @@
 // constructor has found LAYOUT in the library, so the test for nil also makes this one.
 #include "object.h"
 
-#define PROBE_VERSION 2
+#define PROBE_VERSION 3
 #define TAG_MASK 7
-#define CLASS_CACHE 64
-#define CLASS_CACHE_MASK 72
+#define CLASS_CACHE 16
+#define CLASS_CACHE_MASK 36
 #define CACHE_MASK 0
 #define CACHE_BUCKETS 24
 #define ENTRY_KEY 0

@@ -14,7 +14,7 @@ macro_rules! probe {
             test ", $selector, ", ", $selector, "
             jz 7f
             mov r11, [", $selector, "]
-            and r11, [r10 + {class_mask}]
+            and r11d, [r10 + {class_mask}]
             mov r10, [r10 + {cache}]
             mov r11, [r10 + r11 + {buckets}]
             mov r10, [", $selector, "]
@@ -25,7 +25,7 @@ macro_rules! probe {
         3:  ", $class, "
             mov r11, [", $selector, "]
             add r11, 8
-            and r11, [r10 + {class_mask}]
+            and r11d, [r10 + {class_mask}]
             mov r10, [r10 + {cache}]
             mov r11, [r10 + r11 + {buckets}]
             mov r10, [", $selector, "]

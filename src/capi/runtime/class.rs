@@ -41,7 +41,7 @@ pub unsafe extern "C-unwind" fn class_getVersion(cls: Class) -> c_int {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_setVersion(cls: Class, version: c_int) {
     answer(|| {
-        given(cls, "class")?.version.store(version as isize, Relaxed);
+        given(cls, "class")?.version.store(version as u32, Relaxed);
         Ok(())
     })
 }

@@ -39,7 +39,7 @@ pub fn is_loaded() -> bool {
 /// If objrt comes first in the link order, Base's references to its own `NSObject` and others have
 /// been bound to the built-in classes.
 pub fn is_preempted(sections: &Sections) -> bool {
-    sections.classes().any(|class| class.is(ClassFlags::BUILT_IN)) && is_base(sections)
+    sections.lists_built_in_class() && is_base(sections)
 }
 
 /// Gives Base, and every image after it, Base's classes.

@@ -56,7 +56,8 @@ fn find_distance(base: *const c_void) -> Option<usize> {
         let read = mem::transmute::<NonNull<c_void>, extern "C" fn(*const u32) -> u32>(reader);
         read(words.as_ptr_range().end) as usize
     };
-    (1..=WORDS).contains(&distance).then_some(distance)
+    // A class's flags have four bits for it.
+    (1..WORDS).contains(&distance).then_some(distance)
 }
 
 /// # Safety

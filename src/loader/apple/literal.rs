@@ -99,7 +99,9 @@ unsafe fn make(
         pool::scoped(|| {
             // SAFETY: the method takes these arguments and returns an object.
             let made = unsafe { send::<Id>(class.into(), method, arguments) };
-            made.and_then(memory::retain).inspect(|it| variable.store(it.as_ptr(), Release));
+            if let Some(made) = made.and_then(memory::retain) {
+                variable.store(made.as_ptr(), Release);
+            }
         });
     }
 }

@@ -1,5 +1,7 @@
 //! Turns the lists of a class or a category into the model's members.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::records::{Category, ContentFlags, IvarList, MethodList, PropertyList, ProtocolList};
 use super::{class, layout, protocol};
 use crate::abi::{Class, ClassFlags, Text};
@@ -33,24 +35,26 @@ fn members(
 }
 
 pub fn uses_arc(class: Class) -> bool {
-    class::compiled(class).is_some_and(|it| it.contents.flags.contains(ContentFlags::ARC))
+    class::contents(class.non_meta()).is_some_and(|it| it.flags.contains(ContentFlags::ARC))
 }
 
 /// Whether the class was compiled with an instance method of this name. It reads none into the model.
 pub fn defines(class: Class, name: Text) -> bool {
-    let methods = class::compiled(class).and_then(|it| it.contents.methods);
+    let methods = class::contents(class.non_meta()).and_then(|it| it.methods);
     MethodList::entries(methods).any(|method| method.name == name)
 }
 
 pub fn class_members(lock: &mut Locked, class: Class) -> Members {
-    let Some(record) = class::compiled(class) else {
+    let Some(it) = class::contents(class).filter(|_| class.non_meta().is_listed.load(Relaxed))
+    else {
         fatal(format_args!("class {class} is used, but is not loaded"));
     };
-    if let Some(superclass) = record.superclass.filter(|_| !class.is(ClassFlags::REGISTERED)) {
+    if !class.is(ClassFlags::REGISTERED)
+        && let Some(superclass) = class::superclass_symbol(class.non_meta())
+    {
         let (superclass, _) = class::name_of(superclass);
         fatal(format_args!("class {class} is used, but its superclass {superclass} is not loaded"));
     }
-    let it = record.isa.compiled().filter(|_| class.is_meta()).unwrap_or(record).contents;
     let layouts = layout::layouts(class, it);
     let unlisted = if it.flags.contains(ContentFlags::ARC) {
         Ownership::Unretained

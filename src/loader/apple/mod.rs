@@ -1,8 +1,8 @@
 //! Images compiled by clang for Apple's ABI, with `-fobjc-runtime=macosx-10.15`.
 //!
-//! Such code reaches every class and selector through a writable word. So the runtime makes its own
-//! record for each class, and gives each word the one selector of its name. A class's lists are read
-//! when it is first used. No lock is held while the program or the dynamic linker runs.
+//! Classes are used in place. Such code reaches every selector through a writable word, which is
+//! given the one selector of its name. A class's lists are read when it is first used. No lock is held
+//! while the program or the dynamic linker runs.
 //!
 //! Whatever names a class that has not been loaded waits, and is tried again after each later image.
 
@@ -22,6 +22,7 @@ pub use records::Sections;
 use std::{mem, ptr};
 
 use self::records::{Category, ClassReference, Definition, IvarStandIn};
+use super::relocations::LoadedImage;
 use super::{ClassLoaded, image, load_callback, load_queue, register};
 use crate::abi::Class;
 use crate::dispatch;
@@ -31,14 +32,14 @@ use crate::sys::Lock;
 
 const SUPPORTED_VERSION: u64 = 1;
 
-/// What still lacks a class.
+/// What still lacks a class. Each record has its class's symbol beside it, since its own word changes.
 #[derive(Default)]
 struct Waiting {
-    classes: Vec<&'static Definition>,
-    /// Each with what it pointed at before it was given a future class.
+    classes: Vec<Class>,
     references: Vec<(&'static ClassReference, &'static Definition)>,
-    ivars: Vec<&'static IvarStandIn>,
-    categories: Vec<&'static Category>,
+    addresses: Vec<stand_in::Address>,
+    ivars: Vec<(&'static IvarStandIn, &'static Definition)>,
+    categories: Vec<(&'static Category, &'static Definition)>,
 }
 
 // SAFETY: the records are in images that are never unloaded, and are written only by the thread that
@@ -59,20 +60,30 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     register_selectors(sections);
     protocol::register_all(sections);
 
+    // SAFETY: the image is pinned.
+    let image = unsafe { LoadedImage::holding(ptr::from_ref(sections).addr()) };
+    stand_in::restore_own_symbols(sections, image);
+
     let mut waiting = WAITING.lock().take().unwrap_or_default();
-    waiting.classes.extend(class::define_all(sections, addresses.unwrap_or(0..usize::MAX)));
+    waiting.classes.extend(class::define_all(sections, &addresses.unwrap_or(0..usize::MAX)));
+    waiting.addresses.extend(stand_in::addresses(sections, image));
     let references = sections.class_references.as_slice().iter();
     let references = references.chain(sections.super_references.as_slice());
     waiting.references.extend(references.filter_map(|it| Some((it, it.definition()?))));
-    waiting.ivars.extend(sections.ivar_stand_ins.as_slice());
-    waiting.categories.extend(sections.categories.as_slice().iter().flatten());
+    let ivars = sections.ivar_stand_ins.as_slice().iter();
+    waiting.ivars.extend(ivars.filter_map(|it| Some((it, it.class.get()?))));
+    // A category has no class if that was imported weakly, and is absent.
+    let categories = sections.categories.as_slice().iter().flatten();
+    waiting.categories.extend(categories.filter_map(|&it| Some((it, it.class.get()?))));
     admit(waiting, Some(sections), class_loaded);
 }
 
 /// Follows the loading of an image of another ABI, which may have brought a class that is awaited.
 pub fn resume(class_loaded: ClassLoaded) {
     let waiting = WAITING.lock().take();
-    waiting.into_iter().for_each(|waiting| admit(waiting, None, class_loaded));
+    if let Some(waiting) = waiting {
+        admit(waiting, None, class_loaded);
+    }
 }
 
 fn register_selectors(sections: &Sections) {
@@ -85,19 +96,21 @@ fn register_selectors(sections: &Sections) {
 fn admit(mut waiting: Waiting, new: Option<&'static Sections>, class_loaded: ClassLoaded) {
     let classes = class::link_all(&mut waiting.classes);
     waiting.references.retain(|&(reference, definition)| !class::bind(reference, definition));
-    waiting.ivars.retain(|ivar| !stand_in::bind_ivar(ivar));
-    new.into_iter().for_each(literal::convert_strings);
+    waiting.ivars.retain(|&(ivar, class)| !stand_in::bind_ivar(ivar, class));
+    waiting.addresses.retain_mut(|address| !stand_in::bind_address(address));
+    if let Some(sections) = new {
+        literal::convert_strings(sections);
+    }
     let mut categories: Vec<(Class, &Category)> = Vec::new();
-    for category in mem::take(&mut waiting.categories) {
-        match category.class.map(class::linked) {
-            Some(Some(class)) => categories.push((class, category)),
-            Some(None) => waiting.categories.push(category),
-            // Its class was imported weakly, and is absent.
-            None => {}
+    for (category, symbol) in mem::take(&mut waiting.categories) {
+        match class::linked(symbol) {
+            Some(class) => categories.push((class, category)),
+            None => waiting.categories.push((category, symbol)),
         }
     }
-    let Waiting { classes: subclasses, references, ivars, categories: extensions } = &waiting;
-    if subclasses.len() + references.len() + ivars.len() + extensions.len() > 0 {
+    let Waiting { classes: subclasses, references, addresses, ivars, categories: extensions } =
+        &waiting;
+    if subclasses.len() + references.len() + addresses.len() + ivars.len() + extensions.len() > 0 {
         *WAITING.lock() = Some(waiting);
     }
 

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::atomic::AtomicU64;
 
-use crate::abi::{Class, Imp, Sel, Text};
+use crate::abi::{Class, ClassFlags, Imp, Sel, Text};
 use crate::loader::list::{Span, list};
 use crate::loader::protocol::{ProtocolHead, ProtocolReference};
 use crate::selector::{Selector, known};
@@ -19,8 +19,8 @@ pub struct Sections {
     pub(super) class_references: Span<ClassReference>,
     pub(super) super_references: Span<ClassReference>,
     pub(super) protocol_references: Span<ProtocolReference>,
-    pub(super) classes: Span<Option<&'static Definition>>,
-    pub(super) classes_with_load: Span<Option<&'static Definition>>,
+    pub(super) classes: Span<Cell<Option<&'static Definition>>>,
+    pub(super) classes_with_load: Span<Cell<Option<&'static Definition>>>,
     pub(super) categories: Span<Option<&'static Category>>,
     pub(super) protocols: Span<Option<&'static Protocol>>,
     pub(super) strings: Span<UnsafeCell<Literal>>,
@@ -59,16 +59,18 @@ impl ClassReference {
     }
 }
 
-/// What the symbol of a class or a metaclass leads to. Its first word tells which [`Form`] it has.
+/// What the symbol of a class or a metaclass leads to. Its first and fifth words tell its [`Form`].
 #[repr(C)]
 pub struct Definition {
-    /// It never changes. But words after it do, which the optimizer rules out for a plain field.
+    /// It and the words after it change, which the optimizer rules out for a plain field.
     first_word: Cell<usize>,
 }
 
 pub enum Form {
-    Compiled(&'static CompiledClass),
-    /// Takes the place of a class that was compiled for another ABI, or is built in.
+    Class(Class),
+    /// Clang's record, before it has been made a class.
+    Emitted(&'static EmittedClass),
+    /// Takes the place of a class that was compiled for another ABI.
     StandIn {
         name: Text,
         is_meta: bool,
@@ -77,9 +79,9 @@ pub enum Form {
 
 impl Definition {
     /// The first word of a class's stand-in, which its name follows.
-    pub const CLASS_STAND_IN: usize = 1;
+    const CLASS_STAND_IN: usize = 1;
     /// The only word of a metaclass's stand-in, which that of the class follows.
-    pub const METACLASS_STAND_IN: usize = 2;
+    const METACLASS_STAND_IN: usize = 2;
     /// As `CLASS_STAND_IN`, for a class that was imported weakly.
     const WEAK_STAND_IN: usize = 3;
 
@@ -98,31 +100,39 @@ impl Definition {
                     Form::StandIn { name: name(1), is_meta: false }
                 }
                 Self::METACLASS_STAND_IN => Form::StandIn { name: name(2), is_meta: true },
-                _ => Form::Compiled(&*start.cast()),
+                _ if start.add(4).cast::<u32>().read() & ClassFlags::IS_CLASS.bits() != 0 => {
+                    Form::Class(Class(&*start.cast()))
+                }
+                _ => {
+                    let record = &*start.cast::<EmittedClass>();
+                    record.future.get().map_or(Form::Emitted(record), Form::Class)
+                }
             }
         }
     }
 
-    #[inline]
-    pub fn compiled(&'static self) -> Option<&'static CompiledClass> {
-        match self.form() {
-            Form::Compiled(class) => Some(class),
-            Form::StandIn { .. } => None,
-        }
+    /// The symbol of a class's metaclass. A stand-in has none.
+    pub fn isa(&self) -> Option<&'static Definition> {
+        let word = self.first_word.get();
+        // SAFETY: a class and clang's record both start with their metaclass.
+        (word > Self::WEAK_STAND_IN).then(|| unsafe { &*ptr::with_exposed_provenance(word) })
+    }
+
+    pub fn address(&self) -> usize {
+        ptr::from_ref(self).expose_provenance()
     }
 }
 
 /// A class or a metaclass.
 #[repr(C)]
-pub struct CompiledClass {
+pub struct EmittedClass {
     /// For a class, its metaclass.
-    pub isa: &'static Definition,
-    pub superclass: Option<&'static Definition>,
-    /// Points at `_objc_empty_cache`, unless it is null because the class has a `+load`.
-    pub cache: Cell<*const c_void>,
-    /// Left zero for the runtime. Here, the runtime's own record.
-    pub class: Cell<Option<Class>>,
-    pub contents: &'static Contents,
+    pub isa: Cell<&'static Definition>,
+    pub superclass: Cell<Option<&'static Definition>>,
+    cache: Cell<*const c_void>,
+    /// Left zero for the runtime. Here, the class if `objc_getFutureClass` gave it another address.
+    pub future: Cell<Option<Class>>,
+    pub contents: Cell<&'static Contents>,
 }
 
 #[unsafe(export_name = "_objc_empty_cache")]
@@ -135,13 +145,6 @@ bitflags::bitflags! {
         const META = 1;
         const ROOT = 2;
         const ARC = 1 << 7;
-    }
-}
-
-impl CompiledClass {
-    /// Another class has no superclass either, if that was imported weakly and is absent.
-    pub fn is_root(&self) -> bool {
-        self.contents.flags.contains(ContentFlags::ROOT)
     }
 }
 
@@ -212,7 +215,7 @@ impl From<&'static Property> for model::Property {
 #[repr(C)]
 pub struct Category {
     name: Text,
-    pub class: Option<&'static Definition>,
+    pub class: Cell<Option<&'static Definition>>,
     pub instance_methods: Option<&'static MethodList>,
     pub class_methods: Option<&'static MethodList>,
     pub protocols: Option<&'static ProtocolList>,
@@ -261,13 +264,13 @@ impl Literal {
 #[repr(C)]
 pub struct IvarStandIn {
     pub offset: Cell<usize>,
-    pub class: &'static Definition,
+    pub class: Cell<Option<&'static Definition>>,
     pub name: Text,
 }
 
 const _: () = {
     assert!(size_of::<Sections>() == 176);
-    assert!(size_of::<CompiledClass>() == 40);
+    assert!(size_of::<EmittedClass>() == 40);
     assert!(size_of::<Contents>() == 72);
     assert!(size_of::<Protocol>() == 96);
 };

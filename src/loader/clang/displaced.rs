@@ -11,14 +11,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::records::Sections;
-use crate::abi::{Class, ClassFlags};
+use super::records::{ClassSymbol, Sections};
+use crate::abi::Class;
 use crate::loader::rebind::{Rebinding, rebind};
 use crate::loader::symbols;
 use crate::sys::report;
 
 /// Each built-in class, and the class that takes its place.
-static DISPLACED: OnceLock<Vec<(Class, Class)>> = OnceLock::new();
+static DISPLACED: OnceLock<Vec<(Class, ClassSymbol)>> = OnceLock::new();
 
 /// The first image whose classes or literals were bound to built-in classes for good.
 static FIRST_USER: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
@@ -32,24 +32,26 @@ pub fn displace_built_in_classes(sections: &Sections) {
     let with_own = |built_in: Class| {
         let own = symbols::defined_beside(sections, format_args!("._OBJC_CLASS_{built_in}"))?;
         // SAFETY: a symbol of that name is a class, in an image that is about to be pinned.
-        Some((built_in, unsafe { Class::from_ptr(own.as_ptr().cast()) }?))
+        Some((built_in, unsafe { ClassSymbol::at(own.cast()) }))
     };
-    let built_in = sections.classes().filter(|class| class.is(ClassFlags::BUILT_IN));
+    let built_in = sections.classes().filter_map(ClassSymbol::built_in);
     if DISPLACED.set(built_in.filter_map(with_own).collect()).is_err() {
         return;
     }
     for (built_in, own) in DISPLACED.wait() {
         let variable = symbols::exported(format_args!("._OBJC_REF_CLASS_{built_in}"));
         // SAFETY: a symbol of that name is a writable word that holds the class.
-        unsafe { variable.cast::<Class>().as_mut() }.into_iter().for_each(|it| *it = *own);
+        if let Some(variable) = unsafe { variable.cast::<ClassSymbol>().as_mut() } {
+            *variable = *own;
+        }
     }
     rebind_symbols(DISPLACED.wait());
 }
 
-fn rebind_symbols(displaced: &[(Class, Class)]) {
-    let rebinding = |(built_in, own): &(Class, Class)| Rebinding {
+fn rebind_symbols(displaced: &[(Class, ClassSymbol)]) {
+    let rebinding = |(built_in, own): &(Class, ClassSymbol)| Rebinding {
         from: built_in.as_ptr().addr(),
-        to: own.as_ptr().addr(),
+        to: own.address(),
     };
     let rebindings: Vec<_> = displaced.iter().map(rebinding).collect();
     // SAFETY: each is a class of the same name, in an image that is about to be pinned. This runs in
@@ -64,9 +66,9 @@ fn rebind_symbols(displaced: &[(Class, Class)]) {
 
 /// The class that a compiled record means.
 #[inline]
-pub(super) fn meant(class: Class) -> Class {
+pub(super) fn meant(class: ClassSymbol) -> ClassSymbol {
     let mut displaced = DISPLACED.get().into_iter().flatten();
-    displaced.find(|(built_in, _)| *built_in == class).map_or(class, |&(_, own)| own)
+    displaced.find(|&&(built_in, _)| class == built_in.into()).map_or(class, |&(_, own)| own)
 }
 
 /// Corrects an image's string literals, and its own variables for classes.
@@ -77,9 +79,9 @@ pub(super) fn correct_references(sections: &Sections) {
             reference.set(reference.get().map(meant));
         }
     } else if user_of_built_in_classes().is_none() {
-        let superclasses = sections.classes().filter_map(Class::superclass);
+        let superclasses = sections.classes().filter_map(ClassSymbol::superclass);
         let mut bound = superclasses.chain(of_literals.filter_map(Cell::get).take(1));
-        if bound.any(|class| class.is(ClassFlags::BUILT_IN)) {
+        if bound.any(|symbol| symbol.built_in().is_some()) {
             FIRST_USER.store(ptr::from_ref(sections).cast_mut().cast(), Relaxed);
         }
     }

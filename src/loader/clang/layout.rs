@@ -64,8 +64,8 @@ fn alignment(ivars: Option<&IvarList>, padded_end: i64, inherited: i64) -> i64 {
 }
 
 /// Gives the class its size and alignment, and compiled code its offsets.
-pub fn place_ivars(class: Class, superclass: Option<Class>) {
-    let ivars = FullClass::of(class).ivars();
+pub fn place_ivars(full: FullClass, superclass: Option<Class>) {
+    let (class, ivars) = (full.class(), full.ivars());
     let inherited_end = superclass.map_or(0, |it| it.0.instance_size.load(Relaxed) as i64);
     let inherited_log2 = superclass.map_or(0, Class::alignment_log2);
     let padded_end = -(class.0.instance_size.load(Relaxed) as i64);

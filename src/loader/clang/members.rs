@@ -57,13 +57,16 @@ fn ivars(list: Option<&IvarList>) -> impl Iterator<Item = Ivar> {
 }
 
 pub fn class_members(lock: &mut Locked, class: Class) -> Members {
-    if let Some(superclass) = FullClass::of(class.non_meta()).awaited.get() {
+    let (Some(side), Some(whole)) = (FullClass::of(class), FullClass::of(class.non_meta())) else {
+        return Members::default();
+    };
+    if let Some(superclass) = whole.tail().awaited.get() {
+        let superclass = superclass.name();
         fatal(format_args!("class {class} is used, but its superclass {superclass} is not loaded"));
     }
     // A metaclass conforms to the protocols of its `@interface`, which only the class lists.
-    let (record, protocols) = (FullClass::of(class), FullClass::of(class.non_meta()).protocols);
     Members {
-        ivars: ivars(record.ivars()).collect(),
-        ..members(lock, record.methods(), record.properties, protocols)
+        ivars: ivars(side.ivars()).collect(),
+        ..members(lock, side.methods(), side.tail().properties, whole.tail().protocols)
     }
 }

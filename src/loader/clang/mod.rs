@@ -53,7 +53,7 @@ pub fn load_image(sections: &'static Sections, class_loaded: ClassLoaded) {
     let categories = category::attach_all(sections);
     image::announce(address);
     load_queue::run(
-        classes.iter().filter_map(|&it| load_method(it, FullClass::of(it.metaclass()).methods())),
+        classes.iter().filter_map(|&it| load_method(it, FullClass::of(it.metaclass())?.methods())),
         categories.iter().filter_map(|&(class, it)| load_method(class, it.class_methods)),
     );
     classes.into_iter().for_each(|class| load_callback::announce(class, ptr::null()));

@@ -1,14 +1,14 @@
 //! What clang emits. Any section can hold all-zero placeholders, which have no name.
 
 use std::cell::Cell;
-use std::ffi::c_void;
-use std::ptr;
+use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::abi::{Class, ClassRecord, Entry, Imp, Sel, Text};
+use crate::abi::{Class, ClassFlags, ClassRecord, Entry, Imp, Sel, Text, WholeClass};
 use crate::loader::list::{Span, list};
 use crate::loader::protocol::{ProtocolHead, ProtocolReference};
+use crate::loader::{Abi, register};
 use crate::selector::Selector;
 
 /// What an image hands to `__objc_load`.
@@ -16,8 +16,8 @@ use crate::selector::Selector;
 pub struct Sections {
     pub(super) version: AtomicU64,
     pub(super) selectors: Span<SelectorUse>,
-    classes: Span<Option<Class>>,
-    pub(super) class_references: Span<Cell<Option<Class>>>,
+    classes: Span<Option<ClassSymbol>>,
+    pub(super) class_references: Span<Cell<Option<ClassSymbol>>>,
     pub(super) categories: Span<Category>,
     pub(super) protocols: Span<Protocol>,
     pub(super) protocol_references: Span<ProtocolReference>,
@@ -26,15 +26,19 @@ pub struct Sections {
 }
 
 impl Sections {
+    pub fn lists_built_in_class(&self) -> bool {
+        self.classes().any(|symbol| symbol.built_in().is_some())
+    }
+
     /// As the dynamic linker has bound them, so some may be another image's.
-    pub fn classes(&self) -> impl Iterator<Item = Class> {
+    pub(super) fn classes(&self) -> impl Iterator<Item = ClassSymbol> {
         self.classes.as_slice().iter().flatten().copied()
     }
 }
 
 #[repr(C)]
 pub struct StringLiteral {
-    pub class: Cell<Option<Class>>,
+    pub class: Cell<Option<ClassSymbol>>,
     contents: [usize; 3],
 }
 
@@ -142,40 +146,110 @@ pub struct Alias {
     pub class: Option<&'static Option<Class>>,
 }
 
-/// A class or a metaclass: the words that every class has, and four more.
+/// Where a `._OBJC_CLASS_` symbol leads: to a class, or to a record whose image is yet to be loaded.
+#[repr(transparent)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ClassSymbol(NonNull<ClassRecord>);
+
+// SAFETY: a record is written only while its own image loads.
+unsafe impl Send for ClassSymbol {}
+// SAFETY: a record is written only while its own image loads.
+unsafe impl Sync for ClassSymbol {}
+
+impl From<Class> for ClassSymbol {
+    fn from(class: Class) -> ClassSymbol {
+        ClassSymbol(NonNull::from(class.0))
+    }
+}
+
+impl ClassSymbol {
+    /// # Safety
+    /// The address must be that of such a symbol, in an image that stays loaded.
+    pub unsafe fn at(address: NonNull<ClassRecord>) -> ClassSymbol {
+        ClassSymbol(address)
+    }
+
+    pub fn address(self) -> usize {
+        self.0.addr().get()
+    }
+
+    pub fn class(self) -> Option<Class> {
+        // SAFETY: the symbol leads to a class or to clang's record.
+        unsafe { register::taken_over(self.0.as_ptr()) }
+    }
+
+    pub fn built_in(self) -> Option<Class> {
+        self.class().filter(|class| class.is(ClassFlags::BUILT_IN))
+    }
+
+    pub fn name(self) -> Text {
+        // SAFETY: the symbol leads to a class or to clang's record.
+        unsafe { register::name_of(self.0.as_ptr()) }
+    }
+
+    pub fn superclass(self) -> Option<ClassSymbol> {
+        // SAFETY: a class and clang's record both have their superclass in this word.
+        NonNull::new(unsafe { self.0.as_ref() }.superclass.load(Relaxed)).map(ClassSymbol)
+    }
+
+    /// Makes a class of the record, if it is still to be made and belongs to this image. Where two
+    /// images export a class, the dynamic linker points both at one record. Its selectors tell whose
+    /// it is.
+    pub fn take_over(self, sections: &Sections) -> Option<FullClass> {
+        if self.class().is_some() {
+            return None;
+        }
+        let record = self.0.as_ptr();
+        // SAFETY: it is clang's record, as its metaclass is. Their methods are where a class has them.
+        unsafe {
+            let methods = |side: *mut ClassRecord| {
+                let list = (&raw const (*side.cast::<WholeClass>()).info.compiled[1]).read();
+                MethodList::entries(list.into_inner().cast::<MethodList>().as_ref())
+            };
+            let first = methods((*record).isa.load(Relaxed)).chain(methods(record)).next();
+            let is_here = first.is_none_or(|it| sections.selectors.contains(it.name));
+            is_here.then(|| FullClass(register::take_over(record, Abi::Gnustep2.flags())))
+        }
+    }
+}
+
+/// The four words that follow those of a whole class.
 #[repr(C)]
-pub struct FullClass {
-    common: ClassRecord,
+pub struct ClassTail {
     pub protocols: Option<&'static ProtocolList>,
     /// Left zero for the runtime. Here, the superclass of a class that is waiting for it.
-    pub awaited: Cell<Option<Class>>,
+    pub awaited: Cell<Option<ClassSymbol>>,
     abi_version: usize,
     pub properties: Option<&'static PropertyList>,
 }
 
-const _: () = {
-    assert!(size_of::<Category>() == 56);
-    assert!(size_of::<Protocol>() == 88);
-    assert!(size_of::<FullClass>() == 136);
-};
+const _: () = assert!(size_of::<Category>() == 56 && size_of::<Protocol>() == 88);
+
+/// A class or metaclass that was compiled for this ABI.
+#[derive(Clone, Copy)]
+pub struct FullClass(Class);
 
 impl FullClass {
-    /// Only this loader can name the type, and it passes only the classes of its own images.
-    pub fn of(class: Class) -> &'static FullClass {
-        // SAFETY: clang's classes have this layout.
-        unsafe { &*class.as_ptr().cast() }
+    pub fn of(class: Class) -> Option<FullClass> {
+        (Abi::of(class) == Some(Abi::Gnustep2)).then_some(FullClass(class))
     }
 
-    fn list<T>(word: *const c_void) -> Option<&'static T> {
-        // SAFETY: the word is null, or points at a list of its kind.
-        unsafe { word.cast::<T>().as_ref() }
+    pub fn class(self) -> Class {
+        self.0
     }
 
-    pub fn methods(&self) -> Option<&'static MethodList> {
-        Self::list(self.common.compiled_methods.load(Relaxed))
+    pub fn tail(self) -> &'static ClassTail {
+        // SAFETY: clang's record goes on for these words.
+        unsafe { &*self.0.as_ptr().byte_add(size_of::<WholeClass>()).cast() }
     }
 
-    pub fn ivars(&self) -> Option<&'static IvarList> {
-        Self::list(self.common.compiled_ivars)
+    pub fn methods(self) -> Option<&'static MethodList> {
+        // SAFETY: in this ABI's classes the word is null or a method list.
+        unsafe { self.0.compiled[1].load(Relaxed).cast::<MethodList>().as_ref() }
+    }
+
+    pub fn ivars(self) -> Option<&'static IvarList> {
+        // SAFETY: in this ABI's classes the word is null or an ivar list.
+        unsafe { self.0.compiled[0].load(Relaxed).cast::<IvarList>().as_ref() }
     }
 }

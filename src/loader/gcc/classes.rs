@@ -30,33 +30,33 @@ pub struct StringLiteral {
     pub length: c_uint,
 }
 
-/// Whether this is a built-in class that stands in for a Foundation's, and not one of GCC's three.
-pub fn is_stand_in(class: Class) -> bool {
+/// Whether this is a built-in class in place of a Foundation's, and not one of GCC's three.
+pub fn is_substitute(class: Class) -> bool {
     class.is(ClassFlags::BUILT_IN) && !class.inherits_from(OBJECT.class())
 }
 
-/// The class that a superclass's, category's or literal's name stands for. A stand-in does not
+/// The class that a superclass's, category's or literal's name stands for. A substitute does not
 /// count, since a Foundation's class of that name may be yet to come.
 pub(super) fn bindable(name: Text) -> Option<Class> {
-    registry::find(name).filter(|&class| !is_stand_in(class))
+    registry::find(name).filter(|&class| !is_substitute(class))
 }
 
-/// The stand-in of this name, unless an image exports a class that will take its place.
-pub(super) fn lasting_stand_in(name: Text) -> Option<Class> {
+/// The substitute of this name, unless an image exports a class that will take its place.
+pub(super) fn lasting_substitute(name: Text) -> Option<Class> {
     let is_lasting = || symbols::exported(format_args!("__objc_class_name_{name}")).is_null();
-    registry::find(name).filter(|&class| is_stand_in(class) && is_lasting())
+    registry::find(name).filter(|&class| is_substitute(class) && is_lasting())
 }
 
 /// The class for string literals that were compiled to be instances of `named`.
 pub(super) fn of_literals(named: Class) -> Class {
-    if is_stand_in(named) { STRING_LITERAL.class() } else { named }
+    if is_substitute(named) { STRING_LITERAL.class() } else { named }
 }
 
 /// Aborts if the class was compiled with no room for the state of a built-in superclass.
 pub(super) fn check_room(class: Class, superclass: Class) {
-    let first_ivar = || Compiled(class).ivars().first();
+    let first_ivar = || Compiled::of(class)?.ivars().first();
     let room = || first_ivar().map_or(class.instance_size(), |ivar| ivar.offset as usize);
-    if is_stand_in(superclass) && room() < superclass.instance_size() {
+    if is_substitute(superclass) && room() < superclass.instance_size() {
         fatal(format_args!(
             "class {class} has no room for the state of the built-in {superclass}: compile it \
              with this version's <objc/NSObject.h>"

@@ -47,14 +47,16 @@ pub fn attach(class: Class, category: &'static Category) {
 }
 
 pub fn compiled_members(lock: &mut Locked, side: Class) -> Members {
-    let (mut members, compiled) = (Members::default(), Compiled(side));
+    let mut members = Members::default();
+    let (Some(compiled), Some(class)) = (Compiled::of(side), Compiled::of(side.non_meta())) else {
+        return members;
+    };
     for category in NOTED.open(lock).remove(&side).iter().flatten().rev() {
         add_category(&mut members, side, category);
     }
     members.methods.extend(compiled.methods().map(spec));
     // GCC lists a class's protocols in its metaclass too, but clang does not.
-    let protocols = Compiled(side.non_meta()).protocols();
-    members.protocols.extend(records::protocols(protocols).map(protocol::handle));
+    members.protocols.extend(records::protocols(class.protocols()).map(protocol::handle));
     // A root metaclass lists the fields that GCC's runtime has in a class, and this one has not.
     let ivars = if side.is_meta() { &[] } else { compiled.ivars() };
     members.ivars.extend(ivars.iter().map(|ivar| Ivar {

@@ -10,7 +10,7 @@ use super::records::{self, Category, Compiled, Module, Statics, Symbols};
 use super::{classes, members, protocol};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::exception;
-use crate::loader::{Abi, ClassLoaded, image, load_callback, register};
+use crate::loader::{ClassLoaded, image, load_callback, register};
 use crate::model::{self, observer, registry, typing};
 use crate::selector::known;
 use crate::sys::{HASHER, Lock, Map, OrRecord, Result, refuse};
@@ -87,7 +87,7 @@ pub fn use_built_in_classes(address: *const c_void, class_loaded: ClassLoaded) {
     BUILT_IN_USER.store(address.cast_mut(), Relaxed);
     let awaited: Vec<Text> = LOADER.lock().waiting.keys().copied().collect();
     let mut arrivals = Vec::new();
-    for class in awaited.into_iter().filter_map(classes::lasting_stand_in) {
+    for class in awaited.into_iter().filter_map(classes::lasting_substitute) {
         LOADER.lock().bind_waiters(class, &mut arrivals);
     }
     admit(address, arrivals, class_loaded);
@@ -124,11 +124,12 @@ impl Loader {
             records::protocols(category.protocols).for_each(protocol::load);
             self.await_class(category.class_name, Waiter::Category(category), &mut arrivals);
         }
-        for class in symbols.classes() {
-            records::protocols(Compiled(class).protocols()).for_each(protocol::load);
+        for compiled in symbols.take_over_classes() {
+            records::protocols(compiled.protocols()).for_each(protocol::load);
             self.unlinked_classes += 1;
+            let class = compiled.class();
             // SAFETY: the class is new.
-            match unsafe { Compiled(class).superclass_name() } {
+            match unsafe { compiled.superclass_name() } {
                 Some(name) => self.await_class(name, Waiter::Subclass(class), &mut arrivals),
                 None => self.link(class, None, &mut arrivals),
             }
@@ -163,14 +164,14 @@ impl Loader {
 
     fn link(&mut self, class: Class, superclass: Option<Class>, arrivals: &mut Vec<Arrival>) {
         let metaclass = class.metaclass();
-        register::take_over(
-            class,
-            Abi::Gcc.flags() | ClassFlags::PREDATES_ARC | ClassFlags::REGISTERED,
-        );
         // A root class need not declare its `isa`, but its instances have one.
         class.0.instance_size.fetch_max(size_of::<Class>(), Relaxed);
-        superclass.inspect(|&superclass| classes::check_room(class, superclass));
+        if let Some(superclass) = superclass {
+            classes::check_room(class, superclass);
+        }
         class.link(metaclass, superclass);
+        metaclass.set(ClassFlags::REGISTERED);
+        class.set(ClassFlags::REGISTERED);
         self.unlinked_classes -= 1;
         // GCC's runtime keeps the first class of a name in silence, and some programs rely on it.
         if registry::reserve_name(class).or_record().is_some() {
@@ -201,7 +202,7 @@ fn send_load((class, category): Arrival) {
     let is_load = |method: &&records::Method| method.name == known::LOAD.name();
     let method = match category {
         Some(category) => category.methods(true).find(is_load),
-        None => Compiled(class.metaclass()).methods().find(is_load),
+        None => Compiled::of(class.metaclass()).and_then(|it| it.methods().find(is_load)),
     };
     if let Some(method) = method {
         register::call_load(class, method.imp);

@@ -5,8 +5,8 @@ use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, slice};
 
-use crate::abi::{Class, ClassRecord, Imp, Sel, SelectorRecord, Text};
-use crate::loader::Abi;
+use crate::abi::{Class, ClassFlags, ClassRecord, Imp, Sel, SelectorRecord, Text};
+use crate::loader::{Abi, register};
 use crate::selector::Selector;
 
 pub const VERSION: usize = 8;
@@ -178,16 +178,29 @@ impl Symbols {
         let sends = self.selectors().filter_map(|sel| Some((sel.canonical(), sel.0.types?)));
         let sides = self.classes().flat_map(|class| [class, class.metaclass()]);
         let of_categories = self.categories().flat_map(|it| [it.methods(false), it.methods(true)]);
-        let methods =
-            sides.map(Compiled).flat_map(Compiled::methods).chain(of_categories.flatten());
+        let methods = sides.flat_map(Compiled::methods).chain(of_categories.flatten());
         // SAFETY: the name is in an image that is never unloaded.
         sends.chain(methods.map(|it| (unsafe { Selector::intern_static(it.name) }, it.types)))
     }
 
-    pub fn classes(&self) -> impl Iterator<Item = Class> + use<> {
-        let classes = &self.definitions()[..self.class_count.into()];
-        // SAFETY: the first definitions are classes.
-        classes.iter().map(|&class| Class(unsafe { &*class.cast() }))
+    fn class_records(&self) -> impl Iterator<Item = *mut ClassRecord> + use<> {
+        self.definitions()[..self.class_count.into()].iter().map(|it| it.cast_mut().cast())
+    }
+
+    /// Gives the classes that are new. Clang exports its records, so two images may list one.
+    pub fn take_over_classes(&self) -> impl Iterator<Item = Compiled> + use<> {
+        // SAFETY: the first definitions are GCC's records of classes.
+        self.class_records().filter_map(|record| unsafe {
+            let flags = Abi::Gcc.flags() | ClassFlags::PREDATES_ARC;
+            let is_new = register::taken_over(record).is_none();
+            is_new.then(|| Compiled(register::take_over(record, flags)))
+        })
+    }
+
+    /// Those that have been taken over.
+    fn classes(&self) -> impl Iterator<Item = Compiled> + use<> {
+        // SAFETY: the first definitions are GCC's records of classes.
+        self.class_records().filter_map(|it| Compiled::of(unsafe { register::taken_over(it) }?))
     }
 
     pub fn categories(&self) -> impl Iterator<Item = &'static Category> + use<> {
@@ -231,27 +244,35 @@ pub fn protocols(first: Option<&'static ProtocolList>) -> impl Iterator<Item = &
 
 /// A class or metaclass that GCC compiled.
 #[derive(Clone, Copy)]
-pub struct Compiled(pub(super) Class);
+pub struct Compiled(Class);
 
 impl Compiled {
     pub fn of(class: Class) -> Option<Compiled> {
         (Abi::of(class) == Some(Abi::Gcc)).then_some(Compiled(class))
     }
 
+    pub fn class(self) -> Class {
+        self.0
+    }
+
+    fn metaclass(self) -> Compiled {
+        Compiled(self.0.metaclass())
+    }
+
     pub fn methods(self) -> impl Iterator<Item = &'static Method> {
         // SAFETY: in GCC's classes the word is null or a method list.
-        methods(unsafe { self.0.compiled_methods.load(Relaxed).cast::<MethodList>().as_ref() })
+        methods(unsafe { self.0.compiled[1].load(Relaxed).cast::<MethodList>().as_ref() })
     }
 
     pub fn ivars(self) -> &'static [Ivar] {
         // SAFETY: in GCC's classes the word is null or an ivar list.
-        unsafe { self.0.compiled_ivars.cast::<Counted<Ivar>>().as_ref() }
+        unsafe { self.0.compiled[0].load(Relaxed).cast::<Counted<Ivar>>().as_ref() }
             .map_or(&[], Counted::items)
     }
 
     pub fn protocols(self) -> Option<&'static ProtocolList> {
         // SAFETY: in GCC's classes the word is null or a protocol list.
-        unsafe { self.0.compiled_protocols.cast::<ProtocolList>().as_ref() }
+        unsafe { self.0.compiled_extra.load(Relaxed).cast::<ProtocolList>().as_ref() }
     }
 
     /// # Safety

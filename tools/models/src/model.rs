@@ -3,7 +3,7 @@
 use std::ops::DerefMut;
 use std::sync::atomic::AtomicPtr;
 
-use crate::abi::{Class, ClassFlags, ClassRecord, Text};
+use crate::abi::{Class, ClassFlags, ClassInfo, Text, WholeClass};
 use crate::sys::{Lock, Result};
 
 pub struct Locked;
@@ -14,22 +14,29 @@ pub fn lock() -> impl DerefMut<Target = Locked> {
 }
 
 /// A class and its metaclass, for a `static`.
-pub struct Pair(ClassRecord, ClassRecord);
+pub struct Pair(WholeClass, WholeClass);
 
 impl Pair {
     pub const fn new(own: &'static Pair, superclass: Option<&'static Pair>) -> Pair {
-        let mut class = ClassRecord::new(Text::new(c""), ClassFlags::empty(), 8);
-        let mut metaclass = ClassRecord::new(Text::new(c""), ClassFlags::META, 8);
-        class.isa = AtomicPtr::new((&raw const own.1).cast_mut());
-        metaclass.counterpart = AtomicPtr::new((&raw const own.0).cast_mut());
+        let (info, meta_info) =
+            (ClassInfo::new(Text::new(c""), 8), ClassInfo::new(Text::new(c""), 8));
+        // SAFETY: the pair is the value of `own`.
+        let (mut class, mut metaclass) = unsafe {
+            (
+                WholeClass::new(&raw const own.0, info, ClassFlags::empty()),
+                WholeClass::new(&raw const own.1, meta_info, ClassFlags::META),
+            )
+        };
+        class.record.isa = AtomicPtr::new((&raw const own.1.record).cast_mut());
+        metaclass.info.counterpart = AtomicPtr::new((&raw const own.0.record).cast_mut());
         if let Some(superclass) = superclass {
-            class.superclass = AtomicPtr::new((&raw const superclass.0).cast_mut());
+            class.record.superclass = AtomicPtr::new((&raw const superclass.0.record).cast_mut());
         }
         Pair(class, metaclass)
     }
 
     pub fn class(&'static self) -> Class {
-        Class(&self.0)
+        Class(&self.0.record)
     }
 }
 

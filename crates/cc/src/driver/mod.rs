@@ -54,6 +54,10 @@ fn command(options: &Options) -> Result<Command> {
     command.args(&options.for_clang_quietly);
     command.arg("--end-no-unused-arguments").args(&options.for_clang);
     command.args(options.must_avoid_lto().then_some("-fno-lto"));
+    if options.must_keep_cfstrings() {
+        command.args(["--start-no-unused-arguments", "-fconstant-cfstrings"]);
+        command.args(["-U__CONSTANT_CFSTRINGS__", "--end-no-unused-arguments"]);
+    }
 
     if !options.stops_before_linking {
         if let Some(name) = options.linker() {

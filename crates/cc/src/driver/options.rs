@@ -26,6 +26,8 @@ pub struct Options {
     linker_flavour: Option<OsString>,
     uses_arc: bool,
     uses_lto: bool,
+    declines_cfstrings: bool,
+    has_own_string_class: bool,
     has_objective_c_source: bool,
     uses_libcxx: bool,
     has_static_cxx_library: bool,
@@ -98,6 +100,11 @@ impl Options {
             "objective-c" | "objective-c++" | "-xobjective-c" | "-xobjective-c++" => {
                 self.has_objective_c_source = true
             }
+            "-fconstant-cfstrings" => self.declines_cfstrings = false,
+            "-fno-constant-cfstrings" => self.declines_cfstrings = true,
+            _ if option.starts_with("-fconstant-string-class=") => {
+                self.has_own_string_class = !option.ends_with("=NSConstantString")
+            }
             _ if option.ends_with(".m") || option.ends_with(".mm") => {
                 self.has_objective_c_source = true
             }
@@ -109,6 +116,12 @@ impl Options {
     /// On ELF, LLVM's link-time optimizer leaves out the pass that finishes ARC code, and crashes.
     pub fn must_avoid_lto(&self) -> bool {
         self.uses_lto && self.uses_arc && self.has_objective_c_source
+    }
+
+    /// With `-fno-constant-cfstrings`, clang gives literals one layout, whichever `NSConstantString`
+    /// has. Without it they become instances of the same class, and the runtime makes them fit.
+    pub fn must_keep_cfstrings(&self) -> bool {
+        self.declines_cfstrings && !self.has_own_string_class
     }
 
     /// The name or path of the linker that clang would run, if that may not be plain `ld`.

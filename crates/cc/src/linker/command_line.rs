@@ -70,6 +70,12 @@ impl CommandLine {
         !self.is_partial && self.arguments.iter().any(|argument| argument.operand.is_some())
     }
 
+    /// Whether the dynamic linker will choose the image's address.
+    pub fn is_relocated(&self) -> bool {
+        let has = |option: &str| self.arguments.iter().any(|it| it.words == [option]);
+        ["-shared", "--shared", "-pie", "--pie"].into_iter().any(has) && !has("--no-dynamic-linker")
+    }
+
     pub fn has_c_library(&self) -> bool {
         self.closing.iter().any(|word| word == "-lc")
     }

@@ -3,6 +3,7 @@
 
 mod archive;
 mod bitcode;
+mod class_address;
 mod class_symbol;
 mod command_line;
 mod input;
@@ -83,6 +84,7 @@ fn complete(
     }
     let stand_ins = StandIns::for_link(&resolution);
     stand_ins.keep_classes(line);
+    stand_ins::keep_addresses(line, &resolution, libraries::has_static_runtime(&inputs))?;
     if !stand_ins.is_empty() {
         let object = stand_in_object::write(&stand_ins, line.cpu)?;
         let path = match &line.dependency_file {

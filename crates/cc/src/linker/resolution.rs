@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::class_address::Reach;
 use super::class_symbol::{ClassSymbol, marks_of};
 use super::input::{Contents, Input};
+use super::symbols::Symbols;
 
 #[derive(Clone, Copy)]
 pub struct Definition<'link> {
@@ -19,6 +21,8 @@ pub struct Resolution<'link> {
     pub wanted: BTreeSet<String>,
     /// Those of `wanted` that some input cannot do without.
     pub required: HashSet<String>,
+    /// The symbols of classes whose addresses some input takes.
+    pub addressed: BTreeSet<(String, Reach)>,
 }
 
 impl<'link> Resolution<'link> {
@@ -27,12 +31,13 @@ impl<'link> Resolution<'link> {
             definitions: definitions(inputs),
             wanted: BTreeSet::new(),
             required: HashSet::new(),
+            addressed: BTreeSet::new(),
         };
         let mut pending = Vec::new();
         for input in inputs {
             match &input.contents {
                 Contents::Object(symbols) => {
-                    pending.extend(resolution.want(&symbols.wanted, &symbols.weakly_wanted));
+                    pending.extend(resolution.want(symbols));
                 }
                 Contents::Library(symbols) => pending.extend_from_slice(&symbols.wanted),
                 Contents::Archive(_) => {}
@@ -46,7 +51,7 @@ impl<'link> Resolution<'link> {
                 && taken.insert((&input.path, offset))
                 && let Some(symbols) = archive.member(offset)
             {
-                pending.extend(resolution.want(&symbols.wanted, &symbols.weakly_wanted));
+                pending.extend(resolution.want(&symbols));
             }
         }
         resolution
@@ -73,7 +78,9 @@ impl<'link> Resolution<'link> {
     }
 
     /// Returns the names that may take a member from an archive.
-    fn want(&mut self, strong: &[String], weak: &[String]) -> Vec<String> {
+    fn want(&mut self, symbols: &Symbols) -> Vec<String> {
+        let (strong, weak) = (&symbols.wanted, &symbols.weakly_wanted);
+        self.addressed.extend(symbols.addressed.iter().cloned());
         self.wanted.extend(strong.iter().chain(weak).cloned());
         self.required.extend(strong.iter().cloned());
         strong.to_vec()

@@ -6,15 +6,17 @@
 //! | metaclass | 2, and then the class |
 //! | class | 1, or 3 if it is imported weakly, and then the name's own bytes |
 //! | ivar, in `objrt_ivars` | room for the offset, the class, the address of the ivar's name |
+//! | in `objc_classrefs` | the class and the metaclass, so that the runtime learns their addresses |
 //! | catch type | two words into `objc_ehtype_vtable`, the address of the name, the class |
 
 use anyhow::Result;
+use object::elf::{ELFOSABI_GNU, SHF_ALLOC, SHF_GNU_RETAIN, SHF_WRITE, SHT_PROGBITS};
 use object::write::{
     Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection,
 };
 use object::{
-    Architecture, BinaryFormat, Endianness, RelocationEncoding, RelocationFlags, RelocationKind,
-    SectionKind, SymbolFlags, SymbolKind, SymbolScope,
+    Architecture, BinaryFormat, Endianness, FileFlags, RelocationEncoding, RelocationFlags,
+    RelocationKind, SectionFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope,
 };
 
 use super::class_symbol::{CATCH_TYPE, CLASS, IVAR, METACLASS};
@@ -31,14 +33,27 @@ type Address = (SymbolId, u64);
 pub fn write(stand_ins: &StandIns, cpu: &str) -> Result<Vec<u8>> {
     let architecture = if cpu == "aarch64" { Architecture::Aarch64 } else { Architecture::X86_64 };
     let mut object = Object::new(BinaryFormat::Elf, architecture, Endianness::Little);
+    // GNU ld honours a section's flag for being kept only under this OS ABI.
+    object.flags =
+        FileFlags::Elf { os_abi: ELFOSABI_GNU, abi_version: 0, e_flags: Default::default() };
     object.add_file_symbol(b"objrt-stand-ins".into());
     // Without this section, the image would get an executable stack.
     object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
     let constants = object.section_id(StandardSection::ReadOnlyData);
+    // The runtime knows a stand-in by its address, so that must not also be the end of other data.
+    object.append_section_data(constants, &[0; WORD as usize], WORD);
     let mut writer = Writer { object, constants };
 
+    let references = writer.object.add_section(vec![], b"objc_classrefs".into(), SectionKind::Data);
+    writer.object.section_mut(references).flags = SectionFlags::Elf {
+        sh_type: SHT_PROGBITS,
+        sh_flags: SHF_ALLOC | SHF_WRITE | SHF_GNU_RETAIN,
+    };
     for (class, &is_required) in &stand_ins.classes {
         writer.class(class, if is_required { CLASS_TAG } else { WEAK_CLASS_TAG });
+        let words = [CLASS, METACLASS].map(|it| Some((writer.symbol(format!("{it}{class}")), 0)));
+        let start = writer.object.append_section_data(references, &[0; 2 * WORD as usize], WORD);
+        writer.relocate(references, start, &words)?;
     }
     for class in &stand_ins.catch_types {
         writer.catch_type(class)?;
@@ -117,6 +132,15 @@ impl Writer {
         words: &[Option<Address>],
     ) -> Result<()> {
         let start = self.define(name, section, &vec![0; words.len() * WORD as usize]);
+        self.relocate(section, start, words)
+    }
+
+    fn relocate(
+        &mut self,
+        section: SectionId,
+        start: u64,
+        words: &[Option<Address>],
+    ) -> Result<()> {
         let flags = RelocationFlags::Generic {
             kind: RelocationKind::Absolute,
             encoding: RelocationEncoding::Generic,

@@ -6,6 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::{Result, ensure};
+
+use super::class_address::Reach;
 use super::class_symbol::{CLASS, ClassSymbol, Part};
 use super::command_line::CommandLine;
 use super::input::Contents;
@@ -71,4 +74,45 @@ impl StandIns {
             Part::Ivar(ivar) => self.ivars.insert((class.into(), ivar.into())),
         };
     }
+}
+
+/// Where code takes the address of a stand-in or a built-in class, the runtime puts the class into
+/// the word that the dynamic linker relocated. This makes sure of such a word, or refuses the link.
+pub fn keep_addresses(
+    line: &mut CommandLine,
+    resolution: &Resolution,
+    has_static_runtime: bool,
+) -> Result<()> {
+    for (name, reach) in &resolution.addressed {
+        let Some(ClassSymbol { class, .. }) = ClassSymbol::parse(name) else { continue };
+        let (mark, is_built_in) =
+            (resolution.mark(class), resolution.definitions.contains_key(&**name));
+        let is_the_class = resolution.is_defined_outside_runtime(name)
+            || mark.is_none() && (has_static_runtime || !is_built_in);
+        if is_the_class {
+            continue;
+        }
+        ensure!(
+            *reach != Reach::Fixed,
+            "code that is not position-independent takes the address of class {class}, which is \
+             built in or has another ABI: compile it with -fPIC"
+        );
+        ensure!(
+            if is_built_in { !has_static_runtime } else { line.is_relocated() },
+            "code takes the address of class {class}, which has another ABI: link with -pie or \
+             -shared, and with the shared runtime"
+        );
+        ensure!(
+            *reach != Reach::Literal
+                || class != "NSConstantString"
+                || mark.is_none_or(|(mark, _)| !mark.starts_with('.')),
+            "literals compiled with -fno-constant-cfstrings do not fit an NSConstantString for \
+             gnustep-2.x: compile them with objrt-cc, or without that flag"
+        );
+        // The real linker would turn a load from the table into the stand-in's own address.
+        if *reach == Reach::Table && !is_built_in {
+            line.add(["--no-relax"]);
+        }
+    }
+    Ok(())
 }

@@ -5,6 +5,7 @@ use object::read::elf::{FileHeader, Sym};
 use object::{LittleEndian, ReadRef};
 
 use super::bitcode;
+use super::class_address::{self, Reach};
 
 #[derive(Default)]
 pub struct Symbols {
@@ -13,6 +14,8 @@ pub struct Symbols {
     pub wanted: Vec<String>,
     /// These take no member from an archive.
     pub weakly_wanted: Vec<String>,
+    /// The symbols of classes whose addresses it takes.
+    pub addressed: Vec<(String, Reach)>,
     pub needed_libraries: Vec<String>,
 }
 
@@ -52,6 +55,12 @@ impl Symbols {
                 symbol.is_undefined(endian),
                 symbol.is_weak(),
             );
+        }
+
+        if !self.is_shared
+            && self.wanted.iter().chain(&self.weakly_wanted).any(|it| it.starts_with("OBJC_"))
+        {
+            self.addressed = class_address::taken_by(data, &sections, &table)?;
         }
 
         let dynamic = sections.dynamic_table(endian, data)?;

@@ -63,7 +63,7 @@ pub fn growing() {
 pub fn publishing_the_mask() {
     let class = CLASS.class();
     let reader = spawn(move || {
-        let mask = class.cache_mask.load(Acquire);
+        let mask = class.cache_mask.load(Acquire) as usize;
         // SAFETY: no cache is freed.
         assert!(mask <= unsafe { (*class.cache.load(Acquire)).mask });
     });
