@@ -1,4 +1,4 @@
-# The copies of the hit paths of a send, a retain and a release that objrt-cc links into each image.
+# The copy of a send's hit path that objrt-cc links into each image.
 needs_driver || return 0
 
 objrt_cc() {
@@ -14,7 +14,7 @@ counting() {
 stays_near() { counting "$@" && run "$out/program"; }
 
 has_copy() { nm "$1" | grep ' [tT] objc_msgSend$' && ! nm -D "$1" | grep ' objc_msgSend$'; }
-has_no_copy() { nm "$1" >"$out/symbols" && ! grep 'objrt_compare_layouts\|objrt_ask_for' "$out/symbols"; }
+has_no_copy() { nm "$1" >"$out/symbols" && ! grep 'objrt_compare_layouts' "$out/symbols"; }
 
 in_a_plugin() {
     counting -shared -fPIC -Wl,-z,defs "$@" && has_copy "$out/program" &&
@@ -77,27 +77,7 @@ check "near: no copy beside the program's own objc_msgSend" keeps_the_programs_o
 
 [[ -z $TARGET ]] || return 0
 
-# counting_counts FLAG...: builds the program that counts its far retains and releases.
-counting_counts() {
-    objrt_cc c-tests/cc/near_counts.c -Wl,--wrap=__objrt_far_{retain,release} "$@" -o "$out/program"
-}
-counts_near() { counting_counts "$@" && run "$out/program"; }
-races_near() {
-    objrt_cc -O2 -pthread "$1" -o "$out/program" && nm "$out/program" | grep __objrt_far_release &&
-        go_alone && run "$out/program"
-}
-# Only the library can tell it of a release.
-far_under_tsan() {
-    $CC $PROGRAM_FLAGS -Ic-tests -fsanitize=thread c-tests/cc/near_counts.c -o "$out/program" \
-        -Wl,--wrap=__objrt_far_{retain,release} "$BUILD/lib/objrt/near-counts.o" $PROGRAM_LIBS &&
-        TSAN_OPTIONS=ignore_noninstrumented_modules=1 setarch -R "$out/program" far
-}
-if [[ -f $BUILD/lib/objrt/near-counts.o ]]; then
-    check "near: counting, bfd" counts_near -fuse-ld=bfd -fno-pic -no-pie
-    check "near: counting, lld" counts_near -fuse-ld=lld
-    check "near: counting is far under ThreadSanitizer" far_under_tsan
-    check "near: c-tests/memory/weak_race.c" races_near c-tests/memory/weak_race.c
-fi
+check "near: what an image with its own retain and release needs" run_c c-tests/cc/near_counts.c
 
 # The later library has a class's cache and its info the other way round, and a header map with
 # larger leaves, so a copy that read them would crash.
@@ -112,9 +92,7 @@ on_a_later_library() {
         outside make -s -C "$later" PROFILE=quick build/lib/libobjrt.so.0 \
             CARGO_FLAGS="--locked --profile quick --config profile.quick.package.objrt.debug=false" &&
         counting -O2 -Wl,--enable-new-dtags && run "$out/program" &&
-        LD_LIBRARY_PATH=$later/build/lib run "$out/program" far || return
-    [[ -f $BUILD/lib/objrt/near-counts.o ]] || return 0
-    counts_near -Wl,--enable-new-dtags && LD_LIBRARY_PATH=$later/build/lib run "$out/program" far
+        LD_LIBRARY_PATH=$later/build/lib run "$out/program" far
 }
 check "near: a program runs on a later library with another layout" on_a_later_library
 

@@ -8,7 +8,6 @@ use crate::abi::{Id, Object};
 use crate::compat;
 use crate::exception::unwinder::{self, Backtrace};
 use crate::loader::apple;
-use crate::memory::{death, near};
 
 /// Is called for each file of Objective-C, with its image's `_Unwind_Backtrace`. For GCC's ABI,
 /// `load_module` is the constructor that registers the file.
@@ -36,11 +35,11 @@ extern "C-unwind" fn __objrt_load_image(sections: Option<&'static apple::Section
     sections.into_iter().for_each(compat::load_apple_image);
 }
 
-/// Is called for an image that has its own copy of `objc_retain` and `objc_release`.
+/// Is called for an image that has the copies of `objc_retain` and `objc_release` from objrt-cc 0.1.
+/// With null for an answer, they pass every call to the two functions below.
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn __objrt_header_map(layout: *const u8) -> *const c_void {
-    // SAFETY: the copy gives the layout that it was written for.
-    unsafe { near::header_map_for(layout) }
+extern "C-unwind" fn __objrt_header_map(_layout: *const u8) -> *const c_void {
+    std::ptr::null()
 }
 
 /// `objc_retain`, by a name that the copy does not hide.
@@ -57,9 +56,8 @@ unsafe extern "C-unwind" fn __objrt_far_release(value: Id) {
     unsafe { objc_release(value) }
 }
 
-/// Goes on from the copy of `objc_release`, which has taken the count in a header to zero.
+/// Such an image does not load without this symbol.
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn __objrt_far_last_release(object: Object) {
-    // SAFETY: the copy jumps here only after it has done that.
-    unsafe { death::finish_last_release(object) }
+extern "C-unwind" fn __objrt_far_last_release(_: Object) {
+    unreachable!("a copy that has no header map changes no count")
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, fence};
 
 /// From here up the count has overflowed, or was never meant to fall: the object lives for ever.
-pub const PINNED: u32 = 1 << 30;
+const PINNED: u32 = 1 << 30;
 /// From here up the object is being deallocated.
 const DYING: u32 = 1 << 31;
 
@@ -32,18 +32,12 @@ impl Count {
     pub fn decrement(&self) -> bool {
         let old = self.0.fetch_sub(1, Release);
         if old == 1 {
-            self.reached_zero();
+            fence(Acquire);
+            self.mark_dying();
         } else if old >= PINNED {
             self.recentre(old);
         }
         old == 1
-    }
-
-    /// Follows the subtraction that ended the last reference.
-    #[inline]
-    pub fn reached_zero(&self) {
-        fence(Acquire);
-        self.mark_dying();
     }
 
     /// Fails if the object is dying.

@@ -62,19 +62,6 @@ pub unsafe fn release(object: Object) {
     }
 }
 
-/// The rest of [`release`], for a caller that has itself lowered the count to zero.
-///
-/// # Safety
-/// The object must have a header, whose count the caller has just taken from one to zero.
-#[inline]
-pub unsafe fn finish_last_release(object: Object) {
-    // SAFETY: the object has a header, and its last reference has just ended.
-    unsafe {
-        Header::of_unchecked(object).count.reached_zero();
-        deallocate(object)
-    }
-}
-
 /// What `NSObject`'s `release` does.
 ///
 /// # Safety

@@ -9,7 +9,6 @@
 //! The bytes are in leaves that are mapped on first use and never unmapped. Only the pages that are
 //! written take memory.
 
-use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicU8};
@@ -18,11 +17,11 @@ use crate::abi::Object;
 use crate::sys::KeptErrno;
 
 /// Linux gives a process no higher address unless it asks for one, and `malloc` does not.
-pub const ADDRESS_BITS: u32 = 48;
-pub const LEAF_SPAN_BITS: u32 = 28;
-pub const GRANULE_BITS: u32 = 5;
+const ADDRESS_BITS: u32 = 48;
+const LEAF_SPAN_BITS: u32 = 28;
+const GRANULE_BITS: u32 = 5;
 
-pub const PRESENT: u8 = 0x80;
+const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
 const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
 
@@ -48,10 +47,6 @@ pub enum Placement {
 pub struct MapByte {
     byte: &'static AtomicU8,
     address: usize,
-}
-
-pub fn root() -> *const c_void {
-    (&raw const ROOT).cast()
 }
 
 #[inline]
@@ -110,7 +105,11 @@ fn map_leaf(slot: &AtomicPtr<Leaf>) {
             return;
         }
         // A huge page would spend 2 MiB on the first byte that is written.
-        libc::madvise(root().cast_mut(), size_of::<Root>(), libc::MADV_NOHUGEPAGE);
+        libc::madvise(
+            (&raw const ROOT).cast_mut().cast(),
+            size_of::<Root>(),
+            libc::MADV_NOHUGEPAGE,
+        );
         libc::madvise(leaf, size, libc::MADV_NOHUGEPAGE);
         if slot.compare_exchange(ptr::null_mut(), leaf.cast(), AcqRel, Acquire).is_err() {
             libc::munmap(leaf, size);

@@ -21,8 +21,6 @@ mod header_map;
 
 mod header;
 
-pub mod near;
-
 pub mod side_table;
 
 pub mod watch;

@@ -78,9 +78,8 @@ fn complete(
     let mut inputs = input::read_all(line);
     inputs.extend(host.map(input::read_host).transpose()?);
     let resolution = Resolution::of(&inputs);
-    if may_call_near {
-        let objects = near::objects_for(line.cpu, &inputs, &resolution);
-        line.add(objects.iter().map(|name| installation.private_libraries().join(name)));
+    if may_call_near && near::would_help(&inputs, &resolution) {
+        line.add([installation.private_libraries().join(near::OBJECT)]);
     }
     let stand_ins = StandIns::for_link(&resolution);
     stand_ins.keep_classes(line);

@@ -1,4 +1,4 @@
-//! Gives an image its own hidden copies of the runtime's hottest paths, from `crates/cc/near`. Some
+//! Gives an image its own hidden copy of a send's hit path, from `crates/cc/near`. Some
 //! CPUs charge more for the jump into a shared library than for a whole send.
 
 use super::input::Input;
@@ -8,23 +8,14 @@ use super::resolution::Resolution;
 /// Leaves the copies out, so that every call goes to the library's exported function.
 pub const OPT_OUT: &str = "--no-near-calls";
 
-/// Each object, the CPUs that have it, and what it defines.
-const COPIES: [(&str, &[&str], &[&str]); 2] = [
-    (
-        "near-sends.o",
-        &["x86_64", "aarch64"],
-        &["objc_msgSend", "objc_msgSend_stret", "objc_msgSendSuper2"],
-    ),
-    ("near-counts.o", &["x86_64"], &["objc_retain", "objc_release"]),
-];
+pub const OBJECT: &str = "near-sends.o";
+
+/// What the object defines.
+const SENDS: [&str; 3] = ["objc_msgSend", "objc_msgSend_stret", "objc_msgSendSuper2"];
 
 /// The static runtime is near already, and a copy must not displace a function of the program's own.
-pub fn objects_for(cpu: &str, inputs: &[Input], resolution: &Resolution) -> Vec<&'static str> {
-    let would_help = |names: &[&str]| {
-        !has_static_runtime(inputs)
-            && names.iter().any(|&name| resolution.wanted.contains(name))
-            && !names.iter().any(|name| resolution.is_defined_outside_runtime(name))
-    };
-    let copies = COPIES.iter().filter(|(_, cpus, names)| cpus.contains(&cpu) && would_help(names));
-    copies.map(|&(object, ..)| object).collect()
+pub fn would_help(inputs: &[Input], resolution: &Resolution) -> bool {
+    !has_static_runtime(inputs)
+        && SENDS.iter().any(|&name| resolution.wanted.contains(name))
+        && !SENDS.iter().any(|name| resolution.is_defined_outside_runtime(name))
 }
