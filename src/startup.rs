@@ -11,7 +11,6 @@ use crate::exception::{forced, unwinder};
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
 use crate::memory::LockedSections;
-use crate::memory::SpareSideData;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
 use crate::model::registry::SoughtNames;
@@ -62,7 +61,6 @@ pub struct ThreadLocals {
     pub pools: Pools,
     pub monitors: HeldMonitors,
     pub locked_sections: LockedSections,
-    pub side_data: SpareSideData,
     pub dispatch: dispatch::ThreadLocals,
     pub sought_names: SoughtNames,
     pub infos: SpareInfos,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::death::{end_association, end_associations};
-use super::pool::autorelease;
-use super::retain::{inline_count, retain};
+use super::retain::retain;
 use super::side_data::{Association, SideData};
 use super::strong::Strong;
 use crate::abi::{Id, Object};
@@ -51,17 +50,7 @@ pub fn get(object: Object, key: usize) -> Id {
     let associations = SideData::find(object)?.associations.lock();
     let share = match associations.get(&canonical_address(key))? {
         Association::Assigned(value) | Association::Retained(value) => return Some(*value),
-        // Counting runs none of the program's code, so it can be done under the lock.
-        Association::Atomic(share) => match inline_count(**share).filter(|_| !tsan::is_present()) {
-            Some(count) => {
-                let value = **share;
-                count.increment();
-                drop(associations);
-                // SAFETY: the pool gets the reference that was just added.
-                return unsafe { autorelease(value) };
-            }
-            None => Arc::clone(share),
-        },
+        Association::Atomic(share) => Arc::clone(share),
     };
     drop(associations);
     tsan::acquire(&*share);

@@ -17,9 +17,6 @@ use crate::sys::{Result, refuse};
 
 const WORD: usize = size_of::<usize>();
 
-/// Instances up to this size are zeroed in less time than it takes to call `memset`.
-const SMALL: usize = 128;
-
 /// A zeroed instance with one reference.
 #[inline]
 pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
@@ -27,39 +24,18 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
     let unusual = ClassFlags::META | ClassFlags::CONSTRUCTS | ClassFlags::ALIGNMENT;
     if class.flags() & (needed | unusual) == needed
         && !watch::is_on()
-        && let Some(size @ WORD..=SMALL) = class.instance_size().checked_add(extra_bytes)
+        && let Some(size @ WORD..) = class.instance_size().checked_add(extra_bytes)
     {
         // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
         unsafe {
             if let Some(object) = Allocation::create(size) {
-                zero(object.as_ptr(), size);
+                object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
                 object.as_ptr::<Class>().write(class);
                 return Ok(object);
             }
         }
     }
     create_any(class, extra_bytes)
-}
-
-/// Makes two stores of a fixed size, which may overlap.
-///
-/// # Safety
-/// The bytes must be writable, and number from a word to `SMALL`.
-#[inline]
-unsafe fn zero(start: *mut u8, size: usize) {
-    // SAFETY: each arm has at least `half` bytes and at most twice as many.
-    unsafe {
-        let from_both_ends = |half: usize| {
-            start.write_bytes(0, half);
-            start.add(size - half).write_bytes(0, half);
-        };
-        match size {
-            ..=16 => from_both_ends(8),
-            17..=32 => from_both_ends(16),
-            33..=64 => from_both_ends(32),
-            _ => from_both_ends(SMALL / 2),
-        }
-    }
 }
 
 #[cold]

@@ -344,9 +344,7 @@ pub unsafe fn end_attachments(object: Object) {
                 leave_own_class(object);
                 dispose_own_classes(side_data);
             }
-            if let Some(side_data) = SideData::take(object) {
-                side_data.discard();
-            }
+            drop(SideData::take(object));
         }
         true
     }

@@ -64,6 +64,6 @@ pub use header::{Header, allocated_size};
 pub use native::{Native, Payload};
 pub use pool::{autorelease, retain_and_autorelease, root_autorelease};
 pub use retain::*;
-pub use side_data::{SideData, SpareSideData};
+pub use side_data::SideData;
 pub use strong::{Strong, store_strong};
 pub use under_lock::{LockedSections, UnderLock};

@@ -170,24 +170,11 @@ pub fn is_gone(token: *mut c_void) -> bool {
 /// The caller must own a reference, which passes to the innermost pool.
 #[inline]
 unsafe fn add(object: Object) {
-    #[cold]
-    #[inline(never)]
-    unsafe extern "C-unwind" fn slowly(object: Object) {
-        // SAFETY: the object brings the caller's reference.
-        unsafe {
-            match foundation::current().pools {
-                Some(pools) => pools.add(object),
-                None => Pools::current().with(|all| all.push(Pooled::new(object, false))),
-            }
-        }
-    }
-    let try_push = |all: &mut Vec<Pooled>| {
-        (all.len() < all.capacity()).then(|| all.push(Pooled::new(object, false))).is_some()
-    };
     // SAFETY: the object brings the caller's reference.
     unsafe {
-        if foundation::current().pools.is_some() || !Pools::current().with(try_push) {
-            slowly(object);
+        match foundation::current().pools {
+            Some(pools) => pools.add(object),
+            None => Pools::current().with(|all| all.push(Pooled::new(object, false))),
         }
     }
 }
@@ -246,12 +233,5 @@ pub unsafe fn root_autorelease(object: Object) -> Id {
 #[inline]
 pub fn retain_and_autorelease(object: Object) -> Id {
     // SAFETY: the pool gets the reference that is added here.
-    unsafe {
-        let Some(count) = inline_count(object) else { return autorelease(retain(object)?) };
-        if !count.is_dying() {
-            count.increment();
-            add(object);
-        }
-    }
-    Some(object)
+    unsafe { autorelease(retain(object)?) }
 }

@@ -1,14 +1,13 @@
 //! What few objects need: weak references, associations and hooks. It stays where it is until its
 //! object dies, and `side_table` finds it.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use super::count::Count;
 use super::referrers::Referrers;
 use crate::abi::{Class, Object};
 use crate::seam;
-use crate::sys::{Lock, Map, OnceBox, SpinLock, Thread};
+use crate::sys::{Lock, Map, OnceBox, SpinLock};
 
 pub struct SideData {
     pub hooks: seam::ObjectHooks,
@@ -31,10 +30,6 @@ pub(super) enum Association {
     Atomic(Arc<Object>),
 }
 
-/// The side data of the last object to die on a thread, for the next that needs some.
-#[derive(Default)]
-pub struct SpareSideData(Cell<Option<Box<SideData>>>);
-
 impl SideData {
     /// Whether ending it may run the program's code, or dispose of a class.
     pub(super) fn has_more_than_referrers(&self) -> bool {
@@ -43,26 +38,8 @@ impl SideData {
             || !self.associations.lock().is_empty()
     }
 
-    /// For the side data of an object that has died.
-    #[inline]
-    pub(super) fn discard(mut self: Box<Self>) {
-        let is_as_new = !self.hooks.has_had_any()
-            && self.referrers.get_mut().is_blank()
-            && self.associations.get_mut().allocation_size() == 0
-            && self.own_classes.get().is_none();
-        if is_as_new {
-            self.count.reset();
-            Thread::current().locals.side_data.0.set(Some(self));
-        }
-    }
-
-    #[inline]
-    pub(super) fn new() -> Box<SideData> {
-        Thread::current().locals.side_data.0.take().unwrap_or_else(SideData::allocate)
-    }
-
     #[inline(never)]
-    fn allocate() -> Box<SideData> {
+    pub(super) fn new() -> Box<SideData> {
         // Allocating first spares building it on the stack and copying it.
         Box::write(
             Box::new_uninit(),

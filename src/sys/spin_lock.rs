@@ -69,11 +69,6 @@ impl<T> SpinLock<T> {
     pub fn is_vacant(&self) -> bool {
         self.state.load(Acquire) == VACANT
     }
-
-    #[inline]
-    pub fn get_mut(&mut self) -> &mut T {
-        self.value.get_mut()
-    }
 }
 
 impl<T, G> SpinGuard<'_, T, G> {
