@@ -25,7 +25,7 @@ pub unsafe fn set_class(object: Object, new: *mut ClassRecord) -> Result<*mut Cl
     }
     // SAFETY: `new` is misaligned or a fitting class.
     unsafe {
-        match Header::of(object) {
+        match Header::of(&object) {
             _ if watch::is_on() => return Ok(set_class_watched(object, new)),
             Some(header) => return Ok(set_class_of_ours(object, new, header)),
             None if side_table::is_used() => return Ok(set_class_beside_side_table(object, new)),
@@ -178,7 +178,7 @@ unsafe extern "C-unwind" fn set_class_watched(
     unsafe {
         let class = class_of_living(new);
         let kept = watch::changing(object, class);
-        let is_bare = Header::of(object).is_none() && !side_table::is_used();
+        let is_bare = Header::of(&object).is_none() && !side_table::is_used();
         let old = if is_bare { store(object, new) } else { set_class_in_full(object, new) };
         if is_bare && side_table::is_used() {
             catch_up_with_hooks(object, new);
@@ -216,8 +216,8 @@ unsafe extern "C-unwind" fn set_class_in_full(
             death::abandon(object, class_of_living(object.isa().load(Acquire)));
             return store(object, new);
         };
-        let has_header = Header::of(object).is_some();
-        if (has_header || SideData::find(object).is_some()) && object.isa().load(Acquire).is_null()
+        let has_header = Header::of(&object).is_some();
+        if (has_header || SideData::find(&object).is_some()) && object.isa().load(Acquire).is_null()
         {
             birth::reuse_address(object);
         }

@@ -138,11 +138,11 @@ pub fn is_any_object_hooked() -> bool {
 }
 
 pub fn has_hooks(object: Object) -> bool {
-    SideData::find(object).is_some_and(|side_data| !side_data.hooks.is_empty())
+    SideData::find(&object).is_some_and(|side_data| !side_data.hooks.is_empty())
 }
 
 pub fn hooks_of(lock: &mut Locked, object: Object) -> Vec<Arc<Hook>> {
-    SideData::find(object).map(|side_data| side_data.hooks.all(lock)).unwrap_or_default()
+    SideData::find(&object).map(|side_data| side_data.hooks.all(lock)).unwrap_or_default()
 }
 
 /// Gives the object `class`, and perhaps one more hook. The new class counts the hooks before the
@@ -154,7 +154,7 @@ fn publish(
     added: Option<&Arc<Hook>>,
     moves: Moves,
 ) {
-    let own = &SideData::find_or_add(object).hooks;
+    let own = &SideData::find_or_add(&object).hooks;
     if let Some(old) = own.counted_by(lock).filter(|&old| old != class) {
         dispatch::forget_look_up();
         if !former::remove(lock, own.key(), class) {
@@ -195,7 +195,7 @@ pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: 
     // `object_setClass` stores a class and then looks for hooks, with no lock. With a fence on each
     // side, one of the two threads sees what the other did. Its side is the light one for an
     // object with no header, and for any object until the first is hooked.
-    if Header::of(object).is_some() && is_any_object_hooked() {
+    if Header::of(&object).is_some() && is_any_object_hooked() {
         atomic::fence(SeqCst)
     } else {
         IS_ANY_HOOKED.store(true, Release);
@@ -208,7 +208,7 @@ pub fn add(lock: &mut Locked, object: Object, (from, to): (Class, Class), hook: 
 }
 
 pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
-    let (own, class) = (&SideData::find_or_add(object).hooks, object.class());
+    let (own, class) = (&SideData::find_or_add(&object).hooks, object.class());
     let has_companions = hook.options.contains(Options::OPTIONAL_METHOD);
     let mut companions = if has_companions { own.all(lock) } else { Vec::new() };
     companions.retain(|it| it.is_companion && it.token == hook.token);
@@ -226,7 +226,7 @@ pub fn remove(lock: &mut Locked, object: Object, hook: &Hook) {
 }
 
 pub fn set_paused(lock: &mut Locked, object: Object, hook: &Hook, is_paused: bool) {
-    let own = &SideData::find_or_add(object).hooks;
+    let own = &SideData::find_or_add(&object).hooks;
     let Some(class) = own.counted_by(lock) else { return };
     // A hook that goes on needing the sends must not lose them even for a moment.
     let is_recounted = !hook.options.contains(Options::OPTIONAL_METHOD);

@@ -95,7 +95,8 @@ unsafe fn asked_about(call: &Call) -> Option<&'static Signature> {
     let mut name: Option<Sel> = None;
     // SAFETY: the argument is a selector.
     unsafe { call.get(Slot::Argument(2), ptr::from_mut(&mut name).cast()) }.ok()?;
-    let chain = SideData::find(call.instance()?)?.hooks.chain(name?.canonical())?.hold()?;
+    let object = call.instance()?;
+    let chain = SideData::find(&object)?.hooks.chain(name?.canonical())?.hold()?;
     chain.zero_method().map(|(signature, _)| signature)
 }
 

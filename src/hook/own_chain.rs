@@ -13,5 +13,5 @@ pub fn own_chain<'a>(site: &'static Site, receiver: &'a Object) -> Option<&'a Pu
     if receiver.is_tagged() {
         return None;
     }
-    SideData::find(*receiver)?.hooks.chain(site.layer.selector())
+    SideData::find(receiver)?.hooks.chain(site.layer.selector())
 }

@@ -50,7 +50,7 @@ impl Variable {
     pub fn get_atomically(self) -> Option<Strong> {
         let _held = OBJECTS.of(self.0).lock_outside_gate();
         let value = self.get()?;
-        let _mark = inline_count(value).is_none().then(UnderLock::begin);
+        let _mark = inline_count(&value).is_none().then(UnderLock::begin);
         Strong::retain(value)
     }
 

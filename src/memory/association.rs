@@ -37,8 +37,8 @@ fn begin_association(value: Object, policy: usize) -> Result<Option<Association>
 pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
     let key = canonical_address(key);
     let old = match value.map(|value| begin_association(value, policy)).transpose()?.flatten() {
-        Some(new) => SideData::find_or_add(object).associations.lock().insert(key, new),
-        None => SideData::find(object).and_then(|data| data.associations.lock().remove(&key)),
+        Some(new) => SideData::find_or_add(&object).associations.lock().insert(key, new),
+        None => SideData::find(&object).and_then(|data| data.associations.lock().remove(&key)),
     };
     if let Some(old) = old {
         end_association(old);
@@ -47,7 +47,7 @@ pub fn set(object: Object, key: usize, value: Id, policy: usize) -> Result<()> {
 }
 
 pub fn get(object: Object, key: usize) -> Id {
-    let associations = SideData::find(object)?.associations.lock();
+    let associations = SideData::find(&object)?.associations.lock();
     let share = match associations.get(&canonical_address(key))? {
         Association::Assigned(value) | Association::Retained(value) => return Some(*value),
         Association::Atomic(share) => Arc::clone(share),
@@ -60,7 +60,7 @@ pub fn get(object: Object, key: usize) -> Id {
 }
 
 pub fn remove_all(object: Object) {
-    if let Some(side_data) = SideData::find(object) {
+    if let Some(side_data) = SideData::find(&object) {
         end_associations(side_data);
     }
 }

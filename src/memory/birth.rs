@@ -178,7 +178,7 @@ pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Obj
 pub unsafe fn reuse_address(object: Object) {
     // SAFETY: any earlier object at this address is gone.
     unsafe { death::end_attachments(object) };
-    if let Some(header) = Header::of(object) {
+    if let Some(header) = Header::of(&object) {
         header.count.reset();
     }
 }

@@ -54,7 +54,7 @@ pub unsafe fn release(object: Object) {
     }
     // SAFETY: the reference that ends is the caller's, and only the last one deallocates.
     unsafe {
-        match inline_count(object).filter(|_| !tsan::is_present()) {
+        match inline_count(&object).filter(|_| !tsan::is_present()) {
             Some(count) if count.decrement() => deallocate(object),
             Some(_) => {}
             None => slowly(object),
@@ -81,7 +81,7 @@ pub unsafe fn root_release(object: Object) {
 /// The caller must own a reference, which ends here.
 #[inline]
 pub unsafe fn release_without_dealloc(object: Object) -> bool {
-    let Some(count) = count_or_add(object) else { return false };
+    let Some(count) = count_or_add(&object) else { return false };
     tsan::release(count);
     let is_last = count.decrement();
     if is_last {
@@ -135,7 +135,7 @@ pub unsafe fn dispose(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
-        if is_immortal(object) && Header::of(object).is_none() {
+        if is_immortal(object) && Header::of(&object).is_none() {
             return;
         }
         // SAFETY: the object is not used again.
@@ -200,7 +200,7 @@ pub unsafe fn destruct(object: Object) {
         let _hold = hold_class(object, object.class());
         run_destructors(object, begin_dying(object));
         finish_dying(object);
-        if watch::is_on() && Header::of(object).is_none() {
+        if watch::is_on() && Header::of(&object).is_none() {
             watch::changing(object, None);
         }
     }
@@ -216,7 +216,7 @@ pub(super) unsafe fn hold_class(object: Object, class: Class) -> Option<ClassHol
     if class.is(ClassFlags::COMPILED) {
         return None;
     }
-    let Some(side_data) = SideData::find(object).filter(|it| it.has_more_than_referrers()) else {
+    let Some(side_data) = SideData::find(&object).filter(|it| it.has_more_than_referrers()) else {
         return class.traits().contains(ClassFlags::DESTRUCTS).then(|| ClassHold::new(class));
     };
     let hold = ClassHold::new(class);
@@ -270,7 +270,7 @@ pub(super) unsafe fn is_kept(object: Object) -> bool {
 /// Gives the first destructor to run.
 #[inline(never)]
 fn begin_dying(object: Object) -> Option<Destructor> {
-    if let Some(count) = existing_count(object) {
+    if let Some(count) = existing_count(&object) {
         count.mark_dying();
     }
     destructor_of(Some(object.class()))
@@ -348,11 +348,11 @@ pub unsafe fn end_attachments(object: Object) {
         }
         true
     }
-    if let Some(side_data) = SideData::find(object) {
+    if let Some(side_data) = SideData::find(&object) {
         // SAFETY: the object is not used again.
         unsafe { end(object, side_data) };
     }
-    if Header::of(object).is_none() {
+    if Header::of(&object).is_none() {
         foundation::current().lifetimes.inspect(|lifetimes| lifetimes.died(object));
     }
 }

@@ -40,10 +40,12 @@ pub fn allocated_size(object: Object) -> Option<usize> {
 }
 
 impl Header {
-    /// Does not read the object, so any pointer may be asked about.
+    /// Does not read the object, so any pointer may be asked about. The result borrows the handle,
+    /// since it ends with the object.
     #[inline]
-    pub fn of(object: Object) -> Option<&'static Header> {
-        Allocation::of(object).map(|allocation| allocation.header())
+    pub fn of(object: &Object) -> Option<&Header> {
+        // SAFETY: the map has recorded that the runtime allocated the object.
+        Allocation::of(*object).map(|_| unsafe { Header::of_unchecked(object) })
     }
 
     #[inline]
@@ -54,7 +56,7 @@ impl Header {
     /// # Safety
     /// The runtime must have allocated the object.
     #[inline]
-    pub(super) unsafe fn of_unchecked(object: Object) -> &'static Header {
+    pub(super) unsafe fn of_unchecked(object: &Object) -> &Header {
         // SAFETY: `Allocation::place` wrote a header there, which lives as long as the object.
         unsafe { &*object.as_ptr::<Header>().sub(1) }
     }
@@ -83,9 +85,9 @@ impl Allocation {
     }
 
     #[inline]
-    pub fn header(&self) -> &'static Header {
+    pub fn header(&self) -> &Header {
         // SAFETY: the map has recorded that the runtime allocated the object.
-        unsafe { Header::of_unchecked(self.object) }
+        unsafe { Header::of_unchecked(&self.object) }
     }
 
     /// Uninitialized memory for an object of at least one word, with a header that counts one

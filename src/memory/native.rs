@@ -109,7 +109,8 @@ impl<T: Payload> Native<T> {
         let object = reference.get();
         // SAFETY: the object has a header, and this is its only reference.
         unsafe {
-            if object.class() == T::class() && Header::of(object).is_some() && is_unshared(object) {
+            if object.class() == T::class() && Header::of(&object).is_some() && is_unshared(object)
+            {
                 Self::dispose(reference.into_raw());
             }
         }

@@ -203,7 +203,7 @@ pub unsafe fn autorelease(object: Object) -> Id {
     }
     // SAFETY: the caller's reference passes on.
     unsafe {
-        match inline_count(object) {
+        match inline_count(&object) {
             Some(count) if count.is_dying() => {}
             Some(_) => add(object),
             None => return slowly(object),

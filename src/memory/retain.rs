@@ -15,8 +15,10 @@ use crate::selector::{Selector, known};
 
 /// The count in the header, if the object has one and its class counts in the default way.
 #[inline]
-pub(super) fn inline_count(object: Object) -> Option<&'static Count> {
-    let header = Allocation::ordinary(object)?.header();
+pub(super) fn inline_count(object: &Object) -> Option<&Count> {
+    Allocation::ordinary(*object)?;
+    // SAFETY: the runtime allocated the object.
+    let header = unsafe { Header::of_unchecked(object) };
     object.class().is(ClassFlags::DEFAULT_COUNTING).then_some(&header.count)
 }
 
@@ -27,14 +29,20 @@ pub fn is_immortal(object: Object) -> bool {
 
 /// The runtime's count of the object, made in the side table if need be; none if it is immortal.
 #[inline]
-pub fn count_or_add(object: Object) -> Option<&'static Count> {
-    let in_side_table = || (!is_immortal(object)).then(|| &SideData::find_or_add(object).count);
-    Header::of(object).map(|header| &header.count).or_else(in_side_table)
+pub fn count_or_add(object: &Object) -> Option<&Count> {
+    match Header::of(object) {
+        Some(header) => Some(&header.count),
+        None if is_immortal(*object) => None,
+        None => Some(&SideData::find_or_add(object).count),
+    }
 }
 
 /// The runtime's count of the object, if it has one already.
-pub fn existing_count(object: Object) -> Option<&'static Count> {
-    Header::of(object).map(|header| &header.count).or_else(|| Some(&SideData::find(object)?.count))
+pub fn existing_count(object: &Object) -> Option<&Count> {
+    match Header::of(object) {
+        Some(header) => Some(&header.count),
+        None => Some(&SideData::find(object)?.count),
+    }
 }
 
 pub(super) fn overrides_counting(object: Object) -> bool {
@@ -55,14 +63,14 @@ pub fn retain(object: Object) -> Id {
             root_retain(object)
         }
     }
-    let Some(count) = inline_count(object) else { return slowly(object) };
+    let Some(count) = inline_count(&object) else { return slowly(object) };
     count.increment();
     Some(object)
 }
 
 #[inline]
 pub fn root_retain(object: Object) -> Id {
-    if let Some(count) = count_or_add(object) {
+    if let Some(count) = count_or_add(&object) {
         count.increment();
     }
     Some(object)
@@ -70,11 +78,11 @@ pub fn root_retain(object: Object) -> Id {
 
 /// Fails if the object is dying.
 pub fn root_try_retain(object: Object) -> bool {
-    count_or_add(object).is_none_or(Count::try_increment)
+    count_or_add(&object).is_none_or(Count::try_increment)
 }
 
 pub fn retain_count(object: Object) -> usize {
-    count_or_add(object).map_or(usize::MAX, Count::get)
+    count_or_add(&object).map_or(usize::MAX, Count::get)
 }
 
 /// Sends one of the questions that weak references ask, if the class has any of its own.
@@ -110,8 +118,8 @@ pub fn is_dying(object: Object) -> bool {
 /// What `NSObject`'s `_isDeallocating` does.
 pub fn root_is_dying(object: Object) -> bool {
     let ask_foundation = || foundation::current().lifetimes.is_some_and(|it| it.is_dying(object));
-    existing_count(object).is_some_and(Count::is_dying)
-        || Header::of(object).is_none() && ask_foundation()
+    existing_count(&object).is_some_and(Count::is_dying)
+        || Header::of(&object).is_none() && ask_foundation()
 }
 
 /// Whether the caller has the only reference, and nothing is attached to the object.
@@ -121,13 +129,13 @@ pub fn root_is_dying(object: Object) -> bool {
 #[inline]
 pub unsafe fn is_unshared(object: Object) -> bool {
     // SAFETY: an object that the runtime allocated has a header.
-    let header = unsafe { Header::of_unchecked(object) };
+    let header = unsafe { Header::of_unchecked(&object) };
     header.count.is_one() && !header.has_side_data()
 }
 
 /// Makes an object live for ever.
 pub fn pin(object: Object) {
-    if let Some(count) = count_or_add(object) {
+    if let Some(count) = count_or_add(&object) {
         count.pin();
     }
 }

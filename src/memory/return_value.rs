@@ -40,7 +40,7 @@ unsafe fn will_take(return_address: usize) -> bool {
 /// The caller must own a reference, which passes to the pool, and must give a real return address.
 pub unsafe extern "C-unwind" fn autorelease(object: Id, return_address: usize) -> Id {
     let object = object?;
-    let (can_wait, awaits_message) = match inline_count(object) {
+    let (can_wait, awaits_message) = match inline_count(&object) {
         // SAFETY: the return address is real.
         _ if foundation::current().pools.is_some() => (unsafe { will_take(return_address) }, false),
         Some(count) => (!count.is_dying(), false),

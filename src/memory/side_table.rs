@@ -69,26 +69,22 @@ pub fn may_have(object: Object) -> bool {
     OCCUPANCY[bucket(object)].load(Relaxed) != 0
 }
 
-#[inline]
-fn find(object: Object) -> Option<&'static SideData> {
-    #[inline(never)]
-    fn search(object: Object) -> Option<&'static SideData> {
-        // SAFETY: the data stays in its box for as long as its object lives.
-        shard(object).entries.lock().get(&object).map(|data| unsafe { &*ptr::from_ref(&**data) })
-    }
-    if may_have(object) { search(object) } else { None }
+#[inline(never)]
+fn search(object: &Object) -> Option<&SideData> {
+    // SAFETY: the data stays in its box for as long as its object lives.
+    shard(*object).entries.lock().get(object).map(|data| unsafe { &*ptr::from_ref(&**data) })
 }
 
 #[inline(never)]
-fn find_or_add(object: Object) -> &'static SideData {
-    let mut entries = shard(object).entries.lock();
+fn search_or_add(object: &Object) -> &SideData {
+    let mut entries = shard(*object).entries.lock();
     begin_use();
     let add = || {
-        change_occupancy(object, 1);
+        change_occupancy(*object, 1);
         SideData::new()
     };
     // SAFETY: the data stays in its box for as long as its object lives.
-    unsafe { &*ptr::from_ref(&**entries.entry(object).or_insert_with(add)) }
+    unsafe { &*ptr::from_ref(&**entries.entry(*object).or_insert_with(add)) }
 }
 
 #[inline(never)]
@@ -100,19 +96,21 @@ fn remove(object: Object) -> Option<Box<SideData>> {
 }
 
 impl SideData {
+    /// The result borrows the handle, since it ends with the object.
     #[inline]
-    pub fn find(object: Object) -> Option<&'static SideData> {
+    pub fn find(object: &Object) -> Option<&SideData> {
         match Header::of(object) {
             Some(header) => header.side_data.get(),
-            None => find(object),
+            None if may_have(*object) => search(object),
+            None => None,
         }
     }
 
     #[inline]
-    pub fn find_or_add(object: Object) -> &'static SideData {
+    pub fn find_or_add(object: &Object) -> &SideData {
         match Header::of(object) {
             Some(header) => header.side_data.get_or_init(SideData::new),
-            None => find_or_add(object),
+            None => search_or_add(object),
         }
     }
 
@@ -120,7 +118,7 @@ impl SideData {
     /// The object must be dying, and no reference to its side data may be used again.
     #[inline]
     pub(super) unsafe fn take(object: Object) -> Option<Box<SideData>> {
-        match Header::of(object) {
+        match Header::of(&object) {
             // SAFETY: no other thread may use a dying object.
             Some(header) => unsafe { header.side_data.take() },
             None => remove(object),

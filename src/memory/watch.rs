@@ -82,7 +82,7 @@ pub fn forget_class(class: Class) {
 #[inline(never)]
 pub unsafe fn changing(object: Object, to: Option<Class>) -> Option<Class> {
     let to = to.map(Class::visible);
-    if Header::of(object).is_some() {
+    if Header::of(&object).is_some() {
         // SAFETY: the first word is a class or null.
         return tell(
             object,

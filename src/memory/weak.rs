@@ -82,7 +82,7 @@ impl LockedVariable<'_> {
             Content::Object(None) => {}
             // The old object is only a key: a program may have freed it without telling the runtime.
             Content::Object(Some(old)) => {
-                if let Some(data) = SideData::find(old) {
+                if let Some(data) = SideData::find(&old) {
                     let mut referrers = data.referrers.lock_inside(&self.gate);
                     referrers.remove(address);
                     let is_blank = referrers.is_blank();
@@ -93,7 +93,7 @@ impl LockedVariable<'_> {
         }
         self.word = value.map_or(0, Object::address);
         if let Some(new) = value.filter(|&new| is_tracked(new)) {
-            let mut referrers = SideData::find_or_add(new).referrers.lock_inside(&self.gate);
+            let mut referrers = SideData::find_or_add(&new).referrers.lock_inside(&self.gate);
             if foundation::current().moves_weak_variables {
                 self.word = WeakRecord::into_word(referrers.share_record(new));
             } else {
@@ -108,7 +108,7 @@ impl LockedVariable<'_> {
     fn load_retained(self) -> Id {
         if !WeakRecord::may_be_in(self.word)
             && let Content::Object(Some(object)) = self.content()
-            && let Some(count) = plain_count(object)
+            && let Some(count) = plain_count(&object)
         {
             return count.try_increment().then_some(object);
         }
@@ -246,7 +246,7 @@ impl Weak {
             }
             if is_tracked(object) {
                 let mut referrers =
-                    SideData::find_or_add(object).referrers.lock_inside(&source.gate);
+                    SideData::find_or_add(&object).referrers.lock_inside(&source.gate);
                 referrers.remove(other.address());
                 referrers.insert(self.address());
             }
@@ -266,7 +266,7 @@ fn is_tracked(object: Object) -> bool {
 #[inline]
 fn allows_weak_reference(object: Object) -> bool {
     let unusual = ClassFlags::CUSTOM_WEAK | ClassFlags::SELF_COUNTING;
-    match inline_count(object) {
+    match inline_count(&object) {
         Some(count) if !object.class().is(unusual) => !count.is_dying(),
         _ => ask_for_weak_reference(object),
     }
@@ -285,13 +285,13 @@ fn ask_for_weak_reference(object: Object) -> bool {
 
 /// The count, if raising it is all that a weak load need do.
 #[inline]
-fn plain_count(object: Object) -> Option<&'static Count> {
+fn plain_count(object: &Object) -> Option<&Count> {
     inline_count(object).filter(|_| !object.class().is(ClassFlags::CUSTOM_WEAK))
 }
 
 /// Fails if the object is dying.
 fn try_retain(object: Object) -> bool {
-    if let Some(count) = plain_count(object) {
+    if let Some(count) = plain_count(&object) {
         return count.try_increment();
     }
     let _mark = UnderLock::begin();
@@ -310,7 +310,7 @@ fn try_retain(object: Object) -> bool {
 
 /// Makes every weak reference to an object read nil, ahead of the rest of its death.
 pub fn clear_references(object: Object) {
-    if let Some(side_data) = SideData::find(object) {
+    if let Some(side_data) = SideData::find(&object) {
         clear_referrers(side_data, object);
     }
 }

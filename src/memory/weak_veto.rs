@@ -17,7 +17,7 @@ pub static mut _objc_weak_load: Option<unsafe extern "C-unwind" fn(object: id) -
 pub(super) fn try_retain(object: Object) -> Option<bool> {
     // SAFETY: the variable is set as a library loads, before other threads have its objects.
     let veto = unsafe { _objc_weak_load }.filter(|_| overrides_counting(object))?;
-    let count = count_or_add(object)?;
+    let count = count_or_add(&object)?;
     // SAFETY: the program set the variable to a function of its type.
     if unsafe { veto(Some(object)) }.is_none() || !count.try_increment() {
         return Some(false);

@@ -118,7 +118,7 @@ pub unsafe fn dispose(object: Object) {
 pub unsafe fn discard(object: Object) {
     // SAFETY: with no other reference, and no weak one, nothing else can reach the object.
     unsafe {
-        if (BASE.wait().extra_count)(object) == 0 && SideData::find(object).is_none() {
+        if (BASE.wait().extra_count)(object) == 0 && SideData::find(&object).is_none() {
             dispose(object);
         } else {
             memory::release(object);

@@ -28,7 +28,7 @@ static PLAIN: Foundation = Foundation {
     forwarding: &invocation::BaseForwarding,
     lifetimes: Some(&release_guard::BaseLifetimes),
     frees_objects: true,
-    compares_class_of: |object| Header::of(object).is_none() && base_classes::is_bases(object),
+    compares_class_of: |object| Header::of(&object).is_none() && base_classes::is_bases(object),
     ..NO_FOUNDATION
 };
 

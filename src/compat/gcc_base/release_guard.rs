@@ -45,7 +45,7 @@ impl Lifetimes for BaseLifetimes {
     }
 
     fn try_retain(&self, object: Object) -> bool {
-        let Some(loads) = memory::count_or_add(object) else {
+        let Some(loads) = memory::count_or_add(&object) else {
             return memory::retain(object).is_some();
         };
         if let Some(count) = ExtraCount::of(object) {
@@ -92,17 +92,17 @@ fn lock_count(object: Object) -> StripeGuard {
 }
 
 /// A weak load that is under way. The object's last release waits for it.
-struct Load(&'static Count);
+struct Load<'a>(&'a Count);
 
-impl Load {
+impl Load<'_> {
     /// Fails if the object is dying.
-    fn begin(object: Object, loads: &'static Count) -> Option<Load> {
+    fn begin(object: Object, loads: &Count) -> Option<Load<'_>> {
         let _guard = lock_count(object);
         loads.try_increment().then(|| Load(loads))
     }
 }
 
-impl Drop for Load {
+impl Drop for Load<'_> {
     fn drop(&mut self) {
         self.0.decrement();
     }
@@ -128,7 +128,7 @@ unsafe extern "C-unwind" fn guard(object: Object, _: usize, layer: &Layer) -> Op
             return None;
         }
         // If the count was one and nothing is attached, no other thread can reach the object.
-        if count.is_some() && memory::existing_count(object).is_none() {
+        if count.is_some() && memory::existing_count(&object).is_none() {
             return release_last(object, method);
         }
         release_under_lock(object, layer.class, method, count)
@@ -164,7 +164,7 @@ unsafe extern "C-unwind" fn release_under_lock(
     spin_until(|| {
         let _guard = lock_count(object);
         // In this order: a load that is seen to have ended is seen to have retained.
-        loads = memory::existing_count(object);
+        loads = memory::existing_count(&object);
         let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
         fence(Acquire);
         if release_if_shared() {

@@ -31,7 +31,7 @@ pub fn class_for_own_methods(object: Object) -> Result<Class> {
     }
     // The list's lock keeps two threads from each giving the object a class.
     let mut own_classes =
-        SideData::find_or_add(object).own_classes.get_or_init(Box::default).lock();
+        SideData::find_or_add(&object).own_classes.get_or_init(Box::default).lock();
     if let Some(class) = Some(object.class()).filter(is_own) {
         return Ok(class);
     }

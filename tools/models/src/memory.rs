@@ -22,11 +22,11 @@ pub struct SideData {
 }
 
 impl SideData {
-    fn find_or_add(object: Object) -> &'static SideData {
-        &Instance::of(object).side_data
+    fn find_or_add(object: &Object) -> &SideData {
+        &Instance::of(*object).side_data
     }
 
-    fn find(object: Object) -> Option<&'static SideData> {
+    fn find(object: &Object) -> Option<&SideData> {
         Some(SideData::find_or_add(object))
     }
 }
@@ -95,8 +95,8 @@ mod side_data {
 mod retain {
     use super::{Instance, Object, count::Count};
 
-    pub fn inline_count(object: Object) -> Option<&'static Count> {
-        Some(&Instance::of(object).count)
+    pub fn inline_count(object: &Object) -> Option<&Count> {
+        Some(&Instance::of(*object).count)
     }
 
     pub use is_immortal as is_sent_weak_loads;

@@ -20,6 +20,10 @@ impl<T: ?Sized> Arc<T> {
         std::sync::Arc::as_ptr(&ManuallyDrop::new(this).0)
     }
 
+    pub fn strong_count(this: &Self) -> usize {
+        std::sync::Arc::strong_count(&this.0)
+    }
+
     /// # Safety
     /// As for the standard function.
     pub unsafe fn from_raw(value: *const T) -> Self {
