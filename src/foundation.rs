@@ -100,9 +100,6 @@ pub trait Lifetimes: Sync {
     /// Whether the last release of an object with no side data has begun.
     fn is_dying(&self, object: Object) -> bool;
 
-    /// Whether giving an object this class ends its life.
-    fn is_zombie_class(&self, class: Class) -> bool;
-
     /// The object's life has ended, and its address may be used again.
     fn died(&self, object: Object);
 }

@@ -21,7 +21,7 @@ unsafe fn variable(obj: id, offset: isize) -> Option<Variable> {
 
 /// # Safety
 /// Unless `obj` is nil or tagged, it must have a strong ivar at `offset`.
-#[inline(always)]
+#[inline]
 unsafe fn set(obj: id, offset: isize, value: id, storing: Storing, is_atomic: bool) {
     // SAFETY: the caller gave the offset of a strong ivar of `obj`.
     if let Some(variable) = unsafe { variable(obj, offset) } {
@@ -37,7 +37,6 @@ fn are_given(dest: *mut c_void, src: *const c_void) -> bool {
 
 /// # Safety
 /// Each pointer must be null or valid for `size` bytes.
-#[inline(always)]
 unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL; 2]) {
     if size > 0 && are_given(dest, src) {
         let variables =
@@ -49,7 +48,6 @@ unsafe fn copy(dest: *mut c_void, src: *const c_void, size: isize, locks: [BOOL;
 
 /// # Safety
 /// Each pointer must be null or point at a value of the type that `helper` copies.
-#[inline(always)]
 unsafe fn copy_cxx(
     dest: *mut c_void,
     src: *const c_void,

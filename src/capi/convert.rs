@@ -25,7 +25,6 @@ pub fn selector(name: SEL) -> Result<Selector> {
 }
 
 /// The result; or zero, with the reason recorded.
-#[inline(always)]
 pub fn answer<T: Default>(work: impl FnOnce() -> Result<T>) -> T {
     work().or_record().unwrap_or_default()
 }
@@ -58,7 +57,6 @@ pub fn no_list<T>(count: Option<&mut c_uint>) -> *mut T {
 
 /// A list for the caller to `free`, with room for `length` items, then a zeroed one, and then
 /// `spare` bytes; or null for no items.
-#[inline(always)]
 fn new_list<T>(length: usize, spare: usize, count: Option<&mut c_uint>) -> *mut T {
     let size = size_of::<T>() * (length + 1) + spare;
     let list: *mut T = if length == 0 { ptr::null_mut() } else { allocate(size).cast() };
@@ -72,7 +70,6 @@ fn new_list<T>(length: usize, spare: usize, count: Option<&mut c_uint>) -> *mut 
 }
 
 /// `place` is given an item's index and the number of items, and says where the item goes.
-#[inline(always)]
 fn fill_list<T>(
     items: impl ExactSizeIterator<Item = T>,
     place: fn(usize, usize) -> usize,
@@ -123,12 +120,7 @@ pub fn copy_handles<T>(
 unsafe fn write_text(bytes: &[u8], to: *mut u8) -> *mut u8 {
     // SAFETY: the caller has made that much room.
     unsafe {
-        // Most types and names of attributes are one letter, which is not worth a call.
-        match bytes {
-            [] => {}
-            &[letter] => to.write(letter),
-            _ => to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()),
-        }
+        to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
         to.add(bytes.len()).write(0);
         to.add(bytes.len() + 1)
     }

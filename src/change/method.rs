@@ -1,14 +1,10 @@
 //! Adds methods to a class, one at a time or as a category.
 
-use std::ffi::CStr;
-
-use smallvec::SmallVec;
-
 use crate::abi::{Class, Imp, Text};
 use crate::dispatch::wrapper;
 use crate::model::{self, Locked, Members, Method, MethodMark, observer};
 use crate::selector::Selector;
-use crate::sys::{record_lazily, refusal};
+use crate::sys::refusal;
 use crate::{dispatch, hook};
 
 fn method_added(lock: &mut Locked, method: Method) {
@@ -43,20 +39,11 @@ fn add_unless_present(
     None
 }
 
-/// Gives false, and records the reason, if the class has the method. Swizzlers expect that, so the
-/// reason is made only if someone asks for it.
+/// Gives false, and records the reason, if the class has the method.
 pub fn add_method(class: Class, selector: Selector, imp: Imp, types: Option<Text>) -> bool {
     let is_present = add_unless_present(class, selector, imp, types).is_some();
     if is_present {
-        let (class_name, name) = (class.visible().name, selector.name());
-        let sign: &[u8] = if class.is_meta() { b"+[" } else { b"-[" };
-        let mut method = SmallVec::<[u8; 64]>::new();
-        for part in [sign, class_name.bytes(), b" ", name.bytes(), b"]\0"] {
-            method.extend_from_slice(part);
-        }
-        // SAFETY: names hold no zero, and the text is used only during the call.
-        let method = unsafe { Text::borrow(CStr::from_bytes_with_nul_unchecked(&method)) };
-        record_lazily(|method| refusal!("{method} is already implemented"), method);
+        refusal!("{} is already implemented", class.describe(selector)).record();
     }
     !is_present
 }

@@ -43,16 +43,11 @@ pub fn note_minding_code(addresses: Range<usize>) {
     MINDING_CODE.add(&mut model::lock(), Made(addresses.start, addresses.end));
 }
 
-/// Whether the method must start to mind before it is given this IMP.
-#[inline]
-pub(super) fn would_mind(method: Method, imp: Imp) -> bool {
-    MINDING_CODE.newest_first().any(|it| (it.0..it.1).contains(&(imp as usize)))
-        && !method.minds_aliases()
-}
-
 /// Comes when a method has been given an IMP.
 pub fn follow_imp(lock: &mut Locked, method: Method) {
-    if would_mind(method, method.imp()) {
+    let imp = method.imp() as usize;
+    if !method.minds_aliases() && MINDING_CODE.newest_first().any(|it| (it.0..it.1).contains(&imp))
+    {
         method.start_minding_aliases();
         invalidate(lock, method.owner(), method.selector());
     }

@@ -38,23 +38,11 @@ fn bypasses_dispatch(caller: usize) -> bool {
 }
 
 /// Gives the old IMP back.
-#[inline]
 pub fn set_imp(method: Method, imp: Imp) -> Imp {
-    #[inline(never)]
-    fn under_runtime_lock(method: Method, imp: Imp) -> Imp {
-        let lock = &mut model::lock();
-        let imp = layer::unwrap_imp(lock, method, imp);
-        let old = method.lock_imp().replace(imp);
-        imp_changed(lock, method);
-        old
-    }
-    if method.selector().is(SelectorFlags::LAYERED | SelectorFlags::AFFECTS_TRAITS)
-        || relay::would_mind(method, imp)
-    {
-        return under_runtime_lock(method, imp);
-    }
+    let lock = &mut model::lock();
+    let imp = layer::unwrap_imp(lock, method, imp);
     let old = method.lock_imp().replace(imp);
-    version::raise();
+    imp_changed(lock, method);
     old
 }
 

@@ -25,13 +25,11 @@ pub struct Inquiries {
     taken: Cell<Option<Selector>>,
 }
 
-#[inline(always)]
 fn inquiries() -> &'static Inquiries {
     &Thread::current().locals.dispatch.inquiries
 }
 
 /// The program has asked `class` for a method, and this is the one.
-#[inline(always)]
 pub(super) fn note_inquiry(class: Class, method: Method) {
     if method.owner() != class {
         let Inquiries { inherited, count, .. } = inquiries();

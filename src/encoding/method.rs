@@ -84,23 +84,19 @@ pub fn split_method(text: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// Like [`split_method`], reading no further than it is asked to.
-#[inline(always)]
 pub(crate) fn method_parts(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let text = if text.len() > MAX_LENGTH { &[] } else { text };
     // A result for which clang wrote nothing still has its place in the list.
     let mut is_result_empty = text.first().is_some_and(is_in_offset);
     let mut end = 0;
-    iter::from_fn(
-        #[inline(always)]
-        move || {
-            if mem::take(&mut is_result_empty) {
-                return Some(0..0);
-            }
-            let start = end + text[end..].iter().position(|byte| !is_in_offset(byte))?;
-            end = start + type_length(&text[start..])?;
-            Some(start..end)
-        },
-    )
+    iter::from_fn(move || {
+        if mem::take(&mut is_result_empty) {
+            return Some(0..0);
+        }
+        let start = end + text[end..].iter().position(|byte| !is_in_offset(byte))?;
+        end = start + type_length(&text[start..])?;
+        Some(start..end)
+    })
 }
 
 /// Drops the class names and block signatures that clang's extended encoding adds. What cannot be

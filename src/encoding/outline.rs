@@ -43,61 +43,36 @@ impl Outline {
     pub const MAX_LENGTH: usize = 1024;
 
     /// The type that `text` starts with, in which `l` takes `long_size` bytes.
-    #[inline(always)]
     pub fn of(text: &[u8], long_size: u8) -> Option<Outline> {
-        Outline::of_short(text.iter().copied(), long_size).or_else(|| {
-            let reader = Reader { text: &text[..text.len().min(Self::MAX_LENGTH)], long_size };
-            reader.any_type(0, 0).filter(|outline| outline.length() < Self::MAX_LENGTH)
-        })
+        let reader = Reader { text: &text[..text.len().min(Self::MAX_LENGTH)], long_size };
+        reader.any_type(0, 0).filter(|outline| outline.length() < Self::MAX_LENGTH)
     }
 
-    /// Reads only a letter, a pointer to one, or a bare `@`, and so needs no length.
-    #[inline(always)]
-    pub fn of_short(mut text: impl Iterator<Item = u8>, long_size: u8) -> Option<Outline> {
-        let code = text.next()?;
-        Outline::of_letter(code, 1, long_size).or_else(|| match (code, text.next().unwrap_or(0)) {
-            (b'@', b'?' | b'"') => None,
-            (b'@', _) => Some(Outline::scalar(WORD, 1)),
-            (b'^', target) => LETTERS[usize::from(target)].map(|_| Outline::scalar(WORD, 2)),
-            _ => None,
-        })
-    }
-
-    #[inline(always)]
     fn of_letter(code: u8, end: usize, long_size: u8) -> Option<Outline> {
         let size = LETTERS[usize::from(code)]?;
         Some(Outline::scalar(if matches!(code, b'l' | b'L') { long_size } else { size }, end))
     }
 
-    #[inline(always)]
     fn scalar(size: u8, end: usize) -> Outline {
         Outline::new(size.into(), size.into(), end)
     }
 
-    #[inline(always)]
     fn new(size: u32, align: u16, end: usize) -> Outline {
         Outline { size, align, end: NonZeroU16::new(end as u16).unwrap_or(NonZeroU16::MIN) }
     }
 
-    #[inline(always)]
     pub fn length(self) -> usize {
         self.end.get().into()
     }
 
-    #[inline(always)]
     pub fn size_and_align(self) -> Option<(usize, usize)> {
         (self.align != 0).then_some((self.size as usize, self.align.into()))
     }
 }
 
 /// How many bytes the type that `text` starts with takes, if it can be parsed.
-#[inline(always)]
 pub(super) fn type_length(text: &[u8]) -> Option<usize> {
-    #[inline(never)]
-    fn of_any(text: &[u8]) -> Option<usize> {
-        Outline::of(text, 4).map(Outline::length).or_else(|| Some(parse_type(text).ok()?.1))
-    }
-    Outline::of_short(text.iter().copied(), 4).map(Outline::length).or_else(|| of_any(text))
+    Outline::of(text, 4).map(Outline::length).or_else(|| Some(parse_type(text).ok()?.1))
 }
 
 struct Reader<'a> {
@@ -106,7 +81,6 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline(always)]
     fn any_type(&self, start: usize, depth: u8) -> Option<Outline> {
         let (code, next) = (*self.text.get(start)?, start + 1);
         match code {
@@ -116,7 +90,6 @@ impl Reader<'_> {
         }
     }
 
-    #[inline(never)]
     fn enclosing_type(&self, code: u8, next: usize, depth: u8) -> Option<Outline> {
         match code {
             _ if depth > MAX_DEPTH => None,
@@ -127,7 +100,6 @@ impl Reader<'_> {
         }
     }
 
-    #[inline(always)]
     fn end_of_object(&self, next: usize) -> Option<usize> {
         match self.text.get(next..)? {
             [b'?', b'<', ..] => None,
@@ -137,7 +109,6 @@ impl Reader<'_> {
         }
     }
 
-    #[inline(always)]
     fn rest_of_struct(&self, tag: usize, depth: u8) -> Option<Outline> {
         let after_tag =
             tag + self.text.get(tag..)?.iter().position(|it| matches!(it, b'=' | b'}'))?;

@@ -42,7 +42,7 @@ pub use info::{ASPECT_INFO, Info, SpareInfos};
 pub use install::*;
 pub use object::{ObjectHooks, has_hooks, is_any_object_hooked, set_hooked_class};
 pub use open_calls::{OpenCalls, find_free_record};
-pub use record::{Target, is_in_use};
+pub use record::Target;
 pub use reentry::RunningHooks;
 pub use rules::{Code, Refusal};
 pub use site_table::rebind_sites;

@@ -16,7 +16,7 @@ use crate::memory::UnderLock;
 use crate::model::{Guarded, Locked};
 use crate::pattern::Pattern;
 use crate::selector::Selector;
-use crate::sys::{HASHER, Map, read_mostly};
+use crate::sys::{HASHER, Map};
 
 pub type Handler = unsafe extern "C-unwind" fn(info: *mut Call, context: *mut c_void);
 pub type Release = unsafe extern "C-unwind" fn(context: *mut c_void);
@@ -65,16 +65,6 @@ struct Tokens {
 static TOKENS: Guarded<Tokens> =
     Guarded::new(Tokens { last: 0, installed: Map::with_hasher(HASHER) });
 
-read_mostly! {
-    static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
-}
-
-/// Whether the process has ever had a hook.
-#[inline(always)]
-pub fn is_in_use() -> bool {
-    IS_ANY_MADE.load(Relaxed)
-}
-
 impl Hook {
     fn new(
         token: u64,
@@ -94,7 +84,6 @@ impl Hook {
         options: Options,
         action: Action,
     ) -> Arc<Hook> {
-        IS_ANY_MADE.store(true, Relaxed);
         let tokens = TOKENS.open(lock);
         tokens.last += 1;
         let hook = Hook::new(tokens.last, scope, options, action, false);

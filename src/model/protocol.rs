@@ -14,7 +14,7 @@ use super::{Guarded, Index, Keyed, Locked, Property, built_in_class};
 use crate::abi::{Class, Entry, Object, Sel, Text};
 use crate::encoding::property::Attribute;
 use crate::selector::Selector;
-use crate::sys::names::{NameTable, Named, Recent};
+use crate::sys::names::{NameTable, Named};
 use crate::sys::{HASHER, Map, Result, Set, refuse};
 
 /// The words that every protocol starts with, whoever made it.
@@ -95,8 +95,6 @@ impl Named for Definition {
 
 /// Changes under the runtime lock.
 static DEFINITIONS: NameTable<Definition> = NameTable::new();
-/// Has no built-in definition, since another may take the place of one.
-static RECENT: Recent<Definition, 256> = Recent::new();
 
 struct Protocols {
     /// The protocol that has each name, and whether it gives way to a compiled one.
@@ -177,30 +175,14 @@ impl Protocol {
         PROTOCOLS.open(&mut super::lock()).registered.values().map(|&(it, _)| it).collect()
     }
 
-    #[inline]
     fn data(self) -> &'static ProtocolData {
-        RECENT
-            .find(self.name())
-            .filter(|it| self.is_defined_by(it))
-            .map_or_else(|| self.find_data(), |definition| &definition.data)
-    }
-
-    /// For a definition of its name. One that is under construction has contents of its own.
-    #[inline]
-    fn is_defined_by(self, definition: &Definition) -> bool {
-        ptr::eq(definition.protocol.0, self.0) || !IS_ANY_UNDER_CONSTRUCTION.load(Acquire)
-    }
-
-    #[inline(never)]
-    fn find_data(self) -> &'static ProtocolData {
-        let Some(definition) = DEFINITIONS.find(self.name()).filter(|it| self.is_defined_by(it))
-        else {
-            return self.data_locked(&mut super::lock());
-        };
-        if !definition.data.is_built_in {
-            RECENT.remember(self.name(), definition);
+        // One that is under construction has contents of its own, whatever its name.
+        if let Some(definition) = DEFINITIONS.find(self.name())
+            && (ptr::eq(definition.protocol.0, self.0) || !IS_ANY_UNDER_CONSTRUCTION.load(Acquire))
+        {
+            return &definition.data;
         }
-        &definition.data
+        self.data_locked(&mut super::lock())
     }
 
     fn data_locked(self, lock: &mut Locked) -> &'static ProtocolData {

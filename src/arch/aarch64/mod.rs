@@ -29,6 +29,3 @@ pub const PASSES_ARGUMENTS_INDIRECTLY: bool = true;
 
 /// Whether the address of a result in memory takes the place of the first argument.
 pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = false;
-
-/// Whether an atomic exchange also orders every load that follows it.
-pub const EXCHANGE_IS_A_FENCE: bool = false;

@@ -30,6 +30,3 @@ pub const PASSES_ARGUMENTS_INDIRECTLY: bool = false;
 
 /// Whether the address of a result in memory takes the place of the first argument.
 pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = true;
-
-/// Whether an atomic exchange also orders every load that follows it.
-pub const EXCHANGE_IS_A_FENCE: bool = true;

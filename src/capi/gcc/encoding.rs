@@ -24,24 +24,12 @@ impl objc_struct_layout {
     }
 }
 
-#[inline(always)]
 fn measure(types: CText) -> (usize, usize) {
-    #[cold]
-    #[inline(never)]
-    fn any(types: CText) -> (usize, usize) {
-        answer(|| encoding::measure(given(types, "type encoding")?))
-    }
-    types.and_then(encoding::measure_short).unwrap_or_else(|| any(types))
+    answer(|| encoding::measure(given(types, "type encoding")?))
 }
 
-#[inline(always)]
 fn skip_type(types: Text) -> Text {
-    #[cold]
-    #[inline(never)]
-    fn any(types: Text) -> Text {
-        encoding::skip_type(types).or_record().unwrap_or_else(|| encoding::skip_all(types))
-    }
-    encoding::skip_short_type(types).unwrap_or_else(|| any(types))
+    encoding::skip_type(types).or_record().unwrap_or_else(|| encoding::skip_all(types))
 }
 
 /// The size of the first type in an encoding; zero for a bad one. Here `l` is a whole `long`.

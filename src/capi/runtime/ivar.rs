@@ -91,24 +91,16 @@ pub unsafe extern "C-unwind" fn ivar_getOffset(v: Ivar) -> isize {
 
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object.
-#[inline(always)]
 unsafe fn get(obj: id, variable: Ivar) -> id {
     // SAFETY: the ivar is one of the object's, and holds an object.
-    answer(
-        #[inline(always)]
-        || unsafe { ivar::get(given(obj, "object")?, given(variable, "ivar")?) },
-    )
+    answer(|| unsafe { ivar::get(given(obj, "object")?, given(variable, "ivar")?) })
 }
 
 /// # Safety
 /// The ivar must be one of the object's, and must hold an object.
-#[inline(always)]
 unsafe fn set(obj: id, variable: Ivar, value: id, assumed: Ownership) {
     // SAFETY: the ivar is one of the object's, and holds an object.
-    answer(
-        #[inline(always)]
-        || unsafe { ivar::set(given(obj, "object")?, given(variable, "ivar")?, value, assumed) },
-    )
+    answer(|| unsafe { ivar::set(given(obj, "object")?, given(variable, "ivar")?, value, assumed) })
 }
 
 fn named(obj: id, name: CText) -> Ivar {

@@ -58,7 +58,6 @@ pub unsafe extern "C-unwind" fn class_getClassMethod(cls: Class, name: SEL) -> M
     dispatch::method_for_program(cls?.non_meta().current_metaclass(), name?.canonical())
 }
 
-#[inline(always)]
 fn implementation(cls: Class, name: SEL, returning: Returning) -> IMP {
     Some(lookup::imp_of_class(cls?, name?, returning))
 }
@@ -149,7 +148,6 @@ pub unsafe extern "C-unwind" fn method_exchangeImplementations(m1: Method, m2: M
 }
 
 /// The encodings of the result and then of each argument.
-#[inline(always)]
 fn parts(m: Method) -> impl Iterator<Item = &'static [u8]> {
     let types = m.map_or(&[][..], |m| m.types_c_str().to_bytes());
     encoding::method_parts(types).map(|span| &types[span])

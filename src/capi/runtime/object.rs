@@ -11,7 +11,6 @@ use crate::exception::enumeration;
 use crate::memory::{birth, death};
 use crate::sys::OrRecord;
 
-#[inline(always)]
 fn create(cls: Class, extra_bytes: usize) -> id {
     birth::create(given(cls, "class").or_record()?, extra_bytes).or_record()
 }
@@ -98,16 +97,8 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
-    #[inline(never)]
-    unsafe extern "C-unwind" fn in_general(obj: id, cls: RawClass) -> RawClass {
-        let Some(obj) = given(obj, "object").or_record() else { return ptr::null_mut() };
-        // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
-        unsafe { change::set_class(obj, cls) }.or_record().unwrap_or(ptr::null_mut())
-    }
     // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
-    unsafe {
-        obj.and_then(|obj| change::try_set_class(obj, cls)).unwrap_or_else(|| in_general(obj, cls))
-    }
+    answer(|| unsafe { change::set_class(given(obj, "object")?, cls) })
 }
 
 /// Whether the object is a class or a metaclass.

@@ -19,7 +19,6 @@ fn no_such_class(name: Text) -> Error {
     refusal!("there is no class named {name}")
 }
 
-#[inline(always)]
 fn find_by(name: CText, search: impl Fn(Text) -> Class) -> Class {
     let name = given(name, "class name").or_record()?;
     let class = search(name);

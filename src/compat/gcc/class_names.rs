@@ -12,7 +12,8 @@ pub type UnknownClassHandler = unsafe extern "C-unwind" fn(*const c_char) -> Opt
 
 static HANDLER: CallbackCell<UnknownClassHandler> = CallbackCell::new();
 
-/// Has only classes that GCC compiled, which are never freed.
+/// Saves `plparse` and `lsar` 3% to 4% of their instructions. It has only classes that GCC compiled,
+/// which are never freed.
 static RECENT: Recent<ClassRecord, 512> = Recent::new();
 
 pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassHandler> {
@@ -20,7 +21,6 @@ pub fn set_handler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassH
 }
 
 /// Looks in the table, then asks Apple's hook, and then GCC's.
-#[inline(always)]
 pub fn find_or_ask(name: Text) -> Option<Class> {
     registry::look_up(name).or_else(|| ask_handler(name))
 }

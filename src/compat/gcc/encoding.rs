@@ -61,28 +61,8 @@ pub fn skip_all(types: Text) -> Text {
     resume(types, types.bytes().len())
 }
 
-const LONG: u8 = size_of::<c_long>() as u8;
-
-#[inline(always)]
-fn short_outline(types: Text) -> Option<Outline> {
-    Outline::of_short(types.unmeasured(), LONG)
-}
-
-#[inline(always)]
 fn outline(types: Text) -> Option<Outline> {
-    short_outline(types).or_else(|| Outline::of(types.start(Outline::MAX_LENGTH), LONG))
-}
-
-/// Like `skip_type`, for the commonest types alone. It makes no call.
-#[inline(always)]
-pub fn skip_short_type(types: Text) -> Option<Text> {
-    short_outline(types).map(|it| resume(types, it.length()))
-}
-
-/// Like `measure`, for the commonest types alone. It makes no call.
-#[inline(always)]
-pub fn measure_short(types: Text) -> Option<(usize, usize)> {
-    short_outline(types)?.size_and_align()
+    Outline::of(types.start(Outline::MAX_LENGTH), size_of::<c_long>() as u8)
 }
 
 /// What follows the first type.
@@ -187,7 +167,6 @@ struct Member {
 }
 
 impl Member {
-    #[inline(always)]
     fn at(field: Text) -> Result<Member> {
         let plain = outline(field).and_then(|outline| {
             let (size, align) = outline.size_and_align()?;

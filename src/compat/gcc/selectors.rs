@@ -49,25 +49,18 @@ pub fn intern(selector: Selector, types: Option<Text>) -> Sel {
 /// A name seldom has more signatures than fit in line.
 pub type Selectors = SmallVec<[Sel; 4]>;
 
-#[inline(always)]
-fn with_typed(first: Option<Sel>, selector: Selector) -> Selectors {
+/// A selector for each distinct signature of the name, oldest first.
+pub fn all_typed(selector: Selector) -> Selectors {
     complete_typings();
-    let mut all = Selectors::new();
-    typing::all(selector).for_each(|typed| all.push(typed));
-    first.into_iter().for_each(|first| all.push(first));
+    let mut all = Selectors::from_iter(typing::all(selector));
     all.reverse();
     all
 }
 
-/// A selector for each distinct signature of the name, oldest first.
-#[inline]
-pub fn all_typed(selector: Selector) -> Selectors {
-    with_typed(None, selector)
-}
-
-#[inline]
 pub fn untyped_and_typed(selector: Selector) -> Selectors {
-    with_typed(Some(selector.into()), selector)
+    let mut all = all_typed(selector);
+    all.insert(0, selector.into());
+    all
 }
 
 /// The typed selector of a name that has just one signature.

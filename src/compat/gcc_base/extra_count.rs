@@ -71,7 +71,6 @@ unsafe extern "C-unwind" fn switch_check(class: Object, _: Sel, is_on: Bool) {
 }
 
 /// Where the count is, if lowering it is all that this method would do for a shared object.
-#[inline(always)]
 fn distance_for(release: Imp) -> Option<usize> {
     let counting = COUNTING.get().filter(|it| it.release as usize == release as usize)?;
     (!IS_CHECKED.load(Relaxed)).then_some(counting.distance)
@@ -86,7 +85,6 @@ pub fn distance_for_both(retain: Imp, release: Imp) -> Option<usize> {
 ///
 /// # Safety
 /// The object must be fit to be given to the method, and must outlive the result's uses.
-#[inline(always)]
 pub unsafe fn lowered_by(release: Imp, object: Object) -> Option<ExtraCount> {
     // SAFETY: the method would change this word atomically.
     distance_for(release).map(|distance| unsafe { ExtraCount::before(object, distance) })

@@ -81,9 +81,6 @@ pub fn class_loaded(class: Class) {
             base_pool::adapt(class);
             register(foundation::current().moves_weak_variables);
         }
-        b"NSZombie" if class.superclass().is_none() => {
-            release_guard::ZOMBIE_CLASS.get_or_init(|| class);
-        }
         b"GSFFIInvocation" => {
             compiled_method(class, b"invokeWithTarget:")
                 .inspect(|it| invocation::note_invoker(it.imp));

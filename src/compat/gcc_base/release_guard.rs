@@ -10,7 +10,6 @@
 //! other thread can reach it either, so its last release is recorded in a list for the thread.
 
 use std::cell::{Cell, RefCell};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
@@ -27,8 +26,6 @@ use crate::selector::known;
 use crate::sys::Thread;
 use crate::sys::futex::spin_until;
 use crate::sys::stripe::{StripeGuard, Stripes};
-
-pub static ZOMBIE_CLASS: OnceLock<Class> = OnceLock::new();
 
 pub struct BaseLifetimes;
 
@@ -59,10 +56,6 @@ impl Lifetimes for BaseLifetimes {
 
     fn is_dying(&self, object: Object) -> bool {
         last_releases().objects.borrow().iter().rev().any(|&dying| dying == object)
-    }
-
-    fn is_zombie_class(&self, class: Class) -> bool {
-        ZOMBIE_CLASS.get() == Some(&class)
     }
 
     fn died(&self, object: Object) {

@@ -26,7 +26,6 @@ pub fn of_class(class: Class, name: Sel) -> Option<*mut objc_slot> {
 }
 
 /// Like `of_class`, as a slot that can be cached, with the version for which it holds.
-#[inline(always)]
 pub fn cacheable(class: Class, name: Sel) -> (Option<*mut objc_slot2>, u64) {
     let version = dispatch::objc_method_cache_version.load(SeqCst);
     let view = |method| MethodView::of(method, imp_from(class, method));
