@@ -16,8 +16,12 @@ extern "C-unwind" fn __objrt_prepare_file(
     backtrace: Option<Backtrace>,
     load_module: Option<extern "C-unwind" fn()>,
 ) {
-    backtrace.into_iter().for_each(unwinder::prime_other);
-    load_module.into_iter().for_each(|load| load());
+    if let Some(backtrace) = backtrace {
+        unwinder::prime_other(backtrace);
+    }
+    if let Some(load) = load_module {
+        load();
+    }
 }
 
 /// Says that the image which holds `address` has code for GCC's ABI that was compiled against the
@@ -32,7 +36,9 @@ extern "C-unwind" fn __objrt_use_built_in_classes(address: *const c_void) {
 #[unsafe(no_mangle)]
 extern "C-unwind" fn __objrt_load_image(sections: Option<&'static apple::Sections>) {
     crate::startup::start();
-    sections.into_iter().for_each(compat::load_apple_image);
+    if let Some(sections) = sections {
+        compat::load_apple_image(sections);
+    }
 }
 
 /// Is called for an image that has the copies of `objc_retain` and `objc_release` from objrt-cc 0.1.

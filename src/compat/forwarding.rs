@@ -13,7 +13,7 @@ use crate::sys::{KeptErrno, Result};
 
 pub struct Hooks;
 
-/// The built-in classes answer with signatures of their own, which a Foundation cannot read.
+/// The built-in classes answer with signatures of their own, which Base cannot read.
 fn is_ours(receiver: Object) -> bool {
     receiver.class().ancestry().last().is_some_and(is_substitute)
 }

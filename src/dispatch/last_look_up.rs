@@ -59,5 +59,5 @@ pub fn forget_look_up() {
 pub(super) fn take_look_up(receiver: Object, imp: Imp) -> Option<LookUp> {
     let last = last_look_up().get()?;
     let is_this = last.receiver == receiver.address() && last.imp == imp as usize;
-    is_this.then(|| last_look_up().take())?
+    if is_this { last_look_up().take() } else { None }
 }

@@ -78,7 +78,7 @@ impl Layer {
     ///
     /// # Safety
     /// `plain` must last as long as this layer.
-    pub unsafe fn stand_in_for(&mut self, plain: &'static Layer) {
+    pub unsafe fn make_second_to(&mut self, plain: &'static Layer) {
         self.plain = Some(plain);
         *self.record.entry.flags.get_mut() = Entry::TELLS_CALLS_APART;
     }

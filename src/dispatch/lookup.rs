@@ -62,9 +62,13 @@ pub fn implementation_for(class: Class, name: Sel, send: Option<(Object, Purpose
 #[inline(never)]
 fn any_implementation_for(class: Class, name: Sel, send: Option<(Object, Purpose)>) -> Option<Imp> {
     let imp = implementation_for_send(class, name.canonical(), send)?;
-    let method = name.is_alias().then(|| find_method(class, name.canonical())).flatten();
-    let minding = method.filter(|method| method.minds_aliases());
-    Some(minding.map_or(imp, |method| relay::trampoline_to(method, imp)))
+    if name.is_alias()
+        && let Some(method) = find_method(class, name.canonical())
+        && method.minds_aliases()
+    {
+        return Some(relay::trampoline_to(method, imp));
+    }
+    Some(imp)
 }
 
 /// The IMP of a method that is in the cache, if nothing need come between it and this caller.
@@ -112,9 +116,10 @@ pub fn method_for_program(class: Class, selector: Selector) -> Option<Method> {
 pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
     let entry =
         cache::probe(class, selector).or_else(|| search_and_fill(class, selector, false))?;
-    Method::from_entry(entry).or_else(|| {
-        (entry.kind != EntryKind::Missing).then(|| Method::from_entry(behind_layers(entry)))?
-    })
+    match entry.kind {
+        EntryKind::Method | EntryKind::Missing => Method::from_entry(entry),
+        _ => Method::from_entry(behind_layers(entry)),
+    }
 }
 
 /// The IMP of a method that `class` has or inherits, behind any layer on the way to it. Runs none of
@@ -122,11 +127,10 @@ pub fn find_method(class: Class, selector: Selector) -> Option<Method> {
 #[inline]
 pub fn imp_from(class: Class, method: Method) -> Imp {
     #[cold]
-    fn layered(class: Class, selector: Selector) -> Option<Imp> {
-        find_layer(class, selector).map(|layer| imp_of_layer(layer, None))
+    fn layered(class: Class, method: Method) -> Imp {
+        find_layer(class, method.selector()).map_or(method.imp(), |it| imp_of_layer(it, None))
     }
-    let selector = Some(method.selector()).filter(|it| it.is(SelectorFlags::LAYERED));
-    selector.and_then(|selector| layered(class, selector)).unwrap_or(method.imp())
+    if method.selector().is(SelectorFlags::LAYERED) { layered(class, method) } else { method.imp() }
 }
 
 /// The plain layer that a send would meet. Runs none of the program's code.
@@ -156,11 +160,13 @@ fn search_and_fill(
     let lock = &mut model::lock();
     let method = class.search(lock, selector);
     if method.is_none() && !resolver_was_asked && resolver::exists(lock, class) {
-        // A layer may stand in for the method, and the resolver had its chance before that.
+        // A layer may supply the method, and the resolver had its chance before that.
         let layer = layer::first_met(lock, class, selector, None);
         layer.and_then(|layer| Method::from_entry(layer.covered()))?;
     }
-    layer::placer(lock).inspect(|place| place(lock, class, selector, method));
+    if let Some(place) = layer::placer(lock) {
+        place(lock, class, selector, method);
+    }
     let layer = layer::first_met(lock, class, selector, method).map(|it| it.for_messages().entry());
     let entry = match method {
         Some(method) => relay::in_front_of(lock, method, layer.unwrap_or(method.entry())),

@@ -1,9 +1,10 @@
 //! Gives a method the canonical selector as its `_cmd`, when its caller has another record.
 //!
-//! Only some methods mind, and only some compilers' code has such records. Where the two meet, a send
-//! finds a relay in the cache, and a look-up with such a record is given a trampoline. No other
-//! call passes through either. The questions that an object is asked about a selector, such as
-//! `respondsToSelector:`, get their argument in the canonical form too.
+//! Code for Apple's ABI compares selectors by address, so its methods mind. GCC's code, and clang's
+//! for gnustep-2.x, send records of their own: aliases. Where the two meet, a send finds a relay in
+//! the cache, and a look-up with an alias is given a trampoline. No other call passes through either.
+//! The questions that an object is asked about a selector, such as `respondsToSelector:`, get their
+//! argument in the canonical form too.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicPtr;
@@ -35,7 +36,7 @@ static RELAYS: Index<Made<(usize, Selector, usize), LayerRecord>> = Index::new()
 static TRAMPOLINES: [Index<Made<usize, Imp>>; arch::CANONICALIZING_STUBS.len()] =
     [const { Index::new() }; _];
 
-/// The addresses of the images whose code minds, by their starts.
+/// The addresses of the images for Apple's ABI, whose code minds, by their starts.
 static MINDING_CODE: Index<Made<usize, usize>> = Index::new();
 
 /// Says that the code at these addresses minds, whichever method is given it.
@@ -93,8 +94,10 @@ pub(super) fn in_front_of(
     entry: &'static Entry,
 ) -> &'static Entry {
     let selector = method.selector();
-    let is_needed = method.minds_aliases() && selector.is(SelectorFlags::SENT_AS_ALIAS);
-    let Some(stub) = is_needed.then(|| stub_for(method)).flatten() else { return entry };
+    if !method.minds_aliases() || !selector.is(SelectorFlags::SENT_AS_ALIAS) {
+        return entry;
+    }
+    let Some(stub) = stub_for(method) else { return entry };
     let key = (entry.as_ptr().addr(), selector, stub);
     let relay = RELAYS.find(&key).unwrap_or_else(|| {
         let own = Entry::new(EntryKind::Relay, selector.key(), None, arch::RELAY_STUBS[stub]);

@@ -24,7 +24,7 @@ pub fn give_out_imp(method: Method, caller: usize) -> bool {
     true
 }
 
-/// The Foundation's answer is slow, and its invocations come here from one place.
+/// The answer takes a search of the unwind tables, and Base's invocations come here from one place.
 fn bypasses_dispatch(caller: usize) -> bool {
     static KNOWN: AtomicUsize = AtomicUsize::new(0);
     if KNOWN.load(Relaxed) == caller {

@@ -128,7 +128,7 @@ impl Class {
     }
 
     /// Whether the method does something other than what the runtime would do itself. A class says
-    /// that its own does not by implementing `_ARCCompliantRetainRelease`.
+    /// that its own does not by implementing libobjc2's `_ARCCompliantRetainRelease`.
     fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
         self.search(lock, selector).is_some_and(|method| {
             let owner = method.owner();

@@ -146,7 +146,7 @@ fn parameter(parser: &mut Parser, role: Role) -> Result<Parameter, Error> {
     Ok(Parameter { ty, span: start..parser.offset, oneway, has_template })
 }
 
-/// Old compilers wrote `+` for a register, and some offsets were negative.
+/// Old versions of GCC wrote `+` for a register, and some offsets were negative.
 #[inline]
 fn is_in_offset(byte: &u8) -> bool {
     matches!(byte, b'+' | b'-' | b'0'..=b'9')

@@ -1,6 +1,6 @@
 //! The length and layout of an everyday type, read without building it.
 //!
-//! Foundations walk encodings at every call that they forward, archive or make by key. This reads
+//! GNUstep Base walks encodings at every call that it forwards, archives or makes by key. This reads
 //! letters, objects, pointers and structs of those, and leaves all else to the parser, with which
 //! it agrees.
 

@@ -23,21 +23,18 @@ pub fn parse(text: &[u8]) -> Vec<Attribute<'_>> {
 #[inline]
 pub(crate) fn attributes(mut rest: &[u8]) -> impl Iterator<Item = Attribute<'_>> {
     let mut type_seen = false;
-    let texts = iter::from_fn(
-        #[inline(always)]
-        move || {
-            let mut length = 0;
-            // A property has one type, so only the first is parsed. That keeps the time linear.
-            if *rest.first()? == b'T' && !type_seen {
-                type_seen = true;
-                length = type_length(&rest[1..]).map_or(0, |length| 1 + length);
-            }
-            length += rest[length..].iter().take_while(|&&byte| byte != b',').count();
-            let text = &rest[..length];
-            rest = rest.get(length + 1..).unwrap_or_default();
-            Some(text)
-        },
-    );
+    let texts = iter::from_fn(move || {
+        let mut length = 0;
+        // A property has one type, so only the first is parsed. That keeps the time linear.
+        if *rest.first()? == b'T' && !type_seen {
+            type_seen = true;
+            length = type_length(&rest[1..]).map_or(0, |length| 1 + length);
+        }
+        length += rest[length..].iter().take_while(|&&byte| byte != b',').count();
+        let text = &rest[..length];
+        rest = rest.get(length + 1..).unwrap_or_default();
+        Some(text)
+    });
     texts.filter_map(attribute)
 }
 

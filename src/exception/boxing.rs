@@ -1,4 +1,5 @@
-//! Another language's exception, caught as an object of a class that the program names.
+//! Another language's exception, caught as an object of a class that the program names. This is
+//! libobjc2's feature, and Base names its `CXXException`.
 
 use super::thrown::Thrown;
 use super::unwinder::Exception;
@@ -21,7 +22,9 @@ pub unsafe fn substitute(class: Class, foreign: Exception) -> Exception {
     // SAFETY: a class for boxing has this method, which takes an exception and returns an object.
     let object: Id = unsafe { send(class.into(), known::BOX_EXCEPTION, (foreign,)) };
     let exception = Thrown::allocate(object);
-    Thrown::of(&exception).inspect(|thrown| thrown.retain_object());
+    if let Some(thrown) = Thrown::of(&exception) {
+        thrown.retain_object();
+    }
     exception
 }
 

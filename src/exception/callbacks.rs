@@ -69,5 +69,9 @@ pub(super) fn call_uncaught_handler(object: Id) {
         unsafe { handler(object) }
     }
     // SAFETY: the program sets the variable, to a function of its type, before it throws.
-    unsafe { _objc_unexpected_exception.into_iter().for_each(|handler| handler(object)) }
+    unsafe {
+        if let Some(handler) = _objc_unexpected_exception {
+            handler(object);
+        }
+    }
 }

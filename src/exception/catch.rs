@@ -40,23 +40,23 @@ pub(super) fn set_rethrown(exception: Exception, has_rethrown: bool) {
 }
 
 /// Starts a handler, and returns the thrown object. Another language's exception has no object, so
-/// the exception's own address is returned as a stand-in. Beside C++, the handler is one of that
+/// the exception's own address is returned as a token. Beside C++, the handler is one of that
 /// language's too, in which `throw;` works.
 ///
 /// # Safety
 /// The exception must have landed in the calling frame, and `end` takes over deleting it. A
-/// stand-in may only be passed to `throw`, and only before the handler ends.
+/// token may only be passed to `throw`, and only before the handler ends.
 pub unsafe fn begin(exception: Exception, is_beside_cxx: bool) -> Id {
     set_rethrown(exception, false);
     // SAFETY: the exception has landed in the calling frame.
     let is_cxx = is_beside_cxx && unsafe { cxx::begin_handler(exception) };
     active().borrow_mut().push(Handler { exception, has_rethrown: false, is_cxx });
-    // SAFETY: a stand-in only reaches `throw`, which recognizes it by its address.
+    // SAFETY: a token only reaches `throw`, which recognizes it by its address.
     object_of(exception).unwrap_or_else(|| unsafe { Object::from_ptr(exception.as_ptr()) })
 }
 
-/// The exception for which `operand` is a stand-in, if it is one.
-pub(super) fn behind_stand_in(operand: Id) -> Option<Exception> {
+/// The exception for which `operand` is a token, if it is one.
+pub(super) fn behind_token(operand: Id) -> Option<Exception> {
     let address = operand?.address();
     active().borrow().iter().map(|it| it.exception).rfind(|it| it.address() == address)
 }

@@ -201,8 +201,10 @@ pub(super) unsafe fn begin_handler(exception: Exception) -> bool {
 /// # Safety
 /// The innermost C++ handler must be one that `begin_handler` began, and must not use it again.
 pub(super) unsafe fn end_handler(exception: Exception) {
-    // SAFETY: the library has such a handler.
-    library_of(exception).inspect(|library| unsafe { (library.end_catch)() });
+    if let Some(library) = library_of(exception) {
+        // SAFETY: the library has such a handler.
+        unsafe { (library.end_catch)() };
+    }
 }
 
 /// Does what `throw;` does in C++. Returns only if the exception is another language's.
@@ -210,8 +212,10 @@ pub(super) unsafe fn end_handler(exception: Exception) {
 /// # Safety
 /// A C++ handler must have the exception, and must not have rethrown it.
 pub(super) unsafe fn rethrow(exception: Exception) {
-    // SAFETY: the library has such a handler.
-    library_of(exception).inspect(|library| unsafe { library.rethrow_caught() });
+    if let Some(library) = library_of(exception) {
+        // SAFETY: the library has such a handler.
+        unsafe { library.rethrow_caught() };
+    }
 }
 
 /// Calls `std::terminate` for an uncaught C++ exception. Returns for any other exception.

@@ -9,12 +9,14 @@ use crate::abi::Id;
 /// Does what `@throw` does. A bare `@throw` passes the value that its handler was given, which in
 /// `@catch (...)` may stand for another language's exception.
 pub fn throw(operand: Id) -> ! {
-    if let Some(foreign) = catch::behind_stand_in(operand) {
-        // SAFETY: only a running handler has the stand-in, so its exception has landed here.
+    if let Some(foreign) = catch::behind_token(operand) {
+        // SAFETY: only a running handler has the token, so its exception has landed here.
         unsafe { catch::rethrow(foreign) }
     }
     let object = cxx::resolve_operand(operand);
-    object.into_iter().for_each(boxing::rethrow_if_box);
+    if let Some(object) = object {
+        boxing::rethrow_if_box(object);
+    }
     throw_object(callbacks::preprocess(object))
 }
 

@@ -1,4 +1,4 @@
-//! The variables about exceptions that programs assign to.
+//! libobjc2's variables about exceptions that programs assign to.
 
 #![allow(non_upper_case_globals)]
 

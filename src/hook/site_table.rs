@@ -172,7 +172,7 @@ fn rebind(lock: &mut Locked, class: Class, selector: Selector) {
         let site = row.site_for_messages.get_or_insert_with(|| {
             let mut site = Box::new(Site::new(class, selector, plain.signature()));
             // SAFETY: both sites are in one row, and are freed with it.
-            unsafe { site.layer.stand_in_for(&plain.layer) };
+            unsafe { site.layer.make_second_to(&plain.layer) };
             site
         });
         site.has_object_hooks.store(has_object_hooks, Relaxed);

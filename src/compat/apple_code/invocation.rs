@@ -45,7 +45,9 @@ static ADAPTERS: Methods = methods! {
     ) -> Id {
         // SAFETY: the method takes these arguments and returns an object.
         let invocation: Id = unsafe { ORIGINALS[3].call(this, (cif, values, frame, signature)) };
-        invocation.zip(signature).inspect(|&(it, signature)| zero_result(it, signature));
+        if let (Some(invocation), Some(signature)) = (invocation, signature) {
+            zero_result(invocation, signature);
+        }
         invocation
     }
 };

@@ -28,7 +28,9 @@ pub fn prepare_base() {
     let Some(invocations) = registry::find(Text::new(c"GSFFIInvocation")) else { return };
     if !IS_PREPARED.swap(true, Relaxed) {
         invocation::adapt(invocations);
-        invocations.ancestry().last().into_iter().for_each(blocks::join_as_on_apple);
+        if let Some(root) = invocations.ancestry().last() {
+            blocks::join_as_on_apple(root);
+        }
         if Abi::of(invocations) == Some(Abi::Gcc) {
             thread_pool::adapt();
         }

@@ -67,8 +67,9 @@ pub fn class_loaded(class: Class) {
     }
     foundation::register(&BASE);
     base_pool::adapt(class);
-    let literals = registry::find(Text::new(c"NSConstantString"));
-    literals.inspect(|literals| literals.set(ClassFlags::IMMORTAL));
+    if let Some(literals) = registry::find(Text::new(c"NSConstantString")) {
+        literals.set(ClassFlags::IMMORTAL);
+    }
     if let Some(root) = class.ancestry().last().filter(|root| !root.is(ClassFlags::BUILT_IN)) {
         root::add_hook_methods(root);
         root::add_missing_methods(root, weak_questions::ANSWERS);

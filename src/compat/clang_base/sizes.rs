@@ -22,9 +22,11 @@ pub fn adapt() {
     static ADAPTED: Once = Once::new();
     ADAPTED.call_once(|| {
         for name in [c"NSObject", c"GSCInlineString", c"GSUInlineString"] {
-            let class = registry::find(Text::new(name));
-            let method = class.and_then(|it| find_method(it, Selector::named(ANSWER[0].name)));
-            method.map(|method| dispatch::set_imp(method, ANSWER[0].imp()));
+            if let Some(class) = registry::find(Text::new(name))
+                && let Some(method) = find_method(class, Selector::named(ANSWER[0].name))
+            {
+                dispatch::set_imp(method, ANSWER[0].imp());
+            }
         }
     });
 }

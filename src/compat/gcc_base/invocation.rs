@@ -30,9 +30,11 @@ impl Forwarding for BaseForwarding {
     /// This Base asks only once it has found a signature, which code for Apple's ABI does not expect.
     fn target(&self, receiver: Object, name: Sel) -> Id {
         let method = find_method(receiver.class(), known::FORWARDING_TARGET)?;
+        if !method.minds_aliases() {
+            return None;
+        }
         // SAFETY: the method takes a selector and returns an object.
-        let ask = || unsafe { send(receiver, known::FORWARDING_TARGET, (name.canonical(),)) };
-        method.minds_aliases().then(ask)?
+        unsafe { send(receiver, known::FORWARDING_TARGET, (name.canonical(),)) }
     }
 
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {

@@ -82,8 +82,9 @@ pub fn class_loaded(class: Class) {
             register(foundation::current().moves_weak_variables);
         }
         b"GSFFIInvocation" => {
-            compiled_method(class, b"invokeWithTarget:")
-                .inspect(|it| invocation::note_invoker(it.imp));
+            if let Some(method) = compiled_method(class, b"invokeWithTarget:") {
+                invocation::note_invoker(method.imp);
+            }
         }
         _ => {}
     }

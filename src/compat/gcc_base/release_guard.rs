@@ -35,10 +35,12 @@ impl Lifetimes for BaseLifetimes {
     }
 
     fn prepare_for_weak_references(&self, class: Class) {
-        let root = class.ancestry().last().filter(|&root| Abi::of(root) == Some(Abi::Gcc));
-        root.filter(|&root| find_layer(root, known::RELEASE).is_none())
-            .into_iter()
-            .for_each(install_guard);
+        if let Some(root) = class.ancestry().last()
+            && Abi::of(root) == Some(Abi::Gcc)
+            && find_layer(root, known::RELEASE).is_none()
+        {
+            install_guard(root);
+        }
     }
 
     fn try_retain(&self, object: Object) -> bool {
@@ -164,7 +166,9 @@ unsafe extern "C-unwind" fn release_under_lock(
             return true;
         }
         is_last = !is_being_loaded;
-        loads.filter(|_| is_last).inspect(|loads| loads.mark_dying());
+        if is_last && let Some(loads) = loads {
+            loads.mark_dying();
+        }
         is_last
     });
     // The last release runs `dealloc`, so it is done with no lock.

@@ -1,4 +1,4 @@
-//! Blocks as libobjc2 has them: under a Foundation's root class, and copied by `retain`.
+//! Blocks as libobjc2 has them: under Base's root class, and copied by `retain`.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::AcqRel;
@@ -12,7 +12,7 @@ use crate::root::{COUNTING, Definition, Methods, add_methods, methods};
 use crate::sys::{OrRecord, Result, refuse};
 use crate::{change, encoding};
 
-// Foundations add their methods for blocks to the class of this name.
+// Base adds its methods for blocks to the class of this name.
 built_in_class!(BLOCK_BASE, "_NSBlock", size_of::<BlockLiteral>());
 
 static DEFINITION: Definition = Definition::of(&BLOCK_BASE);
@@ -31,7 +31,7 @@ static ON_STACK: Methods = methods! {
 };
 
 /// Puts `_NSBlock` under `root`, and `NSBlock` under that. `NSBlock` gets counting methods of its
-/// own, which hide any that a Foundation adds, so a heap block stays on the fast path.
+/// own, which hide any that Base adds, so a heap block stays on the fast path.
 pub fn move_under(root: Class) -> Result<()> {
     static HAS_MOVED: AtomicBool = AtomicBool::new(false);
     let Some(common) = heap_class().superclass() else { refuse!("blocks have no classes") };
@@ -43,19 +43,23 @@ pub fn move_under(root: Class) -> Result<()> {
     }
     DEFINITION.install();
     add_methods(common, &[COUNTING, COMPLIANT]);
-    stack_class().into_iter().for_each(|class| add_methods(class, &[ON_STACK]));
+    if let Some(class) = stack_class() {
+        add_methods(class, &[ON_STACK]);
+    }
     change::set_superclass(BLOCK_BASE.class(), root)?;
     change::set_superclass(common, BLOCK_BASE.class())?;
     Ok(())
 }
 
-/// Puts blocks under `root`, unless the Foundation has. A block on the stack is still copied when it
+/// Puts blocks under `root`, unless Base has. A block on the stack is still copied when it
 /// is sent `retain`, but not by `objc_retain`, whose result ARC may ignore.
 pub fn join_as_on_apple(root: Class) {
     if BLOCK_BASE.class().superclass().is_none() {
         move_under(root).or_record();
     }
-    stack_class().into_iter().for_each(|class| add_methods(class, &[COMPLIANT]));
+    if let Some(class) = stack_class() {
+        add_methods(class, &[COMPLIANT]);
+    }
 }
 
 /// The types of the method that `imp_implementationWithBlock` would make of the block: `self` in

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::variables::{objc_slot, objc_slot2};
 use super::view::MethodView;
-use crate::abi::{Class, Id, Imp, Object, Sel};
+use crate::abi::{Class, Id, Imp, Sel};
 use crate::compat::lookup;
 use crate::dispatch::{self, Purpose, find_method, imp_from};
 use crate::forward;
@@ -42,13 +42,11 @@ pub fn imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
 
 #[inline(never)]
 fn uncached_imp_for_send(receiver: &mut Id, name: Option<Sel>) -> Imp {
-    let redirected = |(object, name): (Object, Sel)| {
-        let is_missing =
-            dispatch::implementation_for(object.class(), name, Some((object, Purpose::Message)))
-                .is_none();
-        is_missing.then(|| forward::foundation_target(object, name))?
-    };
-    while let Some(target) = receiver.zip(name).and_then(redirected) {
+    while let (Some(object), Some(name)) = (*receiver, name)
+        && dispatch::implementation_for(object.class(), name, Some((object, Purpose::Message)))
+            .is_none()
+        && let Some(target) = forward::foundation_target(object, name)
+    {
         *receiver = Some(target);
     }
     lookup::imp_for_receiver(*receiver, name)
