@@ -125,6 +125,14 @@ imports_weakly() {
 check "a weakly imported class" imports_weakly library other
 check "a weakly imported class of another ABI" imports_weakly other_library gnustep-2.2
 
+builds_on_the_program() {
+    library too_early && echo '#include <objc/runtime.h>
+        int main(void) { return !objc_getClass("Eager"); }' \
+        >"$out/main.c" && with_libraries "$out/main.c" $images/other.m -Wl,--no-as-needed -ltoo_early &&
+        USE_EARLY=1 is_refused 'class Other is used, but is not loaded' run "$out/program"
+}
+check "a library that builds on the program's class" builds_on_the_program
+
 subclasses_its_host() {
     echo '#include <dlfcn.h>
         int main(int count, char **arguments) {
@@ -139,6 +147,11 @@ subclasses_its_host() {
 check "a plug-in subclasses its host's class of another ABI" subclasses_its_host
 
 [[ -z $TARGET ]] || return 0
+
+other_symbols_with_gold() {
+    other_library gcc && fails_to_link 'gold ignores' $images/other_symbols.m -fuse-ld=gold "$out/libother.so"
+}
+check "the symbols of another ABI's class, with gold" other_symbols_with_gold
 
 traces_a_library() {
     library plugin && objrt_cc "$images/unreferenced.m" -Wl,--no-as-needed "$PWD/$out/libplugin.so" \

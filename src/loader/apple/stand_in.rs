@@ -96,9 +96,11 @@ pub fn addresses(sections: &Sections, image: LoadedImage) -> Vec<Address> {
             hidden.insert(symbol.address(), symbol);
         }
     }
-    if !hidden.is_empty() {
+    if let Some((&first, &last)) = hidden.keys().min().zip(hidden.keys().max()) {
         image.each_relative_word(|word| {
-            found.extend(hidden.get(&word.get()).map(|symbol| at(word, symbol)));
+            if (first..=last).contains(&word.get()) {
+                found.extend(hidden.get(&word.get()).map(|symbol| at(word, symbol)));
+            }
         });
     }
     found

@@ -5,9 +5,11 @@
 //! that no input has gets none, and so stays an error of the real linker's.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 
 use anyhow::{Result, ensure};
 
+use super::LINKER_VARIABLE;
 use super::class_address::Reach;
 use super::class_symbol::{CLASS, ClassSymbol, Part};
 use super::command_line::CommandLine;
@@ -111,6 +113,12 @@ pub fn keep_addresses(
         );
         // The real linker would turn a load from the table into the stand-in's own address.
         if *reach == Reach::Table && !is_built_in {
+            ensure!(
+                !env::var_os(LINKER_VARIABLE)
+                    .is_some_and(|it| it.as_encoded_bytes().ends_with(b"gold")),
+                "code takes the address of class {class}, which has another ABI, and gold ignores \
+                 --no-relax: link with -fuse-ld=bfd or -fuse-ld=lld"
+            );
             line.add(["--no-relax"]);
         }
     }
