@@ -100,7 +100,7 @@ SEL sel_registerName(const char *name);
 // Another name for `sel_registerName`: the one selector of this name.
 SEL sel_getUid(const char *name);
 
-// The selector's name, which lives for ever; "<null selector>" for NULL.
+// The selector's name, which lives for ever; `<null selector>` for NULL.
 const char *sel_getName(SEL sel);
 
 // Whether two selectors have one name. Compiled code has several pointers for a name, so use this

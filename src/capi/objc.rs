@@ -25,7 +25,7 @@ pub unsafe extern "C-unwind" fn sel_getUid(name: CText) -> SEL {
     unsafe { sel_registerName(name) }
 }
 
-/// The selector's name, which lives for ever; "<null selector>" for NULL.
+/// The selector's name, which lives for ever; `<null selector>` for NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn sel_getName(sel: SEL) -> CText {
     text_or(sel.map(|sel| sel.canonical().name()), c"<null selector>")
