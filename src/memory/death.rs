@@ -363,12 +363,12 @@ pub(super) fn end_associations(side_data: &SideData) -> bool {
     #[inline(never)]
     fn take_references(side_data: &SideData) -> Vec<Object> {
         let mut associations = side_data.associations.lock();
-        if associations.is_empty() {
-            return Vec::new();
-        }
         let removed = mem::take(&mut *associations);
-        drop(associations);
+        associations.leave(true);
         removed.into_values().filter_map(into_reference).collect()
+    }
+    if side_data.associations.is_vacant() {
+        return false;
     }
     let references = take_references(side_data);
     // SAFETY: the associations owned these references.

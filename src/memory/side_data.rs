@@ -35,7 +35,7 @@ impl SideData {
     pub(super) fn has_more_than_referrers(&self) -> bool {
         self.hooks.has_had_any()
             || self.own_classes.get().is_some()
-            || !self.associations.lock().is_empty()
+            || !self.associations.is_vacant()
     }
 
     #[inline(never)]
