@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-enum { COUNT = 20000, SPACING = 40, EXTRA = 100 };
+enum { COUNT = 20000, SPACING = 40, EXTRA = 40 };
 
 int main(int argc, char **argv) {
     static id objects[COUNT];
