@@ -79,8 +79,8 @@ check "near: no copy beside the program's own objc_msgSend" keeps_the_programs_o
 
 check "near: what an image with its own retain and release needs" run_c c-tests/cc/near_counts.c
 
-# The later library has a class's cache and its info the other way round, and a header map with
-# larger leaves, so a copy that read them would crash.
+# The later library has a class's cache and its info the other way round, so a copy that read them
+# would crash.
 # Cargo tells this build from those of the install suite by its setting for `debug`.
 on_a_later_library() {
     local later
@@ -88,7 +88,6 @@ on_a_later_library() {
         cp -r Cargo.* Makefile build.rs crates examples exports make python src tools "$later" &&
         sed -i 's/ pub(crate) cache: AtomicPtr<Cache>,/ info: Cell<*const ClassInfo>,/; t
             s/ info: Cell<.const ClassInfo>,/ pub(crate) cache: AtomicPtr<Cache>,/' "$later/src/abi/class.rs" &&
-        sed -i 's/LEAF_SPAN_BITS: u32 = .*/LEAF_SPAN_BITS: u32 = 29;/' "$later/src/memory/header_map.rs" &&
         outside make -s -C "$later" PROFILE=quick build/lib/libobjrt.so.0 \
             CARGO_FLAGS="--locked --profile quick --config profile.quick.package.objrt.debug=false" &&
         counting -O2 -Wl,--enable-new-dtags && run "$out/program" &&

@@ -65,7 +65,7 @@ fn change_occupancy(object: Object, change: i8) {
 
 /// False if the object has no entry. Takes no lock.
 #[inline]
-pub fn may_have(object: Object) -> bool {
+fn may_have(object: Object) -> bool {
     OCCUPANCY[bucket(object)].load(Relaxed) != 0
 }
 
