@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # For the suites that build with `objrt-cc --foundation`.
 
 # with_each_base FUNCTION: calls it with a Base's name and flags, and its gnustep-config in PATH.

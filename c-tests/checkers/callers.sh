@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # For the suites of checkers.
 
 # reports_name_callers PATTERN FLAG...: under $RUN, each stack with the faulty method goes on to

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # What a hooked call leaves as it was: the stack, errno, references, and the way back to its caller.
 here=c-tests/calls
 
