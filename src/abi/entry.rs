@@ -54,8 +54,6 @@ pub struct Entry {
     pub kind: EntryKind,
     /// Their meaning depends on the kind.
     pub flags: AtomicU8,
-    /// A thread is changing the IMP.
-    pub is_imp_locked: AtomicBool,
     /// A method has had its IMP replaced.
     pub is_swizzled: AtomicBool,
 }
@@ -72,7 +70,6 @@ impl Entry {
             imp: AtomicPtr::new(imp as *mut ()),
             kind,
             flags,
-            is_imp_locked: AtomicBool::new(false),
             is_swizzled: AtomicBool::new(false),
         }
     }

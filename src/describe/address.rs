@@ -63,7 +63,7 @@ fn map_methods(lock: &mut Locked) -> Map<usize, Method> {
     // Of the methods that share code, the first to claim it is the likeliest to be the one that it
     // was written for. So swizzling renames nothing, and the code that it displaced keeps its name.
     let first = methods.iter().map(|&method| (method.first_imp(), method));
-    let present = methods.iter().map(|&method| (method.settled_imp(), method));
+    let present = methods.iter().map(|&method| (method.imp(), method));
     let mut map = Map::with_capacity_and_hasher(methods.len(), HASHER);
     for (imp, method) in first.chain(present) {
         if !map.contains_key(&(imp as usize)) {

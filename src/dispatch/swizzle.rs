@@ -41,7 +41,7 @@ fn bypasses_dispatch(caller: usize) -> bool {
 pub fn set_imp(method: Method, imp: Imp) -> Imp {
     let lock = &mut model::lock();
     let imp = layer::unwrap_imp(lock, method, imp);
-    let old = method.lock_imp().replace(imp);
+    let old = method.replace_imp(lock, imp);
     imp_changed(lock, method);
     old
 }
@@ -51,11 +51,10 @@ pub fn exchange_imps(first: Method, second: Method) {
         return;
     }
     let lock = &mut model::lock();
-    let guards = (first.lock_imp(), second.lock_imp());
     let for_first = layer::unwrap_imp(lock, first, second.imp());
-    guards.1.replace(layer::unwrap_imp(lock, second, first.imp()));
-    guards.0.replace(for_first);
-    drop(guards);
+    let for_second = layer::unwrap_imp(lock, second, first.imp());
+    second.replace_imp(lock, for_second);
+    first.replace_imp(lock, for_first);
     imp_changed(lock, first);
     imp_changed(lock, second);
 }

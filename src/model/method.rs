@@ -3,15 +3,13 @@
 use std::ffi::CStr;
 use std::hash::BuildHasher;
 use std::ptr;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashTable;
 
 use super::{Locked, revision, typing};
 use crate::abi::{Class, ClassFlags, Entry, EntryKind, Imp, Sel, Text};
 use crate::selector::Selector;
-use crate::sys::fork::Gate;
-use crate::sys::futex::spin_until;
 use crate::sys::{HASHER, Lock, Map};
 
 #[repr(C)]
@@ -44,7 +42,7 @@ const MINDS_ALIASES: u8 = MethodKind::CanonicalName as u8;
 pub enum MethodMark {
     /// The program has been given its present IMP.
     ImpTaken = 8,
-    /// It stands in for the inherited method, whose IMP it calls with no send.
+    /// It takes the place of the inherited method, whose IMP it calls with no send.
     Wrapper = 16,
 }
 
@@ -103,17 +101,14 @@ impl Method {
         self.entry().imp()
     }
 
-    /// Waits for a change that is under way, as a reader that relies on `revision` must.
-    pub(crate) fn settled_imp(self) -> Imp {
-        let _guard = self.lock_imp();
-        self.imp()
-    }
-
     /// The IMP that the method was made with.
     pub(crate) fn first_imp(self) -> Imp {
-        let (_guard, entry) = (self.lock_imp(), self.entry());
-        let recorded = || FIRST_IMPS.lock().get(&entry.as_ptr().addr()).copied();
-        entry.is_swizzled.load(Relaxed).then(recorded).flatten().unwrap_or(entry.imp())
+        // A first change is recorded before it is made, so the IMP is read before the record.
+        let present = self.imp();
+        if !self.entry().is_swizzled.load(Relaxed) {
+            return present;
+        }
+        FIRST_IMPS.lock().get(&self.entry().as_ptr().addr()).copied().unwrap_or(present)
     }
 
     pub(crate) fn owner(self) -> Class {
@@ -147,49 +142,19 @@ impl Method {
         self.entry().flags.fetch_and(!(MethodKind::Default as u8), Relaxed);
     }
 
-    #[inline]
-    pub(crate) fn lock_imp(self) -> ImpGuard {
-        let (gate, is_locked) = (Gate::enter(), &self.entry().is_imp_locked);
-        if is_locked.swap(true, Acquire) {
-            spin_until(|| !is_locked.swap(true, Acquire));
-        }
-        ImpGuard { entry: self.entry(), _gate: gate }
-    }
-}
-
-/// The sole right to change a method's IMP, so that an exchange loses no other change. Only the
-/// holder of the runtime lock may have two.
-pub struct ImpGuard {
-    entry: &'static Entry,
-    _gate: Gate,
-}
-
-impl ImpGuard {
-    /// Gives the old IMP back.
-    #[inline]
-    pub fn replace(&self, imp: Imp) -> Imp {
-        #[cold]
-        fn keep_first(entry: &Entry) {
-            FIRST_IMPS.lock().insert(entry.as_ptr().addr(), entry.imp());
+    /// Gives the old IMP back. The lock keeps an exchange from losing another change.
+    pub(crate) fn replace_imp(self, _: &mut Locked, imp: Imp) -> Imp {
+        let (entry, old) = (self.entry(), self.imp());
+        if !entry.is_swizzled.load(Relaxed) {
+            FIRST_IMPS.lock().insert(entry.as_ptr().addr(), old);
             entry.is_swizzled.store(true, Relaxed);
         }
-        if !self.entry.is_swizzled.load(Relaxed) {
-            keep_first(self.entry);
+        if self.has_mark(MethodMark::ImpTaken) {
+            entry.flags.fetch_and(!(MethodMark::ImpTaken as u8), Relaxed);
         }
-        if self.entry.flags.load(Relaxed) & MethodMark::ImpTaken as u8 != 0 {
-            self.entry.flags.fetch_and(!(MethodMark::ImpTaken as u8), Relaxed);
-        }
-        let old = self.entry.imp();
-        self.entry.set_imp(imp);
+        entry.set_imp(imp);
         revision::note_change();
         old
-    }
-}
-
-impl Drop for ImpGuard {
-    #[inline]
-    fn drop(&mut self) {
-        self.entry.is_imp_locked.store(false, Release);
     }
 }
 
