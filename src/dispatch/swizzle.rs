@@ -47,6 +47,8 @@ pub fn set_imp(method: Method, imp: Imp) -> Imp {
 }
 
 pub fn exchange_imps(first: Method, second: Method) {
+    wrapper::end_inquiries(first);
+    wrapper::end_inquiries(second);
     if first == second {
         return;
     }

@@ -39,6 +39,15 @@ pub(super) fn note_inquiry(class: Class, method: Method) {
     }
 }
 
+/// The program has exchanged the method, which is why it asked for it.
+pub(super) fn end_inquiries(method: Method) {
+    for inquiry in &inquiries().inherited {
+        if inquiry.get().1 == Some(method.selector()) {
+            inquiry.take();
+        }
+    }
+}
+
 /// The program has been given the method's own IMP.
 pub(super) fn note_imp_taken(method: Method) {
     method.mark(MethodMark::ImpTaken);
