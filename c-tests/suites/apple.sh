@@ -96,6 +96,17 @@ other_symbols() {
 other_symbols_without_pie() {
     other_library gcc && fails_to_link 'link with -pie' $images/other_symbols.m -fPIC -no-pie "$out/libother.so"
 }
+# refuses_address TEXT FILE DECLARATION: that takes the address of a class of GCC's.
+refuses_address() {
+    echo "extern const char OBJC_CLASS_\$_Other; $3 = {0, &OBJC_CLASS_\$_Other};" >"$out/$2" &&
+        other_library gcc && fails_to_link "$1" -shared -fPIC "$out/$2" "$out/libother.so"
+}
+check "a class's address in an image with no Objective-C" \
+    refuses_address 'no Objective-C' table.c 'const void *table[]'
+check "a class's address in a thread-local variable" \
+    refuses_address 'at run time' table.m '__thread const void *table[]'
+check "a class's address in a packed struct" \
+    refuses_address 'at run time' table.m 'struct __attribute__((packed)) { char c; const void *p; } table'
 copies_a_class() {
     library other && with_libraries $images/other_symbols.m -lother -fno-pic -no-pie
 }

@@ -63,6 +63,11 @@ impl ClassHold {
         class.holds().fetch_add(1, Relaxed);
         ClassHold(class)
     }
+
+    /// Whether the class has been disposed of, and only this keeps it.
+    pub fn is_last(&self) -> bool {
+        self.0.holds().load(Relaxed) == 0
+    }
 }
 
 impl Drop for ClassHold {

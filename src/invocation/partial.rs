@@ -44,14 +44,9 @@ impl Signature {
         {
             return Ok(whole);
         }
-        let (mut partial, key) = (PARTIAL.lock(), (text.c_str().to_owned(), count));
-        let signature = match partial.get(&key) {
-            Some(known) => known,
-            None => {
-                let new = Signature::partial(text, count, Seen::Nothing)?;
-                &*partial.entry(key).or_insert(Box::leak(Box::new(new)))
-            }
-        };
+        let new = Signature::partial(text, count, Seen::Nothing)?;
+        let key = (text.c_str().to_owned(), count);
+        let signature = *PARTIAL.lock().entry(key).or_insert_with(|| Box::leak(Box::new(new)));
         signature.require_method()
     }
 

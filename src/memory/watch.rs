@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::header::Header;
-use crate::abi::{Class, Id, Object};
+use crate::abi::{Class, ClassFlags, Id, Object};
 use crate::sys::{HASHER, KeptErrno, Lock, Map, Result, read_mostly, refuse, stripe};
 
 pub type Callback =
@@ -24,6 +24,17 @@ const SHARDS: usize = 64;
 /// hold anything before its birth, so only this tells a birth from a change of class.
 static FOREIGN: [Lock<Map<usize, Class>>; SHARDS] =
     [const { Lock::new(Map::with_hasher(HASHER)) }; _];
+
+/// How many of those objects each class has, if it can be disposed of.
+static COUNTS: Lock<Map<Class, usize>> = Lock::new(Map::with_hasher(HASHER));
+
+fn count(class: Option<Class>, change: isize) {
+    if let Some(class) = class.filter(|it| !it.is(ClassFlags::COMPILED)) {
+        let mut counts = COUNTS.lock();
+        let count = counts.entry(class).or_default();
+        *count = count.saturating_add_signed(change);
+    }
+}
 
 /// # Safety
 /// The callback must be fit to call with that context, on any thread and for ever.
@@ -69,7 +80,7 @@ pub(super) fn allocated(object: Object, class: Class) {
 /// For a class that is about to be freed. The program may have freed instances of it without telling
 /// the runtime, and their deaths would be reported when their addresses were used again.
 pub fn forget_class(class: Class) {
-    if is_on() && class.visible() == class {
+    if is_on() && COUNTS.lock().remove(&class).is_some_and(|count| count > 0) {
         FOREIGN.iter().for_each(|shard| shard.lock().retain(|_, of| *of != class));
     }
 }
@@ -96,6 +107,8 @@ pub unsafe fn changing(object: Object, to: Option<Class>) -> Option<Class> {
         Some(class) => shard.insert(object.address(), class),
         None => shard.remove(&object.address()),
     };
+    count(from, -1);
+    count(to, 1);
     drop(shard);
     // The program has freed an earlier object here without telling the runtime.
     if from.is_some() && to.is_some() && object.isa().load(Acquire).is_null() {

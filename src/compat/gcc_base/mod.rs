@@ -5,6 +5,7 @@
 //! messages, the class `NSZombie`. Any root class that GCC compiled is taken to count as Base's does.
 
 mod extra_count;
+mod finalize;
 mod invocation;
 mod pools;
 mod protocols;
@@ -51,6 +52,7 @@ fn adapt_to(root: Class) {
     let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
     extra_count::learn(root, retain, release);
+    finalize::adapt(root);
     protocols::make_ordinary();
     rivals::take_over_from(base, rivals::BLOCKS);
     // If objrt was opened together with Base, only now does it have the symbols for them.

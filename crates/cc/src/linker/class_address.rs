@@ -17,6 +17,8 @@ pub enum Reach {
     Literal,
     /// From an instruction or from read-only data.
     Fixed,
+    /// By a word that is not aligned, or that each thread has a copy of.
+    OddWord,
 }
 
 const WORD_KINDS: [elf::RelocationType; 2] = [elf::R_X86_64_64, elf::R_AARCH64_ABS64];
@@ -66,6 +68,9 @@ pub fn taken_by<'data, R: ReadRef<'data>>(
             let place = Some(header.info_link(LE));
             let reach = if TABLE_KINDS.contains(&kind) {
                 Reach::Table
+            } else if flags.contains(elf::SHF_TLS) || WORD_KINDS.contains(&kind) && offset % 8 != 0
+            {
+                Reach::OddWord
             } else if !WORD_KINDS.contains(&kind) || !flags.contains(elf::SHF_WRITE) {
                 Reach::Fixed
             } else if name.starts_with(b"__DATA,__objc_stringobj") {

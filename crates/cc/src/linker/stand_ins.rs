@@ -100,6 +100,16 @@ pub fn keep_addresses(
              built in or has another ABI: compile it with -fPIC"
         );
         ensure!(
+            *reach != Reach::OddWord,
+            "a packed struct or a thread-local variable starts with the address of class {class}, \
+             which is built in or has another ABI: store the address at run time"
+        );
+        ensure!(
+            mark.is_none() || resolution.wanted.contains("__objrt_load_image"),
+            "code takes the address of class {class}, which has another ABI, in an image with no \
+             Objective-C: compile one of its files as Objective-C, with objrt-cc"
+        );
+        ensure!(
             if is_built_in { !has_static_runtime } else { line.is_relocated() },
             "code takes the address of class {class}, which has another ABI: link with -pie or \
              -shared, and with the shared runtime"
