@@ -302,7 +302,7 @@ static double invoke_with_stack(void) {
 }
 
 static id give_signature(UNUSED id self, UNUSED SEL sel, UNUSED SEL asked) { return signature; }
-typedef struct { long first, rest[3]; } Record;
+typedef struct { long first, second, third, fourth; } Record;
 
 static long up_from_record(UNUSED id self, UNUSED SEL sel, long value, Record record) {
     return value + record.first + 1;
@@ -310,7 +310,7 @@ static long up_from_record(UNUSED id self, UNUSED SEL sel, long value, Record re
 
 // The struct is left as zeros.
 static double invoke_with_struct(void) {
-    static const char TYPES[] = "q@:q{Record=q[3q]}";
+    static const char TYPES[] = "q@:q{Record=qqqq}";
     if (!prepare_invocations(TYPES)) return 0;
     SEL sel = named("add:to:");
     peer.class_addMethod(real_object->isa, sel, (IMP)up_from_record, TYPES);

@@ -32,6 +32,7 @@ fn add_unless_present(
     if wrapper::is_wrapper(&mut lock, added) {
         added.mark(MethodMark::Wrapper);
     }
+    dispatch::forget_look_up();
     dispatch::follow_imp(&mut lock, added);
     method_added(&mut lock, added);
     drop(lock);

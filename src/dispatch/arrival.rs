@@ -63,18 +63,18 @@ pub unsafe extern "C-unwind" fn enter_shared(frame: &mut Frame, entrance: &Entra
     let Some(receiver) = receiver else { return Exit::jump(entrance.imp()) };
     let class = receiver.class();
     let noted = take_look_up(receiver, entrance.code());
+    let entered = layer_entered(entrance, class, name);
 
-    // Another thread has given the receiver a new class since the look-up, so the send starts again.
+    // Another thread has changed the receiver's class or its method since the look-up, so the send
+    // starts again.
     if let Some(LookUp { purpose: Purpose::Message, class: old, selector, .. }) = noted
-        && old != class.as_ptr().addr()
+        && (old != class.as_ptr().addr() || entered.is_none())
         && let entry = look_up(class, selector)
         && entry.kind != EntryKind::Missing
     {
         return Exit::dispatch(entry);
     }
-    let Some(layer) = layer_entered(entrance, class, name) else {
-        return Exit::jump(entrance.imp());
-    };
+    let Some(layer) = entered else { return Exit::jump(entrance.imp()) };
     // With no override in between, the call is what a message to the receiver would be.
     let is_message = || {
         class == layer.class

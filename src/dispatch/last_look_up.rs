@@ -48,8 +48,8 @@ pub(super) fn note_look_up(layer: &'static Layer, imp: Imp, send: Option<(Object
     }
 }
 
-/// Comes as this thread gives a hooked object another class. An IMP that it looked up before was not
-/// for a send that is still under way.
+/// Comes as this thread gives a hooked object another class, or changes a method. An IMP that it
+/// looked up before was not for a send that is still under way.
 pub fn forget_look_up() {
     last_look_up().set(None);
 }

@@ -4,7 +4,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{invalidate_all, layer, relay, version, wrapper};
+use super::{forget_look_up, invalidate_all, layer, relay, version, wrapper};
 use crate::abi::Imp;
 use crate::foundation;
 use crate::model::{self, Locked, Method, MethodMark};
@@ -63,6 +63,7 @@ pub fn exchange_imps(first: Method, second: Method) {
 
 fn imp_changed(lock: &mut Locked, method: Method) {
     version::raise();
+    forget_look_up();
     relay::follow_imp(lock, method);
     if method.selector().is(SelectorFlags::AFFECTS_TRAITS) {
         method.end_default();
