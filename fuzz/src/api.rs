@@ -148,10 +148,6 @@ impl Model {
     }
 
     unsafe fn replace_method(&mut self, class: usize, name: usize, body: usize) -> Option<()> {
-        // A class that is given the IMP that it inherits is being swizzled, and keeps the hooks above it.
-        if self.find(class, name).is_some_and(|(owner, old)| owner != class && old == body) {
-            return None;
-        }
         let class = self.classes[class].as_mut()?;
         let imp = mem::transmute::<Body, IMP>(BODIES[body]);
         let old = class_replaceMethod(class.handle, selector(name), imp, text(c"Q@:"));

@@ -59,7 +59,6 @@ pub fn is_wrapper(lock: &mut Locked, added: Method) -> bool {
     let Some(inherited) = inherited_by(lock, added) else { return false };
     let asked = (added.owner().as_ptr().addr(), Some(added.selector()));
     inherited.has_mark(MethodMark::ImpTaken)
-        || inherited.imp() as usize == added.imp() as usize
         || inquiries().inherited.iter().any(|it| it.get() == asked)
 }
 

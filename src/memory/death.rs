@@ -216,7 +216,7 @@ pub(super) unsafe fn hold_class(object: Object, class: Class) -> Option<ClassHol
     if class.is(ClassFlags::COMPILED) {
         return None;
     }
-    let Some(side_data) = SideData::find(&object).filter(|it| it.has_more_than_referrers()) else {
+    let Some(side_data) = SideData::find(&object).filter(|it| it.may_run_code()) else {
         return class.traits().contains(ClassFlags::DESTRUCTS).then(|| ClassHold::new(class));
     };
     let hold = ClassHold::new(class);

@@ -32,10 +32,11 @@ pub(super) enum Association {
 
 impl SideData {
     /// Whether ending it may run the program's code, or dispose of a class.
-    pub(super) fn has_more_than_referrers(&self) -> bool {
+    pub(super) fn may_run_code(&self) -> bool {
+        let is_owned = |value: &Association| !matches!(value, Association::Assigned(_));
         self.hooks.has_had_any()
             || self.own_classes.get().is_some()
-            || !self.associations.is_vacant()
+            || !self.associations.is_vacant() && self.associations.lock().values().any(is_owned)
     }
 
     #[inline(never)]
