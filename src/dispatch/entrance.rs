@@ -106,7 +106,9 @@ impl Entrance {
             return declared;
         }
         // A program may call such an IMP with no selector, so the register is not trusted.
-        if let Some(layer) = self.only_layer().filter(|_| self.claims_registers) {
+        if self.claims_registers
+            && let Some(layer) = self.only_layer()
+        {
             // SAFETY: any word is a number.
             let [second, third] = [1, 2].map(|it| unsafe { frame.register::<usize>(it) });
             let is_name = |word| canonical_address(word) == layer.selector.key.addr();

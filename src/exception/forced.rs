@@ -48,9 +48,11 @@ unsafe extern "C-unwind" fn guarded_personality(
     exception: Exception,
     context: Context,
 ) -> Reason {
-    match REPLACED.get().filter(|_| !is_foreign(actions)) {
+    match REPLACED.get() {
         // SAFETY: the unwinder has called this in its place.
-        Some(replaced) => unsafe { replaced(version, actions, class, exception, context) },
-        None => CONTINUE_UNWIND,
+        Some(replaced) if !is_foreign(actions) => unsafe {
+            replaced(version, actions, class, exception, context)
+        },
+        _ => CONTINUE_UNWIND,
     }
 }

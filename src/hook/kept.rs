@@ -54,7 +54,7 @@ impl Call {
     /// The stack must have that many bytes.
     pub(super) unsafe fn keep_indirect_arguments(&self, copied: usize) {
         let plan = &self.signature().plan;
-        if plan.indirect_arguments().next().is_some() {
+        if plan.has_indirect_arguments() {
             let stack_size = if plan.stack_size > 0 { copied.max(plan.stack_size) } else { 0 };
             // SAFETY: the stack has those bytes, and the arguments of the plan.
             unsafe { self.keep_memory_arguments(stack_size) };

@@ -41,9 +41,6 @@ fn locate_any(
     if holds(frame, 1, selector) {
         return if first == 0 { encoded } else { encoded.with_other_result() };
     }
-    if first == 1 && holds(frame, 2, selector) {
-        return encoded;
-    }
     if first == 0 && is_moved(frame, encoded, selector, class) {
         encoded.with_other_result()
     } else {

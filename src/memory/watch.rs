@@ -107,9 +107,9 @@ pub unsafe fn changing(object: Object, to: Option<Class>) -> Option<Class> {
         Some(class) => shard.insert(object.address(), class),
         None => shard.remove(&object.address()),
     };
+    drop(shard);
     count(from, -1);
     count(to, 1);
-    drop(shard);
     // The program has freed an earlier object here without telling the runtime.
     if from.is_some() && to.is_some() && object.isa().load(Acquire).is_null() {
         tell(object, from, None);
