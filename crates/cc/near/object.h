@@ -43,7 +43,7 @@
     .long 4, 16, 5
     .asciz "GNU"
 #ifdef __aarch64__
-    .long 0xc0000000, 4, 3, 0
+    .long 0xc0000000, 4, 7, 0 // BTI, PAC and GCS
 #else
-    .long 0xc0000002, 4, 3, 0
+    .long 0xc0000002, 4, 3, 0 // IBT and SHSTK
 #endif

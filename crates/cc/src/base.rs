@@ -1,13 +1,14 @@
 //! The GNUstep Base that `gnustep-config` describes. Only its folders are taken: its other flags
 //! are for another ABI, or are the user's to choose.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::launch::{answer_of, value_of};
-use crate::response_file;
 
 pub const ADVICE: &str = "install the Debian package libgnustep-base-dev";
 
@@ -32,10 +33,12 @@ fn folders(question: &str, option: &str) -> Result<Vec<PathBuf>> {
     })?;
     // It runs make, which would act on the flags of the make that runs this compiler.
     let answer = answer_of(Command::new(program).arg(question).env_remove("MAKEFLAGS"))?;
-    let words = response_file::split(answer.as_encoded_bytes())
+    let words = shlex::bytes::split(answer.as_encoded_bytes())
         .with_context(|| format!("gnustep-config {question} printed an unclosed quote"))?;
     let mut folders = Vec::new();
-    for folder in words.iter().filter_map(|word| value_of(option, word)).map(PathBuf::from) {
+    for folder in
+        words.iter().filter_map(|word| value_of(option, OsStr::from_bytes(word))).map(PathBuf::from)
+    {
         if folder.is_absolute() && folder.is_dir() && !folders.contains(&folder) {
             folders.push(folder);
         }

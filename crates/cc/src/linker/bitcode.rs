@@ -23,6 +23,7 @@ pub struct Symbol<'data> {
     pub name: &'data [u8],
     pub is_undefined: bool,
     pub is_weak: bool,
+    pub is_global: bool,
 }
 
 pub fn symbols(file: &[u8]) -> Option<Vec<Symbol<'_>>> {
@@ -33,9 +34,12 @@ pub fn symbols(file: &[u8]) -> Option<Vec<Symbol<'_>>> {
         let name = names.get(word(entry, 0)?..)?.get(..word(entry, 1)?)?;
         let flags = word(entry, FLAGS)?;
         let has = |flag| flags & flag != 0;
-        if has(GLOBAL) {
-            symbols.push(Symbol { name, is_undefined: has(UNDEFINED), is_weak: has(WEAK) });
-        }
+        symbols.push(Symbol {
+            name,
+            is_undefined: has(UNDEFINED),
+            is_weak: has(WEAK),
+            is_global: has(GLOBAL),
+        });
     }
     Some(symbols)
 }

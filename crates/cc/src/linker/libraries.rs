@@ -35,6 +35,15 @@ pub fn add_runtime(
     if uses_foundation { add_base(line) } else { Ok(()) }
 }
 
+/// `--as-needed` would drop a library whose classes and categories are reached only by name.
+pub fn keep_classes_and_categories(line: &mut CommandLine, inputs: &[Input]) {
+    for input in inputs {
+        if matches!(&input.contents, Contents::Library(symbols) if symbols.has_class_or_category) {
+            line.keep(input.argument);
+        }
+    }
+}
+
 pub fn has_static_runtime(inputs: &[Input]) -> bool {
     inputs.iter().any(|input| input.path.ends_with(STATIC_RUNTIME))
 }

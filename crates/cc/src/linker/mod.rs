@@ -6,6 +6,7 @@ mod bitcode;
 mod class_address;
 mod class_symbol;
 mod command_line;
+mod definitions;
 mod input;
 mod libraries;
 mod near;
@@ -41,7 +42,8 @@ pub const CXX_LIBRARY_VARIABLE: &str = "OBJRT_CXX_LIBRARY";
 const HOST_OPTION: &str = "-bundle_loader";
 
 pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
-    let mut words: Vec<_> = arguments.iter().flat_map(|word| response_file::expand(word)).collect();
+    let mut words: Vec<_> =
+        arguments.iter().flat_map(|word| response_file::expand_for_linker(word)).collect();
     let had_response_file = words != arguments;
     let prints_command = words.extract_if(.., |word| word == PRINT_OPTION).count() > 0;
     let may_call_near = words.extract_if(.., |word| word == near::OPT_OUT).count() == 0;
@@ -58,8 +60,7 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
         return launch::print(command.args(words));
     }
     if had_response_file {
-        let text = shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()))?;
-        command.arg(joined("@", file_in_memory(&text)?));
+        command.arg(joined("@", file_in_memory(&response_file::join(&words))?));
     } else {
         command.args(words);
     }
@@ -76,6 +77,7 @@ fn complete(
     libraries::add_runtime(line, &installation, uses_foundation)?;
 
     let mut inputs = input::read_all(line);
+    libraries::keep_classes_and_categories(line, &inputs);
     inputs.extend(host.map(input::read_host).transpose()?);
     let resolution = Resolution::of(&inputs);
     if may_call_near && near::would_help(&inputs, &resolution) {

@@ -10,7 +10,7 @@
 //! | catch type | two words into `objc_ehtype_vtable`, the address of the name, the class |
 
 use anyhow::Result;
-use object::elf::{ELFOSABI_GNU, SHF_ALLOC, SHF_GNU_RETAIN, SHF_WRITE, SHT_PROGBITS};
+use object::elf::{self, ELFOSABI_GNU, SHF_ALLOC, SHF_GNU_RETAIN, SHF_WRITE, SHT_PROGBITS};
 use object::write::{
     Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection,
 };
@@ -39,6 +39,14 @@ pub fn write(stand_ins: &StandIns, cpu: &str) -> Result<Vec<u8>> {
     object.add_file_symbol(b"objrt-stand-ins".into());
     // Without this section, the image would get an executable stack.
     object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
+    // An image keeps a mark for protected branches only if all its objects have it. With no code,
+    // this one is fit for each: BTI, PAC and GCS, or IBT and SHSTK.
+    match architecture {
+        Architecture::Aarch64 => {
+            object.add_elf_gnu_property_u32(elf::GNU_PROPERTY_AARCH64_FEATURE_1_AND, 0b111)
+        }
+        _ => object.add_elf_gnu_property_u32(elf::GNU_PROPERTY_X86_FEATURE_1_AND, 0b11),
+    }
     let constants = object.section_id(StandardSection::ReadOnlyData);
     // The runtime knows a stand-in by its address, so that must not also be the end of other data.
     object.append_section_data(constants, &[0; WORD as usize], WORD);

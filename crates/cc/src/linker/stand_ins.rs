@@ -13,7 +13,6 @@ use super::LINKER_VARIABLE;
 use super::class_address::Reach;
 use super::class_symbol::{CLASS, ClassSymbol, Part};
 use super::command_line::CommandLine;
-use super::input::Contents;
 use super::resolution::Resolution;
 
 #[derive(Default)]
@@ -23,8 +22,6 @@ pub struct StandIns {
     pub catch_types: BTreeSet<String>,
     /// Each with its class first.
     pub ivars: BTreeSet<(String, String)>,
-    /// The arguments that name the shared libraries with the real classes.
-    library_arguments: BTreeSet<usize>,
     /// The marks of the real classes that are in archives.
     member_marks: BTreeSet<String>,
 }
@@ -37,13 +34,9 @@ impl StandIns {
                 && !resolution.is_defined_outside_runtime(name)
                 && let Some((mark, definition)) = resolution.mark(class)
             {
-                match definition.input.contents {
-                    Contents::Library(_) => {
-                        stand_ins.library_arguments.insert(definition.input.argument)
-                    }
-                    Contents::Archive(_) => stand_ins.member_marks.insert(mark),
-                    Contents::Object(_) => false,
-                };
+                if definition.member.is_some() {
+                    stand_ins.member_marks.insert(mark);
+                }
                 if !resolution.definitions.contains_key(name.as_str()) {
                     stand_ins.add(class, part, resolution);
                 }
@@ -58,9 +51,6 @@ impl StandIns {
 
     /// Nothing refers to the real classes now, so the real linker would leave them out.
     pub fn keep_classes(&self, line: &mut CommandLine) {
-        for &argument in &self.library_arguments {
-            line.keep(argument);
-        }
         line.add_first(self.member_marks.iter().flat_map(|mark| ["-u", mark]));
     }
 

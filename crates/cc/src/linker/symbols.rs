@@ -1,11 +1,12 @@
 //! The global symbols of an object or a shared library.
 
-use object::elf::{DT_NEEDED, ET_DYN, FileHeader64, SHT_DYNSYM, SHT_SYMTAB};
-use object::read::elf::{FileHeader, Sym};
+use object::elf::{DT_NEEDED, ET_DYN, FileHeader64, SHF_WRITE, SHT_DYNSYM, SHT_SYMTAB};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, ReadRef};
 
 use super::bitcode;
 use super::class_address::{self, Reach};
+use super::definitions::{self, Evidence};
 
 #[derive(Default)]
 pub struct Symbols {
@@ -17,18 +18,23 @@ pub struct Symbols {
     /// The symbols of classes whose addresses it takes.
     pub addressed: Vec<(String, Reach)>,
     pub needed_libraries: Vec<String>,
+    pub has_class_or_category: bool,
 }
 
 impl Symbols {
     pub fn read<'data>(data: impl ReadRef<'data>) -> Option<Symbols> {
-        let mut symbols = Symbols::default();
+        let (mut symbols, mut evidence) = (Symbols::default(), Evidence::default());
         if data.read_bytes_at(0, 4).ok()? == bitcode::MAGIC {
             for symbol in bitcode::symbols(data.read_bytes_at(0, data.len().ok()?).ok()?)? {
-                symbols.add(symbol.name, symbol.is_undefined, symbol.is_weak);
+                evidence.note(symbol.name, symbol.is_undefined);
+                if symbol.is_global {
+                    symbols.add(symbol.name, symbol.is_undefined, symbol.is_weak);
+                }
             }
         } else {
-            symbols.add_elf(data).ok()?;
+            symbols.add_elf(data, &mut evidence).ok()?;
         }
+        symbols.has_class_or_category = evidence.shows_class_or_category();
         Some(symbols)
     }
 
@@ -41,7 +47,11 @@ impl Symbols {
         list.push(String::from_utf8_lossy(name).into());
     }
 
-    fn add_elf<'data>(&mut self, data: impl ReadRef<'data>) -> object::Result<()> {
+    fn add_elf<'data>(
+        &mut self,
+        data: impl ReadRef<'data>,
+        evidence: &mut Evidence,
+    ) -> object::Result<()> {
         let header = FileHeader64::<LittleEndian>::parse(data)?;
         let endian = header.endian()?;
         let sections = header.sections(endian, data)?;
@@ -49,13 +59,22 @@ impl Symbols {
 
         let kind = if self.is_shared { SHT_DYNSYM } else { SHT_SYMTAB };
         let table = sections.symbols(endian, data, kind)?;
-        for symbol in table.iter().filter(|symbol| !symbol.is_local()) {
-            self.add(
-                table.symbol_name(endian, symbol)?,
-                symbol.is_undefined(endian),
-                symbol.is_weak(),
-            );
+        for symbol in table.iter() {
+            let (name, is_undefined) =
+                (table.symbol_name(endian, symbol)?, symbol.is_undefined(endian));
+            evidence.note(name, is_undefined);
+            if !symbol.is_local() {
+                self.add(name, is_undefined, symbol.is_weak());
+            }
         }
+        // A file may have a section for each function, and few are writable.
+        evidence.has_definition |= sections.iter().any(|section| {
+            section.sh_flags(endian).contains(SHF_WRITE)
+                && section.sh_size(endian) > 0
+                && sections
+                    .section_name(endian, section)
+                    .is_ok_and(|name| definitions::LISTS.contains(&name))
+        });
 
         if !self.is_shared
             && self.wanted.iter().chain(&self.weakly_wanted).any(|it| it.starts_with("OBJC_"))
