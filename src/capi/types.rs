@@ -33,3 +33,6 @@ pub type RawClass = *mut abi::ClassRecord;
 
 pub const YES: BOOL = 1;
 pub const NO: BOOL = 0;
+
+/// GCC's headers and ours say `int`, and libobjc2's say `size_t`. So it fills the whole register.
+pub type WideInt = usize;

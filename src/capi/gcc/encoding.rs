@@ -1,6 +1,6 @@
 //! Type encodings.
 
-use std::ffi::{c_int, c_uint};
+use std::ffi::c_uint;
 
 use crate::capi::convert::*;
 use crate::capi::*;
@@ -34,27 +34,27 @@ fn skip_type(types: Text) -> Text {
 
 /// The size of the first type in an encoding; zero for a bad one. Here `l` is a whole `long`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn objc_sizeof_type(types: CText) -> c_int {
-    measure(types).0 as c_int
+pub unsafe extern "C-unwind" fn objc_sizeof_type(types: CText) -> WideInt {
+    measure(types).0
 }
 
 /// The alignment of the first type in an encoding; zero for a bad one.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn objc_alignof_type(types: CText) -> c_int {
-    measure(types).1 as c_int
+pub unsafe extern "C-unwind" fn objc_alignof_type(types: CText) -> WideInt {
+    measure(types).1
 }
 
 /// The size of the first type in an encoding, which is always a multiple of its alignment; zero for
 /// a bad one.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn objc_aligned_size(types: CText) -> c_int {
-    measure(types).0 as c_int
+pub unsafe extern "C-unwind" fn objc_aligned_size(types: CText) -> WideInt {
+    measure(types).0
 }
 
 /// The size of the first type in an encoding, rounded up to whole words; zero for a bad one.
 #[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn objc_promoted_size(types: CText) -> c_int {
-    measure(types).0.next_multiple_of(size_of::<usize>()) as c_int
+pub unsafe extern "C-unwind" fn objc_promoted_size(types: CText) -> WideInt {
+    measure(types).0.next_multiple_of(size_of::<usize>())
 }
 
 /// The leading qualifiers: 1 const or in, 2 out, 3 inout, 4 bycopy, 8 byref, 16 oneway.
