@@ -256,6 +256,8 @@ known_selectors! {
     INIT = c"init",
     RESPONDS_TO_SELECTOR = c"respondsToSelector:",
     NEW = c"new",
+    SELF = c"self",
+    IS_KIND_OF_CLASS = c"isKindOfClass:",
     ADD_OBJECT = c"addObject:",
     ENABLE_DOUBLE_RELEASE_CHECK = c"enableDoubleReleaseCheck:",
     DEALLOC = c"dealloc",

@@ -116,6 +116,7 @@ static objc_struct_layout *a_layout(void) {
         char *: zeroed_memory(), unsigned *: zeroed_memory(), size_t *: zeroed_memory(),      \
         id *: zeroed_memory(), Class *: zeroed_memory(), void **: zeroed_memory(),            \
         SEL *: zeroed_memory(), aspect_error_t *: zeroed_memory(),                            \
+        const SEL *: &(SEL){a_selector()}, const IMP *: &(IMP){CALLBACK(x)},                  \
         objc_hook_getClass *: zeroed_memory())
 
 #define CALLBACK(x) ((void *)do_nothing)

@@ -46,6 +46,26 @@ pub unsafe fn dispose_class(class: Class) -> Result<()> {
     Ok(())
 }
 
+/// Takes a built-in class with no subclasses out of use, so that another can have its address.
+///
+/// # Safety
+/// The class must not be used again.
+pub unsafe fn retire_built_in(class: Class) {
+    registry::give_up_name(class);
+    dispatch::forget_attempt(class);
+    let mut lock = model::lock();
+    pair::unlink(&mut lock, class);
+    // SAFETY: nothing is sent to the class again, or leads to it.
+    unsafe {
+        pair::records(class).for_each(|side| hook::class_disposed(&mut lock, side));
+        drop(lock);
+        for side in pair::records(class) {
+            dispatch::free_caches(side);
+            side.free_data();
+        }
+    }
+}
+
 /// The other classes that a class points at: its superclass, and the one whose metaclass it shares.
 /// It holds them from its disposal until it is freed.
 fn needed_by(class: Class) -> [Option<Class>; 2] {

@@ -8,6 +8,7 @@ mod apple_code;
 mod base_classes;
 pub mod base_invocation;
 mod base_pool;
+pub mod block_classes;
 mod by_hand;
 mod clang_base;
 pub mod conflicts;

@@ -88,3 +88,9 @@ pub fn take_over_blocks() {
         take_over(first, BLOCKS, find);
     }
 }
+
+/// Whether the program's blocks are copied by objrt.
+pub fn are_blocks_ours() -> bool {
+    let first = symbols::exported(BLOCKS[0]);
+    image::extent(first).is_none_or(|it| it.0.contains(&(are_blocks_ours as *const c_void).addr()))
+}

@@ -76,14 +76,23 @@ impl Bucket {
         });
         if !is_locked {
             let _errno = KeptErrno::new();
-            if let Some(awaited) = self.join_crowd(address) {
+            if let Some(awaited) = self.join_crowd(address, true) {
                 awaited.lock();
             }
         }
     }
 
+    fn try_lock(&self, address: usize) -> bool {
+        let is_locked = self.try_lock_alone(address)
+            || self.word.load(Relaxed) != address && self.join_crowd(address, false).is_none();
+        if is_locked {
+            tsan::acquire(self);
+        }
+        is_locked
+    }
+
     /// Takes the lock, or gives it to be waited for.
-    fn join_crowd(&self, address: usize) -> Option<Arc<RawLock>> {
+    fn join_crowd(&self, address: usize, will_wait: bool) -> Option<Arc<RawLock>> {
         let mut crowd = self.crowd.lock();
         let monitors = crowd.get_or_insert_default();
         let alone = self.word.swap(self.crowded(), Acquire);
@@ -92,8 +101,9 @@ impl Bucket {
         }
         let monitor =
             monitors.entry(address).or_insert_with(|| Monitor { lock: Arc::default(), users: 0 });
-        monitor.users += 1;
-        (!monitor.lock.try_lock()).then(|| Arc::clone(&monitor.lock))
+        let is_locked = monitor.lock.try_lock();
+        monitor.users += usize::from(is_locked || will_wait);
+        (!is_locked).then(|| Arc::clone(&monitor.lock))
     }
 
     #[cold]
@@ -185,6 +195,20 @@ pub fn enter(object: Object) {
         drop(depths);
         Bucket::of(address).lock(address);
     }
+}
+
+/// Fails if another thread holds the monitor.
+pub fn try_enter(object: Object) -> bool {
+    let address = object.address();
+    let mut depths = Thread::current().locals.monitors.0.borrow_mut();
+    if let Some(depth) = depths.find(address) {
+        *depth += 1;
+    } else if Bucket::of(address).try_lock(address) {
+        depths.insert(address);
+    } else {
+        return false;
+    }
+    true
 }
 
 #[inline]

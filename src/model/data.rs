@@ -130,7 +130,7 @@ impl Class {
 
     /// # Safety
     /// The class must not be used again.
-    pub(super) unsafe fn free_data(self) {
+    pub(crate) unsafe fn free_data(self) {
         let realized = self.0.data.load(Relaxed).cast::<Realized>();
         if !realized.is_null() {
             // SAFETY: it came from a box, which nothing else refers to any more.

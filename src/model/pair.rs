@@ -1,9 +1,11 @@
 //! Class pairs made at run time: allocating, registering, duplicating and freeing them.
 
+use std::mem::offset_of;
+use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Locked, Members, MethodKind, MethodSpec, observer, registry, revision};
-use crate::abi::{Class, ClassFlags, ClassInfo, TAGGED_CLASSES, Text, WholeClass};
+use crate::abi::{Class, ClassFlags, ClassInfo, ClassRecord, TAGGED_CLASSES, Text, WholeClass};
 use crate::sys::{Result, refuse};
 
 const RECORD: usize = size_of::<WholeClass>();
@@ -35,6 +37,19 @@ impl Owned {
         }
     }
 
+    /// Puts the record at `place`. Its info stays in the allocation.
+    ///
+    /// # Safety
+    /// `place` must have room for a record, for as long as the class lasts.
+    unsafe fn move_to(self, place: *mut ClassRecord) -> Owned {
+        let class = self.into_class();
+        // SAFETY: the place has room, and the info is freed only with the class.
+        unsafe {
+            place.write(ClassRecord::new(&**class.0, class.flags()));
+            Owned(Class(&*place))
+        }
+    }
+
     fn into_class(self) -> Class {
         std::mem::ManuallyDrop::new(self).0
     }
@@ -42,10 +57,11 @@ impl Owned {
 
 impl Drop for Owned {
     fn drop(&mut self) {
-        // SAFETY: nothing links to the class any more, and its record came from `calloc`.
+        // SAFETY: nothing links to the class any more, and its info is in what `calloc` gave.
         unsafe {
             self.0.free_data();
-            libc::free(self.0.as_ptr().cast());
+            let info = ptr::from_ref::<ClassInfo>(self.0.0);
+            libc::free(info.byte_sub(offset_of!(WholeClass, info)).cast_mut().cast());
         }
     }
 }
@@ -60,12 +76,70 @@ pub fn allocate_locked(
     name: Text,
     extra_bytes: usize,
 ) -> Result<Class> {
+    check_superclass(superclass, name)?;
+    let (class, metaclass) = new_records(superclass, name, ClassFlags::empty(), extra_bytes)?;
+    join(lock, class, metaclass, superclass)
+}
+
+/// Like `allocate`, with the class and its metaclass at these places.
+///
+/// # Safety
+/// Each place must be null or have room for a record, for as long as the class lasts.
+pub unsafe fn initialize(
+    lock: &mut Locked,
+    superclass: Option<Class>,
+    name: Text,
+    places: [*mut ClassRecord; 2],
+    flags: ClassFlags,
+) -> Result<Class> {
+    check_new(superclass, name)?;
+    places.iter().try_for_each(|&place| check_place(place, name))?;
+    if places[0] == places[1] {
+        refuse!("class {name} and its metaclass cannot be at one address");
+    }
+    let (class, metaclass) = new_records(superclass, name, flags, 0)?;
+    // SAFETY: each place has room, and holds no class.
+    let (class, metaclass) = unsafe { (class.move_to(places[0]), metaclass.move_to(places[1])) };
+    join(lock, class, metaclass, superclass)
+}
+
+/// Refuses what `allocate` would.
+pub fn check_new(superclass: Option<Class>, name: Text) -> Result<()> {
+    check_superclass(superclass, name)?;
+    registry::check_name(name)
+}
+
+pub fn check_place(place: *mut ClassRecord, name: Text) -> Result<()> {
+    if place.is_null() || !place.is_aligned() || registry::has_class_at(place.addr()) {
+        refuse!("class {name} cannot be made at {place:p}: that is not free, aligned memory");
+    }
+    Ok(())
+}
+
+fn check_superclass(superclass: Option<Class>, name: Text) -> Result<()> {
     if let Some(unfit) = superclass.filter(|s| s.is_meta() || !s.is(ClassFlags::REGISTERED)) {
         refuse!("{unfit} cannot be the superclass of {name}: it is not a registered class");
     }
+    Ok(())
+}
+
+fn new_records(
+    superclass: Option<Class>,
+    name: Text,
+    flags: ClassFlags,
+    extra_bytes: usize,
+) -> Result<(Owned, Owned)> {
     let size = superclass.map_or(size_of::<usize>(), Class::instance_size);
-    let class = Owned::new(name, ClassFlags::empty(), size, extra_bytes)?;
-    let metaclass = Owned::new(name, ClassFlags::META, RECORD, extra_bytes)?;
+    let class = Owned::new(name, flags, size, extra_bytes)?;
+    Ok((class, Owned::new(name, ClassFlags::META, RECORD, extra_bytes)?))
+}
+
+fn join(
+    lock: &mut Locked,
+    class: Owned,
+    metaclass: Owned,
+    superclass: Option<Class>,
+) -> Result<Class> {
     class.0.link(metaclass.0, superclass);
     class.0.require_alignment(superclass.map_or(0, Class::alignment_log2));
     registry::reserve_name(class.0)?;

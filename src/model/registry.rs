@@ -114,18 +114,32 @@ pub fn add_built_in(class: Class) {
 /// Gives one of the program's classes its name, unless another of them has it. A class made at run
 /// time is also refused a name that a built-in class reserves.
 pub fn reserve_name(class: Class) -> Result<()> {
-    let gives_way = |holder: Class| {
-        holder.is(ClassFlags::BUILT_IN)
-            && (class.is(ClassFlags::COMPILED) || !holder.is(ClassFlags::RESERVES_NAME))
-    };
     let mut table = TABLE.write();
-    if table.find(class.name).is_some_and(|holder| !gives_way(Class(holder))) {
-        refuse!("a class named {class} already exists");
-    }
+    check_holder(table.find(class.name), class.is(ClassFlags::COMPILED))?;
     table.insert(class.0);
     ADDRESSES.insert(class.as_ptr().expose_provenance());
     revision::note_change();
     Ok(())
+}
+
+/// Refuses a name that a class made at run time could not have.
+pub fn check_name(name: Text) -> Result<()> {
+    check_holder(TABLE.write().find(name), false)
+}
+
+fn check_holder(holder: Option<&'static ClassRecord>, for_compiled: bool) -> Result<()> {
+    let gives_way = |holder: &Class| {
+        holder.is(ClassFlags::BUILT_IN) && (for_compiled || !holder.is(ClassFlags::RESERVES_NAME))
+    };
+    if let Some(holder) = holder.map(Class).filter(|it| !gives_way(it)) {
+        refuse!("a class named {holder} already exists");
+    }
+    Ok(())
+}
+
+/// Whether a class is there, even one under construction.
+pub fn has_class_at(address: usize) -> bool {
+    ADDRESSES.contains(address)
 }
 
 /// Frees the name. Once this returns, no look-up is still reading the class.
@@ -137,6 +151,9 @@ pub fn give_up_name(class: Class) {
     drop(table);
     let mut fallbacks = FALLBACKS.lock();
     fallbacks.aliases.retain(|_, named| *named != class);
+    if class.is(ClassFlags::BUILT_IN) {
+        fallbacks.built_in.remove(&class.name);
+    }
     let built_in = fallbacks.built_in.get(&class.name).copied();
     let built_in = built_in.filter(|_| !fallbacks.aliases.contains_key(&class.name));
     drop(fallbacks);
