@@ -4,6 +4,7 @@
 //! under another name as its linker, where it adds the libraries. So the driver never has to work
 //! out whether a command links, and the linker sees the objects of a one-step build.
 
+mod apple_ld;
 mod base;
 mod driver;
 mod installation;

@@ -1,6 +1,7 @@
 //! The driver: runs clang with objrt's flags ahead of the user's, which can so override them.
 
 mod clang;
+mod darwin;
 mod options;
 
 use std::ffi::OsString;
@@ -17,11 +18,18 @@ use crate::{base, linker};
 // make/install.mk writes the same flags for pkg-config.
 const FLAGS: [&str; 4] =
     ["-fobjc-runtime=macosx-10.15", "-fblocks", "-include", "objc/objrt-prefix.h"];
+/// What clang's driver adds for Darwin and not for Linux, where code or its build can depend on it.
+#[rustfmt::skip]
+const DARWIN_FLAGS: [&str; 8] = [
+    "-fPIC", "-fsigned-char", "-fmax-type-align=16", "-fregister-global-dtors-with-atexit",
+    "-Xclang", "-fencode-extended-block-signature",
+    "-Xclang", "-fcompatibility-qualified-id-block-type-checking",
+];
 const FOUNDATION_FLAGS: [&str; 4] =
     ["-DOBJRT_FOUNDATION", "-DGNUSTEP", "-DGNUSTEP_BASE_LIBRARY", "-D_NATIVE_OBJC_EXCEPTIONS"];
 
 pub fn run(arguments: Vec<OsString>) -> Result<()> {
-    let options = Options::parse(arguments);
+    let options = Options::parse(&arguments)?;
     if options.wants_help {
         return Ok(io::stdout().write_all(include_bytes!("help.txt"))?);
     }
@@ -33,7 +41,7 @@ fn command(options: &Options) -> Result<Command> {
     let installation = Installation::of_this_program()?;
     let clang = clang::find()?;
     let mut command = Command::new(&clang);
-    command.arg("--start-no-unused-arguments").args(FLAGS);
+    command.arg("--start-no-unused-arguments").args(FLAGS).args(DARWIN_FLAGS);
 
     let headers = installation.headers()?;
     let mut folders = vec![headers.clone(), headers.join("darwin")];

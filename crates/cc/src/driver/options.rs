@@ -1,13 +1,17 @@
 //! The driver's own options, and the few of clang's that its linker must hear of.
 
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use anyhow::Result;
+
+use super::darwin;
 use crate::launch::{PRINT_OPTION, joined, value_of};
-use crate::response_file;
+use crate::{apple_ld, response_file};
 
 /// The word after one of these is meant for another program, or is a file's name.
-const QUOTING_OPTIONS: [&str; 6] =
+pub const QUOTING_OPTIONS: [&str; 6] =
     ["-Xlinker", "-Xclang", "-Xassembler", "-Xpreprocessor", "-mllvm", "-o"];
 
 #[derive(Default)]
@@ -22,6 +26,7 @@ pub struct Options {
     pub stops_before_linking: bool,
     /// The options that change where clang looks for a linker.
     pub toolchain: Vec<OsString>,
+    for_linker: Vec<OsString>,
     linker_path: Option<OsString>,
     linker_flavour: Option<OsString>,
     uses_arc: bool,
@@ -35,27 +40,39 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn parse(arguments: Vec<OsString>) -> Options {
+    pub fn parse(arguments: &[OsString]) -> Result<Options> {
+        let given: Vec<_> = arguments.iter().flat_map(|word| response_file::expand(word)).collect();
+        let mut words = darwin::translate(&given)?;
         let mut options = Options::default();
         let mut previous = OsString::new();
-        for argument in arguments {
-            let mut words = response_file::expand(&argument);
-            let count = words.len();
-            words.retain(|word| {
-                let stays = options.note(&previous, word);
-                previous.clone_from(word);
-                stays
-            });
-            // A response file stays whole if it can: it may be too long for a command line.
-            options.for_clang.extend(if words.len() == count { vec![argument] } else { words });
-        }
-        options
+        words.retain(|word| {
+            let stays = options.note(&previous, word);
+            previous.clone_from(word);
+            stays
+        });
+        options.uses_foundation = options.uses_foundation || options.names_a_part_of_base();
+        // A response file stays whole if it can: it may be too long for a command line.
+        options.for_clang = if words == given { arguments.into() } else { words };
+        Ok(options)
+    }
+
+    fn names_a_part_of_base(&self) -> bool {
+        let is_framework = |option: &OsStr| option.as_bytes().ends_with(b"framework");
+        let mut pairs = self.for_linker.windows(2);
+        pairs.any(|pair| is_framework(&pair[0]) && apple_ld::is_beside_base(&pair[1]))
     }
 
     /// Returns whether the word should stay where it is among clang's arguments.
     fn note(&mut self, previous: &OsStr, word: &OsStr) -> bool {
+        if previous == "-Xlinker" {
+            self.for_linker.push(word.into());
+        }
         if QUOTING_OPTIONS.iter().any(|option| previous == *option) {
             return true;
+        }
+        if let Some(list) = value_of("-Wl,", word) {
+            let words = list.as_bytes().split(|byte| *byte == b',');
+            self.for_linker.extend(words.map(|word| OsStr::from_bytes(word).into()));
         }
         if let Some(path) = value_of("--ld-path=", word) {
             self.linker_path = Some(path.into());

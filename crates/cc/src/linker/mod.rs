@@ -32,7 +32,7 @@ use self::resolution::Resolution;
 use self::stand_ins::StandIns;
 use crate::installation::Installation;
 use crate::launch::{self, PRINT_OPTION, joined};
-use crate::response_file;
+use crate::{apple_ld, response_file};
 
 pub const NAME: &str = "objrt-ld";
 pub const FOUNDATION_NAME: &str = "objrt-foundation-ld";
@@ -42,9 +42,11 @@ pub const CXX_LIBRARY_VARIABLE: &str = "OBJRT_CXX_LIBRARY";
 const HOST_OPTION: &str = "-bundle_loader";
 
 pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
-    let mut words: Vec<_> =
+    let words: Vec<_> =
         arguments.iter().flat_map(|word| response_file::expand_for_linker(word)).collect();
     let had_response_file = words != arguments;
+    let (mut words, names_base) = apple_ld::translate(words)?;
+    let uses_foundation = uses_foundation || names_base;
     let prints_command = words.extract_if(.., |word| word == PRINT_OPTION).count() > 0;
     let may_call_near = words.extract_if(.., |word| word == near::OPT_OUT).count() == 0;
     let host = words.windows(2).position(|pair| pair[0] == HOST_OPTION);
