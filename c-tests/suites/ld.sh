@@ -51,6 +51,135 @@ for linker in "${linkers[@]}"; do
     done
 done
 
+# Archives.
+
+lacks_function() { ! nm "$out/program" | grep spare_function; }
+has_function() { nm "$out/program" | grep spare_function; }
+
+# takes_definitions KIND LINKER: the archive is named twice, as CMake may do.
+takes_definitions() {
+    local flags=(-fuse-ld="$2")
+    [[ $1 != *-lto ]] || flags+=(-flto=thin -rdynamic)
+    parts_for "$1" && finds "" "${flags[@]}" "$parts/libparts.a" &&
+        finds "category class" "${flags[@]}" -L"$parts" -lparts -Wl,-ObjC "$parts/libparts.a" &&
+        lacks_function
+}
+
+for linker in "${linkers[@]}"; do
+    for kind in apple gcc gnustep-2.2; do
+        check "ld: -ObjC, $kind, $linker" takes_definitions $kind "$linker"
+    done
+    check "ld: -ObjC, bitcode, $linker" takes_definitions apple-lto "$linker"
+done
+check "ld: -ObjC, gcc bitcode" takes_definitions gcc-lto lld
+check "ld: -ObjC, gnustep-2.2 bitcode" takes_definitions gnustep-2.2-lto lld
+
+from_thin_archive() {
+    parts_for apple && mkdir "$out/lib" && cp "$parts"/{category,function}.o "$out" &&
+        ar rcsT "$out/lib/thin.a" "$out"/{category,function}.o &&
+        finds category -Xlinker -ObjC "$out/lib/thin.a" && lacks_function
+}
+
+from_stripped_archive() {
+    parts_for "$1" && "$($CC -print-prog-name=objcopy)" -x "$parts/libparts.a" "$out/parts.a" &&
+        finds "category class" -Wl,-ObjC "$out/parts.a"
+}
+
+in_a_partial_link() {
+    parts_for apple && objrt_cc -r -Wl,-ObjC "$parts/libparts.a" -o "$out/all.o" &&
+        finds "category class" "$out/all.o" && lacks_function
+}
+
+keeps_members_hidden() {
+    parts_for apple && objrt_cc -fuse-ld="$1" -shared -Wl,-ObjC,--exclude-libs,libparts.a \
+        "$parts/libparts.a" -o "$out/plugin.so" &&
+        nm "$out/plugin.so" | grep Unnamed && ! nm -D "$out/plugin.so" | grep Unnamed
+}
+
+lists_lasting_members() {
+    parts_for apple &&
+        finds "category class" -Wl,-ObjC,--dependency-file="$out/inputs" "$parts/libparts.a" &&
+        grep libparts.a "$out/inputs" && ! grep /proc/ "$out/inputs"
+}
+
+loads_all() {
+    parts_for apple && finds "category class" -L"$parts" -lparts -Wl,-all_load -lparts -lm "$@" &&
+        has_function
+}
+
+# The first mention would take the function's member, and a whole archive would then repeat it.
+loads_one() {
+    parts_for apple && ar rcs "$out/one.a" "$parts"/{category,function}.o &&
+        ar rcs "$out/other.a" "$parts/class.o" &&
+        finds category -fuse-ld="$1" -u spare_function "$out/one.a" "$out/other.a" \
+            -Wl,-force_load,"$PWD/$out/one.a"
+}
+
+from_lone_objects() {
+    parts_for gcc && local objects=("-Wl,--start-lib" "$parts"/{category,class,function}.o "-Wl,--end-lib")
+    finds "" -fuse-ld="$1" "${objects[@]}" &&
+        finds class -fuse-ld="$1" -u "OBJC_CLASS_\$_Unnamed" "${objects[@]}" &&
+        finds "category class" -fuse-ld="$1" -Wl,-ObjC "${objects[@]}" && lacks_function
+}
+
+check "ld: -ObjC, a thin archive" from_thin_archive
+for abi in apple gcc gnustep-2.2; do
+    check "ld: -ObjC, a stripped archive, $abi" from_stripped_archive $abi
+done
+check "ld: -ObjC with -r" in_a_partial_link
+check "ld: -ObjC with a dependency file" lists_lasting_members
+check "ld: -all_load" loads_all
+check "ld: -all_load with -static" loads_all -static -lstdc++
+for linker in "${linkers[@]}"; do
+    check "ld: -ObjC with --exclude-libs, $linker" keeps_members_hidden "$linker"
+    check "ld: -force_load, $linker" loads_one "$linker"
+done
+check "ld: --start-lib, gold" from_lone_objects gold
+check "ld: --start-lib, lld" from_lone_objects lld
+
+# What the real linker does by itself. Each case needs a stand-in, which only a link that was
+# understood gets.
+
+compile_shapes() {
+    mkdir -p "$shapes" &&
+        $CLANG -fobjc-runtime=gcc -Iinclude -fPIC -shared c-tests/cc/shape.m -o "$shapes/libshape.so" &&
+        objrt_cc -w -Dmain=anchor -c c-tests/cc/square.m -o "$shapes/square.o" &&
+        ar rcs "$shapes/square.a" "$shapes/square.o"
+}
+have_shapes() { shapes=$PWD/$shared/ld-shapes && once ld-shapes compile_shapes; }
+
+# takes_anchor FLAG...
+takes_anchor() {
+    parts_for apple && have_shapes &&
+        objrt_cc "$census" "$@" "$shapes/square.a" "$shapes/libshape.so" -o "$out/program" &&
+        nm "$out/program" | grep 'T anchor'
+}
+
+by_script() {
+    echo "$1" >"$out/script" && takes_anchor "$out/script"
+}
+
+for option in -u,anchor -uanchor --undefined=anchor --undefined,anchor --require-defined=anchor \
+    -e,anchor --entry=anchor --defsym=other=anchor+4; do
+    check "ld: $option takes a member" takes_anchor -Wl,$option
+done
+check "ld: --undefined-glob takes a member" takes_anchor -fuse-ld=lld '-Wl,--undefined-glob=anch*'
+check "ld: EXTERN takes a member" by_script $'/* It\'s a script. */\r\nEXTERN(other anchor)\r\n'
+
+# finds_shape FOLDER FLAG...: the library is in that folder of a sysroot.
+finds_shape() {
+    local root="$PWD/$out/a root"
+    have_shapes && mkdir -p "$root/$1" "$root/usr/lib" && cp "$shapes/libshape.so" "$root/$1" &&
+        echo "INPUT(/$1/libshape.so)" >"$root/usr/lib/libscript.so" &&
+        objrt_cc -shared -Wl,--sysroot="$root" -fPIC c-tests/cc/square.m "${@:2}" -nostdlib \
+            -o "$out/plugin.so" && nm "$out/plugin.so" | grep ' r OBJC_CLASS_._Shape'
+}
+
+check "ld: GNU ld's own folders" finds_shape usr/local/lib -lshape
+check "ld: gold's own folders" finds_shape usr/lib -lshape -fuse-ld=gold
+check "ld: a folder under the sysroot" finds_shape opt -Wl,-L=/opt -lshape -fuse-ld=lld
+check "ld: a script under the sysroot" finds_shape opt -lscript
+
 # Response files.
 
 # reads_file ENCODING FORMAT: both clang's file and the linker's have this form.
@@ -72,9 +201,8 @@ check "ld: a response file in UTF-16" reads_file UTF-16 '%s\r\n'
 keeps_marks() {
     local flag=-fcf-protection marks='IBT, SHSTK'
     [[ $(objrt_cc -dumpmachine) != aarch64* ]] || flag=-mbranch-protection=standard marks='BTI, PAC'
-    $CLANG -fobjc-runtime=gcc -Iinclude -fPIC -shared c-tests/cc/shape.m -o "$out/libshape.so" &&
-        objrt_cc -fuse-ld="$1" $flag -fPIC -shared -nostartfiles c-tests/cc/square.m \
-            "$PWD/$out/libshape.so" -o "$out/plugin.so" &&
+    have_shapes && objrt_cc -fuse-ld="$1" $flag -fPIC -shared -nostartfiles c-tests/cc/square.m \
+            "$shapes/libshape.so" -o "$out/plugin.so" &&
         nm "$out/plugin.so" | grep ' t objc_msgSend$' &&
         readelf -n "$out/plugin.so" | grep "$marks" &&
         $CC c-tests/cc/host.c -o "$out/host" && [[ $(run "$out/host" "$out/plugin.so") == hello ]]

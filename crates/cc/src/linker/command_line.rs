@@ -2,8 +2,11 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::forced;
+use super::search::Search;
 use crate::launch::value_of;
 
 /// Options whose next word could be mistaken for an input. Each may have one dash or two.
@@ -12,7 +15,8 @@ const OPTIONS_WITH_VALUE: &[&str] = &[
     "L", "library-path", "l", "library", "m", "dependency-file", "o", "output", "h", "soname",
     "dynamic-linker", "plugin", "rpath", "rpath-link", "R", "just-symbols", "T", "script", "Map",
     "version-script", "dynamic-list", "exclude-libs", "f", "auxiliary", "F", "filter", "audit",
-    "e", "entry", "u", "undefined", "y", "z",
+    "e", "entry", "u", "undefined", "y", "z", "require-defined", "undefined-glob", "defsym", "wrap",
+    "init", "fini", "export-dynamic-symbol", "sysroot", "force_load",
 ];
 
 /// What clang puts after the user's inputs.
@@ -27,6 +31,8 @@ const CLOSING_WORDS: &[&str] = &[
 pub struct Mode {
     pub is_static: bool,
     pub takes_whole_archives: bool,
+    /// Between `--start-lib` and `--end-lib`.
+    pub is_in_lib: bool,
 }
 
 pub enum Operand {
@@ -50,7 +56,13 @@ pub struct CommandLine {
     closing: Vec<OsString>,
     pub mode: Mode,
     saved_modes: Vec<Mode>,
-    pub folders: Vec<PathBuf>,
+    pub search: Search,
+    /// The symbols that options ask for, which take members from archives as an object's do.
+    pub wanted: Vec<String>,
+    pub wanted_patterns: Vec<glob::Pattern>,
+    pub forced: forced::Request,
+    /// The values of `--exclude-libs`.
+    hidden_archives: Vec<String>,
     pub cpu: &'static str,
     pub dependency_file: Option<PathBuf>,
     is_partial: bool,
@@ -90,7 +102,12 @@ impl CommandLine {
                 Some(value) => self.note_option(name, value),
                 None => self.note_word(name, &word),
             };
-            let words = [word].into_iter().chain(value).collect();
+            let words = match (name, value) {
+                // The real linker does not know Apple's options.
+                ("ObjC" | "all_load", _) => Vec::new(),
+                ("force_load", Some(archive)) => vec![archive],
+                (_, value) => [word].into_iter().chain(value).collect(),
+            };
             self.arguments.push(Argument { words, operand, mode: self.mode });
         }
     }
@@ -109,6 +126,30 @@ impl CommandLine {
         }
     }
 
+    /// Links a whole archive just ahead of an argument.
+    pub fn insert_whole(&mut self, index: usize, archive: PathBuf, option: Option<OsString>) {
+        let words = ["--push-state".into(), "--whole-archive".into(), archive.clone().into()];
+        let words = words.into_iter().chain(option).chain(["--pop-state".into()]).collect();
+        let mode = Mode { takes_whole_archives: true, ..Mode::default() };
+        self.arguments
+            .insert(index, Argument { words, operand: Some(Operand::File(archive)), mode });
+    }
+
+    /// Makes an ordinary object of one that stands between `--start-lib` and `--end-lib`.
+    pub fn take_out_of_lib(&mut self, index: usize) {
+        if let Some(Argument { words, mode, .. }) = self.arguments.get_mut(index)
+            && std::mem::take(&mut mode.is_in_lib)
+        {
+            words.insert(0, "--end-lib".into());
+            words.push("--start-lib".into());
+        }
+    }
+
+    pub fn hides_symbols_of(&self, archive: &OsStr) -> bool {
+        let name = archive.to_string_lossy();
+        self.hidden_archives.iter().any(|it| *it == name || Some(&**it) == name.strip_suffix(".a"))
+    }
+
     pub fn add_kept(&mut self, library: PathBuf) {
         self.add([library]);
         self.keep(self.arguments.len() - 1);
@@ -116,8 +157,8 @@ impl CommandLine {
 
     pub fn find(&self, operand: &Operand, mode: Mode) -> Option<PathBuf> {
         match operand {
-            Operand::File(path) => Some(path.clone()),
-            Operand::Library(name) => find_library(&self.folders, name, mode),
+            Operand::File(path) => Some(self.search.rooted(path)),
+            Operand::Library(name) => self.search.find(name, mode, self.cpu),
         }
     }
 
@@ -131,24 +172,41 @@ impl CommandLine {
             "Bdynamic" | "dy" | "call_shared" => self.mode.is_static = false,
             "whole-archive" => self.mode.takes_whole_archives = true,
             "no-whole-archive" => self.mode.takes_whole_archives = false,
+            "start-lib" => self.mode.is_in_lib = true,
+            "end-lib" => self.mode.is_in_lib = false,
+            "ObjC" => self.forced.classes_and_categories = true,
+            "all_load" => self.forced.everything = true,
             "push-state" => self.saved_modes.push(self.mode),
             "pop-state" => self.mode = self.saved_modes.pop().unwrap_or(self.mode),
             "r" | "i" | "Ur" | "relocatable" => self.is_partial = true,
             _ if value_of("-", word).is_none() => return Some(Operand::File(word.into())),
             _ => {
-                let options = ["-L", "-l", "--library-path=", "--library=", "--dependency-file="];
-                let (option, value) =
-                    options.iter().find_map(|option| Some((option, value_of(option, word)?)))?;
-                return self.note_option(option.trim_matches(['-', '=']), value);
+                let (name, value) = split_joined(word)?;
+                return self.note_option(name, value);
             }
         }
         None
     }
 
     fn note_option(&mut self, name: &str, value: &OsStr) -> Option<Operand> {
+        let text = value.to_string_lossy();
         match name {
             "l" | "library" => return Some(Operand::Library(value.into())),
-            "L" | "library-path" => self.folders.push(value.into()),
+            "T" | "script" => return Some(Operand::File(value.into())),
+            "force_load" => {
+                self.forced.archives.push(value.into());
+                return Some(Operand::File(value.into()));
+            }
+            "u" | "undefined" | "require-defined" | "e" | "entry" => self.wanted.push(text.into()),
+            "wrap" => self.wanted.push(format!("__wrap_{text}")),
+            "defsym" => {
+                let words = text.split(|it: char| !it.is_alphanumeric() && !"_.$".contains(it));
+                self.wanted.extend(words.skip(1).map(String::from));
+            }
+            "undefined-glob" => self.wanted_patterns.extend(glob::Pattern::new(&text)),
+            "exclude-libs" => self.hidden_archives.extend(text.split([',', ':']).map(String::from)),
+            "sysroot" => self.search.sysroot = value.into(),
+            "L" | "library-path" => self.search.folders.push(value.into()),
             "dependency-file" => self.dependency_file = Some(value.into()),
             "m" if value == "elf_x86_64" => self.cpu = "x86_64",
             "m" if value == "aarch64linux" => self.cpu = "aarch64",
@@ -158,16 +216,20 @@ impl CommandLine {
     }
 }
 
-/// The file that `-l` finds in these folders.
-pub fn find_library(folders: &[PathBuf], name: &OsStr, mode: Mode) -> Option<PathBuf> {
-    let with_ending = |ending: &str| OsString::from_iter(["lib".as_ref(), name, ending.as_ref()]);
-    let names = match value_of(":", name) {
-        Some(exact) => vec![exact.into()],
-        None if mode.is_static => vec![with_ending(".a")],
-        None => vec![with_ending(".so"), with_ending(".a")],
+/// The name and value of an option such as `--entry=main` or `-emain`. An option that is not known
+/// here may be read as a letter with a value, which then names no symbol and no file.
+fn split_joined(word: &OsStr) -> Option<(&'static str, &OsStr)> {
+    let (has_one_dash, rest) = match word.as_bytes() {
+        [b'-', b'-', rest @ ..] => (false, rest),
+        word => (true, word.get(1..)?),
     };
-    let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
-    paths.find(|path| path.is_file())
+    let value_after = |name: &'static str, sign: &[u8]| {
+        Some((name, OsStr::from_bytes(rest.strip_prefix(name.as_bytes())?.strip_prefix(sign)?)))
+    };
+    let long = OPTIONS_WITH_VALUE.iter().filter(|name| name.len() > 1);
+    let letters = ["L", "l", "T", "e", "m", "u"].into_iter().filter(|_| has_one_dash);
+    let long = long.filter_map(|name| value_after(name, b"="));
+    long.chain(letters.filter_map(|name| value_after(name, b""))).next()
 }
 
 fn is_closing(word: &OsStr) -> bool {

@@ -29,7 +29,7 @@ impl Evidence {
             b"__objc_exec_class" | b"__objc_load" => self.calls_gnu_loader |= is_undefined,
             // The first two show that the local symbols are there. For gnustep-2.x, clang defines
             // the third in a file with no category.
-            b".objc_load_function" | b"__objc_gnu_init" | b".objc_null_category" => {
+            b".objc_selector_list" | b"_OBJC_Module" | b".objc_null_category" => {
                 self.rules_out_unnamed = true
             }
             _ if is_undefined || !matches!(name, [b'.' | b'_', ..]) => {}

@@ -9,7 +9,8 @@ use object::{ReadCache, ReadRef};
 
 use super::archive::Archive;
 use super::command_line::{CommandLine, Mode, Operand};
-use super::script;
+use super::script::Script;
+use super::search::find_library;
 use super::symbols::Symbols;
 
 pub enum Contents {
@@ -32,27 +33,54 @@ impl Input {
 }
 
 pub fn read_all(line: &CommandLine) -> Vec<Input> {
-    let mut inputs = Vec::new();
+    let (mut inputs, mut scripts_folders) = (Vec::new(), Vec::new());
     for (index, argument) in line.arguments.iter().enumerate() {
-        let find = |operand: &Operand| line.find(operand, argument.mode);
-        let mut paths: Vec<_> = argument.operand.iter().filter_map(find).collect();
+        let find = |operand: &Operand, folders: &[PathBuf]| match (
+            line.find(operand, argument.mode),
+            operand,
+        ) {
+            (None, Operand::Library(name)) => find_library(folders, name, argument.mode),
+            (path, _) => path,
+        };
+        let mut paths =
+            Vec::from_iter(argument.operand.iter().filter_map(|it| find(it, &scripts_folders)));
         let mut next = 0;
         while let Some(path) = paths.get(next).cloned() {
             next += 1;
+            let input = |contents| Input { path: path.clone(), argument: index, contents };
             if let Some(all) = read(&path, argument.mode) {
-                let input = |contents| Input { path: path.clone(), argument: index, contents };
                 inputs.extend(all.into_iter().map(input));
-                continue;
-            }
-            for named in script::inputs(&path).iter().filter_map(find) {
-                // Scripts may name one another in a circle.
-                if !paths.contains(&named) {
-                    paths.push(named);
+            } else if let Some(script) = Script::read(&path, &line.search) {
+                inputs.push(input(wanting(script.wanted)));
+                scripts_folders.extend(script.folders.iter().map(|it| line.search.rooted(it)));
+                for named in script.inputs.iter().filter_map(|it| find(it, &scripts_folders)) {
+                    // Scripts may name one another in a circle.
+                    if !paths.contains(&named) {
+                        paths.push(named);
+                    }
                 }
             }
         }
     }
     inputs
+}
+
+/// What `-u` and its kin ask for, as if an object did.
+pub fn of_options(line: &CommandLine, inputs: &[Input]) -> Input {
+    let mut wanted = line.wanted.clone();
+    for pattern in &line.wanted_patterns {
+        for input in inputs {
+            if let Contents::Archive(archive) = &input.contents {
+                let names = archive.index.iter().map(|(name, _)| name);
+                wanted.extend(names.filter(|name| pattern.matches(name)).cloned());
+            }
+        }
+    }
+    Input { path: PathBuf::new(), argument: 0, contents: wanting(wanted) }
+}
+
+fn wanting(wanted: Vec<String>) -> Contents {
+    Contents::Object(Symbols { wanted, ..Symbols::default() })
 }
 
 /// The program that will load a plug-in. It has classes to offer, but is no part of the link.
@@ -73,13 +101,15 @@ fn read(path: &Path, mode: Mode) -> Option<Vec<Contents>> {
     let file = ReadCache::new(File::open(path.is_file().then_some(path)?).ok()?);
     if let Some(archive) = Archive::read(path, &file) {
         return Some(match mode.takes_whole_archives {
-            true => archive.all_members().into_iter().map(Contents::Object).collect(),
+            true => archive.all_members().into_iter().map(|it| Contents::Object(it.1)).collect(),
             false => vec![Contents::Archive(archive)],
         });
     }
     let symbols = Symbols::read(file.range(0, (&file).len().ok()?))?;
     Some(vec![if symbols.is_shared {
         Contents::Library(symbols)
+    } else if mode.is_in_lib && !mode.takes_whole_archives {
+        Contents::Archive(Archive::of_lone_object(path, symbols))
     } else {
         Contents::Object(symbols)
     }])

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::CXX_LIBRARY_VARIABLE;
-use super::command_line::{Argument, CommandLine, Operand, find_library};
+use super::command_line::{Argument, CommandLine, Operand};
 use super::input::{Contents, Input};
+use super::search::find_library;
 use crate::base;
 use crate::installation::Installation;
 use crate::launch::{joined, value_of};
@@ -137,7 +138,7 @@ pub fn add_system_libraries(line: &mut CommandLine) {
     let cxx_library = env::var_os(CXX_LIBRARY_VARIABLE)
         .or_else(|| {
             let usual = OsStr::new("stdc++");
-            find_library(&line.folders, usual, line.mode).map(|_| usual.into())
+            line.search.find_in_named_folders(usual, line.mode).map(|_| usual.into())
         })
         .filter(|name| !name.is_empty());
     line.add(["--push-state", "--as-needed", "--no-whole-archive"]);

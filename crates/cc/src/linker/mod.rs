@@ -7,11 +7,13 @@ mod class_address;
 mod class_symbol;
 mod command_line;
 mod definitions;
+mod forced;
 mod input;
 mod libraries;
 mod near;
 mod resolution;
 mod script;
+mod search;
 mod stand_in_object;
 mod stand_ins;
 mod symbols;
@@ -54,6 +56,7 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
 
     let mut line = CommandLine::parse(words);
     let mut command = Command::new(real_linker(line.cpu)?);
+    forced::add_members(&mut line)?;
     if line.makes_image() {
         complete(&mut line, host, uses_foundation, may_call_near)?;
     }
@@ -80,6 +83,7 @@ fn complete(
 
     let mut inputs = input::read_all(line);
     libraries::keep_classes_and_categories(line, &inputs);
+    inputs.push(input::of_options(line, &inputs));
     inputs.extend(host.map(input::read_host).transpose()?);
     let resolution = Resolution::of(&inputs);
     if may_call_near && near::would_help(&inputs, &resolution) {
@@ -90,17 +94,7 @@ fn complete(
     stand_ins::keep_addresses(line, &resolution, libraries::has_static_runtime(&inputs))?;
     if !stand_ins.is_empty() {
         let object = stand_in_object::write(&stand_ins, line.cpu)?;
-        let path = match &line.dependency_file {
-            // The build system will look for every input again, and relink if one is gone.
-            Some(list) => {
-                let path = list.with_added_extension("stand-ins.o");
-                fs::write(&path, object)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-                path
-            }
-            None => file_in_memory(&object)?,
-        };
-        line.add([path]);
+        line.add([generated_file(line, "stand-ins.o", &object)?]);
     }
     libraries::claim_other_runtimes_names(line, &installation, &inputs);
     libraries::add_system_libraries(line);
@@ -120,6 +114,14 @@ fn real_linker(cpu: &str) -> Result<PathBuf> {
         format!("there is no linker {}: install the Debian package {package}", name.display())
     })?;
     ensure!(path.canonicalize()? != env::current_exe()?, "{} is not a real linker", path.display());
+    Ok(path)
+}
+
+fn generated_file(line: &CommandLine, ending: &str, contents: &[u8]) -> Result<PathBuf> {
+    let Some(list) = &line.dependency_file else { return file_in_memory(contents) };
+    // The build system will look for every input again, and relink if one is gone.
+    let path = list.with_added_extension(ending);
+    fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(path)
 }
 
