@@ -16,7 +16,7 @@ compile_parts() {
     [[ $1 != *-lto ]] || compiler+=(-flto=thin)
     mkdir -p "$folder" || return
     for part in category class function; do
-        "${compiler[@]}" -O2 -fPIC -c "$sources/$part.m" -o "$folder/$part.o" || return
+        "${compiler[@]}" -O2 -fPIC -ffunction-sections -c "$sources/$part.m" -o "$folder/$part.o" || return
         [[ $1 == *-lto ]] || $CLANG -shared -s "$folder/$part.o" -o "$folder/lib$part.so" || return
     done
     ar rcs "$folder/libparts.a" "$folder"/{category,class,function}.o
@@ -115,6 +115,11 @@ loads_one() {
             -Wl,-force_load,"$PWD/$out/one.a"
 }
 
+without_index() {
+    parts_for gcc-lto && ar rcS "$out/parts.a" "$parts"/{category,class,function}.o &&
+        finds class -fuse-ld=lld -u "OBJC_CLASS_\$_Unnamed" "$out/parts.a"
+}
+
 from_lone_objects() {
     parts_for gcc && local objects=("-Wl,--start-lib" "$parts"/{category,class,function}.o "-Wl,--end-lib")
     finds "" -fuse-ld="$1" "${objects[@]}" &&
@@ -134,6 +139,7 @@ for linker in "${linkers[@]}"; do
     check "ld: -ObjC with --exclude-libs, $linker" keeps_members_hidden "$linker"
     check "ld: -force_load, $linker" loads_one "$linker"
 done
+check "ld: an archive with no index" without_index
 check "ld: --start-lib, gold" from_lone_objects gold
 check "ld: --start-lib, lld" from_lone_objects lld
 
@@ -179,6 +185,61 @@ check "ld: GNU ld's own folders" finds_shape usr/local/lib -lshape
 check "ld: gold's own folders" finds_shape usr/lib -lshape -fuse-ld=gold
 check "ld: a folder under the sysroot" finds_shape opt -Wl,-L=/opt -lshape -fuse-ld=lld
 check "ld: a script under the sysroot" finds_shape opt -lscript
+
+# Apple's other options.
+
+# refuses TEXT ARGUMENT...: the link fails with this message, and leaves no program.
+refuses() {
+    objrt_cc "${@:2}" -o "$out/program" 2>"$out/stderr" && return 1
+    cat "$out/stderr"
+    grep -qF -- "$1" "$out/stderr" && [[ ! -e $out/program ]]
+}
+
+refuses_unlisted_options() {
+    local option
+    parts_for apple || return
+    for option in -add_empty_section -function_starts -force_cpusubtype_ALL -objc_gc -execute; do
+        refuses "$option is not supported" "$census" -Wl,$option || return
+    done
+    finds "" -Wl,-uno_such_symbol,-call_shared
+}
+
+strips_dead_code() {
+    parts_for gnustep-2.2 && finds "category class" -fuse-ld="$1" -Wl,-dead_strip,-all_load \
+        "$parts/libparts.a" && lacks_function
+}
+
+runs_beside_library() {
+    parts_for apple && cp "$parts/libclass.so" "$out" &&
+        finds class -L"$out" -lclass -Wl,-rpath=@loader_path
+}
+
+check "ld: refuses Apple's rarer options by name" refuses_unlisted_options
+check "ld: -force_load with no file" refuses 'no such file' "$sources/census.m" -Wl,-force_load
+check "ld: -rpath=@loader_path" runs_beside_library
+for linker in "${linkers[@]}"; do
+    check "ld: -dead_strip keeps classes and categories, $linker" strips_dead_code "$linker"
+done
+
+# The addresses of classes.
+
+runs() { objrt_cc "$@" -o "$out/program" && run "$out/program"; }
+
+addresses_with_lto() {
+    have_shapes && local link=("$@" -O2 -fPIC "$sources/address.m" "$shapes/libshape.so")
+    refuses 'with -fno-lto' "${link[@]}" && runs "${link[@]}" -DIN_DATA &&
+        mv "$out/program" "$out/first" && runs "${link[@]}" -DIN_DATA && cmp "$out/first" "$out/program"
+}
+
+addresses_in_symbolic_library() {
+    local link=("$sources/address.m" "$PWD/$out/libshape.so")
+    objrt_cc -shared -fPIC "$1" c-tests/cc/shape.m -o "$out/libshape.so" &&
+        refuses 'with -fPIC' "${link[@]}" -fno-pic -no-pie && runs "${link[@]}" -fPIC -no-pie
+}
+
+check "ld: a class's address with -flto, bfd" addresses_with_lto -flto
+check "ld: a class's address with -flto=thin, lld" addresses_with_lto -flto=thin -fuse-ld=lld
+check "ld: a class's address with -Bsymbolic" addresses_in_symbolic_library -Wl,-Bsymbolic
 
 # Response files.
 

@@ -16,6 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::frameworks::Search;
 pub use self::frameworks::is_beside_base;
 use crate::launch::{joined, value_of};
+use crate::linker;
 
 /// What holds for the whole link, wherever on the line it was said.
 struct Link {
@@ -65,12 +66,19 @@ impl Link {
     }
 
     fn add_word(&mut self, word: OsString) -> Result<()> {
+        if let Some(path) = value_of("-rpath=", &word).or(value_of("--rpath=", &word)) {
+            return self.add_with_value("-rpath", path.into());
+        }
         match word.to_str().unwrap_or_default() {
             option @ ("-dylib" | "-bundle") => {
                 ensure!(self.is_shared, "{option} is for the linker alone: give objrt-cc -shared");
                 self.wants_definitions = true;
             }
-            "-dead_strip" => self.add(["--gc-sections"]),
+            "-dead_strip" => {
+                self.add(["--gc-sections"]);
+                // lld would drop the sections that list the classes of gnustep-2.x.
+                self.add(linker::linker_is("lld").then_some("-znostart-stop-gc"));
+            }
             "-dead_strip_dylibs" => self.add(["--as-needed"]),
             "-export_dynamic" => self.add(["--export-dynamic"]),
             "-bind_at_load" => self.add(["-z", "now"]),
@@ -78,6 +86,9 @@ impl Link {
             "-no_pie" => bail!("-no_pie is for the linker alone: give objrt-cc -no-pie"),
             "-U" => bail!("-U is not supported: give -undefined dynamic_lookup"),
             option if options::ALREADY_SO.contains(&option) => {}
+            option if options::is_unknown_to_elf(option) => {
+                bail!("{option} is not supported: only Apple's linker has it, so remove it")
+            }
             _ if value_of("-F", &word).is_some_and(|folder| Path::new(folder).is_dir()) => {}
             _ => self.add([self.search.dylib(&word).unwrap_or(word)]),
         }
@@ -110,6 +121,9 @@ impl Link {
                 self.allows_undefined = true;
                 self.add((treatment == "warning").then_some("--no-undefined"));
                 self.add((treatment == "warning").then_some("--warn-unresolved-symbols"));
+            }
+            ("-force_load", _) if !Path::new(&value).is_file() => {
+                bail!("{option} {}: there is no such file", value.display())
             }
             ("-filelist", _) => self.add(listed_files(&value)?),
             ("-map", _) => self.add([joined("-Map=", value)]),

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 pub const WITH_VALUE: &[&str] = &[
     "-framework", "-needed_framework", "-weak_framework", "-F", "-install_name",
     "-dylib_install_name", "-rpath", "-undefined", "-filelist", "-map", "-objc_abi_version",
+    "-force_load",
 ];
 
 /// Each asks for what an ELF link does anyway.
@@ -58,7 +59,9 @@ const IMPOSSIBLE: &[(&str, &[&str])] = &[
         "-dependency_info", "-object_path_lto", "-cache_path_lto", "-lto_library", "-add_ast_path",
         "-final_output", "-debug_variant", "-oso_prefix", "-ld_classic", "-ld_new", "-why_load",
         "-whyload", "-why_live", "-whatsloaded", "-search_dylibs_first", "-noall_load",
-        "-warn_*", "-unaligned_pointers",
+        "-warn_*", "-unaligned_pointers", "-objc_gc*", "-objc_stubs_*", "-objc_category_merging",
+        "-objc_relative_method_lists", "-order_file_statistics", "-executable_path", "-execute",
+        "-encryptable", "-uikitformac_version_min", "-commons", "-dtrace", "-preload", "-kext",
     ]),
 ];
 
@@ -71,4 +74,17 @@ pub fn refuse_if_impossible(option: &str) -> Result<()> {
         Some((reason, _)) => bail!("{option} is not supported: {reason}"),
         None => Ok(()),
     }
+}
+
+/// Apple's names have underscores where an ELF linker's have hyphens. But after some letters the rest
+/// of the word may be a file or a symbol, as in `-lfoo_bar`.
+pub fn is_unknown_to_elf(option: &str) -> bool {
+    const LETTERS_WITH_VALUE: [char; 7] = ['e', 'h', 'l', 'o', 'u', 'y', 'z'];
+    const KNOWN: [&str; 4] = ["all_load", "bundle_loader", "call_shared", "non_shared"];
+    let Some(name) = option.strip_prefix('-') else { return false };
+    name.contains('_')
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+        && name.starts_with(|it: char| it.is_ascii_lowercase() && !LETTERS_WITH_VALUE.contains(&it))
+        && !name.starts_with("melf_")
+        && !KNOWN.contains(&name)
 }

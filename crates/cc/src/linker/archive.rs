@@ -14,10 +14,19 @@ use super::symbols::Symbols;
 /// It keeps no file open, since a link may have more archives than a process may have files.
 pub struct Archive {
     path: PathBuf,
-    /// Each symbol, with the offset of the member that defines it.
+    /// Each symbol, with the key of the member that defines it.
     pub index: Vec<(String, u64)>,
+    pub form: Form,
+}
+
+#[derive(PartialEq)]
+pub enum Form {
+    /// A member's key is its offset.
+    Indexed,
+    /// A member's key is its position. lld needs no index, and `ar` may write none for bitcode.
+    Unindexed,
     /// An object between `--start-lib` and `--end-lib` is linked as an archive's member is.
-    pub is_lone_object: bool,
+    LoneObject,
 }
 
 impl Archive {
@@ -25,26 +34,32 @@ impl Archive {
         let symbols = ArchiveFile::parse(file).ok()?.symbols().ok()?;
         let index = (symbols.into_iter().flatten().map_while(Result::ok))
             .map(|symbol| (String::from_utf8_lossy(symbol.name()).into(), symbol.offset().0));
-        Some(Archive { path: path.into(), index: index.collect(), is_lone_object: false })
+        let archive = Archive { path: path.into(), index: index.collect(), form: Form::Indexed };
+        Some(if archive.index.is_empty() { Archive::scan(path, Form::Unindexed) } else { archive })
     }
 
-    pub fn of_lone_object(path: &Path, symbols: Symbols) -> Archive {
-        let index = symbols.defined.into_iter().map(|name| (name, 0)).collect();
-        Archive { path: path.into(), index, is_lone_object: true }
-    }
-
-    pub fn member(&self, offset: u64) -> Option<Symbols> {
-        let file = ReadCache::new(File::open(&self.path).ok()?);
-        if self.is_lone_object {
-            return Symbols::read(&file);
+    /// Makes the index from the members.
+    pub fn scan(path: &Path, form: Form) -> Archive {
+        let mut archive = Archive { path: path.into(), index: Vec::new(), form };
+        for (position, symbols) in archive.all_members() {
+            archive.index.extend(symbols.defined.into_iter().map(|name| (name, position as u64)));
         }
-        let member = ArchiveFile::parse(&file).ok()?.member(ArchiveOffset(offset)).ok()?;
-        self.symbols_of(&member, &file)
+        archive
+    }
+
+    pub fn member(&self, key: u64) -> Option<Symbols> {
+        let file = ReadCache::new(File::open(&self.path).ok()?);
+        let member = match self.form {
+            Form::Indexed => ArchiveFile::parse(&file).ok()?.member(ArchiveOffset(key)),
+            Form::Unindexed => ArchiveFile::parse(&file).ok()?.members().nth(key as usize)?,
+            Form::LoneObject => return Symbols::read(&file),
+        };
+        self.symbols_of(&member.ok()?, &file)
     }
 
     /// Those that have symbols, each with its position in the archive.
     pub fn all_members(&self) -> Vec<(usize, Symbols)> {
-        if self.is_lone_object {
+        if self.form == Form::LoneObject {
             return Vec::from_iter(self.member(0).map(|symbols| (0, symbols)));
         }
         let Ok(file) = File::open(&self.path).map(ReadCache::new) else { return Vec::new() };

@@ -1,8 +1,11 @@
 //! Finds where an object file takes the address of a class's symbol, as protobuf's generated files do.
 
+use std::fs::File;
+use std::path::Path;
+
 use object::elf::{self, FileHeader64};
-use object::read::elf::{SectionHeader, SectionTable, Sym, SymbolTable};
-use object::{LittleEndian as LE, ReadRef, SymbolIndex};
+use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
+use object::{LittleEndian as LE, ReadCache, ReadRef, SymbolIndex};
 
 use super::class_symbol::{ClassSymbol, Part};
 
@@ -68,11 +71,12 @@ pub fn taken_by<'data, R: ReadRef<'data>>(
             let place = Some(header.info_link(LE));
             let reach = if TABLE_KINDS.contains(&kind) {
                 Reach::Table
-            } else if flags.contains(elf::SHF_TLS) || WORD_KINDS.contains(&kind) && offset % 8 != 0
-            {
+            } else if flags.contains(elf::SHF_TLS) {
                 Reach::OddWord
             } else if !WORD_KINDS.contains(&kind) || !flags.contains(elf::SHF_WRITE) {
                 Reach::Fixed
+            } else if offset % 8 != 0 {
+                Reach::OddWord
             } else if name.starts_with(b"__DATA,__objc_stringobj") {
                 Reach::Literal
             } else if variables.iter().any(|it| it.0 == place && it.1.contains(&offset)) {
@@ -84,4 +88,17 @@ pub fn taken_by<'data, R: ReadRef<'data>>(
         }
     }
     Ok(taken)
+}
+
+/// Whether a shared library has bound its own uses of a class's symbol, as under `-Bsymbolic`. Its
+/// class list always has one, so otherwise there is a dynamic relocation.
+pub fn is_bound_inside(library: &Path, name: &str) -> Option<bool> {
+    let data = &ReadCache::new(File::open(library).ok()?);
+    let sections = FileHeader64::<LE>::parse(data).ok()?.sections(LE, data).ok()?;
+    let symbols = sections.symbols(LE, data, elf::SHT_DYNSYM).ok()?;
+    let (index, _) =
+        symbols.enumerate().find(|(_, it)| symbols.symbol_name(LE, it) == Ok(name.as_bytes()))?;
+    let tables = sections.iter().filter_map(|section| section.rela(LE, data).ok()?);
+    let mut relocations = tables.filter(|it| it.1 == symbols.section()).flat_map(|it| it.0);
+    Some(!relocations.any(|it| it.r_sym(LE, false) as usize == index.0))
 }

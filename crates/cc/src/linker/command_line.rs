@@ -65,6 +65,7 @@ pub struct CommandLine {
     hidden_archives: Vec<String>,
     pub cpu: &'static str,
     pub dependency_file: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     is_partial: bool,
 }
 
@@ -207,6 +208,7 @@ impl CommandLine {
             "exclude-libs" => self.hidden_archives.extend(text.split([',', ':']).map(String::from)),
             "sysroot" => self.search.sysroot = value.into(),
             "L" | "library-path" => self.search.folders.push(value.into()),
+            "o" | "output" => self.output = Some(value.into()),
             "dependency-file" => self.dependency_file = Some(value.into()),
             "m" if value == "elf_x86_64" => self.cpu = "x86_64",
             "m" if value == "aarch64linux" => self.cpu = "aarch64",

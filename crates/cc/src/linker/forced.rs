@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::archive::{self, Archive};
+use super::archive::{self, Archive, Form};
 use super::command_line::CommandLine;
 use super::generated_file;
 use super::input::{self, Contents, Input};
@@ -57,7 +57,7 @@ pub fn add_members(line: &mut CommandLine) -> Result<()> {
         if wanted.is_empty() && !takes_all {
             continue;
         }
-        if archive.is_lone_object {
+        if archive.form == Form::LoneObject {
             line.take_out_of_lib(place);
             continue;
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use object::{ReadCache, ReadRef};
 
-use super::archive::Archive;
+use super::archive::{Archive, Form};
 use super::command_line::{CommandLine, Mode, Operand};
 use super::script::Script;
 use super::search::find_library;
@@ -109,7 +109,7 @@ fn read(path: &Path, mode: Mode) -> Option<Vec<Contents>> {
     Some(vec![if symbols.is_shared {
         Contents::Library(symbols)
     } else if mode.is_in_lib && !mode.takes_whole_archives {
-        Contents::Archive(Archive::of_lone_object(path, symbols))
+        Contents::Archive(Archive::scan(path, Form::LoneObject))
     } else {
         Contents::Object(symbols)
     }])

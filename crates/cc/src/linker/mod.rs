@@ -10,6 +10,7 @@ mod definitions;
 mod forced;
 mod input;
 mod libraries;
+mod lto;
 mod near;
 mod resolution;
 mod script;
@@ -24,7 +25,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::fd::IntoRawFd;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{self, Command};
 
 use anyhow::{Context, Result, ensure};
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -57,9 +58,10 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
     let mut line = CommandLine::parse(words);
     let mut command = Command::new(real_linker(line.cpu)?);
     forced::add_members(&mut line)?;
-    if line.makes_image() {
-        complete(&mut line, host, uses_foundation, may_call_near)?;
-    }
+    let review = match line.makes_image() {
+        true => complete(&mut line, host, uses_foundation, may_call_near, !prints_command)?,
+        false => None,
+    };
     let words = line.into_words();
     if prints_command {
         return launch::print(command.args(words));
@@ -69,7 +71,10 @@ pub fn run(arguments: Vec<OsString>, uses_foundation: bool) -> Result<()> {
     } else {
         command.args(words);
     }
-    launch::exec(command)
+    match review {
+        Some(review) => process::exit(review.link(command)?),
+        None => launch::exec(command),
+    }
 }
 
 fn complete(
@@ -77,7 +82,8 @@ fn complete(
     host: Option<PathBuf>,
     uses_foundation: bool,
     may_call_near: bool,
-) -> Result<()> {
+    will_run: bool,
+) -> Result<Option<lto::Review>> {
     let installation = Installation::of_this_program()?.for_cpu(line.cpu)?;
     libraries::add_runtime(line, &installation, uses_foundation)?;
 
@@ -98,7 +104,15 @@ fn complete(
     }
     libraries::claim_other_runtimes_names(line, &installation, &inputs);
     libraries::add_system_libraries(line);
-    Ok(())
+    if will_run { lto::Review::prepare(line, &resolution, &stand_ins) } else { Ok(None) }
+}
+
+/// Whether the real linker is gold or lld, by its name.
+pub fn linker_is(kind: &str) -> bool {
+    let linker =
+        which::which(env::var_os(LINKER_VARIABLE).unwrap_or("ld".into())).unwrap_or_default();
+    let paths = [linker.canonicalize().unwrap_or_default(), linker];
+    paths.iter().any(|path| path.file_name().is_some_and(|it| it.to_string_lossy().contains(kind)))
 }
 
 fn real_linker(cpu: &str) -> Result<PathBuf> {

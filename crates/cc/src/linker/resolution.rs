@@ -11,7 +11,7 @@ use super::symbols::Symbols;
 #[derive(Clone, Copy)]
 pub struct Definition<'link> {
     pub input: &'link Input,
-    /// The member's offset, if the input is an archive.
+    /// The member's key, if the input is an archive.
     pub member: Option<u64>,
 }
 
@@ -23,6 +23,7 @@ pub struct Resolution<'link> {
     pub required: HashSet<String>,
     /// The symbols of classes whose addresses some input takes.
     pub addressed: BTreeSet<(String, Reach)>,
+    pub has_bitcode: bool,
 }
 
 impl<'link> Resolution<'link> {
@@ -32,6 +33,7 @@ impl<'link> Resolution<'link> {
             wanted: BTreeSet::new(),
             required: HashSet::new(),
             addressed: BTreeSet::new(),
+            has_bitcode: false,
         };
         let mut pending = Vec::new();
         for input in inputs {
@@ -46,10 +48,10 @@ impl<'link> Resolution<'link> {
 
         let mut taken = HashSet::new();
         while let Some(name) = pending.pop() {
-            if let Some(Definition { input, member: Some(offset) }) = resolution.supplier(&name)
+            if let Some(Definition { input, member: Some(key) }) = resolution.supplier(&name)
                 && let Contents::Archive(archive) = &input.contents
-                && taken.insert((&input.path, offset))
-                && let Some(symbols) = archive.member(offset)
+                && taken.insert((&input.path, key))
+                && let Some(symbols) = archive.member(key)
             {
                 pending.extend(resolution.want(&symbols));
             }
@@ -70,6 +72,11 @@ impl<'link> Resolution<'link> {
         self.definitions.get(name).is_some_and(|definition| !definition.input.is_runtime())
     }
 
+    /// Only a file of Objective-C makes the runtime look at an image.
+    pub fn loads_image(&self) -> bool {
+        self.wanted.contains("__objrt_load_image")
+    }
+
     fn supplier(&self, name: &str) -> Option<Definition<'link>> {
         let marked = ClassSymbol::parse(name)
             .filter(|_| !self.is_defined_outside_runtime(name))
@@ -80,6 +87,7 @@ impl<'link> Resolution<'link> {
     /// Returns the names that may take a member from an archive.
     fn want(&mut self, symbols: &Symbols) -> Vec<String> {
         let (strong, weak) = (&symbols.wanted, &symbols.weakly_wanted);
+        self.has_bitcode |= symbols.is_bitcode;
         self.addressed.extend(symbols.addressed.iter().cloned());
         self.wanted.extend(strong.iter().chain(weak).cloned());
         self.required.extend(strong.iter().cloned());
@@ -103,7 +111,7 @@ fn definitions(inputs: &[Input]) -> HashMap<&str, Definition<'_>> {
                 symbols.defined.iter().for_each(|name| define(name, None));
             }
             Contents::Archive(archive) => {
-                archive.index.iter().for_each(|(name, offset)| define(name, Some(*offset)));
+                archive.index.iter().for_each(|(name, key)| define(name, Some(*key)));
             }
         }
     }

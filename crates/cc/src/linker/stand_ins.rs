@@ -5,14 +5,14 @@
 //! that no input has gets none, and so stays an error of the real linker's.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 
 use anyhow::{Result, ensure};
 
-use super::LINKER_VARIABLE;
-use super::class_address::Reach;
+use super::class_address::{self, Reach};
 use super::class_symbol::{CLASS, ClassSymbol, Part};
 use super::command_line::CommandLine;
+use super::input::{Contents, Input};
+use super::linker_is;
 use super::resolution::Resolution;
 
 #[derive(Default)]
@@ -82,6 +82,9 @@ pub fn keep_addresses(
         let is_the_class = resolution.is_defined_outside_runtime(name)
             || mark.is_none() && (has_static_runtime || !is_built_in);
         if is_the_class {
+            if *reach == Reach::Fixed {
+                refuse_stray_copy(resolution, name, class)?;
+            }
             continue;
         }
         ensure!(
@@ -95,7 +98,7 @@ pub fn keep_addresses(
              which is built in or has another ABI: store the address at run time"
         );
         ensure!(
-            mark.is_none() || resolution.wanted.contains("__objrt_load_image"),
+            mark.is_none() || resolution.loads_image(),
             "code takes the address of class {class}, which has another ABI, in an image with no \
              Objective-C: compile one of its files as Objective-C, with objrt-cc"
         );
@@ -114,13 +117,28 @@ pub fn keep_addresses(
         // The real linker would turn a load from the table into the stand-in's own address.
         if *reach == Reach::Table && !is_built_in {
             ensure!(
-                !env::var_os(LINKER_VARIABLE)
-                    .is_some_and(|it| it.as_encoded_bytes().ends_with(b"gold")),
+                !linker_is("gold"),
                 "code takes the address of class {class}, which has another ABI, and gold ignores \
                  --no-relax: link with -fuse-ld=bfd or -fuse-ld=lld"
             );
             line.add(["--no-relax"]);
         }
+    }
+    Ok(())
+}
+
+/// A fixed address makes the linker copy a library's class into the program, and the library has to
+/// use that copy.
+fn refuse_stray_copy(resolution: &Resolution, name: &str, class: &str) -> Result<()> {
+    if let Some(definition) = resolution.definitions.get(name)
+        && let Input { path, contents: Contents::Library(_), .. } = definition.input
+    {
+        ensure!(
+            class_address::is_bound_inside(path, name) != Some(true),
+            "code that is not position-independent takes the address of class {class}, and {} binds \
+             that to itself, as -Bsymbolic does: compile the code with -fPIC",
+            path.display()
+        );
     }
     Ok(())
 }

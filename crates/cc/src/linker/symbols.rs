@@ -11,6 +11,7 @@ use super::definitions::{self, Evidence};
 #[derive(Default)]
 pub struct Symbols {
     pub is_shared: bool,
+    pub is_bitcode: bool,
     pub defined: Vec<String>,
     pub wanted: Vec<String>,
     /// These take no member from an archive.
@@ -25,6 +26,7 @@ impl Symbols {
     pub fn read<'data>(data: impl ReadRef<'data>) -> Option<Symbols> {
         let (mut symbols, mut evidence) = (Symbols::default(), Evidence::default());
         if data.read_bytes_at(0, 4).ok()? == bitcode::MAGIC {
+            symbols.is_bitcode = true;
             for symbol in bitcode::symbols(data.read_bytes_at(0, data.len().ok()?).ok()?)? {
                 evidence.note(symbol.name, symbol.is_undefined);
                 if symbol.is_global {
