@@ -51,6 +51,7 @@ pub extern "C" fn start() {
         unwinder::prime_ours();
         selector::known::register();
         root::install();
+        compat::libdispatch::supply_pools(None);
     });
 }
 

@@ -49,7 +49,7 @@ fn refuse_two_bases(of_gcc: *const c_void, of_clang: *const c_void) -> ! {
 pub fn check_gcc_module(address: *const c_void) {
     if clang_base::is_loaded()
         && let Some(string) = string_of(Abi::Gnustep2)
-        && symbols::is_linked_to(address, "__objc_class_name_GSString")
+        && symbols::linked_to(address, "__objc_class_name_GSString").is_some()
     {
         refuse_two_bases(address, string.as_ptr().cast());
     }
@@ -73,7 +73,7 @@ pub fn check_gnustep_image(sections: &Sections) {
     if clang_base::is_base(sections) {
         refuse_two_bases(string.as_ptr().cast(), address);
     }
-    if symbols::is_linked_to(address, "__objc_class_name_GSString") {
+    if symbols::linked_to(address, "__objc_class_name_GSString").is_some() {
         refuse_gnustep_code(image::describe(address));
     }
 }

@@ -15,12 +15,14 @@ pub mod conflicts;
 mod forwarding;
 pub mod gcc;
 mod gcc_base;
+pub mod libdispatch;
 pub mod libobjc2;
 pub mod lookup;
 mod original;
 pub mod rivals;
 
 use std::cell::Cell;
+use std::ptr;
 
 use crate::abi::{Class, ClassFlags};
 use crate::foundation::Foundation;
@@ -42,6 +44,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
 /// Loads an image that clang compiled for gnustep-2.x.
 pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(sections);
+    libdispatch::supply_pools(Some(ptr::from_ref(sections).cast()));
     clang_base::displace_built_in_classes(sections);
     clang::load_image(sections, class_loaded);
     clang_base::image_loaded();
@@ -51,6 +54,7 @@ pub fn load_image(sections: &'static Sections) {
 /// Loads an image that clang compiled for Apple's ABI.
 pub fn load_apple_image(sections: &'static apple::Sections) {
     apple_code::prepare_base();
+    libdispatch::supply_pools(Some(ptr::from_ref(sections).cast()));
     clang::declare_aliases();
     apple::load_image(sections, class_loaded);
 }

@@ -69,11 +69,8 @@ pub fn is_global(symbol: &str) -> bool {
     global(symbol).is_some()
 }
 
-/// Whether the symbol is in the image that holds `address`, or in a library that it is linked to.
-pub fn is_linked_to(address: *const c_void, symbol: &str) -> bool {
-    find_under(
-        image::extent(address).map(|(_, name)| name).filter(|name| name.first_byte() != 0),
-        symbol,
-    )
-    .is_some()
+/// The definition in the image that holds `address`, or in a library that it is linked to.
+pub fn linked_to(address: *const c_void, symbol: &str) -> Option<NonNull<c_void>> {
+    let path = image::extent(address).map(|(_, name)| name);
+    find_under(path.filter(|name| name.first_byte() != 0), symbol)
 }

@@ -29,6 +29,16 @@ static void check_heap_block(void) {
     EXPECT(deaths == 1 && IS_CLEARED(weak));
 }
 
+static void check_workers_pool(void) {
+    dispatch_queue_attr_t pooled =
+        dispatch_queue_attr_make_with_autorelease_frequency(NULL, DISPATCH_AUTORELEASE_FREQUENCY_WORK_ITEM);
+    dispatch_queue_t queue = dispatch_queue_create("pooled", pooled);
+    deaths = 0;
+    dispatch_async(queue, ^{ [[Counter new] autorelease]; });
+    dispatch_sync(queue, ^{});
+    EXPECT(deaths == 1);
+}
+
 int main(void) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     __block int hooked = 0;
@@ -54,6 +64,7 @@ int main(void) {
     [(id)wrapped release];
 
     check_heap_block();
+    check_workers_pool();
     [pool release];
     return 0;
 }

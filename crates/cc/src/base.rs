@@ -18,6 +18,9 @@ pub fn header_folders() -> Result<Vec<PathBuf>> {
         folders.iter().any(|folder| folder.join("Foundation/Foundation.h").is_file()),
         "gnustep-config names no folder with Foundation/Foundation.h: {ADVICE}"
     );
+    // `make gnustep` puts there what code from Apple's platforms expects beyond Base.
+    let frameworks = folders.iter().map(|folder| folder.join("frameworks")).find(|it| it.is_dir());
+    folders.splice(..0, frameworks);
     // Naming it would move it ahead of the C++ library's headers, which must come first.
     folders.retain(|folder| folder != Path::new("/usr/include"));
     Ok(folders)

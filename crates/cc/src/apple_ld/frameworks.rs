@@ -79,13 +79,7 @@ impl Framework {
 
 /// Whether the framework is Foundation, or came with it. Such a one implies `--foundation`.
 pub fn is_beside_base(name: &OsStr) -> bool {
-    let has_header = |header| {
-        let folders = base::header_folders().unwrap_or_default();
-        folders.iter().any(|folder| folder.join(header).is_file())
-    };
-    name == "Foundation"
-        || in_bases_folders(name).is_some()
-        || (name == "CoreFoundation" && has_header("CoreFoundation/CoreFoundation.h"))
+    name == "Foundation" || in_bases_folders(name).is_some()
 }
 
 /// Debian's Base shares its folder with every other library, so the headers must be Base's

@@ -82,10 +82,13 @@ fn add_base(line: &mut CommandLine) -> Result<()> {
         !matches!(operand, Some(Operand::Library(name)) if name == "gnustep-base")
     });
 
-    // The system's folders are searched first, and may hold another GNUstep.
+    let frameworks = library.with_file_name("libobjrt-foundation.so");
+    let has_frameworks = frameworks.is_file();
+
+    // The system's folders are searched first, and may hold another GNUstep or libdispatch.
     for Argument { words, operand, mode } in &mut line.arguments {
         if let Some(Operand::Library(name)) = operand
-            && value_of("gnustep-", name).is_some()
+            && (value_of("gnustep-", name).is_some() || has_frameworks && name == "dispatch")
             && let Some(path) = find_library(&folders, name, *mode)
         {
             *words = vec![path.clone().into()];
@@ -98,7 +101,11 @@ fn add_base(line: &mut CommandLine) -> Result<()> {
     if let Some(folder) = library.parent().filter(|folder| !system_folders.contains(folder)) {
         line.add(run_path(folder)?);
     }
-    line.add_kept(library);
+    line.add_kept(library.clone());
+    if has_frameworks {
+        line.add_kept(frameworks);
+        line.add([library.with_file_name("libdispatch.so")]);
+    }
     Ok(())
 }
 
