@@ -13,7 +13,7 @@ HEADERS := $(SDK)/include/frameworks
 objects_in = $(patsubst frameworks/%.m,$(OBJECTS)/%.o,$(wildcard $(1:%=frameworks/%/*.m)))
 
 # What every program gets with --foundation. These folders do not use ARC.
-FOUNDATION_OBJECTS := $(call objects_in,Dispatch Foundation CoreFoundation CoreGraphics)
+FOUNDATION_OBJECTS := $(call objects_in,Darwin Dispatch Foundation CoreFoundation CoreGraphics)
 # Names that -framework takes for it.
 ALIASES := $(SDK)/lib/libCoreFoundation.so $(SDK)/lib/libCoreGraphics.so
 # Each of these folders is a library of its own, with ARC.
@@ -37,7 +37,7 @@ link = echo "link $@" && rm -f $@ && OBJRT_LD=$(abspath make/gnustep/movable-ld.
     $(DRIVER) -shared -Wl,-soname,$(@F),--no-undefined,-z,nodelete $(filter %.o,$^) -o $@
 
 $(FOUNDATION): $(FOUNDATION_OBJECTS)
-	@$(link) -ldispatch
+	@$(link) -ldispatch -lm
 
 $(ALIASES):
 	@ln -sf $(notdir $(FOUNDATION)) $@

@@ -1,5 +1,5 @@
 /* Annotations that say which versions of Apple's systems have an API. None of them speaks of Linux,
- * so they do nothing. The versions have their numbers, but no minimum or maximum is defined. */
+ * so they do nothing. The versions have their numbers. Only `make gnustep` has a minimum and a maximum. */
 
 #ifndef OBJRT_DARWIN_AVAILABILITY_H
 #define OBJRT_DARWIN_AVAILABILITY_H
@@ -86,5 +86,9 @@
 #define __IPHONE_16_0 160000
 #define __IPHONE_17_0 170000
 #define __IPHONE_18_0 180000
+
+#if __has_include(<os/objrt-versions.h>)
+#include <os/objrt-versions.h>
+#endif
 
 #endif

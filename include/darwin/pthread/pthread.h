@@ -1,0 +1,3 @@
+/* Darwin's other name for <pthread.h>. */
+
+#include <pthread.h>
