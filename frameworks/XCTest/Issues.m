@@ -1,0 +1,40 @@
+// Makes issues of failed assertions, exceptions and errors.
+
+#import "Issues.h"
+
+@implementation XCTIssue (ObjrtMaking)
+
++ (instancetype)objrt_issueWithDescription:(NSString *)description
+                                      file:(NSString *)file
+                                      line:(NSUInteger)line
+                                  expected:(BOOL)expected {
+    XCTSourceCodeLocation *location;
+    if (file.length) location = [[XCTSourceCodeLocation alloc] initWithFilePath:file lineNumber:line];
+    return [[self alloc] initWithType:expected ? XCTIssueTypeAssertionFailure : XCTIssueTypeUncaughtException
+                   compactDescription:description
+                  detailedDescription:nil
+                    sourceCodeContext:[[XCTSourceCodeContext alloc] initWithLocation:location]
+                      associatedError:nil
+                          attachments:@[]];
+}
+
++ (instancetype)objrt_issueWithException:(id)thrown {
+    NSString *what = @"an unknown exception";
+    if ([thrown isKindOfClass:NSException.class])
+        what = [NSString stringWithFormat:@"\"%@\", \"%@\"", [thrown name], [thrown reason]];
+    else if (thrown)
+        what = [NSString stringWithFormat:@"\"%@\", \"%@\"", [thrown class], thrown];
+    return [[self alloc] initWithType:XCTIssueTypeUncaughtException
+                   compactDescription:[@"failed: caught " stringByAppendingString:what]];
+}
+
++ (instancetype)objrt_issueWithError:(NSError *)error {
+    return [[self alloc] initWithType:XCTIssueTypeThrownError
+                   compactDescription:[NSString stringWithFormat:@"failed: caught error: \"%@\"", error]
+                  detailedDescription:nil
+                    sourceCodeContext:[XCTSourceCodeContext new]
+                      associatedError:error
+                          attachments:@[]];
+}
+
+@end
