@@ -8,6 +8,12 @@
                                       file:(NSString *)file
                                       line:(NSUInteger)line
                                   expected:(BOOL)expected;
+/// A failure at the user's line that led to this call.
++ (instancetype)objrt_issueWithDescription:(NSString *)description;
+/// A failure at the user's innermost line in a call stack.
++ (instancetype)objrt_issueOfType:(XCTIssueType)type
+                      description:(NSString *)description
+                        callStack:(NSArray<NSNumber *> *)callStack;
 /// Nil stands for an exception that is not an object.
 + (instancetype)objrt_issueWithException:(id)thrown;
 + (instancetype)objrt_issueWithError:(NSError *)error;

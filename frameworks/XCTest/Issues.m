@@ -2,6 +2,8 @@
 
 #import "Issues.h"
 
+#import "Places.h"
+
 @implementation XCTIssue (ObjrtMaking)
 
 + (instancetype)objrt_issueWithDescription:(NSString *)description
@@ -18,14 +20,32 @@
                           attachments:@[]];
 }
 
++ (instancetype)objrt_issueOfType:(XCTIssueType)type
+                      description:(NSString *)description
+                        callStack:(NSArray *)callStack {
+    return [[self alloc] initWithType:type
+                   compactDescription:description
+                  detailedDescription:nil
+                    sourceCodeContext:objrt_xct_contextOf(callStack)
+                      associatedError:nil
+                          attachments:@[]];
+}
+
++ (instancetype)objrt_issueWithDescription:(NSString *)description {
+    return [self objrt_issueOfType:XCTIssueTypeAssertionFailure
+                       description:description
+                         callStack:objrt_xct_callStack()];
+}
+
 + (instancetype)objrt_issueWithException:(id)thrown {
     NSString *what = @"an unknown exception";
     if ([thrown isKindOfClass:NSException.class])
         what = [NSString stringWithFormat:@"\"%@\", \"%@\"", [thrown name], [thrown reason]];
     else if (thrown)
         what = [NSString stringWithFormat:@"\"%@\", \"%@\"", [thrown class], thrown];
-    return [[self alloc] initWithType:XCTIssueTypeUncaughtException
-                   compactDescription:[@"failed: caught " stringByAppendingString:what]];
+    return [self objrt_issueOfType:XCTIssueTypeUncaughtException
+                       description:[@"failed: caught " stringByAppendingString:what]
+                         callStack:objrt_xct_callStackOfThrow(thrown)];
 }
 
 + (instancetype)objrt_issueWithError:(NSError *)error {

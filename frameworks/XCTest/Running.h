@@ -1,4 +1,4 @@
-// The tests that are running, and how a step of one is cut short.
+// The test that is running, and what is kept about it meanwhile.
 
 #import <XCTest/XCTestHosting.h>
 
@@ -7,32 +7,46 @@
 /// The innermost test or suite that is running, on any thread.
 XCTest *objrt_xct_currentTest(void);
 
-/// Gives an issue to the current test. Raises if there is none, so that no failure is lost.
-void objrt_xct_record(XCTIssue *issue);
+/// The current test. Raises if there is none, so that `what` is not lost.
+XCTest *objrt_xct_testFor(id what);
 
 #pragma GCC visibility pop
-
-/// Thrown to end a test whose failure has been recorded.
-@interface ObjrtTestInterruption : NSException
-@end
-
-/// Thrown to skip a test.
-@interface ObjrtTestSkip : ObjrtTestInterruption
-@property XCTSourceCodeLocation *location;
-@end
 
 @interface XCTest ()
 /// Runs `body` as the current test, between the start and the stop of `run`.
 - (void)objrt_perform:(XCTestRun *)run body:(void (^)(void))body;
-/// Runs a step in a pool, and records what it throws. Returns whether it came to its end.
-- (BOOL)objrt_attempt:(void (^)(void))step;
-/// Runs a step that may return an error, and records that too.
-- (BOOL)objrt_attemptWithError:(BOOL (^)(NSError **error))step;
 - (void)objrt_record:(XCTIssue *)issue;
-/// Finishes every case in this test as skipped, with nothing run.
-- (void)objrt_runSkipped:(ObjrtTestSkip *)skip;
+/// Runs the tests inside this one, or skips them if this one has been skipped.
+- (void)objrt_runChildren;
+/// Finishes every case in this test with the skip of `outer`, and runs nothing.
+- (void)objrt_skipWith:(XCTestRun *)outer;
 @end
 
+@class ObjrtExpectedFailureScope, ObjrtStopwatch;
+
 @interface XCTestRun ()
-@property ObjrtTestSkip *objrt_skip;
+@property NSString *objrt_skipReason;
+@property XCTSourceCodeLocation *objrt_skipLocation;
+/// Whether the step that is running has been told to end.
+@property BOOL objrt_interrupted;
+/// The failures that are expected, innermost last. The array is its own lock.
+@property (readonly) NSMutableArray<ObjrtExpectedFailureScope *> *objrt_scopes;
+@property ObjrtStopwatch *objrt_stopwatch;
+@end
+
+@interface XCTestRun (ObjrtExpectedFailures)
+/// The expected failure that this issue is, or nil.
+- (XCTExpectedFailure *)objrt_match:(XCTIssue *)issue;
+/// Records the expected failures that have not come.
+- (void)objrt_closeScopes;
+@end
+
+@interface XCTestCase ()
+/// The expectations that this case has made. The array is its own lock.
+@property (readonly) NSMutableArray<XCTestExpectation *> *objrt_expectations;
+@end
+
+@interface XCTestCase (ObjrtExpectations)
+/// Lets go of its expectations. With `strictly`, one that was never waited for is a failure.
+- (void)objrt_dropExpectations:(BOOL)strictly;
 @end

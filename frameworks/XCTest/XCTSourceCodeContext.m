@@ -2,6 +2,8 @@
 
 #import <XCTest/XCTSourceCodeContext.h>
 
+#import "Places.h"
+
 @implementation XCTSourceCodeLocation
 
 - (instancetype)initWithFileURL:(NSURL *)fileURL lineNumber:(NSInteger)lineNumber {
@@ -54,17 +56,13 @@
 
 - (instancetype)initWithCallStackAddresses:(NSArray *)addresses location:(XCTSourceCodeLocation *)location {
     NSMutableArray *frames = [NSMutableArray array];
-    for (NSValue *address in addresses) {
-        // Base 1.31 gives pointers in NSValues, where Apple gives numbers.
-        uint64_t number = [address isKindOfClass:NSNumber.class] ? [(NSNumber *)address unsignedLongLongValue]
-                                                                 : (uintptr_t)address.pointerValue;
-        [frames addObject:[[XCTSourceCodeFrame alloc] initWithAddress:number]];
-    }
+    for (NSNumber *address in addresses)
+        [frames addObject:[[XCTSourceCodeFrame alloc] initWithAddress:address.unsignedLongLongValue]];
     return [self initWithCallStack:frames location:location];
 }
 
 - (instancetype)initWithLocation:(XCTSourceCodeLocation *)location {
-    return [self initWithCallStackAddresses:NSThread.callStackReturnAddresses location:location];
+    return [self initWithCallStackAddresses:objrt_xct_callStack() location:location];
 }
 
 - (instancetype)init {

@@ -1,7 +1,8 @@
-// What cases and suites share: being the current test, and surviving a step that throws.
+// What cases and suites share: a run, and being the current test during it.
 
-#import "Issues.h"
+#import "Places.h"
 #import "Running.h"
+#import "Steps.h"
 
 static XCTest *currentTest;
 
@@ -19,17 +20,11 @@ static XCTest *exchangeCurrentTest(XCTest *test) {
     }
 }
 
-void objrt_xct_record(XCTIssue *issue) {
+XCTest *objrt_xct_testFor(id what) {
     XCTest *test = objrt_xct_currentTest();
-    if (!test) [NSException raise:NSInternalInconsistencyException format:@"No test is running: %@", issue];
-    [test objrt_record:issue];
+    if (!test) [NSException raise:NSInternalInconsistencyException format:@"No test is running: %@", what];
+    return test;
 }
-
-@implementation ObjrtTestInterruption
-@end
-
-@implementation ObjrtTestSkip
-@end
 
 @implementation XCTest {
     XCTestRun *_run;
@@ -88,52 +83,28 @@ void objrt_xct_record(XCTIssue *issue) {
 }
 
 - (void)objrt_perform:(XCTestRun *)run body:(void (^)(void))body {
+    objrt_xct_watchThrows();
     [self objrt_setRun:run];
     [run start];
     XCTest *outer = exchangeCurrentTest(self);
     [self objrt_attempt:body];
+    [self objrt_attempt:^{ [run objrt_closeScopes]; }];
     exchangeCurrentTest(outer);
     [run stop];
 }
 
-- (void)objrt_runSkipped:(ObjrtTestSkip *)skip {
-    [self objrt_perform:[self.testRunClass testRunWithTest:self] body:^{ @throw skip; }];
+- (void)objrt_skipWith:(XCTestRun *)outer {
+    XCTestRun *run = [self.testRunClass testRunWithTest:self];
+    run.objrt_skipReason = outer.objrt_skipReason;
+    run.objrt_skipLocation = outer.objrt_skipLocation;
+    [self objrt_perform:run body:^{ [self objrt_runChildren]; }];
+}
+
+- (void)objrt_runChildren {
 }
 
 - (void)objrt_record:(XCTIssue *)issue {
     [self.testRun recordIssue:issue];
-}
-
-- (BOOL)objrt_attempt:(void (^)(void))step {
-    XCTIssue *issue;
-    @autoreleasepool {
-        @try {
-            step();
-            return YES;
-        } @catch (ObjrtTestSkip *skip) {
-            self.testRun.objrt_skip = skip;
-        } @catch (ObjrtTestInterruption *interruption) {
-        } @catch (id thrown) {
-            issue = [XCTIssue objrt_issueWithException:thrown];
-        } @catch (...) {
-            issue = [XCTIssue objrt_issueWithException:nil];
-        }
-        @try {
-            if (issue) [self objrt_record:issue];
-        } @catch (ObjrtTestInterruption *interruption) {
-        }
-    }
-    return NO;
-}
-
-- (BOOL)objrt_attemptWithError:(BOOL (^)(NSError **))step {
-    __block BOOL succeeded = NO;
-    [self objrt_attempt:^{
-        NSError *error;
-        succeeded = step(&error);
-        if (!succeeded) [self objrt_record:[XCTIssue objrt_issueWithError:error]];
-    }];
-    return succeeded;
 }
 
 @end

@@ -2,6 +2,7 @@
 
 #import "Issues.h"
 #import "Running.h"
+#import "Steps.h"
 
 #define FORMATTED(format)                                                                            \
     ({                                                                                               \
@@ -30,8 +31,7 @@ void _XCTPreformattedFailureHandler(XCTestCase *test, BOOL expected, NSString *f
                                     NSString *condition, NSString *message) {
     NSString *text = condition.length ? joined(condition, @" - ", message) : message;
     XCTIssue *issue = [XCTIssue objrt_issueWithDescription:text file:file line:line expected:expected];
-    if ([test isKindOfClass:XCTestCase.class]) [test recordIssue:issue];
-    else objrt_xct_record(issue);
+    [[test isKindOfClass:XCTestCase.class] ? test : objrt_xct_testFor(issue) objrt_record:issue];
 }
 
 void _XCTFailureHandler(XCTestCase *test, BOOL expected, const char *file, NSUInteger line,
@@ -41,9 +41,11 @@ void _XCTFailureHandler(XCTestCase *test, BOOL expected, const char *file, NSUIn
 
 void _XCTSkipHandler(const char *file, NSUInteger line, NSString *condition, NSString *format, ...) {
     NSString *reason = joined(joined(@"Test skipped", @": ", condition), @" - ", FORMATTED(format));
-    ObjrtTestSkip *skip = [[ObjrtTestSkip alloc] initWithName:@"XCTSkip" reason:reason userInfo:nil];
-    skip.location = [[XCTSourceCodeLocation alloc] initWithFilePath:pathFrom(file) lineNumber:line];
-    @throw skip;
+    XCTest *test = objrt_xct_testFor(reason);
+    XCTestRun *run = test.testRun;
+    run.objrt_skipLocation = [[XCTSourceCodeLocation alloc] initWithFilePath:pathFrom(file) lineNumber:line];
+    run.objrt_skipReason = reason;
+    [test objrt_interrupt];
 }
 
 NSString *objrt_xct_format(NSString *format, ...) {

@@ -5,6 +5,7 @@
 #import "Discovery.h"
 #import "Issues.h"
 #import "Running.h"
+#import "Steps.h"
 
 // The issue that one of the two recording methods is handing to the other on this thread. Each passes
 // through both, so that an override of either sees it once.
@@ -15,7 +16,6 @@ static _Thread_local struct Relay {
 
 @implementation XCTestCase {
     NSMutableArray<void (^)(void)> *_teardownBlocks;
-    NSThread *_thread;
 }
 
 + (instancetype)testCaseWithInvocation:(NSInvocation *)invocation {
@@ -30,6 +30,7 @@ static _Thread_local struct Relay {
     if (!(self = [super init])) return nil;
     _continueAfterFailure = YES;
     _teardownBlocks = [NSMutableArray array];
+    _objrt_expectations = [NSMutableArray array];
     if (invocation) self.invocation = invocation;
     return self;
 }
@@ -60,17 +61,29 @@ static _Thread_local struct Relay {
 }
 
 - (void)performTest:(XCTestRun *)run {
-    _thread = NSThread.currentThread;
     [self objrt_perform:run body:^{ [self invokeTest]; }];
 }
 
+- (void)setUpWithCompletionHandler:(void (^)(NSError *))completion {
+    completion(nil);
+}
+
+- (void)tearDownWithCompletionHandler:(void (^)(NSError *))completion {
+    completion(nil);
+}
+
 - (void)invokeTest {
-    if ([self objrt_attemptWithError:^(NSError **error) { return [self setUpWithError:error]; }] &&
-        [self objrt_attempt:^{ [self setUp]; }])
-        [self objrt_attempt:^{ [self objrt_invokeMethod]; }];
+    BOOL ended = [self objrt_attemptAsynchronously:^(id done) { [self setUpWithCompletionHandler:done]; }] &&
+                 [self objrt_attemptWithError:^(NSError **error) { return [self setUpWithError:error]; }] &&
+                 [self objrt_attempt:^{ [self setUp]; }] &&
+                 [self objrt_attempt:^{ [self objrt_invokeMethod]; }];
     [self objrt_runTeardownBlocks];
     [self objrt_attempt:^{ [self tearDown]; }];
     [self objrt_attemptWithError:^(NSError **error) { return [self tearDownWithError:error]; }];
+    [self objrt_attemptAsynchronously:^(id done) { [self tearDownWithCompletionHandler:done]; }];
+    // Tear-down may have added more.
+    [self objrt_runTeardownBlocks];
+    [self objrt_attempt:^{ [self objrt_dropExpectations:ended]; }];
 }
 
 - (void)objrt_invokeMethod {
@@ -88,6 +101,11 @@ static _Thread_local struct Relay {
     @synchronized(_teardownBlocks) {
         [_teardownBlocks addObject:[block copy]];
     }
+}
+
+- (void)addAsyncTeardownBlock:(void (^)(void (^)(NSError *)))block {
+    __weak XCTestCase *test = self;
+    [self addTeardownBlock:^{ [test objrt_attemptAsynchronously:block]; }];
 }
 
 - (void)objrt_runTeardownBlocks {
@@ -154,13 +172,10 @@ static _Thread_local struct Relay {
         XCTMutableIssue *stray = [issue mutableCopy];
         stray.compactDescription = [NSString
             stringWithFormat:@"%@ (from %@, which is not running)", issue.compactDescription, self.name];
-        return objrt_xct_record(stray);
+        return [objrt_xct_testFor(stray) objrt_record:stray];
     }
     [run recordIssue:[issue copy]];
-    if (!self.continueAfterFailure && NSThread.currentThread == _thread)
-        @throw [[ObjrtTestInterruption alloc] initWithName:@"XCTestCaseInterruption"
-                                                    reason:@"The test does not continue after a failure."
-                                                  userInfo:nil];
+    if (!self.continueAfterFailure) [self objrt_interrupt];
 }
 
 @end

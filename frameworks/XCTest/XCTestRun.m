@@ -22,6 +22,7 @@
 - (instancetype)initWithTest:(XCTest *)test {
     if (!(self = [super init])) return nil;
     _test = test;
+    _objrt_scopes = [NSMutableArray array];
     _testCaseCount = test.testCaseCount;
     return self;
 }
@@ -45,11 +46,18 @@
 - (NSUInteger)unexpectedExceptionCount { return _exceptions; }
 - (NSUInteger)totalFailureCount { return self.failureCount + self.unexpectedExceptionCount; }
 - (BOOL)hasSucceeded { return self.stopDate && !self.totalFailureCount; }
-- (BOOL)hasBeenSkipped { return self.objrt_skip != nil; }
+- (BOOL)hasBeenSkipped { return self.objrt_skipReason != nil; }
 
 - (void)recordIssue:(XCTIssue *)issue {
+    XCTExpectedFailure *expected = [self objrt_match:issue];
+    if (expected) return [self objrt_announceExpectedFailure:expected];
     atomic_fetch_add(issue.type == XCTIssueTypeUncaughtException ? &_exceptions : &_failures, 1);
+    [self objrt_announceIssue:issue];
 }
+
+// Observers hear only of cases and suites.
+- (void)objrt_announceIssue:(__unused XCTIssue *)issue {}
+- (void)objrt_announceExpectedFailure:(__unused XCTExpectedFailure *)failure {}
 
 - (void)recordFailureWithDescription:(NSString *)description
                               inFile:(NSString *)file
@@ -58,11 +66,6 @@
     [self recordIssue:[XCTIssue objrt_issueWithDescription:description file:file line:line expected:expected]];
 }
 
-@end
-
-@implementation XCTestRun (ObjrtHosting)
-- (NSString *)objrt_skipReason { return self.objrt_skip.reason; }
-- (XCTSourceCodeLocation *)objrt_skipLocation { return self.objrt_skip.location; }
 @end
 
 @implementation XCTestCaseRun
@@ -77,8 +80,13 @@
     [XCTestObservationCenter objrt_sendInReverse:@selector(testCaseDidFinish:) with:self.test];
 }
 
-- (void)recordIssue:(XCTIssue *)issue {
-    [super recordIssue:issue];
+- (void)objrt_announceExpectedFailure:(XCTExpectedFailure *)failure {
+    [XCTestObservationCenter objrt_send:@selector(testCase:didRecordExpectedFailure:)
+                                   with:self.test
+                                   with:failure];
+}
+
+- (void)objrt_announceIssue:(XCTIssue *)issue {
     [XCTestObservationCenter objrt_sendIssue:issue
                                           of:self.test
                                           by:@selector(testCase:didRecordIssue:)
@@ -118,8 +126,13 @@
         [XCTestObservationCenter objrt_sendInReverse:@selector(testBundleDidFinish:) with:NSBundle.mainBundle];
 }
 
-- (void)recordIssue:(XCTIssue *)issue {
-    [super recordIssue:issue];
+- (void)objrt_announceExpectedFailure:(XCTExpectedFailure *)failure {
+    [XCTestObservationCenter objrt_send:@selector(testSuite:didRecordExpectedFailure:)
+                                   with:self.test
+                                   with:failure];
+}
+
+- (void)objrt_announceIssue:(XCTIssue *)issue {
     [XCTestObservationCenter objrt_sendIssue:issue
                                           of:self.test
                                           by:@selector(testSuite:didRecordIssue:)

@@ -2,6 +2,7 @@
 
 #import "Discovery.h"
 #import "Running.h"
+#import "Steps.h"
 
 @implementation XCTestSuite {
     NSString *_name;
@@ -70,10 +71,11 @@
     return count;
 }
 
-- (void)objrt_runTestsIn:(XCTestSuiteRun *)run {
+- (void)objrt_runChildren {
+    XCTestSuiteRun *run = (XCTestSuiteRun *)self.testRun;
     for (XCTest *test in self.tests) {
         @autoreleasepool {
-            if (run.objrt_skip) [test objrt_runSkipped:run.objrt_skip];
+            if (run.hasBeenSkipped) [test objrt_skipWith:run];
             else [test runTest];
             if (test.testRun) [run addTestRun:test.testRun];
         }
@@ -86,16 +88,10 @@
         if (!self.tests.count) return;
         if ([self objrt_attemptWithError:^(NSError **error) { return [self setUpWithError:error]; }])
             [self objrt_attempt:^{ [self setUp]; }];
-        [self objrt_runTestsIn:run];
+        [self objrt_runChildren];
         [self objrt_attempt:^{ [self tearDown]; }];
         [self objrt_attemptWithError:^(NSError **error) { return [self tearDownWithError:error]; }];
     }];
-}
-
-- (void)objrt_runSkipped:(ObjrtTestSkip *)skip {
-    XCTestSuiteRun *run = [self.testRunClass testRunWithTest:self];
-    run.objrt_skip = skip;
-    [self objrt_perform:run body:^{ [self objrt_runTestsIn:run]; }];
 }
 
 @end

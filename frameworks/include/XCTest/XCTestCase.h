@@ -23,6 +23,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)invokeTest;
 /// The blocks run before `tearDown`, the latest first.
 - (void)addTeardownBlock:(void (^)(void))block;
+- (void)addAsyncTeardownBlock:(void (^)(void (^completion)(NSError *_Nullable error)))block;
+/// The first set-up of all. The run loop runs until `completion` is called.
+- (void)setUpWithCompletionHandler:(void (^)(NSError *_Nullable error))completion;
+/// The last tear-down of all. The run loop runs until `completion` is called.
+- (void)tearDownWithCompletionHandler:(void (^)(NSError *_Nullable error))completion;
 
 /// Every failure passes through here. An override may change it, or drop it by not calling super.
 - (void)recordIssue:(XCTIssue *)issue;
@@ -43,6 +48,22 @@ NS_ASSUME_NONNULL_BEGIN
 /// Runs once, after the class's last test.
 + (void)tearDown;
 
+@end
+
+typedef NSString *XCTPerformanceMetric;
+OBJC_EXTERN XCTPerformanceMetric const XCTPerformanceMetric_WallClockTime;
+
+/// A test may measure once. The block runs ten times, and one line gives the times. There are no baselines.
+@interface XCTestCase (Performance)
+@property (class, readonly, copy) NSArray<XCTPerformanceMetric> *defaultPerformanceMetrics;
+- (void)measureBlock:(void (NS_NOESCAPE ^)(void))block;
+- (void)measureMetrics:(NSArray<XCTPerformanceMetric> *)metrics
+    automaticallyStartMeasuring:(BOOL)automaticallyStartMeasuring
+                       forBlock:(void (NS_NOESCAPE ^)(void))block;
+/// Once in each run of the block, unless measuring starts automatically.
+- (void)startMeasuring;
+/// At most once in each run of the block. Otherwise measuring stops as the block ends.
+- (void)stopMeasuring;
 @end
 
 NS_ASSUME_NONNULL_END

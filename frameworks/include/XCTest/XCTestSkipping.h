@@ -13,4 +13,4 @@
 
 OBJC_EXTERN void _XCTSkipHandler(const char *_Nonnull filePath, NSUInteger lineNumber,
                                  NSString *_Nullable condition, NSString *_Nullable format, ...)
-    NS_FORMAT_FUNCTION(4, 5) __attribute__((noreturn));
+    NS_FORMAT_FUNCTION(4, 5);

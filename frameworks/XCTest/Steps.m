@@ -1,0 +1,87 @@
+// Runs the steps of a test, and cuts them short.
+
+#import "Steps.h"
+
+#import <dlfcn.h>
+#import <execinfo.h>
+
+#import "Issues.h"
+#import "Running.h"
+
+static _Thread_local void *stepCaller;
+
+void *objrt_xct_step(void) {
+    return stepCaller;
+}
+
+BOOL objrt_xct_canUnwind(void) {
+    if (!stepCaller || NSRunLoop.currentRunLoop.currentMode) return NO;
+    void *frames[512];
+    int count = backtrace(frames, sizeof frames / sizeof *frames);
+    Dl_info info;
+    for (int i = 0; i < count && frames[i] != stepCaller; i++)
+        if (dladdr(frames[i], &info) && strstr(info.dli_fname, "/libdispatch.so")) return NO;
+    return YES;
+}
+
+@implementation ObjrtTestInterruption
+@end
+
+@implementation XCTest (ObjrtSteps)
+
+- (void)objrt_interrupt {
+    self.testRun.objrt_interrupted = YES;
+    if (objrt_xct_canUnwind())
+        @throw [[ObjrtTestInterruption alloc] initWithName:@"XCTestInterruption"
+                                                    reason:@"The test ends here, by a skip or a failure."
+                                                  userInfo:nil];
+}
+
+- (BOOL)objrt_attempt:(void (NS_NOESCAPE ^)(void))step {
+    void *outer = stepCaller;
+    stepCaller = __builtin_return_address(0);
+    BOOL ended = NO;
+    @autoreleasepool {
+        XCTIssue *issue;
+        @try {
+            step();
+            ended = !self.testRun.objrt_interrupted;
+        } @catch (ObjrtTestInterruption *interruption) {
+        } @catch (id thrown) {
+            issue = [XCTIssue objrt_issueWithException:thrown];
+        } @catch (...) {
+            issue = [XCTIssue objrt_issueWithException:nil];
+        }
+        // The step is over, so recording must not try to unwind it.
+        stepCaller = NULL;
+        if (issue) [self objrt_record:issue];
+    }
+    stepCaller = outer;
+    self.testRun.objrt_interrupted = NO;
+    return ended;
+}
+
+- (BOOL)objrt_attemptWithError:(BOOL (^)(NSError **))step {
+    __block BOOL succeeded = NO;
+    return [self objrt_attempt:^{
+        NSError *error;
+        succeeded = step(&error);
+        if (!succeeded) [self objrt_record:[XCTIssue objrt_issueWithError:error]];
+    }] && succeeded;
+}
+
+- (BOOL)objrt_attemptAsynchronously:(void (^)(void (^)(NSError *)))step {
+    return [self objrt_attemptWithError:^BOOL(NSError **error) {
+        XCTestExpectation *completed = [XCTestExpectation new];
+        __block NSError *result;
+        step(^(NSError *given) {
+            result = given;
+            [completed fulfill];
+        });
+        [XCTWaiter waitForExpectations:@[ completed ]];
+        *error = result;
+        return !result;
+    }];
+}
+
+@end
