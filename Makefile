@@ -113,6 +113,7 @@ clean:
 
 include make/trace.mk
 include make/cc.mk
+include make/test.mk
 include make/install.mk
 include make/python.mk
 include make/bench.mk

@@ -18,16 +18,18 @@ FOUNDATION_OBJECTS := $(call objects_in,Darwin Dispatch Foundation CoreFoundatio
 ALIASES := $(SDK)/lib/libCoreFoundation.so $(SDK)/lib/libCoreGraphics.so
 # Each of these folders is a library of its own, with ARC.
 SEPARATE := $(notdir $(wildcard frameworks/CoreData frameworks/XCTest))
+# objrt-test links this into each test program.
+TEST_HOST := $(SDK)/lib/libobjrt-test-host.so
 
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 
-all: $(FOUNDATION) $(ALIASES) $(SEPARATE:%=$(SDK)/lib/lib%.so)
+all: $(FOUNDATION) $(ALIASES) $(SEPARATE:%=$(SDK)/lib/lib%.so) $(TEST_HOST)
 
 $(HEADERS):
 	@ln -sfnr frameworks/include $@
 
-$(call objects_in,$(SEPARATE)): FLAGS += -fobjc-arc -fobjc-arc-exceptions
+$(call objects_in,$(SEPARATE) TestHost): FLAGS += -fobjc-arc -fobjc-arc-exceptions
 
 $(OBJECTS)/%.o: frameworks/%.m $(SDK)/built-from make/frameworks.mk | $(HEADERS)
 	@mkdir -p $(@D) && $(DRIVER) $(FLAGS) -c $< -o $@
@@ -44,5 +46,8 @@ $(ALIASES):
 
 $(SEPARATE:%=$(SDK)/lib/lib%.so): $(SDK)/lib/lib%.so: $$(call objects_in,%) $(FOUNDATION)
 	@$(link)
+
+$(TEST_HOST): $(call objects_in,TestHost) $(SDK)/lib/libXCTest.so
+	@$(link) -lXCTest
 
 -include $(wildcard $(OBJECTS)/*/*.d)

@@ -1,0 +1,12 @@
+# objrt-test. make/frameworks.mk builds the host that it links tests with.
+
+all: $(BUILD)/bin/objrt-test
+
+# It reads every source on every run, so its own code is optimized.
+TEST_TOOL_SETTINGS := $(CC_SETTINGS) package.objrt-test.opt-level=1
+
+$(CARGO_OUT)/objrt-test: FORCE
+	@$(TARGET_CARGO) build $(CARGO_FLAGS) $(TEST_TOOL_SETTINGS:%=--config profile.$(PROFILE).%) -p objrt-test
+
+$(BUILD)/bin/objrt-test: $(CARGO_OUT)/objrt-test $(BUILD)/profile
+	@mkdir -p $(@D) && cp -f $< $@
