@@ -39,7 +39,7 @@ link = echo "link $@" && rm -f $@ && OBJRT_LD=$(abspath make/gnustep/movable-ld.
     $(DRIVER) -shared -Wl,-soname,$(@F),--no-undefined,-z,nodelete $(filter %.o,$^) -o $@
 
 $(FOUNDATION): $(FOUNDATION_OBJECTS)
-	@$(link) -ldispatch -lm
+	@$(link) -ldispatch -licuuc -licui18n -lm
 
 $(ALIASES):
 	@ln -sf $(notdir $(FOUNDATION)) $@

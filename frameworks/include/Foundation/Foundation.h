@@ -4,5 +4,11 @@
 #include_next <Foundation/Foundation.h>
 
 #ifdef __OBJC__
+#import <Foundation/NSCoder+Darwin.h>
+#import <Foundation/NSData+Darwin.h>
+#import <Foundation/NSFileManager+Darwin.h>
 #import <Foundation/NSObject+Darwin.h>
+#import <Foundation/NSOperation+Darwin.h>
+#import <Foundation/NSString+Darwin.h>
+#import <Foundation/NSURL+Darwin.h>
 #endif

@@ -1,0 +1,111 @@
+// Secure keyed archives: a class that is not allowed is never instantiated, and failures are errors.
+#import "expect.h"
+
+static int decoded;
+
+@interface Plain : NSObject <NSCoding>
+@end
+@implementation Plain
+- (void)encodeWithCoder:(UNUSED NSCoder *)coder {}
+- (instancetype)initWithCoder:(UNUSED NSCoder *)coder {
+    decoded++;
+    return [super init];
+}
+@end
+
+@interface Box : NSObject <NSSecureCoding>
+@property id label;
+@end
+@implementation Box
++ (BOOL)supportsSecureCoding { return YES; }
+- (void)encodeWithCoder:(NSCoder *)coder { [coder encodeObject:self.label forKey:@"label"]; }
+- (instancetype)initWithCoder:(NSCoder *)coder {
+    decoded++;
+    self = [super init];
+    _label = [coder decodeObjectOfClass:NSString.class forKey:@"label"];
+    return self;
+}
+@end
+
+static Box *box(id label) {
+    Box *made = [Box new];
+    made.label = label;
+    return made;
+}
+
+static NSError *error;
+
+static id round_trip(id root, NSArray *classes) {
+    NSError *failure = nil;
+    id copy = [NSKeyedUnarchiver unarchivedObjectOfClasses:[NSSet setWithArray:classes]
+                                                  fromData:[NSKeyedArchiver archivedDataWithRootObject:root]
+                                                     error:&failure];
+    CHECK(!copy != !failure);
+    error = failure;
+    return copy;
+}
+
+static void check_classes(void) {
+    CHECK(!round_trip(@[ box(@"a") ], @[ NSArray.class ]) && !decoded);
+    CHECK(error.code == NSCoderReadCorruptError && [error.localizedDescription containsString:@"'Box'"]);
+    CHECK(!round_trip(@{@"k" : [Plain new]}, @[ NSDictionary.class, Plain.class ]) && !decoded);
+    CHECK(!round_trip(box(box(@"inner")), @[ Box.class ]) && decoded == 1);
+    CHECK(!round_trip(box(@1), @[ Box.class ]));
+    CHECK(!round_trip(@"text", @[ NSNumber.class ]));
+    Box *shared = box(@"a");
+    CHECK(!round_trip(@[ shared, box(shared) ], @[ NSArray.class, Box.class ]));
+    CHECK_SAME([round_trip(@[ shared, box(nil) ], @[ NSArray.class, Box.class ]) valueForKey:@"label"],
+               @[ @"a", NSNull.null ]);
+    CHECK(!round_trip(nil, @[ Box.class ]) && error.code == NSCoderValueNotFoundError);
+
+    NSData *nested = [NSKeyedArchiver archivedDataWithRootObject:@[ @[ shared ] ]];
+    CHECK(![NSKeyedUnarchiver unarchivedArrayOfObjectsOfClass:Box.class fromData:nested error:NULL]);
+    CHECK([NSKeyedUnarchiver unarchiveTopLevelObjectWithData:nested error:NULL]);
+}
+
+static void check_own_classes(void) {
+    NSMutableIndexSet *indexes = [NSMutableIndexSet indexSetWithIndex:1];
+    [indexes addIndex:5];
+    NSArray *values = @[
+        @"a", @"b".mutableCopy, @1, @2.5, @YES, utf8(@"a"), utf8(@"b").mutableCopy, NSNull.null, NSUUID.UUID,
+        [NSDate dateWithTimeIntervalSince1970:1], [NSURL URLWithString:@"file:///a"], indexes,
+        [NSSet setWithObject:@1], [NSOrderedSet orderedSetWithObject:@1], [NSIndexPath indexPathWithIndex:3],
+        [NSDecimalNumber decimalNumberWithString:@"1.25"],
+        [NSTimeZone timeZoneForSecondsFromGMT:3600], [NSLocale localeWithLocaleIdentifier:@"de_DE"],
+        [NSError errorWithDomain:@"domain" code:3 userInfo:@{@"k" : @"v"}]
+    ];
+    for (id value in values) {
+        CHECK([NSKeyedArchiver archivedDataWithRootObject:value requiringSecureCoding:YES error:NULL]);
+        CHECK_SAME(round_trip(value, @[ [value classForKeyedArchiver] ]) ?: error, value);
+    }
+}
+
+static void check_failures(void) {
+    NSError *failure;
+    CHECK(![NSKeyedArchiver archivedDataWithRootObject:@[ box([Plain new]) ] requiringSecureCoding:YES
+                                                 error:&failure]);
+    CHECK_EQUAL(failure.code, NSCoderInvalidValueError);
+    for (NSData *data in @[ [NSData data], utf8(@"junk"), utf8(@"(a, b)"), utf8(@"{a = b;}"), utf8(@"bplist00") ]) {
+        failure = nil;
+        CHECK(![[NSKeyedUnarchiver alloc] initForReadingFromData:data error:&failure]);
+        CHECK_EQUAL(failure.code, NSCoderReadCorruptError);
+    }
+
+    NSKeyedArchiver *archiver = [[NSKeyedArchiver alloc] initRequiringSecureCoding:YES];
+    [archiver encodeObject:box(@"a") forKey:NSKeyedArchiveRootObjectKey];
+    NSKeyedUnarchiver *unarchiver = [[NSKeyedUnarchiver alloc] initForReadingFromData:archiver.encodedData error:NULL];
+    unarchiver.decodingFailurePolicy = NSDecodingFailurePolicyRaiseException;
+    CHECK_RAISES(NSInvalidUnarchiveOperationException, [unarchiver decodeObjectForKey:@"root"]);
+    CHECK([unarchiver decodeObjectOfClass:Box.class forKey:@"root"]);
+    unarchiver.decodingFailurePolicy = NSDecodingFailurePolicySetErrorAndReturn;
+    CHECK(![unarchiver decodePropertyListForKey:@"root"] && unarchiver.error);
+    CHECK(![unarchiver decodeObjectOfClass:Box.class forKey:@"root"]);
+}
+
+int main(void) {
+    @autoreleasepool {
+        check_classes();
+        check_own_classes();
+        check_failures();
+    }
+}

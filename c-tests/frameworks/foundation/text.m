@@ -1,0 +1,72 @@
+// Strings and decimals: encoding into a buffer, the rules of a language, and reading numbers.
+#import "expect.h"
+
+// The bytes that fit, and how many characters are left over.
+static void check_bytes(NSString *text, NSStringEncoding encoding, NSUInteger room, const char *expected,
+                        NSUInteger count, NSUInteger left) {
+    char buffer[16] = {0};
+    NSUInteger used;
+    NSRange rest;
+    BOOL any = [[@">" stringByAppendingString:text] getBytes:buffer maxLength:room usedLength:&used
+                                                    encoding:encoding options:0
+                                                       range:NSMakeRange(1, text.length) remainingRange:&rest];
+    CHECK_EQUAL(used, count);
+    CHECK(any == (count > 0) && !memcmp(buffer, expected, count) && !buffer[count]);
+    CHECK(NSEqualRanges(rest, NSMakeRange(1 + text.length - left, left)));
+}
+
+static void check_encoding(void) {
+    check_bytes(@"aé😀z", NSUTF8StringEncoding, 15, "aé😀z", 8, 0);
+    check_bytes(@"aé😀z", NSUTF8StringEncoding, 7, "aé😀", 7, 1);
+    check_bytes(@"aé😀z", NSUTF8StringEncoding, 6, "aé", 3, 3);
+    check_bytes(@"😀", NSUTF8StringEncoding, 3, "", 0, 2);
+    check_bytes(@"abéd", NSASCIIStringEncoding, 15, "ab", 2, 2);
+    check_bytes(@"ab", NSUTF16StringEncoding, 3, "a", 2, 1);
+    NSUInteger needed;
+    [@"é😀" getBytes:NULL maxLength:0 usedLength:&needed encoding:NSUTF8StringEncoding options:0
+               range:NSMakeRange(0, 3) remainingRange:NULL];
+    CHECK_EQUAL(needed, 6);
+}
+
+static void check_languages(void) {
+    NSLocale *turkish = [NSLocale localeWithLocaleIdentifier:@"tr_TR"];
+    CHECK_SAME([@"iß" uppercaseStringWithLocale:nil], @"ISS");
+    CHECK_SAME([@"i" uppercaseStringWithLocale:turkish], @"İ");
+    CHECK_SAME([@"I" lowercaseStringWithLocale:turkish], @"ı");
+    CHECK_SAME([@"ilk éTÉ" capitalizedStringWithLocale:turkish], @"İlk Été");
+    NSString *sharp = [@"" stringByPaddingToLength:100 withString:@"ß" startingAtIndex:0];
+    CHECK_EQUAL(sharp.localizedUppercaseString.length, 200);
+    CHECK_SAME([@"Café Ａ" stringByFoldingWithOptions:NSDiacriticInsensitiveSearch locale:nil], @"Cafe Ａ");
+    CHECK_SAME([@"É Ａ" stringByFoldingWithOptions:NSCaseInsensitiveSearch | NSWidthInsensitiveSearch locale:nil],
+               @"é a");
+    CHECK_SAME([@"да" stringByApplyingTransform:@"Latin-Cyrillic" reverse:YES], @"da");
+    CHECK(![@"a" stringByApplyingTransform:@"No-Such" reverse:NO]);
+    CHECK([@"Café" localizedCaseInsensitiveContainsString:@"FÉ"] && [@"Café" localizedStandardContainsString:@"FE"]);
+    CHECK(![@"Café" localizedCaseInsensitiveContainsString:@"FE"]);
+    CHECK_SAME(([@[ @"B1", @"a10", @"a9" ] sortedArrayUsingSelector:@selector(localizedStandardCompare:)]),
+               @[ @"a9", @"a10", @"B1" ]);
+}
+
+static void check_decimals(void) {
+    NSDecimal none = [NSDecimalNumber decimalNumberWithString:@"abc1"].decimalValue;
+    CHECK(none._length == 0 && none._isNegative);
+    CHECK(![NSDecimalNumber decimalNumberWithString:@"-0"].decimalValue._isNegative);
+    id german = [NSLocale localeWithLocaleIdentifier:@"de_DE"];
+    CHECK_SAME([NSDecimalNumber decimalNumberWithString:@" -0,0250e2x" locale:german].stringValue, @"-2.5");
+    NSString *ones = [@"" stringByPaddingToLength:100 withString:@"1" startingAtIndex:0];
+    NSDecimal big = [NSDecimalNumber decimalNumberWithString:ones].decimalValue;
+    CHECK(big._length == 38 && big._exponent == 62);
+    CHECK_SAME([NSDecimalNumber decimalNumberWithDecimal:@(9007199254740993).decimalValue],
+               [NSDecimalNumber decimalNumberWithMantissa:9007199254740993 exponent:0 isNegative:NO]);
+}
+
+int main(void) {
+    @autoreleasepool {
+        CHECK_SAME(@"text".debugDescription, @"text");
+        CHECK_SAME(NSArray.debugDescription, @"NSArray");
+        CHECK_SAME(NSLocalizedStringWithDefaultValue(@"key", nil, NSBundle.mainBundle, @"text", @""), @"text");
+        check_encoding();
+        check_languages();
+        check_decimals();
+    }
+}

@@ -1,0 +1,228 @@
+// Secure unarchiving. Base 1.31 takes the allowed classes and ignores them. Every object that it decodes
+// comes from one method, so the class is checked there, before an instance is made.
+
+#import "errors.h"
+#import "overriding.h"
+
+@interface NSKeyedUnarchiver (Base)
+- (id)_decodeObject:(unsigned)index;
+@end
+
+// What an unarchiver needs beyond Base's ivars.
+@interface ObjrtDecoding : NSObject
+@property(nonatomic) NSDecodingFailurePolicy policy;
+@property(nonatomic, retain) NSError *error;
+@property(nonatomic, assign) NSSet *allowedClasses;
+// Whether the caller named those for this very object, and not for a collection that it is in.
+@property(nonatomic) BOOL exact;
+@end
+
+@implementation ObjrtDecoding
+
+- (void)dealloc {
+    [_error release];
+    [super dealloc];
+}
+
+@end
+
+static ObjrtDecoding *decodingOf(NSKeyedUnarchiver *unarchiver) {
+    static char key;
+    ObjrtDecoding *decoding = objc_getAssociatedObject(unarchiver, &key);
+    if (decoding) return decoding;
+    decoding = [[ObjrtDecoding new] autorelease];
+    objc_setAssociatedObject(unarchiver, &key, decoding, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+    return decoding;
+}
+
+static BOOL isAmong(Class cls, id<NSFastEnumeration> classes) {
+    for (Class allowed in classes)
+        if ([cls isSubclassOfClass:allowed]) return YES;
+    return NO;
+}
+
+// The classes that Base's own decode without naming them.
+static NSSet *withPartsOf(Class cls, NSSet *allowed) {
+    if ([cls isSubclassOfClass:NSError.class])
+        return [allowed setByAddingObjectsFromArray:@[ NSArray.class, NSDictionary.class, NSURL.class ]];
+    if ([cls isSubclassOfClass:NSIndexSet.class] || [cls isSubclassOfClass:NSIndexPath.class] ||
+        [cls isSubclassOfClass:NSTimeZone.class] || [cls isSubclassOfClass:NSValue.class])
+        return [allowed setByAddingObjectsFromArray:@[ NSData.class, NSString.class ]];
+    return allowed;
+}
+
+static void refuse(NSString *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    NSString *reason = [[[NSString alloc] initWithFormat:format arguments:arguments] autorelease];
+    va_end(arguments);
+    [NSException raise:NSInvalidUnarchiveOperationException format:@"%@", reason];
+}
+
+// Decodes the root, which must be of the class `container`.
+static id unarchive(Class unarchiverClass, NSData *data, Class container, NSSet *classes, NSError **error) {
+    NSSet *allowed = [classes setByAddingObject:container];
+    id root = [unarchiverClass unarchivedObjectOfClasses:allowed fromData:data error:error];
+    if (!root || [root isKindOfClass:container]) return root;
+    objrt_fail(error, NSCoderReadCorruptError, [NSString stringWithFormat:@"the root is no %@", container]);
+    return nil;
+}
+
+// `collection`, if all its members are of the classes.
+static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, NSError **error) {
+    for (id member in members) {
+        if (isAmong([member class], classes)) continue;
+        objrt_fail(error, NSCoderReadCorruptError, @"a member of the root is of an unexpected class");
+        return nil;
+    }
+    return collection;
+}
+
+@implementation NSKeyedUnarchiver (Darwin)
+
++ (void)load {
+    OBJRT_WRAP(self, _decodeObject:);
+}
+
++ (id)unarchivedObjectOfClasses:(NSSet *)classes fromData:(NSData *)data error:(NSError **)error {
+    NSKeyedUnarchiver *unarchiver = [[[self alloc] initForReadingFromData:data error:error] autorelease];
+    return [unarchiver decodeTopLevelObjectOfClasses:classes forKey:NSKeyedArchiveRootObjectKey error:error];
+}
+
++ (NSArray *)unarchivedArrayOfObjectsOfClasses:(NSSet *)classes fromData:(NSData *)data error:(NSError **)error {
+    NSArray *root = unarchive(self, data, NSArray.class, classes, error);
+    return ofOnly(root, root, classes, error);
+}
+
++ (NSDictionary *)unarchivedDictionaryWithKeysOfClasses:(NSSet *)keyClasses
+                                       objectsOfClasses:(NSSet *)valueClasses
+                                               fromData:(NSData *)data
+                                                  error:(NSError **)error {
+    NSSet *classes = [keyClasses setByAddingObjectsFromSet:valueClasses];
+    NSDictionary *root = unarchive(self, data, NSDictionary.class, classes, error);
+    root = ofOnly(root, root, keyClasses, error);
+    return ofOnly(root, root.allValues, valueClasses, error);
+}
+
++ (id)unarchiveTopLevelObjectWithData:(NSData *)data error:(NSError **)error {
+    NSKeyedUnarchiver *unarchiver = [[[self alloc] initForReadingFromData:data error:error] autorelease];
+    unarchiver.requiresSecureCoding = NO;
+    return [unarchiver decodeTopLevelObjectForKey:NSKeyedArchiveRootObjectKey error:error];
+}
+
+- (instancetype)initForReadingFromData:(NSData *)data error:(NSError **)error {
+    // Base's initializer releases the receiver if it fails, but not if it raises.
+    @try {
+        self = [self initForReadingWithData:data];
+        if (self && !([*(id *)objrt_ivar(self, "_objects") isKindOfClass:NSArray.class] &&
+                      [*(id *)objrt_ivar(self, "_keyMap") isKindOfClass:NSDictionary.class]))
+            refuse(@"it lacks its objects");
+    } @catch (NSException *exception) {
+        [self release];
+        self = nil;
+    }
+    if (!self) objrt_fail(error, NSCoderReadCorruptError, @"the data is not a keyed archive");
+    if (!self) return nil;
+    self.requiresSecureCoding = YES;
+    self.decodingFailurePolicy = NSDecodingFailurePolicySetErrorAndReturn;
+    return self;
+}
+
+- (NSDecodingFailurePolicy)decodingFailurePolicy {
+    return decodingOf(self).policy;
+}
+
+- (void)setDecodingFailurePolicy:(NSDecodingFailurePolicy)policy {
+    decodingOf(self).policy = policy;
+}
+
+- (NSSet *)allowedClasses {
+    return decodingOf(self).allowedClasses;
+}
+
+- (NSError *)error {
+    return decodingOf(self).error;
+}
+
+- (void)failWithError:(NSError *)error {
+    if (self.decodingFailurePolicy == NSDecodingFailurePolicyRaiseException) [super failWithError:error];
+    if (!self.error) decodingOf(self).error = error;
+}
+
+- (id)decodeObjectOfClasses:(NSSet *)classes forKey:(NSString *)key {
+    ObjrtDecoding *decoding = decodingOf(self);
+    NSSet *outer = decoding.allowedClasses;
+    decoding.allowedClasses = classes, decoding.exact = classes != nil;
+    @try {
+        return [self decodeObjectForKey:key];
+    } @finally {
+        decoding.allowedClasses = outer, decoding.exact = NO;
+    }
+}
+
+- (id)decodeTopLevelObjectOfClasses:(NSSet *)classes forKey:(NSString *)key error:(NSError **)error {
+    ObjrtDecoding *decoding = decodingOf(self);
+    NSDecodingFailurePolicy policy = decoding.policy;
+    decoding.policy = NSDecodingFailurePolicySetErrorAndReturn;
+    id object = [super decodeTopLevelObjectOfClasses:classes forKey:key error:error];
+    if (error && decoding.error) *error = [[decoding.error retain] autorelease];
+    decoding.policy = policy, decoding.error = nil;
+    return object;
+}
+
+// The class that Base will make of an object's record.
+- (Class)objrt_classOfRecord:(NSDictionary *)record among:(NSArray *)objects {
+    NSDictionary *description = objects[[record[@"$class"][@"CF$UID"] intValue]];
+    NSString *name = description[@"$classname"];
+    Class cls = [self classForClassName:name] ?: [self.class classForClassName:name] ?: NSClassFromString(name);
+    if (cls) return cls;
+    cls = [self.delegate unarchiver:self cannotDecodeObjectOfClassName:name originalClasses:description[@"$classes"]];
+    if (!cls) refuse(@"there is no class named '%@'", name);
+    [self setClass:cls forClassName:name];
+    return cls;
+}
+
+// Raises unless the record may be decoded, and returns the classes that its parts may have.
+- (NSSet *)objrt_check:(id)record among:(NSArray *)objects {
+    ObjrtDecoding *decoding = decodingOf(self);
+    NSSet *allowed = decoding.allowedClasses ?: [NSSet set];
+    // Strings, numbers, data and dates stand in the archive as they are, and run no code. As on Apple's
+    // systems, they need not be named where they are parts of something else.
+    BOOL isPlain = ![record isKindOfClass:NSDictionary.class];
+    if (isPlain && (!decoding.exact || [record isEqual:@"$null"])) return allowed;
+    Class cls = isPlain ? [record classForKeyedArchiver] : [self objrt_classOfRecord:record among:objects];
+    if (cls == objc_getClass("_NSKeyedCoderOldStyleArray") && !decoding.exact) return allowed;
+    BOOL isText = !decoding.exact && isAmong(cls, @[ NSString.class, NSData.class ]);
+    if (!isText && !isAmong(cls, allowed))
+        refuse(@"a value was of the unexpected class '%@'; the allowed classes are %@", cls, allowed.allObjects);
+    if (![cls respondsToSelector:@selector(supportsSecureCoding)] || ![cls supportsSecureCoding])
+        refuse(@"class '%@' does not support secure coding", cls);
+    return withPartsOf(cls, allowed);
+}
+
+- (id)objrt__decodeObject:(unsigned)index {
+    ObjrtDecoding *decoding = decodingOf(self);
+    if (decoding.error) return nil;
+    NSArray *objects = *(id *)objrt_ivar(self, "_objects");
+    NSSet *allowed = decoding.allowedClasses;
+    // Base does not restore this after an exception.
+    id *fields = objrt_ivar(self, "_keyMap"), outer = *fields;
+    @try {
+        if (index >= objects.count) refuse(@"the archive has no object %u", index);
+        if (self.requiresSecureCoding) decoding.allowedClasses = [self objrt_check:objects[index] among:objects];
+        decoding.exact = NO;
+        id object = [self objrt__decodeObject:index];
+        return decoding.error ? nil : object;
+    } @catch (NSException *exception) {
+        if (decoding.policy == NSDecodingFailurePolicyRaiseException) @throw;
+        NSError *error;
+        objrt_fail(&error, NSCoderReadCorruptError, exception.reason ?: exception.name);
+        [self failWithError:error];
+        return nil;
+    } @finally {
+        decoding.allowedClasses = allowed;
+        *fields = outer;
+    }
+}
+
+@end
