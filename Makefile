@@ -113,8 +113,8 @@ clean:
 
 include make/trace.mk
 include make/cc.mk
-include make/test.mk
 include make/install.mk
+include make/test.mk
 include make/python.mk
 include make/bench.mk
 include make/gnustep.mk

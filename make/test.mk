@@ -1,4 +1,4 @@
-# objrt-test. make/frameworks.mk builds the host that it links tests with.
+# objrt-test, and the installation of what it needs. make/frameworks.mk builds its host.
 
 all: $(BUILD)/bin/objrt-test
 
@@ -10,3 +10,13 @@ $(CARGO_OUT)/objrt-test: FORCE
 
 $(BUILD)/bin/objrt-test: $(CARGO_OUT)/objrt-test $(BUILD)/profile
 	@mkdir -p $(@D) && cp -f $< $@
+
+INSTALLED_BINARIES += bin/objrt-test
+
+.PHONY: install-gnustep uninstall-gnustep
+install: install-gnustep
+uninstall: uninstall-gnustep
+
+install-gnustep: $(if $(IS_PREBUILT),,all)
+install-gnustep uninstall-gnustep: %-gnustep: absolute-prefix
+	@bash make/install-gnustep.sh $* $(BUILD) "$(DESTDIR)" "$(PREFIX)"

@@ -87,7 +87,7 @@ static void handleSignal(int number, siginfo_t *info, void *context) {
     raise(number);
 }
 
-static void handleExit(void) {
+static void handleExit(__unused int status, __unused void *argument) {
     if (hasChannel() && !mayExit) tellBacktrace(false);
 }
 
@@ -99,7 +99,8 @@ void watchForTheEnd(void) {
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
             sigaction(numbers[i], &action, NULL);
-    atexit(handleExit);
+    // A library's `atexit` handlers are called by code that has no unwind table.
+    on_exit(handleExit, NULL);
 }
 
 void allowExit(void) { mayExit = true; }
