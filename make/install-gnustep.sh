@@ -16,7 +16,7 @@ skip() {
     exit
 }
 
-# Keeps the manifest while the folder has other files, since it marks the folder as objrt's.
+# A folder that is not empty stays.
 remove() {
     [[ -f $manifest ]] || return 0
     (cd "$root" && xargs -0 rm -df -- <installed-by-objrt 2>/dev/null) || true

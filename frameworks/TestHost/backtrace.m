@@ -61,7 +61,8 @@ static void tellBacktrace(bool isInHandler) {
     _Unwind_Backtrace(visit, &trace);
     for (unsigned i = 0; i < trace.count; i++) {
         char name[512];
-        if (objrt_describeAddress((void *)trace.addresses[i], name, sizeof name)) tell("method", NULL, i, name);
+        if (objrt_describeAddress((void *)trace.addresses[i], name, sizeof name))
+            tell("method", NULL, i, name);
     }
 }
 
@@ -94,7 +95,7 @@ static void handleExit(__unused int status, __unused void *argument) {
 void watchForTheEnd(void) {
     addSignalStack();
     struct sigaction action = {.sa_sigaction = handleSignal, .sa_flags = SA_SIGINFO | SA_ONSTACK}, old;
-    int numbers[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGQUIT, SIGSEGV, SIGSYS, SIGTRAP};
+    int numbers[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGQUIT, SIGSEGV, SIGSYS, SIGTRAP};
     // A sanitizer's handler says more than this one.
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)

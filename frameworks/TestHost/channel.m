@@ -29,7 +29,8 @@ bool isForkedChild(void) { return host && !hasChannel(); }
 
 static void sendAll(struct iovec *parts, size_t count) {
     while (count) {
-        ssize_t sent = sendmsg(channel, &(struct msghdr){.msg_iov = parts, .msg_iovlen = count}, MSG_NOSIGNAL);
+        struct msghdr message = {.msg_iov = parts, .msg_iovlen = count};
+        ssize_t sent = sendmsg(channel, &message, MSG_NOSIGNAL);
         if (sent < 0 && errno == EINTR) continue;
         if (sent < 0) _exit(1);
         for (; count && (size_t)sent >= parts->iov_len; parts++, count--) sent -= parts->iov_len;

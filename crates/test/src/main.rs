@@ -12,20 +12,28 @@ mod report;
 mod run;
 mod text;
 
+use std::env;
 use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use crate::build::depfile;
 use crate::installation::Installation;
 use crate::options::Options;
 
 const COULD_NOT_TEST: u8 = 2;
 
 fn main() -> ExitCode {
-    let result = test(&Options::parse());
-    children::end_all();
+    let result = match env::var_os(depfile::VARIABLE) {
+        Some(list) => depfile::repair(list.as_ref()).map(|()| true).context("cannot list headers"),
+        None => {
+            let result = test(&Options::parse());
+            children::end_all();
+            result
+        }
+    };
     match result {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,

@@ -23,12 +23,14 @@ static NSComparisonResult compareParts(NSString *a, NSString *b) {
 @implementation SVVersion
 
 + (instancetype)versionWithString:(NSString *)string error:(NSError **)error {
-    NSRegularExpression *form = [NSRegularExpression regularExpressionWithPattern:PATTERN options:0 error:NULL];
-    NSTextCheckingResult *match = [form firstMatchInString:string options:0 range:NSMakeRange(0, string.length)];
+    NSRegularExpression *form =
+        [NSRegularExpression regularExpressionWithPattern:PATTERN options:0 error:NULL];
+    NSTextCheckingResult *match =
+        [form firstMatchInString:string options:0 range:NSMakeRange(0, string.length)];
     if (!match) {
         NSString *reason = [NSString stringWithFormat:@"'%@' is not a version", string];
-        if (error)
-            *error = [NSError errorWithDomain:SVErrorDomain code:1 userInfo:@{NSLocalizedDescriptionKey : reason}];
+        NSDictionary *info = @{NSLocalizedDescriptionKey : reason};
+        if (error) *error = [NSError errorWithDomain:SVErrorDomain code:1 userInfo:info];
         return nil;
     }
     NSString * (^group)(NSUInteger) = ^(NSUInteger index) {

@@ -8,21 +8,29 @@ use super::directives::Directive;
 use super::generated::Generated;
 use super::project::{File, Kind, Project};
 
-pub fn search_flags(project: &Project, generated: &mut Generated) -> Vec<PathBuf> {
-    let (first, last) = (Path::new("given"), Path::new("inferred"));
+/// The folder of frameworks that is searched before the system's headers.
+const GIVEN: &str = "given";
+/// The one that is searched after them, so that a guess hides none.
+pub const INFERRED: &str = "inferred";
+
+pub fn add_frameworks(project: &Project, generated: &mut Generated) {
     for folder in &project.folders {
-        add_framework(project, &folder.name, first, generated);
+        add_framework(project, &folder.name, GIVEN.as_ref(), generated);
     }
     for name in imported_frameworks(project) {
-        add_framework(project, name, last, generated);
+        add_framework(project, name, INFERRED.as_ref(), generated);
     }
-    add_swift_headers(project, last, generated);
+    add_swift_headers(project, INFERRED.as_ref(), generated);
+}
 
-    let mut flags = vec!["-I".into(), generated.folder.join(first)];
-    // What is only inferred comes after the system's headers, so that it hides none of them.
-    flags.extend(["-idirafter".into(), generated.folder.join(last)]);
+/// For the sources of one of the project's folders, whose own headers come first.
+pub fn search_flags(project: &Project, own_folder: usize, generated: &Path) -> Vec<PathBuf> {
+    let mut flags = vec!["-I".into(), generated.join(GIVEN)];
+    flags.extend(["-idirafter".into(), generated.join(INFERRED)]);
+    let mut headers = Vec::from_iter(project.all(Kind::Header));
+    headers.sort_by_key(|header| header.folder != own_folder);
     let mut seen = HashSet::new();
-    for header in project.all(Kind::Header) {
+    for header in headers {
         let top = &project.folders[header.folder].path;
         for folder in header.parent().ancestors().take_while(|it| it.starts_with(top)) {
             if seen.insert(folder) {
@@ -58,10 +66,11 @@ pub fn inclusion(directive: &str, header: &File) -> String {
     }
 }
 
-/// Every header of the project that these files may come to import, or ask about.
-pub fn within_reach<'a>(project: &'a Project, mut pending: Vec<&'a File>) -> BTreeSet<&'a Path> {
-    let mut reached = BTreeSet::new();
+/// These files, and every header of the project that they may come to import or ask about.
+pub fn within_reach<'a>(project: &'a Project, mut pending: Vec<&'a File>) -> Vec<&'a Path> {
+    let (mut reached, mut seen) = (Vec::new(), HashSet::new());
     while let Some(file) = pending.pop() {
+        reached.push(&*file.path);
         for directive in &file.directives {
             let headers = match directive {
                 Directive::Import(name, _) | Directive::Probe(name) => {
@@ -70,7 +79,7 @@ pub fn within_reach<'a>(project: &'a Project, mut pending: Vec<&'a File>) -> BTr
                 Directive::Module(name, _) => of_framework(project, top_module(name)),
                 Directive::Definition => continue,
             };
-            pending.extend(headers.into_iter().filter(|header| reached.insert(&*header.path)));
+            pending.extend(headers.into_iter().filter(|header| seen.insert(&*header.path)));
         }
     }
     reached

@@ -1,6 +1,7 @@
 //! Makes one program of the folders, as their Xcode project would. What such a project would say is
 //! worked out from the files on every run, and ninja decides what is out of date.
 
+pub mod depfile;
 mod diagnostics;
 mod directives;
 mod generated;
@@ -25,6 +26,7 @@ use crate::options::Options;
 
 /// All that is written goes in a folder of this name, since the build folder may hold other things.
 const WORK_FOLDER: &str = "Tests.build";
+const OBJECTS: &str = "objects";
 
 pub struct Program {
     pub path: PathBuf,
@@ -38,20 +40,19 @@ pub fn build(options: &Options, installation: &Installation) -> Result<Program> 
     let lock = lock(&work).with_context(|| format!("cannot build in {}", work.display()))?;
 
     let mut generated = Generated::new(work.join("generated"));
-    let mut search_flags = headers::search_flags(&project, &mut generated);
-    search_flags.extend(modules::rewriting_flags(&project, &mut generated)?);
+    headers::add_frameworks(&project, &mut generated);
     let path = work.join("Tests.xctest/Tests");
     let plan = plan::Plan { options, installation, project: &project, work: &work, program: &path };
-    let ninja_file = plan.ninja_file(&search_flags, &mut generated)?;
+    let ninja_file = plan.ninja_file(&mut generated)?;
     generated.write()?;
     resources::of(&project, path.with_file_name("Resources")).write()?;
 
-    ninja::run(&ninja_file, installation)?;
+    ninja::run(&ninja_file, &work.join(OBJECTS), installation)?;
     Ok(Program { path, _lock: lock })
 }
 
 fn lock(work: &Path) -> io::Result<File> {
-    fs::create_dir_all(work)?;
+    fs::create_dir_all(work.join(OBJECTS))?;
     fs::write(work.join(".gitignore"), "*\n")?;
     let lock = File::create(work.join("lock"))?;
     if lock.try_lock().is_err() {

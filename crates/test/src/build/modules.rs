@@ -88,7 +88,7 @@ fn header_of(project: &Project, module: &str, generated: &mut Generated) -> Stri
         _ => return format!("{top}/{top}.h"),
     };
     let name = format!("objrt-test-modules/{module}.h");
-    generated.add(format!("inferred/{name}"), text);
+    generated.add(format!("{}/{name}", headers::INFERRED), text);
     name
 }
 

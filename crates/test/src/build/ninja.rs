@@ -1,13 +1,15 @@
 //! ninja's file format, and running it.
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::thread;
+use std::process::Command;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 
+use super::depfile;
 use super::diagnostics::Diagnostics;
 use crate::installation::Installation;
 use crate::{children, text};
@@ -40,12 +42,14 @@ impl Steps {
         let (output, title) = (escaped(&step.output)?, step.title.replace('$', "$$"));
         self.count += 1;
         let rule = format!("step{}", self.count);
-        self.text += &format!("\nrule {rule}\n  command = {}\n", step.command);
-        self.text += &format!("  description = {title}\n");
+        self.text +=
+            &format!("\nrule {rule}\n  description = {title}\n  command = {}", step.command);
         if step.lists_headers {
-            self.text += "  depfile = $out.d\n  deps = gcc\n";
+            self.text +=
+                &format!(" && {}=$out.d {}", depfile::VARIABLE, quoted(env::current_exe()?)?);
+            self.text += "\n  depfile = $out.d\n  deps = gcc";
         }
-        self.text += &format!("build {output}: {rule} {}\n", inputs.join(" "));
+        self.text += &format!("\nbuild {output}: {rule} {}\n", inputs.join(" "));
         Ok(())
     }
 }
@@ -66,7 +70,7 @@ fn writable<'a>(word: &'a OsStr, forbidden: &[char]) -> Result<&'a str> {
     })
 }
 
-pub fn run(file: &Path, installation: &Installation) -> Result<()> {
+pub fn run(file: &Path, objects: &Path, installation: &Installation) -> Result<()> {
     let ninja = which::which("ninja")
         .ok()
         .context("there is no ninja on the path: install the Debian package ninja-build")?;
@@ -78,7 +82,7 @@ pub fn run(file: &Path, installation: &Installation) -> Result<()> {
     command.env("PATH", installation.search_path()).env_remove("MAKEFLAGS");
     command.env("NINJA_STATUS", format!("{PROGRESS}[%f/%t] ")).env_remove("CLICOLOR_FORCE");
     command.stdout(writer.try_clone()?).stderr(writer);
-    let mut child = children::start(command, Stdio::null()).context("cannot run ninja")?;
+    let mut child = children::start(command, File::open(objects)?).context("cannot run ninja")?;
 
     let mut diagnostics = Diagnostics::default();
     let mut lines = BufReader::new(output).split(b'\n');

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::generated::{Generated, fingerprint, unique_name};
-use super::headers;
 use super::ninja::{Step, Steps, quoted};
 use super::prefix::{self, Prefixes};
 use super::project::{File, Kind, Project};
+use super::{OBJECTS, headers, modules};
 use crate::installation::Installation;
 use crate::options::Options;
 
@@ -27,10 +27,8 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The search flags go in a file that no step depends on, since any new folder changes them.
-    /// A source's command instead has a fingerprint of the headers that it can reach.
-    pub fn ninja_file(&self, search: &[PathBuf], generated: &mut Generated) -> Result<PathBuf> {
-        let search = generated.add("search-flags", response_file(search));
+    pub fn ninja_file(&self, generated: &mut Generated) -> Result<PathBuf> {
+        let search_files = self.search_files(generated)?;
         let foundation = generated.add("Foundation.h", "#import <Foundation/Foundation.h>\n");
         let mut steps = Steps::new(self.work)?;
         let (prefixes, mut precompiled) = (Prefixes::of(self.project), BTreeSet::new());
@@ -40,7 +38,8 @@ impl Plan<'_> {
             let prefix = prefixes.for_source(source);
             let files = Vec::from_iter(prefix.into_iter().chain([source]));
             let mut step = self.step(source, unique_name(&source.path) + ".o");
-            let compiler = self.compiler(source, &search)?;
+            let compiler =
+                format!("{} @{}", self.compiler(source)?, quoted(&search_files[source.folder])?);
             let mut rest = format!("-c {} -o $out.new", quoted(&source.path)?);
             if let Some(prefix) = prefix {
                 rest = format!("-include {} {rest}", quoted(&prefix.path)?);
@@ -48,8 +47,8 @@ impl Plan<'_> {
 
             let compile = if !source.is_objective_c() {
                 format!("{compiler} {rest}")
-            } else if prefix::start_with_foundation(self.project, &files) {
-                let header = self.precompile(source, &compiler, &foundation)?;
+            } else if self.may_precompile() && prefix::start_with_foundation(self.project, &files) {
+                let header = self.precompile(source, &foundation)?;
                 step.inputs.push(header.output.clone());
                 let command = format!("{compiler} -include-pch {} {rest}", quoted(&header.output)?);
                 if precompiled.insert(header.output.clone()) {
@@ -65,7 +64,7 @@ impl Plan<'_> {
             let hide_main =
                 "(objcopy --localize-symbol=main $out.new 2>/dev/null; mv $out.new $out)";
             let reach = fingerprint(headers::within_reach(self.project, files));
-            step.command = format!("{compile} && {hide_main} # {reach} {}", surroundings());
+            step.command = format!("{compile} && {hide_main} && : {reach} {}", surroundings());
             step.inputs.push(source.path.clone());
             objects.push(step.output.clone());
             steps.add(step)?;
@@ -74,17 +73,29 @@ impl Plan<'_> {
         Ok(generated.add("build.ninja", steps.text))
     }
 
+    /// One for each folder. No step depends on them, since any new subfolder changes them. A source's
+    /// command instead has a fingerprint of the headers that it can reach.
+    fn search_files(&self, generated: &mut Generated) -> Result<Vec<PathBuf>> {
+        let rewriting = modules::rewriting_flags(self.project, generated)?;
+        let files = self.project.folders.iter().enumerate().map(|(index, folder)| {
+            let search = headers::search_flags(self.project, index, &generated.folder);
+            let flags = response_file(&search) + &response_file(&rewriting);
+            generated.add(format!("search/{}", unique_name(&folder.path)), flags)
+        });
+        Ok(files.collect())
+    }
+
     fn step(&self, source: &File, output: String) -> Step {
         Step {
             title: format!("compiling {}", source.path.display()),
-            output: self.work.join("objects").join(output),
+            output: self.work.join(OBJECTS).join(output),
             inputs: vec![self.installation.compiler()],
             command: String::new(),
             lists_headers: true,
         }
     }
 
-    fn compiler(&self, source: &File, search: &Path) -> Result<String> {
+    fn compiler(&self, source: &File) -> Result<String> {
         let memory = match (source.is_objective_c(), source.uses_arc) {
             (true, true) => "-fobjc-arc",
             (true, false) => "-fobjc-weak",
@@ -94,9 +105,9 @@ impl Plan<'_> {
             argument.starts_with("-W") && !argument.starts_with("-Wno-") && !argument.contains(',')
         });
         let warnings = if asks_for_warnings { "" } else { "-w" };
-        let (compiler, search) = (quoted(self.installation.compiler())?, quoted(search)?);
+        let compiler = quoted(self.installation.compiler())?;
         let arguments = self.arguments(source.kind)?;
-        Ok(format!("{compiler} {FLAGS} {memory} {warnings} @{search} {arguments} -MD -MF $out.d"))
+        Ok(format!("{compiler} {FLAGS} {memory} {warnings} {arguments} -MD -MT output -MF $out.d"))
     }
 
     /// The user's. clang refuses a standard of C for C++, and the reverse.
@@ -108,15 +119,20 @@ impl Plan<'_> {
         Ok(words?.join(" "))
     }
 
+    /// A precompiled header is not read with real modules, if the user asks for those.
+    fn may_precompile(&self) -> bool {
+        !self.options.for_compiler.iter().any(|argument| argument == "-fmodules")
+    }
+
     /// Foundation, for every source that is compiled as this one is.
-    fn precompile(&self, source: &File, compiler: &str, foundation: &Path) -> Result<Step> {
+    fn precompile(&self, source: &File, foundation: &Path) -> Result<Step> {
         let language = if let Kind::Source(language) = source.kind { language } else { "c" };
         let memory = if source.uses_arc { "arc" } else { "manual" };
-        let input = quoted(foundation)?;
+        let (compiler, input) = (self.compiler(source)?, quoted(foundation)?);
         Ok(Step {
             title: "precompiling Foundation".into(),
             command: format!(
-                "{compiler} -x {language}-header -c {input} -o $out # {}",
+                "{compiler} -x {language}-header -c {input} -o $out && : {}",
                 surroundings()
             ),
             ..self.step(source, format!("Foundation-{language}-{memory}.pch"))
