@@ -58,6 +58,10 @@
 #endif
 
 #ifdef __OBJC__
+/* clang would pack string literals and instance variables too, which the runtime reads. */
+struct objrt_unpacked { void *pointer; };
+_Static_assert(__alignof__(struct objrt_unpacked) == sizeof(void *),
+               "-fpack-struct is not supported in Objective-C: use #pragma pack round your structs");
 #include <objc/objrt-constructor.h>
 #endif
 

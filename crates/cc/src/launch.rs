@@ -1,13 +1,17 @@
 //! Running other programs.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io::{self, Write};
 use std::iter;
+use std::os::fd::IntoRawFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use rustix::fs::{MemfdFlags, memfd_create};
 
 /// The option, of the driver and of the linker, that shows the command in place of running it.
 pub const PRINT_OPTION: &str = "--print-command";
@@ -38,6 +42,14 @@ pub fn answer_of(command: &mut Command) -> Result<OsString> {
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{name} failed ({}) {}", output.status, complaint.trim());
     Ok(OsString::from_vec(output.stdout.trim_ascii_end().into()))
+}
+
+/// The next program inherits the file, and nothing is left to remove however it ends.
+pub fn file_in_memory(contents: &[u8]) -> Result<PathBuf> {
+    let descriptor = memfd_create("objrt-cc", MemfdFlags::empty()).context("cannot make a file")?;
+    let mut file = File::from(descriptor);
+    file.write_all(contents)?;
+    Ok(format!("/proc/self/fd/{}", file.into_raw_fd()).into())
 }
 
 /// An option with its value in the same word.

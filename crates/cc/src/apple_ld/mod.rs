@@ -7,7 +7,6 @@ mod frameworks;
 pub mod options;
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::frameworks::Search;
 pub use self::frameworks::is_beside_base;
 use crate::launch::{joined, value_of};
-use crate::linker;
+use crate::{linker, response_file};
 
 /// What holds for the whole link, wherever on the line it was said.
 struct Link {
@@ -125,6 +124,8 @@ impl Link {
             ("-force_load", _) if !Path::new(&value).is_file() => {
                 bail!("{option} {}: there is no such file", value.display())
             }
+            // Mach-O puts an underscore before each name.
+            ("-u", name) if name.starts_with("_OBJC_CLASS_$_") => self.add([option, &name[1..]]),
             ("-filelist", _) => self.add(listed_files(&value)?),
             ("-map", _) => self.add([joined("-Map=", value)]),
             ("-objc_abi_version", version) => {
@@ -170,8 +171,8 @@ fn listed_files(value: &OsStr) -> Result<Vec<PathBuf>> {
         (Some(list), Some(folder)) if !Path::new(value).exists() => (list, Path::new(folder)),
         _ => (value, Path::new("")),
     };
-    let text = fs::read(list).with_context(|| format!("-filelist {}", list.display()))?;
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+    let text = response_file::read_text(list.as_ref())
+        .with_context(|| format!("-filelist {}: cannot read it", list.display()))?;
     let names = text.split(|byte| b"\r\n".contains(byte)).filter(|name| !name.is_empty());
     Ok(names.map(|name| folder.join(OsStr::from_bytes(name))).collect())
 }

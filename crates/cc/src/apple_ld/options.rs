@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 pub const WITH_VALUE: &[&str] = &[
     "-framework", "-needed_framework", "-weak_framework", "-F", "-install_name",
     "-dylib_install_name", "-rpath", "-undefined", "-filelist", "-map", "-objc_abi_version",
-    "-force_load",
+    "-force_load", "-u",
 ];
 
 /// Each asks for what an ELF link does anyway.
@@ -16,7 +16,7 @@ pub const ALREADY_SO: &[&str] = &[
     "-dynamic", "-flat_namespace", "-force_flat_namespace", "-headerpad_max_install_names",
     "-search_paths_first", "-single_module", "-no_deduplicate", "-reproducible", "-lSystem",
     "-no_adhoc_codesign", "-no_warn_duplicate_libraries", "-no_compact_unwind",
-    "-no_objc_category_merging",
+    "-no_objc_category_merging", "-execute",
 ];
 
 /// A name that ends in `*` stands for all that start so.
@@ -47,7 +47,8 @@ const IMPOSSIBLE: &[(&str, &[&str])] = &[
     ("give objrt-cc its own -arch or --sysroot", &["-arch", "-arch_*", "-syslibroot"]),
     ("it is for Mach-O files, and this link makes ELF", &[
         "-sectcreate", "-sectalign", "-sectorder", "-segcreate", "-segaddr", "-segalign",
-        "-segprot", "-seg1addr", "-segs_read_*", "-image_base", "-pagezero_size", "-stack_size",
+        "-segprot", "-seg1addr", "-seg_addr_table*",
+        "-segs_read_*", "-image_base", "-pagezero_size", "-stack_size",
         "-headerpad", "-order_file", "-alias", "-alias_list", "-twolevel_namespace*",
         "-multiply_defined*", "-multi_module", "-read_only_relocs", "-prebind*", "-noprebind",
         "-application_extension", "-no_application_extension", "-bitcode_*", "-adhoc_codesign",

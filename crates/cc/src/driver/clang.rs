@@ -14,7 +14,35 @@ const VARIABLE: &str = "OBJRT_CLANG";
 const OLDEST_VERSION: u32 = 15;
 const ADVICE: &str = "install the Debian package clang-19";
 
-pub fn find() -> Result<PathBuf> {
+pub struct Clang {
+    pub path: PathBuf,
+    version: u32,
+}
+
+impl Clang {
+    /// For ELF, LLVM 19's link-time optimizer leaves out the pass that finishes ARC code, and
+    /// crashes. 22 has that pass.
+    pub fn links_arc_bitcode(&self) -> bool {
+        self.version >= 22
+    }
+
+    /// Asks clang, since it also looks in its own folder and under the target's name.
+    pub fn find_tool(&self, options: &Options, name: OsString) -> Result<OsString> {
+        if name.as_encoded_bytes().contains(&b'/') {
+            return Ok(name);
+        }
+        let question = joined("-print-prog-name=", name);
+        answer_of(Command::new(&self.path).args(&options.toolchain).arg(question))
+    }
+
+    /// What GNU's linkers need to read this clang's bitcode, if it is installed.
+    pub fn lto_plugin(&self) -> Result<Option<OsString>> {
+        let path = answer_of(Command::new(&self.path).arg("-print-file-name=LLVMgold.so"))?;
+        Ok(Path::new(&path).is_absolute().then_some(path))
+    }
+}
+
+pub fn find() -> Result<Clang> {
     if let Some(name) = env::var_os(VARIABLE).filter(|name| !name.is_empty()) {
         let clang = which::which(&name).ok().with_context(|| {
             format!("{VARIABLE} names {}, which is not a program: {ADVICE}", name.display())
@@ -28,14 +56,6 @@ pub fn find() -> Result<PathBuf> {
         refusal => (newest_numbered().map(recent_enough).or(refusal))
             .with_context(|| format!("there is no clang on the path: {ADVICE}"))?,
     }
-}
-
-/// Asks clang, since it also looks in its own folder and under the target's name.
-pub fn find_tool(clang: &Path, options: &Options, name: OsString) -> Result<OsString> {
-    if name.as_encoded_bytes().contains(&b'/') {
-        return Ok(name);
-    }
-    answer_of(Command::new(clang).args(&options.toolchain).arg(joined("-print-prog-name=", name)))
 }
 
 /// A link named `clang` may lead here, for a build that runs no other compiler.
@@ -53,14 +73,14 @@ fn newest_numbered() -> Option<PathBuf> {
     programs.find(|path| !is_this_program(path))
 }
 
-fn recent_enough(clang: PathBuf) -> Result<PathBuf> {
+fn recent_enough(clang: PathBuf) -> Result<Clang> {
     let version = version_in_path(&clang).map_or_else(|| reported_version(&clang), Ok)?;
     ensure!(
         version >= OLDEST_VERSION,
         "{} is version {version}, and objrt needs clang {OLDEST_VERSION} or later: {ADVICE}",
         clang.display()
     );
-    Ok(clang)
+    Ok(Clang { path: clang, version })
 }
 
 /// Starting clang only to ask would double the time that a small file takes.

@@ -23,16 +23,23 @@ const LINKER_OPTIONS: &[&str] = &[
     "-undefined", "-filelist",
 ];
 
-#[derive(Default)]
+/// With those that `apple_ld` refuses, they are the ones that clang would only call unused.
+#[rustfmt::skip]
+const FOR_MACH_O: &[&str] = &[
+    "-init", "-object", "-preload", "-private_bundle", "-nomultidefs", "-nofixprebinding", "-Mach",
+    "-darwin-target-variant", "-target-variant", "-fapple-link-rtlib", "-iframeworkwithsysroot",
+];
+
 struct Translation {
     words: Vec<OsString>,
-    cpu: Option<&'static str>,
+    /// What the whole command compiles for.
+    cpu: &'static str,
     is_sanitized: bool,
 }
 
 pub fn translate(words: &[OsString]) -> Result<Vec<OsString>> {
     let is_sanitized = words.iter().any(|word| value_of("-fsanitize=", word).is_some());
-    let mut translation = Translation { is_sanitized, ..Translation::default() };
+    let mut translation = Translation { words: Vec::new(), cpu: cpu_of(words), is_sanitized };
     let mut words = words.iter().map(OsString::as_os_str);
     while let Some(word) = words.next() {
         translation.add(word, &mut words)?;
@@ -64,7 +71,17 @@ impl Translation {
                     self.add_for_linker(["-undefined", "dynamic_lookup"]);
                 }
             }
+            "-fobjc-abi-version=2" => self.add_quietly([word]),
+            _ if FOR_MACH_O.contains(&option) || option.starts_with("-fobjc-abi-version=") => {
+                bail!("{option} is not supported: clang has it only for Apple's systems")
+            }
             "-arch" => self.choose_cpu(value()?)?,
+            "-Xarch_x86_64" | "-Xarch_arm64" => {
+                let word = value()?;
+                if cpu_named(&option["-Xarch_".len()..]) == Some(self.cpu) {
+                    self.add(word, rest)?;
+                }
+            }
             "-F" | "-iframework" => self.add_framework_folder(word, value()?),
             "-target" | "-isysroot" => {
                 let value = value()?;
@@ -100,13 +117,11 @@ impl Translation {
     }
 
     fn choose_cpu(&mut self, name: &OsStr) -> Result<()> {
-        let cpu = match name.to_str() {
-            Some("x86_64") => "x86_64",
-            Some("arm64" | "aarch64") => "aarch64",
-            _ => bail!("-arch {} is not supported: objrt runs on x86_64 and arm64", name.display()),
-        };
+        let cpu = name.to_str().and_then(cpu_named).with_context(|| {
+            format!("-arch {} is not supported: objrt runs on x86_64 and arm64", name.display())
+        })?;
         ensure!(
-            *self.cpu.get_or_insert(cpu) == cpu,
+            self.cpu == cpu,
             "a second -arch is not supported: an ELF file is for one CPU, so build once for each"
         );
         if cpu != env::consts::ARCH {
@@ -133,6 +148,27 @@ impl Translation {
         self.words.extend(words.into_iter().map(Into::into));
         self.words.push("--end-no-unused-arguments".into());
     }
+}
+
+fn cpu_named(name: &str) -> Option<&'static str> {
+    match name {
+        "x86_64" => Some("x86_64"),
+        "arm64" | "aarch64" => Some("aarch64"),
+        _ => None,
+    }
+}
+
+fn cpu_of(words: &[OsString]) -> &'static str {
+    let mut cpu = env::consts::ARCH;
+    let mut previous = "";
+    for word in words.iter().filter_map(|word| word.to_str()) {
+        let is_value = ["-arch", "-target"].contains(&previous);
+        if let Some(target) = if is_value { Some(word) } else { word.strip_prefix("--target=") } {
+            cpu = target.split('-').next().and_then(cpu_named).unwrap_or(cpu);
+        }
+        previous = word;
+    }
+    cpu
 }
 
 fn refuse_apples_system(option: &str, value: &OsStr) -> Result<()> {

@@ -10,10 +10,11 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use self::clang::Clang;
 use self::options::Options;
 use crate::installation::Installation;
 use crate::launch::{self, joined};
-use crate::{base, linker};
+use crate::{base, linker, response_file};
 
 // make/install.mk writes the same flags for pkg-config.
 const FLAGS: [&str; 4] =
@@ -40,7 +41,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<()> {
 fn command(options: &Options) -> Result<Command> {
     let installation = Installation::of_this_program()?;
     let clang = clang::find()?;
-    let mut command = Command::new(&clang);
+    let mut command = Command::new(&clang.path);
     command.arg("--start-no-unused-arguments").args(FLAGS).args(DARWIN_FLAGS);
 
     let headers = installation.headers()?;
@@ -60,20 +61,52 @@ fn command(options: &Options) -> Result<Command> {
     }
     command.arg(joined("--ld-path=", installation.private_libraries().join(linker_name)));
     command.args(&options.for_clang_quietly);
-    command.arg("--end-no-unused-arguments").args(&options.for_clang);
-    command.args(options.must_avoid_lto().then_some("-fno-lto"));
-    if options.must_keep_cfstrings() {
-        command.args(["--start-no-unused-arguments", "-fconstant-cfstrings"]);
-        command.args(["-U__CONSTANT_CFSTRINGS__", "--end-no-unused-arguments"]);
+    // clang adds a sanitizer's C++ part only as clang++, and any link here may have C++ objects.
+    if options.is_sanitized && options.cxx_library() != Some("") {
+        command.arg("-fsanitize-link-c++-runtime");
+    }
+    command.arg("--end-no-unused-arguments");
+    if options.needs_response_file && !options.prints_command {
+        let text = response_file::join(&options.for_clang);
+        command.arg(joined("@", launch::file_in_memory(&text)?));
+    } else {
+        command.args(&options.for_clang);
+    }
+    let overrides = overrides(options, &clang)?;
+    if !overrides.is_empty() {
+        command.arg("--start-no-unused-arguments").args(overrides);
+        command.arg("--end-no-unused-arguments");
     }
 
     if !options.stops_before_linking {
         if let Some(name) = options.linker() {
-            command.env(linker::LINKER_VARIABLE, clang::find_tool(&clang, options, name)?);
+            command.env(linker::LINKER_VARIABLE, clang.find_tool(options, name)?);
         }
         if let Some(library) = options.cxx_library() {
             command.env(linker::CXX_LIBRARY_VARIABLE, library);
         }
     }
     Ok(command)
+}
+
+/// The flags that follow the user's, where one of those would give a program that does not work.
+fn overrides(options: &Options, clang: &Clang) -> Result<Vec<OsString>> {
+    let mut flags = Vec::new();
+    if options.compiles_arc_for_lto() && !clang.links_arc_bitcode() {
+        flags.push("-fno-lto".into());
+        // The link's other inputs may still be bitcode. lld ignores the option.
+        if !options.stops_before_linking
+            && let Some(plugin) = clang.lto_plugin()?
+        {
+            flags.extend(["-Xlinker".into(), "-plugin".into(), "-Xlinker".into(), plugin]);
+        }
+    }
+    if options.must_keep_cfstrings() {
+        flags.extend(["-fconstant-cfstrings".into(), "-U__CONSTANT_CFSTRINGS__".into()]);
+    }
+    // glibc runs nothing in .ctors, and lld does not move it, so no class would be loaded.
+    if options.declines_init_array {
+        flags.push("-fuse-init-array".into());
+    }
+    Ok(flags)
 }

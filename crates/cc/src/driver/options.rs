@@ -24,6 +24,10 @@ pub struct Options {
     pub uses_foundation: bool,
     pub uses_modules: bool,
     pub stops_before_linking: bool,
+    /// The words came from one, and have changed. They may be too many for a command line.
+    pub needs_response_file: bool,
+    pub is_sanitized: bool,
+    pub declines_init_array: bool,
     /// The options that change where clang looks for a linker.
     pub toolchain: Vec<OsString>,
     for_linker: Vec<OsString>,
@@ -51,7 +55,7 @@ impl Options {
             stays
         });
         options.uses_foundation = options.uses_foundation || options.names_a_part_of_base();
-        // A response file stays whole if it can: it may be too long for a command line.
+        options.needs_response_file = given != arguments && words != given;
         options.for_clang = if words == given { arguments.into() } else { words };
         Ok(options)
     }
@@ -87,6 +91,7 @@ impl Options {
         {
             self.toolchain.push(word.into());
         }
+        self.has_objective_c_source |= is_objective_c(word);
         match word.to_str().unwrap_or_default() {
             "--help" => self.wants_help = true,
             "--foundation" => self.uses_foundation = true,
@@ -114,24 +119,22 @@ impl Options {
             "-nostdlib++" | "-nostdlib" | "-nodefaultlibs" => self.has_no_cxx_library = true,
             "-fobjc-arc" => self.uses_arc = true,
             "-fno-objc-arc" => self.uses_arc = false,
-            "objective-c" | "objective-c++" | "-xobjective-c" | "-xobjective-c++" => {
-                self.has_objective_c_source = true
-            }
+            "-ObjC" | "-ObjC++" => self.has_objective_c_source = true,
+            "-fno-use-init-array" => self.declines_init_array = true,
+            "-flto" => self.uses_lto = true,
+            "-fno-lto" => self.uses_lto = false,
             "-fconstant-cfstrings" => self.declines_cfstrings = false,
             "-fno-constant-cfstrings" => self.declines_cfstrings = true,
             _ if option.starts_with("-fconstant-string-class=") => {
                 self.has_own_string_class = !option.ends_with("=NSConstantString")
             }
-            _ if option.ends_with(".m") || option.ends_with(".mm") => {
-                self.has_objective_c_source = true
-            }
-            _ if option.starts_with("-flto") => self.uses_lto = true,
+            _ if option.starts_with("-flto=") => self.uses_lto = true,
+            _ if option.starts_with("-fsanitize=") => self.is_sanitized = true,
             _ => {}
         }
     }
 
-    /// On ELF, LLVM's link-time optimizer leaves out the pass that finishes ARC code, and crashes.
-    pub fn must_avoid_lto(&self) -> bool {
+    pub fn compiles_arc_for_lto(&self) -> bool {
         self.uses_lto && self.uses_arc && self.has_objective_c_source
     }
 
@@ -162,4 +165,12 @@ impl Options {
             (false, false) => None,
         }
     }
+}
+
+/// Whether the word names such a file, or the language for `-x`.
+fn is_objective_c(word: &OsStr) -> bool {
+    let language = value_of("-x", word).or(value_of("--language=", word)).unwrap_or(word);
+    let ending = Path::new(word).extension().and_then(OsStr::to_str);
+    matches!(ending, Some("m" | "mm" | "M" | "mi" | "mii"))
+        || value_of("objective-c", language).is_some()
 }

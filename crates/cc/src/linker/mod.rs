@@ -21,20 +21,17 @@ mod symbols;
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Write;
-use std::os::fd::IntoRawFd;
+use std::fs;
 use std::path::PathBuf;
 use std::process::{self, Command};
 
 use anyhow::{Context, Result, ensure};
-use rustix::fs::{MemfdFlags, memfd_create};
 
 use self::command_line::CommandLine;
 use self::resolution::Resolution;
 use self::stand_ins::StandIns;
 use crate::installation::Installation;
-use crate::launch::{self, PRINT_OPTION, joined};
+use crate::launch::{self, PRINT_OPTION, file_in_memory, joined};
 use crate::{apple_ld, response_file};
 
 pub const NAME: &str = "objrt-ld";
@@ -137,12 +134,4 @@ fn generated_file(line: &CommandLine, ending: &str, contents: &[u8]) -> Result<P
     let path = list.with_added_extension(ending);
     fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(path)
-}
-
-/// The real linker inherits the file, and nothing is left to remove however it ends.
-fn file_in_memory(contents: &[u8]) -> Result<PathBuf> {
-    let descriptor = memfd_create(NAME, MemfdFlags::empty()).context("cannot make a file")?;
-    let mut file = File::from(descriptor);
-    file.write_all(contents)?;
-    Ok(format!("/proc/self/fd/{}", file.into_raw_fd()).into())
 }

@@ -1,0 +1,7 @@
+#import <objc/NSObject.h>
+
+@interface Kit : NSObject {
+  @public
+    const char *word;
+}
+@end

@@ -1,0 +1,7 @@
+#import "word.h"
+
+@implementation Word (Greeting)
++ (const char *)greeting {
+    return "hello";
+}
+@end

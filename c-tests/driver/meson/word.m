@@ -1,0 +1,4 @@
+#import "word.h"
+
+@implementation Word
+@end

@@ -1,0 +1,7 @@
+#import <Kit/kit.h>
+#include <stdio.h>
+
+int main(void) {
+    Kit *kit = [Kit new];
+    puts(kit->word);
+}
