@@ -161,6 +161,21 @@ takes_anchor() {
         nm "$out/program" | grep 'T anchor'
 }
 
+# Square's member needs a stand-in, and a function from an archive that the linker has passed.
+forces_a_subclass() {
+    parts_for apple && have_shapes && ar rcs "$out/square.a" "$shapes/square.o" "$parts/function.o" &&
+        echo 'int puts(const char *); int say(const char *text) { return puts(text); }' >"$out/say.c" &&
+        $CC -fPIC -c "$out/say.c" -o "$out/say.o" && ar rcs "$out/say.a" "$out/say.o" &&
+        "$($CC -print-prog-name=objcopy)" --redefine-sym puts=say "$out/square.a" &&
+        finds "" -Wl,-ObjC "$out/say.a" "$shapes/libshape.so" "$out/square.a" "$@" &&
+        nm "$out/program" | grep 'T anchor'
+}
+
+for linker in "${linkers[@]}"; do
+    check "ld: -ObjC, a member with needs of its own, $linker" forces_a_subclass -fuse-ld="$linker"
+done
+check "ld: -ObjC, and a group at the end" forces_a_subclass -fuse-ld=gold -Wl,--start-group -lm -Wl,--end-group
+
 by_script() {
     echo "$1" >"$out/script" && takes_anchor "$out/script"
 }

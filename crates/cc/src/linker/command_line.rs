@@ -67,6 +67,7 @@ pub struct CommandLine {
     pub dependency_file: Option<PathBuf>,
     pub output: Option<PathBuf>,
     is_partial: bool,
+    is_in_group: bool,
 }
 
 impl CommandLine {
@@ -136,6 +137,17 @@ impl CommandLine {
             .insert(index, Argument { words, operand: Some(Operand::File(archive)), mode });
     }
 
+    /// Has these archives searched again, until none has more to give.
+    pub fn search_again(&mut self, archives: Vec<OsString>) {
+        // gold lets no group stand in another.
+        let group = |word: &str| (!self.is_in_group).then(|| word.into());
+        let mut words = vec!["--push-state".into(), "--no-whole-archive".into()];
+        words
+            .extend(group("--start-group").into_iter().chain(archives).chain(group("--end-group")));
+        words.push("--pop-state".into());
+        self.arguments.push(Argument { words, operand: None, mode: self.mode });
+    }
+
     /// Makes an ordinary object of one that stands between `--start-lib` and `--end-lib`.
     pub fn take_out_of_lib(&mut self, index: usize) {
         if let Some(Argument { words, mode, .. }) = self.arguments.get_mut(index)
@@ -175,6 +187,8 @@ impl CommandLine {
             "no-whole-archive" => self.mode.takes_whole_archives = false,
             "start-lib" => self.mode.is_in_lib = true,
             "end-lib" => self.mode.is_in_lib = false,
+            "start-group" | "(" => self.is_in_group = true,
+            "end-group" | ")" => self.is_in_group = false,
             "ObjC" => self.forced.classes_and_categories = true,
             "all_load" => self.forced.everything = true,
             "push-state" => self.saved_modes.push(self.mode),

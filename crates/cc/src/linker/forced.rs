@@ -11,8 +11,8 @@ use anyhow::Result;
 
 use super::archive::{self, Archive, Form};
 use super::command_line::CommandLine;
-use super::generated_file;
 use super::input::{self, Contents, Input};
+use super::{generated_file, linker_is};
 use crate::launch::joined;
 
 /// On Darwin these are shared libraries, which the options leave alone.
@@ -69,6 +69,15 @@ pub fn add_members(line: &mut CommandLine) -> Result<()> {
         let hiding = file.file_name().filter(|_| is_hidden).map(|it| joined("--exclude-libs=", it));
         line.insert_whole(place, file, hiding);
         added += 1;
+    }
+
+    // For Apple's linker and lld, a member may use an archive that came before its own.
+    if !linker_is("lld") {
+        let archives = inputs.iter().filter(|input| {
+            matches!(&input.contents, Contents::Archive(archive) if archive.form == Form::Indexed)
+                && !is_system_archive(&input.path)
+        });
+        line.search_again(archives.map(|input| input.path.clone().into()).collect());
     }
     Ok(())
 }
