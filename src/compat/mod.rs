@@ -21,6 +21,9 @@ mod original;
 pub mod rivals;
 
 use std::cell::Cell;
+use std::ptr;
+
+pub use apple_code::by_image::described_name;
 
 use crate::abi::{Class, ClassFlags};
 use crate::foundation::Foundation;
@@ -43,6 +46,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
 pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(sections);
     clang_base::displace_built_in_classes(sections);
+    apple_code::by_image::note_gnustep_image(ptr::from_ref(sections).addr());
     clang::load_image(sections, class_loaded);
     clang_base::image_loaded();
     apple::resume(class_loaded);
@@ -52,6 +56,7 @@ pub fn load_image(sections: &'static Sections) {
 pub fn load_apple_image(sections: &'static apple::Sections) {
     apple_code::prepare_base();
     clang::declare_aliases();
+    apple_code::by_image::note_apple_image(ptr::from_ref(sections).addr());
     apple::load_image(sections, class_loaded);
 }
 

@@ -12,7 +12,7 @@ use std::{io, ptr};
 
 use libc::Elf64_Sym;
 
-use super::relocations::{LoadedImage, overwrite};
+use super::relocations::{LoadedImage, Word, overwrite};
 use crate::model::registry;
 
 pub struct Rebinding {
@@ -55,6 +55,34 @@ pub unsafe fn rebind(rebindings: &[Rebinding]) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The words by which the image that holds `address` refers to a symbol.
+///
+/// # Safety
+/// The image must stay loaded while they are in use.
+unsafe fn references(address: usize, symbol: &str) -> impl Iterator<Item = Word> {
+    // SAFETY: the image stays loaded.
+    let words = unsafe { LoadedImage::holding(address) }.words_bound_to_symbols();
+    words.filter(move |(_, name)| name.to_bytes() == symbol.as_bytes()).map(|(word, _)| word)
+}
+
+/// Whether the image that holds `address` asks the dynamic linker for the symbol.
+///
+/// # Safety
+/// No other thread may be unloading the image.
+pub unsafe fn imports(address: usize, symbol: &str) -> bool {
+    // SAFETY: the image stays loaded.
+    unsafe { references(address, symbol) }.next().is_some()
+}
+
+/// Makes the symbol mean `to` for the image that holds `address`, and for no other.
+///
+/// # Safety
+/// `to` must serve each of the image's uses of the symbol. No other thread may be unloading it.
+pub unsafe fn bind_in_image(address: usize, symbol: &str, to: usize) -> io::Result<()> {
+    // SAFETY: the image stays loaded, and each word is a reference that `to` may replace.
+    unsafe { references(address, symbol).try_for_each(|word| word.set(to)) }
 }
 
 fn symbol_at<'a>(address: usize) -> Option<&'a Elf64_Sym> {

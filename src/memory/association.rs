@@ -12,7 +12,7 @@ use crate::selector::{canonical_address, known};
 use crate::sys::{Result, refuse, tsan};
 
 // The parts of a policy.
-const RETAINS: usize = 1;
+pub const RETAINS: usize = 1;
 const COPIES: usize = 3;
 const ATOMIC: usize = 0o1400;
 

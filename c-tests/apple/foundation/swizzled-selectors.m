@@ -1,5 +1,6 @@
 // Code for Apple's ABI gets canonical selectors from Base, whichever method it has been given to.
 #import <Foundation/Foundation.h>
+#import <objc/objc-gcc.h>
 
 #import "objc/objc-check.h"
 
@@ -27,7 +28,8 @@ static id describe(__unused id self, SEL _cmd) { return note_selector(_cmd), @""
 @end
 
 static SEL typed(Class cls, SEL selector) {
-    return method_getName(class_getInstanceMethod(cls, selector));
+    const char *types = method_getTypeEncoding(class_getInstanceMethod(cls, selector));
+    return sel_registerTypedName(sel_getName(selector), types);
 }
 
 // A block's IMP may get the address of an earlier one that returned its result in another way.

@@ -14,7 +14,7 @@ fn section(required: BOOL, instance: BOOL) -> Section {
 
 fn describe(method: Option<MethodDescription>) -> objc_method_description {
     let types = method.map_or(ptr::null(), |method| method.types.as_ptr()).cast_mut();
-    objc_method_description { name: method.map(|method| method.name), types }
+    objc_method_description { name: method.map(|it| crate::compat::described_name(it.name)), types }
 }
 
 /// The registered protocol of this name, or NULL.

@@ -1,7 +1,10 @@
 //! What code for Apple's ABI takes for granted of a Foundation, where GNUstep Base does otherwise.
 //! None of it is changed in a process that has no such code.
 
+pub mod by_image;
 mod invocation;
+mod kept_blocks;
+mod selectors;
 mod thread_pool;
 
 use std::ptr;
@@ -28,6 +31,9 @@ pub fn prepare_base() {
     let Some(invocations) = registry::find(Text::new(c"GSFFIInvocation")) else { return };
     if !IS_PREPARED.swap(true, Relaxed) {
         invocation::adapt(invocations);
+        selectors::adapt();
+        kept_blocks::adapt();
+        by_image::bind_gnustep_images();
         if let Some(root) = invocations.ancestry().last() {
             blocks::join_as_on_apple(root);
         }
