@@ -72,10 +72,12 @@ check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.
 
 needs g++ $CXX --version || return 0
 
+hidden=-Wl,--exclude-libs,ALL
 mixing=(c-tests/exceptions/cxx/{mixing.mm,objc_frames.m,cxx_frames.cc})
+# open_later LINK-FLAG...
 open_later() {
     local host=c-tests/exceptions/cxx/open_later.c
-    exceptions_clang -shared -fPIC "${mixing[@]}" -lstdc++ -o "$out/mixing.so" &&
+    exceptions_clang -shared -fPIC "${mixing[@]}" "$@" -o "$out/mixing.so" &&
         build_c $host -ldl && run "$(program_of $host)" "$out/mixing.so"
 }
 
@@ -91,5 +93,31 @@ for abi in "${abis[@]}"; do
     done
     check "${mixing[0]} $abi with a static libstdc++" \
         exceptions_program "${mixing[@]}" -l:libstdc++.a
-    check "${mixing[0]} $abi opened by a C program" open_later
+    check "${mixing[0]} $abi opened by a C program" open_later -lstdc++
+    check "${mixing[0]} $abi with a hidden libstdc++" \
+        exceptions_program "${mixing[@]}" -l:libstdc++.a $hidden
+    check "${mixing[0]} $abi with a hidden libstdc++, in a plug-in" \
+        open_later -l:libstdc++.a -static-libgcc $hidden
+done
+
+[[ $target == "$(uname -m)"-* ]] || return 0
+needs libc++-19-dev test -f /usr/lib/llvm-19/lib/libc++.a || return 0
+
+between_plugins() {
+    local host=c-tests/exceptions/cxx/between_plugins.c library plugins=()
+    for library in -lstdc++ -l:libstdc++.a "-stdlib=libc++ -lc++" "-stdlib=libc++ -l:libc++.a"; do
+        plugins+=("$out/relay${#plugins[@]}.so")
+        # shellcheck disable=SC2086
+        exceptions_clang -shared -fPIC c-tests/exceptions/cxx/relay.mm $library $hidden \
+            -o "${plugins[-1]}" || return
+    done
+    build_c $host -ldl && run "$(program_of $host)" "${plugins[@]}"
+}
+
+# Debian's -lc++ brings LLVM's libunwind, which then comes before libgcc's unwinder.
+for abi in "${abis[@]}"; do
+    check "${mixing[0]} $abi with libc++" exceptions_program -stdlib=libc++ "${mixing[@]}" -lc++
+    check "${mixing[0]} $abi with a hidden libc++, in a plug-in" \
+        open_later -stdlib=libc++ -l:libc++.a $hidden
+    check "four C++ libraries in one process, $abi" between_plugins
 done

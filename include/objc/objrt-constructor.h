@@ -41,16 +41,37 @@ static void objrt_load_module(void) __attribute__((weakref("__objc_gnu_init")));
 static void (*const objrt_load_module)(void) = 0;
 #endif
 
+// The image's C++ library, which may be a hidden one. These references link none in.
+__asm__(".ifndef objrt_has_cxx_library\n"
+        ".set objrt_has_cxx_library, 1\n"
+        ".pushsection .data.rel.ro.objrt_cxx, \"awG\", %progbits, objrt_cxx_library, comdat\n"
+        ".p2align 3\n"
+        ".weak objrt_cxx_library\n"
+        ".hidden objrt_cxx_library\n"
+        "objrt_cxx_library:\n"
+        ".irp name, __cxa_init_primary_exception, __gxx_personality_v0, __cxa_allocate_exception,"
+        " __cxa_throw, __cxa_begin_catch, __cxa_end_catch, __cxa_rethrow, __cxa_get_globals,"
+        " _ZSt9terminatev, _ZSt13set_terminatePFvvE\n"
+        ".weakref objrt_weak\\name, \\name\n"
+        ".quad objrt_weak\\name\n"
+        ".endr\n"
+        ".popsection\n"
+        ".endif");
+extern __attribute__((weak, visibility("hidden"))) const void *const objrt_cxx_library[];
+
 // These are weak, so that the file still links and runs with another runtime.
 static void objrt_backtrace(void) __attribute__((weakref("_Unwind_Backtrace")));
 static void objrt_prepare_file(void (*backtrace)(void), void (*load_module)(void))
     __attribute__((weakref("__objrt_prepare_file")));
+static void objrt_use_cxx_library(const void *const *table)
+    __attribute__((weakref("__objrt_use_cxx_library")));
 
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 #endif
 __attribute__((constructor(99))) static void objrt_prepare_this_file(void) {
+    if (&objrt_use_cxx_library) objrt_use_cxx_library(objrt_cxx_library);
     if (&objrt_prepare_file) objrt_prepare_file(objrt_backtrace, objrt_load_module);
 }
 #pragma GCC diagnostic pop

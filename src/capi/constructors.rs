@@ -6,8 +6,9 @@ use std::ffi::c_void;
 use super::arc::{objc_release, objc_retain};
 use crate::abi::{Id, Object};
 use crate::compat;
+use crate::exception::cxx_library;
 use crate::exception::unwinder::{self, Backtrace};
-use crate::loader::apple;
+use crate::loader::{apple, image};
 
 /// Is called for each file of Objective-C, with its image's `_Unwind_Backtrace`. For GCC's ABI,
 /// `load_module` is the constructor that registers the file.
@@ -21,6 +22,15 @@ extern "C-unwind" fn __objrt_prepare_file(
     }
     if let Some(load) = load_module {
         load();
+    }
+}
+
+/// Is called for each file of Objective-C, with the C++ functions that its image is bound to.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objrt_use_cxx_library(table: Option<&cxx_library::Addresses>) {
+    if let Some(table) = table {
+        // SAFETY: the header has the linkers fill the table in.
+        unsafe { cxx_library::note_user(table, || image::keep(table.as_ptr().cast())) };
     }
 }
 

@@ -81,7 +81,8 @@ pub unsafe extern "C-unwind" fn objc_end_catch() {
     unsafe { catch::end() }.or_record();
 }
 
-/// Aborts. An exception that is being handled is first treated as uncaught.
+/// Calls any handler from `std::set_terminate`, and aborts. An exception that is being handled is
+/// first treated as uncaught.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_terminate() -> ! {
     catch::terminate()

@@ -5,11 +5,11 @@
 use std::cell::RefCell;
 
 use super::propagate::propagate;
-use super::thrown::object_of;
-use super::unwinder::{_Unwind_DeleteException, _Unwind_Resume_or_Rethrow, Exception};
+use super::thrown::{Thrown, object_of};
+use super::unwinder::{_Unwind_Resume_or_Rethrow, Exception};
 use super::{cxx, report};
 use crate::abi::{Id, Object};
-use crate::sys::{Result, Thread, fatal, refuse};
+use crate::sys::{Result, Thread, refuse};
 
 #[derive(Clone, Copy)]
 struct Handler {
@@ -48,6 +48,9 @@ pub(super) fn set_rethrown(exception: Exception, has_rethrown: bool) {
 /// token may only be passed to `throw`, and only before the handler ends.
 pub unsafe fn begin(exception: Exception, is_beside_cxx: bool) -> Id {
     set_rethrown(exception, false);
+    if let Some(thrown) = Thrown::of(&exception) {
+        thrown.end_flight();
+    }
     // SAFETY: the exception has landed in the calling frame.
     let is_cxx = is_beside_cxx && unsafe { cxx::begin_handler(exception) };
     active().borrow_mut().push(Handler { exception, has_rethrown: false, is_cxx });
@@ -87,7 +90,7 @@ pub unsafe fn end() -> Result<()> {
         unsafe { rethrow(exception) }
     }
     // SAFETY: the exception was not rethrown, and the last handler that had it has ended.
-    unsafe { delete(exception) };
+    unsafe { cxx::delete(exception) };
     Ok(())
 }
 
@@ -101,24 +104,10 @@ pub unsafe fn rethrow(exception: Exception) -> ! {
     unsafe { propagate(exception, _Unwind_Resume_or_Rethrow) }
 }
 
-/// Deletes a caught exception of any language.
-///
-/// # Safety
-/// The exception must have reached its handler on this thread. No C++ handler may have caught it
-/// since it was last thrown, and nothing may use it again.
-pub unsafe fn delete(exception: Exception) {
-    // SAFETY: the caller gives the exception up, and exactly one of these calls deletes it.
-    unsafe {
-        if !cxx::swallow(exception) {
-            _Unwind_DeleteException(exception);
-        }
-    }
-}
-
 /// Ends the process, as if the exception that is being handled had not been caught.
 pub fn terminate() -> ! {
     match innermost().map(|(exception, _)| exception).or_else(cxx::caught).and_then(object_of) {
         Some(object) => report::uncaught(object),
-        None => fatal("objc_terminate was called"),
+        None => report::terminate("objc_terminate was called", None),
     }
 }

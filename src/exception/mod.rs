@@ -10,10 +10,10 @@
 //! | `lsda` | Reads a function's table of landing pads. |
 //! | `variables` | Defines the variables that programs assign to. |
 //! | `callbacks` | Stores the preprocessor, the matcher and the uncaught-exception handler. |
-//! | `report` | Describes an exception that nothing catches. |
 //! | `type_info` | Lays out `std::type_info`, and defines the C++ type of a thrown object. |
-//! | `cxx_library` | Finds the program's C++ library. None is linked. |
+//! | `cxx_library` | Finds the program's C++ libraries. None is linked. |
 //! | `cxx` | Reads C++ exceptions, and wraps objects in them. |
+//! | `report` | Describes an exception that nothing catches. |
 //! | `thrown` | Defines the record that carries a thrown object. |
 //! | `boxing` | Turns another language's exception into an object. |
 //! | `propagate` | Sends an exception up the stack. |

@@ -1,10 +1,13 @@
 //! The message for an exception that nothing catches.
 
-use super::callbacks;
+use std::fmt::Display;
+use std::process;
+
+use super::{callbacks, cxx};
 use crate::abi::{Id, Object, Text};
 use crate::dispatch::send_if_implemented;
 use crate::selector::{Selector, known};
-use crate::sys::fatal;
+use crate::sys;
 
 /// Sends only messages that have methods, so that no other exception is raised.
 fn name_and_reason(thrown: Object) -> Option<String> {
@@ -31,5 +34,12 @@ pub(super) fn describe(thrown: Id) -> String {
 /// Calls the program's uncaught-exception handler, then reports the object and aborts.
 pub(super) fn uncaught(object: Id) -> ! {
     callbacks::call_uncaught_handler(object);
-    fatal(describe(object))
+    terminate(describe(object), Some(object))
+}
+
+/// Reports, and aborts unless a C++ terminate handler ends the process first.
+pub(super) fn terminate(message: impl Display, thrown: Option<Id>) -> ! {
+    sys::report(message);
+    cxx::run_terminate_handler(thrown);
+    process::abort()
 }

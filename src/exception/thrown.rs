@@ -8,6 +8,7 @@ use std::cell::{Cell, OnceCell};
 use std::ptr::NonNull;
 
 use super::cxx;
+use super::cxx_library::CxxLibrary;
 use super::unwinder::{Exception, Header, Reason};
 use crate::abi::{Id, Object};
 use crate::dispatch::find_method;
@@ -24,6 +25,8 @@ pub struct Thrown {
     reference: OnceCell<Option<Strong>>,
     /// Whether the last search found a handler in Objective-C or Objective-C++.
     pub(super) has_objc_handler: Cell<bool>,
+    /// How many of the C++ libraries count it among their uncaught exceptions.
+    counted_by: Cell<usize>,
 }
 
 impl Thrown {
@@ -34,6 +37,7 @@ impl Thrown {
             object,
             reference: OnceCell::new(),
             has_objc_handler: Cell::new(false),
+            counted_by: Cell::new(0),
         });
         // SAFETY: a `Thrown` starts with its header, and lives until the exception is deleted.
         unsafe { Exception::new(NonNull::from(Box::leak(thrown)).cast()) }
@@ -54,6 +58,20 @@ impl Thrown {
         self.reference.get_or_init(|| self.object.and_then(retain_if_counted));
     }
 
+    /// Lets the destructors that it runs see it in `std::uncaught_exceptions`.
+    pub(super) fn begin_flight(&self) {
+        for library in CxxLibrary::all().skip(self.counted_by.get()) {
+            library.count_uncaught(1);
+            self.counted_by.set(self.counted_by.get() + 1);
+        }
+    }
+
+    pub(super) fn end_flight(&self) {
+        for library in CxxLibrary::all().take(self.counted_by.take()) {
+            library.count_uncaught(-1);
+        }
+    }
+
     pub fn has_retained_object(&self) -> bool {
         self.reference.get().is_some()
     }
@@ -62,7 +80,7 @@ impl Thrown {
     /// The exception must come from `allocate`, and must not be used again.
     unsafe extern "C-unwind" fn delete(_: Reason, exception: Exception) {
         // SAFETY: `allocate` leaked this box, and the unwinder calls a cleanup only once.
-        drop(unsafe { Box::from_raw(exception.as_ptr().cast::<Thrown>()) });
+        unsafe { Box::from_raw(exception.as_ptr().cast::<Thrown>()) }.end_flight();
     }
 }
 

@@ -1,4 +1,4 @@
-//! `std::type_info` as libstdc++ lays it out, and the C++ type of a thrown object.
+//! `std::type_info` as libstdc++ and libc++abi lay it out, and the C++ type of a thrown object.
 //!
 //! To match a clause, the C++ library calls a virtual function of the clause's type, and passes
 //! the type of the thrown value.
@@ -26,14 +26,16 @@ pub type Catches = unsafe extern "C-unwind" fn(
     value: &mut *mut c_void,
 ) -> bool;
 
-/// The virtual functions of `std::type_info`, in libstdc++'s order.
+/// The virtual functions of `std::type_info`, in libstdc++'s order. libc++abi has `catches` in the
+/// same place.
 #[repr(C)]
 struct Methods {
     destructors: [extern "C" fn(); 2],
     is_pointer: extern "C" fn() -> bool,
     is_function: extern "C" fn() -> bool,
     catches: Catches,
-    upcast: extern "C" fn() -> bool,
+    /// Each looks for a base class. libc++abi calls them to `dynamic_cast` the thrown type.
+    searches: [extern "C" fn() -> bool; 3],
 }
 
 /// The virtual table of a subclass of `std::type_info`.
@@ -57,7 +59,7 @@ impl VirtualTable {
             is_pointer: never,
             is_function: never,
             catches,
-            upcast: never,
+            searches: [never; 3],
         };
         VirtualTable { offset_to_top: 0, own_type, methods }
     }

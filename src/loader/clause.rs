@@ -8,7 +8,7 @@ use std::ptr;
 use crate::abi::{Id, Object, Text};
 use crate::exception::cxx_library::CxxLibrary;
 use crate::exception::personality::{Visit, handler_lost};
-use crate::exception::thrown::{Thrown, object_of, retain_if_counted};
+use crate::exception::thrown::{object_of, retain_if_counted};
 use crate::exception::type_info::TypeInfo;
 use crate::exception::unwinder::{Actions, HANDLER_FOUND, Reason};
 use crate::exception::{boxing, callbacks, cxx};
@@ -66,14 +66,15 @@ pub unsafe fn answer_as_objc<T>(visit: Visit, name_of: impl Fn(T) -> Text) -> Re
 }
 
 /// Objective-C++ has the tables of C++, and its handlers call the C++ library. So that library
-/// makes each decision, and sees a thrown object wrapped in a C++ exception.
+/// makes each decision, and sees a thrown object wrapped in an exception of its own.
 ///
 /// # Safety
 /// The unwinder must be visiting a frame with a C++ table, and must be given the result.
-pub unsafe fn answer_as_cxx(library: CxxLibrary, visit: Visit) -> Reason {
+pub unsafe fn answer_as_cxx(library: &CxxLibrary, visit: Visit) -> Reason {
     let Visit { actions, exception, context } = visit;
     let may_catch = visit.is(Actions::SEARCH | Actions::HANDLER_FRAME);
-    let Some(object) = Thrown::of(&exception).filter(|_| may_catch).map(Thrown::object) else {
+    let is_own = || cxx::library_of(exception).is_some_and(|it| ptr::eq(it, library));
+    let Some(object) = object_of(exception).filter(|_| may_catch && !is_own()) else {
         // SAFETY: the frame has a C++ table, and these are the unwinder's own arguments.
         return unsafe { library.ask(actions, exception, context) };
     };

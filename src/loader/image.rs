@@ -154,6 +154,12 @@ pub fn pin(address: *const c_void) {
     PINNED.lock().push(Pinned { addresses, name, record });
 }
 
+/// Pins the image, and gives its addresses.
+pub fn keep(address: *const c_void) -> Option<Range<usize>> {
+    pin(address);
+    extent(address).map(|(addresses, _)| addresses)
+}
+
 /// Is given the address of an image's ELF header.
 pub type ImageLoaded = unsafe extern "C-unwind" fn(*const c_void);
 

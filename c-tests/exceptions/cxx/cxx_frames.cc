@@ -11,3 +11,21 @@ const char *catch_in_cxx(void (*body)(void)) {
     }
     return "nothing";
 }
+
+void rethrow_in_cxx(void (*body)(void)) {
+    try {
+        body();
+    } catch (...) {
+        throw;
+    }
+}
+
+void keep_in_cxx(void (*body)(void)) {
+    std::exception_ptr kept;
+    try {
+        body();
+    } catch (...) {
+        kept = std::current_exception();
+    }
+    std::rethrow_exception(kept);
+}

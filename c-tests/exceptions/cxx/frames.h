@@ -13,6 +13,10 @@ const char *catch_in_cxx(void (*body)(void));
 // Passes on what `body` throws, counting a @catch (...) and a @finally.
 void rethrow_in_objc(void (*body)(void), int *count);
 
+// Each passes on what `body` throws: with `throw;`, or through a std::exception_ptr.
+void rethrow_in_cxx(void (*body)(void));
+void keep_in_cxx(void (*body)(void));
+
 OBJC_END_DECLARATIONS
 
 #endif

@@ -3,6 +3,7 @@
 #include "../tracked.h"
 #include "frames.h"
 #include <exception>
+#include <initializer_list>
 #include <stdexcept>
 
 // Counted along with the objects.
@@ -109,10 +110,71 @@ static void every_way_of_rethrowing() {
     CHECK_EQUAL(passes, 12);
 }
 
+static void plain_cxx_keeps_and_rethrows() {
+    for (auto way : {rethrow_in_cxx, keep_in_cxx}) {
+        static decltype(way) chosen;
+        chosen = way;
+        for (auto body : {fail, by_objc_frame}) {
+            static decltype(body) inner;
+            inner = body, thrower = fail;
+            CHECK_TEXT(clause_for([] { chosen(inner); }), "Problem");
+            CHECK_TEXT(catch_in_objc([] { chosen(inner); }), "Problem");
+            CHECK_EQUAL(std::uncaught_exceptions(), 0);
+        }
+    }
+}
+
+static void inside_other_handlers() {
+    for (auto outer : {fail, throw_value}) {
+        try {
+            outer();
+        } catch (...) {
+            std::exception_ptr current = std::current_exception();
+            CHECK_TEXT(catch_in_cxx(fail), "...");
+            CHECK_TEXT(catch_in_objc(fail), "Problem");
+            CHECK_TEXT(clause_for(fail), "Problem");
+            CHECK_TEXT(clause_for([] { throw; }), outer == fail ? "Problem" : "Value");
+            CHECK(current && current == std::current_exception());
+        }
+    }
+}
+
+// A scope guard tells failure from success by this count.
+static void destructors_see_an_object_in_flight() {
+    static int seen;
+    struct Guard {
+        ~Guard() { seen = std::uncaught_exceptions(); }
+    };
+    for (auto catcher : {clause_for, catch_in_objc, catch_in_cxx}) {
+        seen = 0;
+        catcher([] { Guard guard; fail(); });
+        CHECK(seen == 1 && std::uncaught_exceptions() == 0);
+    }
+}
+
+static void name_current_exception() {
+    fputs(std::current_exception() ? clause_for([] { throw; }) : "none", stderr);
+    fputs(" in the handler", stderr);
+    abort();
+}
+
+static void the_terminate_handler_runs() {
+    std::terminate_handler usual = std::set_terminate(name_current_exception);
+    check_aborts(objc_terminate, "none in the handler");
+    check_aborts(fail, "Problem in the handler");
+    check_aborts([] { try { throw_value(); } catch (...) { objc_terminate(); } }, "Value in the");
+    std::set_terminate(usual);
+}
+
 static void uncaught_cxx_exceptions_terminate() {
     thrower = throw_value;
-    check_aborts(by_finally, "terminate called after throwing an instance of 'Value'");
-    check_aborts(by_objc_frame, "terminate called after throwing an instance of 'Value'");
+#ifdef _LIBCPP_VERSION
+    const char *report = "uncaught exception of type Value";
+#else
+    const char *report = "terminate called after throwing an instance of 'Value'";
+#endif
+    check_aborts(by_finally, report);
+    check_aborts(by_objc_frame, report);
 }
 
 static void plain_cxx_catches_in_silence() {
@@ -156,6 +218,10 @@ static void past_hooks_that_always_run() {
 extern "C" void run_tests() {
     RUN(each_clause_takes_its_own);
     RUN(every_way_of_rethrowing);
+    RUN(plain_cxx_keeps_and_rethrows);
+    RUN(inside_other_handlers);
+    RUN(destructors_see_an_object_in_flight);
+    RUN(the_terminate_handler_runs);
     RUN(uncaught_cxx_exceptions_terminate);
     RUN(plain_cxx_catches_in_silence);
     RUN(through_an_atomic_property_and_a_hook);

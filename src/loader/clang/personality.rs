@@ -30,7 +30,7 @@ pub unsafe fn objcxx(visit: Visit) -> Reason {
 /// At the end of `@finally`, clang passes the caught exception straight to the unwinder, without
 /// telling the C++ library. The library would free it in flight, and nothing would report it if it
 /// went uncaught. So this abandons such a throw, and starts a proper one.
-fn restart_bare_rethrow(library: CxxLibrary, exception: Exception) {
+fn restart_bare_rethrow(library: &CxxLibrary, exception: Exception) {
     if library.caught() != Some(exception) {
         return;
     }

@@ -8,7 +8,7 @@ use crate::abi::{Object, Text};
 use crate::exception::personality::Visit;
 use crate::exception::thrown::{Thrown, object_of, retain_if_counted};
 use crate::exception::unwinder::Reason;
-use crate::exception::{callbacks, catch};
+use crate::exception::{callbacks, cxx};
 
 /// # Safety
 /// The unwinder must be visiting a frame of GCC's Objective-C, and must be given the result.
@@ -26,7 +26,7 @@ pub unsafe fn objc(visit: Visit) -> Reason {
             reference.autorelease();
         }
         // SAFETY: the exception has reached its handler, which uses only the object.
-        unsafe { catch::delete(visit.exception) };
+        unsafe { cxx::delete(visit.exception) };
         object.map_or(0, Object::address)
     };
     // SAFETY: GCC's tables name classes by C strings, and its handlers expect the object.
