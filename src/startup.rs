@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::compat;
 use crate::dispatch;
 use crate::exception::catch::ActiveHandlers;
-use crate::exception::{cxx_library, forced, unwinder};
+use crate::exception::{cxx_library, forced, rival_unwinder, unwinder};
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
 use crate::loader::{LoadQueue, image};
 use crate::memory::LockedSections;
@@ -49,6 +49,7 @@ pub extern "C" fn start() {
         Thread::watch_exits();
         sys::fork::watch_forks(!image::is_in_c_library(libc::malloc as _));
         unwinder::prime_ours();
+        rival_unwinder::share_ours();
         cxx_library::find_linked();
         selector::known::register();
         root::install();

@@ -2,12 +2,24 @@
 //! associations like any other object.
 
 use std::mem::{ManuallyDrop, MaybeUninit};
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::class::{_NSConcreteGlobalBlock, _NSConcreteStackBlock, heap_class};
 use crate::abi::*;
 use crate::memory::{self, birth, death};
 use crate::sys::{Result, refuse};
+
+/// The flags in which other blocks runtimes count the references to a copy. Ours have none there.
+const RIVAL_COUNT: u32 = 0xffff;
+
+/// What one reference adds to that count.
+static RIVAL_STEP: AtomicU32 = AtomicU32::new(1);
+
+/// Says how the runtime that objrt replaces has counted the copies that it has already made.
+pub fn expect_rival_copies(step: u32) {
+    RIVAL_STEP.store(step, Relaxed);
+}
 
 /// A literal that a program lays out by hand may leave its class pointer null.
 #[repr(transparent)]
@@ -114,7 +126,7 @@ impl Block {
         // SAFETY: the size is at least that of a literal, and every byte is written below.
         let copy = unsafe { birth::allocate_unzeroed(class, size) }?;
         let (from, to) = (self.0.as_ptr::<BlockLiteral>(), copy.as_ptr::<BlockLiteral>());
-        let flags = self.literal().flags | BLOCK_ON_HEAP;
+        let flags = self.literal().flags & !RIVAL_COUNT | BLOCK_ON_HEAP;
         // SAFETY: both have `size` bytes, and the helper is made for them.
         unsafe {
             copy_literal(from.cast(), to.cast(), size);
@@ -134,7 +146,11 @@ impl Block {
     /// The caller must own a reference, which ends here.
     #[inline]
     pub(crate) unsafe fn release(self) {
-        if !self.has(BLOCK_ON_HEAP) {
+        if self.literal().flags & (BLOCK_ON_HEAP | RIVAL_COUNT) != BLOCK_ON_HEAP {
+            if self.has(BLOCK_ON_HEAP) {
+                // SAFETY: the reference that ends is the caller's.
+                unsafe { self.release_rival_copy() };
+            }
             return;
         }
         // SAFETY: the reference that ends is the caller's. With default counting the two calls do
@@ -144,6 +160,26 @@ impl Block {
                 memory::release(self.0)
             } else {
                 memory::root_release(self.0)
+            }
+        }
+    }
+
+    /// Such a copy has no header. Its count in the side table begins at one, which stands for the
+    /// last of the references in its flags.
+    ///
+    /// # Safety
+    /// The caller must own a reference, which ends here.
+    #[cold]
+    #[inline(never)]
+    unsafe fn release_rival_copy(self) {
+        let step = RIVAL_STEP.load(Relaxed);
+        let lower = |flags: u32| (flags & RIVAL_COUNT > step).then(|| flags - step);
+        // SAFETY: the block is on the heap, and alive until the caller's reference ends.
+        unsafe {
+            let flags = AtomicU32::from_ptr(&raw mut (*self.0.as_ptr::<BlockLiteral>()).flags);
+            if flags.fetch_update(AcqRel, Acquire, lower).is_err() {
+                self.0.isa().store(heap_class().as_ptr(), Relaxed);
+                memory::root_release(self.0);
             }
         }
     }

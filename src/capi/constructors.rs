@@ -6,8 +6,8 @@ use std::ffi::c_void;
 use super::arc::{objc_release, objc_retain};
 use crate::abi::{Id, Object};
 use crate::compat;
-use crate::exception::cxx_library;
 use crate::exception::unwinder::{self, Backtrace};
+use crate::exception::{cxx_library, rival_unwinder};
 use crate::loader::{apple, image};
 
 /// Is called for each file of Objective-C, with its image's `_Unwind_Backtrace`. For GCC's ABI,
@@ -19,6 +19,7 @@ extern "C-unwind" fn __objrt_prepare_file(
 ) {
     if let Some(backtrace) = backtrace {
         unwinder::prime_other(backtrace);
+        rival_unwinder::check(backtrace);
     }
     if let Some(load) = load_module {
         load();

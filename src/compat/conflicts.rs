@@ -9,10 +9,30 @@ use super::clang_base;
 use crate::abi::{Class, Object, Sel, Text};
 use crate::dispatch::find_method;
 use crate::loader::clang::{self, Sections};
+use crate::loader::relocations::LoadedImage;
 use crate::loader::{Abi, image, symbols};
 use crate::model::registry;
 use crate::root::string::{NS_CONSTANT_STRING, TINY_STRING};
 use crate::sys::{fatal, report};
+
+// This note marks each image that holds the runtime, even one that exports none of its names.
+std::arch::global_asm!(
+    ".pushsection .note.objrt, \"aR\", %note",
+    ".p2align 2",
+    ".long 14, 0, 1",
+    ".asciz \"objrt runtime\"",
+    ".p2align 2",
+    ".popsection",
+);
+
+/// An address in another copy of the runtime, which was loaded before this one.
+fn earlier_copy() -> Option<usize> {
+    let own_code = (earlier_copy as *const c_void).addr();
+    // SAFETY: this runs in a constructor, while no image is unloaded.
+    let images = unsafe { LoadedImage::all() }.into_iter();
+    let mut earlier = images.take_while(|image| image.flags_at(own_code).is_none());
+    earlier.find(|image| image.has_note(b"objrt runtime\0"))?.start()
+}
 
 /// If another runtime comes first in the link order, it gets the program's classes and the calls
 /// that both runtimes have. The other calls would bring its classes here.
@@ -20,7 +40,19 @@ pub fn check_link_order() {
     // Every runtime has this function, and no program takes its address or wraps it.
     let first = symbols::exported("objc_msg_lookup_super");
     let ours = image::extent(check_link_order as *const c_void);
-    if first.is_null() || ours.is_none_or(|(addresses, _)| addresses.contains(&first.addr())) {
+    let is_preempted =
+        !first.is_null() && ours.is_some_and(|(addresses, _)| !addresses.contains(&first.addr()));
+    if let Some(copy) = earlier_copy() {
+        let copy = image::describe(ptr::without_provenance(copy));
+        let own = image::describe(check_link_order as *const c_void);
+        let message = format_args!(
+            "there are two runtimes, in {copy} and in {own}, and neither can use the other's \
+             classes. Link every part of the process with -lobjrt, and none with libobjrt.a"
+        );
+        // Two that see none of each other's symbols each work alone.
+        return if is_preempted { fatal(message) } else { report(message) };
+    }
+    if !is_preempted {
         return;
     }
     let rival = image::describe(first);

@@ -45,6 +45,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
 /// Loads an image that clang compiled for gnustep-2.x.
 pub fn load_image(sections: &'static Sections) {
     conflicts::check_gnustep_image(sections);
+    rivals::take_over_blocks_of(std::ptr::from_ref(sections).cast());
     clang_base::displace_built_in_classes(sections);
     apple_code::by_image::note_gnustep_image(ptr::from_ref(sections).addr());
     clang::load_image(sections, class_loaded);
@@ -54,6 +55,7 @@ pub fn load_image(sections: &'static Sections) {
 
 /// Loads an image that clang compiled for Apple's ABI.
 pub fn load_apple_image(sections: &'static apple::Sections) {
+    rivals::take_over_blocks_of(std::ptr::from_ref(sections).cast());
     apple_code::prepare_base();
     clang::declare_aliases();
     apple_code::by_image::note_apple_image(ptr::from_ref(sections).addr());

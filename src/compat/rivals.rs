@@ -1,12 +1,17 @@
 //! Libraries that export their own versions of some of the runtime's functions.
 //!
 //! If one comes first in the link order, it gets those calls and objrt gets the others, and neither
-//! can use what the other has made. So objrt takes such symbols over before they are first used.
+//! can use what the other has made. So objrt takes such symbols over as soon as both are loaded.
 
 use std::ffi::c_void;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use crate::block::class::{_NSConcreteGlobalBlock, _NSConcreteMallocBlock};
+use crate::block::expect_rival_copies;
 use crate::loader::rebind::{Rebinding, rebind};
+use crate::loader::relocations::LoadedImage;
 use crate::loader::{image, symbols};
 use crate::sys::report;
 
@@ -38,10 +43,14 @@ pub const WEAK_REFERENCES: &[&str] = &[
 ];
 
 fn own_definition(name: &str) -> Option<NonNull<c_void>> {
-    symbols::defined_beside(own_definition as *const c_void, name)
+    match name {
+        "_NSConcreteGlobalBlock" => NonNull::new((&raw mut _NSConcreteGlobalBlock).cast()),
+        "_NSConcreteMallocBlock" => NonNull::new((&raw mut _NSConcreteMallocBlock).cast()),
+        _ => symbols::defined_beside(own_definition as *const c_void, name),
+    }
 }
 
-/// `find` gives the rival's definition of a name. None of them may have been used.
+/// `find` gives the rival's definition of a name.
 fn take_over(rival: *const c_void, names: &[&str], find: impl Fn(&str) -> Option<NonNull<c_void>>) {
     let rebinding = |name: &&str| {
         let ours = own_definition(name).filter(|&ours| symbols::global(name) != Some(ours))?;
@@ -68,24 +77,52 @@ pub fn take_over_from(address: *const c_void, names: &[&str]) {
     take_over(address, names, |name| symbols::defined_beside(address, name));
 }
 
-/// For start-up, before the classes of blocks are built. The rival must not be opened to search it,
-/// since that would run its constructors.
+/// For start-up, before the classes of blocks are built.
 pub fn take_over_blocks() {
-    let first = symbols::exported(BLOCKS[0]);
+    // In a program that is not PIE, a function whose address is taken seems to be the program's.
+    let mut all = BLOCKS[..BLOCK_FUNCTIONS].iter().map(symbols::exported);
+    if let Some(first) = all.find(|&it| !image::is_program(it)) {
+        take_over_blocks_runtime(first, BLOCKS);
+    }
+}
+
+/// For an image that is loading. Unless every image sees objrt, a plug-in may bring a rival that
+/// comes first for itself alone, with arrays in which no classes have been built.
+pub fn take_over_blocks_of(address: *const c_void) {
+    static IS_GLOBAL: AtomicBool = AtomicBool::new(false);
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    if IS_GLOBAL.load(Relaxed) || LAST.swap(address.addr(), Relaxed) == address.addr() {
+        return;
+    }
+    if symbols::is_global("objrt_lastError") {
+        return IS_GLOBAL.store(true, Relaxed);
+    }
+    if let Some(first) =
+        symbols::global(BLOCKS[0]).or_else(|| symbols::linked_to(address, BLOCKS[0]))
+    {
+        let names = [BLOCKS, &["_NSConcreteGlobalBlock", "_NSConcreteMallocBlock"]].concat();
+        take_over_blocks_runtime(first.as_ptr(), &names);
+    }
+}
+
+/// The library that holds `first` must not be opened to search it, which would run its constructors.
+fn take_over_blocks_runtime(first: *const c_void, names: &[&str]) {
     let own_code = take_over_blocks as *const c_void;
-    let Some((rival, _)) = image::extent(first).filter(|it| !it.0.contains(&own_code.addr()))
+    let Some((addresses, _)) = image::extent(first).filter(|it| !it.0.contains(&own_code.addr()))
     else {
         return;
     };
+    // SAFETY: this runs in a constructor, while no image is unloaded.
+    let rival = unsafe { LoadedImage::holding(first.addr()) };
     let find = |name: &str| {
-        NonNull::new(symbols::exported(name)).filter(|it| rival.contains(&it.addr().get()))
+        let address = rival.definition(name).filter(|it| addresses.contains(it))?;
+        NonNull::new(ptr::with_exposed_provenance_mut(address))
     };
-    // A library with fewer of the functions only wraps them. And if objrt is not global yet, it was
-    // opened after the program began, when the rival may have copied blocks already.
-    if BLOCKS[..BLOCK_FUNCTIONS].iter().all(|name| find(name).is_some())
-        && symbols::is_global("objrt_lastError")
-    {
-        take_over(first, BLOCKS, find);
+    // A library with fewer of the functions only wraps them.
+    if BLOCKS[..BLOCK_FUNCTIONS].iter().all(|name| find(name).is_some()) {
+        // libdispatch's runtime has this function and counts in twos. compiler-rt's counts in ones.
+        expect_rival_copies(if find("_Block_tryRetain").is_some() { 2 } else { 1 });
+        take_over(first, names, find);
     }
 }
 

@@ -4,10 +4,10 @@
 //! routine that passes libgcc's context to a libunwind crashes. So in such a program the runtime's
 //! frames let that unwind go by. Its hooked calls are then ended as the thread exits.
 
-use std::ffi::{CStr, c_int, c_void};
-use std::mem::MaybeUninit;
+use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
 
+use super::rival_unwinder::is_in_libunwind;
 use super::unwinder::*;
 
 unsafe extern "C" {
@@ -27,14 +27,9 @@ pub fn is_foreign(actions: Actions) -> bool {
 /// # Safety
 /// No other thread may be unwinding the library's code.
 pub unsafe fn guard_against_libunwind() {
-    let mut image = MaybeUninit::uninit();
-    // SAFETY: `dladdr` fills `image` in if it succeeds. Nothing is reading the word.
-    unsafe {
-        if libc::dladdr(_Unwind_Resume as *const c_void, image.as_mut_ptr()) != 0
-            && CStr::from_ptr(image.assume_init().dli_fname)
-                .to_string_lossy()
-                .contains("libunwind.")
-        {
+    if is_in_libunwind(_Unwind_Resume as *const c_void) {
+        // SAFETY: nothing is reading the word.
+        unsafe {
             REPLACED.get_or_init(|| RUST_PERSONALITY);
             RUST_PERSONALITY = guarded_personality;
         }

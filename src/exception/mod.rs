@@ -6,6 +6,7 @@
 //! | File | Its job |
 //! |---|---|
 //! | `unwinder` | Declares the system's unwinder and its handles. |
+//! | `rival_unwinder` | Keeps a plug-in from bringing an unwinder of another kind. |
 //! | `forced` | Lets a thread end inside the runtime, beside a second unwinder. |
 //! | `lsda` | Reads a function's table of landing pads. |
 //! | `variables` | Defines the variables that programs assign to. |
@@ -37,6 +38,7 @@ pub mod personality;
 mod propagate;
 mod raise;
 mod report;
+pub mod rival_unwinder;
 mod throw;
 pub mod thrown;
 pub mod type_info;

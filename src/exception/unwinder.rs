@@ -149,14 +149,16 @@ fn prime(backtrace: Backtrace) {
     }
 }
 
+pub(super) const OWN_BACKTRACE: Backtrace = _Unwind_Backtrace;
+
 /// Primes the copy that the runtime is linked to.
 pub fn prime_ours() {
-    prime(_Unwind_Backtrace);
+    prime(OWN_BACKTRACE);
 }
 
 /// Primes the copy that an image is linked to.
 pub fn prime_other(backtrace: Backtrace) {
-    if !ptr::fn_addr_eq(backtrace, _Unwind_Backtrace as Backtrace) {
+    if !ptr::fn_addr_eq(backtrace, OWN_BACKTRACE) {
         prime(backtrace);
     }
 }

@@ -13,7 +13,7 @@ pub mod names;
 mod protocol;
 pub mod rebind;
 mod register;
-mod relocations;
+pub mod relocations;
 pub mod symbols;
 
 pub use enumerate::ClassFilter;

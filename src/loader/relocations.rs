@@ -1,4 +1,4 @@
-//! The words of a loaded image that the dynamic linker has filled with addresses.
+//! A loaded image's symbols and notes, and the words that the dynamic linker has filled with addresses.
 //!
 //! This is only for use while an image loads, and no code is ever changed.
 
@@ -58,6 +58,8 @@ pub unsafe fn overwrite(word: usize, value: usize, flags: u32) -> io::Result<()>
 }
 
 const WORD: usize = size_of::<usize>();
+const DT_HASH: u64 = 4;
+const DT_GNU_HASH: u64 = 0x6fff_fef5;
 const DT_STRTAB: u64 = 5;
 const DT_SYMTAB: u64 = 6;
 // The tags of each table's start and size.
@@ -194,6 +196,55 @@ impl LoadedImage {
             };
             Some((self.word(it.offset)?, name))
         })
+    }
+
+    /// Only the hash table tells how many dynamic symbols there are.
+    fn symbol_count(&self) -> Option<usize> {
+        let read = |table: usize, index: usize| {
+            // SAFETY: each index below is that of a word of the table, by the table's own sizes.
+            unsafe { ptr::with_exposed_provenance::<u32>(table).add(index).read() as usize }
+        };
+        let Some(hash) = self.dynamic_address(DT_GNU_HASH) else {
+            return Some(read(self.dynamic_address(DT_HASH)?, 1));
+        };
+        let (bucket_count, first) = (read(hash, 0), read(hash, 1));
+        let buckets = 4 + 2 * read(hash, 2);
+        let last_chain = (0..bucket_count).map(|it| read(hash, buckets + it)).max()?;
+        // A chain ends with an odd word.
+        let mut chain =
+            (last_chain.checked_sub(first)?..).map(|it| read(hash, buckets + bucket_count + it));
+        Some(last_chain + chain.position(|word| word & 1 != 0)? + 1)
+    }
+
+    /// The image's own definition of a symbol. Unlike `dlsym`, this runs no constructor, and never
+    /// gives the PLT entry that stands for a function in a program that is not PIE.
+    pub fn definition(self, name: &str) -> Option<usize> {
+        let (symbols, names) = (self.dynamic_address(DT_SYMTAB)?, self.dynamic_address(DT_STRTAB)?);
+        // SAFETY: the table has that many symbols, and each has the offset of its name.
+        let symbol = unsafe {
+            let all: &[Elf64_Sym] = table(symbols, self.symbol_count()? * size_of::<Elf64_Sym>());
+            all.iter().find(|it| {
+                let own = ptr::with_exposed_provenance(names + it.st_name as usize);
+                it.st_shndx != 0 && CStr::from_ptr(own).to_bytes() == name.as_bytes()
+            })?
+        };
+        Some(self.base.wrapping_add(symbol.st_value as usize))
+    }
+
+    /// Whether one of the image's ELF notes holds these bytes.
+    pub fn has_note(self, note: &[u8]) -> bool {
+        self.segments(libc::PT_NOTE).any(|(start, end, _)| {
+            // SAFETY: the segment lies in one that is mapped.
+            self.flags_at(start).is_some()
+                && unsafe { table::<u8>(start, end - start) }
+                    .windows(note.len())
+                    .any(|it| it == note)
+        })
+    }
+
+    /// An address in the image.
+    pub fn start(self) -> Option<usize> {
+        self.segments(PT_LOAD).next().map(|(start, ..)| start)
     }
 
     /// Visits each word that was given an address in the image itself.

@@ -71,9 +71,13 @@ pub fn is_global(symbol: &str) -> bool {
 
 /// Whether the symbol is in the image that holds `address`, or in a library that it is linked to.
 pub fn is_linked_to(address: *const c_void, symbol: &str) -> bool {
+    linked_to(address, symbol).is_some()
+}
+
+/// The first definition in the image that holds `address` and the libraries that it is linked to.
+pub fn linked_to(address: *const c_void, symbol: &str) -> Option<NonNull<c_void>> {
     find_under(
         image::extent(address).map(|(_, name)| name).filter(|name| name.first_byte() != 0),
         symbol,
     )
-    .is_some()
 }

@@ -94,6 +94,10 @@ impl CommandLine {
         self.closing.iter().any(|word| word == "-lc")
     }
 
+    pub fn has_shared_unwinder(&self) -> bool {
+        self.closing.iter().any(|word| word == "-lgcc_s")
+    }
+
     pub fn add(&mut self, words: impl IntoIterator<Item: Into<OsString>>) {
         let mut words = words.into_iter().map(Into::into);
         while let Some(word) = words.next() {

@@ -142,6 +142,10 @@ pub fn add_system_libraries(line: &mut CommandLine) {
         })
         .filter(|name| !name.is_empty());
     line.add(["--push-state", "--as-needed", "--no-whole-archive"]);
+    // Debian's -lc++ names LLVM's libunwind too, but glibc ends a thread with libgcc's unwinder.
+    if cxx_library.as_ref().is_some_and(|name| name == "c++") && line.has_shared_unwinder() {
+        line.add(["-lgcc_s"]);
+    }
     line.add(cxx_library.map(|name| joined("-l", name)));
     line.add(["-lm", "--pop-state"]);
 }
