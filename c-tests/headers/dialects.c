@@ -11,6 +11,10 @@
 #if !defined(__GNUSTEP_RUNTIME__) || defined(__GNU_LIBOBJC__)
 #error "Base would not take the runtime for libobjc2"
 #endif
+#ifndef __GNUSTEP_MSGSEND__
+#error "code would look up each IMP, and not call objc_msgSend"
+#endif
+OBJC_PUBLIC void annotated(void) OBJC_NONPORTABLE OBJC_DEPRECATED;
 _Static_assert(HAS_TYPE(BOOL, unsigned char), "BOOL");
 _Static_assert(HAS_TYPE(IMP, id (*)(id, SEL, ...)), "IMP");
 _Static_assert(HAS_TYPE(objc_msgSend, id(id, SEL, ...)), "objc_msgSend");

@@ -21,6 +21,7 @@ in_both_dialects() {
     done
 }
 check "c-tests/headers/dialects.c" in_both_dialects $CC
+check c-tests/headers/old_prototypes.c run_c c-tests/headers/old_prototypes.c
 needs g++ c++ --version && check "headers as C++17" each_header c++ -x c++ -std=c++17
 needs clang-19 clang-19 --version || return 0
 

@@ -50,6 +50,9 @@
 #define __WATCHOS_DEPRECATED(...)
 #define __WATCHOS_UNAVAILABLE
 #define __WATCHOS_PROHIBITED
+#define __BRIDGEOS_AVAILABLE(...)
+#define __BRIDGEOS_DEPRECATED(...)
+#define __BRIDGEOS_UNAVAILABLE
 
 #define __MAC_10_5 1050
 #define __MAC_10_6 1060

@@ -42,4 +42,13 @@
 // libobjc2's tracing hooks. objrt answers no; its own hooks are in <objc/aspects.h>.
 #define OBJC_CAP_TRACING 17
 
+// At file scope: ends the program as it starts, unless the runtime has the capability. The file
+// includes <stdio.h> and <stdlib.h> itself, as for libobjc2.
+#define OBJC_REQUIRE_CAPABILITY(capability)                                              \
+    __attribute__((constructor)) static void objrt_require_##capability(void) {          \
+        if (objc_test_capability(capability)) return;                                    \
+        fputs("objrt: the program requires " #capability ", which is absent\n", stderr); \
+        exit(EXIT_FAILURE);                                                              \
+    }
+
 #endif

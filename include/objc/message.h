@@ -99,12 +99,25 @@ extern int __objc_thread_exit_status;
 
 // End of the generated part.
 
-// Code for libobjc2 calls these uncast.
-#ifdef __GNUSTEP_RUNTIME__
+// By this, code for libobjc2 learns that there is an objc_msgSend.
+#if defined(__GNUSTEP_RUNTIME__) && !defined(__GNUSTEP_MSGSEND__)
+#define __GNUSTEP_MSGSEND__
+#endif
+
+// Code for libobjc2 calls these uncast, and so does older code for Apple's runtime.
+#if defined(__GNUSTEP_RUNTIME__) || OBJC_OLD_DISPATCH_PROTOTYPES
 id objrt_variadicSend(id receiver, SEL sel, ...) __asm__("objc_msgSend");
 long double objrt_variadicSend_fpret(id receiver, SEL sel, ...) __asm__("objc_msgSend_fpret");
 #define objc_msgSend objrt_variadicSend
 #define objc_msgSend_fpret objrt_variadicSend_fpret
+#endif
+#if OBJC_OLD_DISPATCH_PROTOTYPES
+id objrt_variadicSendSuper(struct objc_super *target, SEL sel, ...) __asm__("objc_msgSendSuper");
+id objrt_variadicInvoke(id receiver, Method method, ...) __asm__("method_invoke");
+id objrt_variadicForward(id receiver, SEL sel, ...) __asm__("_objc_msgForward");
+#define objc_msgSendSuper objrt_variadicSendSuper
+#define method_invoke objrt_variadicInvoke
+#define _objc_msgForward objrt_variadicForward
 #endif
 
 OBJC_END_DECLARATIONS
@@ -117,7 +130,7 @@ OBJC_END_DECLARATIONS
 // to be used, and has no option to stop it. Each macro is the same function, still a constant, but
 // out of that warning's sight.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__cplusplus) && \
-    !defined(__GNUSTEP_RUNTIME__)
+    !defined(__GNUSTEP_RUNTIME__) && !OBJC_OLD_DISPATCH_PROTOTYPES
 extern int objrt_never_constant;
 #define OBJRT_DECLARE_UNSEEN(name) \
     static void (*const objrt_unseen_##name)(void) __attribute__((unused)) = name

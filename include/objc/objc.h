@@ -39,6 +39,23 @@
 #define __GNUSTEP_RUNTIME__
 #endif
 
+// Code for Apple's runtime counts on its headers to include these. objrt-cc has the first three.
+#ifndef __GNUSTEP_RUNTIME__
+#if __has_include(<os/objrt-libc.h>)
+#include <Availability.h>
+#include <AvailabilityMacros.h>
+#include <TargetConditionals.h>
+#endif
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/types.h>
+#endif
+
+// Xcode sets this to 1 for a project that calls an IMP or objc_msgSend uncast.
+#ifndef OBJC_OLD_DISPATCH_PROTOTYPES
+#define OBJC_OLD_DISPATCH_PROTOTYPES 0
+#endif
+
 #if defined(__OBJC__) && !defined(__clang__)
 // GCC has the basic types built in, as its own header spells them.
 #include_next <objc/objc.h>
@@ -59,13 +76,17 @@ struct objc_object {
 typedef struct objc_object *id;
 typedef struct objc_selector *SEL;
 
-#ifdef __GNUSTEP_RUNTIME__
+#if defined(__GNUSTEP_RUNTIME__) || OBJC_OLD_DISPATCH_PROTOTYPES
 // A method's code. Unless it takes and returns only objects, cast it to its real type to call it.
 typedef id (*IMP)(id, SEL, ...);
-typedef unsigned char BOOL;
 #else
 // A method's code. Cast it to its real type, `R (*)(id, SEL, ...)`, to call it.
 typedef void (*IMP)(void);
+#endif
+
+#ifdef __GNUSTEP_RUNTIME__
+typedef unsigned char BOOL;
+#else
 typedef signed char BOOL;
 #endif
 

@@ -14,6 +14,30 @@
 #ifndef OBJC_NO_GC
 #define OBJC_NO_GC 1
 #endif
+#ifndef OBJC_NO_GC_API
+#define OBJC_NO_GC_API 1
+#endif
+
+// A header that Objective-C shares with C may use these.
+#ifndef __OBJC__
+#ifndef __strong
+#define __strong
+#endif
+#ifndef __unsafe_unretained
+#define __unsafe_unretained
+#endif
+#ifndef __autoreleasing
+#define __autoreleasing
+#endif
+#endif
+
+// GCC has these from version 14.
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#ifndef __has_extension
+#define __has_extension(feature) __has_feature(feature)
+#endif
 
 // BOOL is a char on every CPU, as it is in GNUstep.
 #ifndef OBJC_BOOL_IS_CHAR
@@ -84,6 +108,12 @@
 // These speak of Apple's systems and of Swift, so they do nothing here.
 #ifndef OBJC_AVAILABLE
 #define OBJC_AVAILABLE(...)
+#endif
+#ifndef OBJC_OSX_AVAILABLE_OTHERS_UNAVAILABLE
+#define OBJC_OSX_AVAILABLE_OTHERS_UNAVAILABLE(...)
+#endif
+#ifndef OBJC_OSX_DEPRECATED_OTHERS_UNAVAILABLE
+#define OBJC_OSX_DEPRECATED_OTHERS_UNAVAILABLE(...)
 #endif
 #ifndef OBJC_SWIFT_UNAVAILABLE
 #define OBJC_SWIFT_UNAVAILABLE(message)

@@ -27,6 +27,9 @@ typedef void *OBJC_CLASS_ENUMERATOR;
 struct mach_header;
 #define OBJC_ADDLOADIMAGEFUNC_DEFINED 1
 
+// There is an objc_setHook_getClass.
+#define OBJC_GETCLASSHOOK_DEFINED 1
+
 // For objc_enumerateClasses: the classes that were made at run time.
 #define OBJC_DYNAMIC_CLASSES ((const void *)-1)
 
@@ -585,6 +588,7 @@ OBJC_END_DECLARATIONS
 // With libobjc2, this header has these too.
 #ifdef __GNUSTEP_RUNTIME__
 #include <limits.h>
+#include <objc/Availability.h>
 #include <objc/message.h>
 #include <objc/objc-gnustep.h>
 #include <sys/types.h>

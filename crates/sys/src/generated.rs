@@ -12,7 +12,9 @@ type ProtocolRef = Option<crate::Protocol>;
 
 pub const OBJC_API_VERSION: u32 = 2;
 pub const OBJC_NO_GC: u32 = 1;
+pub const OBJC_NO_GC_API: u32 = 1;
 pub const OBJC_BOOL_IS_CHAR: u32 = 1;
+pub const OBJC_OLD_DISPATCH_PROTOTYPES: u32 = 0;
 pub const AspectPositionAfter: u32 = 0;
 pub const AspectPositionInstead: u32 = 1;
 pub const AspectPositionBefore: u32 = 2;
