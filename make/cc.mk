@@ -3,18 +3,26 @@
 # clang runs the same binary under these names as its linker.
 CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
 CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
+# What clang loads for -fplugin.
+CC_PLUGIN := lib/objrt/libobjrt-layout.so
 # The hidden copies that it links into images, as crates/cc/src/linker/near.rs lists them.
 NEAR_CPU := $(or $(CPU),$(shell uname -m))
 CC_NEAR := $(patsubst crates/cc/near/%-$(NEAR_CPU).S,lib/objrt/near-%.o, \
     $(wildcard crates/cc/near/*-$(NEAR_CPU).S))
 
-all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR))
+all: $(addprefix $(BUILD)/,bin/objrt-cc include/objrt $(CC_LINKERS) $(CC_STUBS) $(CC_NEAR) $(CC_PLUGIN))
 
 # Its own work is small beside clang's, and optimizing it would more than double its build time.
-CC_SETTINGS := opt-level=0 debug=false lto=\"off\" codegen-units=16
+CC_SETTINGS := opt-level=0 debug=false lto=\"off\" codegen-units=16 package.objrt-layout.opt-level=1
 
 $(CARGO_OUT)/objrt-cc: FORCE
-	@$(TARGET_CARGO) build $(CARGO_FLAGS) $(CC_SETTINGS:%=--config profile.$(PROFILE).%) -p objrt-cc
+	@$(TARGET_CARGO) build $(CARGO_FLAGS) $(CC_SETTINGS:%=--config profile.$(PROFILE).%) \
+	    -p objrt-cc -p objrt-layout
+
+$(CARGO_OUT)/libobjrt_layout.so: $(CARGO_OUT)/objrt-cc ;
+
+$(BUILD)/$(CC_PLUGIN): $(CARGO_OUT)/libobjrt_layout.so $(BUILD)/profile
+	@mkdir -p $(@D) && cp --remove-destination $< $@
 
 $(BUILD)/bin/objrt-cc: $(CARGO_OUT)/objrt-cc $(BUILD)/profile
 	@mkdir -p $(@D) && cp -f $< $@

@@ -13,7 +13,7 @@ RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl$(COMMA)-rpath$(COMMA)$${libdir
 
 # What is installed from the build folder, by its path in both.
 INSTALLED_BINARIES := lib/$(SONAME) lib/libobjrt.a bin/objrt-trace lib/objrt/libobjrt-trace.so \
-    bin/objrt-cc $(CC_STUBS) $(CC_NEAR)
+    bin/objrt-cc $(CC_STUBS) $(CC_NEAR) $(CC_PLUGIN)
 INSTALLED_LINKS := lib/libobjrt.so $(ALIASES:%=lib/%) $(CC_LINKERS)
 INSTALLED_HEADERS = $(shell cd include && find objc darwin ! -type d)
 # A folder comes before the one that holds it, which is the order to remove them in.
@@ -25,7 +25,7 @@ PACKAGES := objrt objrt-objc objrt-foundation
 # The flags of objrt-cc, as crates/cc/src/driver/mod.rs has them. Its linker adds the libraries.
 # pkgconf loses the escapes of an -isystem that directly follows another one, or -include.
 OBJC_FLAGS := -include objc/objrt-prefix.h -fobjc-runtime=macosx-10.15 -isystem$${includedir} \
-    -fblocks -isystem$${includedir}/darwin \
+    -fblocks -isystem$${includedir}/darwin -fplugin=$${prefix}/$(CC_PLUGIN) \
     -fPIC -fsigned-char -fmax-type-align=16 -fregister-global-dtors-with-atexit \
     -Xclang -fencode-extended-block-signature -Xclang -fcompatibility-qualified-id-block-type-checking
 FOUNDATION_FLAGS := -DOBJRT_FOUNDATION -DGNUSTEP -DGNUSTEP_BASE_LIBRARY -D_NATIVE_OBJC_EXCEPTIONS

@@ -89,6 +89,16 @@ __asm__(".irp list, objc_classlist, objc_nlclslist, objc_catlist\n"
         ".popsection\n"
         ".endr");
 
+// A null ends this file's classes, if it has any. By that the runtime tells where clang 19 or later
+// has taken ivar offsets for constants.
+#if __clang_major__ >= 19
+__asm__(".pushsection objc_classlist, \"aw\", %progbits\n"
+        "1:\n"
+        ".subsection 1\n"
+        "2: .skip ((1b - 2b) >> 32) & 8\n"
+        ".popsection");
+#endif
+
 // The runtime reads the bounds in this order.
 #define OBJRT_EACH_SECTION(each)                                                                   \
     each(objc_selrefs) each(objc_classrefs) each(objc_superrefs) each(objc_protorefs)              \

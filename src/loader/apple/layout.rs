@@ -4,6 +4,7 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::fixed_offsets;
 use super::records::{Contents, IvarList};
 use crate::abi::Class;
 use crate::model::Layouts;
@@ -37,11 +38,14 @@ pub fn place_ivars(class: Class, contents: &Contents, superclass: Option<Class>)
     class.require_alignment(log2);
     let overlap = inherited_end.saturating_sub(contents.instance_start as usize);
     let shift = overlap.next_multiple_of(1 << log2);
-    // Clang takes the size of `NSObject` for granted, and puts such offsets in read-only memory.
-    if shift > 0 {
-        if superclass.is_some_and(|class| class.name.bytes() == b"NSObject") {
+    if shift > 0
+        && let Some(superclass) = superclass
+    {
+        // Clang takes the size of `NSObject` for granted.
+        if superclass.name.bytes() == b"NSObject" {
             fatal(format_args!("class {class} was compiled for an NSObject that is smaller"));
         }
+        fixed_offsets::require_writable(class, contents, superclass);
         for offset in IvarList::entries(contents.ivars).filter_map(|ivar| ivar.offset) {
             offset.set(offset.get() + shift as u32);
         }

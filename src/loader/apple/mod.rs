@@ -7,6 +7,7 @@
 //! Whatever names a class that has not been loaded waits, and is tried again after each later image.
 
 mod class;
+mod fixed_offsets;
 mod layout;
 mod literal;
 mod members;
@@ -99,6 +100,7 @@ fn admit(mut waiting: Waiting, new: Option<&'static Sections>, class_loaded: Cla
     waiting.ivars.retain(|&(ivar, class)| !stand_in::bind_ivar(ivar, class));
     waiting.addresses.retain_mut(|address| !stand_in::bind_address(address));
     if let Some(sections) = new {
+        fixed_offsets::require_unmoved(sections);
         literal::convert_strings(sections);
     }
     let mut categories: Vec<(Class, &Category)> = Vec::new();

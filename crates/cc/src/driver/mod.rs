@@ -26,6 +26,8 @@ const DARWIN_FLAGS: [&str; 8] = [
     "-Xclang", "-fencode-extended-block-signature",
     "-Xclang", "-fcompatibility-qualified-id-block-type-checking",
 ];
+/// The library of `crates/layout`.
+const PLUGIN: &str = "libobjrt-layout.so";
 const FOUNDATION_FLAGS: [&str; 4] =
     ["-DOBJRT_FOUNDATION", "-DGNUSTEP", "-DGNUSTEP_BASE_LIBRARY", "-D_NATIVE_OBJC_EXCEPTIONS"];
 
@@ -43,6 +45,7 @@ fn command(options: &Options) -> Result<Command> {
     let clang = clang::find()?;
     let mut command = Command::new(&clang.path);
     command.arg("--start-no-unused-arguments").args(FLAGS).args(DARWIN_FLAGS);
+    command.arg(joined("-fplugin=", installation.private_libraries().join(PLUGIN)));
 
     let headers = installation.headers()?;
     let mut folders = vec![headers.clone(), headers.join("darwin")];

@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# Files that implement a class and its superclass, where clang takes ivar offsets for constants.
+needs_driver || return 0
+# shellcheck source=/dev/null
+source c-tests/bases.sh
+flags=(-Wall -Wextra -Werror)
+backwards=(-DFIRST=Tanker -DSECOND=Truck -DTHIRD=Vehicle)
+
+# runs ARGUMENT...
+runs() { "$driver" "${flags[@]}" "$@" -o "$out/program" && run "$out/program"; }
+
+# in_order FIRST SECOND THIRD FLAG...
+in_order() { runs -DFIRST="$1" -DSECOND="$2" -DTHIRD="$3" "${@:4}" c-tests/layout/any-order.m; }
+backwards() { runs "${backwards[@]}" "$@" c-tests/layout/any-order.m; }
+
+for order in "Tanker Truck Vehicle" "Tanker Vehicle Truck" "Truck Tanker Vehicle" \
+    "Truck Vehicle Tanker" "Vehicle Tanker Truck"; do
+    # shellcheck disable=SC2086
+    check "layout: $order" in_order $order
+done
+check "layout: a bit-field is read before its class is implemented" \
+    in_order Vehicle Truck Tanker -DEARLY_ACCESS
+check "layout: after @class NSObject, optimized" backwards -DFORWARD -O2 -g
+check "layout: the program's own NSObject" backwards -DOWN_ROOT
+
+keeps_cxx_names() {
+    backwards -x objective-c++ && nm "$out/program" | grep _Z11same_objectP8NSObject
+}
+check "layout: Objective-C++" keeps_cxx_names
+
+from_standard_input() { runs "${backwards[@]}" -Ic-tests/layout -x objective-c - <c-tests/layout/any-order.m; }
+check "layout: standard input" from_standard_input
+
+# With one job, clang compiles in the driver's own process.
+compiled_alone() {
+    local source="$out/with space.m"
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' c-tests/layout/any-order.m; } >"$source"
+    for object in first second; do
+        "$driver" "${flags[@]}" "${backwards[@]}" -Ic-tests/layout -g -MD -c "$source" -o "$out/$object.o" || return
+    done
+    cmp "$out/first.o" "$out/second.o" && grep classes.h "$out/first.d" &&
+        ! grep /proc/ "$out/first.d" && runs "$out/first.o"
+}
+check "layout: -c gives the same object twice, and lists its headers" compiled_alone
+
+with_precompiled_header() {
+    "$driver" -x objective-c-header c-tests/layout/classes.h -o "$out/classes.pch" &&
+        sed '/"classes.h"/d' c-tests/layout/any-order.m >"$out/source.m" &&
+        runs "${backwards[@]}" -include-pch "$out/classes.pch" "$out/source.m"
+}
+check "layout: a precompiled header" with_precompiled_header
+
+reports_once() {
+    ! backwards -Dmain=7 2>"$out/stderr" && cat "$out/stderr" &&
+        [[ $(grep -c 'any-order.m:[0-9:]* error' "$out/stderr") == 1 ]]
+}
+check "layout: an error is reported once" reports_once
+
+check "layout: a superclass in another file" runs c-tests/layout/superclass.m c-tests/layout/subclasses.m
+check "layout: a superclass in another file, with LTO" \
+    runs -flto -fuse-ld=lld c-tests/layout/subclasses.m c-tests/layout/superclass.m
+
+with_base() { check "layout: $1" backwards --foundation -DFORWARD "${@:2}"; }
+with_each_base with_base
+with_modules() { backwards --foundation -DMODULES -fmodules -fmodules-cache-path="$out/modules"; }
+needs libgnustep-base-dev gnustep-config --objc-flags && check "layout: @import" with_modules
+
+# plain_clang ARGUMENT...
+plain_clang() {
+    # shellcheck disable=SC2086
+    clang-19 -fobjc-runtime=macosx-10.15 -Iinclude "${flags[@]}" "$@" -o "$out/program" $PROGRAM_LIBS
+}
+
+# stops CLASS SUPERCLASS FIRST SECOND THIRD FLAG...
+stops() {
+    plain_clang -DFIRST="$3" -DSECOND="$4" -DTHIRD="$5" "${@:6}" c-tests/layout/any-order.m &&
+        is_refused "class $1 was compiled for a $2 " run "$out/program"
+}
+check "layout: plain clang, two levels" stops Tanker Truck Vehicle Tanker Truck
+check "layout: plain clang, backwards" stops Truck Vehicle Tanker Truck Vehicle
+check "layout: plain clang, read-only offsets" stops Truck Vehicle Tanker Vehicle Truck
+check "layout: plain clang, an early access" stops Truck Vehicle Vehicle Truck Tanker -DEARLY_ACCESS
+
+plainly_runs() { plain_clang "$@" && run "$out/program"; }
+check "layout: plain clang, in order" \
+    plainly_runs -DFIRST=Vehicle -DSECOND=Truck -DTHIRD=Tanker c-tests/layout/any-order.m
+check "layout: plain clang, a superclass in another file" \
+    plainly_runs c-tests/layout/subclasses.m c-tests/layout/superclass.m
+
+# Clang 22 lays out a class again, and then disagrees with the offsets that it has emitted.
+needs clang-22 clang-22 --version || return 0
+OBJRT_CLANG=clang-22 check "layout: clang 22" backwards

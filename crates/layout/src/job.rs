@@ -1,0 +1,72 @@
+//! One run of `clang -cc1` that makes code for Apple's ABI, and the passes that can take its place.
+
+use std::ffi::{OsStr, OsString};
+use std::os::fd::AsRawFd;
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::{env, io};
+
+use crate::source;
+
+const ACTIONS: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
+/// Clang skips that many bytes of the source, or all that it has.
+const SKIP_SOURCE: &str = "-preamble-bytes=2000000000,1";
+
+pub struct Job<'a> {
+    arguments: &'a [OsString],
+    action: &'a OsStr,
+    input: &'a OsStr,
+}
+
+impl Job<'_> {
+    /// Nothing for any other run, such as one of the passes below.
+    pub fn parse(arguments: &[OsString]) -> Option<Job<'_>> {
+        let starts =
+            |word: &OsString, text: &str| word.as_encoded_bytes().starts_with(text.as_ref());
+        let runtime = arguments.iter().rfind(|word| starts(word, "-fobjc-runtime="))?;
+        let action = arguments.iter().find(|word| ACTIONS.iter().any(|it| word == it))?;
+        let [_, language, input] =
+            arguments.array_windows().rfind(|[option, _, _]| option == "-x")?;
+        let is_ours = starts(runtime, "-fobjc-runtime=macosx") && starts(language, "objective-c");
+        let is_pass = arguments.iter().any(|word| word == SKIP_SOURCE);
+        (is_ours && !is_pass).then_some(Job { arguments, action, input })
+    }
+
+    /// Standard input can be read only once, so it counts as doing so unread.
+    pub fn implements_related_classes(&self) -> io::Result<bool> {
+        if self.input == "-" {
+            return Ok(true);
+        }
+        if !source::may_implement_several(self.arguments) {
+            return Ok(false);
+        }
+        let output = self.pass("-E".as_ref(), false)?.args(["-P", "-o", "-"]).output()?;
+        Ok(source::implements_related_classes(&String::from_utf8_lossy(&output.stdout)))
+    }
+
+    pub fn run_in_two_passes(&self) -> io::Result<ExitStatus> {
+        // It has no name, so no signal can leave it behind.
+        let parsed = tempfile::tempfile()?;
+        let path = format!("/proc/{}/fd/{}", process::id(), parsed.as_raw_fd());
+        let mut parse = self.pass("-emit-pch".as_ref(), true)?;
+        let status = parse.args(["-o", "-"]).stdout(parsed.try_clone()?).status()?;
+        if !status.success() {
+            return Ok(status);
+        }
+        let mut emit = self.pass(self.action, false)?;
+        emit.args(["-include-pch", &path, SKIP_SOURCE]).stdin(Stdio::null()).status()
+    }
+
+    fn pass(&self, action: &OsStr, lists_dependencies: bool) -> io::Result<Command> {
+        let mut command = Command::new(env::current_exe()?);
+        let mut words = self.arguments.iter();
+        while let Some(word) = words.next() {
+            if word == "-dependency-file" && !lists_dependencies {
+                words.next();
+            // With -gmodules, the debug information would be left in the precompiled header.
+            } else if word != "-dwarf-ext-refs" {
+                command.arg(if word == self.action { action } else { word });
+            }
+        }
+        Ok(command)
+    }
+}

@@ -1,0 +1,60 @@
+//! A library for clang's `-fplugin`, so that it lays out each class from all of its ivars.
+//!
+//! Where one file implements a class and its superclass, clang 19 and later take ivar offsets for
+//! constants. But clang emits each declaration as soon as it has read it, when a later
+//! `@implementation` may still add ivars. Two ivars then share their bytes, or code and reflection
+//! disagree on where one is. LLVM's pull request 126591 cures only some of that: clang 22 has the rest.
+//!
+//! So such a file is read to its end first, into a precompiled header, and the code is made from that.
+//! Any other file is left to clang. No name changes, so the source means what it did.
+//!
+//! pkg-config can give only flags, and this is the flag that runs code before clang reads a file.
+//! It uses none of clang's C++ interface, which differs with each version.
+
+mod job;
+mod source;
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command};
+use std::{env, io};
+
+use self::job::Job;
+
+/// Has clang's driver start a process for each compilation, whose arguments then describe it.
+const OWN_PROCESS: &str = "-fno-integrated-cc1";
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static CONSTRUCTOR: extern "C" fn() = on_load;
+
+extern "C" fn on_load() {
+    if let Err(error) = take_over(&Vec::from_iter(env::args_os())) {
+        eprintln!("objrt: cannot run clang again, to lay out this file's classes: {error}");
+        process::exit(1);
+    }
+}
+
+/// Returns only if clang is to go on as usual.
+fn take_over(words: &[OsString]) -> io::Result<()> {
+    let [name, arguments @ ..] = words else { return Ok(()) };
+    if arguments.first().is_some_and(|word| word == "-cc1") {
+        if let Some(job) = Job::parse(arguments)
+            && job.implements_related_classes()?
+        {
+            process::exit(job.run_in_two_passes()?.code().unwrap_or(1));
+        }
+    } else if !arguments.iter().any(|word| word == OWN_PROCESS) && may_name_such_a_file(words) {
+        let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
+        let (options, inputs) = arguments.split_at(end);
+        let mut driver = Command::new(env::current_exe()?);
+        return Err(driver.arg0(name).args(options).arg(OWN_PROCESS).args(inputs).exec());
+    }
+    Ok(())
+}
+
+/// Standard input and response files are left for the compilation to look at.
+fn may_name_such_a_file(arguments: &[OsString]) -> bool {
+    arguments.iter().any(|word| word == "-" || word.as_encoded_bytes().starts_with(b"@"))
+        || source::may_implement_several(arguments)
+}
