@@ -86,6 +86,8 @@ without_driver() {
     read -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs "$1") &&
         clang-19 "${flags[@]}" "${@:3}" -Werror -fobjc-arc "$2" -o "$out/program" &&
         [[ $("$out/program") == hello ]] || return
+    clang-19 "${flags[@]}" "${@:3}" -DFIRST=Tanker -DSECOND=Truck -DTHIRD=Vehicle \
+        c-tests/layout/any-order.m -o "$out/backwards" && "$out/backwards" || return
     local option=()
     [[ $1 != objrt-foundation ]] || option=(--foundation)
     driver_command=$("$prefix/bin/objrt-cc" "${option[@]}" --print-command) || return

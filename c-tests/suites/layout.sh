@@ -28,8 +28,10 @@ keeps_cxx_names() {
 }
 check "layout: Objective-C++" keeps_cxx_names
 
-from_standard_input() { runs "${backwards[@]}" -Ic-tests/layout -x objective-c - <c-tests/layout/any-order.m; }
-check "layout: standard input" from_standard_input
+from_standard_input() { runs "$@" -Ic-tests/layout -x objective-c - <c-tests/layout/any-order.m; }
+check "layout: standard input" from_standard_input "${backwards[@]}"
+check "layout: a file in order, from standard input" \
+    from_standard_input -DFIRST=Vehicle -DSECOND=Truck -DTHIRD=Tanker
 
 # With one job, clang compiles in the driver's own process.
 compiled_alone() {
@@ -49,6 +51,24 @@ with_precompiled_header() {
         runs "${backwards[@]}" -include-pch "$out/classes.pch" "$out/source.m"
 }
 check "layout: a precompiled header" with_precompiled_header
+
+macro_in_another_folder() {
+    mkdir "$out/macros" && grep '^#define IMPLEMENT' c-tests/layout/any-order.m >"$out/macros/macro.h" &&
+        sed -e 's/^#define IMPLEMENT.*/#include <macro.h>/' -e 's/^@implementation/@ implementation/' \
+            c-tests/layout/any-order.m >"$out/source.m" &&
+        "$driver" "${backwards[@]}" -Ic-tests/layout -I "$out/macros" -c "$out/source.m" -o "$out/source.o" &&
+        runs "$out/source.o"
+}
+check "layout: a macro from another folder" macro_in_another_folder
+
+# The pragma would be lost in a precompiled header.
+keeps_weak_alias() {
+    { cat c-tests/layout/any-order.m && echo '#pragma weak other_name = same_object'; } >"$out/source.m"
+    "$driver" "${backwards[@]}" -Ic-tests/layout "$out/source.m" -o "$out/program" &&
+        nm "$out/program" | grep 'W other_name' &&
+        is_refused "class Truck was compiled for a Vehicle " run "$out/program"
+}
+check "layout: a weak alias is not dropped" keeps_weak_alias
 
 reports_once() {
     ! backwards -Dmain=7 2>"$out/stderr" && cat "$out/stderr" &&

@@ -5,11 +5,15 @@ use std::os::fd::AsRawFd;
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::{env, io};
 
-use crate::source;
+use rustix::fs::SeekFrom;
+
+use crate::{ir, source};
 
 const ACTIONS: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
 /// Clang skips that many bytes of the source, or all that it has.
 const SKIP_SOURCE: &str = "-preamble-bytes=2000000000,1";
+/// Is set for the passes, which load this library too.
+const IN_PASS: &str = "OBJRT_LAYOUT_PASS";
 
 pub struct Job<'a> {
     arguments: &'a [OsString],
@@ -27,20 +31,33 @@ impl Job<'_> {
         let [_, language, input] =
             arguments.array_windows().rfind(|[option, _, _]| option == "-x")?;
         let is_ours = starts(runtime, "-fobjc-runtime=macosx") && starts(language, "objective-c");
-        let is_pass = arguments.iter().any(|word| word == SKIP_SOURCE);
-        (is_ours && !is_pass).then_some(Job { arguments, action, input })
+        (is_ours && env::var_os(IN_PASS).is_none()).then_some(Job { arguments, action, input })
     }
 
-    /// Standard input can be read only once, so it counts as doing so unread.
-    pub fn implements_related_classes(&self) -> io::Result<bool> {
+    /// Finds out by a trial. If that fails, clang is left to report why.
+    pub fn needs_two_passes(&self) -> io::Result<bool> {
         if self.input == "-" {
-            return Ok(true);
-        }
-        if !source::may_implement_several(self.arguments) {
+            let mut copy = tempfile::tempfile()?;
+            io::copy(&mut io::stdin(), &mut copy)?;
+            rustix::stdio::dup2_stdin(copy)?;
+            self.rewind_input()?;
+        } else if !source::may_implement_several(self.arguments) {
             return Ok(false);
         }
-        let output = self.pass("-E".as_ref(), false)?.args(["-P", "-o", "-"]).output()?;
-        Ok(source::implements_related_classes(&String::from_utf8_lossy(&output.stdout)))
+        let mut trial = self.pass("-emit-llvm".as_ref(), false)?;
+        let output =
+            trial.args(["-disable-llvm-passes", "-o", "-"]).stdin(Stdio::inherit()).output()?;
+        self.rewind_input()?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        // A precompiled header loses the alias of a `#pragma weak`.
+        Ok(ir::has_overlap(&text) && !text.contains(" = weak alias "))
+    }
+
+    fn rewind_input(&self) -> io::Result<()> {
+        if self.input == "-" {
+            rustix::fs::seek(io::stdin(), SeekFrom::Start(0))?;
+        }
+        Ok(())
     }
 
     pub fn run_in_two_passes(&self) -> io::Result<ExitStatus> {
@@ -58,6 +75,7 @@ impl Job<'_> {
 
     fn pass(&self, action: &OsStr, lists_dependencies: bool) -> io::Result<Command> {
         let mut command = Command::new(env::current_exe()?);
+        command.env(IN_PASS, "1");
         let mut words = self.arguments.iter();
         while let Some(word) = words.next() {
             if word == "-dependency-file" && !lists_dependencies {

@@ -5,12 +5,13 @@
 //! `@implementation` may still add ivars. Two ivars then share their bytes, or code and reflection
 //! disagree on where one is. LLVM's pull request 126591 cures only some of that: clang 22 has the rest.
 //!
-//! So such a file is read to its end first, into a precompiled header, and the code is made from that.
-//! Any other file is left to clang. No name changes, so the source means what it did.
+//! A trial shows whether that would happen. If so, the file is read to its end first, into a precompiled
+//! header, and the code is made from that. Any other file is left to clang.
 //!
 //! pkg-config can give only flags, and this is the flag that runs code before clang reads a file.
 //! It uses none of clang's C++ interface, which differs with each version.
 
+mod ir;
 mod job;
 mod source;
 
@@ -40,7 +41,7 @@ fn take_over(words: &[OsString]) -> io::Result<()> {
     let [name, arguments @ ..] = words else { return Ok(()) };
     if arguments.first().is_some_and(|word| word == "-cc1") {
         if let Some(job) = Job::parse(arguments)
-            && job.implements_related_classes()?
+            && job.needs_two_passes()?
         {
             process::exit(job.run_in_two_passes()?.code().unwrap_or(1));
         }
