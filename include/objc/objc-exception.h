@@ -37,7 +37,8 @@ id objc_begin_catch(void *unwind_header);
 // Ends the innermost handler.
 void objc_end_catch(void);
 
-// Aborts. An exception that is being handled is first treated as uncaught.
+// Calls any handler from `std::set_terminate`, and aborts. An exception that is being handled is
+// first treated as uncaught.
 void objc_terminate(void) __attribute__((noreturn));
 
 // Returns the previous preprocessor, which is never NULL. NULL restores the default.
