@@ -206,3 +206,11 @@ without_arc() {
 
 source c-tests/bases.sh
 with_each_base check_base
+
+check_blocks_and_weak_references() {
+    local source
+    for source in $tests/foundation/arc-{kept-blocks,weak-keys,collections}.m; do
+        check "$1: ${source#$tests/}" builds_and_runs "$source" --foundation -O2 -fobjc-arc "${@:2}"
+    done
+}
+with_symbolic_base check_blocks_and_weak_references

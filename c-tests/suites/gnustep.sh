@@ -1,4 +1,5 @@
-# The runtime's own features on GNUstep Base: one set of tests, on each of three Bases.
+# The runtime's own features on GNUstep Base: one set of tests, on each of four Bases.
+source c-tests/bases.sh
 tests=c-tests/gnustep
 debian13=$(realpath -m "${DEBIAN13:-$BUILD/debian13}")
 libdispatch=$(realpath -m "${LIBDISPATCH:-$BUILD/libdispatch}")
@@ -138,6 +139,14 @@ if needs gobjc gcc -x objective-c -fsyntax-only /dev/null; then
         base="Debian 13's Base" multiarch=$(gcc -print-multiarch)
         link_flags=$(<"$debian13/link-flags") library=$debian13/usr/lib/$multiarch/libgnustep-base.so
         use_gcc_abi "$debian13/usr/include/$multiarch/GNUstep"
+        check_base
+        check_self_counting
+        check_weak_collections
+    fi
+
+    if needs_symbolic_base; then
+        base="symbolic Base" link_flags=$(<"$symbolic/link-flags") library=$symbolic/lib/libgnustep-base.so
+        use_gcc_abi "$symbolic/include"
         check_base
         check_self_counting
         check_weak_collections

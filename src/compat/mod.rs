@@ -19,6 +19,8 @@ pub mod libobjc2;
 pub mod lookup;
 mod original;
 pub mod rivals;
+mod symbolic;
+mod weak_keys;
 
 use std::cell::Cell;
 use std::ptr;

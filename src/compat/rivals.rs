@@ -8,6 +8,7 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use super::symbolic;
 use crate::block::class::{_NSConcreteGlobalBlock, _NSConcreteMallocBlock};
 use crate::block::expect_rival_copies;
 use crate::loader::rebind::{Rebinding, rebind};
@@ -52,6 +53,14 @@ fn own_definition(name: &str) -> Option<NonNull<c_void>> {
 
 /// `find` gives the rival's definition of a name.
 fn take_over(rival: *const c_void, names: &[&str], find: impl Fn(&str) -> Option<NonNull<c_void>>) {
+    if symbolic::is_base(rival) {
+        for name in names {
+            if let Some((bases, ours)) = find(name).zip(own_definition(name)) {
+                // SAFETY: ours has the same interface, and Base is loading.
+                unsafe { symbolic::replace(name, bases, ours) };
+            }
+        }
+    }
     let rebinding = |name: &&str| {
         let ours = own_definition(name).filter(|&ours| symbols::global(name) != Some(ours))?;
         Some(Rebinding { from: find(name)?.addr().get(), to: ours.addr().get() })

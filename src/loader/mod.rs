@@ -3,6 +3,7 @@
 pub mod apple;
 pub mod clang;
 mod clause;
+pub mod divert;
 mod enumerate;
 pub mod gcc;
 pub mod image;

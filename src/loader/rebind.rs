@@ -85,7 +85,7 @@ pub unsafe fn bind_in_image(address: usize, symbol: &str, to: usize) -> io::Resu
     unsafe { references(address, symbol).try_for_each(|word| word.set(to)) }
 }
 
-fn symbol_at<'a>(address: usize) -> Option<&'a Elf64_Sym> {
+pub(super) fn symbol_at<'a>(address: usize) -> Option<&'a Elf64_Sym> {
     const RTLD_DL_SYMENT: c_int = 1;
     let (mut image, mut symbol) = (MaybeUninit::uninit(), ptr::null::<Elf64_Sym>());
     let address = ptr::without_provenance(address);

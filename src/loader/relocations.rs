@@ -62,6 +62,7 @@ const DT_HASH: u64 = 4;
 const DT_GNU_HASH: u64 = 0x6fff_fef5;
 const DT_STRTAB: u64 = 5;
 const DT_SYMTAB: u64 = 6;
+const DT_RELACOUNT: u64 = 0x6fff_fff9;
 // The tags of each table's start and size.
 const RELA: (u64, u64) = (7, 8);
 const JMPREL: (u64, u64) = (23, 2);
@@ -183,8 +184,11 @@ impl LoadedImage {
     pub fn words_bound_to_symbols(self) -> impl Iterator<Item = (Word, &'static CStr)> {
         let tables = self.dynamic_address(DT_SYMTAB).zip(self.dynamic_address(DT_STRTAB));
         // SAFETY: on both CPUs these tables have addends.
-        let all = unsafe { [RELA, JMPREL].map(|tags| self.dynamic_table::<Relocation>(tags)) };
-        all.into_iter().flatten().filter_map(move |it| {
+        let [plain, calls] =
+            unsafe { [RELA, JMPREL].map(|it| self.dynamic_table::<Relocation>(it)) };
+        // The relative ones come first, and are most of a large library's.
+        let rest = plain.get(self.dynamic_value(DT_RELACOUNT).unwrap_or(0)..).unwrap_or(plain);
+        calls.iter().chain(rest).filter_map(move |it| {
             if it.symbol == 0 || it.addend != 0 || COPY_KINDS.contains(&it.kind) {
                 return None;
             }

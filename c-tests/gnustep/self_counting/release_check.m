@@ -13,6 +13,13 @@ int main(void) {
     } @catch (NSException *exception) {
         was_found = YES;
     }
+    EXPECT(was_found);
+    was_found = NO;
+    @try {
+        NSDecrementExtraRefCountWasZero(counter);
+    } @catch (NSException *exception) {
+        was_found = [[exception name] isEqual:NSGenericException];
+    }
     [NSObject enableDoubleReleaseCheck:NO];
     EXPECT(was_found && [counter retainCount] == 2);
     [pool release];

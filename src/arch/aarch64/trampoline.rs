@@ -69,3 +69,9 @@ pub unsafe extern "C-unwind" fn block_stub() {
 
 // The address of a result in memory has a register of its own.
 pub use block_stub as block_stub_stret;
+
+/// The start of a function that only jumps to `target`: `bti c`, `ldr x17` from after the jump, `br x17`.
+pub fn jump_code(target: usize) -> Vec<u8> {
+    let instructions = [0xd503_245f_u32, 0x5800_0051, 0xd61f_0220].map(u32::to_le_bytes);
+    [instructions.as_flattened(), &target.to_le_bytes()].concat()
+}

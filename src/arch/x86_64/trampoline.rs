@@ -71,3 +71,8 @@ pub unsafe extern "C-unwind" fn block_stub_stret() {
         invoke = const offset_of!(BlockLiteral, invoke),
     )
 }
+
+/// The start of a function that only jumps to `target`: `endbr64`, and a jump through the next word.
+pub fn jump_code(target: usize) -> Vec<u8> {
+    [&[0xf3, 0x0f, 0x1e, 0xfa, 0xff, 0x25, 0, 0, 0, 0][..], &target.to_le_bytes()].concat()
+}

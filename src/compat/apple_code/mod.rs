@@ -11,8 +11,8 @@ use std::ptr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::NO_FOUNDATION;
 use super::libobjc2::blocks;
+use super::{NO_FOUNDATION, weak_keys};
 use crate::abi::Text;
 use crate::foundation;
 use crate::loader::{Abi, symbols};
@@ -33,6 +33,7 @@ pub fn prepare_base() {
         invocation::adapt(invocations);
         selectors::adapt();
         kept_blocks::adapt();
+        weak_keys::adapt();
         by_image::bind_gnustep_images();
         if let Some(root) = invocations.ancestry().last() {
             blocks::join_as_on_apple(root);

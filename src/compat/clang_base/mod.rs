@@ -6,7 +6,7 @@
 mod sizes;
 mod weak_questions;
 
-use super::{NO_FOUNDATION, base_classes, base_pool};
+use super::{NO_FOUNDATION, base_classes, base_pool, weak_keys};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::foundation::{self, Foundation};
 use crate::hook::ASPECT_INFO;
@@ -52,6 +52,7 @@ pub fn displace_built_in_classes(sections: &Sections) {
 pub fn image_loaded() {
     if is_loaded() {
         sizes::adapt();
+        weak_keys::adapt();
     }
 }
 

@@ -33,8 +33,9 @@ static COUNTING: OnceLock<Counting> = OnceLock::new();
 /// Whether Base's `release` is also to look for a release too many.
 static IS_CHECKED: AtomicBool = AtomicBool::new(false);
 
-pub fn learn(root: Class, retain: Imp, release: Imp) {
-    let Some(distance) = find_distance(release as *const c_void) else { return };
+/// Gives false if there is no such count.
+pub fn learn(root: Class, retain: Imp, release: Imp) -> bool {
+    let Some(distance) = find_distance(release as *const c_void) else { return false };
     // SAFETY: a send calls it with the arguments of the method that it stands in front of.
     let stub = unsafe { mem::transmute::<*const (), Imp>(switch_check as *const ()) };
     let counting = COUNTING.get_or_init(|| {
@@ -42,6 +43,18 @@ pub fn learn(root: Class, retain: Imp, release: Imp) {
         Counting { retain, release, distance, check_switch: Box::leak(Box::new(layer)) }
     });
     counting.check_switch.set_reach(&mut model::lock(), Reach::Subclasses);
+    true
+}
+
+pub fn is_checked() -> bool {
+    IS_CHECKED.load(Relaxed)
+}
+
+/// # Safety
+/// Base must have allocated the object, which must outlive the result's uses.
+pub unsafe fn of(object: Object) -> ExtraCount {
+    // SAFETY: each of Base's objects has its count there.
+    unsafe { ExtraCount::before(object, COUNTING.wait().distance) }
 }
 
 /// Versions differ in where they keep the count. So Base is asked for that of a made-up object,
@@ -73,7 +86,7 @@ unsafe extern "C-unwind" fn switch_check(class: Object, _: Sel, is_on: Bool) {
 /// Where the count is, if lowering it is all that this method would do for a shared object.
 fn distance_for(release: Imp) -> Option<usize> {
     let counting = COUNTING.get().filter(|it| it.release as usize == release as usize)?;
-    (!IS_CHECKED.load(Relaxed)).then_some(counting.distance)
+    (!is_checked()).then_some(counting.distance)
 }
 
 /// Where the count is, if both methods are Base's own.

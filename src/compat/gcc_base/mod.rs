@@ -4,9 +4,11 @@
 //! giving it a class, and ends it by giving it a misaligned pointer or, when asked to catch late
 //! messages, the class `NSZombie`. Any root class that GCC compiled is taken to count as Base's does.
 
+mod decrement;
 mod extra_count;
 mod finalize;
 mod invocation;
+mod open_pools;
 mod pools;
 mod protocols;
 mod release_guard;
@@ -51,7 +53,9 @@ fn adapt_to(root: Class) {
     let imp = |name| Some(compiled_method(root, name)?.imp);
     let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
-    extra_count::learn(root, retain, release);
+    if extra_count::learn(root, retain, release) {
+        decrement::take_over(base);
+    }
     finalize::adapt(root);
     protocols::make_ordinary();
     rivals::take_over_from(base, rivals::BLOCKS);
@@ -81,6 +85,7 @@ pub fn class_loaded(class: Class) {
         b"NSAutoreleasePool" if compiled_method(class.metaclass(), b"addObject:").is_some() => {
             pools::POOL_CLASS.get_or_init(|| class);
             base_pool::adapt(class);
+            open_pools::adapt(class);
             register(foundation::current().moves_weak_variables);
         }
         b"GSFFIInvocation" => {

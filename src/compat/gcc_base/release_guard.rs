@@ -155,11 +155,23 @@ unsafe extern "C-unwind" fn release_under_lock(
         }
     };
 
-    let (mut loads, mut is_last) = (None, false);
+    let is_last = begin_last_release(object, release_if_shared);
+    // The last release runs `dealloc`, so it is done with no lock.
+    if is_last && memory::existing_count(&object).is_none() {
+        // SAFETY: the sender's reference is the last.
+        return unsafe { release_last(object, method) };
+    }
+    is_last.then_some(method)
+}
+
+/// Gives false if the reference was not the last, and has ended. Otherwise no weak load is under way,
+/// and none will succeed.
+pub(super) fn begin_last_release(object: Object, release_if_shared: impl Fn() -> bool) -> bool {
+    let mut is_last = false;
     spin_until(|| {
         let _guard = lock_count(object);
         // In this order: a load that is seen to have ended is seen to have retained.
-        loads = memory::existing_count(&object);
+        let loads = memory::existing_count(&object);
         let is_being_loaded = loads.is_some_and(|loads| loads.get() > 1);
         fence(Acquire);
         if release_if_shared() {
@@ -171,12 +183,7 @@ unsafe extern "C-unwind" fn release_under_lock(
         }
         is_last
     });
-    // The last release runs `dealloc`, so it is done with no lock.
-    if is_last && loads.is_none() {
-        // SAFETY: the sender's reference is the last.
-        return unsafe { release_last(object, method) };
-    }
-    is_last.then_some(method)
+    is_last
 }
 
 /// For an object with no side data, which is listed as dying meanwhile.
