@@ -59,6 +59,11 @@ pub fn get(object: Object, key: usize) -> Id {
     value?.autorelease()
 }
 
+pub fn keys(object: Object) -> Vec<usize> {
+    let Some(side_data) = SideData::find(&object) else { return Vec::new() };
+    side_data.associations.lock().keys().copied().collect()
+}
+
 pub fn remove_all(object: Object) {
     if let Some(side_data) = SideData::find(&object) {
         end_associations(side_data);

@@ -25,8 +25,7 @@ pub unsafe extern "C-unwind" fn object_addMethod_np(
 ) -> BOOL {
     answer(|| {
         let (name, imp) = (selector(name)?, given(imp, "IMP")?);
-        let class = private_class::class_for_own_methods(given(object, "object")?)?;
-        Ok(change::add_method(class, name, imp, types).into())
+        Ok(private_class::add_method(given(object, "object")?, name, imp, types)?.into())
     })
 }
 

@@ -4,6 +4,7 @@
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
 mod sizes;
+pub mod struct_setters;
 mod weak_questions;
 
 use super::{NO_FOUNDATION, base_classes, base_pool, weak_keys};

@@ -4,10 +4,12 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::abi::{Class, ClassFlags, Object};
-use crate::change::set_class;
+use crate::abi::{Class, ClassFlags, Imp, Object, Text};
+use crate::change::{self, set_class};
+use crate::compat::clang_base::struct_setters;
 use crate::memory::SideData;
 use crate::model::{self, pair};
+use crate::selector::Selector;
 use crate::sys::{Result, refuse};
 
 static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
@@ -18,6 +20,12 @@ static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
 pub fn class_of(object: Object) -> Class {
     let class = object.class();
     if IS_ANY_MADE.load(Relaxed) { class.skipping(ClassFlags::PRIVATE) } else { class }
+}
+
+/// What `object_addMethod_np` does.
+pub fn add_method(object: Object, name: Selector, imp: Imp, types: Option<Text>) -> Result<bool> {
+    let imp = struct_setters::replacement(object, name, imp, types).unwrap_or(imp);
+    Ok(change::add_method(class_for_own_methods(object)?, name, imp, types))
 }
 
 /// The class to which the object's own methods are added. For a class, that is its metaclass.
