@@ -9,7 +9,7 @@ use crate::loader::image;
 use crate::loader::rebind::imports;
 use crate::sys::fatal;
 
-/// Base never calls these, and they may be too short for a jump.
+/// Base never calls the first two. The third only returns NO, and may be too short for a jump.
 const UNUSED: &[&str] =
     &["objc_copyWeak", "objc_moveWeak", "objc_create_block_classes_as_subclasses_of"];
 

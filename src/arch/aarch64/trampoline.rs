@@ -70,8 +70,17 @@ pub unsafe extern "C-unwind" fn block_stub() {
 // The address of a result in memory has a register of its own.
 pub use block_stub as block_stub_stret;
 
-/// The start of a function that only jumps to `target`: `bti c`, `ldr x17` from after the jump, `br x17`.
-pub fn jump_code(target: usize) -> Vec<u8> {
-    let instructions = [0xd503_245f_u32, 0x5800_0051, 0xd61f_0220].map(u32::to_le_bytes);
-    [instructions.as_flattened(), &target.to_le_bytes()].concat()
+/// Ways to make the function at `start` only jump to `target`, the best first. A function that is
+/// too short for those with `bti c` has none of its own.
+pub fn jumps(start: usize, target: usize) -> [Option<Vec<u8>>; 3] {
+    const LANDING: &[u8] = &0xd503_245f_u32.to_le_bytes();
+    let near = |prefix: &[u8]| {
+        let words = target.wrapping_sub(start + prefix.len()) as isize >> 2;
+        let branch = 0x1400_0000 | (words as u32 & 0x03ff_ffff);
+        (-(1 << 25)..1 << 25).contains(&words).then(|| [prefix, &branch.to_le_bytes()].concat())
+    };
+    // `ldr x17` from the word after these two, and `br x17`.
+    let through_word = [0x5800_0051_u32, 0xd61f_0220].map(u32::to_le_bytes);
+    let far = [LANDING, through_word.as_flattened(), &target.to_le_bytes()].concat();
+    [Some(far), near(LANDING), near(&[])]
 }

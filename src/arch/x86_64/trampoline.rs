@@ -72,7 +72,16 @@ pub unsafe extern "C-unwind" fn block_stub_stret() {
     )
 }
 
-/// The start of a function that only jumps to `target`: `endbr64`, and a jump through the next word.
-pub fn jump_code(target: usize) -> Vec<u8> {
-    [&[0xf3, 0x0f, 0x1e, 0xfa, 0xff, 0x25, 0, 0, 0, 0][..], &target.to_le_bytes()].concat()
+/// Ways to make the function at `start` only jump to `target`, the best first. A function that is
+/// too short for those with `endbr64` has none of its own.
+pub fn jumps(start: usize, target: usize) -> [Option<Vec<u8>>; 3] {
+    const LANDING: &[u8] = &[0xf3, 0x0f, 0x1e, 0xfa];
+    let near = |prefix: &[u8]| {
+        let distance =
+            i32::try_from(target.wrapping_sub(start + prefix.len() + 5) as isize).ok()?;
+        Some([prefix, &[0xe9], &distance.to_le_bytes()].concat())
+    };
+    // This jumps through the word after it.
+    let far = [LANDING, &[0xff, 0x25, 0, 0, 0, 0], &target.to_le_bytes()].concat();
+    [Some(far), near(LANDING), near(&[])]
 }

@@ -6,6 +6,7 @@ use std::ffi::c_void;
 
 use super::{extra_count, pools, release_guard};
 use crate::abi::{Bool, Object};
+use crate::compat::symbolic;
 use crate::dispatch::send;
 use crate::exception::raise;
 use crate::loader::divert::divert;
@@ -26,7 +27,12 @@ pub fn take_over(base: *const c_void) {
     let (from, to) = (bases.addr().get(), decrement as *const () as usize);
     // A jump also catches a symbolic Base's own calls, and spares a search of every image.
     // SAFETY: ours has the same interface. This runs in one of Base's constructors.
-    let outcome = unsafe { divert(from, to).or_else(|_| rebind(&[Rebinding { from, to }])) };
+    let outcome = unsafe {
+        match divert(from, to) {
+            Err(_) if !symbolic::is_base(base) => rebind(&[Rebinding { from, to }]),
+            outcome => outcome,
+        }
+    };
     if let Err(error) = outcome {
         let base = image::describe(base);
         report(format_args!("{NAME} of {base} cannot be made safe for weak references: {error}"));
