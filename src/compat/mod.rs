@@ -20,9 +20,13 @@ pub mod libobjc2;
 pub mod lookup;
 mod original;
 pub mod rivals;
+mod symbolic;
+mod weak_keys;
 
 use std::cell::Cell;
 use std::ptr;
+
+pub use apple_code::by_image::described_name;
 
 use crate::abi::{Class, ClassFlags};
 use crate::foundation::Foundation;
@@ -43,9 +47,12 @@ pub static NO_FOUNDATION: Foundation = Foundation {
 
 /// Loads an image that clang compiled for gnustep-2.x.
 pub fn load_image(sections: &'static Sections) {
+    let image = ptr::from_ref(sections).cast();
     conflicts::check_gnustep_image(sections);
-    libdispatch::supply_pools(Some(ptr::from_ref(sections).cast()));
+    rivals::take_over_blocks_of(image);
+    libdispatch::supply_pools(Some(image));
     clang_base::displace_built_in_classes(sections);
+    apple_code::by_image::note_gnustep_image(image.addr());
     clang::load_image(sections, class_loaded);
     clang_base::image_loaded();
     apple::resume(class_loaded);
@@ -53,9 +60,12 @@ pub fn load_image(sections: &'static Sections) {
 
 /// Loads an image that clang compiled for Apple's ABI.
 pub fn load_apple_image(sections: &'static apple::Sections) {
+    let image = ptr::from_ref(sections).cast();
+    rivals::take_over_blocks_of(image);
     apple_code::prepare_base();
-    libdispatch::supply_pools(Some(ptr::from_ref(sections).cast()));
+    libdispatch::supply_pools(Some(image));
     clang::declare_aliases();
+    apple_code::by_image::note_apple_image(image.addr());
     apple::load_image(sections, class_loaded);
 }
 

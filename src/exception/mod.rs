@@ -6,14 +6,15 @@
 //! | File | Its job |
 //! |---|---|
 //! | `unwinder` | Declares the system's unwinder and its handles. |
+//! | `rival_unwinder` | Keeps a plug-in from bringing an unwinder of another kind. |
 //! | `forced` | Lets a thread end inside the runtime, beside a second unwinder. |
 //! | `lsda` | Reads a function's table of landing pads. |
 //! | `variables` | Defines the variables that programs assign to. |
 //! | `callbacks` | Stores the preprocessor, the matcher and the uncaught-exception handler. |
-//! | `report` | Describes an exception that nothing catches. |
 //! | `type_info` | Lays out `std::type_info`, and defines the C++ type of a thrown object. |
-//! | `cxx_library` | Finds the program's C++ library. None is linked. |
+//! | `cxx_library` | Finds the program's C++ libraries. None is linked. |
 //! | `cxx` | Reads C++ exceptions, and wraps objects in them. |
+//! | `report` | Describes an exception that nothing catches. |
 //! | `thrown` | Defines the record that carries a thrown object. |
 //! | `boxing` | Turns another language's exception into an object. |
 //! | `propagate` | Sends an exception up the stack. |
@@ -37,6 +38,7 @@ pub mod personality;
 mod propagate;
 mod raise;
 mod report;
+pub mod rival_unwinder;
 mod throw;
 pub mod thrown;
 pub mod type_info;

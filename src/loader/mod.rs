@@ -3,6 +3,7 @@
 pub mod apple;
 pub mod clang;
 mod clause;
+pub mod divert;
 mod enumerate;
 pub mod gcc;
 pub mod image;
@@ -13,7 +14,7 @@ pub mod names;
 mod protocol;
 pub mod rebind;
 mod register;
-mod relocations;
+pub mod relocations;
 pub mod symbols;
 
 pub use enumerate::ClassFilter;

@@ -12,7 +12,7 @@ use crate::selector::{canonical_address, known};
 use crate::sys::{Result, refuse, tsan};
 
 // The parts of a policy.
-const RETAINS: usize = 1;
+pub const RETAINS: usize = 1;
 const COPIES: usize = 3;
 const ATOMIC: usize = 0o1400;
 
@@ -57,6 +57,11 @@ pub fn get(object: Object, key: usize) -> Id {
     let value = Strong::retain(*share);
     end_association(Association::Atomic(share));
     value?.autorelease()
+}
+
+pub fn keys(object: Object) -> Vec<usize> {
+    let Some(side_data) = SideData::find(&object) else { return Vec::new() };
+    side_data.associations.lock().keys().copied().collect()
 }
 
 pub fn remove_all(object: Object) {

@@ -1,15 +1,18 @@
 //! What code for Apple's ABI takes for granted of a Foundation, where GNUstep Base does otherwise.
 //! None of it is changed in a process that has no such code.
 
+pub mod by_image;
 mod invocation;
+mod kept_blocks;
+mod selectors;
 mod thread_pool;
 
 use std::ptr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::NO_FOUNDATION;
 use super::libobjc2::blocks;
+use super::{NO_FOUNDATION, weak_keys};
 use crate::abi::Text;
 use crate::foundation;
 use crate::loader::{Abi, symbols};
@@ -28,6 +31,10 @@ pub fn prepare_base() {
     let Some(invocations) = registry::find(Text::new(c"GSFFIInvocation")) else { return };
     if !IS_PREPARED.swap(true, Relaxed) {
         invocation::adapt(invocations);
+        selectors::adapt();
+        kept_blocks::adapt();
+        weak_keys::adapt();
+        by_image::bind_gnustep_images();
         if let Some(root) = invocations.ancestry().last() {
             blocks::join_as_on_apple(root);
         }

@@ -4,9 +4,10 @@
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
 mod sizes;
+pub mod struct_setters;
 mod weak_questions;
 
-use super::{NO_FOUNDATION, base_classes, base_pool};
+use super::{NO_FOUNDATION, base_classes, base_pool, weak_keys};
 use crate::abi::{Class, ClassFlags, Text};
 use crate::foundation::{self, Foundation};
 use crate::hook::ASPECT_INFO;
@@ -52,6 +53,7 @@ pub fn displace_built_in_classes(sections: &Sections) {
 pub fn image_loaded() {
     if is_loaded() {
         sizes::adapt();
+        weak_keys::adapt();
     }
 }
 
