@@ -1,4 +1,4 @@
-// Makes NSDecimalNumber read strings, and show what is not a number, as Apple's does.
+// Makes NSDecimalNumber read and write strings, and show what is not a number, as Apple's does.
 
 #import "overriding.h"
 
@@ -27,6 +27,11 @@ static NSDecimal decimalOf(const char *text, const char *separator) {
     return decimal;
 }
 
+static NSString *separatorOf(id locale) {
+    NSString *key = [locale isKindOfClass:NSLocale.class] ? NSLocaleDecimalSeparator : NSDecimalSeparator;
+    return [locale objectForKey:key] ?: [locale objectForKey:NSLocaleDecimalSeparator] ?: @".";
+}
+
 @implementation NSDecimalNumber (Darwin)
 
 + (void)load {
@@ -43,9 +48,21 @@ static NSDecimal decimalOf(const char *text, const char *separator) {
 
 // Base 1.31 ignores an NSLocale, skips letters before the number, and overruns its buffer at 39 digits.
 - (id)initWithString:(NSString *)string locale:(id)locale {
-    NSString *key = [locale isKindOfClass:NSLocale.class] ? NSLocaleDecimalSeparator : NSDecimalSeparator;
-    NSString *separator = [locale objectForKey:key] ?: [locale objectForKey:NSLocaleDecimalSeparator] ?: @".";
-    return [self initWithDecimal:decimalOf(string.UTF8String ?: "", separator.UTF8String)];
+    return [self initWithDecimal:decimalOf(string.UTF8String ?: "", separatorOf(locale).UTF8String)];
+}
+
+// Base 1.31 writes an exponent for all but short numbers.
+- (NSString *)descriptionWithLocale:(id)locale {
+    NSDecimal value = self.decimalValue;
+    if (!value.validNumber) return @"NaN";
+    if (!value._length) return @"0";
+    NSMutableString *text = [NSMutableString stringWithString:value._isNegative ? @"-" : @""];
+    int point = value._length + value._exponent;
+    for (int i = MIN(point - 1, 0); i < MAX(point, value._length); i++) {
+        if (i == point) [text appendString:separatorOf(locale)];
+        [text appendFormat:@"%d", i >= 0 && i < value._length ? value.cMantissa[i] : 0];
+    }
+    return text;
 }
 
 @end

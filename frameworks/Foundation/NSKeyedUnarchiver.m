@@ -45,9 +45,6 @@ static BOOL isAmong(Class cls, id<NSFastEnumeration> classes) {
 static NSSet *withPartsOf(Class cls, NSSet *allowed) {
     if ([cls isSubclassOfClass:NSError.class])
         return [allowed setByAddingObjectsFromArray:@[ NSArray.class, NSDictionary.class, NSURL.class ]];
-    if ([cls isSubclassOfClass:NSIndexSet.class] || [cls isSubclassOfClass:NSIndexPath.class] ||
-        [cls isSubclassOfClass:NSTimeZone.class] || [cls isSubclassOfClass:NSValue.class])
-        return [allowed setByAddingObjectsFromArray:@[ NSData.class, NSString.class ]];
     return allowed;
 }
 

@@ -7,7 +7,7 @@
 
 // The string's characters, in an autoreleased buffer with room for `capacity`.
 static UChar *charactersOf(NSString *string, NSUInteger capacity) {
-    UChar *characters = [[NSMutableData dataWithLength:(capacity + 1) * sizeof(UChar)] mutableBytes];
+    UChar *characters = [NSMutableData dataWithLength:(capacity + 1) * sizeof(UChar)].mutableBytes;
     [string getCharacters:characters range:NSMakeRange(0, string.length)];
     return characters;
 }

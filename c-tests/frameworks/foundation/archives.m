@@ -70,6 +70,7 @@ static void check_own_classes(void) {
         @"a", @"b".mutableCopy, @1, @2.5, @YES, utf8(@"a"), utf8(@"b").mutableCopy, NSNull.null, NSUUID.UUID,
         [NSDate dateWithTimeIntervalSince1970:1], [NSURL URLWithString:@"file:///a"], indexes,
         [NSSet setWithObject:@1], [NSOrderedSet orderedSetWithObject:@1], [NSIndexPath indexPathWithIndex:3],
+        [NSValue valueWithRange:NSMakeRange(1, 2)], [NSValue valueWithRect:NSMakeRect(1, 2, 3, 4)],
         [NSDecimalNumber decimalNumberWithString:@"1.25"],
         [NSTimeZone timeZoneForSecondsFromGMT:3600], [NSLocale localeWithLocaleIdentifier:@"de_DE"],
         [NSError errorWithDomain:@"domain" code:3 userInfo:@{@"k" : @"v"}]

@@ -65,6 +65,10 @@ int main(void) {
         CHECK_SAME(@"text".debugDescription, @"text");
         CHECK_SAME(NSArray.debugDescription, @"NSArray");
         CHECK_SAME(NSLocalizedStringWithDefaultValue(@"key", nil, NSBundle.mainBundle, @"text", @""), @"text");
+        CHECK_SAME([NSException exceptionWithName:@"name" reason:@"why" userInfo:nil].description, @"why");
+        CHECK_SAME([NSError errorWithDomain:@"domain" code:1 userInfo:nil].userInfo, @{});
+        CHECK([NSCharacterSet.whitespaceCharacterSet.invertedSet characterIsMember:'a']);
+        CHECK(![@"text" containsString:@""]);
         check_encoding();
         check_languages();
         check_decimals();

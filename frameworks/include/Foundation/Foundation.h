@@ -1,12 +1,18 @@
 // GNUstep Base's header of this name, and what Apple's Foundation has beyond it. Each header below
 // declares the additions to one of Base's.
 
+#ifdef __OBJC__
+#import <Foundation/objrt-factories.h>
+#endif
+
 #include_next <Foundation/Foundation.h>
 
 #ifdef __OBJC__
 #import <Foundation/NSCoder+Darwin.h>
 #import <Foundation/NSData+Darwin.h>
 #import <Foundation/NSFileManager+Darwin.h>
+#import <Foundation/NSIndexSet+Darwin.h>
+#import <Foundation/NSJSONSerialization+Darwin.h>
 #import <Foundation/NSObject+Darwin.h>
 #import <Foundation/NSOperation+Darwin.h>
 #import <Foundation/NSString+Darwin.h>

@@ -1,0 +1,78 @@
+// Values in keyed archives, where Base 1.31 raises for every struct, and the type of a boolean.
+
+#import "overriding.h"
+
+// The types that hold no pointer and that Apple's Foundation archives.
+static const char *archivableType(const char *type) {
+    static const char *const types[] = {
+        @encode(NSRange), @encode(NSPoint), @encode(NSSize), @encode(NSRect), @encode(NSEdgeInsets),
+        "{CGAffineTransform=dddddd}", "{CGVector=dd}", "c", "C", "s", "S", "i", "I", "q", "Q", "f", "d", "B",
+    };
+    for (size_t i = 0; type && i < sizeof types / sizeof *types; i++)
+        if (!strcmp(type, types[i])) return types[i];
+    return NULL;
+}
+
+static NSUInteger sizeOf(const char *type) {
+    NSUInteger size;
+    NSGetSizeAndAlignment(type, &size, NULL);
+    return size;
+}
+
+@implementation NSValue (Darwin)
+
++ (void)load {
+    OBJRT_WRAP(self, encodeWithCoder:);
+    OBJRT_WRAP(self, initWithCoder:);
+}
+
+- (void)objrt_encodeWithCoder:(NSCoder *)coder {
+    if (!coder.allowsKeyedCoding) return [self objrt_encodeWithCoder:coder];
+    const char *type = archivableType(self.objCType);
+    if (!type)
+        [NSException raise:NSInvalidArgumentException format:@"a keyed archive cannot hold a %s", self.objCType];
+    NSMutableData *bytes = [NSMutableData dataWithLength:sizeOf(type)];
+    [self getValue:bytes.mutableBytes];
+    [coder encodeObject:@(type) forKey:@"type"];
+    [coder encodeBytes:bytes.bytes length:bytes.length forKey:@"bytes"];
+}
+
+- (id)objrt_initWithCoder:(NSCoder *)coder __attribute__((objc_method_family(init))) {
+    if (!coder.allowsKeyedCoding) return [self objrt_initWithCoder:coder];
+    const char *type = archivableType([[coder decodeObjectOfClass:NSString.class forKey:@"type"] UTF8String]);
+    NSUInteger length;
+    const void *bytes = [coder decodeBytesForKey:@"bytes" returnedLength:&length];
+    [self release];
+    if (!type || length != sizeOf(type))
+        [NSException raise:NSInvalidUnarchiveOperationException format:@"an archived value is corrupt"];
+    return [[NSValue valueWithBytes:bytes objCType:type] retain];
+}
+
+@end
+
+@interface GSPlaceholderValue : NSValue
+@end
+
+// An unarchiver retains what `alloc` gave it. This object lives for ever, but Base 1.31 logs a warning.
+@implementation GSPlaceholderValue (Darwin)
+
+- (id)retain {
+    return self;
+}
+
+- (oneway void)release {
+}
+
+@end
+
+@interface NSBoolNumber : NSNumber
+@end
+
+@implementation NSBoolNumber (Darwin)
+
+// Base's BOOL is unsigned. Libraries compare this with the encoding of theirs, which is not.
+- (const char *)objCType {
+    return @encode(BOOL);
+}
+
+@end
