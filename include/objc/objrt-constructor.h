@@ -5,12 +5,13 @@
 // constructor, which runs in link order. So this calls that constructor early, at a priority that
 // programs may not use. Its usual call then does nothing.
 
+// A file of C needs it only for CFSTR, whose strings are those of Apple's ABI.
+#if defined(__OBJC__) || defined(OBJRT_C_HAS_LITERALS)
+
 #ifndef OBJC_OBJRT_CONSTRUCTOR_H
 #define OBJC_OBJRT_CONSTRUCTOR_H
 
-#ifdef __OBJC__
-
-#if !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__OBJC2__)
+#if defined(__OBJC__) && !defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && !defined(__OBJC2__)
 #define OBJRT_GCC_ABI 1
 #elif !defined(__OBJC_GNUSTEP_RUNTIME_ABI__)
 #define OBJRT_APPLE_ABI 1
@@ -80,7 +81,7 @@ OBJRT_EACH_SECTION(OBJRT_DECLARE_BOUNDS)
 
 // Only a file of Objective-C++ defines it.
 extern __attribute__((weak, visibility("hidden"))) char objrt_cxx_marker;
-#ifdef __cplusplus
+#if defined(__cplusplus) && defined(__OBJC__)
 char objrt_cxx_marker;
 #endif
 
