@@ -9,8 +9,8 @@ static NSString *describeReal(long double number, char type) {
     char text[64];
     for (int digits = 6; digits <= LDBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*Lg", digits, number);
-        if (number == (type == 'f' ? strtof(text, NULL) : type == 'd' ? strtod(text, NULL) : strtold(text, NULL)))
-            break;
+        long double read = strtold(text, NULL);
+        if (number == (type == 'f' ? (float)read : type == 'd' ? (double)read : read)) break;
     }
     return @(text);
 }

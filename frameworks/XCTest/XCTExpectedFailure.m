@@ -119,7 +119,8 @@ void XCTExpectFailureWithOptionsInBlock(NSString *reason, XCTExpectedFailureOpti
                                         void (NS_NOESCAPE ^block)(void)) {
     XCTest *test = objrt_xct_testFor(reason);
     XCTestRun *run = test.testRun;
-    ObjrtExpectedFailureScope *scope = [run objrt_openScope:reason options:options thread:NSThread.currentThread];
+    ObjrtExpectedFailureScope *scope =
+        [run objrt_openScope:reason options:options thread:NSThread.currentThread];
     // An exception is recorded while the scope is open, and then ends the step as any other does.
     BOOL ended = YES;
     if (objrt_xct_step()) ended = [test objrt_attempt:block];

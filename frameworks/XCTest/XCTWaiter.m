@@ -41,9 +41,9 @@ static _Thread_local __unsafe_unretained XCTWaiter *innermostWaiter;
 #pragma mark Deciding
 
 // `message` is sent later, to a delegate that has the method.
-#define EXPLAIN(method, message)                                              \
-    _explain = ^(id<XCTWaiterDelegate> delegate) {                            \
-        if ([delegate respondsToSelector:@selector(method)]) message;         \
+#define EXPLAIN(method, message)                                      \
+    _explain = ^(id<XCTWaiterDelegate> delegate) {                    \
+        if ([delegate respondsToSelector:@selector(method)]) message; \
     }
 
 - (XCTWaiterResult)objrt_decide {
@@ -114,8 +114,9 @@ static BOOL testIsInterrupted(void) {
                 _explain = nil;
                 XCTWaiterResult result = [self objrt_decide];
                 if (result != undecided) return result;
-                NSDate *limit = [[NSDate alloc] initWithTimeIntervalSinceNow:MIN(nextPoll, _deadline) - now()];
-                [loop runMode:NSDefaultRunLoopMode beforeDate:limit];
+                NSTimeInterval left = MIN(nextPoll, _deadline) - now();
+                [loop runMode:NSDefaultRunLoopMode
+                    beforeDate:[[NSDate alloc] initWithTimeIntervalSinceNow:left]];
             }
         }
     } @finally {
@@ -186,7 +187,8 @@ static BOOL testIsInterrupted(void) {
 + (XCTWaiterResult)waitForExpectations:(NSArray *)expectations
                                timeout:(NSTimeInterval)seconds
                           enforceOrder:(BOOL)enforceOrder {
-    return [(XCTWaiter *)[self new] waitForExpectations:expectations timeout:seconds enforceOrder:enforceOrder];
+    XCTWaiter *waiter = [self new];
+    return [waiter waitForExpectations:expectations timeout:seconds enforceOrder:enforceOrder];
 }
 
 + (XCTWaiterResult)waitForExpectations:(NSArray *)expectations timeout:(NSTimeInterval)seconds {

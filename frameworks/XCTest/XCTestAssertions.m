@@ -4,13 +4,13 @@
 #import "Running.h"
 #import "Steps.h"
 
-#define FORMATTED(format)                                                                            \
-    ({                                                                                               \
-        va_list arguments;                                                                           \
-        va_start(arguments, format);                                                                 \
+#define FORMATTED(format)                                                                             \
+    ({                                                                                                \
+        va_list arguments;                                                                            \
+        va_start(arguments, format);                                                                  \
         NSString *text = format ? [[NSString alloc] initWithFormat:format arguments:arguments] : nil; \
-        va_end(arguments);                                                                           \
-        text;                                                                                        \
+        va_end(arguments);                                                                            \
+        text;                                                                                         \
     })
 
 static NSString *joined(NSString *start, NSString *separator, NSString *optional) {

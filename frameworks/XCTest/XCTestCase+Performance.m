@@ -4,7 +4,8 @@
 #import "Expectations.h"
 #import "Running.h"
 
-XCTPerformanceMetric const XCTPerformanceMetric_WallClockTime = @"com.apple.XCTPerformanceMetric_WallClockTime";
+XCTPerformanceMetric const XCTPerformanceMetric_WallClockTime =
+    @"com.apple.XCTPerformanceMetric_WallClockTime";
 
 enum { runCount = 10 };
 
@@ -38,7 +39,8 @@ static void report(NSString *name, const double times[runCount]) {
 }
 
 - (void)measureBlock:(void (NS_NOESCAPE ^)(void))block {
-    [self measureMetrics:[self.class defaultPerformanceMetrics] automaticallyStartMeasuring:YES forBlock:block];
+    NSArray *metrics = [self.class defaultPerformanceMetrics];
+    [self measureMetrics:metrics automaticallyStartMeasuring:YES forBlock:block];
 }
 
 - (void)measureMetrics:(NSArray *)metrics
@@ -46,7 +48,8 @@ static void report(NSString *name, const double times[runCount]) {
                        forBlock:(void (NS_NOESCAPE ^)(void))block {
     if (!metrics.count) API_VIOLATION("at least one metric must be provided to measure.");
     for (NSString *metric in metrics)
-        if (![metric isEqual:XCTPerformanceMetric_WallClockTime]) API_VIOLATION("unknown metric: %@.", metric);
+        if (![metric isEqual:XCTPerformanceMetric_WallClockTime])
+            API_VIOLATION("unknown metric: %@.", metric);
     if (self.testRun.objrt_stopwatch) API_VIOLATION("can only record one set of metrics per test method.");
 
     double times[runCount];

@@ -49,7 +49,8 @@ static _Thread_local struct Relay {
 - (Class)testRunClass { return XCTestCaseRun.class; }
 
 - (NSString *)name {
-    return [NSString stringWithFormat:@"-[%@ %@]", self.class, NSStringFromSelector(self.invocation.selector)];
+    NSString *method = NSStringFromSelector(self.invocation.selector);
+    return [NSString stringWithFormat:@"-[%@ %@]", self.class, method];
 }
 
 #pragma mark Running

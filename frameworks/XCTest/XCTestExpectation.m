@@ -57,8 +57,8 @@ static atomic_ulong latestOrder;
         }
     }
     if (!self.assertForOverFulfill) return;
-    NSString *violation = [NSString
-        stringWithFormat:@"API violation - multiple calls made to -[XCTestExpectation fulfill] for %@.", self];
+    NSString *violation = @"API violation - multiple calls made to -[XCTestExpectation fulfill] for ";
+    violation = [violation stringByAppendingFormat:@"%@.", self];
     // Apple always raises, which on a queue ends the program.
     if (objrt_xct_canUnwind()) [NSException raise:NSInternalInconsistencyException format:@"%@", violation];
     [objrt_xct_testFor(violation) objrt_record:[XCTIssue objrt_issueWithDescription:violation]];

@@ -63,7 +63,8 @@
                               inFile:(NSString *)file
                               atLine:(NSUInteger)line
                             expected:(BOOL)expected {
-    [self recordIssue:[XCTIssue objrt_issueWithDescription:description file:file line:line expected:expected]];
+    XCTIssue *issue = [XCTIssue objrt_issueWithDescription:description file:file line:line expected:expected];
+    [self recordIssue:issue];
 }
 
 @end
@@ -115,7 +116,9 @@
 - (void)start {
     [super start];
     if (!objrt_xct_currentTest())
-        [XCTestObservationCenter objrt_send:@selector(testBundleWillStart:) with:NSBundle.mainBundle with:nil];
+        [XCTestObservationCenter objrt_send:@selector(testBundleWillStart:)
+                                       with:NSBundle.mainBundle
+                                       with:nil];
     [XCTestObservationCenter objrt_send:@selector(testSuiteWillStart:) with:self.test with:nil];
 }
 
@@ -123,7 +126,8 @@
     [super stop];
     [XCTestObservationCenter objrt_sendInReverse:@selector(testSuiteDidFinish:) with:self.test];
     if (!objrt_xct_currentTest())
-        [XCTestObservationCenter objrt_sendInReverse:@selector(testBundleDidFinish:) with:NSBundle.mainBundle];
+        [XCTestObservationCenter objrt_sendInReverse:@selector(testBundleDidFinish:)
+                                                with:NSBundle.mainBundle];
 }
 
 - (void)objrt_announceExpectedFailure:(XCTExpectedFailure *)failure {

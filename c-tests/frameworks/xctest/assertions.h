@@ -22,7 +22,8 @@ static void truth_and_objects(void) {
     PASSES(XCTAssert(1); XCTAssertTrue(0x100); XCTAssertTrue(test); XCTAssertFalse(0); XCTAssertTrue(0.5));
     PASSES(XCTAssertNil(nil); XCTAssertNotNil(@1); XCTAssertNotNil(^{}); XCTAssertNotNil([NSObject class]));
     PASSES(XCTAssertEqualObjects(nil, nil); XCTAssertEqualObjects(@[ @1 ], @[ @1 ]));
-    PASSES(XCTAssertNotEqualObjects(@1, nil); XCTAssertIdentical(test, test); XCTAssertNotIdentical(test, @1));
+    PASSES(XCTAssertNotEqualObjects(@1, nil); XCTAssertIdentical(test, test));
+    PASSES(XCTAssertNotIdentical(test, @1));
     FAILS(XCTFail(), "failed");
     FAILS(XCTFail(@"%d%% of %@", 5, @"é"), "failed - 5% of é");
     FAILS(XCTFail("plain"), "failed - plain");
@@ -50,7 +51,8 @@ static void truth_and_objects(void) {
 static void values(void) {
     struct { unsigned bits : 3; } field = {5};
     PASSES(XCTAssertEqual(@[].count, 0); XCTAssertEqual(field.bits, 5); XCTAssertEqual(test, test));
-    PASSES(XCTAssertEqual(@{}[@1], nil); XCTAssertEqual(getenv("="), (void *)0); XCTAssertNotEqual(test.class, Nil));
+    PASSES(XCTAssertEqual(@{}[@1], nil); XCTAssertEqual(getenv("="), (void *)0));
+    PASSES(XCTAssertNotEqual(test.class, Nil));
     PASSES(XCTAssertEqual(test.invocation.selector, @selector(runBody)); XCTAssertNotEqual(NAN, NAN));
     PASSES(XCTAssertGreaterThan(2, 1); XCTAssertGreaterThanOrEqual(1, 1); XCTAssertLessThan(1, 1.5));
     PASSES(XCTAssertLessThanOrEqual(1, 1); XCTAssertEqualWithAccuracy(1u, 2u, 1u));
@@ -86,7 +88,8 @@ static void values(void) {
 
 static void exceptions(void) {
     PASSES(XCTAssertThrows(boom()); XCTAssertThrowsSpecific(boom(), NSException); XCTAssertNoThrow(abs(1)));
-    PASSES(XCTAssertThrowsSpecificNamed(boom(), NSException, @"Name"); XCTAssertNoThrowSpecific(boom(), Special));
+    PASSES(XCTAssertThrowsSpecificNamed(boom(), NSException, @"Name"));
+    PASSES(XCTAssertNoThrowSpecific(boom(), Special));
     PASSES(XCTAssertNoThrowSpecificNamed(boom(), NSException, @"Other"));
     FAILS(XCTAssertThrows(1), "((1) throws) failed");
     FAILS(XCTAssertThrowsSpecific(1, Special), "((1) throws <Special>) failed");

@@ -14,7 +14,8 @@ int main(void) {
     @autoreleasepool {
         check_assertions();
         Pair one = {1, 2}, other = {1, 3};
-        PASSES(XCTAssertEqual(one, one); XCTAssertThrows(throw 1); XCTAssertNoThrowSpecific(throw 1, Special));
+        PASSES(XCTAssertEqual(one, one); XCTAssertThrows(throw 1));
+        PASSES(XCTAssertNoThrowSpecific(throw 1, Special));
         FAILS(XCTAssertEqual(one, other),
               "((one) equal to (other)) failed: (\"<01000200>\") is not equal to (\"<01000300>\")");
         FAILS(XCTAssertEqual(Color::red, Color::green),

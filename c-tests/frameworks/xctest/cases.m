@@ -171,7 +171,8 @@ static void measuring(void) {
     CHECK_EQUAL(runs, 20);
     NSString *line = @"Test Case '-\\[BlockCase runBody]' measured \\[Time, seconds] average: [0-9.]+, "
                       "relative standard deviation: [0-9.]+%, values: \\[([0-9.]+, ){9}[0-9.]+]\n";
-    NSString *output = [NSString stringWithContentsOfFile:@"measured" encoding:NSUTF8StringEncoding error:NULL];
+    NSString *output =
+        [NSString stringWithContentsOfFile:@"measured" encoding:NSUTF8StringEncoding error:NULL];
     CHECK([output rangeOfString:[NSString stringWithFormat:@"^(%@){2}$", line]
                         options:NSRegularExpressionSearch].length);
 }

@@ -114,8 +114,11 @@ static void expected_failures(void) {
 
 static void observers(void) {
     BlockCase *test = [BlockCase testCaseWithSelector:@selector(runBody)];
-    test.body = ^(XCTestCase *test) { [test recordFailureWithDescription:@"x" inFile:@"f" atLine:1 expected:YES]; };
-    XCTestSuite *outer = [XCTestSuite testSuiteWithName:@"outer"], *inner = [XCTestSuite testSuiteWithName:@"inner"];
+    test.body = ^(XCTestCase *test) {
+        [test recordFailureWithDescription:@"x" inFile:@"f" atLine:1 expected:YES];
+    };
+    XCTestSuite *outer = [XCTestSuite testSuiteWithName:@"outer"];
+    XCTestSuite *inner = [XCTestSuite testSuiteWithName:@"inner"];
     [inner addTest:test];
     [outer addTest:inner];
     Older *older = [Older new];

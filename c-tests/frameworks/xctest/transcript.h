@@ -33,7 +33,8 @@ static const char *heard(void) {
     note([@"suite: " stringByAppendingString:issue.compactDescription]);
 }
 - (void)testCase:(__unused XCTestCase *)test didRecordExpectedFailure:(XCTExpectedFailure *)failure {
-    note([NSString stringWithFormat:@"known %@: %@", failure.failureReason, failure.issue.compactDescription]);
+    NSString *text = failure.issue.compactDescription;
+    note([NSString stringWithFormat:@"known %@: %@", failure.failureReason, text]);
 }
 @end
 
@@ -65,9 +66,9 @@ static inline XCTestRun *run_test(void (^body)(XCTestCase *test)) {
 #define HEARD(text) CHECK_TEXT(heard(), text)
 
 // The last issue is on this line of this file, or so many lines before it.
-#define CHECK_PLACE(lines_back)                                                                   \
-    do {                                                                                          \
-        XCTSourceCodeLocation *place = lastIssue.sourceCodeContext.location;                      \
-        CHECK_EQUAL(place.lineNumber, __LINE__ - lines_back);                                     \
+#define CHECK_PLACE(lines_back)                                                                         \
+    do {                                                                                                \
+        XCTSourceCodeLocation *place = lastIssue.sourceCodeContext.location;                            \
+        CHECK_EQUAL(place.lineNumber, __LINE__ - lines_back);                                           \
         CHECK_TEXT(place.fileURL.lastPathComponent.UTF8String, @__FILE__.lastPathComponent.UTF8String); \
     } while (0)

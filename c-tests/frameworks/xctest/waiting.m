@@ -16,11 +16,14 @@ static void completing(void) {
         XCTestExpectation *a = [test expectationWithDescription:@"a"], *b = named(@"b"), *c = named(@"c");
         a.expectedFulfillmentCount = 50;
         for (int i = 0; i < 50; i++) elsewhere(^{ [a fulfill]; });
-        [test waitForExpectationsWithTimeout:INFINITY handler:^(NSError *error) { note(error.domain ?: @"ok"); }];
+        [test waitForExpectationsWithTimeout:INFINITY handler:^(NSError *error) {
+            note(error.domain ?: @"ok");
+        }];
         // Another thread's run loop has nothing else in it.
         elsewhere(^{
             [b performSelector:@selector(fulfill) withObject:nil afterDelay:0.001];
-            if ([XCTWaiter waitForExpectations:@[ b ]] == XCTWaiterResultCompleted) on_main(^{ [c fulfill]; });
+            if ([XCTWaiter waitForExpectations:@[ b ]] == XCTWaiterResultCompleted)
+                on_main(^{ [c fulfill]; });
         });
         [test waitForExpectations:@[ c ]];
     });
@@ -61,7 +64,8 @@ static void failing(void) {
         CHECK_EQUAL(([waiter waitForExpectations:@[ c, d ] enforceOrder:YES]), XCTWaiterResultIncorrectOrder);
         CHECK([waiter.fulfilledExpectations isEqual:@[ d, c ]]);
     });
-    HEARD("Failed due to expectation fulfilled in incorrect order: requires 'c', actually fulfilled 'd'.|end");
+    HEARD("Failed due to expectation fulfilled in incorrect order: requires 'c', "
+          "actually fulfilled 'd'.|end");
 
     CHECK_EQUAL([XCTWaiter waitForExpectations:@[ named(@"a") ] timeout:0], XCTWaiterResultTimedOut);
 }
@@ -74,9 +78,11 @@ static void interrupting(void) {
         [test waitForExpectations:@[ named(@"outer") ] timeout:0.01];
     });
     HEARD(TIMEOUT "\"outer\".|end");
-    RUN(test.continueAfterFailure = NO; on_main(^{ XCTFail(); }); [test waitForExpectations:@[ named(@"a") ]]);
+    RUN(test.continueAfterFailure = NO; on_main(^{ XCTFail(); });
+        [test waitForExpectations:@[ named(@"a") ]]);
     HEARD("failed");
-    RUN(test.continueAfterFailure = NO; elsewhere(^{ XCTFail(); }); [test waitForExpectations:@[ named(@"a") ]]);
+    RUN(test.continueAfterFailure = NO; elsewhere(^{ XCTFail(); });
+        [test waitForExpectations:@[ named(@"a") ]]);
     HEARD("failed");
     CHECK(RUN(on_main(^{ XCTSkip(); }); [test waitForExpectations:@[ named(@"a") ]]).hasBeenSkipped);
     HEARD("");
@@ -112,9 +118,10 @@ static void observing(void) {
         [test keyValueObservingExpectationForObject:counter keyPath:@"value" expectedValue:@0];
         [test keyValueObservingExpectationForObject:counter keyPath:@"value" expectedValue:@2];
         [test keyValueObservingExpectationForObject:counter keyPath:@"value" expectedValue:@9];
-        [test keyValueObservingExpectationForObject:counter keyPath:@"value" handler:^BOOL(id object, id change) {
+        [test keyValueObservingExpectationForObject:counter keyPath:@"value"
+                                            handler:^BOOL(id it, id change) {
             note([change[NSKeyValueChangeNewKey] stringValue]);
-            return [(Counter *)object value] == 2;
+            return [(Counter *)it value] == 2;
         }];
         counter.value = 1;
         counter.value = 2;
@@ -133,7 +140,8 @@ static void observing(void) {
         [test waitForExpectationsWithTimeout:0.01 handler:nil];
         [NSNotificationCenter.defaultCenter postNotificationName:@"A" object:test];
     });
-    HEARD("A|" TIMEOUT "\"Expect notification 'A' from counter\", \"Expect notification 'A' from any object\".|end");
+    HEARD("A|" TIMEOUT "\"Expect notification 'A' from counter\", "
+          "\"Expect notification 'A' from any object\".|end");
 
     run_test(^(XCTestCase *test) {
         NSPredicate *predicate = [NSPredicate predicateWithFormat:@"value > 3"];

@@ -14,7 +14,9 @@ typedef BOOL (^XCKeyValueObservingExpectationHandler)(id observedObject, NSDicti
                   expectedValue:(nullable id)expectedValue
                         options:(NSKeyValueObservingOptions)options;
 /// The value that the key path has now counts too.
-- (instancetype)initWithKeyPath:(NSString *)keyPath object:(id)object expectedValue:(nullable id)expectedValue;
+- (instancetype)initWithKeyPath:(NSString *)keyPath
+                         object:(id)object
+                  expectedValue:(nullable id)expectedValue;
 /// Any change fulfils it.
 - (instancetype)initWithKeyPath:(NSString *)keyPath object:(id)object;
 

@@ -38,20 +38,24 @@
     _XCTPrimitiveAssertLessThanOrEqual(nil, first, @#first, second, @#second, __VA_ARGS__)
 
 /// The two differ by at most `accuracy`. NaN is equal to nothing.
-#define XCTAssertEqualWithAccuracy(first, second, accuracy, ...) \
-    _XCTPrimitiveAssertEqualWithAccuracy(nil, first, @#first, second, @#second, accuracy, @#accuracy, __VA_ARGS__)
-#define XCTAssertNotEqualWithAccuracy(first, second, accuracy, ...) \
-    _XCTPrimitiveAssertNotEqualWithAccuracy(nil, first, @#first, second, @#second, accuracy, @#accuracy, __VA_ARGS__)
+#define XCTAssertEqualWithAccuracy(first, second, accuracy, ...)                                      \
+    _XCTPrimitiveAssertEqualWithAccuracy(nil, first, @#first, second, @#second, accuracy, @#accuracy, \
+                                         __VA_ARGS__)
+#define XCTAssertNotEqualWithAccuracy(first, second, accuracy, ...)                                      \
+    _XCTPrimitiveAssertNotEqualWithAccuracy(nil, first, @#first, second, @#second, accuracy, @#accuracy, \
+                                            __VA_ARGS__)
 
 #define XCTAssertThrows(expression, ...) _XCTPrimitiveAssertThrows(nil, expression, @#expression, __VA_ARGS__)
 #define XCTAssertThrowsSpecific(expression, exception_class, ...) \
     _XCTPrimitiveAssertThrowsSpecific(nil, expression, @#expression, exception_class, __VA_ARGS__)
-#define XCTAssertThrowsSpecificNamed(expression, exception_class, exception_name, ...) \
-    _XCTPrimitiveAssertThrowsSpecificNamed(nil, expression, @#expression, exception_class, exception_name, __VA_ARGS__)
+#define XCTAssertThrowsSpecificNamed(expression, exception_class, exception_name, ...)                     \
+    _XCTPrimitiveAssertThrowsSpecificNamed(nil, expression, @#expression, exception_class, exception_name, \
+                                           __VA_ARGS__)
 
 #define XCTAssertNoThrow(expression, ...) \
     _XCTPrimitiveAssertNoThrow(nil, expression, @#expression, __VA_ARGS__)
 #define XCTAssertNoThrowSpecific(expression, exception_class, ...) \
     _XCTPrimitiveAssertNoThrowSpecific(nil, expression, @#expression, exception_class, __VA_ARGS__)
-#define XCTAssertNoThrowSpecificNamed(expression, exception_class, exception_name, ...) \
-    _XCTPrimitiveAssertNoThrowSpecificNamed(nil, expression, @#expression, exception_class, exception_name, __VA_ARGS__)
+#define XCTAssertNoThrowSpecificNamed(expression, exception_class, exception_name, ...)                     \
+    _XCTPrimitiveAssertNoThrowSpecificNamed(nil, expression, @#expression, exception_class, exception_name, \
+                                            __VA_ARGS__)

@@ -35,42 +35,42 @@ OBJC_EXTERN void objrt_xct_passInterruption(id thrown);
 NS_ASSUME_NONNULL_END
 
 // A literal that has become a variable would bring warnings that the user's own comparison has not.
-#define OBJRT_XCT_STATEMENT(...)                                         \
-    __extension__({                                                      \
-        _Pragma("clang diagnostic push")                                 \
-        _Pragma("clang diagnostic ignored \"-Wformat-zero-length\"")     \
-        _Pragma("clang diagnostic ignored \"-Wsign-compare\"")           \
+#define OBJRT_XCT_STATEMENT(...)                                          \
+    __extension__({                                                       \
+        _Pragma("clang diagnostic push")                                  \
+        _Pragma("clang diagnostic ignored \"-Wformat-zero-length\"")      \
+        _Pragma("clang diagnostic ignored \"-Wsign-compare\"")            \
         _Pragma("clang diagnostic ignored \"-Wpointer-integer-compare\"") \
-        _Pragma("clang diagnostic ignored \"-Wauto-var-id\"")            \
-        _Pragma("clang diagnostic ignored \"-Wshadow\"")                 \
-        __VA_ARGS__                                                      \
-        _Pragma("clang diagnostic pop")                                  \
-        (void)0;                                                         \
+        _Pragma("clang diagnostic ignored \"-Wauto-var-id\"")             \
+        _Pragma("clang diagnostic ignored \"-Wshadow\"")                  \
+        __VA_ARGS__                                                       \
+        _Pragma("clang diagnostic pop")                                   \
+        (void)0;                                                          \
     })
 
 #define OBJRT_XCT_UNWRAP(...) __VA_ARGS__
 
 // `check` and `caught` are statements, and `claim` is a format with its arguments, each in parentheses.
-#define OBJRT_XCT_TRY(test, claim, check, caught, ...)                                              \
-    OBJRT_XCT_STATEMENT(                                                                            \
-        NSString *_xct_fault = nil;                                                                 \
-        BOOL _xct_threw = NO, _xct_expected = YES;                                                  \
-        id _xct_thrown = nil;                                                                       \
-        @try {                                                                                      \
-            OBJRT_XCT_UNWRAP check;                                                                 \
-        } @catch (id _xct_object) {                                                                 \
-            objrt_xct_passInterruption(_xct_object);                                                \
-            _xct_threw = YES;                                                                       \
-            _xct_thrown = OBJRT_XCT_KEEP(_xct_object);                                              \
-        } @catch (...) {                                                                            \
-            _xct_threw = YES;                                                                       \
-        }                                                                                           \
-        (void)_xct_thrown;                                                                          \
-        if (_xct_threw) {                                                                           \
-            OBJRT_XCT_UNWRAP caught;                                                                \
-        }                                                                                           \
-        if (_xct_fault)                                                                             \
-            _XCTFailureHandler(test, _xct_expected, __FILE__, __LINE__,                             \
+#define OBJRT_XCT_TRY(test, claim, check, caught, ...)                  \
+    OBJRT_XCT_STATEMENT(                                                \
+        NSString *_xct_fault = nil;                                     \
+        BOOL _xct_threw = NO, _xct_expected = YES;                      \
+        id _xct_thrown = nil;                                           \
+        @try {                                                          \
+            OBJRT_XCT_UNWRAP check;                                     \
+        } @catch (id _xct_object) {                                     \
+            objrt_xct_passInterruption(_xct_object);                    \
+            _xct_threw = YES;                                           \
+            _xct_thrown = OBJRT_XCT_KEEP(_xct_object);                  \
+        } @catch (...) {                                                \
+            _xct_threw = YES;                                           \
+        }                                                               \
+        (void)_xct_thrown;                                              \
+        if (_xct_threw) {                                               \
+            OBJRT_XCT_UNWRAP caught;                                    \
+        }                                                               \
+        if (_xct_fault)                                                 \
+            _XCTFailureHandler(test, _xct_expected, __FILE__, __LINE__, \
                                objrt_xct_condition(_xct_fault, OBJRT_XCT_UNWRAP claim), @"" __VA_ARGS__);)
 
 // The runtime may let go of an exception as its handler ends.
@@ -80,7 +80,7 @@ NS_ASSUME_NONNULL_END
 #define OBJRT_XCT_KEEP(object) [[object retain] autorelease]
 #endif
 
-#define OBJRT_XCT_ASSERT(test, claim, check, ...)                                                       \
+#define OBJRT_XCT_ASSERT(test, claim, check, ...)                                                         \
     OBJRT_XCT_TRY(test, claim, check, (_xct_expected = NO; _xct_fault = objrt_xct_throwing(_xct_thrown)), \
                   __VA_ARGS__)
 
@@ -94,11 +94,11 @@ NS_ASSUME_NONNULL_END
     OBJRT_XCT_ASSERT(test, (@"(%@) is true", aText), (if (!(a)) _xct_fault = @""), __VA_ARGS__)
 #define _XCTPrimitiveAssertFalse(test, a, aText, ...) \
     OBJRT_XCT_ASSERT(test, (@"(%@) is false", aText), (if (!!(a)) _xct_fault = @""), __VA_ARGS__)
-#define _XCTPrimitiveAssertNil(test, a, aText, ...)                                                 \
-    OBJRT_XCT_ASSERT(test, (@"(%@) == nil", aText),                                                 \
+#define _XCTPrimitiveAssertNil(test, a, aText, ...)                                                   \
+    OBJRT_XCT_ASSERT(test, (@"(%@) == nil", aText),                                                   \
                      (id _xct_a = (a); if (_xct_a) _xct_fault = objrt_xct_format(@"\"%@\"", _xct_a)), \
                      __VA_ARGS__)
-#define _XCTPrimitiveAssertNotNil(test, a, aText, ...)                                               \
+#define _XCTPrimitiveAssertNotNil(test, a, aText, ...)                                                \
     OBJRT_XCT_ASSERT(test, (@"(%@) != nil", aText), (id _xct_a = (a); if (!_xct_a) _xct_fault = @""), \
                      __VA_ARGS__)
 
@@ -111,16 +111,16 @@ NS_ASSUME_NONNULL_END
                      __VA_ARGS__)
 #define OBJRT_XCT_FAULT(relation) @"(\"%@\") is " relation " (\"%@\")"
 
-#define _XCTPrimitiveAssertEqualObjects(test, a, aText, b, bText, ...)                                   \
+#define _XCTPrimitiveAssertEqualObjects(test, a, aText, b, bText, ...)                                    \
     OBJRT_XCT_OBJECTS(test, a, aText, b, bText, _xct_a != _xct_b && ![_xct_a isEqual:_xct_b], "equal to", \
                       "not equal to", __VA_ARGS__)
-#define _XCTPrimitiveAssertNotEqualObjects(test, a, aText, b, bText, ...)                                   \
+#define _XCTPrimitiveAssertNotEqualObjects(test, a, aText, b, bText, ...)                                    \
     OBJRT_XCT_OBJECTS(test, a, aText, b, bText, _xct_a == _xct_b || [_xct_a isEqual:_xct_b], "not equal to", \
                       "equal to", __VA_ARGS__)
-#define _XCTPrimitiveAssertIdentical(test, a, aText, b, bText, ...)                                  \
+#define _XCTPrimitiveAssertIdentical(test, a, aText, b, bText, ...)                                   \
     OBJRT_XCT_OBJECTS(test, a, aText, b, bText, _xct_a != _xct_b, "identical to", "not identical to", \
                       __VA_ARGS__)
-#define _XCTPrimitiveAssertNotIdentical(test, a, aText, b, bText, ...)                               \
+#define _XCTPrimitiveAssertNotIdentical(test, a, aText, b, bText, ...)                                \
     OBJRT_XCT_OBJECTS(test, a, aText, b, bText, _xct_a == _xct_b, "not identical to", "identical to", \
                       __VA_ARGS__)
 
@@ -132,10 +132,10 @@ NS_ASSUME_NONNULL_END
     objrt_xct_describeValue(__builtin_addressof(name), @encode(__typeof__(name)), sizeof name)
 
 // Each is tested by its opposite operator, as Apple's is, so a C++ class needs the same one.
-#define OBJRT_XCT_VALUES(test, a, aText, b, bText, opposite, claim, fault, ...)                         \
-    OBJRT_XCT_ASSERT(test, (@"(%@) " claim " (%@)", aText, bText),                                      \
-                     (OBJRT_XCT_LET(_xct_a, a); OBJRT_XCT_LET(_xct_b, b);                               \
-                      if (_xct_a opposite _xct_b) _xct_fault = objrt_xct_format(                        \
+#define OBJRT_XCT_VALUES(test, a, aText, b, bText, opposite, claim, fault, ...)                             \
+    OBJRT_XCT_ASSERT(test, (@"(%@) " claim " (%@)", aText, bText),                                          \
+                     (OBJRT_XCT_LET(_xct_a, a); OBJRT_XCT_LET(_xct_b, b);                                   \
+                      if (_xct_a opposite _xct_b) _xct_fault = objrt_xct_format(                            \
                           OBJRT_XCT_FAULT(fault), OBJRT_XCT_DESCRIBE(_xct_a), OBJRT_XCT_DESCRIBE(_xct_b))), \
                      __VA_ARGS__)
 
@@ -153,14 +153,14 @@ NS_ASSUME_NONNULL_END
     OBJRT_XCT_VALUES(test, a, aText, b, bText, >, "less than or equal to", "greater than", __VA_ARGS__)
 
 // The smaller is taken from the larger, for unsigned types. Infinity less infinity is NaN, hence the ==.
-#define OBJRT_XCT_NEAR(test, a, aText, b, bText, c, cText, near, claim, fault, ...)                        \
-    OBJRT_XCT_ASSERT(test, (@"(%@) " claim " (%@) +/- (%@)", aText, bText, cText),                         \
-                     (OBJRT_XCT_LET(_xct_a, a); OBJRT_XCT_LET(_xct_b, b); OBJRT_XCT_LET(_xct_c, c);        \
-                      if (near != (_xct_a == _xct_b ||                                                     \
-                                   (_xct_a > _xct_b ? _xct_a - _xct_b : _xct_b - _xct_a) <= _xct_c))       \
-                          _xct_fault = objrt_xct_format(OBJRT_XCT_FAULT(fault) " +/- (\"%@\")",            \
-                                                        OBJRT_XCT_DESCRIBE(_xct_a), OBJRT_XCT_DESCRIBE(_xct_b), \
-                                                        OBJRT_XCT_DESCRIBE(_xct_c))),                      \
+#define OBJRT_XCT_NEAR(test, a, aText, b, bText, c, cText, near, claim, fault, ...)                  \
+    OBJRT_XCT_ASSERT(test, (@"(%@) " claim " (%@) +/- (%@)", aText, bText, cText),                   \
+                     (OBJRT_XCT_LET(_xct_a, a); OBJRT_XCT_LET(_xct_b, b); OBJRT_XCT_LET(_xct_c, c);  \
+                      if (near != (_xct_a == _xct_b ||                                               \
+                                   (_xct_a > _xct_b ? _xct_a - _xct_b : _xct_b - _xct_a) <= _xct_c)) \
+                          _xct_fault = objrt_xct_format(                                             \
+                              OBJRT_XCT_FAULT(fault) " +/- (\"%@\")", OBJRT_XCT_DESCRIBE(_xct_a),    \
+                              OBJRT_XCT_DESCRIBE(_xct_b), OBJRT_XCT_DESCRIBE(_xct_c))),              \
                      __VA_ARGS__)
 
 #define _XCTPrimitiveAssertEqualWithAccuracy(test, a, aText, b, bText, c, cText, ...) \
@@ -175,23 +175,23 @@ NS_ASSUME_NONNULL_END
 #define _XCTPrimitiveAssertNoThrow(test, a, aText, ...) \
     OBJRT_XCT_ASSERT(test, (@"(%@) does not throw", aText), ((void)(a)), __VA_ARGS__)
 
-#define OBJRT_XCT_THROWN(wanted, cls, name)                        \
+#define OBJRT_XCT_THROWN(wanted, cls, name)                           \
     (if (wanted != objrt_xct_matches(_xct_thrown, [cls class], name)) \
          _xct_fault = objrt_xct_throwingNamed(_xct_thrown))
 
-#define _XCTPrimitiveAssertThrowsSpecific(test, a, aText, cls, ...)                          \
+#define _XCTPrimitiveAssertThrowsSpecific(test, a, aText, cls, ...)                        \
     OBJRT_XCT_TRY(test, (@"(%@) throws <%s>", aText, #cls), ((void)(a); _xct_fault = @""), \
                   OBJRT_XCT_THROWN(YES, cls, nil), __VA_ARGS__)
-#define _XCTPrimitiveAssertNoThrowSpecific(test, a, aText, cls, ...)               \
+#define _XCTPrimitiveAssertNoThrowSpecific(test, a, aText, cls, ...)             \
     OBJRT_XCT_TRY(test, (@"(%@) does not throw <%s>", aText, #cls), ((void)(a)), \
                   OBJRT_XCT_THROWN(NO, cls, nil), __VA_ARGS__)
 
-#define _XCTPrimitiveAssertThrowsSpecificNamed(test, a, aText, cls, name, ...)                         \
-    OBJRT_XCT_STATEMENT(NSString *_xct_name = (name);                                                  \
-                        OBJRT_XCT_TRY(test, (@"(%@) throws <%s, \"%@\">", aText, #cls, _xct_name),     \
+#define _XCTPrimitiveAssertThrowsSpecificNamed(test, a, aText, cls, name, ...)                              \
+    OBJRT_XCT_STATEMENT(NSString *_xct_name = (name);                                                       \
+                        OBJRT_XCT_TRY(test, (@"(%@) throws <%s, \"%@\">", aText, #cls, _xct_name),          \
                                       ((void)(a); _xct_fault = @""), OBJRT_XCT_THROWN(YES, cls, _xct_name), \
                                       __VA_ARGS__);)
-#define _XCTPrimitiveAssertNoThrowSpecificNamed(test, a, aText, cls, name, ...)                          \
-    OBJRT_XCT_STATEMENT(NSString *_xct_name = (name);                                                    \
+#define _XCTPrimitiveAssertNoThrowSpecificNamed(test, a, aText, cls, name, ...)                            \
+    OBJRT_XCT_STATEMENT(NSString *_xct_name = (name);                                                      \
                         OBJRT_XCT_TRY(test, (@"(%@) does not throw <%s, \"%@\">", aText, #cls, _xct_name), \
                                       ((void)(a)), OBJRT_XCT_THROWN(NO, cls, _xct_name), __VA_ARGS__);)
