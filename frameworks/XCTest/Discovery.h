@@ -4,9 +4,6 @@
 
 #pragma GCC visibility push(hidden)
 
-/// The order in which classes and methods run: by name, whatever its case.
-NSComparisonResult objrt_xct_compareNames(NSString *a, NSString *b);
-
 /// An invocation of this instance method, or nil if the class has none.
 NSInvocation *objrt_xct_invocation(Class cls, SEL selector);
 

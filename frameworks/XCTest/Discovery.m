@@ -4,10 +4,6 @@
 
 #import <objc/runtime.h>
 
-NSComparisonResult objrt_xct_compareNames(NSString *a, NSString *b) {
-    return [a caseInsensitiveCompare:b] ?: [a compare:b];
-}
-
 NSInvocation *objrt_xct_invocation(Class cls, SEL selector) {
     NSMethodSignature *signature = [cls instanceMethodSignatureForSelector:selector];
     if (!signature) return nil;
@@ -34,7 +30,9 @@ NSArray *objrt_xct_testInvocations(Class cls) {
         free(methods);
     }
     NSMutableArray *invocations = [NSMutableArray array];
-    NSComparator byName = ^(id a, id b) { return objrt_xct_compareNames(a, b); };
+    NSComparator byName = ^(NSString *a, NSString *b) {
+        return [a caseInsensitiveCompare:b] ?: [a compare:b];
+    };
     for (NSString *name in [names.allObjects sortedArrayUsingComparator:byName])
         [invocations addObject:objrt_xct_invocation(cls, NSSelectorFromString(name))];
     return invocations;

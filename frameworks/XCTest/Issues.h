@@ -3,6 +3,8 @@
 #import <XCTest/XCTIssue.h>
 
 @interface XCTIssue (ObjrtMaking)
+/// NO for an exception or an error, which a run counts apart from other failures.
+@property (readonly) BOOL objrt_isExpected;
 /// `file` may be nil. An issue that is not `expected` counts as an uncaught exception.
 + (instancetype)objrt_issueWithDescription:(NSString *)description
                                       file:(NSString *)file

@@ -6,6 +6,10 @@
 
 @implementation XCTIssue (ObjrtMaking)
 
+- (BOOL)objrt_isExpected {
+    return self.type != XCTIssueTypeUncaughtException && self.type != XCTIssueTypeThrownError;
+}
+
 + (instancetype)objrt_issueWithDescription:(NSString *)description
                                       file:(NSString *)file
                                       line:(NSUInteger)line

@@ -143,7 +143,7 @@ static _Thread_local struct Relay {
         [self recordFailureWithDescription:issue.compactDescription
                                     inFile:location.objrt_filePath ?: @""
                                     atLine:location.lineNumber
-                                  expected:issue.type != XCTIssueTypeUncaughtException];
+                                  expected:issue.objrt_isExpected];
     }];
 }
 
@@ -155,8 +155,8 @@ static _Thread_local struct Relay {
     if (relay.test != self) return [self objrt_relay:issue by:^{ [self recordIssue:issue]; }];
 
     // The relayed issue has more in it, and serves unless an override has changed something.
-    BOOL wasExpected = relay.issue.type != XCTIssueTypeUncaughtException;
-    BOOL unchanged = [issue.description isEqual:relay.issue.description] && !expected == !wasExpected;
+    BOOL unchanged = [issue.description isEqual:relay.issue.description] &&
+                     issue.objrt_isExpected == relay.issue.objrt_isExpected;
     [self objrt_commit:unchanged ? relay.issue : issue];
 }
 

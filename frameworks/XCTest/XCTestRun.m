@@ -51,7 +51,7 @@
 - (void)recordIssue:(XCTIssue *)issue {
     XCTExpectedFailure *expected = [self objrt_match:issue];
     if (expected) return [self objrt_announceExpectedFailure:expected];
-    atomic_fetch_add(issue.type == XCTIssueTypeUncaughtException ? &_exceptions : &_failures, 1);
+    atomic_fetch_add(issue.objrt_isExpected ? &_failures : &_exceptions, 1);
     [self objrt_announceIssue:issue];
 }
 

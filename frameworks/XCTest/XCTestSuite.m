@@ -16,7 +16,7 @@
         XCTestSuite *suite = [cls defaultTestSuite];
         if (suite) [suites addObject:suite];
     }
-    [suites sortUsingComparator:^(XCTest *a, XCTest *b) { return objrt_xct_compareNames(a.name, b.name); }];
+    [suites sortUsingComparator:^(XCTest *a, XCTest *b) { return [a.name compare:b.name]; }];
     XCTestSuite *all = [self testSuiteWithName:@"All tests"];
     for (XCTestSuite *suite in suites) [all addTest:suite];
     return all;

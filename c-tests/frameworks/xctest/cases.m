@@ -51,11 +51,11 @@ static void steps(void) {
     HEARD("+up|upE|up|it|2|" CAUGHT "|1|down|downE|+down");
     CHECK(!run_steps(@"throw +down").hasSucceeded);
     HEARD("+up|upE|up|it|2|1|down|downE|+down|suite: " CAUGHT);
-    CHECK_EQUAL(run_steps(@"error upE").failureCount, 1);
+    CHECK_EQUAL(run_steps(@"error upE").unexpectedExceptionCount, 1);
     const char *text = heard();
     CHECK(strstr(text, "+up|upE|failed: caught error: ") && !strstr(text, "|it|"));
     CHECK(lastIssue.type == XCTIssueTypeThrownError && [lastIssue.associatedError.domain isEqual:@"D"]);
-    CHECK_EQUAL(run_steps(@"error downE").failureCount, 1);
+    CHECK_EQUAL(run_steps(@"error downE").unexpectedExceptionCount, 1);
     heard();
     run = run_steps(@"skip upE");
     HEARD("+up|upE|down|downE|+down");
