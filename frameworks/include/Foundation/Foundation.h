@@ -13,6 +13,7 @@
 #import <Foundation/NSFileManager+Darwin.h>
 #import <Foundation/NSIndexSet+Darwin.h>
 #import <Foundation/NSJSONSerialization+Darwin.h>
+#import <Foundation/NSKeyedArchiver+Delegates.h>
 #import <Foundation/NSObject+Darwin.h>
 #import <Foundation/NSOperation+Darwin.h>
 #import <Foundation/NSString+Darwin.h>
