@@ -15,7 +15,7 @@
 #import "Steps.h"
 
 NSArray *objrt_xct_callStack(void) {
-    void *frames[64];
+    void *frames[256];
     int count = backtrace(frames, sizeof frames / sizeof *frames);
     NSMutableArray *addresses = [NSMutableArray new];
     for (int i = 0; i < count && frames[i] != objrt_xct_step(); i++)
@@ -72,8 +72,12 @@ static XCTSourceCodeLocation *locate(const struct link_map *image, uintptr_t ret
     NSRange colon = [answer rangeOfString:@":" options:NSBackwardsSearch];
     NSInteger line = colon.length ? [answer substringFromIndex:NSMaxRange(colon)].integerValue : 0;
     if (!line) return nil;
-    return [[XCTSourceCodeLocation alloc] initWithFilePath:[answer substringToIndex:colon.location]
-                                                lineNumber:line];
+
+    // addr2line puts the compiler's folder before a relative path, where an assertion's __FILE__ has none.
+    NSString *path = [answer substringToIndex:colon.location];
+    NSString *here = [NSFileManager.defaultManager.currentDirectoryPath stringByAppendingString:@"/"];
+    if (here && [path hasPrefix:here]) path = [path substringFromIndex:here.length];
+    return [[XCTSourceCodeLocation alloc] initWithFilePath:path lineNumber:line];
 }
 
 static BOOL isSystemLibrary(const char *path) {

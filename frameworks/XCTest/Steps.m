@@ -3,9 +3,9 @@
 #import "Steps.h"
 
 #import <dlfcn.h>
-#import <execinfo.h>
 
 #import "Issues.h"
+#import "Places.h"
 #import "Running.h"
 
 static _Thread_local void *stepCaller;
@@ -14,14 +14,17 @@ void *objrt_xct_step(void) {
     return stepCaller;
 }
 
+static BOOL passesThroughDispatch(NSArray<NSNumber *> *callStack) {
+    Dl_info info;
+    for (NSNumber *frame in callStack)
+        if (dladdr((void *)frame.unsignedLongValue, &info) && strstr(info.dli_fname, "/libdispatch.so"))
+            return YES;
+    return NO;
+}
+
 BOOL objrt_xct_canUnwind(void) {
     if (!stepCaller || NSRunLoop.currentRunLoop.currentMode) return NO;
-    void *frames[512];
-    int count = backtrace(frames, sizeof frames / sizeof *frames);
-    Dl_info info;
-    for (int i = 0; i < count && frames[i] != stepCaller; i++)
-        if (dladdr(frames[i], &info) && strstr(info.dli_fname, "/libdispatch.so")) return NO;
-    return YES;
+    return !passesThroughDispatch(objrt_xct_callStack());
 }
 
 @implementation ObjrtTestInterruption
@@ -55,6 +58,11 @@ BOOL objrt_xct_canUnwind(void) {
         // The step is over, so recording must not try to unwind it.
         stepCaller = NULL;
         if (issue) [self objrt_record:issue];
+        // The queue that it left is locked for good, and later tests would fail for that. Apple aborts too.
+        if (passesThroughDispatch([issue.sourceCodeContext.callStack valueForKey:@"address"])) {
+            fputs("XCTest: cannot go on after an exception from a block on a dispatch queue\n", stderr);
+            abort();
+        }
     }
     stepCaller = outer;
     self.testRun.objrt_interrupted = NO;

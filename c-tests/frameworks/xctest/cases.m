@@ -1,5 +1,6 @@
 // How tests are found, set up, run, ended early and counted.
 // flags: -framework XCTest
+#include "subprocess.h"
 #include "transcript.h"
 
 static NSString *trouble;
@@ -132,7 +133,12 @@ static void discovery(void) {
     HEARD("(|up|-[Later testIt]|block|)");
 }
 
+static void throw_on_a_queue(void) {
+    RUN(dispatch_sync(dispatch_queue_create("queue", NULL), ^{ [NSException raise:@"Name" format:@"why"]; }));
+}
+
 static void endings(void) {
+    CHECK_ABORTS_WITH(throw_on_a_queue, "exception from a block on a dispatch queue");
     RUN(@throw [NSException exceptionWithName:@"Name" reason:@"why" userInfo:nil]);
     CHECK_PLACE(1);
     HEARD(CAUGHT);
@@ -140,6 +146,11 @@ static void endings(void) {
     HEARD("failed|down");
     RUN(test.continueAfterFailure = NO; @throw @"text");
     CHECK(strstr(heard(), "\"text\""));
+
+    NSException *exception = [NSException exceptionWithName:@"Name" reason:@"why" userInfo:nil];
+    RUN([exception performSelector:@selector(raise) withObject:nil afterDelay:0];
+        [XCTWaiter waitForExpectations:@[ [XCTestExpectation new] ] timeout:30]);
+    HEARD(CAUGHT);
 
     // An exception would leave the queue locked.
     dispatch_queue_t queue = dispatch_queue_create("queue", NULL);
