@@ -49,7 +49,8 @@ static _Thread_local struct Relay {
 - (Class)testRunClass { return XCTestCaseRun.class; }
 
 - (NSString *)name {
-    return [NSString stringWithFormat:@"-[%@ %@]", self.class, NSStringFromSelector(self.invocation.selector)];
+    NSString *method = NSStringFromSelector(self.invocation.selector);
+    return [NSString stringWithFormat:@"-[%@ %@]", self.class, method];
 }
 
 #pragma mark Running
@@ -142,7 +143,7 @@ static _Thread_local struct Relay {
         [self recordFailureWithDescription:issue.compactDescription
                                     inFile:location.objrt_filePath ?: @""
                                     atLine:location.lineNumber
-                                  expected:issue.type != XCTIssueTypeUncaughtException];
+                                  expected:issue.objrt_isExpected];
     }];
 }
 
@@ -154,8 +155,8 @@ static _Thread_local struct Relay {
     if (relay.test != self) return [self objrt_relay:issue by:^{ [self recordIssue:issue]; }];
 
     // The relayed issue has more in it, and serves unless an override has changed something.
-    BOOL wasExpected = relay.issue.type != XCTIssueTypeUncaughtException;
-    BOOL unchanged = [issue.description isEqual:relay.issue.description] && !expected == !wasExpected;
+    BOOL unchanged = [issue.description isEqual:relay.issue.description] &&
+                     issue.objrt_isExpected == relay.issue.objrt_isExpected;
     [self objrt_commit:unchanged ? relay.issue : issue];
 }
 

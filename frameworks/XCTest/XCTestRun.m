@@ -51,7 +51,7 @@
 - (void)recordIssue:(XCTIssue *)issue {
     XCTExpectedFailure *expected = [self objrt_match:issue];
     if (expected) return [self objrt_announceExpectedFailure:expected];
-    atomic_fetch_add(issue.type == XCTIssueTypeUncaughtException ? &_exceptions : &_failures, 1);
+    atomic_fetch_add(issue.objrt_isExpected ? &_failures : &_exceptions, 1);
     [self objrt_announceIssue:issue];
 }
 
@@ -63,7 +63,8 @@
                               inFile:(NSString *)file
                               atLine:(NSUInteger)line
                             expected:(BOOL)expected {
-    [self recordIssue:[XCTIssue objrt_issueWithDescription:description file:file line:line expected:expected]];
+    XCTIssue *issue = [XCTIssue objrt_issueWithDescription:description file:file line:line expected:expected];
+    [self recordIssue:issue];
 }
 
 @end
@@ -115,7 +116,9 @@
 - (void)start {
     [super start];
     if (!objrt_xct_currentTest())
-        [XCTestObservationCenter objrt_send:@selector(testBundleWillStart:) with:NSBundle.mainBundle with:nil];
+        [XCTestObservationCenter objrt_send:@selector(testBundleWillStart:)
+                                       with:NSBundle.mainBundle
+                                       with:nil];
     [XCTestObservationCenter objrt_send:@selector(testSuiteWillStart:) with:self.test with:nil];
 }
 
@@ -123,7 +126,8 @@
     [super stop];
     [XCTestObservationCenter objrt_sendInReverse:@selector(testSuiteDidFinish:) with:self.test];
     if (!objrt_xct_currentTest())
-        [XCTestObservationCenter objrt_sendInReverse:@selector(testBundleDidFinish:) with:NSBundle.mainBundle];
+        [XCTestObservationCenter objrt_sendInReverse:@selector(testBundleDidFinish:)
+                                                with:NSBundle.mainBundle];
 }
 
 - (void)objrt_announceExpectedFailure:(XCTExpectedFailure *)failure {

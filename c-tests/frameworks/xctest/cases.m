@@ -1,5 +1,6 @@
 // How tests are found, set up, run, ended early and counted.
 // flags: -framework XCTest
+#include "subprocess.h"
 #include "transcript.h"
 
 static NSString *trouble;
@@ -51,11 +52,11 @@ static void steps(void) {
     HEARD("+up|upE|up|it|2|" CAUGHT "|1|down|downE|+down");
     CHECK(!run_steps(@"throw +down").hasSucceeded);
     HEARD("+up|upE|up|it|2|1|down|downE|+down|suite: " CAUGHT);
-    CHECK_EQUAL(run_steps(@"error upE").failureCount, 1);
+    CHECK_EQUAL(run_steps(@"error upE").unexpectedExceptionCount, 1);
     const char *text = heard();
     CHECK(strstr(text, "+up|upE|failed: caught error: ") && !strstr(text, "|it|"));
     CHECK(lastIssue.type == XCTIssueTypeThrownError && [lastIssue.associatedError.domain isEqual:@"D"]);
-    CHECK_EQUAL(run_steps(@"error downE").failureCount, 1);
+    CHECK_EQUAL(run_steps(@"error downE").unexpectedExceptionCount, 1);
     heard();
     run = run_steps(@"skip upE");
     HEARD("+up|upE|down|downE|+down");
@@ -132,7 +133,12 @@ static void discovery(void) {
     HEARD("(|up|-[Later testIt]|block|)");
 }
 
+static void throw_on_a_queue(void) {
+    RUN(dispatch_sync(dispatch_queue_create("queue", NULL), ^{ [NSException raise:@"Name" format:@"why"]; }));
+}
+
 static void endings(void) {
+    CHECK_ABORTS_WITH(throw_on_a_queue, "exception from a block on a dispatch queue");
     RUN(@throw [NSException exceptionWithName:@"Name" reason:@"why" userInfo:nil]);
     CHECK_PLACE(1);
     HEARD(CAUGHT);
@@ -140,6 +146,11 @@ static void endings(void) {
     HEARD("failed|down");
     RUN(test.continueAfterFailure = NO; @throw @"text");
     CHECK(strstr(heard(), "\"text\""));
+
+    NSException *exception = [NSException exceptionWithName:@"Name" reason:@"why" userInfo:nil];
+    RUN([exception performSelector:@selector(raise) withObject:nil afterDelay:0];
+        [XCTWaiter waitForExpectations:@[ [XCTestExpectation new] ] timeout:30]);
+    HEARD(CAUGHT);
 
     // An exception would leave the queue locked.
     dispatch_queue_t queue = dispatch_queue_create("queue", NULL);
@@ -171,7 +182,8 @@ static void measuring(void) {
     CHECK_EQUAL(runs, 20);
     NSString *line = @"Test Case '-\\[BlockCase runBody]' measured \\[Time, seconds] average: [0-9.]+, "
                       "relative standard deviation: [0-9.]+%, values: \\[([0-9.]+, ){9}[0-9.]+]\n";
-    NSString *output = [NSString stringWithContentsOfFile:@"measured" encoding:NSUTF8StringEncoding error:NULL];
+    NSString *output =
+        [NSString stringWithContentsOfFile:@"measured" encoding:NSUTF8StringEncoding error:NULL];
     CHECK([output rangeOfString:[NSString stringWithFormat:@"^(%@){2}$", line]
                         options:NSRegularExpressionSearch].length);
 }
