@@ -94,7 +94,8 @@ builds_as_xcode_would() {
             XCTAssertEqual(one() + two() + three() + OTHER + FIVE, 15);
             XCTAssertNotNil([Deep new]); XCTAssertThrows(({ NSAssert(0, @"on"); }));
             XCTAssertNoThrow(quiet());' \
-            $'\xef\xbb\xbf@import Foundation;\r' '@import Kit; @import ObjectiveC.runtime; void quiet(void);' \
+            $'\xef\xbb\xbf@import Foundation;\r' \
+            '@import Kit; @import ObjectiveC.runtime; void quiet(void);' \
             '_Static_assert(__LINE__ == 3, "");' '#import <Other/Other.h>' '#import <Tests-Swift.h>' &&
         write_test "$top/Tests/Resources.mm" Resources '
             NSBundle *bundle = [NSBundle bundleForClass:self.class];

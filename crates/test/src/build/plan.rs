@@ -16,7 +16,9 @@ use crate::installation::Installation;
 use crate::options::Options;
 
 /// Those of Xcode's Debug configuration, and what lets one list of arguments serve every step.
-const FLAGS: &str = "--foundation -g -O0 -DDEBUG=1 -fcommon -Qunused-arguments";
+/// clang 22 makes an error of what is a warning in Xcode.
+const FLAGS: &str = "--foundation -g -O0 -DDEBUG=1 -fcommon -Qunused-arguments \
+    -Wno-error=incompatible-pointer-types";
 
 pub struct Plan<'a> {
     pub options: &'a Options,
