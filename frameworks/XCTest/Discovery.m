@@ -33,8 +33,9 @@ NSArray *objrt_xct_testInvocations(Class cls) {
     NSComparator byName = ^(NSString *a, NSString *b) {
         return [a caseInsensitiveCompare:b] ?: [a compare:b];
     };
+    // Base 1.31's NSSelectorFromString raises for a name that is not ASCII.
     for (NSString *name in [names.allObjects sortedArrayUsingComparator:byName])
-        [invocations addObject:objrt_xct_invocation(cls, NSSelectorFromString(name))];
+        [invocations addObject:objrt_xct_invocation(cls, sel_registerName(name.UTF8String))];
     return invocations;
 }
 

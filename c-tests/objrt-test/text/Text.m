@@ -18,6 +18,6 @@
     printf("\xff\x01\r9 passed, 0 failed");
 }
 
-- (void)testSkips { XCTSkip(@"not <today>"); }
+- (void)test跳过 { XCTSkip(@"not <today>"); }
 
 @end
