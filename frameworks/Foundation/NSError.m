@@ -8,6 +8,11 @@
     OBJRT_WRAP(self, userInfo);
 }
 
+// Base 1.31 gives nil, which reads as no error at all.
+- (instancetype)init {
+    return [self initWithDomain:@"" code:0 userInfo:nil];
+}
+
 - (NSDictionary *)objrt_userInfo {
     return [self objrt_userInfo] ?: @{};
 }

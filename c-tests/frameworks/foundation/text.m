@@ -68,6 +68,7 @@ int main(void) {
         CHECK_SAME([NSException exceptionWithName:@"name" reason:@"why" userInfo:nil].description, @"why");
         CHECK_SAME([NSError errorWithDomain:@"domain" code:1 userInfo:nil].userInfo, @{});
         CHECK([NSCharacterSet.whitespaceCharacterSet.invertedSet characterIsMember:'a']);
+        CHECK([NSError new]);
         CHECK(![@"text" containsString:@""]);
         check_encoding();
         check_languages();

@@ -8,6 +8,7 @@
 #include_next <Foundation/Foundation.h>
 
 #ifdef __OBJC__
+#import <Foundation/NSCalendar+Darwin.h>
 #import <Foundation/NSCoder+Darwin.h>
 #import <Foundation/NSData+Darwin.h>
 #import <Foundation/NSFileManager+Darwin.h>
