@@ -18,7 +18,7 @@ BOOL objrt_xct_canUnwind(void);
 #pragma GCC visibility pop
 
 @interface XCTest (ObjrtSteps)
-/// Runs a step in a pool, and records what it throws. Returns whether it came to its end.
+/// Runs a step, and records what it throws. Returns whether it came to its end.
 - (BOOL)objrt_attempt:(void (NS_NOESCAPE ^)(void))step;
 /// Runs a step that may return an error, and records that too.
 - (BOOL)objrt_attemptWithError:(BOOL (^)(NSError **error))step;

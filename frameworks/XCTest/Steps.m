@@ -44,25 +44,23 @@ BOOL objrt_xct_canUnwind(void) {
     void *outer = stepCaller;
     stepCaller = __builtin_return_address(0);
     BOOL ended = NO;
-    @autoreleasepool {
-        XCTIssue *issue;
-        @try {
-            step();
-            ended = !self.testRun.objrt_interrupted;
-        } @catch (ObjrtTestInterruption *interruption) {
-        } @catch (id thrown) {
-            issue = [XCTIssue objrt_issueWithException:thrown];
-        } @catch (...) {
-            issue = [XCTIssue objrt_issueWithException:nil];
-        }
-        // The step is over, so recording must not try to unwind it.
-        stepCaller = NULL;
-        if (issue) [self objrt_record:issue];
-        // The queue that it left is locked for good, and later tests would fail for that. Apple aborts too.
-        if (passesThroughDispatch([issue.sourceCodeContext.callStack valueForKey:@"address"])) {
-            fputs("XCTest: cannot go on after an exception from a block on a dispatch queue\n", stderr);
-            abort();
-        }
+    XCTIssue *issue;
+    @try {
+        step();
+        ended = !self.testRun.objrt_interrupted;
+    } @catch (ObjrtTestInterruption *interruption) {
+    } @catch (id thrown) {
+        issue = [XCTIssue objrt_issueWithException:thrown];
+    } @catch (...) {
+        issue = [XCTIssue objrt_issueWithException:nil];
+    }
+    // The step is over, so recording must not try to unwind it.
+    stepCaller = NULL;
+    if (issue) [self objrt_record:issue];
+    // The queue that it left is locked for good, and later tests would fail for that. Apple aborts too.
+    if (passesThroughDispatch([issue.sourceCodeContext.callStack valueForKey:@"address"])) {
+        fputs("XCTest: cannot go on after an exception from a block on a dispatch queue\n", stderr);
+        abort();
     }
     stepCaller = outer;
     self.testRun.objrt_interrupted = NO;

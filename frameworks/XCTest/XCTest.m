@@ -87,7 +87,12 @@ XCTest *objrt_xct_testFor(id what) {
     [self objrt_setRun:run];
     [run start];
     XCTest *outer = exchangeCurrentTest(self);
-    [self objrt_attempt:body];
+    // One pool for all the steps: without ARC, tests keep what set-up autoreleased.
+    [self objrt_attempt:^{
+        @autoreleasepool {
+            body();
+        }
+    }];
     [self objrt_attempt:^{ [run objrt_closeScopes]; }];
     exchangeCurrentTest(outer);
     [run stop];
