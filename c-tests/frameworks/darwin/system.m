@@ -1,6 +1,7 @@
 // Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts and logs.
 // flags: -framework CoreData
 #import <CoreData/CoreData.h>
+#include <asl.h>
 #include <fcntl.h>
 #include <libkern/OSByteOrder.h>
 #include <mach/mach_time.h>
@@ -65,9 +66,17 @@ static void logs(void) {
                  @7, 1, 2.25, 1, 1L << 40);
     os_log(OS_LOG_DISABLED, "nothing");
     os_log(OS_LOG_DEFAULT, "plain");
+    aslclient client = asl_open("me", NULL, 0);
+    aslmsg message = asl_new(ASL_TYPE_MSG);
+    asl_set(message, ASL_KEY_MSG, "old");
+    asl_send(client, message);
+    asl_set(message, ASL_KEY_LEVEL, "7");
+    asl_send(client, message);
+    asl_free(message);
+    asl_close(client);
     dup2(saved, 2);
     CHECK_TEXT([NSString stringWithContentsOfFile:@"log" encoding:NSUTF8StringEncoding error:NULL].UTF8String,
-               "[app:net] é <private> 7 2.2 YES 1099511627776%\nplain\n");
+               "[app:net] é <private> 7 2.2 YES 1099511627776%\nplain\nme: old\n");
 }
 
 int main(void) {
@@ -81,6 +90,10 @@ int main(void) {
         OSWriteBigInt32(bytes, 1, 0x01020304);
         CHECK_EQUAL(OSReadLittleInt32(bytes, 1), 0x04030201);
         _Static_assert(OSSwapHostToBigInt16(0x0102) == 0x0201, "a constant");
+
+        _Static_assert(ULONG_LONG_MAX == ULLONG_MAX, "Darwin's name");
+        CHECK([NSValue valueWithCGRect:NSMakeRect(1, 2, 3, 4)].rectValue.size.width == 3);
+        CHECK([NSValue valueWithSize:CGSizeMake(1, 2)].CGSizeValue.height == 2);
 
         threads();
         attributes();

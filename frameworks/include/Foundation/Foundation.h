@@ -17,6 +17,8 @@
 #import <Foundation/NSKeyedArchiver+Delegates.h>
 #import <Foundation/NSObject+Darwin.h>
 #import <Foundation/NSOperation+Darwin.h>
+#import <Foundation/NSRunLoop+Darwin.h>
 #import <Foundation/NSString+Darwin.h>
 #import <Foundation/NSURL+Darwin.h>
+#import <Foundation/NSValue+CoreGraphics.h>
 #endif
