@@ -15,9 +15,11 @@
 #import <Foundation/NSIndexSet+Darwin.h>
 #import <Foundation/NSJSONSerialization+Darwin.h>
 #import <Foundation/NSKeyedArchiver+Delegates.h>
+#import <Foundation/NSNotification+Darwin.h>
 #import <Foundation/NSObject+Darwin.h>
 #import <Foundation/NSOperation+Darwin.h>
 #import <Foundation/NSRunLoop+Darwin.h>
+#import <Foundation/NSOrderedSet+Darwin.h>
 #import <Foundation/NSString+Darwin.h>
 #import <Foundation/NSURL+Darwin.h>
 #import <Foundation/NSValue+CoreGraphics.h>
