@@ -77,7 +77,8 @@ builds_as_xcode_would() {
         write "$kit/sub/folder/Deep.h" '@interface Deep : NSObject @end' &&
         write "$kit/Deep.m" '#import "Deep.h"' '@implementation Deep @end' 'int main(void) { return 1; }' &&
         write "$kit/a/same.c" 'int one(void) { return 1; }' 'int main(void) { return 1; }' &&
-        write "$kit/b/same.c" 'int two(void) { return DEBUG + 1; }' &&
+        write "$kit/b/same.c" '#include <dispatch/dispatch.h>' \
+            'int two(void) { return DEBUG + TARGET_OS_MAC; }' &&
         write "$kit/three.cpp" '#include <string>' \
             'extern "C" int three() { return std::to_string(100).size(); }' &&
         write "$kit/Manual.m" '#import <Foundation/Foundation.h>' 'id keep(id it) { return [it retain]; }' &&

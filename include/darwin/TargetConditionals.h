@@ -6,7 +6,10 @@
 #define TARGET_OS_LINUX 1
 #define TARGET_OS_UNIX 1
 
+/* objrt-test sets this one for a project that is written for macOS. */
+#ifndef TARGET_OS_MAC
 #define TARGET_OS_MAC 0
+#endif
 #define TARGET_OS_OSX 0
 #define TARGET_OS_IPHONE 0
 #define TARGET_OS_IOS 0

@@ -2,7 +2,13 @@
 // needing queues.
 
 #if __has_include_next(<dispatch/dispatch.h>)
+#include <TargetConditionals.h>
+// libdispatch takes this macro to mean that Mach is there.
+#pragma push_macro("TARGET_OS_MAC")
+#undef TARGET_OS_MAC
+#define TARGET_OS_MAC 0
 #include_next <dispatch/dispatch.h>
+#pragma pop_macro("TARGET_OS_MAC")
 #elif !defined(OBJRT_DARWIN_DISPATCH_H)
 #define OBJRT_DARWIN_DISPATCH_H
 

@@ -107,9 +107,12 @@ impl Plan<'_> {
             argument.starts_with("-W") && !argument.starts_with("-Wno-") && !argument.contains(',')
         });
         let warnings = if asks_for_warnings { "" } else { "-w" };
+        let system = if prefix::is_for_macos(self.project) { "-DTARGET_OS_MAC=1" } else { "" };
         let compiler = quoted(self.installation.compiler())?;
         let arguments = self.arguments(source.kind)?;
-        Ok(format!("{compiler} {FLAGS} {memory} {warnings} {arguments} -MD -MT output -MF $out.d"))
+        Ok(format!(
+            "{compiler} {FLAGS} {memory} {system} {warnings} {arguments} -MD -MT output -MF $out.d"
+        ))
     }
 
     /// The user's. clang refuses a standard of C for C++, and the reverse.

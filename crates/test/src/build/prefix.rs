@@ -36,6 +36,18 @@ impl<'a> Prefixes<'a> {
     }
 }
 
+/// A prefix header that imports Cocoa is that of a target for macOS. Its tests may then call what
+/// the library has only there, as FMDB's do.
+pub fn is_for_macos(project: &Project) -> bool {
+    let imports = |framework| {
+        project.all(Kind::Prefix).flat_map(|prefix| &prefix.directives).any(|directive| {
+            matches!(directive, Directive::Import(name, _) | Directive::Module(name, _)
+                if name.split('/').next() == Some(framework))
+        })
+    };
+    imports("Cocoa") && !imports("UIKit")
+}
+
 /// Whether these files import Foundation before they define any macro. If so, it changes nothing
 /// to read a precompiled Foundation first, which saves most of the time.
 pub fn start_with_foundation(project: &Project, files: &[&File]) -> bool {
