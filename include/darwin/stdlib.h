@@ -1,4 +1,4 @@
-/* The system's <stdlib.h>, with reallocf and qsort_b. */
+/* The system's <stdlib.h>, with reallocf, qsort_b and atexit_b. */
 
 #include_next <stdlib.h>
 
@@ -38,6 +38,17 @@ static __inline__ void qsort_b(void *__elements, size_t __count, size_t __size,
     struct objrt_comparison __by;
     __by.__compare = __compare;
     objrt_libc_qsort_r(__elements, __count, __size, objrt_compare_by_block, &__by);
+}
+
+extern void *objrt_libc_image __asm__("__dso_handle") __attribute__((__visibility__("hidden")));
+int objrt_libc_atexit(void (*)(void (^)(void)), void *, void *) __asm__("__cxa_atexit");
+void *objrt_copy_block(void (^)(void)) __asm__("_Block_copy");
+
+static __inline__ void objrt_call_block(void (^__work)(void)) { __work(); }
+
+/* As atexit, with a block. */
+static __inline__ int atexit_b(void (^__work)(void)) {
+    return objrt_libc_atexit(objrt_call_block, objrt_copy_block(__work), &objrt_libc_image);
 }
 #endif
 

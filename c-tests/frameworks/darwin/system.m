@@ -1,4 +1,4 @@
-// Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts and logs.
+// Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts, logs, watched files.
 // flags: -framework CoreData
 #import <CoreData/CoreData.h>
 #include <asl.h>
@@ -9,6 +9,7 @@
 #include <os/log.h>
 #include <pthread/pthread.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/xattr.h>
 
@@ -79,7 +80,35 @@ static void logs(void) {
                "[app:net] é <private> 7 2.2 YES 1099511627776%\nplain\nme: old\n");
 }
 
-int main(void) {
+// Gives a change's event to a source that watches the path.
+static void check_watched(const char *path, unsigned long event, dispatch_block_t change) {
+    int file = open(path, O_EVTONLY);
+    dispatch_source_t source = dispatch_source_create(DISPATCH_SOURCE_TYPE_VNODE, file, event, NULL);
+    dispatch_semaphore_t seen = dispatch_semaphore_create(0);
+    dispatch_source_set_event_handler(source, ^{
+        CHECK_EQUAL(dispatch_source_get_data(source), event);
+        CHECK_EQUAL(dispatch_source_get_handle(source), file);
+        dispatch_source_cancel(source);
+        dispatch_semaphore_signal(seen);
+    });
+    dispatch_activate(source);
+    change();
+    dispatch_semaphore_wait(seen, DISPATCH_TIME_FOREVER);
+    close(file);
+}
+
+static void watched_files(void) {
+    mkdir("folder", 0700);
+    check_watched("folder", DISPATCH_VNODE_WRITE, ^{ close(creat("folder/a", 0600)); });
+    check_watched("folder/a", DISPATCH_VNODE_EXTEND, ^{ CHECK(!truncate("folder/a", 9)); });
+    check_watched("folder/a", DISPATCH_VNODE_ATTRIB, ^{ chmod("folder/a", 0400); });
+    check_watched("folder/a", DISPATCH_VNODE_RENAME, ^{ rename("folder/a", "folder/b"); });
+    check_watched("folder/b", DISPATCH_VNODE_DELETE, ^{ unlink("folder/b"); });
+    check_watched("folder", DISPATCH_VNODE_DELETE, ^{ rmdir("folder"); });
+    CHECK(!dispatch_source_create(DISPATCH_SOURCE_TYPE_VNODE, 9999, DISPATCH_VNODE_WRITE, NULL));
+}
+
+int main(int count, UNUSED char **words) {
     @autoreleasepool {
         uint64_t deadline = mach_absolute_time() + 1000000;
         mach_wait_until(deadline);
@@ -99,6 +128,7 @@ int main(void) {
         attributes();
         mounts();
         logs();
+        watched_files();
 
         CHECK(![NSString isSubclassOfClass:NSManagedObject.class]);
         @try {
@@ -107,4 +137,6 @@ int main(void) {
             CHECK([refusal.reason containsString:@"no Core Data"]);
         }
     }
+    atexit_b(^{ _exit(count - 1); });
+    return 1;
 }
