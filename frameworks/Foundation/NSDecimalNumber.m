@@ -48,7 +48,11 @@ static NSString *separatorOf(id locale) {
 
 // Base 1.31 ignores an NSLocale, skips letters before the number, and overruns its buffer at 39 digits.
 - (id)initWithString:(NSString *)string locale:(id)locale {
-    return [self initWithDecimal:decimalOf(string.UTF8String ?: "", separatorOf(locale).UTF8String)];
+    NSDecimal value = decimalOf(string.UTF8String ?: "", separatorOf(locale).UTF8String);
+    if (value.validNumber) return [self initWithDecimal:value];
+    // Libraries compare the result with this one by its address.
+    [self release];
+    return [NSDecimalNumber.notANumber retain];
 }
 
 // Base 1.31 writes an exponent for all but short numbers.

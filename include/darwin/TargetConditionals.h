@@ -10,7 +10,10 @@
 #ifndef TARGET_OS_MAC
 #define TARGET_OS_MAC 0
 #endif
+/* Some libraries take 0 here to mean iOS, and so UIKit. For those, pass -DTARGET_OS_OSX=1. */
+#ifndef TARGET_OS_OSX
 #define TARGET_OS_OSX 0
+#endif
 #define TARGET_OS_IPHONE 0
 #define TARGET_OS_IOS 0
 #define TARGET_OS_MACCATALYST 0

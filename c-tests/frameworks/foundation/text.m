@@ -48,6 +48,9 @@ static void check_languages(void) {
 }
 
 static void check_decimals(void) {
+    CHECK([NSDecimalNumber decimalNumberWithString:@"x"] == NSDecimalNumber.notANumber);
+    CHECK([NSDecimalNumber decimalNumberWithString:@"-9223372036854775807.9"].longLongValue == -LLONG_MAX);
+    CHECK([NSDecimalNumber decimalNumberWithString:@"18446744073709551610"].unsignedLongValue == -6ul);
     NSDecimal none = [NSDecimalNumber decimalNumberWithString:@"abc1"].decimalValue;
     CHECK(none._length == 0 && none._isNegative);
     CHECK(![NSDecimalNumber decimalNumberWithString:@"-0"].decimalValue._isNegative);
