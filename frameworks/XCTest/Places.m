@@ -97,7 +97,8 @@ XCTSourceCodeContext *objrt_xct_contextOf(NSArray<NSNumber *> *callStack) {
         if (!dladdr1((void *)address, &info, (void **)&image, RTLD_DL_LINKMAP)) continue;
         if (isSystemLibrary(image->l_name)) continue;
         location = locate(image, address);
-        break;
+        // Foundation's inline functions, such as NSMakeRange, are compiled into the user's image.
+        if (![location.objrt_filePath containsString:@"/include/Foundation/"]) break;
     }
     return [[XCTSourceCodeContext alloc] initWithCallStackAddresses:callStack location:location];
 }

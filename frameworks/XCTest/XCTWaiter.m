@@ -102,6 +102,7 @@ static BOOL testIsInterrupted(void) {
 - (XCTWaiterResult)objrt_runLoopWithBell:(int)bell {
     NSRunLoop *loop = NSRunLoop.currentRunLoop;
     void *event = (void *)(intptr_t)bell;
+    BOOL hasTurned = NO;
     [loop addEvent:event type:ET_RDESC watcher:self forMode:NSDefaultRunLoopMode];
     @try {
         for (double nextPoll = 0;;) {
@@ -113,7 +114,9 @@ static BOOL testIsInterrupted(void) {
                 if (testIsInterrupted()) return XCTWaiterResultInterrupted;
                 _explain = nil;
                 XCTWaiterResult result = [self objrt_decide];
-                if (result != undecided) return result;
+                // The loop has a turn before any timeout, however short that is.
+                if (result != undecided && (result != XCTWaiterResultTimedOut || hasTurned)) return result;
+                hasTurned = YES;
                 NSTimeInterval left = MIN(nextPoll, _deadline) - now();
                 [loop runMode:NSDefaultRunLoopMode
                     beforeDate:[[NSDate alloc] initWithTimeIntervalSinceNow:left]];

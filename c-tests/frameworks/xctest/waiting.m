@@ -68,6 +68,9 @@ static void failing(void) {
           "actually fulfilled 'd'.|end");
 
     CHECK_EQUAL([XCTWaiter waitForExpectations:@[ named(@"a") ] timeout:0], XCTWaiterResultTimedOut);
+    XCTestExpectation *pending = named(@"pending");
+    on_main(^{ [pending fulfill]; });
+    CHECK_EQUAL([XCTWaiter waitForExpectations:@[ pending ] timeout:0], XCTWaiterResultCompleted);
 }
 
 static void interrupting(void) {
