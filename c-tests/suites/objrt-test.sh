@@ -77,7 +77,8 @@ builds_as_xcode_would() {
         write "$kit/sub/folder/Deep.h" '@interface Deep : NSObject @end' &&
         write "$kit/Deep.m" '#import "Deep.h"' '@implementation Deep @end' 'int main(void) { return 1; }' &&
         write "$kit/a/same.c" 'int one(void) { return 1; }' 'int main(void) { return 1; }' &&
-        write "$kit/b/same.c" 'int two(void) { return DEBUG + 1; }' &&
+        write "$kit/b/same.c" '#include <dispatch/dispatch.h>' \
+            'int two(void) { return DEBUG + TARGET_OS_MAC; }' &&
         write "$kit/three.cpp" '#include <string>' \
             'extern "C" int three() { return std::to_string(100).size(); }' &&
         write "$kit/Manual.m" '#import <Foundation/Foundation.h>' 'id keep(id it) { return [it retain]; }' &&
@@ -94,7 +95,8 @@ builds_as_xcode_would() {
             XCTAssertEqual(one() + two() + three() + OTHER + FIVE, 15);
             XCTAssertNotNil([Deep new]); XCTAssertThrows(({ NSAssert(0, @"on"); }));
             XCTAssertNoThrow(quiet());' \
-            $'\xef\xbb\xbf@import Foundation;\r' '@import Kit; @import ObjectiveC.runtime; void quiet(void);' \
+            $'\xef\xbb\xbf@import Foundation;\r' \
+            '@import Kit; @import ObjectiveC.runtime; void quiet(void);' \
             '_Static_assert(__LINE__ == 3, "");' '#import <Other/Other.h>' '#import <Tests-Swift.h>' &&
         write_test "$top/Tests/Resources.mm" Resources '
             NSBundle *bundle = [NSBundle bundleForClass:self.class];

@@ -1,6 +1,7 @@
-// Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts and logs.
+// Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts, logs, watched files.
 // flags: -framework CoreData
 #import <CoreData/CoreData.h>
+#include <asl.h>
 #include <fcntl.h>
 #include <libkern/OSByteOrder.h>
 #include <mach/mach_time.h>
@@ -8,6 +9,7 @@
 #include <os/log.h>
 #include <pthread/pthread.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/xattr.h>
 
@@ -65,12 +67,48 @@ static void logs(void) {
                  @7, 1, 2.25, 1, 1L << 40);
     os_log(OS_LOG_DISABLED, "nothing");
     os_log(OS_LOG_DEFAULT, "plain");
+    aslclient client = asl_open("me", NULL, 0);
+    aslmsg message = asl_new(ASL_TYPE_MSG);
+    asl_set(message, ASL_KEY_MSG, "old");
+    asl_send(client, message);
+    asl_set(message, ASL_KEY_LEVEL, "7");
+    asl_send(client, message);
+    asl_free(message);
+    asl_close(client);
     dup2(saved, 2);
     CHECK_TEXT([NSString stringWithContentsOfFile:@"log" encoding:NSUTF8StringEncoding error:NULL].UTF8String,
-               "[app:net] é <private> 7 2.2 YES 1099511627776%\nplain\n");
+               "[app:net] é <private> 7 2.2 YES 1099511627776%\nplain\nme: old\n");
 }
 
-int main(void) {
+// Gives a change's event to a source that watches the path.
+static void check_watched(const char *path, unsigned long event, dispatch_block_t change) {
+    int file = open(path, O_EVTONLY);
+    dispatch_source_t source = dispatch_source_create(DISPATCH_SOURCE_TYPE_VNODE, file, event, NULL);
+    dispatch_semaphore_t seen = dispatch_semaphore_create(0);
+    dispatch_source_set_event_handler(source, ^{
+        CHECK_EQUAL(dispatch_source_get_data(source), event);
+        CHECK_EQUAL(dispatch_source_get_handle(source), file);
+        dispatch_source_cancel(source);
+        dispatch_semaphore_signal(seen);
+    });
+    dispatch_activate(source);
+    change();
+    dispatch_semaphore_wait(seen, DISPATCH_TIME_FOREVER);
+    close(file);
+}
+
+static void watched_files(void) {
+    mkdir("folder", 0700);
+    check_watched("folder", DISPATCH_VNODE_WRITE, ^{ close(creat("folder/a", 0600)); });
+    check_watched("folder/a", DISPATCH_VNODE_EXTEND, ^{ CHECK(!truncate("folder/a", 9)); });
+    check_watched("folder/a", DISPATCH_VNODE_ATTRIB, ^{ chmod("folder/a", 0400); });
+    check_watched("folder/a", DISPATCH_VNODE_RENAME, ^{ rename("folder/a", "folder/b"); });
+    check_watched("folder/b", DISPATCH_VNODE_DELETE, ^{ unlink("folder/b"); });
+    check_watched("folder", DISPATCH_VNODE_DELETE, ^{ rmdir("folder"); });
+    CHECK(!dispatch_source_create(DISPATCH_SOURCE_TYPE_VNODE, 9999, DISPATCH_VNODE_WRITE, NULL));
+}
+
+int main(int count, UNUSED char **words) {
     @autoreleasepool {
         uint64_t deadline = mach_absolute_time() + 1000000;
         mach_wait_until(deadline);
@@ -82,10 +120,15 @@ int main(void) {
         CHECK_EQUAL(OSReadLittleInt32(bytes, 1), 0x04030201);
         _Static_assert(OSSwapHostToBigInt16(0x0102) == 0x0201, "a constant");
 
+        _Static_assert(ULONG_LONG_MAX == ULLONG_MAX, "Darwin's name");
+        CHECK([NSValue valueWithCGRect:NSMakeRect(1, 2, 3, 4)].rectValue.size.width == 3);
+        CHECK([NSValue valueWithSize:CGSizeMake(1, 2)].CGSizeValue.height == 2);
+
         threads();
         attributes();
         mounts();
         logs();
+        watched_files();
 
         CHECK(![NSString isSubclassOfClass:NSManagedObject.class]);
         @try {
@@ -94,4 +137,6 @@ int main(void) {
             CHECK([refusal.reason containsString:@"no Core Data"]);
         }
     }
+    atexit_b(^{ _exit(count - 1); });
+    return 1;
 }

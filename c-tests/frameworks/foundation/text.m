@@ -48,6 +48,9 @@ static void check_languages(void) {
 }
 
 static void check_decimals(void) {
+    CHECK([NSDecimalNumber decimalNumberWithString:@"x"] == NSDecimalNumber.notANumber);
+    CHECK([NSDecimalNumber decimalNumberWithString:@"-9223372036854775807.9"].longLongValue == -LLONG_MAX);
+    CHECK([NSDecimalNumber decimalNumberWithString:@"18446744073709551610"].unsignedLongValue == -6ul);
     NSDecimal none = [NSDecimalNumber decimalNumberWithString:@"abc1"].decimalValue;
     CHECK(none._length == 0 && none._isNegative);
     CHECK(![NSDecimalNumber decimalNumberWithString:@"-0"].decimalValue._isNegative);
@@ -68,6 +71,7 @@ int main(void) {
         CHECK_SAME([NSException exceptionWithName:@"name" reason:@"why" userInfo:nil].description, @"why");
         CHECK_SAME([NSError errorWithDomain:@"domain" code:1 userInfo:nil].userInfo, @{});
         CHECK([NSCharacterSet.whitespaceCharacterSet.invertedSet characterIsMember:'a']);
+        CHECK([NSError new]);
         CHECK(![@"text" containsString:@""]);
         check_encoding();
         check_languages();
