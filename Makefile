@@ -87,7 +87,7 @@ is_set = $(if $(filter command environment,$(origin $1)),$1)
 # SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it; TEST is one
 # test, as a failure names it; JOBS is how many run at once.
 check: all
-	@exec env BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(ONLY)' \
+	@exec env BUILD=$(BUILD) CC='$(CC)' CARGO='$(CARGO)' ONLY='$(subst ','\'',$(ONLY))' \
 	    CXX='$(CXX)' CLANG='$(CLANG)' RUN='$(RUN)' TARGET='$(TARGET)' PROFILE='$(PROFILE)' \
 	    PYTHON='$(PYTHON)' \
 	    SETTINGS='$(foreach name,$(TEST_SETTINGS),$(call is_set,$(name)))' \
