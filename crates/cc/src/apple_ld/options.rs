@@ -61,7 +61,7 @@ const IMPOSSIBLE: &[(&str, &[&str])] = &[
         "-final_output", "-debug_variant", "-oso_prefix", "-ld_classic", "-ld_new", "-why_load",
         "-whyload", "-why_live", "-whatsloaded", "-search_dylibs_first", "-noall_load",
         "-warn_*", "-unaligned_pointers", "-objc_gc*", "-objc_stubs_*", "-objc_category_merging",
-        "-objc_relative_method_lists", "-order_file_statistics", "-executable_path", "-execute",
+        "-objc_relative_method_lists", "-order_file_statistics", "-executable_path",
         "-encryptable", "-uikitformac_version_min", "-commons", "-dtrace", "-preload", "-kext",
     ]),
 ];
