@@ -76,6 +76,32 @@ reports_once() {
 }
 check "layout: an error is reported once" reports_once
 
+keeps_saved_warnings() {
+    { cat c-tests/layout/any-order.m && echo '#warning for an editor'; } >"$out/source.m"
+    "$driver" "${backwards[@]}" -Ic-tests/layout --serialize-diagnostics "$out/saved" -lm \
+        -c "$out/source.m" -o "$out/source.o" 2>"$out/stderr" && cat "$out/stderr" &&
+        grep -a 'for an editor' "$out/saved" && [[ $(grep -c 'input unused' "$out/stderr") == 1 ]]
+}
+check "layout: warnings are saved, and the driver's come once" keeps_saved_warnings
+
+with_no_temporary_folder() {
+    TMPDIR=$out/absent "$driver" "${backwards[@]}" -Ic-tests/layout -x objective-c -c /dev/stdin \
+        -o "$out/source.o" <c-tests/layout/any-order.m && runs "$out/source.o"
+}
+check "layout: /dev/stdin, with no temporary folder" with_no_temporary_folder
+
+related() { runs "$@" c-tests/layout/related.m; }
+check "layout: a subclass first, with no macro" related
+check "layout: a superclass under another name" related -DALIAS
+
+# Each time that clang's driver starts, it prints its target.
+unrelated_classes_compile_once() {
+    sed 's/: Shape/: NSObject/; /ALIAS/,/else/d; /endif/d' c-tests/layout/related.m >"$out/source.m" &&
+        "$driver" -v -w -Ic-tests/layout -c "$out/source.m" -o "$out/source.o" 2>"$out/stderr" &&
+        [[ $(grep -c '^Target' "$out/stderr") == 1 ]]
+}
+check "layout: unrelated classes and categories are compiled once" unrelated_classes_compile_once
+
 check "layout: a superclass in another file" runs c-tests/layout/superclass.m c-tests/layout/subclasses.m
 check "layout: a superclass in another file, with LTO" \
     runs -flto -fuse-ld=lld c-tests/layout/subclasses.m c-tests/layout/superclass.m

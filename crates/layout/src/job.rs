@@ -1,11 +1,12 @@
 //! One run of `clang -cc1` that makes code for Apple's ABI, and the passes that can take its place.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::os::fd::AsRawFd;
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::{env, io};
 
-use rustix::fs::SeekFrom;
+use rustix::fs::{MemfdFlags, SeekFrom, memfd_create};
 
 use crate::{ir, source};
 
@@ -14,6 +15,9 @@ const ACTIONS: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
 const SKIP_SOURCE: &str = "-preamble-bytes=2000000000,1";
 /// Is set for the passes, which load this library too.
 const IN_PASS: &str = "OBJRT_LAYOUT_PASS";
+/// Each names a file that only a pass which sees all that goes in it may write.
+const DEPENDENCIES: &str = "-dependency-file";
+const DIAGNOSTICS: &str = "-serialize-diagnostic-file";
 
 pub struct Job<'a> {
     arguments: &'a [OsString],
@@ -37,14 +41,14 @@ impl Job<'_> {
     /// Finds out by a trial. If that fails, clang is left to report why.
     pub fn needs_two_passes(&self) -> io::Result<bool> {
         if self.input == "-" {
-            let mut copy = tempfile::tempfile()?;
+            let mut copy = File::from(memfd_create("source", MemfdFlags::CLOEXEC)?);
             io::copy(&mut io::stdin(), &mut copy)?;
             rustix::stdio::dup2_stdin(copy)?;
             self.rewind_input()?;
-        } else if !source::may_implement_several(self.arguments) {
+        } else if !source::may_implement_a_superclass(self.arguments) {
             return Ok(false);
         }
-        let mut trial = self.pass("-emit-llvm".as_ref(), false)?;
+        let mut trial = self.pass("-emit-llvm".as_ref(), &[DEPENDENCIES])?;
         let output =
             trial.args(["-disable-llvm-passes", "-o", "-"]).stdin(Stdio::inherit()).output()?;
         self.rewind_input()?;
@@ -62,23 +66,23 @@ impl Job<'_> {
 
     pub fn run_in_two_passes(&self) -> io::Result<ExitStatus> {
         // It has no name, so no signal can leave it behind.
-        let parsed = tempfile::tempfile()?;
-        let path = format!("/proc/{}/fd/{}", process::id(), parsed.as_raw_fd());
-        let mut parse = self.pass("-emit-pch".as_ref(), true)?;
+        let parsed = memfd_create("parsed", MemfdFlags::empty())?;
+        let path = format!("/proc/self/fd/{}", parsed.as_raw_fd());
+        let mut parse = self.pass("-emit-pch".as_ref(), &[DIAGNOSTICS])?;
         let status = parse.args(["-o", "-"]).stdout(parsed.try_clone()?).status()?;
         if !status.success() {
             return Ok(status);
         }
-        let mut emit = self.pass(self.action, false)?;
-        emit.args(["-include-pch", &path, SKIP_SOURCE]).stdin(Stdio::null()).status()
+        let mut emit = self.pass(self.action, &[DEPENDENCIES, DIAGNOSTICS])?;
+        emit.args(["-include-pch", &path, SKIP_SOURCE]).status()
     }
 
-    fn pass(&self, action: &OsStr, lists_dependencies: bool) -> io::Result<Command> {
+    fn pass(&self, action: &OsStr, left_out: &[&str]) -> io::Result<Command> {
         let mut command = Command::new(env::current_exe()?);
         command.env(IN_PASS, "1");
         let mut words = self.arguments.iter();
         while let Some(word) = words.next() {
-            if word == "-dependency-file" && !lists_dependencies {
+            if left_out.iter().any(|option| word == option) {
                 words.next();
             // With -gmodules, the debug information would be left in the precompiled header.
             } else if word != "-dwarf-ext-refs" {

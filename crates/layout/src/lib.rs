@@ -49,7 +49,9 @@ fn take_over(words: &[OsString]) -> io::Result<()> {
         let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
         let (options, inputs) = arguments.split_at(end);
         let mut driver = Command::new(env::current_exe()?);
-        return Err(driver.arg0(name).args(options).arg(OWN_PROCESS).args(inputs).exec());
+        // The driver has already named the arguments that it does not use.
+        driver.arg0(name).args(options).args([OWN_PROCESS, "-Qunused-arguments"]);
+        return Err(driver.args(inputs).exec());
     }
     Ok(())
 }
@@ -57,5 +59,5 @@ fn take_over(words: &[OsString]) -> io::Result<()> {
 /// Standard input and response files are left for the compilation to look at.
 fn may_name_such_a_file(arguments: &[OsString]) -> bool {
     arguments.iter().any(|word| word == "-" || word.as_encoded_bytes().starts_with(b"@"))
-        || source::may_implement_several(arguments)
+        || source::may_implement_a_superclass(arguments)
 }
