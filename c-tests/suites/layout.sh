@@ -94,6 +94,19 @@ related() { runs "$@" c-tests/layout/related.m; }
 check "layout: a subclass first, with no macro" related
 check "layout: a superclass under another name" related -DALIAS
 
+# in_cxx FLAG...
+in_cxx() { runs "$@" c-tests/layout/initializers.mm; }
+check "layout: C++ initializers keep their order" in_cxx -g
+check "layout: C++ initializers, with -save-temps" in_cxx -save-temps=obj
+never_reorders() { is_refused "class Square was compiled for a Shape " in_cxx -DC_FUNCTION_BETWEEN; }
+check "layout: C++ initializers are not reordered to keep ivars apart" never_reorders
+
+keeps_alias() {
+    { cat c-tests/layout/related.m && echo 'int other_name(void) __attribute__((alias("main")));'; } >"$out/source.m"
+    "$driver" -Ic-tests/layout "$out/source.m" -o "$out/program" && nm "$out/program" | grep 'T other_name'
+}
+check "layout: an alias is not dropped" keeps_alias
+
 # Each time that clang's driver starts, it prints its target.
 unrelated_classes_compile_once() {
     sed 's/: Shape/: NSObject/; /ALIAS/,/else/d; /endif/d' c-tests/layout/related.m >"$out/source.m" &&

@@ -1,6 +1,6 @@
-//! Reads the layouts that clang would emit, from LLVM's text form.
+//! Reads what clang would emit, from LLVM's text form.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const CLASS: &str = "@\"OBJC_CLASS_$_";
 const CONTENTS: &str = "@\"_OBJC_CLASS_RO_$_";
@@ -14,6 +14,34 @@ pub fn has_overlap(text: &str) -> bool {
             _ => false,
         }
     })
+}
+
+/// Whether both have the same aliases, and run C++ initializers in the same order.
+pub fn have_same_outline(one: &str, other: &str) -> bool {
+    aliases(one) == aliases(other) && initializers(one) == initializers(other)
+}
+
+fn aliases(text: &str) -> HashSet<&str> {
+    let globals = text.lines().filter_map(|line| line.strip_prefix('@')?.split_once(" ="));
+    let is_alias = |value: &str| {
+        let mut words = value.split(' ').take_while(|word| !word.contains('"'));
+        words.any(|word| word == "alias" || word == "ifunc")
+    };
+    globals.filter(|(_, value)| is_alias(value)).map(|(name, _)| name).collect()
+}
+
+/// Each is known by the symbols that it uses, less the numbers that clang gives in passing. Those in a
+/// comdat are for templates and inline variables, which any file may run first.
+fn initializers(text: &str) -> Vec<Vec<&str>> {
+    let functions = text.split("\ndefine internal void @__cxx_global_var_init").skip(1);
+    let parts = functions.filter_map(|it| it.split_once("\n}")?.0.split_once('\n'));
+    let ends_name = |it: char| !it.is_alphanumeric() && it != '_';
+    let ordered = parts.filter(|(head, _)| !head.contains(" comdat"));
+    ordered
+        .map(|(_, body)| {
+            body.split('@').skip(1).filter_map(|it| it.split(ends_name).next()).collect()
+        })
+        .collect()
 }
 
 /// The rest of a global's name, and the fields of its initial value.

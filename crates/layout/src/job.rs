@@ -2,27 +2,22 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::os::fd::AsRawFd;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::{env, io};
 
 use rustix::fs::{MemfdFlags, SeekFrom, memfd_create};
 
-use crate::{ir, source};
-
 const ACTIONS: [&str; 4] = ["-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"];
-/// Clang skips that many bytes of the source, or all that it has.
-const SKIP_SOURCE: &str = "-preamble-bytes=2000000000,1";
 /// Is set for the passes, which load this library too.
 const IN_PASS: &str = "OBJRT_LAYOUT_PASS";
-/// Each names a file that only a pass which sees all that goes in it may write.
-const DEPENDENCIES: &str = "-dependency-file";
-const DIAGNOSTICS: &str = "-serialize-diagnostic-file";
+/// Each names a file that only a pass over the source as it is may write.
+const REPORTS: [&str; 2] = ["-dependency-file", "-serialize-diagnostic-file"];
 
 pub struct Job<'a> {
     arguments: &'a [OsString],
-    action: &'a OsStr,
-    input: &'a OsStr,
+    pub action: &'a OsStr,
+    pub input: &'a OsStr,
+    pub is_cxx: bool,
 }
 
 impl Job<'_> {
@@ -35,60 +30,45 @@ impl Job<'_> {
         let [_, language, input] =
             arguments.array_windows().rfind(|[option, _, _]| option == "-x")?;
         let is_ours = starts(runtime, "-fobjc-runtime=macosx") && starts(language, "objective-c");
-        (is_ours && env::var_os(IN_PASS).is_none()).then_some(Job { arguments, action, input })
+        let job = Job { arguments, action, input, is_cxx: starts(language, "objective-c++") };
+        (is_ours && env::var_os(IN_PASS).is_none()).then_some(job)
     }
 
-    /// Finds out by a trial. If that fails, clang is left to report why.
-    pub fn needs_two_passes(&self) -> io::Result<bool> {
-        if self.input == "-" {
-            let mut copy = File::from(memfd_create("source", MemfdFlags::CLOEXEC)?);
-            io::copy(&mut io::stdin(), &mut copy)?;
-            rustix::stdio::dup2_stdin(copy)?;
-            self.rewind_input()?;
-        } else if !source::may_implement_a_superclass(self.arguments) {
-            return Ok(false);
-        }
-        let mut trial = self.pass("-emit-llvm".as_ref(), &[DEPENDENCIES])?;
-        let output =
-            trial.args(["-disable-llvm-passes", "-o", "-"]).stdin(Stdio::inherit()).output()?;
-        self.rewind_input()?;
-        let text = String::from_utf8_lossy(&output.stdout);
-        // A precompiled header loses the alias of a `#pragma weak`.
-        Ok(ir::has_overlap(&text) && !text.contains(" = weak alias "))
+    /// Makes standard input a file, which each pass can read from its start.
+    pub fn keep_input(&self) -> io::Result<()> {
+        let mut copy = File::from(memfd_create("source", MemfdFlags::CLOEXEC)?);
+        io::copy(&mut io::stdin(), &mut copy)?;
+        Ok(rustix::stdio::dup2_stdin(copy)?)
     }
 
-    fn rewind_input(&self) -> io::Result<()> {
+    pub fn rewind_input(&self) -> io::Result<()> {
         if self.input == "-" {
             rustix::fs::seek(io::stdin(), SeekFrom::Start(0))?;
         }
         Ok(())
     }
 
-    pub fn run_in_two_passes(&self) -> io::Result<ExitStatus> {
-        // It has no name, so no signal can leave it behind.
-        let parsed = memfd_create("parsed", MemfdFlags::empty())?;
-        let path = format!("/proc/self/fd/{}", parsed.as_raw_fd());
-        let mut parse = self.pass("-emit-pch".as_ref(), &[DIAGNOSTICS])?;
-        let status = parse.args(["-o", "-"]).stdout(parsed.try_clone()?).status()?;
-        if !status.success() {
-            return Ok(status);
-        }
-        let mut emit = self.pass(self.action, &[DEPENDENCIES, DIAGNOSTICS])?;
-        emit.args(["-include-pch", &path, SKIP_SOURCE]).status()
+    /// What clang makes of the file with these options, in LLVM's text form. Empty if it fails.
+    pub fn trial(&self, options: &[OsString]) -> io::Result<String> {
+        let mut trial = self.pass("-emit-llvm".as_ref(), options)?;
+        let output = trial.args(["-disable-llvm-passes", "-o", "-"]).output()?;
+        Ok(String::from_utf8_lossy(&output.stdout).into())
     }
 
-    fn pass(&self, action: &OsStr, left_out: &[&str]) -> io::Result<Command> {
+    pub fn pass(&self, action: &OsStr, options: &[OsString]) -> io::Result<Command> {
+        self.rewind_input()?;
         let mut command = Command::new(env::current_exe()?);
-        command.env(IN_PASS, "1");
+        command.env(IN_PASS, "1").stdin(Stdio::inherit());
         let mut words = self.arguments.iter();
         while let Some(word) = words.next() {
-            if left_out.iter().any(|option| word == option) {
+            if !options.is_empty() && REPORTS.iter().any(|option| word == option) {
                 words.next();
             // With -gmodules, the debug information would be left in the precompiled header.
             } else if word != "-dwarf-ext-refs" {
                 command.arg(if word == self.action { action } else { word });
             }
         }
+        command.args(options);
         Ok(command)
     }
 }

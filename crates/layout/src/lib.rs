@@ -5,14 +5,15 @@
 //! `@implementation` may still add ivars. Two ivars then share their bytes, or code and reflection
 //! disagree on where one is. LLVM's pull request 126591 cures only some of that: clang 22 has the rest.
 //!
-//! A trial shows whether that would happen. If so, the file is read to its end first, into a precompiled
-//! header, and the code is made from that. Any other file is left to clang.
+//! A trial shows whether that would happen. If so, clang is made to read all of the file's classes
+//! before it emits any. Any other file is left to clang.
 //!
 //! pkg-config can give only flags, and this is the flag that runs code before clang reads a file.
 //! It uses none of clang's C++ interface, which differs with each version.
 
 mod ir;
 mod job;
+mod remedy;
 mod source;
 
 use std::ffi::OsString;
@@ -40,10 +41,14 @@ extern "C" fn on_load() {
 fn take_over(words: &[OsString]) -> io::Result<()> {
     let [name, arguments @ ..] = words else { return Ok(()) };
     if arguments.first().is_some_and(|word| word == "-cc1") {
-        if let Some(job) = Job::parse(arguments)
-            && job.needs_two_passes()?
-        {
-            process::exit(job.run_in_two_passes()?.code().unwrap_or(1));
+        let Some(job) = Job::parse(arguments) else { return Ok(()) };
+        if job.input == "-" {
+            job.keep_input()?;
+        } else if !source::may_implement_a_superclass(arguments) {
+            return Ok(());
+        }
+        if let Some(status) = remedy::compile(&job)? {
+            process::exit(status.code().unwrap_or(1));
         }
     } else if !arguments.iter().any(|word| word == OWN_PROCESS) && may_name_such_a_file(words) {
         let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());

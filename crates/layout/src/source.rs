@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
@@ -38,6 +39,14 @@ pub fn may_implement_a_superclass(arguments: &[OsString]) -> bool {
     }
     let Classes { implemented, has_macro, .. } = &classes;
     *has_macro || implemented.len() > 1 && !implemented.iter().all(|it| classes.stands_alone(it))
+}
+
+/// From the first `@implementation` that starts a line to the last `@end`.
+pub fn implementations(text: &[u8]) -> Option<Range<usize>> {
+    let (first, last) = (b"\n@implementation", b"@end");
+    let start = text.array_windows().position(|it| it == first)? + 1;
+    let end = text[start..].array_windows().rposition(|it| it == last)? + last.len();
+    Some(start..start + end)
 }
 
 impl Classes {
