@@ -185,7 +185,7 @@ check_base() {
     for source in $tests/{,foundation/}*.m; do
         check "$1: ${source#$tests/}" at_each_level "$source" --foundation "${@:2}"
     done
-    for source in c-tests/gnustep/{,blocks/block_hooks}*.m; do
+    for source in c-tests/gnustep/{,blocks/block_hooks}*.m "$tests"/manual/*.m; do
         check "$1: $source" without_arc "$source" --foundation "${@:2}"
     done
     check "$1: -fno-constant-cfstrings" \

@@ -31,6 +31,10 @@ impl ExtraCount {
         (distance != 0).then(|| unsafe { ExtraCount::before(object, distance as usize) })
     }
 
+    pub fn get(self) -> usize {
+        self.0.load(Relaxed).max(0) as usize
+    }
+
     /// Adds a reference, unless there are very many.
     #[inline]
     pub fn try_retain(self) -> bool {

@@ -29,6 +29,7 @@ pub mod death_count;
 
 // References, and their end.
 mod under_lock;
+pub mod unoverridden;
 
 mod retain;
 

@@ -4,13 +4,13 @@ use std::ffi::c_void;
 use std::ptr;
 
 use crate::capi::*;
-use crate::memory::{self, death};
+use crate::memory::{self, unoverridden};
 use crate::sys::fatal;
 
 /// Adds a reference to the runtime's count, with no message, and returns the object.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _objc_rootRetain(obj: id) -> id {
-    memory::root_retain(obj?)
+    unoverridden::retain(obj?)
 }
 
 /// Takes a reference from the runtime's count. The last one sends `dealloc`.
@@ -18,7 +18,7 @@ pub unsafe extern "C-unwind" fn _objc_rootRetain(obj: id) -> id {
 pub unsafe extern "C-unwind" fn _objc_rootRelease(obj: id) {
     if let Some(object) = obj {
         // SAFETY: the C caller gives up a reference.
-        unsafe { memory::root_release(object) };
+        unsafe { unoverridden::release(object) };
     }
 }
 
@@ -27,13 +27,13 @@ pub unsafe extern "C-unwind" fn _objc_rootRelease(obj: id) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _objc_rootReleaseWasZero(obj: id) -> bool {
     // SAFETY: the C caller gives up a reference.
-    obj.is_some_and(|object| unsafe { death::release_without_dealloc(object) })
+    obj.is_some_and(|object| unsafe { unoverridden::release_without_dealloc(object) })
 }
 
 /// Adds a reference to the runtime's count, unless the object is being deallocated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _objc_rootTryRetain(obj: id) -> bool {
-    obj.is_some_and(memory::root_try_retain)
+    obj.is_some_and(unoverridden::try_retain)
 }
 
 /// Whether the last reference in the runtime's count has gone.
@@ -52,7 +52,7 @@ pub unsafe extern "C-unwind" fn _objc_rootAutorelease(obj: id) -> id {
 /// The runtime's count of references; `SIZE_MAX` for an object that cannot die.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn _objc_rootRetainCount(obj: id) -> usize {
-    obj.map_or(0, memory::retain_count)
+    obj.map_or(0, unoverridden::retain_count)
 }
 
 /// For `+alloc`: sends `allocWithZone:` with no zone.
