@@ -15,7 +15,7 @@ objects_in = $(patsubst frameworks/%.m,$(OBJECTS)/%.o,$(wildcard $(1:%=framework
 # What every program gets with --foundation. These folders do not use ARC.
 FOUNDATION_OBJECTS := $(call objects_in,Darwin Dispatch Foundation CoreFoundation CoreGraphics)
 # Names that -framework takes for it.
-ALIASES := $(SDK)/lib/libCoreFoundation.so $(SDK)/lib/libCoreGraphics.so
+ALIASES := $(SDK)/lib/libCoreFoundation.so $(SDK)/lib/libCoreGraphics.so $(SDK)/lib/libQuartzCore.so
 # Each of these folders is a library of its own, with ARC.
 SEPARATE := $(notdir $(wildcard frameworks/CoreData frameworks/XCTest))
 # objrt-test links this into each test program.

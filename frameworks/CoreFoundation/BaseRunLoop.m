@@ -69,7 +69,8 @@ static void watch_main_queue(NSRunLoop *loop) {
 }
 
 - (void)objrt_addPlaceholder:(int)descriptor forMode:(NSString *)mode {
-    [self objrt_addEvent:(void *)(intptr_t)descriptor type:ET_EDESC watcher:ObjrtPlaceholder.class forMode:mode];
+    void *event = (void *)(intptr_t)descriptor;
+    [self objrt_addEvent:event type:ET_EDESC watcher:ObjrtPlaceholder.class forMode:mode];
 }
 
 - (void)objrt_removePlaceholder:(int)descriptor forMode:(NSString *)mode {

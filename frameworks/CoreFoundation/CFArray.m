@@ -24,7 +24,9 @@ CFMutableArrayRef CFArrayCreateMutableCopy(ALLOCATOR, __unused CFIndex capacity,
 }
 
 CFIndex CFArrayGetCount(CFArrayRef array) { return [(NSArray *)array count]; }
-const void *CFArrayGetValueAtIndex(CFArrayRef array, CFIndex index) { return [(id)array objectAtIndex:index]; }
+const void *CFArrayGetValueAtIndex(CFArrayRef array, CFIndex index) {
+    return [(id)array objectAtIndex:index];
+}
 
 // Checks the range, and gives the index after it.
 static CFIndex end_of(CFArrayRef array, CFRange range) {
@@ -60,7 +62,8 @@ CFIndex CFArrayGetLastIndexOfValue(CFArrayRef array, CFRange range, const void *
 
 CFIndex CFArrayGetCountOfValue(CFArrayRef array, CFRange range, const void *value) {
     CFIndex count = 0;
-    for (CFIndex i = range.location, end = end_of(array, range); i < end; i++) count += is_at(array, i, value);
+    for (CFIndex i = range.location, end = end_of(array, range); i < end; i++)
+        count += is_at(array, i, value);
     return count;
 }
 
@@ -95,7 +98,9 @@ void CFArraySetValueAtIndex(CFMutableArrayRef array, CFIndex index, const void *
     CFArrayReplaceValues(array, CFRangeMake(index, index != CFArrayGetCount(array)), &value, 1);
 }
 
-void CFArrayRemoveValueAtIndex(CFMutableArrayRef array, CFIndex index) { [(id)array removeObjectAtIndex:index]; }
+void CFArrayRemoveValueAtIndex(CFMutableArrayRef array, CFIndex index) {
+    [(id)array removeObjectAtIndex:index];
+}
 
 void CFArrayRemoveAllValues(CFMutableArrayRef array) {
     CFArrayReplaceValues(array, CFRangeMake(0, CFArrayGetCount(array)), NULL, 0);

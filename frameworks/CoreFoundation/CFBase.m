@@ -26,7 +26,9 @@ void CFRelease(CFTypeRef object) { objc_release(required(object, __func__)); }
 CFTypeRef CFAutorelease(CFTypeRef object) { return objc_autorelease(required(object, __func__)); }
 CFIndex CFGetRetainCount(CFTypeRef object) { return MIN([(id)object retainCount], (NSUInteger)LONG_MAX); }
 
-Boolean CFEqual(CFTypeRef first, CFTypeRef second) { return first == second || [(id)first isEqual:(id)second]; }
+Boolean CFEqual(CFTypeRef first, CFTypeRef second) {
+    return first == second || [(id)first isEqual:(id)second];
+}
 CFHashCode CFHash(CFTypeRef object) { return [(id)object hash]; }
 
 CFTypeID CFNullGetTypeID(void) { return (CFTypeID)NSNull.class; }
@@ -39,7 +41,9 @@ CFTypeID CFGetTypeID(CFTypeRef object) {
     return (CFTypeID)type;
 }
 
-CFStringRef CFCopyDescription(CFTypeRef object) { RETURN_OWNED([[[(id)object description] copy] autorelease]) }
+CFStringRef CFCopyDescription(CFTypeRef object) {
+    RETURN_OWNED([[[(id)object description] copy] autorelease])
+}
 
 void CFShow(CFTypeRef object) {
     @autoreleasepool {

@@ -13,7 +13,9 @@ CFDateRef CFDateCreate(ALLOCATOR, CFAbsoluteTime time) {
     return (CFDateRef)[[NSDate alloc] initWithTimeIntervalSinceReferenceDate:time];
 }
 
-CFAbsoluteTime CFDateGetAbsoluteTime(CFDateRef date) { return [(NSDate *)date timeIntervalSinceReferenceDate]; }
+CFAbsoluteTime CFDateGetAbsoluteTime(CFDateRef date) {
+    return [(NSDate *)date timeIntervalSinceReferenceDate];
+}
 
 CFTimeInterval CFDateGetTimeIntervalSinceDate(CFDateRef date, CFDateRef other) {
     return [(NSDate *)date timeIntervalSinceDate:(NSDate *)other];

@@ -45,9 +45,10 @@ CFRunLoopTimerRef CFRunLoopTimerCreate(ALLOCATOR, CFAbsoluteTime fireDate, CFTim
                                        CFRunLoopTimerContext *context) {
     @autoreleasepool {
         ObjrtRunLoopInfo *info = [ObjrtRunLoopInfo infoOf:context];
-        return CFRunLoopTimerCreateWithHandler(NULL, fireDate, interval, flags, order, ^(CFRunLoopTimerRef timer) {
+        __auto_type handler = ^(CFRunLoopTimerRef timer) {
             if (callback) callback(timer, info->pointer);
-        });
+        };
+        return CFRunLoopTimerCreateWithHandler(NULL, fireDate, interval, flags, order, handler);
     }
 }
 

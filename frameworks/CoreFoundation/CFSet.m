@@ -118,7 +118,9 @@ CFMutableSetRef CFSetCreateMutableCopy(ALLOCATOR, __unused CFIndex capacity, CFS
 
 CFIndex CFSetGetCount(CFSetRef set) { return [(NSSet *)set count]; }
 const void *CFSetGetValue(CFSetRef set, const void *value) { return [(id)set member:(id)value]; }
-Boolean CFSetContainsValue(CFSetRef set, const void *value) { return CFSetGetValueIfPresent(set, value, NULL); }
+Boolean CFSetContainsValue(CFSetRef set, const void *value) {
+    return CFSetGetValueIfPresent(set, value, NULL);
+}
 CFIndex CFSetGetCountOfValue(CFSetRef set, const void *value) { return CFSetContainsValue(set, value); }
 
 Boolean CFSetGetValueIfPresent(CFSetRef set, const void *candidate, const void **value) {

@@ -57,7 +57,10 @@ CFStringRef CFStringCreateWithSubstring(ALLOCATOR, CFStringRef string, CFRange r
 
 CFStringRef CFStringCreateWithFormatAndArguments(ALLOCATOR, CFDictionaryRef options, CFStringRef format,
                                                  va_list arguments) {
-    RETURN_OWNED([[[NSString alloc] initWithFormat:(id)format locale:(id)options arguments:arguments] autorelease])
+    @autoreleasepool {
+        return (CFStringRef)[[NSString alloc] initWithFormat:(id)format locale:(id)options
+                                                   arguments:arguments];
+    }
 }
 
 CFStringRef CFStringCreateWithFormat(ALLOCATOR, CFDictionaryRef options, CFStringRef format, ...) {
@@ -126,7 +129,8 @@ static CFRange all_of(CFStringRef string) { return CFRangeMake(0, CFStringGetLen
 
 CFComparisonResult CFStringCompareWithOptions(CFStringRef first, CFStringRef second, CFRange range,
                                               CFStringCompareFlags flags) {
-    return (CFComparisonResult)[(id)first compare:(id)second options:options_for(flags) range:ns_range(range)];
+    return (CFComparisonResult)[(id)first compare:(id)second options:options_for(flags)
+                                            range:ns_range(range)];
 }
 
 CFComparisonResult CFStringCompare(CFStringRef first, CFStringRef second, CFStringCompareFlags flags) {
@@ -146,8 +150,12 @@ CFRange CFStringFind(CFStringRef string, CFStringRef sought, CFStringCompareFlag
     return found;
 }
 
-Boolean CFStringHasPrefix(CFStringRef string, CFStringRef prefix) { return [(id)string hasPrefix:(id)prefix]; }
-Boolean CFStringHasSuffix(CFStringRef string, CFStringRef suffix) { return [(id)string hasSuffix:(id)suffix]; }
+Boolean CFStringHasPrefix(CFStringRef string, CFStringRef prefix) {
+    return [(id)string hasPrefix:(id)prefix];
+}
+Boolean CFStringHasSuffix(CFStringRef string, CFStringRef suffix) {
+    return [(id)string hasSuffix:(id)suffix];
+}
 
 void CFStringReplace(CFMutableStringRef string, CFRange range, CFStringRef other) {
     [(NSMutableString *)string replaceCharactersInRange:ns_range(range) withString:(id)other];

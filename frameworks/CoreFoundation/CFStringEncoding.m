@@ -86,8 +86,9 @@ CFStringRef CFStringCreateWithBytes(ALLOCATOR, const UInt8 *bytes, CFIndex size,
 }
 
 // A string may copy the bytes all the same, and free them at once.
-CFStringRef CFStringCreateWithBytesNoCopy(ALLOCATOR, const UInt8 *bytes, CFIndex size, CFStringEncoding encoding,
-                                          Boolean isExternal, CFAllocatorRef deallocator) {
+CFStringRef CFStringCreateWithBytesNoCopy(ALLOCATOR, const UInt8 *bytes, CFIndex size,
+                                          CFStringEncoding encoding, Boolean isExternal,
+                                          CFAllocatorRef deallocator) {
     CFStringRef string = CFStringCreateWithBytes(NULL, bytes, size, encoding, isExternal);
     if (string && deallocator != kCFAllocatorNull) free((void *)bytes);
     return string;
@@ -99,7 +100,8 @@ CFStringRef CFStringCreateWithCString(ALLOCATOR, const char *text, CFStringEncod
 
 CFStringRef CFStringCreateWithCStringNoCopy(ALLOCATOR, const char *text, CFStringEncoding encoding,
                                             CFAllocatorRef deallocator) {
-    return CFStringCreateWithBytesNoCopy(NULL, (const UInt8 *)text, strlen(text), encoding, false, deallocator);
+    return CFStringCreateWithBytesNoCopy(NULL, (const UInt8 *)text, strlen(text), encoding, false,
+                                         deallocator);
 }
 
 CFStringRef CFStringCreateFromExternalRepresentation(ALLOCATOR, CFDataRef data, CFStringEncoding encoding) {
@@ -152,7 +154,8 @@ CFIndex CFStringGetBytes(CFStringRef string, CFRange range, CFStringEncoding enc
     while (index < range.length) {
         UniChar units[] = {CFStringGetCharacterFromInlineBuffer(&reader, index),
                            CFStringGetCharacterFromInlineBuffer(&reader, index + 1)};
-        CFIndex count = 1 + (CFStringIsSurrogateHighCharacter(units[0]) && CFStringIsSurrogateLowCharacter(units[1]));
+        CFIndex count =
+            1 + (CFStringIsSurrogateHighCharacter(units[0]) && CFStringIsSurrogateLowCharacter(units[1]));
         UInt8 bytes[LONGEST_CHARACTER];
         CFIndex needed = encode(units, count, unmarked(encoding), bytes);
         if (!needed && lossByte) bytes[needed++] = lossByte;
@@ -169,7 +172,8 @@ Boolean CFStringGetCString(CFStringRef string, char *buffer, CFIndex size, CFStr
     if (size < 1) return false;
     CFRange all = {0, CFStringGetLength(string)};
     CFIndex used;
-    bool fits = CFStringGetBytes(string, all, encoding, 0, false, (UInt8 *)buffer, size - 1, &used) == all.length;
+    bool fits =
+        CFStringGetBytes(string, all, encoding, 0, false, (UInt8 *)buffer, size - 1, &used) == all.length;
     buffer[fits ? used : 0] = 0;
     return fits;
 }

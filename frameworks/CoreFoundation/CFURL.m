@@ -16,7 +16,8 @@ static NSString *escaped(NSString *character, CFStringEncoding encoding) {
     UInt8 bytes[16];
     CFIndex size;
     CFRange all = {0, character.length};
-    if (!CFStringGetBytes((CFStringRef)character, all, encoding, 0, false, bytes, sizeof bytes, &size)) return nil;
+    if (!CFStringGetBytes((CFStringRef)character, all, encoding, 0, false, bytes, sizeof bytes, &size))
+        return nil;
     NSMutableString *escapes = [NSMutableString string];
     for (CFIndex i = 0; i < size; i++) [escapes appendFormat:@"%%%02X", bytes[i]];
     return escapes;
@@ -35,7 +36,8 @@ CFStringRef CFURLCreateStringByAddingPercentEscapes(ALLOCATOR, CFStringRef strin
         for (CFIndex index = 0; index < CFStringGetLength(string);) {
             NSString *character = character_at((id)string, index);
             index += character.length;
-            bool stays = is_legal([character characterAtIndex:0]) ? !has(escape, character) : has(leave, character);
+            bool stays =
+                is_legal([character characterAtIndex:0]) ? !has(escape, character) : has(leave, character);
             if (!stays && !(character = escaped(character, encoding))) return NULL;
             [result appendString:character];
         }
@@ -84,5 +86,6 @@ CFStringRef CFURLCreateStringByReplacingPercentEscapesUsingEncoding(ALLOCATOR, C
 }
 
 CFStringRef CFURLCreateStringByReplacingPercentEscapes(ALLOCATOR, CFStringRef string, CFStringRef leave) {
-    return CFURLCreateStringByReplacingPercentEscapesUsingEncoding(NULL, string, leave, kCFStringEncodingUTF8);
+    return CFURLCreateStringByReplacingPercentEscapesUsingEncoding(NULL, string, leave,
+                                                                   kCFStringEncodingUTF8);
 }

@@ -31,7 +31,8 @@ static void tell_of_removal(id item, NSRunLoop *loop, NSString *mode) {
     ObjrtRunLoop *part = objc_getAssociatedObject(loop, &all);
     if (part) return part;
     int waker = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (waker < 0) [NSException raise:NSGenericException format:@"no eventfd for a run loop: %s", strerror(errno)];
+    if (waker < 0)
+        [NSException raise:NSGenericException format:@"no eventfd for a run loop: %s", strerror(errno)];
     part = [self new];
     part->loop = loop;
     part->waker = waker;

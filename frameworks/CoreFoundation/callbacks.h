@@ -5,9 +5,10 @@
 typedef CFDictionaryKeyCallBacks Callbacks;
 
 // From a pointer, which may be NULL, to any of the public structs. Only some of them have a hash.
-#define CALLBACKS(given, hash) \
-    ((given) ? (Callbacks){0, (given)->retain, (given)->release, (given)->copyDescription, (given)->equal, hash} \
-             : (Callbacks){0})
+#define CALLBACKS(given, hash)                                                                               \
+    ((given)                                                                                                 \
+         ? (Callbacks){0, (given)->retain, (given)->release, (given)->copyDescription, (given)->equal, hash} \
+         : (Callbacks){0})
 
 HIDDEN NSString *objrt_cf_describe(const Callbacks *callbacks, const void *value);
 

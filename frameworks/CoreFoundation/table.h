@@ -23,7 +23,8 @@ HIDDEN void objrt_table_remove(Table *table, const void *key);
 HIDDEN void objrt_table_clear(Table *table);
 HIDDEN void objrt_table_copy(Table *empty, const Table *original, bool isMutable);
 HIDDEN bool objrt_table_equal(const Table *first, const Table *second);
-HIDDEN NSUInteger objrt_table_enumerate(Table *table, NSFastEnumerationState *state, id *keys, NSUInteger room);
+HIDDEN NSUInteger objrt_table_enumerate(Table *table, NSFastEnumerationState *state, id *keys,
+                                        NSUInteger room);
 HIDDEN NSEnumerator *objrt_table_enumerator(id owner, Table *table, bool ofValues);
 
 // The next slot in use from *position on, or NULL. It is safe, though not exact, if the table has changed.

@@ -87,7 +87,8 @@ void objrt_table_copy(Table *empty, const Table *original, bool isMutable) {
     empty->slots = resize(NULL, original->capacity, sizeof(Slot));
     for (size_t index = 0; index < original->capacity; index++) {
         Slot slot = original->slots[index];
-        if (slot.hash) slot = (Slot){slot.hash, hold(&empty->keys, slot.key), hold(&empty->values, slot.value)};
+        if (slot.hash)
+            slot = (Slot){slot.hash, hold(&empty->keys, slot.key), hold(&empty->values, slot.value)};
         empty->slots[index] = slot;
     }
 }

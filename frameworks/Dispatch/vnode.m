@@ -15,7 +15,8 @@ uintptr_t handle_of_source(dispatch_source_t) __asm__("dispatch_source_get_handl
 uintptr_t mask_of_source(dispatch_source_t) __asm__("dispatch_source_get_mask");
 
 // Only its address matters.
-const dispatch_source_type_t objrt_dispatch_source_type_vnode = (const void *)&objrt_dispatch_source_type_vnode;
+const dispatch_source_type_t objrt_dispatch_source_type_vnode =
+    (const void *)&objrt_dispatch_source_type_vnode;
 
 enum { ENTRY_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE };
 
@@ -58,7 +59,8 @@ static void forget(int number) {
     struct stat now;
     if (fstat(file, &now)) return 0;
     uintptr_t changes = now.st_nlink != last.st_nlink ? DISPATCH_VNODE_LINK : 0;
-    if (now.st_nlink < last.st_nlink && !(S_ISDIR(now.st_mode) && now.st_nlink)) changes |= DISPATCH_VNODE_DELETE;
+    if (now.st_nlink < last.st_nlink && !(S_ISDIR(now.st_mode) && now.st_nlink))
+        changes |= DISPATCH_VNODE_DELETE;
     if (now.st_size > last.st_size) changes |= DISPATCH_VNODE_EXTEND;
     last = now;
     return changes;

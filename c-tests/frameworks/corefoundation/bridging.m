@@ -19,8 +19,9 @@ static void identities(void) {
     CHECK(kCFBooleanTrue == (__bridge CFTypeRef) @YES && kCFBooleanFalse == (__bridge CFTypeRef) @NO);
     CHECK([(NSString *)CFSTR("é") isEqual:@"é"]);
     NSArray *objects = @[ @YES, @1, NSDecimalNumber.one, @"a", @"a".mutableCopy, @[], @{}, NSDate.date ];
-    CFTypeID types[] = {CFBooleanGetTypeID(), CFNumberGetTypeID(), CFNumberGetTypeID(),     CFStringGetTypeID(),
-                        CFStringGetTypeID(),  CFArrayGetTypeID(),  CFDictionaryGetTypeID(), CFDateGetTypeID()};
+    CFTypeID types[] = {CFBooleanGetTypeID(),    CFNumberGetTypeID(), CFNumberGetTypeID(),
+                        CFStringGetTypeID(),     CFStringGetTypeID(), CFArrayGetTypeID(),
+                        CFDictionaryGetTypeID(), CFDateGetTypeID()};
     for (int i = 0; i < 8; i++) CHECK(CFGetTypeID((CFTypeRef)objects[i]) == types[i]);
     CHECK(CFBooleanGetTypeID() != CFNumberGetTypeID());
 }
@@ -50,7 +51,8 @@ static void add_length(const void *key, UNUSED const void *value, void *total) {
 }
 
 static void collections(void) {
-    NSMutableDictionary *dictionary = CFBridgingRelease(CFDictionaryCreateMutableCopy(NULL, 0, (CFDictionaryRef) @{@"a" : @1}));
+    CFDictionaryRef original = CFAutorelease(CFBridgingRetain(@{@"a" : @1}));
+    NSMutableDictionary *dictionary = CFBridgingRelease(CFDictionaryCreateMutableCopy(NULL, 0, original));
     NSMutableString *key = @"bc".mutableCopy;
     dictionary[key] = @2;
     [key setString:@""];
@@ -69,13 +71,15 @@ static void collections(void) {
     CHECK([array isEqual:@[ @1, @2, @3 ]] && [array.description isEqual:@[ @1, @2, @3 ].description]);
     CHECK_RAISES(CFArrayGetValueAtIndex((CFArrayRef)array, 3));
     array = @[ @3, @1, @2 ].mutableCopy;
-    CFArraySortValues((CFMutableArrayRef)array, CFRangeMake(0, 2), (CFComparatorFunction)CFNumberCompare, NULL);
+    CFArraySortValues((CFMutableArrayRef)array, CFRangeMake(0, 2), (CFComparatorFunction)CFNumberCompare,
+                      NULL);
     CHECK([array isEqual:@[ @1, @3, @2 ]]);
 
     NSMutableSet *set = CFBridgingRelease(CFSetCreateMutable(NULL, 0, &kCFTypeSetCallBacks));
     [set addObjectsFromArray:array];
     [set intersectSet:[NSSet setWithObjects:@2, @9, nil]];
-    CHECK([set.allObjects isEqual:@[ @2 ]] && CFSetContainsValue((CFSetRef)[NSSet setWithSet:set], (CFTypeRef) @2));
+    CHECK([set.allObjects isEqual:@[ @2 ]] &&
+          CFSetContainsValue((CFSetRef)[NSSet setWithSet:set], (CFTypeRef) @2));
 }
 
 static void numbers(void) {
@@ -100,9 +104,11 @@ static void strings(void) {
     CHECK(!CFStringGetCString(text, bytes, 7, kCFStringEncodingUTF8));
     CFRange all = {0, 4};
     CHECK_EQUAL(CFStringGetBytes(text, all, kCFStringEncodingISOLatin1, 0, false, NULL, 0, &used), 2);
-    CHECK_EQUAL(CFStringGetBytes(text, all, kCFStringEncodingASCII, '?', false, (UInt8 *)bytes, 16, &used), 4);
+    CHECK_EQUAL(CFStringGetBytes(text, all, kCFStringEncodingASCII, '?', false, (UInt8 *)bytes, 16, &used),
+                4);
     CHECK(used == 3 && !memcmp(bytes, "a??", 3));
-    for (NSNumber *each in @[ @(kCFStringEncodingUTF16), @(kCFStringEncodingUTF16BE), @(kCFStringEncodingUTF32) ]) {
+    for (NSNumber *each in
+         @[ @(kCFStringEncodingUTF16), @(kCFStringEncodingUTF16BE), @(kCFStringEncodingUTF32) ]) {
         CFDataRef data = CFAutorelease(CFStringCreateExternalRepresentation(NULL, text, each.intValue, 0));
         CHECK_OWNED(CFStringCreateFromExternalRepresentation(NULL, data, each.intValue), @"aé😀");
     }
@@ -125,7 +131,8 @@ static void strings(void) {
 
     CHECK_OWNED(CFURLCreateStringByAddingPercentEscapes(NULL, CFSTR("a b&#😀%"), CFSTR("#"), CFSTR("&"),
                                                         kCFStringEncodingUTF8), @"a%20b%26#%F0%9F%98%80%25");
-    CHECK_OWNED(CFURLCreateStringByReplacingPercentEscapes(NULL, CFSTR("%c3%A9%20%26"), CFSTR("&")), @"é %26");
+    CHECK_OWNED(CFURLCreateStringByReplacingPercentEscapes(NULL, CFSTR("%c3%A9%20%26"), CFSTR("&")),
+                @"é %26");
     CHECK(!CFURLCreateStringByReplacingPercentEscapes(NULL, CFSTR("%2"), CFSTR("")));
 }
 
@@ -134,9 +141,11 @@ static void other_values(void) {
     CFDataAppendBytes(data, (const UInt8 *)"abcd", 4);
     CFDataDeleteBytes(data, CFRangeMake(1, 2));
     CHECK_OWNED(data, [NSData dataWithBytes:"ad" length:2]);
-    CHECK_OWNED(CFDateCreate(NULL, -kCFAbsoluteTimeIntervalSince1970), [NSDate dateWithTimeIntervalSince1970:0]);
+    CHECK_OWNED(CFDateCreate(NULL, -kCFAbsoluteTimeIntervalSince1970),
+                [NSDate dateWithTimeIntervalSince1970:0]);
     CFUUIDRef uuid = CFUUIDCreate(NULL);
-    CHECK_OWNED(CFUUIDCreateFromString(NULL, CFAutorelease(CFUUIDCreateString(NULL, uuid))), (__bridge id)uuid);
+    CHECK_OWNED(CFUUIDCreateFromString(NULL, CFAutorelease(CFUUIDCreateString(NULL, uuid))),
+                (__bridge id)uuid);
     CFRelease(uuid);
 }
 

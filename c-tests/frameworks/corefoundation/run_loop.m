@@ -42,49 +42,61 @@ static void observers(void) {
     CFRunLoopObserverRef all = add_observer(kCFRunLoopAllActivities, true, 0, ^(CFRunLoopActivity activity) {
         [events appendFormat:@"%lu ", activity];
     });
-    CFRunLoopObserverRef once = add_observer(kCFRunLoopBeforeWaiting, false, -1, ^(UNUSED CFRunLoopActivity activity) {
-        [events appendString:@"first "];
-        dispatch_async(dispatch_get_main_queue(), ^{ [events appendString:@"queue "]; });
-    });
+    CFRunLoopObserverRef once =
+        add_observer(kCFRunLoopBeforeWaiting, false, -1, ^(UNUSED CFRunLoopActivity activity) {
+            [events appendString:@"first "];
+            dispatch_async(dispatch_get_main_queue(), ^{
+                [events appendString:@"queue "];
+            });
+        });
     CHECK([NSRunLoop.currentRunLoop runMode:NSDefaultRunLoopMode beforeDate:NSDate.distantFuture]);
     check_events("1 2 4 first 32 64 queue 128 ");
-    CHECK(!CFRunLoopObserverIsValid(once) && CFRunLoopContainsObserver(CFRunLoopGetMain(), all, kCFRunLoopDefaultMode));
+    CHECK(!CFRunLoopObserverIsValid(once) &&
+          CFRunLoopContainsObserver(CFRunLoopGetMain(), all, kCFRunLoopDefaultMode));
     CHECK_EQUAL(CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, false), kCFRunLoopRunTimedOut);
     check_events("1 2 4 128 ");
     CFRunLoopObserverInvalidate(all);
 
     // How OCHamcrest polls.
     __block int passes = 0;
-    CFRunLoopObserverRef poller = add_observer(kCFRunLoopBeforeWaiting, true, 0, ^(UNUSED CFRunLoopActivity activity) {
-        (++passes == 5 ? CFRunLoopStop : CFRunLoopWakeUp)(CFRunLoopGetCurrent());
-    });
+    CFRunLoopObserverRef poller =
+        add_observer(kCFRunLoopBeforeWaiting, true, 0, ^(UNUSED CFRunLoopActivity activity) {
+            (++passes == 5 ? CFRunLoopStop : CFRunLoopWakeUp)(CFRunLoopGetCurrent());
+        });
     CHECK_EQUAL(CFRunLoopRunInMode(kCFRunLoopDefaultMode, 1e10, false), kCFRunLoopRunStopped);
     CFRunLoopRemoveObserver(CFRunLoopGetCurrent(), poller, kCFRunLoopDefaultMode);
 }
 
 static void timers(CFRunLoopRef loop) {
     CHECK_EQUAL(CFRunLoopRunInMode(kCFRunLoopDefaultMode, 1e10, false), kCFRunLoopRunFinished);
-    CFRunLoopTimerRef timer = CFRunLoopTimerCreateWithHandler(NULL, 1e12, 0.001, 0, 0, ^(CFRunLoopTimerRef self) {
-        [events appendString:@"t"];
-        CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0.003, false);
-        if (events.length == 3) CFRunLoopTimerInvalidate(self);
-    });
+    CFRunLoopTimerRef timer =
+        CFRunLoopTimerCreateWithHandler(NULL, 1e12, 0.001, 0, 0, ^(CFRunLoopTimerRef self) {
+            [events appendString:@"t"];
+            CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0.003, false);
+            if (events.length == 3) CFRunLoopTimerInvalidate(self);
+        });
     CFRunLoopAddTimer(loop, timer, kCFRunLoopDefaultMode);
     once_waiting(loop, ^{ CFRunLoopTimerSetNextFireDate(timer, 0); });
     CFRunLoopRun();
     check_events("ttt");
     CFRelease(timer);
 
-    NSTimer *removed = [NSTimer scheduledTimerWithTimeInterval:0 repeats:NO block:^(UNUSED NSTimer *self) { FAIL("fired"); }];
+    NSTimer *removed = [NSTimer scheduledTimerWithTimeInterval:0 repeats:NO block:^(UNUSED NSTimer *self) {
+        FAIL("fired");
+    }];
     CFRunLoopRemoveTimer(loop, (__bridge CFRunLoopTimerRef)removed, kCFRunLoopDefaultMode);
-    NSTimer *common = [NSTimer timerWithTimeInterval:0.001 repeats:NO block:^(UNUSED NSTimer *self) { [events appendString:@"c"]; }];
+    NSTimer *common = [NSTimer timerWithTimeInterval:0.001 repeats:NO block:^(UNUSED NSTimer *self) {
+        [events appendString:@"c"];
+    }];
     [NSRunLoop.currentRunLoop addTimer:common forMode:NSRunLoopCommonModes];
     [NSRunLoop.currentRunLoop run];
     check_events("c");
 }
 
 static void perform(void *name) { [events appendFormat:@"%s ", (char *)name]; }
-static void cancel(UNUSED void *name, UNUSED CFRunLoopRef loop, UNUSED CFRunLoopMode mode) { perform("cancel"); }
+static void cancel(UNUSED void *name, UNUSED CFRunLoopRef loop, UNUSED CFRunLoopMode mode) {
+    perform("cancel");
+}
 
 static void sources_and_blocks(CFRunLoopRef loop) {
     CFRunLoopSourceContext context = {.info = "source", .perform = perform, .cancel = cancel};

@@ -1,6 +1,7 @@
 // Darwin's system headers: versions, clocks, threads, byte order, attributes, mounts, logs, watched files.
-// flags: -framework CoreData
+// flags: -framework CoreData -framework QuartzCore
 #import <CoreData/CoreData.h>
+#import <QuartzCore/QuartzCore.h>
 #include <asl.h>
 #include <fcntl.h>
 #include <libkern/OSByteOrder.h>
@@ -112,7 +113,7 @@ int main(int count, UNUSED char **words) {
     @autoreleasepool {
         uint64_t deadline = mach_absolute_time() + 1000000;
         mach_wait_until(deadline);
-        CHECK(mach_absolute_time() >= deadline);
+        CHECK(mach_absolute_time() >= deadline && CACurrentMediaTime() >= deadline / 1e9);
         CHECK_EQUAL(round_page(1), getpagesize());
 
         unsigned char bytes[5] = {0};
@@ -120,6 +121,7 @@ int main(int count, UNUSED char **words) {
         CHECK_EQUAL(OSReadLittleInt32(bytes, 1), 0x04030201);
         _Static_assert(OSSwapHostToBigInt16(0x0102) == 0x0201, "a constant");
 
+        CHECK(ntohl(1) == 1 << 24 && strcasestr("xAb", "aB"));
         _Static_assert(ULONG_LONG_MAX == ULLONG_MAX, "Darwin's name");
         CHECK([NSValue valueWithCGRect:NSMakeRect(1, 2, 3, 4)].rectValue.size.width == 3);
         CHECK([NSValue valueWithSize:CGSizeMake(1, 2)].CGSizeValue.height == 2);

@@ -88,7 +88,9 @@ CF_INLINE CF_RETURNS_RETAINED CFTypeRef CFBridgingRetain(id object) {
 CF_INLINE id CFBridgingRelease(CFTypeRef CF_CONSUMED object) { return (__bridge_transfer id)object; }
 #elif defined(__OBJC__)
 CF_INLINE CF_RETURNS_RETAINED CFTypeRef CFBridgingRetain(id object) { return object ? CFRetain(object) : 0; }
-CF_INLINE id CFBridgingRelease(CFTypeRef CF_CONSUMED object) { return object ? (id)CFAutorelease(object) : 0; }
+CF_INLINE id CFBridgingRelease(CFTypeRef CF_CONSUMED object) {
+    return object ? (id)CFAutorelease(object) : 0;
+}
 #endif
 
 CF_EXTERN_C_END
