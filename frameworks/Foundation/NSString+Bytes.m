@@ -1,6 +1,7 @@
-// Encodes part of a string into the caller's buffer.
+// Encodes part of a string into the caller's buffer, and decodes a file.
 
-#import <Foundation/Foundation.h>
+#import "errors.h"
+#import "overriding.h"
 
 // UTF-16 and UTF-32 without a named byte order are the machine's, and Base starts them with a mark.
 static NSStringEncoding unmarked(NSStringEncoding encoding) {
@@ -18,6 +19,18 @@ static BOOL splitsPair(NSString *string, NSUInteger index) {
 }
 
 @implementation NSString (Bytes)
+
+// Base 1.31 gives no error for a file that it cannot read.
+- (id)initWithContentsOfFile:(NSString *)path encoding:(NSStringEncoding)encoding error:(NSError **)error {
+    NSData *data = [NSData dataWithContentsOfFile:path options:0 error:error];
+    if (!data) {
+        [self release];
+        return nil;
+    }
+    self = [self initWithData:data encoding:encoding];
+    if (!self) objrt_fail(error, NSFileReadInapplicableStringEncodingError, @"the file has another encoding");
+    return self;
+}
 
 - (BOOL)getBytes:(void *)buffer
          maxLength:(NSUInteger)maxLength

@@ -96,9 +96,10 @@ static BOOL containsFolded(NSString *string, NSString *part, NSStringCompareOpti
     if (options & NSCaseInsensitiveSearch) text = mapped(text, foldCase, locale);
     if (options & NSWidthInsensitiveSearch)
         text = [text stringByApplyingTransform:@"[[:dt=Wide:][:dt=Narrow:]] NFKC" reverse:NO];
-    if (options & NSDiacriticInsensitiveSearch)
-        text = [text stringByApplyingTransform:@"NFD; [:Mn:] Remove; NFC" reverse:NO];
-    return text;
+    if (!(options & NSDiacriticInsensitiveSearch)) return text;
+    NSArray *bases = [text.decomposedStringWithCanonicalMapping
+        componentsSeparatedByCharactersInSet:NSCharacterSet.nonBaseCharacterSet];
+    return [bases componentsJoinedByString:@""].precomposedStringWithCanonicalMapping;
 }
 
 - (BOOL)localizedCaseInsensitiveContainsString:(NSString *)string {

@@ -1,4 +1,5 @@
-// Values in keyed archives, where Base 1.31 raises for every struct, and the type of a boolean.
+// Values in keyed archives, where Base 1.31 raises for every struct, values of addresses, and the
+// type of a boolean.
 
 #import "overriding.h"
 
@@ -61,6 +62,38 @@ static NSUInteger sizeOf(const char *type) {
 }
 
 - (oneway void)release {
+}
+
+@end
+
+@interface GSNonretainedObjectValue : NSValue
+@end
+
+// Apple's is only an address, which FMDB reads as a pointer. Base 1.31 sends `hash` and `isEqual:` to the
+// object, which may have gone.
+@implementation GSNonretainedObjectValue (Darwin)
+
+- (void *)pointerValue {
+    return self.nonretainedObjectValue;
+}
+
+- (NSUInteger)hash {
+    return (NSUInteger)self.pointerValue;
+}
+
+- (BOOL)isEqualToValue:(NSValue *)other {
+    return [other isKindOfClass:GSNonretainedObjectValue.class] && other.pointerValue == self.pointerValue;
+}
+
+@end
+
+@interface GSPointerValue : NSValue
+@end
+
+@implementation GSPointerValue (Darwin)
+
+- (id)nonretainedObjectValue {
+    return self.pointerValue;
 }
 
 @end

@@ -57,6 +57,7 @@ int main(void) {
 
         NSDateComponents *there = [calendar componentsInTimeZone:[NSTimeZone timeZoneForSecondsFromGMT:0] fromDate:date];
         CHECK(there.hour == 10 && [calendar component:NSCalendarUnitHour fromDate:date] == 12);
+        CHECK_EQUAL([[NSTimeZone timeZoneWithName:@"PST"] secondsFromGMTForDate:date], -7 * 3600);
         NSDateComponents *copy = there.copy;
         CHECK_SAME(copy, there);
         copy.hour = 0;

@@ -64,6 +64,28 @@ static void check_handles(NSURL *file) {
     dispatch_semaphore_wait(loaded, DISPATCH_TIME_FOREVER);
 }
 
+#define CHECK_CODE(expected, ...)                                                 \
+    do {                                                                          \
+        NSError *error;                                                           \
+        CHECK(!(__VA_ARGS__) && [error.domain isEqual:NSCocoaErrorDomain]);       \
+        CHECK_EQUAL(error.code, expected);                                        \
+    } while (0)
+
+static void check_manager(NSFileManager *manager, NSString *file) {
+    CHECK_CODE(NSFileNoSuchFileError, [manager removeItemAtPath:@"none" error:&error]);
+    CHECK_CODE(NSFileWriteFileExistsError, [manager moveItemAtPath:file toPath:@"." error:&error]);
+    CHECK_CODE(NSFileReadNoSuchFileError, [manager attributesOfItemAtPath:@"none" error:&error]);
+    CHECK_CODE(NSFileReadNoSuchFileError, [manager contentsOfDirectoryAtPath:@"none" error:&error]);
+    CHECK_CODE(NSFileReadNoSuchFileError,
+               [NSString stringWithContentsOfFile:@"none" encoding:NSUTF8StringEncoding error:&error]);
+    CHECK_CODE(NSFileWriteFileExistsError,
+               [manager createDirectoryAtPath:file withIntermediateDirectories:YES attributes:nil error:&error]);
+    for (int i = 0; i < 2; i++)
+        CHECK([manager createDirectoryAtPath:@"a folder/b/c/" withIntermediateDirectories:YES attributes:nil error:NULL]);
+    NSDate *early = [NSDate dateWithTimeIntervalSince1970:-0.5];
+    CHECK([manager setAttributes:@{NSFileModificationDate : early} ofItemAtPath:file error:NULL]);
+}
+
 int main(void) {
     @autoreleasepool {
         NSFileManager *manager = NSFileManager.defaultManager;
@@ -78,5 +100,6 @@ int main(void) {
         CHECK_SAME([list() valueForKey:@"path"], @[ file.path ]);
         check_resources(folder, file);
         check_handles(file);
+        check_manager(manager, file.path);
     }
 }

@@ -1,5 +1,11 @@
-// Strings and decimals: encoding into a buffer, the rules of a language, and reading numbers.
+// Text and small values: encoding into a buffer, the rules of a language, and parsing numbers and dates.
 #import "expect.h"
+
+@interface Switch : NSObject
+@property BOOL on;
+@end
+@implementation Switch
+@end
 
 // The bytes that fit, and how many characters are left over.
 static void check_bytes(NSString *text, NSStringEncoding encoding, NSUInteger room, const char *expected,
@@ -63,16 +69,51 @@ static void check_decimals(void) {
                [NSDecimalNumber decimalNumberWithMantissa:9007199254740993 exponent:0 isNegative:NO]);
 }
 
+static void check_formatters(void) {
+    NSDateFormatter *dates = [NSDateFormatter new];
+    dates.locale = [NSLocale localeWithLocaleIdentifier:@"en_US_POSIX"];
+    dates.timeZone = [NSTimeZone timeZoneForSecondsFromGMT:60];
+    dates.dateFormat = @"yyyy-MM-dd'T'HH:mm:ssZ";
+    NSDate *date;
+    CHECK([dates getObjectValue:&date forString:@"1970-01-02T00:00:00Z" errorDescription:NULL]);
+    for (int i = 0; i < 3; i++) @autoreleasepool {
+        CHECK_SAME([dates.copy stringForObjectValue:date], @"1970-01-02T00:01:00+0001");
+    }
+    CHECK_SAME([dates dateFromString:@"1970-01-02T08:00:00+08:00"], date);
+    CHECK(![dates dateFromString:@"1970-02-31T00:00:00Z"] && ![dates dateFromString:@"1970-01-02T00:00:00Z!"]);
+
+    NSNumberFormatter *numbers = [NSNumberFormatter new];
+    CHECK_SAME([numbers numberFromString:@"-1.5"], @-1.5);
+    numbers.numberStyle = NSNumberFormatterDecimalStyle;
+    numbers.locale = [NSLocale localeWithLocaleIdentifier:@"de_DE"];
+    CHECK_SAME([numbers numberFromString:@"1.000,5"], @1000.5);
+    CHECK_EQUAL([numbers numberFromString:@"9007199254740993"].longLongValue, 9007199254740993);
+    CHECK([numbers numberFromString:@"1"] != (id)@YES && ![numbers numberFromString:@"12abc"]);
+}
+
+static void check_small_things(void) {
+    CHECK_SAME(@"text".debugDescription, @"text");
+    CHECK_SAME(NSArray.debugDescription, @"NSArray");
+    CHECK_SAME(NSLocalizedStringWithDefaultValue(@"key", nil, NSBundle.mainBundle, @"text", @""), @"text");
+    CHECK_SAME([NSException exceptionWithName:@"name" reason:@"why" userInfo:nil].description, @"why");
+    CHECK_SAME([NSError errorWithDomain:@"domain" code:1 userInfo:nil].userInfo, @{});
+    CHECK([NSCharacterSet.whitespaceCharacterSet.invertedSet characterIsMember:'a']);
+    CHECK([NSError new]);
+    Switch *light = [Switch new];
+    [light setValue:@"true" forKey:@"on"];
+    CHECK(light.on);
+    CHECK_SAME(NSFileTypeForHFSTypeCode(0x61626364), @"'abcd'");
+    CHECK_EQUAL(NSHFSTypeCodeFromFileType(@"'abcd'"), 0x61626364);
+    CHECK(![@"text" containsString:@""]);
+    NSValue *address = [NSValue valueWithNonretainedObject:light];
+    CHECK(address.pointerValue == (__bridge void *)light);
+    CHECK([NSValue valueWithPointer:address.pointerValue].nonretainedObjectValue == light);
+}
+
 int main(void) {
     @autoreleasepool {
-        CHECK_SAME(@"text".debugDescription, @"text");
-        CHECK_SAME(NSArray.debugDescription, @"NSArray");
-        CHECK_SAME(NSLocalizedStringWithDefaultValue(@"key", nil, NSBundle.mainBundle, @"text", @""), @"text");
-        CHECK_SAME([NSException exceptionWithName:@"name" reason:@"why" userInfo:nil].description, @"why");
-        CHECK_SAME([NSError errorWithDomain:@"domain" code:1 userInfo:nil].userInfo, @{});
-        CHECK([NSCharacterSet.whitespaceCharacterSet.invertedSet characterIsMember:'a']);
-        CHECK([NSError new]);
-        CHECK(![@"text" containsString:@""]);
+        check_small_things();
+        check_formatters();
         check_encoding();
         check_languages();
         check_decimals();
