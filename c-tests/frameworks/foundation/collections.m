@@ -125,6 +125,16 @@ static void check_archives(void) {
     CHECK_SAME(copies[2], array);
 }
 
+// It has only the methods that Apple asks of a subclass, as protobuf's dictionaries do.
+@interface Doubles : NSDictionary
+@end
+
+@implementation Doubles
+- (NSUInteger)count { return 2; }
+- (id)objectForKey:(NSNumber *)key { return @(key.intValue * 2); }
+- (NSEnumerator *)keyEnumerator { return @[ @1, @2 ].objectEnumerator; }
+@end
+
 int main(void) {
     @autoreleasepool {
         check_searches(@[ @"a", @"b", @"c", @"d" ]);
@@ -136,5 +146,7 @@ int main(void) {
         check_weak_map_table([NSMapTable strongToStrongObjectsMapTable], NO, NO);
         check_pointer_arrays();
         check_archives();
+        CHECK_SAME([Doubles new].allValues, @[ @2, @4 ]);
+        CHECK_SAME(all([Doubles new]), @[ @1, @2 ]);
     }
 }
