@@ -64,8 +64,8 @@ static NSString *firstLineFrom(char *const command[]) {
 }
 
 static XCTSourceCodeLocation *locate(const struct link_map *image, uintptr_t returnAddress) {
-    char program[32], offset[32];
-    snprintf(program, sizeof program, "/proc/%d/exe", getpid());
+    char program[PATH_MAX], offset[32];
+    if (!realpath("/proc/self/exe", program)) return nil;
     snprintf(offset, sizeof offset, "%#lx", returnAddress - 1 - image->l_addr);
     char *file = *image->l_name ? image->l_name : program;
     NSString *answer = firstLineFrom((char *[]){"addr2line", "-e", file, offset, NULL});
