@@ -136,6 +136,23 @@ static void strings(void) {
     CHECK(!CFURLCreateStringByReplacingPercentEscapes(NULL, CFSTR("%2"), CFSTR("")));
 }
 
+static void languages(void) {
+    CFMutableStringRef text = CFStringCreateMutableCopy(NULL, 0, CFSTR("It's, 中 I"));
+    CFLocaleRef turkish = CFAutorelease(CFLocaleCreate(NULL, CFSTR("tr")));
+    CFStringTokenizerRef words = CFStringTokenizerCreate(NULL, text, CFRangeMake(1, 6), 0, turkish);
+    NSMutableArray *found = [NSMutableArray array];
+    while (CFStringTokenizerAdvanceToNextToken(words)) {
+        CFRange word = CFStringTokenizerGetCurrentTokenRange(words);
+        [found addObject:CFBridgingRelease(CFStringCreateWithSubstring(NULL, text, word))];
+    }
+    CFRelease(words);
+    CHECK([found isEqual:@[ @"t's", @"中" ]]);
+    CHECK(CFStringTransform(text, NULL, kCFStringTransformMandarinLatin, false));
+    CHECK(CFStringTransform(text, NULL, kCFStringTransformStripDiacritics, false));
+    CFStringLowercase(text, turkish);
+    CHECK_OWNED(text, @"ıt's, zhong ı");
+}
+
 static void other_values(void) {
     CFMutableDataRef data = CFDataCreateMutable(NULL, 0);
     CFDataAppendBytes(data, (const UInt8 *)"abcd", 4);
@@ -156,6 +173,7 @@ int main(void) {
         collections();
         numbers();
         strings();
+        languages();
         other_values();
     }
 }

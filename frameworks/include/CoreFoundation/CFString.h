@@ -6,6 +6,7 @@
 #include <CoreFoundation/CFArray.h>
 #include <CoreFoundation/CFData.h>
 #include <CoreFoundation/CFDictionary.h>
+#include <CoreFoundation/CFLocale.h>
 
 CF_EXTERN_C_BEGIN
 CF_IMPLICIT_BRIDGING_ENABLED
@@ -103,6 +104,14 @@ void CFStringReplaceAll(CFMutableStringRef string, CFStringRef other);
 CFIndex CFStringFindAndReplace(CFMutableStringRef string, CFStringRef sought, CFStringRef other,
                                CFRange within, CFStringCompareFlags);
 void CFStringTrimWhitespace(CFMutableStringRef string);
+void CFStringLowercase(CFMutableStringRef string, CFLocaleRef locale);
+void CFStringUppercase(CFMutableStringRef string, CFLocaleRef locale);
+void CFStringCapitalize(CFMutableStringRef string, CFLocaleRef locale);
+
+// The transform is one of these, or any of ICU's. A range, if there is one, gets its new length.
+Boolean CFStringTransform(CFMutableStringRef string, CFRange *range, CFStringRef transform, Boolean reverse);
+extern const CFStringRef kCFStringTransformStripCombiningMarks, kCFStringTransformStripDiacritics,
+    kCFStringTransformToLatin, kCFStringTransformMandarinLatin, kCFStringTransformFullwidthHalfwidth;
 
 // For reading a range of a string one character after another.
 typedef struct {
