@@ -3,8 +3,8 @@
 # clang runs the same binary under these names as its linker.
 CC_LINKERS := lib/objrt/objrt-ld lib/objrt/objrt-foundation-ld
 CC_STUBS := lib/objrt/stubs/libobjc.so.4 lib/objrt/stubs/libobjc.so.4.6
-# What clang loads for -fplugin.
-CC_PLUGIN := lib/objrt/libobjrt-layout.so
+# What clang loads for -fplugin. Meson would take a flag that ends in .so for a library to link.
+CC_PLUGIN := lib/objrt/layout.plugin
 # The hidden copies that it links into images, as crates/cc/src/linker/near.rs lists them.
 NEAR_CPU := $(or $(CPU),$(shell uname -m))
 CC_NEAR := $(patsubst crates/cc/near/%-$(NEAR_CPU).S,lib/objrt/near-%.o, \

@@ -24,10 +24,11 @@ PACKAGES := objrt objrt-objc objrt-foundation
 
 # The flags of objrt-cc, as crates/cc/src/driver/mod.rs has them. Its linker adds the libraries.
 # pkgconf loses the escapes of an -isystem that directly follows another one, or -include.
+# CMake drops a word that comes twice, so -Xclang is joined to its value.
 OBJC_FLAGS := -include objc/objrt-prefix.h -fobjc-runtime=macosx-10.15 -isystem$${includedir} \
     -fblocks -isystem$${includedir}/darwin -fplugin=$${prefix}/$(CC_PLUGIN) \
     -fPIC -fsigned-char -fmax-type-align=16 -fregister-global-dtors-with-atexit \
-    -Xclang -fencode-extended-block-signature -Xclang -fcompatibility-qualified-id-block-type-checking
+    -Xclang=-fencode-extended-block-signature -Xclang=-fcompatibility-qualified-id-block-type-checking
 FOUNDATION_FLAGS := -DOBJRT_FOUNDATION -DGNUSTEP -DGNUSTEP_BASE_LIBRARY -D_NATIVE_OBJC_EXCEPTIONS
 
 # $(call write_package,NAME,DESCRIPTION,CFLAGS,LIBS[,PRIVATE LIBS])

@@ -92,8 +92,19 @@ without_driver() {
     [[ $1 != objrt-foundation ]] || option=(--foundation)
     driver_command=$("$prefix/bin/objrt-cc" "${option[@]}" --print-command) || return
     for flag in "${flags[@]}"; do
+        flag=${flag#-Xclang=}
         [[ $driver_command == *"${flag#-isystem}"* ]] || return
     done
+}
+
+# Build systems rewrite the flags that pkg-config gives them.
+through_build_systems() {
+    local prefix=$away/systems project=$out/project
+    unpack && make_in "$away/tarball" install PREFIX="$prefix" && mkdir "$project" || return
+    cp c-tests/check.h "$out" && cp c-tests/layout/related.m c-tests/layout/{CMakeLists.txt,meson.build} "$project"
+    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig OBJC=clang-19
+    cmake -S "$project" -B "$out/cmake" && cmake --build "$out/cmake" && "$out/cmake/related" &&
+        meson setup "$out/meson" "$project" && meson compile -C "$out/meson" && "$out/meson/related"
 }
 
 check "install from the tarball, to a path with a space" from_tarball
@@ -105,6 +116,8 @@ if needs clang-19 clang-19 --version; then
     check "install, move, and run objrt-cc through a link" driver_moved
     check "install, and compile Objective-C with no driver" \
         without_driver objrt-objc c-tests/cc/hello.m
+    needs cmake cmake --version && needs meson meson --version &&
+        check "install, and give CMake and Meson the flags" through_build_systems
     needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h &&
         check "install, and use Base with no driver" \
             without_driver objrt-foundation c-tests/cc/foundation.m \

@@ -27,7 +27,7 @@ const DARWIN_FLAGS: [&str; 8] = [
     "-Xclang", "-fcompatibility-qualified-id-block-type-checking",
 ];
 /// The library of `crates/layout`.
-const PLUGIN: &str = "libobjrt-layout.so";
+const PLUGIN: &str = "layout.plugin";
 const FOUNDATION_FLAGS: [&str; 4] =
     ["-DOBJRT_FOUNDATION", "-DGNUSTEP", "-DGNUSTEP_BASE_LIBRARY", "-D_NATIVE_OBJC_EXCEPTIONS"];
 

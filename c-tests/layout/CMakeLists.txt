@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(related OBJC)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OBJRT REQUIRED IMPORTED_TARGET objrt-objc)
+add_executable(related related.m)
+target_compile_options(related PRIVATE -Wall -Wextra -Werror)
+target_link_libraries(related PkgConfig::OBJRT)
