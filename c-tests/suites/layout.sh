@@ -94,6 +94,12 @@ related() { runs "$@" c-tests/layout/related.m; }
 check "layout: a subclass first, with no macro" related
 check "layout: a superclass under another name" related -DALIAS
 
+# The driver then gives -cc1 a response file of its own.
+with_a_long_command() {
+    { seq -f '-DUNUSED_MACRO_%.0f' 12000 && echo "'-DQUOTED=\"a b\\\\n\"'"; } >"$out/flags" && related "@$out/flags"
+}
+check "layout: a long command line" with_a_long_command
+
 # in_cxx FLAG...
 in_cxx() { runs "$@" c-tests/layout/initializers.mm; }
 check "layout: C++ initializers keep their order" in_cxx -g

@@ -14,6 +14,7 @@
 mod ir;
 mod job;
 mod remedy;
+mod response_file;
 mod source;
 
 use std::ffi::OsString;
@@ -40,6 +41,8 @@ extern "C" fn on_load() {
 /// Returns only if clang is to go on as usual.
 fn take_over(words: &[OsString]) -> io::Result<()> {
     let [name, arguments @ ..] = words else { return Ok(()) };
+    let expanded = response_file::expand(arguments);
+    let arguments = expanded.as_deref().unwrap_or(arguments);
     if arguments.first().is_some_and(|word| word == "-cc1") {
         let Some(job) = Job::parse(arguments) else { return Ok(()) };
         if job.input == "-" {
