@@ -88,16 +88,17 @@ pub unsafe extern "C-unwind" fn forward_message(
     }
 
     let selector = name.canonical();
-    // SAFETY: both questions take a selector and return an object.
-    let ask =
-        |question| unsafe { send_if_implemented::<Id>(receiver, question, (selector,)) }.flatten();
-    if let Some(target) = ask(known::FORWARDING_TARGET).filter(|&target| target != receiver) {
+    // SAFETY: the method takes a selector and returns an object.
+    let target =
+        unsafe { send_if_implemented::<Id>(receiver, known::FORWARDING_TARGET, (selector,)) };
+    if let Some(target) = target.flatten().filter(|&target| target != receiver) {
         frame.set_register(first, target.address());
         return Exit::jump(returning.send());
     }
     let takes_invocations =
         |_: &Object| find_method(receiver.class(), known::FORWARD_INVOCATION).is_some();
-    if let Some(signature) = ask(known::METHOD_SIGNATURE).filter(takes_invocations) {
+    let signature = foundation::current().forwarding.signature(receiver, name);
+    if let Some(signature) = signature.filter(takes_invocations) {
         // SAFETY: the frame holds a send to the receiver, which returns in that way.
         let outcome = unsafe { forward_invocation(frame, (receiver, name), signature, returning) };
         return outcome.unwrap_or_else(|error| {

@@ -41,6 +41,9 @@ pub trait Forwarding: Sync {
     /// IMP may be good for one call only, and asking may throw.
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp>;
 
+    /// The signature with which the runtime forwards a message. It is most often the receiver's answer.
+    fn signature(&self, receiver: Object, name: Sel) -> Id;
+
     /// Makes `model::typing` know every type that a selector has anywhere in the process.
     fn complete_typings(&self);
 
@@ -51,9 +54,18 @@ pub trait Forwarding: Sync {
         false
     }
 
-    /// Whether the receiver's `forwardInvocation:` may release what its message owns, as manually
-    /// counted code for Apple's runtime must. OCMock's does.
-    fn may_count_by_hand(&self, receiver: Object) -> bool;
+    /// What the receiver's `forwardInvocation:` does about the references that its message owns.
+    fn counting(&self, receiver: Object) -> Counting;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    /// It leaves them to the runtime.
+    Automatic,
+    /// It may release them.
+    MayRelease,
+    /// It retains and releases them all, as code for Apple's runtime must. OCMock's does.
+    ByHand,
 }
 
 /// Lets an invocation of the runtime's be an instance of the Foundation's `NSInvocation`. Such an

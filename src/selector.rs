@@ -271,7 +271,7 @@ known_selectors! {
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     METHOD_SIGNATURE = c"methodSignatureForSelector:",
     FORWARD_INVOCATION = c"forwardInvocation:",
-    METHOD_RETURN_LENGTH = c"methodReturnLength",
+    METHOD_TYPE = c"methodType",
     SET_RETURN_VALUE = c"setReturnValue:",
     INVOKE_WITH_TARGET = c"invokeWithTarget:",
     SENDS_TO_SUPER = c"sendsToSuper",

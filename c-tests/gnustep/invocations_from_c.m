@@ -85,7 +85,11 @@ int main(void) {
     id named = [NSInvocation invocationWithMethodSignature:[NSMethodSignature signatureWithObjCTypes:"v@:*"]];
     const char *text = "text";
     EXPECT(objrt_invocationSetArgument(named, 2, &text) && objrt_invocationRetainArguments(named));
-    REFUSED(objrt_invocationSetArgument(named, 2, &text), "C string");
+    // Beside code from objrt-cc, Base makes none of its own.
+    if (object_getClass(named) == [named class])
+        REFUSED(objrt_invocationSetArgument(named, 2, &text), "C string");
+    else
+        EXPECT(objrt_invocationSetArgument(named, 2, &text));
 
     [pool release];
     [real release];

@@ -369,6 +369,7 @@ id object_copyFromZone(id anObject, size_t nBytes, void *_zone) OBJC_RETURNS_RET
 Class object_getClass(id obj);
 
 // Gives the object another class, and returns the old one. The object keeps its own hooks.
+// A tagged value is refused, with `NSInvalidArgumentException` in a program that has Objective-C.
 Class object_setClass(id obj, Class cls);
 
 // Whether the object is a class or a metaclass.

@@ -1,11 +1,12 @@
 //! The variables by which a program or a Foundation takes over forwarding, on GCC's runtime and on
 //! libobjc2.
 
+use super::apple_code::forwarding::{is_taken_over, signature_for};
 use super::gcc::variables::{__objc_msg_forward, __objc_msg_forward2};
 use super::libobjc2::variables::{__objc_msg_forward3, proxy_hook};
 use crate::abi::{Id, Imp, Object, Sel};
-use crate::dispatch::{find_method, send, send_if_implemented};
-use crate::foundation::Forwarding;
+use crate::dispatch::send_if_implemented;
+use crate::foundation::{Counting, Forwarding};
 use crate::invocation::{Family, Maker, Signature};
 use crate::loader::gcc::classes::is_substitute;
 use crate::selector::known;
@@ -18,13 +19,22 @@ fn is_ours(receiver: Object) -> bool {
     receiver.class().ancestry().last().is_some_and(is_substitute)
 }
 
-/// Code for Apple's ABI refuses a message by giving no signature. Base would forward it all the
-/// same, with the types of any method of that name.
-fn refuses(receiver: Object, name: Sel) -> bool {
-    let method = || find_method(receiver.class(), known::METHOD_SIGNATURE);
+/// What the variables hold now.
+pub fn hook_addresses() -> [usize; 4] {
+    // SAFETY: the variables are set as a library loads, before other threads send its messages.
+    let forwarders = unsafe { (__objc_msg_forward, __objc_msg_forward2, __objc_msg_forward3) };
+    [
+        forwarders.0.map_or(0, |it| it as usize),
+        forwarders.1.map_or(0, |it| it as usize),
+        forwarders.2.map_or(0, |it| it as usize),
+        proxy_hook().map_or(0, |it| it as usize),
+    ]
+}
+
+#[inline]
+pub fn ask_for_signature(receiver: Object, name: Sel) -> Id {
     // SAFETY: the method takes a selector and returns an object.
-    let ask = || unsafe { send::<Id>(receiver, known::METHOD_SIGNATURE, (name.canonical(),)) };
-    name.0.types.is_none() && method().is_some_and(|it| it.minds_aliases()) && ask().is_none()
+    unsafe { send_if_implemented(receiver, known::METHOD_SIGNATURE, (name.canonical(),)) }?
 }
 
 /// Base gives the caller of `copy` or `new` no reference to a result that a handler sets. So the
@@ -40,16 +50,13 @@ fn has_owned_result(receiver: Object, name: Sel) -> bool {
     if name.0.types.is_some_and(|types| !is_owned(Signature::intern(types))) {
         return false;
     }
-    // SAFETY: the method takes a selector and returns an object.
-    let given = unsafe {
-        send_if_implemented::<Id>(receiver, known::METHOD_SIGNATURE, (name.canonical(),))
-    };
-    given.flatten().is_some_and(|it| is_owned(Signature::read(it).map(|(signature, _)| signature)))
+    let given = ask_for_signature(receiver, name);
+    given.is_some_and(|it| is_owned(Signature::read(it).map(|(signature, _)| signature)))
 }
 
 impl Forwarding for Hooks {
-    fn may_count_by_hand(&self, receiver: Object) -> bool {
-        super::by_hand::may_count(receiver)
+    fn counting(&self, receiver: Object) -> Counting {
+        super::by_hand::counting(receiver)
     }
 
     fn complete_typings(&self) {
@@ -57,10 +64,17 @@ impl Forwarding for Hooks {
     }
 
     fn target(&self, receiver: Object, name: Sel) -> Id {
-        let hook = proxy_hook()?;
+        let hook = proxy_hook().filter(|_| !is_taken_over())?;
         let _errno = KeptErrno::new();
         // SAFETY: the program set the variable to a function of its type.
         unsafe { hook(Some(receiver), Some(name)) }
+    }
+
+    fn signature(&self, receiver: Object, name: Sel) -> Id {
+        if is_taken_over() && !is_ours(receiver) {
+            return signature_for(receiver, name);
+        }
+        ask_for_signature(receiver, name)
     }
 
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {
@@ -71,7 +85,7 @@ impl Forwarding for Hooks {
             return None;
         }
         let _errno = KeptErrno::new();
-        if has_owned_result(receiver, name) || refuses(receiver, name) {
+        if is_taken_over() || has_owned_result(receiver, name) {
             return None;
         }
         // SAFETY: the program set each variable to a function of its type.

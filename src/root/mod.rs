@@ -20,8 +20,9 @@ pub use aspects::{ASPECT_TOKEN, add_hook_methods};
 pub use block::install_classes_of_literals;
 pub(crate) use define::*;
 pub use invocation::INVOCATION;
-pub use object::{COUNTING, NS_OBJECT};
+pub use object::{COUNTING, FORWARDING, NS_OBJECT};
 pub use protocol::{PROTOCOL_AS_OBJECT, as_protocol};
+pub use signature::SIGNATURE;
 
 use crate::abi::{TAGGED_CLASSES, TINY_TAG};
 

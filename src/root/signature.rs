@@ -5,17 +5,16 @@ use super::string;
 use crate::abi::{Bool, Id, Object, Text};
 use crate::exception::misuse;
 use crate::invocation::{NS_METHOD_SIGNATURE, Signature};
-use crate::memory::Native;
 use crate::sys::{OrRecord, refusal};
 
 pub static CLASSES: [Definition; 1] = [Definition {
-    instance_methods: &[INSTANCE],
+    instance_methods: &[SIGNATURE],
     class_methods: &[CLASS],
     ..Definition::of(&NS_METHOD_SIGNATURE)
 }];
 
 fn read<T: Default>(this: Object, read: impl FnOnce(&'static Signature) -> T) -> T {
-    Signature::from_object(this).or_record().map(read).unwrap_or_default()
+    Signature::read(this).or_record().map(|(it, _)| read(it)).unwrap_or_default()
 }
 
 static CLASS: Methods = methods! {
@@ -25,7 +24,8 @@ static CLASS: Methods = methods! {
     }
 };
 
-static INSTANCE: Methods = methods! {
+/// These read a signature of Base's too.
+pub static SIGNATURE: Methods = methods! {
     fn c"numberOfArguments"(this) -> usize { read(this, |it| it.arguments.len()) }
     fn c"getArgumentTypeAtIndex:"(this, index: usize) -> Option<Text> {
         read(this, |it| Some(Text::new(&it.argument(index).map_err(misuse).ok()?.encoding)))
@@ -35,11 +35,19 @@ static INSTANCE: Methods = methods! {
     fn c"frameLength"(this) -> usize { read(this, Signature::frame_length) }
     fn c"isOneway"(this) -> Bool { read(this, |it| it.types.result.oneway.into()) }
     fn c"isEqual:"(this, other: Id) -> Bool {
-        let other = other.as_ref().and_then(Native::<&Signature>::get);
-        read(this, |it| other.is_some_and(|other| it.is_equivalent(other)).into())
+        let other = other.and_then(|it| Signature::read(it).ok());
+        read(this, |it| other.is_some_and(|(other, _)| it.is_equivalent(other)).into())
     }
     fn c"hash"(this) -> usize { read(this, |it| string::hash(it.encodings().collect::<Vec<_>>())) }
     fn c"description"(this) -> Id {
         read(this, |it| string::autoreleased(format!("<NSMethodSignature: {}>", it.text())))
+    }
+    // OCMock and JSPatch search this for Apple's words, to choose `_objc_msgForward_stret`.
+    fn c"debugDescription"(this) -> Id {
+        read(this, |it| {
+            let is_special = if it.returning.receiver_register() == 0 { "NO" } else { "YES" };
+            let text = format!("<NSMethodSignature: {}> is special struct return? {is_special}", it.text());
+            string::autoreleased(text)
+        })
     }
 };

@@ -7,9 +7,9 @@ use crate::capi::convert::*;
 use crate::capi::*;
 use crate::change;
 use crate::compat::libobjc2::private_class;
-use crate::exception::enumeration;
+use crate::exception::{enumeration, misuse};
 use crate::memory::{birth, death};
-use crate::sys::OrRecord;
+use crate::sys::{OrRecord, refusal};
 
 fn create(cls: Class, extra_bytes: usize) -> id {
     birth::create(given(cls, "class").or_record()?, extra_bytes).or_record()
@@ -95,8 +95,14 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 }
 
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
+/// A tagged value is refused, with `NSInvalidArgumentException` in a program that has Objective-C.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
+    // OCMock would go on to replace the methods of the value's own class.
+    if let Some(value) = obj.filter(|it| it.is_tagged()) {
+        misuse(refusal!("the tagged value {value:p} cannot be given another class"));
+        return ptr::null_mut();
+    }
     // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
     answer(|| unsafe { change::set_class(given(obj, "object")?, cls) })
 }

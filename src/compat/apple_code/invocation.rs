@@ -1,78 +1,112 @@
-//! Base's signatures and invocations, given what they lack of Apple's: the encodings that a block or
-//! a protocol carries, a block as the target, a `selector` that can be compared by address, and a
-//! result of zero for a forwarded message that is given none.
+//! Makes every invocation that Base is asked for one of the runtime's, and has every signature read
+//! by the runtime's parser. Base's own know fewer types, retain results, and do not copy blocks.
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, c_void};
+use std::ptr;
 
-use smallvec::{SmallVec, smallvec};
-
-use crate::abi::{Class, Id, Object, Text};
-use crate::block::Block;
-use crate::compat::base_invocation::Plain;
+use crate::abi::{Bool, Class, Id, Object, Text};
+use crate::arch::Scratch;
+use crate::compat::base_invocation::{self, signature};
 use crate::compat::original::Original;
 use crate::dispatch::send;
-use crate::encoding;
+use crate::encoding::Kind;
 use crate::exception::{INVALID_ARGUMENT, raise};
-use crate::model::registry;
-use crate::root::{Methods, methods};
-use crate::selector::{canonical_address, known};
+use crate::invocation::{Invocation, Maker, Signature, Slot};
+use crate::memory::{self, Strong};
+use crate::root::{self, Methods, methods};
+use crate::selector::Selector;
+use crate::sys::{Result, refuse};
 
-/// The IMPs that `ADAPTERS` took the place of, in its order.
-static ORIGINALS: [Original; 4] = [const { Original::new() }; _];
+static INITIALIZER: Original = Original::new();
 
 static ADAPTERS: Methods = methods! {
-    fn c"signatureWithObjCTypes:"(class, types: Option<Text>) -> Id {
-        let annotated = types.filter(|it| it.bytes().iter().any(|byte| b"\"<".contains(byte)));
-        let plain = annotated.and_then(|it| CString::new(encoding::plain_method_types(it.bytes())).ok());
-        // SAFETY: the method takes a C string, which it copies, and returns an object.
-        unsafe { ORIGINALS[0].call(class, (plain.as_deref().map(|it| Text::borrow(it)).or(types),)) }
+    fn c"initWithMethodSignature:"(this, signature: Id) -> Id {
+        let Some(signature) = signature.filter(|_| base_invocation::is_concrete(this.class())) else {
+            // SAFETY: the method takes an object and returns one.
+            return unsafe { INITIALIZER.call(this, (signature,)) };
+        };
+        // SAFETY: Base has just allocated the receiver, which an initializer owns.
+        unsafe { base_invocation::free_blank(this) };
+        let made = Signature::read(signature).and_then(|(it, _)| Invocation::create(it, Maker::Foundation));
+        Some(or_raise(made).0.into_raw())
     }
-    fn c"selector"(this) -> usize {
-        // SAFETY: the method returns a word, which for a block is its first argument.
-        canonical_address(unsafe { ORIGINALS[1].call(this, ()) })
+    // Base's would decode into storage that the new invocation does not have.
+    fn c"initWithCoder:"(this, coder: Id) -> Id {
+        // SAFETY: an initializer owns its receiver.
+        unsafe { memory::release(this) };
+        Some(or_raise(decode(coder?)).into_raw())
     }
-    fn c"invokeWithTarget:"(this, target: Id) {
-        match block_call(&this, target) {
-            // SAFETY: the program gave the invocation the block's signature, and valid arguments.
-            Some((plain, block)) => unsafe { plain.invoke_block(block) }
-                .unwrap_or_else(|reason| raise(INVALID_ARGUMENT, reason)),
-            // SAFETY: the method takes an object and returns nothing.
-            None => unsafe { ORIGINALS[2].call(this, (target,)) },
-        }
-    }
-    fn c"initWithCallback:values:frame:signature:"(
-        this, cif: *mut c_void, values: *mut c_void, frame: *mut c_void, signature: Id
-    ) -> Id {
-        // SAFETY: the method takes these arguments and returns an object.
-        let invocation: Id = unsafe { ORIGINALS[3].call(this, (cif, values, frame, signature)) };
-        if let (Some(invocation), Some(signature)) = (invocation, signature) {
-            zero_result(invocation, signature);
-        }
-        invocation
+    fn c"signatureWithObjCTypes:"(_, types: Option<Text>) -> Id {
+        Some(or_raise(signature::with_types(types.filter(|it| !it.bytes().is_empty())?)))
     }
 };
 
-/// If `forwardInvocation:` sets no result, Base returns whatever was on the stack.
-fn zero_result(invocation: Object, signature: Object) {
-    // SAFETY: `methodReturnLength` returns the number of bytes that `setReturnValue:` reads.
-    unsafe {
-        let size = send::<usize>(signature, known::METHOD_RETURN_LENGTH, ());
-        let zeros: SmallVec<[usize; 8]> = smallvec![0; size.div_ceil(size_of::<usize>())];
-        send::<()>(invocation, known::SET_RETURN_VALUE, (zeros.as_ptr(),));
-    }
+fn or_raise<T>(outcome: Result<T>) -> T {
+    outcome.unwrap_or_else(|reason| raise(INVALID_ARGUMENT, reason))
 }
 
+/// # Safety
+/// `value` must have room for that type.
+unsafe fn decode_value<T>(coder: Object, encoding: &CStr, value: *mut T) {
+    let name = Selector::named(c"decodeValueOfObjCType:at:");
+    // SAFETY: the method takes an encoding, and the address of a value of that type.
+    unsafe { send(coder, name, (encoding.as_ptr(), value)) }
+}
+
+/// Base encodes the types, each argument, and then whether a result follows. A coder gives up each
+/// object and C string that it decodes.
+fn decode(coder: Object) -> Result<Strong> {
+    let mut types: Option<Text> = None;
+    // SAFETY: the variable is a C string. It is the runtime's to free, once it has been parsed.
+    let signature = unsafe {
+        decode_value(coder, c"*", &raw mut types);
+        let Some(types) = types else { refuse!("the archive of an invocation has no types") };
+        let signature = Signature::intern(types);
+        libc::free(types.as_ptr().cast_mut().cast());
+        signature?.require_method()?
+    };
+    let (object, invocation) = Invocation::create(signature, Maker::Foundation)?;
+    // SAFETY: the state lives as long as the object.
+    let invocation = unsafe { invocation.as_ref() };
+    invocation.retain_arguments();
+
+    let arguments = signature.arguments.iter().zip(&signature.types.arguments).enumerate();
+    let arguments = arguments.map(|(index, types)| (Slot::Argument(index), types));
+    let result = (Slot::Result, (&signature.result, &signature.types.result));
+    for (slot, (field, parameter)) in arguments.chain([result]) {
+        let (mut value, mut is_there) = (Scratch::new(field.size), Bool::from(field.size > 0));
+        // SAFETY: `value` has room for the slot's type, and then holds what its kind says.
+        unsafe {
+            if matches!(slot, Slot::Result) && is_there != 0 {
+                decode_value(coder, c"C", &raw mut is_there);
+            }
+            if is_there == 0 {
+                continue;
+            }
+            let qualifiers =
+                field.encoding.to_bytes().iter().take_while(|it| b"rnNoORV".contains(it));
+            decode_value(coder, &field.encoding.as_c_str()[qualifiers.count()..], value.as_ptr());
+            invocation.set(slot, value.as_ptr())?;
+            match parameter.ty.kind {
+                Kind::Object => {
+                    drop(ptr::read(value.as_ptr().cast::<Id>()).map(|it| Strong::adopt(it)))
+                }
+                Kind::CString => libc::free(*value.as_ptr().cast::<*mut c_void>()),
+                _ => {}
+            }
+        }
+    }
+    Ok(object)
+}
+
+/// Takes Base's concrete class of invocations.
 pub fn adapt(invocations: Class) {
-    let signatures = registry::find(Text::new(c"NSMethodSignature")).map(Class::metaclass);
-    let classes = [signatures, Some(invocations), Some(invocations), Some(invocations)];
-    for ((class, adapter), original) in classes.into_iter().zip(ADAPTERS).zip(&ORIGINALS) {
-        original.replace(class, adapter);
-    }
-}
-
-/// Nothing if the invocation is a message, as one to a block may be too.
-fn block_call(invocation: &Object, target: Id) -> Option<(Plain<'_>, Object)> {
-    let block = Block::of(target?)?.object();
-    let plain = Plain::from_object(invocation).ok()?;
-    plain.signature.is_for_block.then_some((plain, block))
+    let (Some(family), Some(signatures)) = (invocations.superclass(), signature::class()) else {
+        return;
+    };
+    root::add_methods(signatures, &[root::SIGNATURE]);
+    signature::accept_any_type();
+    INITIALIZER.replace(Some(invocations), &ADAPTERS[0]);
+    Original::new().replace(Some(family), &ADAPTERS[1]);
+    Original::new().replace(Some(signatures.metaclass()), &ADAPTERS[2]);
 }

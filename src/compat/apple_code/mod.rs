@@ -2,6 +2,7 @@
 //! None of it is changed in a process that has no such code.
 
 pub mod by_image;
+pub mod forwarding;
 mod invocation;
 mod kept_blocks;
 mod selectors;
@@ -37,6 +38,7 @@ pub fn prepare_base() {
         by_image::bind_gnustep_images();
         if let Some(root) = invocations.ancestry().last() {
             blocks::join_as_on_apple(root);
+            forwarding::take_over(root);
         }
         if Abi::of(invocations) == Some(Abi::Gcc) {
             thread_pool::adapt();

@@ -13,7 +13,7 @@ use crate::abi::{Bool, Class, Id, Imp, Object};
 use crate::compat::original::Original;
 use crate::dispatch::{self, Arguments, send};
 use crate::exception::misuse;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, Slot};
 use crate::root::{self, Methods, methods};
 use crate::selector::{Selector, known};
 use crate::sys::Result;
@@ -73,8 +73,8 @@ pub fn adapt(class: Class) {
     let is_ours = |name| OWN.iter().find(|it| it.name == name).map(|it| it.imp());
     OURS.get_or_init(|| NAMES.map(|name| is_ours(name).or_else(|| built_in(name))));
     let has = |class: Class, name| class.read_methods(|all| all.find(Selector::named(name)));
-    let Some(invoker) = has(class, c"invokeWithTarget:") else { return };
-    if wrapper::learn(class, invoker.imp()).is_none() {
+    let Some(initializer) = has(class, c"initWithMethodSignature:") else { return };
+    if wrapper::learn(class, initializer.imp()).is_none() {
         return;
     }
     for ((name, chooser), original) in NAMES.into_iter().zip(CHOOSERS).zip(&BASES) {
@@ -87,6 +87,13 @@ pub fn adapt(class: Class) {
 
 fn with<T: Default>(this: Object, work: impl FnOnce(&Invocation) -> Result<T>) -> T {
     Invocation::from_object(&this).and_then(work).map_err(misuse).unwrap_or_default()
+}
+
+/// What a message to nil does.
+fn give_zero(invocation: &Invocation) -> Result<()> {
+    let zeros = vec![0; invocation.signature.result.size];
+    // SAFETY: the bytes are as many as the result has, and zero is a value of every type.
+    unsafe { invocation.set(Slot::Result, zeros.as_ptr()) }
 }
 
 /// Sends a message that reads Base's storage to a copy which has that.
@@ -117,8 +124,7 @@ static OWN: Methods = methods! {
         unsafe { send(this, known::INVOKE_WITH_TARGET, (target,)) }
     }
     fn c"invokeWithTarget:"(this, target: Id) {
-        // As in Foundation, a message to nil is no misuse.
-        let Some(receiver) = target else { return };
+        let Some(receiver) = target else { return with(this, give_zero) };
         // SAFETY: `sendsToSuper` returns a BOOL. The invocation has the method's signature.
         with(this, |it| unsafe {
             let goes_to_super = send::<Bool>(this, known::SENDS_TO_SUPER, ()) != 0;

@@ -2,7 +2,7 @@
 
 mod methods;
 mod plain;
-mod signature;
+pub mod signature;
 mod wrapper;
 
 use std::ffi::c_void;
@@ -10,6 +10,7 @@ use std::ptr::NonNull;
 
 pub use methods::adapt;
 pub use plain::Plain;
+pub use wrapper::{free_blank, is_concrete};
 
 use crate::abi::{Object, Text};
 use crate::foundation::Invocations;

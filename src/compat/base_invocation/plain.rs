@@ -35,10 +35,15 @@ impl<'a> Plain<'a> {
     /// An autoreleased invocation of Base's with the same target and arguments, and the same result.
     pub(super) fn copy_of(own: &Invocation) -> Result<Object> {
         let Some(base) = wrapper::base() else { refuse!("GNUstep Base is not loaded") };
+        signature::require_known_to_base(own.signature)?;
         let signature = signature::with_types(own.signature.text())?;
-        let factory = Selector::named(c"invocationWithMethodSignature:");
-        // SAFETY: the method takes a signature and returns an object.
-        let object = unsafe { send::<Id>(base.class.into(), factory, (signature,)) };
+        let name = Selector::named(c"initWithMethodSignature:");
+        // SAFETY: both methods return an owned object, and the second takes a signature.
+        let object = unsafe {
+            let blank = send::<Id>(base.class.into(), known::ALLOC, ());
+            let new = blank.and_then(|it| (signature,).call::<Id>(base.initializer, it, name));
+            new.and_then(|it| Strong::adopt(it).autorelease())
+        };
         let object = object.ok_or_else(|| refusal!("GNUstep Base made no invocation"))?;
         let copy = Plain { object: &object, signature: own.signature };
         for slot in (0..own.signature.arguments.len()).map(Slot::Argument).chain([Slot::Result]) {
@@ -224,15 +229,6 @@ impl<'a> Plain<'a> {
     pub unsafe fn call(&self, imp: Imp, engine: Engine) -> Result<()> {
         // SAFETY: the callee has this signature, and the arguments suit it.
         self.through_own(|own| unsafe { own.call(imp, engine) })
-    }
-
-    /// Calls a block with the arguments, and leaves the target as it was, as Base does.
-    ///
-    /// # Safety
-    /// The signature must be that of the block, and the arguments must be valid for it.
-    pub unsafe fn invoke_block(&self, block: Object) -> Result<()> {
-        // SAFETY: the block has this signature, and the arguments suit it.
-        self.through_own(|own| unsafe { own.invoke_with_target(Some(block)) })
     }
 }
 

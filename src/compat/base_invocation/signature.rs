@@ -1,11 +1,13 @@
 //! Base's `NSMethodSignature`, to and from an encoding.
 
 use std::ffi::{CStr, CString};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::wrapper;
 use crate::abi::{Class, Id, Object, Text};
 use crate::dispatch::send;
-use crate::encoding::{self, Kind, Type};
+use crate::encoding::{self, Kind, MethodTypes, Type};
 use crate::invocation::Signature;
 use crate::model::registry;
 use crate::selector::{Selector, known};
@@ -27,7 +29,14 @@ impl Named for Made {
 /// They are kept, so that a hook on `dealloc` can ask for one without causing another death.
 static MADE: NameTable<Made> = NameTable::new();
 
-fn class() -> Option<Class> {
+/// Set once the methods of Base's class are the runtime's.
+static TAKES_ANY_TYPE: AtomicBool = AtomicBool::new(false);
+
+pub fn accept_any_type() {
+    TAKES_ANY_TYPE.store(true, Release);
+}
+
+pub fn class() -> Option<Class> {
     wrapper::base().and_then(|_| registry::find(Text::new(c"NSMethodSignature")))
 }
 
@@ -42,13 +51,23 @@ fn is_beyond_base(ty: &Type) -> bool {
     }
 }
 
+pub fn require_known_to_base(signature: &Signature) -> Result<()> {
+    let MethodTypes { result, arguments } = &signature.types;
+    if arguments.iter().chain([result]).any(|it| it.ty.contains(&is_beyond_base)) {
+        refuse!("GNUstep Base cannot read the encoding {}", signature.text());
+    }
+    Ok(())
+}
+
+/// The signature lives for ever.
 pub fn with_types(types: Text) -> Result<Object> {
     if let Some(made) = MADE.find(types) {
         return Ok(made.object);
     }
-    let parsed = &Signature::intern(types)?.types;
-    if parsed.arguments.iter().chain([&parsed.result]).any(|it| it.ty.contains(&is_beyond_base)) {
-        refuse!("GNUstep Base cannot read the encoding {types}");
+    let known_to_base = require_known_to_base(Signature::intern(types)?);
+    let is_known = known_to_base.is_ok();
+    if !TAKES_ANY_TYPE.load(Acquire) {
+        known_to_base?;
     }
     let Some(class) = class() else { refuse!("GNUstep Base has no NSMethodSignature") };
     let plain = CString::new(encoding::plain_method_types(types.bytes())).unwrap_or_default();
@@ -60,7 +79,9 @@ pub fn with_types(types: Text) -> Result<Object> {
         let new = blank.and_then(|it| send::<Id>(it, initializer, (plain.as_ptr(),)));
         let Some(new) = new else { refuse!("GNUstep Base cannot read the encoding {types}") };
         // Base fills in the rest on first use, with no lock.
-        send::<usize>(new, known::METHOD_RETURN_LENGTH, ());
+        if is_known {
+            send::<usize>(new, Selector::named(c"methodInfo"), ());
+        }
         new
     };
     // A thread that loses a race leaves its own unreleased.
@@ -74,5 +95,5 @@ pub fn types(signature: Object) -> Option<Text> {
         return None;
     }
     // SAFETY: `methodType` takes no arguments and returns a C string.
-    unsafe { send(signature, Selector::named(c"methodType"), ()) }
+    unsafe { send(signature, known::METHOD_TYPE, ()) }
 }

@@ -21,6 +21,8 @@ use crate::sys::{Result, refusal, refuse};
 pub struct Base {
     /// The concrete class, `GSFFIInvocation`.
     pub class: Class,
+    /// Base's own `initWithMethodSignature:`.
+    pub initializer: Imp,
     allocate: unsafe extern "C-unwind" fn(Class, usize, *const c_void) -> Id,
     deallocate: unsafe extern "C-unwind" fn(Object),
     extra_count: unsafe extern "C-unwind" fn(Object) -> usize,
@@ -40,15 +42,20 @@ pub fn base() -> Option<&'static Base> {
     BASE.get()
 }
 
-/// Takes Base's concrete class, and an IMP that is in Base's library.
-pub fn learn(class: Class, neighbour: Imp) -> Option<&'static Base> {
-    let find = |name| symbols::defined_beside(neighbour as *const c_void, name);
+pub fn is_concrete(class: Class) -> bool {
+    base().is_some_and(|base| base.class == class)
+}
+
+/// Takes Base's concrete class, and the IMP of its initializer.
+pub fn learn(class: Class, initializer: Imp) -> Option<&'static Base> {
+    let find = |name| symbols::defined_beside(initializer as *const c_void, name);
     type Address = NonNull<c_void>;
     // SAFETY: Base declares the functions with these types.
     #[allow(clippy::missing_transmute_annotations, reason = "the fields give the types")]
     let base = unsafe {
         Base {
             class,
+            initializer,
             allocate: mem::transmute::<Address, _>(find("NSAllocateObject")?),
             deallocate: mem::transmute::<Address, _>(find("NSDeallocateObject")?),
             extra_count: mem::transmute::<Address, _>(find("NSExtraRefCount")?),
@@ -97,6 +104,15 @@ fn ivar(object: Object) -> Option<*mut Option<NonNull<Invocation>>> {
 pub fn state(object: Object) -> Option<NonNull<Invocation>> {
     // SAFETY: the instances of the subclass have that ivar.
     unsafe { *ivar(object)? }
+}
+
+/// Frees an instance of the concrete class with no message, which a hook on `dealloc` would see.
+///
+/// # Safety
+/// It must not have been initialized, and must not be used again.
+pub unsafe fn free_blank(object: Object) {
+    // SAFETY: Base allocated the object, and it owns nothing.
+    unsafe { (BASE.wait().deallocate)(object) }
 }
 
 /// Frees the object with no message.

@@ -8,10 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::abi::{Id, Imp, Object, Sel};
 use crate::compat::conflicts;
 use crate::compat::forwarding::Hooks;
-use crate::dispatch::{find_method, send};
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
-use crate::foundation::Forwarding;
-use crate::selector::known;
+use crate::foundation::{Counting, Forwarding};
 
 /// Where Base's code for `invokeWithTarget:` starts, whoever swizzles the method later.
 static INVOKER: AtomicUsize = AtomicUsize::new(0);
@@ -27,14 +25,8 @@ impl Forwarding for BaseForwarding {
         Hooks.complete_typings();
     }
 
-    /// This Base asks only once it has found a signature, which code for Apple's ABI does not expect.
-    fn target(&self, receiver: Object, name: Sel) -> Id {
-        let method = find_method(receiver.class(), known::FORWARDING_TARGET)?;
-        if !method.minds_aliases() {
-            return None;
-        }
-        // SAFETY: the method takes a selector and returns an object.
-        unsafe { send(receiver, known::FORWARDING_TARGET, (name.canonical(),)) }
+    fn signature(&self, receiver: Object, name: Sel) -> Id {
+        Hooks.signature(receiver, name)
     }
 
     fn imp(&self, receiver: Object, name: Sel) -> Option<Imp> {
@@ -42,8 +34,8 @@ impl Forwarding for BaseForwarding {
         Hooks.imp(receiver, name)
     }
 
-    fn may_count_by_hand(&self, receiver: Object) -> bool {
-        Hooks.may_count_by_hand(receiver)
+    fn counting(&self, receiver: Object) -> Counting {
+        Hooks.counting(receiver)
     }
 
     fn bypasses_dispatch(&self, caller: usize) -> bool {
