@@ -98,6 +98,34 @@ static NSUInteger sizeOf(const char *type) {
 
 @end
 
+@interface GSValue : NSValue
+@end
+
+@implementation GSValue (Darwin)
+
+// Apple's equals a number with the same value. OCMock boxes the numbers that it expects in this way.
+- (BOOL)isEqual:(id)other {
+    const char *type = self.objCType;
+    if (![other isKindOfClass:NSNumber.class] || !strchr("cCsSiIlLqQfd", *type)) return [super isEqual:other];
+    long long bytes;
+    [self getValue:&bytes];
+    return [[[[NSNumber alloc] initWithBytes:&bytes objCType:type] autorelease] isEqual:other];
+}
+
+@end
+
+@interface GSRangeValue : NSValue
+@end
+
+@implementation GSRangeValue (Darwin)
+
+- (NSString *)description {
+    NSRange range = self.rangeValue;
+    return [NSString stringWithFormat:@"NSRange: {%lu, %lu}", range.location, range.length];
+}
+
+@end
+
 @interface NSBoolNumber : NSNumber
 @end
 
