@@ -3,6 +3,8 @@
 
 #import "overriding.h"
 
+typedef NSEnumerationOptions Options;
+
 // What arrays and ordered sets both have.
 @protocol ObjrtSequence
 - (NSUInteger)count;
@@ -20,48 +22,51 @@ static void checkIndexes(id<ObjrtSequence> sequence, NSIndexSet *indexes) {
                     format:@"index %lu is beyond %lu objects", indexes.lastIndex, sequence.count];
 }
 
-static void enumerate(id sequence, NSIndexSet *indexes, NSEnumerationOptions options, GSEnumeratorBlock block) {
+static void enumerate(id sequence, NSIndexSet *indexes, Options options, GSEnumeratorBlock block) {
     checkIndexes(sequence, indexes);
-    [indexes enumerateIndexesWithOptions:options
-                              usingBlock:^(NSUInteger i, BOOL *stop) { block([sequence objectAtIndex:i], i, stop); }];
+    [indexes enumerateIndexesWithOptions:options usingBlock:^(NSUInteger i, BOOL *stop) {
+        block([sequence objectAtIndex:i], i, stop);
+    }];
 }
 
-static NSUInteger findOne(id sequence, NSIndexSet *indexes, NSEnumerationOptions options, GSPredicateBlock test) {
+static NSUInteger findOne(id sequence, NSIndexSet *indexes, Options options, GSPredicateBlock test) {
     checkIndexes(sequence, indexes);
-    return [indexes indexWithOptions:options
-                         passingTest:^(NSUInteger i, BOOL *stop) { return test([sequence objectAtIndex:i], i, stop); }];
+    return [indexes
+        indexWithOptions:options
+             passingTest:^(NSUInteger i, BOOL *stop) { return test([sequence objectAtIndex:i], i, stop); }];
 }
 
-static NSIndexSet *findAll(id sequence, NSIndexSet *indexes, NSEnumerationOptions options, GSPredicateBlock test) {
+static NSIndexSet *findAll(id sequence, NSIndexSet *indexes, Options options, GSPredicateBlock test) {
     checkIndexes(sequence, indexes);
-    return [indexes indexesWithOptions:options
-                           passingTest:^(NSUInteger i, BOOL *stop) { return test([sequence objectAtIndex:i], i, stop); }];
+    return [indexes
+        indexesWithOptions:options
+               passingTest:^(NSUInteger i, BOOL *stop) { return test([sequence objectAtIndex:i], i, stop); }];
 }
 
-#define IMPLEMENT_SEARCHES(name)                                                                              \
-    @implementation name (Searches)                                                                           \
-    - (void)enumerateObjectsAtIndexes:(NSIndexSet *)indexes                                                   \
-                              options:(NSEnumerationOptions)options                                           \
-                           usingBlock:(GSEnumeratorBlock)block {                                              \
-        enumerate(self, indexes, options, block);                                                             \
-    }                                                                                                         \
-    - (NSUInteger)indexOfObjectWithOptions:(NSEnumerationOptions)options passingTest:(GSPredicateBlock)test { \
-        return findOne(self, everyIndex((id)self), options, test);                                            \
-    }                                                                                                         \
-    - (NSUInteger)indexOfObjectAtIndexes:(NSIndexSet *)indexes                                                \
-                                 options:(NSEnumerationOptions)options                                        \
-                             passingTest:(GSPredicateBlock)test {                                             \
-        return findOne(self, indexes, options, test);                                                         \
-    }                                                                                                         \
-    - (NSIndexSet *)indexesOfObjectsWithOptions:(NSEnumerationOptions)options                                 \
-                                    passingTest:(GSPredicateBlock)test {                                      \
-        return findAll(self, everyIndex((id)self), options, test);                                            \
-    }                                                                                                         \
-    - (NSIndexSet *)indexesOfObjectsAtIndexes:(NSIndexSet *)indexes                                           \
-                                      options:(NSEnumerationOptions)options                                   \
-                                  passingTest:(GSPredicateBlock)test {                                        \
-        return findAll(self, indexes, options, test);                                                         \
-    }                                                                                                         \
+#define IMPLEMENT_SEARCHES(name)                                                                   \
+    @implementation name (Searches)                                                                \
+    - (void)enumerateObjectsAtIndexes:(NSIndexSet *)indexes                                        \
+                              options:(Options)options                                             \
+                           usingBlock:(GSEnumeratorBlock)block {                                   \
+        enumerate(self, indexes, options, block);                                                  \
+    }                                                                                              \
+    - (NSUInteger)indexOfObjectWithOptions:(Options)options passingTest:(GSPredicateBlock)test {   \
+        return findOne(self, everyIndex((id)self), options, test);                                 \
+    }                                                                                              \
+    - (NSUInteger)indexOfObjectAtIndexes:(NSIndexSet *)indexes                                     \
+                                 options:(Options)options                                          \
+                             passingTest:(GSPredicateBlock)test {                                  \
+        return findOne(self, indexes, options, test);                                              \
+    }                                                                                              \
+    - (NSIndexSet *)indexesOfObjectsWithOptions:(Options)options                                   \
+                                    passingTest:(GSPredicateBlock)test {                           \
+        return findAll(self, everyIndex((id)self), options, test);                                 \
+    }                                                                                              \
+    - (NSIndexSet *)indexesOfObjectsAtIndexes:(NSIndexSet *)indexes                                \
+                                      options:(Options)options                                     \
+                                  passingTest:(GSPredicateBlock)test {                             \
+        return findAll(self, indexes, options, test);                                              \
+    }                                                                                              \
     @end
 
 IMPLEMENT_SEARCHES(NSArray)

@@ -4,10 +4,20 @@
 #import "overriding.h"
 
 static const NSCalendarUnit numbers[] = {
-    NSCalendarUnitEra,         NSCalendarUnitYear,       NSCalendarUnitMonth,          NSCalendarUnitDay,
-    NSCalendarUnitHour,        NSCalendarUnitMinute,     NSCalendarUnitSecond,         NSCalendarUnitNanosecond,
-    NSCalendarUnitWeekday,     NSCalendarUnitQuarter,    NSCalendarUnitWeekdayOrdinal, NSCalendarUnitWeekOfMonth,
-    NSCalendarUnitWeekOfYear,  NSCalendarUnitYearForWeekOfYear,
+    NSCalendarUnitEra,
+    NSCalendarUnitYear,
+    NSCalendarUnitMonth,
+    NSCalendarUnitDay,
+    NSCalendarUnitHour,
+    NSCalendarUnitMinute,
+    NSCalendarUnitSecond,
+    NSCalendarUnitNanosecond,
+    NSCalendarUnitWeekday,
+    NSCalendarUnitQuarter,
+    NSCalendarUnitWeekdayOrdinal,
+    NSCalendarUnitWeekOfMonth,
+    NSCalendarUnitWeekOfYear,
+    NSCalendarUnitYearForWeekOfYear,
 };
 enum { NUMBERS = sizeof numbers / sizeof *numbers };
 
@@ -50,7 +60,9 @@ static BOOL isDaysFromNow(NSCalendar *calendar, NSDate *date, NSInteger days) {
     return [there components:NSUIntegerMax fromDate:date];
 }
 
-- (NSComparisonResult)compareDate:(NSDate *)date toDate:(NSDate *)other toUnitGranularity:(NSCalendarUnit)unit {
+- (NSComparisonResult)compareDate:(NSDate *)date
+                           toDate:(NSDate *)other
+                toUnitGranularity:(NSCalendarUnit)unit {
     if (unit == NSCalendarUnitEra)
         return [@([self component:unit fromDate:date]) compare:@([self component:unit fromDate:other])];
     return [startOf(self, unit, date) compare:startOf(self, unit, other)];
@@ -82,7 +94,8 @@ static BOOL isDaysFromNow(NSCalendar *calendar, NSDate *date, NSInteger days) {
 
 - (id)copyWithZone:(NSZone *)zone {
     NSDateComponents *copy = [[NSDateComponents allocWithZone:zone] init];
-    for (int i = 0; i < NUMBERS; i++) [copy setValue:[self valueForComponent:numbers[i]] forComponent:numbers[i]];
+    for (int i = 0; i < NUMBERS; i++)
+        [copy setValue:[self valueForComponent:numbers[i]] forComponent:numbers[i]];
     copy.calendar = self.calendar, copy.timeZone = self.timeZone, copy.leapMonth = self.leapMonth;
     return copy;
 }

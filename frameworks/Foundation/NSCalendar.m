@@ -57,14 +57,17 @@ static UDate millisecondsOf(NSDate *date) { return floor(date.timeIntervalSince1
 static Cursor cursorAt(NSCalendar *calendar, NSDate *date) {
     Cursor cursor = {[calendar _openCalendarFor:calendar.timeZone], U_ZERO_ERROR};
     ucal_setAttribute(cursor.calendar, UCAL_FIRST_DAY_OF_WEEK, (int32_t)calendar.firstWeekday);
-    ucal_setAttribute(cursor.calendar, UCAL_MINIMAL_DAYS_IN_FIRST_WEEK, (int32_t)calendar.minimumDaysInFirstWeek);
+    ucal_setAttribute(cursor.calendar, UCAL_MINIMAL_DAYS_IN_FIRST_WEEK,
+                      (int32_t)calendar.minimumDaysInFirstWeek);
     // Where the clocks skip midnight, the day starts when they land.
     ucal_setAttribute(cursor.calendar, UCAL_SKIPPED_WALL_TIME, UCAL_WALLTIME_NEXT_VALID);
     ucal_setMillis(cursor.calendar, millisecondsOf(date), &cursor.status);
     return cursor;
 }
 
-static int32_t get(Cursor *at, UCalendarDateFields field) { return ucal_get(at->calendar, field, &at->status); }
+static int32_t get(Cursor *at, UCalendarDateFields field) {
+    return ucal_get(at->calendar, field, &at->status);
+}
 
 static void add(Cursor *at, UCalendarDateFields field, int32_t amount) {
     ucal_add(at->calendar, field, amount, &at->status);
@@ -145,7 +148,9 @@ static void rewindTo(Cursor *at, NSCalendarUnit unit) {
     return U_SUCCESS(at.status) ? components : nil;
 }
 
-- (NSDate *)dateByAddingComponents:(NSDateComponents *)components toDate:(NSDate *)date options:(NSUInteger)options {
+- (NSDate *)dateByAddingComponents:(NSDateComponents *)components
+                            toDate:(NSDate *)date
+                           options:(NSUInteger)options {
     CURSOR at = cursorAt(self, date);
     ucal_setAttribute(at.calendar, UCAL_SKIPPED_WALL_TIME, UCAL_WALLTIME_LAST);
     for (const Unit *unit = units; unit->unit; unit++) {
@@ -206,7 +211,8 @@ static void rewindTo(Cursor *at, NSCalendarUnit unit) {
     const Unit *small = find(smaller), *large = find(larger);
     NSDate *start;
     NSTimeInterval length;
-    if (!small || !large || small <= large || ![self rangeOfUnit:larger startDate:&start interval:&length forDate:date])
+    if (!small || !large || small <= large ||
+        ![self rangeOfUnit:larger startDate:&start interval:&length forDate:date])
         return NSMakeRange(NSNotFound, NSNotFound);
     if (smaller == NSCalendarUnitHour) return NSMakeRange(0, 24);
     if (smaller & (NSCalendarUnitMinute | NSCalendarUnitSecond)) return NSMakeRange(0, 60);
@@ -214,7 +220,8 @@ static void rewindTo(Cursor *at, NSCalendarUnit unit) {
     NSDate *end = [start dateByAddingTimeInterval:length - 1];
     NSUInteger count = [self ordinalityOfUnit:smaller inUnit:larger forDate:end];
     // Months and weeks of the year keep their numbers in any larger unit, as days do in a week.
-    BOOL numbered = smaller & (NSCalendarUnitMonth | NSCalendarUnitWeekOfYear | NSWeekCalendarUnit) || larger & weeks;
+    BOOL numbered =
+        smaller & (NSCalendarUnitMonth | NSCalendarUnitWeekOfYear | NSWeekCalendarUnit) || larger & weeks;
     BOOL isYear = (larger & (NSCalendarUnitYear | NSCalendarUnitYearForWeekOfYear)) != 0;
     CURSOR at = cursorAt(self, start);
     return NSMakeRange(numbered && !isYear ? valueOf(&at, small) : 1, count);

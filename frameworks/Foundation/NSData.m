@@ -21,7 +21,8 @@ static int writeFile(NSData *data, const char *path, int flags) {
     if (file < 0) return errno;
     int failure = 0;
     for (NSUInteger done = 0; done < data.length && !failure;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(file, (const char *)data.bytes + done, data.length - done));
+        ssize_t written =
+            TEMP_FAILURE_RETRY(write(file, (const char *)data.bytes + done, data.length - done));
         if (written < 0) failure = errno;
         done += written;
     }
@@ -77,7 +78,8 @@ static int replaceFile(NSData *data, NSString *path) {
 }
 
 - (BOOL)writeToFile:(NSString *)path options:(NSDataWritingOptions)options error:(NSError **)error {
-    BOOL atomic = (options & NSDataWritingAtomic) != 0, fresh = (options & NSDataWritingWithoutOverwriting) != 0;
+    BOOL atomic = (options & NSDataWritingAtomic) != 0,
+         fresh = (options & NSDataWritingWithoutOverwriting) != 0;
     if (atomic && fresh)
         [NSException raise:NSInvalidArgumentException format:@"an atomic write cannot refuse to overwrite"];
     if (!path.length) return objrt_fail_to_write(error, ENOENT, path);

@@ -20,7 +20,8 @@
 - (BOOL)isEqual:(id)object {
     if (![object isKindOfClass:NSError.class]) return NO;
     NSError *other = object;
-    return self.code == other.code && [self.domain isEqual:other.domain] && [self.userInfo isEqual:other.userInfo];
+    return self.code == other.code && [self.domain isEqual:other.domain] &&
+           [self.userInfo isEqual:other.userInfo];
 }
 
 - (NSUInteger)hash {

@@ -50,7 +50,8 @@ static BOOL fail(BOOL (*as)(NSError **, int, NSString *), NSError **error, NSErr
     if (!path.length) return objrt_fail_to_write(error, ENOENT, path);
     NSString *parent = path.stringByDeletingLastPathComponent;
     if (withParents && parent.length && !exists(parent) &&
-        ![self createDirectoryAtPath:parent withIntermediateDirectories:YES attributes:attributes error:error])
+        ![self createDirectoryAtPath:parent withIntermediateDirectories:YES attributes:attributes
+                                  error:error])
         return NO;
     if (!mkdir(path.fileSystemRepresentation, 0777))
         return !attributes || [self setAttributes:attributes ofItemAtPath:path error:error];
@@ -77,7 +78,8 @@ static BOOL fail(BOOL (*as)(NSError **, int, NSString *), NSError **error, NSErr
     NSTimeInterval time = [attributes[NSFileModificationDate] timeIntervalSince1970];
     if (time < 0) {
         attributes = [[attributes mutableCopy] autorelease];
-        [attributes setValue:[NSDate dateWithTimeIntervalSince1970:floor(time)] forKey:NSFileModificationDate];
+        [attributes setValue:[NSDate dateWithTimeIntervalSince1970:floor(time)]
+                      forKey:NSFileModificationDate];
     }
     NSError *cause = nil;
     return [self objrt_setAttributes:attributes ofItemAtPath:path error:&cause] ||

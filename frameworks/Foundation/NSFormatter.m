@@ -52,7 +52,8 @@ static BOOL give(id value, id *result, NSString *string, NSString **problem) {
 
 // Base applies the format as one of strftime's in these two, whatever the behaviour.
 - (NSString *)objrt_stringForObjectValue:(id)object {
-    if (self.formatterBehavior == NSDateFormatterBehavior10_0) return [self objrt_stringForObjectValue:object];
+    if (self.formatterBehavior == NSDateFormatterBehavior10_0)
+        return [self objrt_stringForObjectValue:object];
     return [object isKindOfClass:NSDate.class] ? [self stringFromDate:object] : nil;
 }
 

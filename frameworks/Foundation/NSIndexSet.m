@@ -33,9 +33,10 @@ static const NSRange everywhere = {0, NSNotFound};
 - (NSUInteger)indexInRange:(NSRange)range options:(NSEnumerationOptions)options passingTest:(Test)test {
     __block NSUInteger found = NSNotFound;
     if (!range.length) return found;
-    [self enumerateIndexesInRange:range options:options & NSEnumerationReverse usingBlock:^(NSUInteger i, BOOL *stop) {
-        if (test(i, stop)) found = i, *stop = YES;
-    }];
+    [self enumerateIndexesInRange:range options:options & NSEnumerationReverse
+                       usingBlock:^(NSUInteger i, BOOL *stop) {
+                           if (test(i, stop)) found = i, *stop = YES;
+                       }];
     return found;
 }
 

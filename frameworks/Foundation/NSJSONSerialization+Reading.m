@@ -50,7 +50,8 @@ static id readNumber(Reader *reader) {
     size_t whole = take(reader, "0") ?: takeDigits(reader);
     if (!whole || isdigit((unsigned char)*reader->at)) return fail(reader, @"Invalid number");
     const char *integerEnd = reader->at;
-    if (take(reader, ".") && !takeDigits(reader)) return fail(reader, @"Number with no digits after its point");
+    if (take(reader, ".") && !takeDigits(reader))
+        return fail(reader, @"Number with no digits after its point");
     size_t digits = 0;
     for (const char *c = start + strspn(start, "-0."); c < reader->at; c++) digits += *c != '.';
     if (take(reader, "e") || take(reader, "E")) {
@@ -66,7 +67,8 @@ static id readNumber(Reader *reader) {
         if (!errno && !negative) return @(large);
     }
     if (digits > DBL_DECIMAL_DIG) {
-        NSString *text = [[NSString alloc] initWithBytes:start length:reader->at - start encoding:NSASCIIStringEncoding];
+        NSString *text = [[NSString alloc] initWithBytes:start length:reader->at - start
+                                                encoding:NSASCIIStringEncoding];
         NSDecimalNumber *exact = [NSDecimalNumber decimalNumberWithString:[text autorelease] locale:nil];
         if (exact.decimalValue.validNumber) return exact;
     }
@@ -121,9 +123,10 @@ static id readString(Reader *reader, Class cls) {
         if (*reader->at != '\\') return fail(reader, @"Unescaped control character");
         if (!takeEscape(reader, unescaped)) return fail(reader, @"Invalid escape sequence");
     }
-    NSString *string = [[cls alloc] initWithBytes:unescaped ? unescaped.bytes : run
-                                           length:unescaped ? unescaped.length : (NSUInteger)(reader->at - run)
-                                         encoding:NSUTF8StringEncoding];
+    NSString *string =
+        [[cls alloc] initWithBytes:unescaped ? unescaped.bytes : run
+                            length:unescaped ? unescaped.length : (NSUInteger)(reader->at - run)
+                          encoding:NSUTF8StringEncoding];
     reader->at++;
     return [string autorelease] ?: fail(reader, @"Invalid UTF-8");
 }
@@ -152,7 +155,8 @@ static id readContainer(Reader *reader, int depth, BOOL isArray) {
 static id readValue(Reader *reader, int depth) {
     skipSpace(reader);
     if (*reader->at == '"')
-        return readString(reader, reader->options & NSJSONReadingMutableLeaves ? NSMutableString.class : NSString.class);
+        return readString(
+            reader, reader->options & NSJSONReadingMutableLeaves ? NSMutableString.class : NSString.class);
     if (*reader->at == '-' || isdigit((unsigned char)*reader->at)) return readNumber(reader);
     if (take(reader, "[")) return readContainer(reader, depth, YES);
     if (take(reader, "{")) return readContainer(reader, depth, NO);
@@ -198,7 +202,9 @@ static NSData *asUTF8(NSData *data) {
     return nil;
 }
 
-+ (id)JSONObjectWithStream:(NSInputStream *)stream options:(NSJSONReadingOptions)options error:(NSError **)error {
++ (id)JSONObjectWithStream:(NSInputStream *)stream
+                   options:(NSJSONReadingOptions)options
+                     error:(NSError **)error {
     NSMutableData *data = [NSMutableData data];
     uint8_t buffer[4096];
     NSInteger count;

@@ -41,7 +41,8 @@ static BOOL writeString(Writer *writer, NSString *string) {
         if (*c >= ' ' && *c != '"' && *c != '\\' && !(*c == '/' && escapesSlash)) continue;
         const char *special = *c ? strchr(specials, *c) : NULL;
         char escape[8];
-        snprintf(escape, sizeof escape, special ? "\\%c" : "\\u%04x", special ? letters[special - specials] : *c);
+        snprintf(escape, sizeof escape, special ? "\\%c" : "\\u%04x",
+                 special ? letters[special - specials] : *c);
         [writer->text appendBytes:run length:c - run];
         put(writer, escape);
         run = c + 1;
@@ -53,7 +54,8 @@ static BOOL writeString(Writer *writer, NSString *string) {
 static BOOL writeNumber(Writer *writer, NSNumber *number) {
     if (number == [NSNumber numberWithBool:YES]) return put(writer, "true");
     if (number == [NSNumber numberWithBool:NO]) return put(writer, "false");
-    if (!isfinite(number.doubleValue)) return fail(writer, @"Invalid number value (NaN or infinite) in JSON write");
+    if (!isfinite(number.doubleValue))
+        return fail(writer, @"Invalid number value (NaN or infinite) in JSON write");
     if ([number isKindOfClass:NSDecimalNumber.class] || !strchr("fd", *number.objCType))
         return put(writer, [number descriptionWithLocale:nil].UTF8String);
     return put(writer, [NSString stringWithFormat:@"%.17g", number.doubleValue].UTF8String);
@@ -107,7 +109,9 @@ static BOOL writeValue(Writer *writer, id value, int depth) {
 }
 
 // Whatever cannot be written is the programmer's mistake, and raises.
-+ (NSData *)dataWithJSONObject:(id)object options:(NSJSONWritingOptions)options error:(NSError **)__unused error {
++ (NSData *)dataWithJSONObject:(id)object
+                       options:(NSJSONWritingOptions)options
+                         error:(NSError **)__unused error {
     Writer writer = {[NSMutableData data], options, nil};
     if (!writeValue(&writer, object, 0))
         [NSException raise:NSInvalidArgumentException format:@"%@", writer.problem];

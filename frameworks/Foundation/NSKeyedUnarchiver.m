@@ -86,7 +86,9 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
     return [unarchiver decodeTopLevelObjectOfClasses:classes forKey:NSKeyedArchiveRootObjectKey error:error];
 }
 
-+ (NSArray *)unarchivedArrayOfObjectsOfClasses:(NSSet *)classes fromData:(NSData *)data error:(NSError **)error {
++ (NSArray *)unarchivedArrayOfObjectsOfClasses:(NSSet *)classes
+                                      fromData:(NSData *)data
+                                         error:(NSError **)error {
     NSArray *root = unarchive(self, data, NSArray.class, classes, error);
     return ofOnly(root, root, classes, error);
 }
@@ -171,9 +173,10 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
 - (Class)objrt_classOfRecord:(NSDictionary *)record among:(NSArray *)objects {
     NSDictionary *description = objects[[record[@"$class"][@"CF$UID"] intValue]];
     NSString *name = description[@"$classname"];
-    Class cls = [self classForClassName:name] ?: [self.class classForClassName:name] ?: NSClassFromString(name);
-    if (cls) return cls;
-    cls = [self.delegate unarchiver:self cannotDecodeObjectOfClassName:name originalClasses:description[@"$classes"]];
+    Class cls = [self classForClassName:name] ?: [self.class classForClassName:name];
+    if (cls || (cls = NSClassFromString(name))) return cls;
+    cls = [self.delegate unarchiver:self cannotDecodeObjectOfClassName:name
+                      originalClasses:description[@"$classes"]];
     if (!cls) refuse(@"there is no class named '%@'", name);
     [self setClass:cls forClassName:name];
     return cls;
@@ -191,7 +194,8 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
     if (cls == objc_getClass("_NSKeyedCoderOldStyleArray") && !decoding.exact) return allowed;
     BOOL isText = !decoding.exact && isAmong(cls, @[ NSString.class, NSData.class ]);
     if (!isText && !isAmong(cls, allowed))
-        refuse(@"a value was of the unexpected class '%@'; the allowed classes are %@", cls, allowed.allObjects);
+        refuse(@"a value was of the unexpected class '%@'; the allowed classes are %@", cls,
+               allowed.allObjects);
     if (![cls respondsToSelector:@selector(supportsSecureCoding)] || ![cls supportsSecureCoding])
         refuse(@"class '%@' does not support secure coding", cls);
     return withPartsOf(cls, allowed);
@@ -206,7 +210,8 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
     id *fields = objrt_ivar(self, "_keyMap"), outer = *fields;
     @try {
         if (index >= objects.count) refuse(@"the archive has no object %u", index);
-        if (self.requiresSecureCoding) decoding.allowedClasses = [self objrt_check:objects[index] among:objects];
+        if (self.requiresSecureCoding)
+            decoding.allowedClasses = [self objrt_check:objects[index] among:objects];
         decoding.exact = NO;
         id object = [self objrt__decodeObject:index];
         return decoding.error ? nil : object;

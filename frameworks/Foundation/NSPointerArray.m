@@ -16,7 +16,8 @@
 
 static void checkIndex(NSUInteger index, NSUInteger limit) {
     if (index >= limit)
-        [NSException raise:NSRangeException format:@"index %lu is beyond the end of the pointer array", index];
+        [NSException raise:NSRangeException
+                    format:@"index %lu is beyond the end of the pointer array", index];
 }
 
 - (id)initWithPointerFunctions:(NSPointerFunctions *)functions {

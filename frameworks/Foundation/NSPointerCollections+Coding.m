@@ -90,7 +90,8 @@ static void decodeItems(NSCoder *coder, NSString *name, void (^take)(id item, NS
         Class concrete = objc_getClass(i & 1 ? "NSConcreteHashTable" : "NSConcreteMapTable");
         SEL name = i & 2 ? @selector(encodeWithCoder:) : @selector(initWithCoder:);
         Method inherited = class_getInstanceMethod(class_getSuperclass(concrete), name);
-        class_replaceMethod(concrete, name, method_getImplementation(inherited), method_getTypeEncoding(inherited));
+        class_replaceMethod(concrete, name, method_getImplementation(inherited),
+                            method_getTypeEncoding(inherited));
     }
 }
 

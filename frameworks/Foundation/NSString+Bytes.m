@@ -49,7 +49,8 @@ static BOOL splitsPair(NSString *string, NSUInteger index) {
     NSUInteger taken = 0, low = 0, high = MIN(text.length, maxLength);
     for (NSUInteger middle = high; low < high; middle = high - (high - low) / 2) {
         NSUInteger length = middle - splitsPair(text, middle);
-        NSData *tried = [[text substringToIndex:length] dataUsingEncoding:encoding allowLossyConversion:lossy];
+        NSData *tried = [[text substringToIndex:length] dataUsingEncoding:encoding
+                                                     allowLossyConversion:lossy];
         if (tried && tried.length <= maxLength)
             bytes = tried, taken = length, low = middle;
         else

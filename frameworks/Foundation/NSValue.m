@@ -31,7 +31,8 @@ static NSUInteger sizeOf(const char *type) {
     if (!coder.allowsKeyedCoding) return [self objrt_encodeWithCoder:coder];
     const char *type = archivableType(self.objCType);
     if (!type)
-        [NSException raise:NSInvalidArgumentException format:@"a keyed archive cannot hold a %s", self.objCType];
+        [NSException raise:NSInvalidArgumentException
+                    format:@"a keyed archive cannot hold a %s", self.objCType];
     NSMutableData *bytes = [NSMutableData dataWithLength:sizeOf(type)];
     [self getValue:bytes.mutableBytes];
     [coder encodeObject:@(type) forKey:@"type"];

@@ -62,7 +62,8 @@
 }
 
 - (id)copyWithZone:(NSZone *)__unused zone {
-    NSHashTable *copy = [[ObjrtWeakHashTable alloc] initWithPointerFunctions:self.pointerFunctions capacity:0];
+    NSHashTable *copy = [[ObjrtWeakHashTable alloc] initWithPointerFunctions:self.pointerFunctions
+                                                                    capacity:0];
     [copy unionHashTable:self];
     return copy;
 }

@@ -58,7 +58,8 @@ static BOOL entriesMatch(__unused NSHashTable *table, const void *one, const voi
                       valuePointerFunctions:(NSPointerFunctions *)values
                                    capacity:(NSUInteger)capacity {
     _keys = objrt_slot_rules(keys), _values = objrt_slot_rules(values);
-    _entries = NSCreateHashTable((NSHashTableCallBacks){.hash = hashOfEntry, .isEqual = entriesMatch}, capacity);
+    _entries =
+        NSCreateHashTable((NSHashTableCallBacks){.hash = hashOfEntry, .isEqual = entriesMatch}, capacity);
     return self;
 }
 
@@ -160,7 +161,8 @@ static BOOL entriesMatch(__unused NSHashTable *table, const void *one, const voi
 - (NSEnumerator *)enumeratorOfKeys:(BOOL)ofKeys {
     NSPointerFunctionsOptions opaque = NSPointerFunctionsOpaqueMemory | NSPointerFunctionsOpaquePersonality;
     const SlotRules *rules = ofKeys ? &_keys : &_values;
-    BOOL retains = objrt_slots_hold_objects(rules) && (rules->options & 0xFF) != NSPointerFunctionsOpaqueMemory;
+    BOOL retains =
+        objrt_slots_hold_objects(rules) && (rules->options & 0xFF) != NSPointerFunctionsOpaqueMemory;
     ObjrtItemEnumerator *enumerator = [[ObjrtItemEnumerator new] autorelease];
     enumerator->items = [[NSPointerArray alloc] initWithOptions:retains ? 0 : opaque];
     for (id each in _entries) {

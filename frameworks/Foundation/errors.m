@@ -14,7 +14,8 @@ static BOOL failOnFile(NSError **error, NSInteger code, int number, NSString *pa
     if (!error) return NO;
     NSMutableDictionary *info = [NSMutableDictionary dictionary];
     info[NSUnderlyingErrorKey] = [NSError errorWithDomain:NSPOSIXErrorDomain code:number userInfo:nil];
-    info[NSLocalizedDescriptionKey] = [NSString stringWithFormat:@"%@: %s", path ?: @"file", strerror(number)];
+    info[NSLocalizedDescriptionKey] =
+        [NSString stringWithFormat:@"%@: %s", path ?: @"file", strerror(number)];
     if (path) info[NSFilePathErrorKey] = path;
     *error = [NSError errorWithDomain:NSCocoaErrorDomain code:code userInfo:info];
     return NO;

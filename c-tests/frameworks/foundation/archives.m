@@ -86,7 +86,8 @@ static void check_failures(void) {
     CHECK(![NSKeyedArchiver archivedDataWithRootObject:@[ box([Plain new]) ] requiringSecureCoding:YES
                                                  error:&failure]);
     CHECK_EQUAL(failure.code, NSCoderInvalidValueError);
-    for (NSData *data in @[ [NSData data], utf8(@"junk"), utf8(@"(a, b)"), utf8(@"{a = b;}"), utf8(@"bplist00") ]) {
+    for (NSData *data in
+         @[ [NSData data], utf8(@"junk"), utf8(@"(a, b)"), utf8(@"{a = b;}"), utf8(@"bplist00") ]) {
         failure = nil;
         CHECK(![[NSKeyedUnarchiver alloc] initForReadingFromData:data error:&failure]);
         CHECK_EQUAL(failure.code, NSCoderReadCorruptError);
@@ -94,7 +95,8 @@ static void check_failures(void) {
 
     NSKeyedArchiver *archiver = [[NSKeyedArchiver alloc] initRequiringSecureCoding:YES];
     [archiver encodeObject:box(@"a") forKey:NSKeyedArchiveRootObjectKey];
-    NSKeyedUnarchiver *unarchiver = [[NSKeyedUnarchiver alloc] initForReadingFromData:archiver.encodedData error:NULL];
+    NSKeyedUnarchiver *unarchiver = [[NSKeyedUnarchiver alloc] initForReadingFromData:archiver.encodedData
+                                                                                error:NULL];
     unarchiver.decodingFailurePolicy = NSDecodingFailurePolicyRaiseException;
     CHECK_RAISES(NSInvalidUnarchiveOperationException, [unarchiver decodeObjectForKey:@"root"]);
     CHECK([unarchiver decodeObjectOfClass:Box.class forKey:@"root"]);

@@ -46,16 +46,20 @@ int main(void) {
         CHECK_EQUAL(ORDINAL(WeekdayOrdinal, Month), 5);
         CHECK_EQUAL(ORDINAL(Month, Era), 2023 * 12 + 3);
 
-        NSDateComponents *passed = [calendar components:NSUIntegerMax fromDate:at(2022, 10, 30, 9) toDate:date options:0];
+        NSDateComponents *passed = [calendar components:NSUIntegerMax fromDate:at(2022, 10, 30, 9) toDate:date
+                                                options:0];
         CHECK(passed.year == 1 && passed.month == 5 && passed.day == 1 && passed.hour == 3);
         CHECK_SAME([calendar dateByAddingComponents:passed toDate:at(2022, 10, 30, 9) options:0], date);
-        CHECK_SAME([calendar dateByAddingUnit:NSCalendarUnitMonth value:-1 toDate:date options:0], at(2024, 2, 29, 12));
-        CHECK_SAME([calendar dateByAddingUnit:NSCalendarUnitDay value:1 toDate:date options:NSCalendarWrapComponents],
+        CHECK_SAME([calendar dateByAddingUnit:NSCalendarUnitMonth value:-1 toDate:date options:0],
+                   at(2024, 2, 29, 12));
+        CHECK_SAME([calendar dateByAddingUnit:NSCalendarUnitDay value:1 toDate:date
+                                      options:NSCalendarWrapComponents],
                    at(2024, 3, 1, 12));
         CHECK([calendar isDate:date inSameDayAsDate:at(2024, 3, 31, 0)] && [calendar isDateInWeekend:date]);
         CHECK(![calendar isDate:date inSameDayAsDate:at(2024, 4, 1, 0)] && ![calendar isDateInToday:date]);
 
-        NSDateComponents *there = [calendar componentsInTimeZone:[NSTimeZone timeZoneForSecondsFromGMT:0] fromDate:date];
+        NSDateComponents *there = [calendar componentsInTimeZone:[NSTimeZone timeZoneForSecondsFromGMT:0]
+                                                        fromDate:date];
         CHECK(there.hour == 10 && [calendar component:NSCalendarUnitHour fromDate:date] == 12);
         CHECK_EQUAL([[NSTimeZone timeZoneWithName:@"PST"] secondsFromGMTForDate:date], -7 * 3600);
         NSDateComponents *copy = there.copy;

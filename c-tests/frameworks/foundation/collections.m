@@ -12,11 +12,14 @@ static void check_searches(NSArray *letters) {
         return [letter compare:@"c"] == NSOrderedAscending;
     };
     for (NSEnumerationOptions options = 0; options < 4; options++) {
-        CHECK_EQUAL([letters indexOfObjectWithOptions:options passingTest:early], options >= NSEnumerationReverse);
+        CHECK_EQUAL([letters indexOfObjectWithOptions:options passingTest:early],
+                    options >= NSEnumerationReverse);
         CHECK_SAME([letters indexesOfObjectsWithOptions:options passingTest:early], indexes(0, 2));
         CHECK_EQUAL([letters indexOfObjectAtIndexes:indexes(1, 3) options:options passingTest:early], 1);
-        CHECK_EQUAL([letters indexOfObjectAtIndexes:indexes(2, 2) options:options passingTest:early], NSNotFound);
-        CHECK_SAME([letters indexesOfObjectsAtIndexes:indexes(1, 3) options:options passingTest:early], indexes(1, 1));
+        CHECK_EQUAL([letters indexOfObjectAtIndexes:indexes(2, 2) options:options passingTest:early],
+                    NSNotFound);
+        CHECK_SAME([letters indexesOfObjectsAtIndexes:indexes(1, 3) options:options passingTest:early],
+                   indexes(1, 1));
     }
     NSMutableString *seen = [NSMutableString string];
     [letters enumerateObjectsAtIndexes:indexes(1, 3) options:NSEnumerationReverse
@@ -25,10 +28,12 @@ static void check_searches(NSArray *letters) {
                                 *stop = i == 2;
                             }];
     CHECK_SAME(seen, @"d3c2");
-    CHECK_RAISES(NSRangeException, [letters indexOfObjectAtIndexes:indexes(0, 9) options:0 passingTest:early]);
-    [indexes(0, 9) enumerateRangesInRange:NSMakeRange(2, 3) options:0 usingBlock:^(NSRange range, UNUSED BOOL *stop) {
-        CHECK(NSEqualRanges(range, NSMakeRange(2, 3)));
-    }];
+    CHECK_RAISES(NSRangeException, [letters indexOfObjectAtIndexes:indexes(0, 9) options:0
+                                                       passingTest:early]);
+    [indexes(0, 9) enumerateRangesInRange:NSMakeRange(2, 3) options:0
+                               usingBlock:^(NSRange range, UNUSED BOOL *stop) {
+                                   CHECK(NSEqualRanges(range, NSMakeRange(2, 3)));
+                               }];
 }
 
 static NSArray *all(id<NSFastEnumeration> items) {

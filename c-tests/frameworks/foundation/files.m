@@ -17,7 +17,8 @@ static void check_data(NSURL *folder, NSURL *file) {
     chmod(file.fileSystemRepresentation, 0600);
     CHECK([utf8(@"hello") writeToURL:file atomically:YES]);
     CHECK(!stat("a folder/é.txt", &status) && (status.st_mode & 0777) == 0600);
-    CHECK_SAME([NSFileManager.defaultManager subpathsOfDirectoryAtPath:folder.path error:NULL], @[ @"é.txt" ]);
+    CHECK_SAME([NSFileManager.defaultManager subpathsOfDirectoryAtPath:folder.path error:NULL],
+               @[ @"é.txt" ]);
     NSMutableData *read = [NSMutableData data];
     [[NSData dataWithContentsOfFile:file.path options:0 error:NULL]
         enumerateByteRangesUsingBlock:^(const void *bytes, NSRange range, UNUSED BOOL *stop) {
@@ -55,12 +56,13 @@ static void check_handles(NSURL *file) {
     CHECK_EQUAL(error.code, NSFileWriteOutOfSpaceError);
 
     dispatch_semaphore_t loaded = dispatch_semaphore_create(0);
-    [NSURLConnection sendAsynchronousRequest:[NSURLRequest requestWithURL:file]
-                                       queue:[NSOperationQueue new]
-                           completionHandler:^(UNUSED NSURLResponse *response, NSData *data, UNUSED NSError *e) {
-                               CHECK_SAME(data, utf8(@"hello!?"));
-                               dispatch_semaphore_signal(loaded);
-                           }];
+    [NSURLConnection
+        sendAsynchronousRequest:[NSURLRequest requestWithURL:file]
+                          queue:[NSOperationQueue new]
+              completionHandler:^(UNUSED NSURLResponse *response, NSData *data, UNUSED NSError *e) {
+                  CHECK_SAME(data, utf8(@"hello!?"));
+                  dispatch_semaphore_signal(loaded);
+              }];
     dispatch_semaphore_wait(loaded, DISPATCH_TIME_FOREVER);
 }
 
@@ -78,10 +80,12 @@ static void check_manager(NSFileManager *manager, NSString *file) {
     CHECK_CODE(NSFileReadNoSuchFileError, [manager contentsOfDirectoryAtPath:@"none" error:&error]);
     CHECK_CODE(NSFileReadNoSuchFileError,
                [NSString stringWithContentsOfFile:@"none" encoding:NSUTF8StringEncoding error:&error]);
-    CHECK_CODE(NSFileWriteFileExistsError,
-               [manager createDirectoryAtPath:file withIntermediateDirectories:YES attributes:nil error:&error]);
+    CHECK_CODE(NSFileWriteFileExistsError, [manager createDirectoryAtPath:file withIntermediateDirectories:YES
+                                                                attributes:nil
+                                                                     error:&error]);
     for (int i = 0; i < 2; i++)
-        CHECK([manager createDirectoryAtPath:@"a folder/b/c/" withIntermediateDirectories:YES attributes:nil error:NULL]);
+        CHECK([manager createDirectoryAtPath:@"a folder/b/c/" withIntermediateDirectories:YES attributes:nil
+                                       error:NULL]);
     NSDate *early = [NSDate dateWithTimeIntervalSince1970:-0.5];
     CHECK([manager setAttributes:@{NSFileModificationDate : early} ofItemAtPath:file error:NULL]);
 }
@@ -91,9 +95,11 @@ int main(void) {
         NSFileManager *manager = NSFileManager.defaultManager;
         [manager removeItemAtPath:@"a folder" error:NULL];
         CHECK(!mkdir("a folder", 0777));
-        NSURL *folder = [NSURL fileURLWithPath:@"a folder"], *file = [folder URLByAppendingPathComponent:@"é.txt"];
+        NSURL *folder = [NSURL fileURLWithPath:@"a folder"],
+              *file = [folder URLByAppendingPathComponent:@"é.txt"];
         NSArray * (^list)(void) = ^{
-            return [manager contentsOfDirectoryAtURL:folder includingPropertiesForKeys:nil options:0 error:NULL];
+            return [manager contentsOfDirectoryAtURL:folder includingPropertiesForKeys:nil options:0
+                                               error:NULL];
         };
         CHECK_SAME(list(), @[]);
         check_data(folder, file);

@@ -14,8 +14,10 @@ static void check_bytes(NSString *text, NSStringEncoding encoding, NSUInteger ro
     NSUInteger used;
     NSRange rest;
     BOOL any = [[@">" stringByAppendingString:text] getBytes:buffer maxLength:room usedLength:&used
-                                                    encoding:encoding options:0
-                                                       range:NSMakeRange(1, text.length) remainingRange:&rest];
+                                                    encoding:encoding
+                                                     options:0
+                                                       range:NSMakeRange(1, text.length)
+                                              remainingRange:&rest];
     CHECK_EQUAL(used, count);
     CHECK(any == (count > 0) && !memcmp(buffer, expected, count) && !buffer[count]);
     CHECK(NSEqualRanges(rest, NSMakeRange(1 + text.length - left, left)));
@@ -43,11 +45,13 @@ static void check_languages(void) {
     NSString *sharp = [@"" stringByPaddingToLength:100 withString:@"ß" startingAtIndex:0];
     CHECK_EQUAL(sharp.localizedUppercaseString.length, 200);
     CHECK_SAME([@"Café Ａ" stringByFoldingWithOptions:NSDiacriticInsensitiveSearch locale:nil], @"Cafe Ａ");
-    CHECK_SAME([@"É Ａ" stringByFoldingWithOptions:NSCaseInsensitiveSearch | NSWidthInsensitiveSearch locale:nil],
+    CHECK_SAME([@"É Ａ" stringByFoldingWithOptions:NSCaseInsensitiveSearch | NSWidthInsensitiveSearch
+                                            locale:nil],
                @"é a");
     CHECK_SAME([@"да" stringByApplyingTransform:@"Latin-Cyrillic" reverse:YES], @"da");
     CHECK(![@"a" stringByApplyingTransform:@"No-Such" reverse:NO]);
-    CHECK([@"Café" localizedCaseInsensitiveContainsString:@"FÉ"] && [@"Café" localizedStandardContainsString:@"FE"]);
+    CHECK([@"Café" localizedCaseInsensitiveContainsString:@"FÉ"] &&
+          [@"Café" localizedStandardContainsString:@"FE"]);
     CHECK(![@"Café" localizedCaseInsensitiveContainsString:@"FE"]);
     CHECK_SAME(([@[ @"B1", @"a10", @"a9" ] sortedArrayUsingSelector:@selector(localizedStandardCompare:)]),
                @[ @"a9", @"a10", @"B1" ]);
@@ -80,7 +84,8 @@ static void check_formatters(void) {
         CHECK_SAME([dates.copy stringForObjectValue:date], @"1970-01-02T00:01:00+0001");
     }
     CHECK_SAME([dates dateFromString:@"1970-01-02T08:00:00+08:00"], date);
-    CHECK(![dates dateFromString:@"1970-02-31T00:00:00Z"] && ![dates dateFromString:@"1970-01-02T00:00:00Z!"]);
+    CHECK(![dates dateFromString:@"1970-02-31T00:00:00Z"] &&
+          ![dates dateFromString:@"1970-01-02T00:00:00Z!"]);
 
     NSNumberFormatter *numbers = [NSNumberFormatter new];
     CHECK_SAME([numbers numberFromString:@"-1.5"], @-1.5);

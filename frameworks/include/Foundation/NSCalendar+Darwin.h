@@ -11,7 +11,9 @@
 /// Every component.
 - (NSDateComponents *)componentsInTimeZone:(NSTimeZone *)zone fromDate:(NSDate *)date;
 /// Two dates in the same such unit of time are equal.
-- (NSComparisonResult)compareDate:(NSDate *)date toDate:(NSDate *)other toUnitGranularity:(NSCalendarUnit)unit;
+- (NSComparisonResult)compareDate:(NSDate *)date
+                           toDate:(NSDate *)other
+                toUnitGranularity:(NSCalendarUnit)unit;
 - (BOOL)isDate:(NSDate *)date equalToDate:(NSDate *)other toUnitGranularity:(NSCalendarUnit)unit;
 - (BOOL)isDate:(NSDate *)date inSameDayAsDate:(NSDate *)other;
 - (BOOL)isDateInToday:(NSDate *)date;

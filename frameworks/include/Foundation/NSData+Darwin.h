@@ -26,5 +26,5 @@ enum { NSDataWritingWithoutOverwriting = 1 << 1 };
                               options:(NSDataReadingOptions)options
                                 error:(NSError **)error;
 /// The bytes are in one piece, so the block is called once, or never if there is none.
-- (void)enumerateByteRangesUsingBlock:(void(NS_NOESCAPE ^)(const void *bytes, NSRange range, BOOL *stop))block;
+- (void)enumerateByteRangesUsingBlock:(void(NS_NOESCAPE ^)(const void *, NSRange, BOOL *stop))block;
 @end
