@@ -4,6 +4,7 @@
 
 #import <os/lock.h>
 
+#import "NSOperation+Private.h"
 #import "overriding.h"
 
 // How many operations run at once if the queue sets no limit.
@@ -11,10 +12,6 @@ enum { DEFAULT_LIMIT = 32 };
 
 static _Thread_local NSOperationQueue *currentQueue;
 static char scheduleKey, enqueuedKey;
-
-@interface NSOperation (Base)
-- (void)_finish;
-@end
 
 // One queue's operations. An operation announces changes while it holds its own lock, so nothing that
 // may take that lock is sent under this one.
@@ -85,8 +82,10 @@ static long priorityOf(NSQualityOfService quality) {
     }];
     for (NSOperation *other in earlier) [operation addDependency:other];
     [earlier release];
-    [operation addObserver:self forKeyPath:@"isReady" options:0 context:NULL];
-    [operation addObserver:self forKeyPath:@"isFinished" options:0 context:NULL];
+    [operation objrt_whileUnchanging:^{
+        [operation addObserver:self forKeyPath:@"isReady" options:0 context:NULL];
+        [operation addObserver:self forKeyPath:@"isFinished" options:0 context:NULL];
+    }];
     [lock lock];
     [waiting addObject:operation];
     [lock unlock];

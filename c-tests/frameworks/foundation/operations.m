@@ -102,11 +102,25 @@ static void check_many(void) {
     dispatch_group_wait(left, DISPATCH_TIME_FOREVER);
 }
 
+// A dependency is added, or an operation enqueued, just as the one that it waits for finishes.
+static void check_races(void) {
+    NSOperationQueue *queue = [NSOperationQueue new];
+    NSOperation *last = nil;
+    for (int i = 0; i < 3000; i++) @autoreleasepool {
+        NSOperation *next = [NSOperation new];
+        if (i % 3) [next addDependency:last];
+        [queue addOperation:last = next];
+        if (i % 7 == 0) [next cancel];
+    }
+    [queue waitUntilAllOperationsAreFinished];
+}
+
 int main(void) {
     @autoreleasepool {
         check_places();
         check_order();
         check_asynchronous();
         check_many();
+        check_races();
     }
 }
