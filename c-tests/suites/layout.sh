@@ -96,7 +96,8 @@ check "layout: a superclass under another name" related -DALIAS
 
 # The driver then gives -cc1 a response file of its own.
 with_a_long_command() {
-    { seq -f '-DUNUSED_MACRO_%.0f' 12000 && echo "'-DQUOTED=\"a b\\\\n\"'"; } >"$out/flags" && related "@$out/flags"
+    { seq -f '-DUNUSED_MACRO_%.0f' 12000 && printf '%s\n' "'-DQUOTED=\"a b\\\\n\"'"; } >"$out/flags" &&
+        related "@$out/flags"
 }
 check "layout: a long command line" with_a_long_command
 
