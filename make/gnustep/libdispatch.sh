@@ -36,7 +36,8 @@ set_property(GLOBAL APPEND PROPERTY DISPATCH_EXPORTS BlocksRuntime)
 install(TARGETS BlocksRuntime EXPORT dispatchExports)
 END
 
-cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INSTALL_PREFIX="$prefix" \
+# The valgrind of Debian 12 cannot read clang's DWARF 5.
+CFLAGS=-gdwarf-4 CXXFLAGS=-gdwarf-4 cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INSTALL_PREFIX="$prefix" \
     -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF -DINSTALL_PRIVATE_HEADERS=ON -DHAVE_OBJC=OFF
 cmake --build build --parallel "$2"
 cmake --install build
