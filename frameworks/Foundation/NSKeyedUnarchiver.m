@@ -117,6 +117,11 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
                       [*(id *)objrt_ivar(self, "_keyMap") isKindOfClass:NSDictionary.class]))
             refuse(@"it lacks its objects");
     } @catch (NSException *exception) {
+        // If it could not count the objects, it has allocated this array and not initialized it.
+        void **decoded = objrt_ivar(self, "_objMap");
+        id objects = *(id *)objrt_ivar(self, "_objects");
+        if (objects && ![objects respondsToSelector:@selector(count)])
+            NSZoneFree(self.zone, *decoded), *decoded = NULL;
         [self release];
         self = nil;
     }

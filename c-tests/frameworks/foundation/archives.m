@@ -86,10 +86,9 @@ static void check_failures(void) {
     CHECK(![NSKeyedArchiver archivedDataWithRootObject:@[ box([Plain new]) ] requiringSecureCoding:YES
                                                  error:&failure]);
     CHECK_EQUAL(failure.code, NSCoderInvalidValueError);
-    for (NSData *data in
-         @[ [NSData data], utf8(@"junk"), utf8(@"(a, b)"), utf8(@"{a = b;}"), utf8(@"bplist00") ]) {
+    for (NSString *text in @[ @"", @"junk", @"(a, b)", @"{a = b;}", @"{\"$objects\" = b;}", @"bplist00" ]) {
         failure = nil;
-        CHECK(![[NSKeyedUnarchiver alloc] initForReadingFromData:data error:&failure]);
+        CHECK(![[NSKeyedUnarchiver alloc] initForReadingFromData:utf8(text) error:&failure]);
         CHECK_EQUAL(failure.code, NSCoderReadCorruptError);
     }
 
