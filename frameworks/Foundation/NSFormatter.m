@@ -24,30 +24,31 @@ static BOOL give(id value, id *result, NSString *string, NSString **problem) {
     return value != nil;
 }
 
-@interface NSDateFormatter (Base)
-- (void)_resetUDateFormat;
-@end
+static char lenientKey;
 
 @implementation NSDateFormatter (Darwin)
 
 + (void)load {
-    OBJRT_WRAP(self, _resetUDateFormat);
     OBJRT_WRAP(self, copyWithZone:);
     OBJRT_WRAP(self, getObjectValue:forString:errorDescription:);
     OBJRT_WRAP(self, stringForObjectValue:);
 }
 
-// Every setter makes a new ICU formatter, which is lenient: it would read 31 February as a day in March.
-- (void)objrt__resetUDateFormat {
-    BOOL lenient = icuFormatterOf(self) && self.isLenient;
-    [self objrt__resetUDateFormat];
-    if (icuFormatterOf(self)) self.lenient = lenient;
+// ICU's formatter stays lenient, or it would refuse "3" for `dd`. Only the calendar of a parse is strict.
+- (BOOL)isLenient {
+    return [objc_getAssociatedObject(self, &lenientKey) boolValue];
+}
+
+- (void)setLenient:(BOOL)lenient {
+    objc_setAssociatedObject(self, &lenientKey, @(lenient), OBJC_ASSOCIATION_RETAIN);
 }
 
 // Base's copy releases the time zone without having retained it.
 - (id)objrt_copyWithZone:(NSZone *)zone __attribute__((objc_method_family(copy))) {
     [self.timeZone retain];
-    return [self objrt_copyWithZone:zone];
+    NSDateFormatter *copy = [self objrt_copyWithZone:zone];
+    copy.lenient = self.isLenient;
+    return copy;
 }
 
 // Base applies the format as one of strftime's in these two, whatever the behaviour.
@@ -68,7 +69,13 @@ static BOOL give(id value, id *result, NSString *string, NSString **problem) {
     if (!text.length || !icuFormatterOf(self)) return nil;
     UErrorCode status = U_ZERO_ERROR;
     int32_t length = (int32_t)text.length, end = 0;
-    UDate time = udat_parse(icuFormatterOf(self), charactersOf(text), length, &end, &status);
+    UCalendar *calendar = ucal_clone(udat_getCalendar(icuFormatterOf(self)), &status);
+    if (U_FAILURE(status)) return nil;
+    ucal_clear(calendar);
+    ucal_setAttribute(calendar, UCAL_LENIENT, self.isLenient);
+    udat_parseCalendar(icuFormatterOf(self), calendar, charactersOf(text), length, &end, &status);
+    UDate time = ucal_getMillis(calendar, &status);
+    ucal_close(calendar);
     return U_SUCCESS(status) && end == length ? [NSDate dateWithTimeIntervalSince1970:time / 1000] : nil;
 }
 

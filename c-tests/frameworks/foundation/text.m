@@ -83,9 +83,11 @@ static void check_formatters(void) {
     for (int i = 0; i < 3; i++) @autoreleasepool {
         CHECK_SAME([dates.copy stringForObjectValue:date], @"1970-01-02T00:01:00+0001");
     }
-    CHECK_SAME([dates dateFromString:@"1970-01-02T08:00:00+08:00"], date);
+    CHECK_SAME([dates dateFromString:@"1970-1-2T08:00:00+08:00"], date);
     CHECK(![dates dateFromString:@"1970-02-31T00:00:00Z"] &&
           ![dates dateFromString:@"1970-01-02T00:00:00Z!"]);
+    dates.lenient = YES;
+    CHECK([dates.copy dateFromString:@"1970-02-31T00:00:00Z"]);
 
     NSNumberFormatter *numbers = [NSNumberFormatter new];
     CHECK_SAME([numbers numberFromString:@"-1.5"], @-1.5);
