@@ -21,6 +21,9 @@ edit os/object_private.h 's/void \(\*_os_obj_xref_dispose\)/void *objrt_class[32
 edit src/object_internal.h 's/const (struct \w+##_vtable_s OS_OBJECT_CLASS_SYMBOL)/\1/'
 # Each work item has an autorelease pool, unless its queue was made to have none.
 edit src/object_internal.h 's/\(flags\) & DISPATCH_INVOKE_AUTORELEASE_ALWAYS/!((flags) \& DISPATCH_INVOKE_AUTORELEASE_NEVER)/'
+# On Darwin a blocked worker is replaced at once, and on Linux only after a second. So there are spare ones.
+edit src/queue.c 's/(thread_pool_size = \(int32_t\))(dispatch_hw_config\(active_cpus\))/\1MAX(\2, 16)/'
+edit src/event/workqueue.c 's/(target_runnable = \(int\))(dispatch_hw_config\(active_cpus\))/\1MAX(\2, 16)/'
 # Version 6.0 has warnings under clang 19.
 edit cmake/modules/DispatchCompilerWarnings.cmake 's/:-Werror>/:-w>/'
 
@@ -37,8 +40,9 @@ install(TARGETS BlocksRuntime EXPORT dispatchExports)
 END
 
 # The valgrind of Debian 12 cannot read clang's DWARF 5.
-CFLAGS=-gdwarf-4 CXXFLAGS=-gdwarf-4 cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INSTALL_PREFIX="$prefix" \
-    -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF -DINSTALL_PRIVATE_HEADERS=ON -DHAVE_OBJC=OFF
+CFLAGS=-gdwarf-4 CXXFLAGS=-gdwarf-4 cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF \
+    -DINSTALL_PRIVATE_HEADERS=ON -DHAVE_OBJC=OFF
 cmake --build build --parallel "$2"
 cmake --install build
 # objrt's <objc/NSObject.h> declares the Aspects interface, which not every program wants.
