@@ -88,7 +88,9 @@ static void prepare(ObjrtOpenChange *open, ObjrtKeyObservation *observation, Obj
     BOOL isDirect = !observation->rest;
     ObjrtKeyObservation *top = observation;
     for (; top->parent; top = top->parent) isDirect = isDirect && !top->isCause;
-    if (top->hasEnded || [open->audience indexOfObjectIdenticalTo:top] != NSNotFound) return;
+    if (top->hasEnded) return;
+    // An observation is older than those under it, so only they can be repeats.
+    if (top != observation && [open->audience indexOfObjectIdenticalTo:top] != NSNotFound) return;
 
     NSMutableDictionary *change = setting();
     if (describe && isDirect) describe(top, change);
