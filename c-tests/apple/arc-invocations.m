@@ -46,9 +46,25 @@ static void calls_a_block(void) {
     CHECK_NOTES("done");
 }
 
+static void retains_an_object_in_place_of_a_block(void) {
+    NSMethodSignature *signature = [NSMethodSignature signatureWithObjCTypes:"v@:@?"];
+    NSInvocation *invocation = [NSInvocation invocationWithMethodSignature:signature];
+    __weak id weak;
+    @autoreleasepool {
+        id matcher = [Doubler new];
+        weak = matcher;
+        [invocation setArgument:&matcher atIndex:2];
+        [invocation retainArguments];
+    }
+    void *kept;
+    [invocation getArgument:&kept atIndex:2];
+    CHECK(kept && kept == (__bridge void *)weak && invocation.argumentsRetained);
+}
+
 int main(void) {
     @autoreleasepool {
         CHECK_EQUAL([(Doubler *)[Relay new] twice:21], 42);
         calls_a_block();
+        retains_an_object_in_place_of_a_block();
     }
 }

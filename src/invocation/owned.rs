@@ -30,6 +30,9 @@ impl OwnedValue {
         unsafe {
             let value = pointer_at(&mut *frame, place);
             let object = Object::from_ptr(value)?;
+            // A mock is given matchers in place of blocks.
+            let is_object = || object.is_tagged() || Block::new(object).checked().is_err();
+            let kind = if *kind == Kind::Block && is_object() { &Kind::Object } else { kind };
             let owned = match kind {
                 Kind::Object if memory::is_immortal(object) || memory::is_dying(object) => None,
                 Kind::Object if pool_loan::is_pool(object) => None,

@@ -140,6 +140,23 @@ static void serves_bases_own_classes(void) {
     CHECK([operation.result isEqual:@"A"]);
 }
 
+@protocol Halving
+@optional
+- (long double)half:(long double)value;
+@end
+
+@interface Delegates : NSObject <Halving>
+@end
+@implementation Delegates
+- (void)forwardInvocation:(NSInvocation *)invocation { [invocation invokeWithTarget:[Target new]]; }
+@end
+
+static void knows_optional_methods(void) {
+    CHECK([[Delegates new] methodSignatureForSelector:@selector(half:)].numberOfArguments == 3);
+    CHECK(![Delegates methodSignatureForSelector:@selector(half:)]);
+    CHECK([[Delegates new] half:8] == 4);
+}
+
 @protocol Served
 - (oneway void)note:(in bycopy NSString *)text;
 - (NSRange)rangeOf:(NSString *)text twice:(inout int *)number;
@@ -181,6 +198,7 @@ int main(UNUSED int count, UNUSED char **arguments) {
         copies_a_block((id)[Relay alloc], 6 + count);
         calls_a_block_with_any_first_argument();
         does_not_retain_its_result();
+        knows_optional_methods();
         is_archived();
         serves_bases_own_classes();
         reaches_a_distant_object();

@@ -10,11 +10,12 @@ use crate::compat::base_invocation::signature;
 use crate::compat::forwarding::{ask_for_signature, hook_addresses};
 use crate::compat::gcc::selectors;
 use crate::compat::original::Original;
-use crate::dispatch::find_method;
+use crate::dispatch::{find_method, resolve_method};
 use crate::invocation::Signature;
-use crate::root;
-use crate::selector::known;
-use crate::sys::KeptErrno;
+use crate::model::Section;
+use crate::root::{self, Methods, methods};
+use crate::selector::{Selector, known};
+use crate::sys::{KeptErrno, OrRecord};
 
 static BASES_HOOKS: OnceLock<[usize; 4]> = OnceLock::new();
 
@@ -60,9 +61,36 @@ fn has_remote_qualifiers(types: Text) -> bool {
     Signature::intern(types).is_ok_and(|it| it.encodings().any(is_qualified))
 }
 
+/// Base's give no signature for a method that only a protocol declares. A multicast delegate forwards
+/// the optional ones with Apple's.
+static SIGNATURES: Methods = methods! {
+    fn c"methodSignatureForSelector:"(this, name: Option<Sel>) -> Id { known_signature(this.class(), name?) }
+    fn c"instanceMethodSignatureForSelector:"(class, name: Option<Sel>) -> Id {
+        known_signature(class.as_class()?, name?)
+    }
+};
+
+fn known_signature(class: Class, name: Sel) -> Id {
+    signature::with_types(known_types(class, name.canonical())?).or_record()
+}
+
+fn known_types(class: Class, selector: Selector) -> Option<Text> {
+    if let Some(method) = resolve_method(class, selector) {
+        return Some(method.types());
+    }
+    let sections = [true, false].map(|required| Section { required, instance: !class.is_meta() });
+    let mut protocols =
+        class.non_meta().ancestry().flat_map(|it| it.read_protocols(|all| all.to_vec()));
+    let declared =
+        protocols.find_map(|it| sections.iter().find_map(|&part| it.find_method(part, selector)));
+    Some(declared?.types)
+}
+
 /// Takes Base's `NSObject`.
 pub fn take_over(root: Class) {
     BASES_HOOKS.get_or_init(hook_addresses);
+    Original::new().replace(Some(root), &SIGNATURES[0]);
+    Original::new().replace(Some(root.metaclass()), &SIGNATURES[1]);
     if let Some(refusal) =
         root::FORWARDING.iter().find(|it| it.name == c"doesNotRecognizeSelector:")
     {
