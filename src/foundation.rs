@@ -54,18 +54,9 @@ pub trait Forwarding: Sync {
         false
     }
 
-    /// What the receiver's `forwardInvocation:` does about the references that its message owns.
-    fn counting(&self, receiver: Object) -> Counting;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counting {
-    /// It leaves them to the runtime.
-    Automatic,
-    /// It may release them.
-    MayRelease,
-    /// It retains and releases them all, as code for Apple's runtime must. OCMock's does.
-    ByHand,
+    /// Whether the receiver's `forwardInvocation:` may release what its message owns, as manually
+    /// counted code for Apple's runtime must. OCMock's does.
+    fn may_count_by_hand(&self, receiver: Object) -> bool;
 }
 
 /// Lets an invocation of the runtime's be an instance of the Foundation's `NSInvocation`. Such an

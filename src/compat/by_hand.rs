@@ -1,10 +1,7 @@
 //! Tells which `forwardInvocation:` methods may count references themselves.
 //!
 //! On other runtimes a handler must. OCMock's releases the receiver of an `init`, for one. Only ARC
-//! rules that out, so where a compiler does not say that it was used, they may release.
-//!
-//! Nothing tells whether a handler has retained its result for the caller or for itself. Only in a
-//! process with XCTest, whose mocks were written for Apple's runtime, is it taken to be for the caller.
+//! rules that out, so where a compiler does not say that it was used, the answer is yes.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,14 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::abi::{Class, Object};
 use crate::dispatch::find_method;
 use crate::exception;
-use crate::foundation::Counting;
 use crate::loader::{Abi, apple};
 use crate::model::{Method, Ownership};
 use crate::selector::known;
 
 /// Any handler may pass its invocation on to such a class, or have that class's IMP.
 static HAS_MANUAL_HANDLER: AtomicBool = AtomicBool::new(false);
-static HAS_XCTEST: AtomicBool = AtomicBool::new(false);
 
 fn is_compiled_in(class: Class) -> bool {
     apple::defines(class, known::FORWARD_INVOCATION.name())
@@ -28,9 +23,6 @@ fn is_compiled_in(class: Class) -> bool {
 pub fn class_loaded(class: Class) {
     if Abi::of(class) == Some(Abi::Apple) && !apple::uses_arc(class) && is_compiled_in(class) {
         HAS_MANUAL_HANDLER.store(true, Relaxed);
-    }
-    if Abi::of(class) == Some(Abi::Apple) && class.name.bytes() == b"XCTestCase" {
-        HAS_XCTEST.store(true, Relaxed);
     }
 }
 
@@ -47,12 +39,8 @@ fn is_known_to_use_arc(handler: Method) -> bool {
     }
 }
 
-pub fn counting(receiver: Object) -> Counting {
+pub fn may_count(receiver: Object) -> bool {
     let handler = find_method(receiver.class(), known::FORWARD_INVOCATION);
-    match (HAS_MANUAL_HANDLER.load(Relaxed), handler.is_some_and(is_known_to_use_arc)) {
-        _ if !exception::has_compiled_code() => Counting::Automatic,
-        (false, true) => Counting::Automatic,
-        (true, false) if HAS_XCTEST.load(Relaxed) => Counting::ByHand,
-        _ => Counting::MayRelease,
-    }
+    exception::has_compiled_code()
+        && (HAS_MANUAL_HANDLER.load(Relaxed) || !handler.is_some_and(is_known_to_use_arc))
 }

@@ -6,7 +6,7 @@ use super::gcc::variables::{__objc_msg_forward, __objc_msg_forward2};
 use super::libobjc2::variables::{__objc_msg_forward3, proxy_hook};
 use crate::abi::{Id, Imp, Object, Sel};
 use crate::dispatch::send_if_implemented;
-use crate::foundation::{Counting, Forwarding};
+use crate::foundation::Forwarding;
 use crate::invocation::{Family, Maker, Signature};
 use crate::loader::gcc::classes::is_substitute;
 use crate::selector::known;
@@ -55,8 +55,8 @@ fn has_owned_result(receiver: Object, name: Sel) -> bool {
 }
 
 impl Forwarding for Hooks {
-    fn counting(&self, receiver: Object) -> Counting {
-        super::by_hand::counting(receiver)
+    fn may_count_by_hand(&self, receiver: Object) -> bool {
+        super::by_hand::may_count(receiver)
     }
 
     fn complete_typings(&self) {

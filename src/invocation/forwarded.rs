@@ -1,9 +1,8 @@
 //! The references of a forwarded message, while `forwardInvocation:` has its invocation.
 //!
 //! The rule is that of `references.rs`. But code that counts by hand, such as OCMock, was written
-//! for runtimes that leave the references to it. For a handler that may be such code the runtime only
-//! adds references, and never ends one that the handler may have ended. One that is known to be is
-//! left to do it all.
+//! for runtimes that leave the references to it. For such a handler the runtime only adds
+//! references, and never ends one that the handler may have ended. At worst an object then leaks.
 
 use std::cell::Cell;
 
@@ -11,7 +10,7 @@ use super::owned::{OwnedValue, pointer_at};
 use super::references::{Family, References};
 use super::{Invocation, Slot};
 use crate::abi::{Id, Object};
-use crate::foundation::{self, Counting};
+use crate::foundation;
 use crate::memory::{Strong, pool};
 use crate::selector::{Selector, known};
 use crate::sys::Result;
@@ -82,9 +81,7 @@ impl Invocation {
         handler: impl FnOnce(),
     ) -> Option<Strong> {
         let family = Family::of(selector, self.signature, receiver.class().is_meta());
-        let counting =
-            (family != Family::None).then(|| foundation::current().forwarding.counting(receiver));
-        if let Some(counting) = counting.filter(|&it| it != Counting::ByHand) {
+        if family != Family::None {
             // A getter such as `initVector` is taken out of its family by an attribute, which no
             // encoding records.
             let may_be_getter = family == Family::Init
@@ -93,7 +90,8 @@ impl Invocation {
             self.forwarded.owning.set(Some(Owning {
                 selector,
                 family,
-                only_adds: may_be_getter || counting == Counting::MayRelease,
+                only_adds: may_be_getter
+                    || foundation::current().forwarding.may_count_by_hand(receiver),
                 receiver: (family == Family::Init).then_some(receiver),
                 invoked: None,
                 has_invoked: false,

@@ -1,4 +1,4 @@
-// What a mock library that counts by hand, such as OCMock, needs of NSProxy and of forwarding.
+// What a mock library needs of NSProxy and of forwarding.
 // flags: -framework XCTest
 #import <XCTest/XCTest.h>
 #import <objc/runtime.h>
@@ -28,7 +28,6 @@
     lastTarget = invocation.target;
     if (invocation.selector != @selector(copy)) return;
     [invocation setReturnValue:&result];
-    [result retain];
 }
 @end
 

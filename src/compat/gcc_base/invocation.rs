@@ -9,7 +9,7 @@ use crate::abi::{Id, Imp, Object, Sel};
 use crate::compat::conflicts;
 use crate::compat::forwarding::Hooks;
 use crate::exception::unwinder::_Unwind_FindEnclosingFunction;
-use crate::foundation::{Counting, Forwarding};
+use crate::foundation::Forwarding;
 
 /// Where Base's code for `invokeWithTarget:` starts, whoever swizzles the method later.
 static INVOKER: AtomicUsize = AtomicUsize::new(0);
@@ -34,8 +34,8 @@ impl Forwarding for BaseForwarding {
         Hooks.imp(receiver, name)
     }
 
-    fn counting(&self, receiver: Object) -> Counting {
-        Hooks.counting(receiver)
+    fn may_count_by_hand(&self, receiver: Object) -> bool {
+        Hooks.may_count_by_hand(receiver)
     }
 
     fn bypasses_dispatch(&self, caller: usize) -> bool {
