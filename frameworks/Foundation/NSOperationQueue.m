@@ -121,8 +121,8 @@ static long priorityOf(NSQualityOfService quality) {
     [[operation retain] autorelease];
     [operation removeObserver:self forKeyPath:@"isReady"];
     [operation removeObserver:self forKeyPath:@"isFinished"];
-    // Base calls the completion block from here, or by itself for a concurrent operation.
-    if (!operation.isConcurrent) [operation _finish];
+    // They compete for the place that it leaves.
+    [operation objrt_tellDependents];
     [self changeOperations:^{
         if (barrier == operation) barrier = nil;
         [unfinished removeObjectAtIndex:[unfinished indexOfObjectIdenticalTo:operation]];

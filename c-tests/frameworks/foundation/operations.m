@@ -18,6 +18,49 @@
 }
 @end
 
+// Its state is announced automatically, and it observes for itself without a word to its superclass.
+@interface Job : NSOperation
+@property int state;
+@end
+
+@implementation Job
++ (NSSet *)keyPathsForValuesAffectingIsFinished { return [NSSet setWithObject:@"state"]; }
+- (BOOL)isFinished { return self.state == 1; }
+- (void)start { self.state = 1; }
+- (void)observeValueForKeyPath:(NSString *)path
+                      ofObject:(__unused id)object
+                        change:(__unused NSDictionary *)change
+                       context:(void *)context {
+    [(__bridge NSMutableArray *)context addObject:path];
+}
+@end
+
+static void check_subclass(void) {
+    NSOperation *first = [NSOperation new];
+    Job *job = [Job new];
+    NSMutableArray *seen = [NSMutableArray array];
+    for (NSString *key in @[ @"finished", @"executing" ])
+        [first addObserver:job forKeyPath:key options:0 context:(__bridge void *)seen];
+    [job addDependency:first];
+    CHECK(!job.ready);
+    [first start];
+    CHECK_SAME(seen, @[ @"executing", @"finished", @"executing" ]);
+    CHECK(job.ready);
+    [[NSOperationQueue new] addOperations:@[ job ] waitUntilFinished:YES];
+}
+
+static void check_completion_is_released(void) {
+    __weak id gone;
+    __block int completions = 0;
+    @autoreleasepool {
+        NSOperation *operation = [NSOperation new], *held = operation;
+        operation.completionBlock = ^{ completions += held.finished; };
+        gone = operation;
+        [operation start];
+    }
+    CHECK(!gone && completions == 1);
+}
+
 static void check_places(void) {
     __block BOOL ran = NO;
     [NSOperationQueue.mainQueue addOperationWithBlock:^{
@@ -118,6 +161,8 @@ static void check_races(void) {
 int main(void) {
     @autoreleasepool {
         check_places();
+        check_subclass();
+        check_completion_is_released();
         check_order();
         check_asynchronous();
         check_many();
