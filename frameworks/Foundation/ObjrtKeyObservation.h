@@ -45,6 +45,9 @@ ObjrtObservationTable *objrt_observationTable(id object);
 void objrt_lockObservations(void);
 void objrt_unlockObservations(void);
 
+// The selector whose name has the key, with a capital, in place of `Key`.
+SEL objrt_selectorForKey(NSString *name, NSString *key);
+
 // Moves the object to a subclass whose accessors for the key announce their changes, and back.
 void objrt_startAnnouncing(id object, NSString *key);
 void objrt_stopAnnouncing(id object);

@@ -107,11 +107,15 @@ static BOOL fits(const Mutator *mutator, Method method) {
     return mutator->shape == AtIndex ? type[0] && strchr("qQlL", type[0]) : type[0] == '@';
 }
 
+SEL objrt_selectorForKey(NSString *name, NSString *key) {
+    NSUInteger split = MIN(key.length, 1);
+    NSString *initial = [key substringToIndex:split].uppercaseString;
+    NSString *word = [initial stringByAppendingString:[key substringFromIndex:split]];
+    return NSSelectorFromString([name stringByReplacingOccurrencesOfString:@"Key" withString:word]);
+}
+
 static void addOverride(Class subclass, const Mutator *mutator, NSString *key) {
-    NSString *initial = [key substringToIndex:1].uppercaseString;
-    NSString *word = [initial stringByAppendingString:[key substringFromIndex:1]];
-    NSString *name = [mutator->name stringByReplacingOccurrencesOfString:@"Key" withString:word];
-    SEL selector = NSSelectorFromString(name);
+    SEL selector = objrt_selectorForKey(mutator->name, key);
     Class superclass = class_getSuperclass(subclass);
     Method inherited = class_getInstanceMethod(superclass, selector);
     if (!inherited || !fits(mutator, inherited)) return;

@@ -170,6 +170,49 @@ static void deaths(void) {
     [node removeObserver:owners forKeyPath:@"owner.name"];
 }
 
+// `list` and `group` have only a setter, and `hidden` only an ivar.
+@interface Shelf : Node
+@property(copy) NSArray *list;
+@property(copy) NSSet *group;
+@property(readonly) NSArray *hidden;
+@end
+
+@implementation Shelf
+@end
+
+static void collection_proxies(void) {
+    Shelf *shelf = [Shelf new];
+    shelf.items = [NSMutableArray new], shelf.tags = [NSMutableSet new];
+    for (NSString *key in @[ @"items", @"list", @"hidden" ]) {
+        Watcher *watcher = watch(shelf, key, Old | New);
+        NSMutableArray *array = [shelf mutableArrayValueForKey:key];
+        [array addObject:@1], [array addObjectsFromArray:@[ @2 ]], array[0] = @3;
+        CHECK_RAISES(NSRangeException, [array removeObjectAtIndex:2]);
+        CHECK_SAME([array copy], @[ @3, @2 ]);
+        [array removeLastObject];
+        CHECK_SAME([shelf valueForKey:key], @[ @3 ]);
+        CHECK_SAME(each(watcher, NSKeyValueChangeKindKey), @[ @2, @2, @4, @3 ]);
+        CHECK_SAME(each(watcher, NSKeyValueChangeOldKey), @[ @"-", @"-", @[ @1 ], @[ @2 ] ]);
+        [array setArray:@[ @5, @4, @6 ]], [array sortUsingSelector:@selector(compare:)];
+        [array removeObject:@5];
+        CHECK_SAME([array mutableCopy], @[ @4, @6 ]);
+        [array removeAllObjects];
+        CHECK_SAME([shelf valueForKey:key], @[]);
+    }
+    for (NSString *key in @[ @"tags", @"group" ]) {
+        Watcher *watcher = watch(shelf, key, 0);
+        NSMutableSet *set = [shelf mutableSetValueForKey:key];
+        [set addObject:@1], [set setSet:[NSSet setWithObjects:@2, @3, @4, nil]], [set removeObject:@4];
+        [set intersectSet:[NSSet setWithObjects:@1, @2, nil]];
+        CHECK_SAME([shelf valueForKey:key], [NSSet setWithObject:@2]);
+        CHECK_SAME([set copy], [NSSet setWithObject:@2]);
+        CHECK_SAME(each(watcher, NSKeyValueChangeKindKey), @[ @2, @4, @3, @3 ]);
+        for (id member in set) CHECK_SAME(member, @2);
+        [set removeAllObjects];
+        CHECK(!set.count);
+    }
+}
+
 static void threads(void) {
     Node *node = [Node new];
     Watcher *watcher = watch(node, @"name", Old | New), *passer = [Watcher new];
@@ -193,6 +236,6 @@ static void defaults(void) {
 int main(void) {
     @autoreleasepool {
         options(), contexts(), any_type_and_exceptions(), key_paths(), collections();
-        subclass(), deaths(), threads(), defaults();
+        collection_proxies(), subclass(), deaths(), threads(), defaults();
     }
 }
