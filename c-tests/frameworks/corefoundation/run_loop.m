@@ -120,6 +120,19 @@ static void sources_and_blocks(CFRunLoopRef loop) {
     CFRelease(source);
 }
 
+// An exception from a queued message comes out of the loop, and the next message is still sent.
+static void exceptions(void) {
+    NSException *thrown = [NSException exceptionWithName:@"thrown" reason:nil userInfo:nil];
+    [thrown performSelectorOnMainThread:@selector(raise) withObject:nil waitUntilDone:NO];
+    [events performSelectorOnMainThread:@selector(appendString:) withObject:@"next " waitUntilDone:NO];
+    @try {
+        while (!events.length) CFRunLoopRunInMode(kCFRunLoopDefaultMode, 1e10, true);
+    } @catch (NSException *caught) {
+        [events appendString:caught.name];
+    }
+    check_events("next thrown");
+}
+
 int main(void) {
     @autoreleasepool {
         events = [NSMutableString string];
@@ -128,6 +141,7 @@ int main(void) {
         on_a_thread(^(UNUSED CFRunLoopRef loop) { main_loop = CFRunLoopGetMain(); });
         CHECK(main_loop == NSRunLoop.currentRunLoop.getCFRunLoop);
         observers();
+        exceptions();
         on_a_thread(^(CFRunLoopRef loop) { timers(loop); });
         on_a_thread(^(CFRunLoopRef loop) { sources_and_blocks(loop); });
 
