@@ -104,10 +104,17 @@ static void check_failures(void) {
     CHECK(![unarchiver decodeObjectOfClass:Box.class forKey:@"root"]);
 }
 
+static void check_large_integers(void) {
+    NSArray *numbers = @[ @(UINT64_MAX), @-1, @(1ULL << 63), @(INT64_MAX), @(INT64_MIN) ];
+    CHECK_SAME([round_trip(numbers, @[ NSArray.class ]) valueForKey:@"stringValue"],
+               [numbers valueForKey:@"stringValue"]);
+}
+
 int main(void) {
     @autoreleasepool {
         check_classes();
         check_own_classes();
         check_failures();
+        check_large_integers();
     }
 }
