@@ -33,9 +33,8 @@ NSArray *objrt_xct_testInvocations(Class cls) {
     NSComparator byName = ^(NSString *a, NSString *b) {
         return [a caseInsensitiveCompare:b] ?: [a compare:b];
     };
-    // Base 1.31's NSSelectorFromString raises for a name that is not ASCII.
     for (NSString *name in [names.allObjects sortedArrayUsingComparator:byName])
-        [invocations addObject:objrt_xct_invocation(cls, sel_registerName(name.UTF8String))];
+        [invocations addObject:objrt_xct_invocation(cls, NSSelectorFromString(name))];
     return invocations;
 }
 

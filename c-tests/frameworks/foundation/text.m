@@ -117,9 +117,34 @@ static void check_small_things(void) {
     CHECK([NSValue valueWithPointer:address.pointerValue].nonretainedObjectValue == light);
 }
 
+@protocol Crème
+@end
+@interface Café : NSObject <Crème>
+@end
+@implementation Café
+@end
+
+static void check_names(void) {
+    CHECK(sel_isEqual(NSSelectorFromString(@"größe"), @selector(größe)));
+    CHECK(NSClassFromString(@"Café") == Café.class && !NSClassFromString(@"Thé"));
+    CHECK(NSProtocolFromString(@"Crème") == @protocol(Crème));
+}
+
+static void check_descriptions(void) {
+    CHECK_SAME(@[].description, @"(\n)");
+    CHECK_SAME([NSSet setWithObject:@"a"].description, @"{(\n    a\n)}");
+    CHECK_SAME([NSOrderedSet orderedSetWithObject:@-1].description, @"{(\n    \"-1\"\n)}");
+    NSDictionary *nested = @{@"b" : @[ @1, @"é\n" ], @"a" : @""};
+    CHECK_SAME(nested.description,
+               @"{\n    a = \"\";\n    b =     (\n        1,\n        \"\\U00e9\\n\"\n    );\n}");
+    CHECK_SAME(nested.description.propertyList[@"b"][1], @"é\n");
+}
+
 int main(void) {
     @autoreleasepool {
         check_small_things();
+        check_names();
+        check_descriptions();
         check_formatters();
         check_encoding();
         check_languages();
