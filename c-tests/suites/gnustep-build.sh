@@ -81,7 +81,7 @@ valgrind_sees_each_object() {
     local base
     build_for_base $seen -g0 && base=$(ldd "$out/program" | awk '/libgnustep-base/ { print $3 }') &&
         objcopy --strip-debug "$base" "$out/${base##*/}" &&
-        LD_LIBRARY_PATH=$out:$BUILD/lib valgrind -q --read-inline-info=no "$out/program" freed \
+        LD_LIBRARY_PATH=$out:$BUILD/gnustep/lib valgrind -q --read-inline-info=no "$out/program" freed \
             2>"$out/report" && grep "inside a block of size 64 free'd" "$out/report"
 }
 needs valgrind valgrind --version && check "valgrind sees each object beside Base" valgrind_sees_each_object

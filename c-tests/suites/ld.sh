@@ -213,10 +213,10 @@ refuses() {
 refuses_unlisted_options() {
     local option
     parts_for apple || return
-    for option in -add_empty_section -function_starts -force_cpusubtype_ALL -objc_gc -execute; do
+    for option in -add_empty_section -function_starts -force_cpusubtype_ALL -objc_gc; do
         refuses "$option is not supported" "$census" -Wl,$option || return
     done
-    finds "" -Wl,-uno_such_symbol,-call_shared
+    finds "" -Wl,-uno_such_symbol,-call_shared,-execute
 }
 
 strips_dead_code() {
