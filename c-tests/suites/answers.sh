@@ -81,6 +81,7 @@ ask_all() {
 if needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h; then
     ask_all "GCC, Debian's Base" gcc -std=gnu11 -DGNUSTEP -fobjc-exceptions -isystem /usr/include/GNUstep \
         -fconstant-string-class=NSConstantString $source -lgnustep-base -lobjc
+    check "answers: --zombies in a forked child" exits 0 --zombies --class Gift "$shop" churn
     needs_driver && ask_all "objrt-cc, Debian's Base" "$driver" --foundation $source
 fi
 needs_driver || return 0
@@ -148,6 +149,9 @@ check "answers: a number out of range" mismatch '-[Gift price]=2147483648' "cann
 check "answers: a value for void" mismatch '-[Item w*]=1' "-[Item wait] returns void"
 check "answers: no such value" mismatch '-[Item price]=three' "not a number"
 check "answers: the tree shows what is returned" says 0 ") = 9" --class Item --return '-[Item price]=9' "$shop" ask
+changes_quietly() { exits 0 "$@" "$shop" ask && [[ ! -s $out/err ]]; }
+check "answers: --return alone writes no tree" changes_quietly --return '-[Item price]=9'
+check "answers: --load alone writes no tree" changes_quietly --load "$BUILD/lib/libobjrt.so"
 check "answers: a bad pattern" says 2 "is not a pattern: at offset 6" --method '-[Item]' "$shop"
 check "answers: beneath dealloc" says 2 "only before it runs" --beneath '-[Item dealloc]' "$shop"
 check "answers: no such method" says 0 "'-[Gift fly]' matches no method" --method '-[Gift fly]' "$shop"

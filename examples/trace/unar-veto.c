@@ -1,7 +1,7 @@
 // Counts the bytes that Debian's unar writes, and keeps it from extracting the file named in $VETO.
 //
 //     cc -shared -fPIC -Iinclude examples/trace/unar-veto.c -o veto.so
-//     VETO=secret.txt objrt-trace --quiet --load veto.so -- unar archive.zip
+//     VETO=secret.txt objrt-trace --load veto.so -- unar archive.zip
 //
 // `objrt-trace --selector '*write*' --selector '*should*' -- unar archive.zip` shows what to hook.
 #include <objc/aspects.h>

@@ -4,6 +4,7 @@
 #else
 #import <objc/NSObject.h>
 #endif
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -86,6 +87,23 @@ static void replace(Item *item) {
            (unsigned long)[made retainCount], (unsigned long)[name retainCount]);
 }
 
+static void *churn(void *unused) {
+    for (;;) [[Item new] release];
+    return unused;
+}
+
+// Each child frees an object, whatever the other thread was doing at the fork.
+static int fork_while_freeing(void) {
+    pthread_t thread;
+    int status = pthread_create(&thread, NULL, churn, NULL);
+    for (int round = 0; round < 60 && !status; round++) {
+        usleep(200);
+        if (!fork()) alarm(20), [[Item new] release], _exit(0);
+        wait(&status);
+    }
+    return status != 0;
+}
+
 int main(int count, char **arguments) {
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     const char *task = arguments[count - 1];
@@ -93,6 +111,7 @@ int main(int count, char **arguments) {
     puts("main");
     if (!strcmp(task, "leak")) leak();
     if (!strcmp(task, "fork")) leak_in_child(item);
+    if (!strcmp(task, "churn")) _exit(fork_while_freeing());
     if (!strcmp(task, "ask")) ask(item);
     if (!strcmp(task, "replace")) replace(item);
     if (!strcmp(task, "sell")) [Shop open:item], [Shop sell:[[Gift new] autorelease]];

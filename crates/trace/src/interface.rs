@@ -63,7 +63,7 @@ pub fn command() -> Command {
             flag("list", "The classes as @interface text, without running main")
                 .conflicts_with_all(OF_CALLS)
                 .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script"]),
-            flag("quiet", "Nothing: only run the hooks of --script, --load or --return")
+            flag("quiet", "Nothing, as --script, --load or --return do by themselves")
                 .short('q')
                 .requires("changes")
                 .conflicts_with_all(OF_CALLS)

@@ -112,23 +112,19 @@ fn check_patterns(patterns: &[(Filter, String)]) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The tree is the default. Another answer takes its place, unless an option has no other use.
+/// The tree is written if it is asked for, if nothing else is, or if an option has no other use.
 fn shows_tree(given: &ArgMatches) -> bool {
     let has = |name| given.value_source(name) == Some(clap::parser::ValueSource::CommandLine);
     let any = |names: &[&'static str]| names.iter().copied().any(has);
-    let is_about_objects = any(&["objects", "zombies"]);
-    let is_about_other = is_about_objects || any(&["exceptions", "script"]);
-    if any(&["tree", "backtrace"]) {
-        true
-    } else if any(&["count", "quiet", "list"]) {
-        false
-    } else if any(&["chrome", "flame"]) {
-        has("output") && !is_about_other
-    } else {
-        !is_about_other
-            || any(&["method", "selector", "exclude-selector", "beneath", "depth", "min-time"])
-            || any(&["class", "exclude-class"]) && !is_about_objects
-    }
+    let uses_selection = any(&["count", "flame", "chrome", "list"]);
+    let uses_classes = uses_selection || any(&["objects", "zombies"]);
+    let uses_output = any(&["count", "list", "objects", "zombies", "exceptions"]);
+    any(&["tree", "backtrace"])
+        || !uses_classes && !any(&["exceptions", "changes"])
+        || !uses_selection
+            && any(&["method", "selector", "exclude-selector", "beneath", "depth", "min-time"])
+        || !uses_classes && any(&["class", "exclude-class"])
+        || !uses_output && has("output")
 }
 
 impl Options {

@@ -2,7 +2,7 @@
 //! reports to the session.
 //!
 //! It keeps no descriptors, and leaves `errno` as it found it. It sends messages only to read a
-//! thrown exception, and to make a string for `--return`.
+//! thrown exception, to make a string for `--return`, and to prepare a Foundation for `--zombies`.
 //!
 //! A signal handler may send a message, so a traced call never uses `malloc`, and takes a lock only
 //! with signals blocked.

@@ -1,15 +1,16 @@
 //! `--zombies`: a freed object keeps its memory, and gets a class whose every method stops the program.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{mem, process};
+use std::{mem, process, ptr};
 
 use objrt_trace_session::{Escaped, Kind};
 
 use crate::backtrace::Backtrace;
 use crate::runtime::*;
 use crate::startup::{Tracer, tracer};
+use crate::thread::untraced;
 use crate::{events, tables};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +67,26 @@ pub fn ask_foundation_to_keep_memory() {
         if !libc::dlsym(libc::RTLD_DEFAULT, c"__objc_class_name_NSZombie".as_ptr()).is_null() {
             libc::setenv(c"NSZombieEnabled".as_ptr(), c"YES".as_ptr(), 1);
             libc::unsetenv(c"NSDeallocateZombies".as_ptr());
+            hook_matching(
+                c"+[NSObject initialize]",
+                AspectPositionAfter,
+                drop_foundations_table,
+                0,
+            );
+        }
+    }
+}
+
+/// Base 1.28 to 1.31 lists its dead under a lock that a forked child may find held for ever. It
+/// does without the list after `+_atExit`, which frees that and nothing else.
+unsafe extern "C-unwind" fn drop_foundations_table(info: Info, _: *mut c_void) {
+    let Some(root) = Class::named(c"NSObject") else { return };
+    // SAFETY: the handler is running, and the method takes nothing. Its result is not used.
+    unsafe {
+        if aspect_getInstance(info) == Some(root.id())
+            && class_getClassMethod(Some(root), Some(Sel::named(c"_atExit"))).is_some()
+        {
+            untraced(|| send::<()>(Some(root.id()), c"_atExit", ptr::null()));
         }
     }
 }
