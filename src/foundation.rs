@@ -103,6 +103,9 @@ pub trait Lifetimes: Sync {
     /// beyond the first: how many 32-bit words before the object that is, from 1 to 31.
     fn count_distance(&self, retain: Imp, release: Imp) -> Option<usize>;
 
+    /// The same distance, if this `retainCount` answers from that count.
+    fn count_read_by(&self, retain_count: Imp) -> Option<usize>;
+
     /// Comes before a weak variable points at an instance of a class that keeps its own count.
     fn prepare_for_weak_references(&self, class: Class);
 

@@ -60,6 +60,11 @@ size_t aspect_describeReturnValue(const aspect_info_t *info, char *buffer, size_
 // length of the whole text. It never cuts a UTF-8 character in two.
 size_t objrt_describeAddress(const void *address, char *buffer, size_t size);
 
+// What a debugger's `po` calls. Gives the object's `debugDescription`, or else its `description`.
+// For nil, for what is no object and for a description that throws, gives what
+// `objrt_describeValue` writes. The text lasts until the next call, on any thread.
+const char *_NSPrintForDebugger(id object);
+
 // End of the generated part.
 
 OBJC_END_DECLARATIONS

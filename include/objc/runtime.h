@@ -365,6 +365,11 @@ id object_copy(id obj, size_t size) OBJC_RETURNS_RETAINED;
 // A copy of the object and of `nBytes` extra bytes, which the caller owns. The zone is ignored.
 id object_copyFromZone(id anObject, size_t nBytes, void *_zone) OBJC_RETURNS_RETAINED;
 
+// The live instances of a class and its subclasses, in a list that ends in nil; or NULL for none.
+// Release each, and `free` the list. Other threads may be making and releasing objects, so an
+// instance may not yet have been sent `init`.
+OBJC_UNRETAINED id *objrt_copyInstances(Class cls, unsigned int *count);
+
 // The object's actual class; for a class, its metaclass.
 Class object_getClass(id obj);
 

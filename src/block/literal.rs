@@ -124,7 +124,7 @@ impl Block {
         // SAFETY: every block has a descriptor.
         let size = unsafe { (*self.literal().descriptor).size }.max(size_of::<BlockLiteral>());
         // SAFETY: the size is at least that of a literal, and every byte is written below.
-        let copy = unsafe { birth::allocate_unzeroed(class, size) }?;
+        let copy = unsafe { birth::allocate(class, size, |_| {}) }?;
         let (from, to) = (self.0.as_ptr::<BlockLiteral>(), copy.as_ptr::<BlockLiteral>());
         let flags = self.literal().flags & !RIVAL_COUNT | BLOCK_ON_HEAP;
         // SAFETY: both have `size` bytes, and the helper is made for them.

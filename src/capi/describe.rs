@@ -1,13 +1,15 @@
 //! `objrt-describe.h`: values, calls and addresses as text.
 
-use std::ffi::{c_char, c_uint, c_void};
+use std::ffi::{CString, c_char, c_uint, c_void};
 use std::{fmt, slice};
 
 use super::convert::*;
 use super::*;
+use crate::arch;
 use crate::describe::{self, Draft};
 use crate::hook::{Call, Info};
-use crate::sys::OrRecord;
+use crate::root::debugger;
+use crate::sys::{Lock, OrRecord};
 
 /// # Safety
 /// `buffer` must be null or have `size` bytes.
@@ -137,4 +139,20 @@ pub unsafe extern "C-unwind" fn objrt_describeAddress(
 ) -> usize {
     // SAFETY: the C caller's buffer has `size` bytes.
     unsafe { fill(buffer, size, |draft| describe::write_address(draft, address.addr())) }
+}
+
+/// What a debugger's `po` calls. Gives the object's `debugDescription`, or else its `description`.
+/// For nil, for what is no object and for a description that throws, gives what
+/// `objrt_describeValue` writes. The text lasts until the next call, on any thread.
+// gdb takes a function that has only line tables to return `void`. A naked one has none.
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn _NSPrintForDebugger(object: id) -> *const c_char {
+    arch::with_return_address!(print_for_debugger, 1)
+}
+
+extern "C-unwind" fn print_for_debugger(object: id, _caller: usize) -> *const c_char {
+    static LAST: Lock<Option<CString>> = Lock::new(None);
+    let text = debugger::description(object);
+    LAST.lock().insert(text).as_ptr()
 }

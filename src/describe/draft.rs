@@ -50,3 +50,12 @@ pub fn fill(
     }
     draft.length
 }
+
+/// The first kilobyte of the text.
+pub fn text(write: impl FnOnce(&mut Draft) -> fmt::Result) -> String {
+    let mut buffer = [MaybeUninit::uninit(); 1024];
+    let mut draft = Draft { buffer: &mut buffer, written: 0, length: 0 };
+    let _ = write(&mut draft);
+    // SAFETY: that many bytes have been written.
+    String::from_utf8_lossy(unsafe { draft.buffer[..draft.written].assume_init_ref() }).into()
+}

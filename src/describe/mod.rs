@@ -18,5 +18,6 @@ mod value;
 
 pub use address::write_address;
 pub use call::{write_argument, write_call, write_result};
-pub use draft::{Draft, fill};
+pub use draft::{Draft, fill, text};
+pub use object::write_object;
 pub use value::{write_type, write_value};

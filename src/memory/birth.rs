@@ -27,12 +27,14 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
         && let Some(size @ WORD..) = class.instance_size().checked_add(extra_bytes)
     {
         // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
-        unsafe {
-            if let Some(object) = Allocation::create(size) {
+        let object = unsafe {
+            Allocation::create(size, |object| {
                 object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
                 object.as_ptr::<Class>().write(class);
-                return Ok(object);
-            }
+            })
+        };
+        if let Some(object) = object {
+            return Ok(object);
         }
     }
     create_any(class, extra_bytes)
@@ -46,38 +48,48 @@ fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
         refuse!("the metaclass of {class} cannot have instances");
     }
     let size = class.instance_size().saturating_add(extra_bytes).max(WORD);
-    // SAFETY: the bytes after the class pointer are zeroed before anything else has the object.
-    let object = unsafe {
-        let object = allocate_unzeroed(class, size)?;
-        object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
-        object
-    };
-    if traits.contains(ClassFlags::CONSTRUCTS) {
-        run_constructors(Unfinished { object, constructed: None, is_allocated: true })?;
+    let constructs = traits.contains(ClassFlags::CONSTRUCTS);
+    // SAFETY: the object has a header, and the bytes after its class pointer are zeroed.
+    unsafe {
+        let object = allocate(class, size, |object| {
+            object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
+            if constructs {
+                Header::of_unchecked(&object).count.begin_construction();
+            }
+        })?;
+        if constructs {
+            run_constructors(Unfinished { object, constructed: None, is_allocated: true })?;
+            Header::of_unchecked(&object).count.end_construction();
+        }
+        Ok(object)
     }
-    Ok(object)
 }
 
-/// An instance with one reference, and nothing in it but its class.
+/// An instance with one reference. `fill` gets it with nothing in it but its class, and must not
+/// retain it.
 ///
 /// # Safety
-/// `size` must be at least a word, and the caller must write the ivars before they are read.
+/// `size` must be at least a word. `fill` must write the ivars, unless `instances` leaves out the
+/// class and the caller writes them.
 #[inline]
-pub unsafe fn allocate_unzeroed(class: Class, size: usize) -> Result<Object> {
-    // SAFETY: the class is stored below, before the memory is used as an object.
+pub unsafe fn allocate(class: Class, size: usize, fill: impl FnOnce(Object)) -> Result<Object> {
+    let fill = |object: Object| {
+        // SAFETY: the memory has a first word, and no other thread has it yet.
+        unsafe { object.as_ptr::<Class>().write(class) };
+        fill(object);
+    };
+    // SAFETY: the class and the ivars are written before the memory is used as an object.
     let memory = unsafe {
         if class.is(ClassFlags::ALIGNMENT) {
-            Allocation::create_aligned(size, 1 << class.alignment_log2())
+            Allocation::create_aligned(size, 1 << class.alignment_log2(), fill)
         } else {
-            Allocation::create(size)
+            Allocation::create(size, fill)
         }
     };
     let Some(object) = memory else {
         refuse!("no memory for an instance of {} of {} bytes", { class }, { size });
     };
     class.set(ClassFlags::HAS_INSTANCES);
-    // SAFETY: the memory has a first word, and no other thread has it yet.
-    unsafe { object.as_ptr::<Class>().write(class) };
     watch::allocated(object, class);
     Ok(object)
 }
@@ -142,9 +154,12 @@ pub unsafe fn copy(original: Object, extra_bytes: usize) -> Result<Object> {
     let size = class.instance_size().saturating_add(extra_bytes);
     // SAFETY: both objects have `size` bytes, and the copy is new.
     unsafe {
-        let copy = allocate_unzeroed(class, size)?;
-        copy.as_ptr::<u8>().add(WORD).copy_from(original.as_ptr::<u8>().add(WORD), size - WORD);
+        let copy = allocate(class, size, |copy| {
+            copy.as_ptr::<u8>().add(WORD).copy_from(original.as_ptr::<u8>().add(WORD), size - WORD);
+            Header::of_unchecked(&copy).count.begin_construction();
+        })?;
         ivar::own_copied_values(copy, original);
+        Header::of_unchecked(&copy).count.end_construction();
         Ok(copy)
     }
 }

@@ -6,6 +6,8 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, fence};
 
+/// Is added to the count while the object's ivars are being constructed.
+const UNFINISHED: u32 = 1 << 29;
 /// From here up the count has overflowed, or was never meant to fall: the object lives for ever.
 const PINNED: u32 = 1 << 30;
 /// From here up the object is being deallocated.
@@ -45,6 +47,25 @@ impl Count {
     pub fn try_increment(&self) -> bool {
         let raise = |count| (1..DYING).contains(&count).then(|| count + u32::from(count < PINNED));
         self.0.fetch_update(Relaxed, Relaxed, raise).is_ok()
+    }
+
+    /// For an object that no other thread can have yet.
+    pub fn begin_construction(&self) {
+        self.0.store(UNFINISHED + 1, Relaxed);
+    }
+
+    pub fn end_construction(&self) {
+        self.0.fetch_sub(UNFINISHED, Release);
+    }
+
+    /// For a thread that was not given the object. Fails if that is being constructed, or is dying.
+    pub fn try_increment_if_finished(&self) -> bool {
+        let raise = |count| match count {
+            1..UNFINISHED => Some(count + 1),
+            PINNED..DYING => Some(count),
+            _ => None,
+        };
+        self.0.fetch_update(Acquire, Relaxed, raise).is_ok()
     }
 
     /// Puts the count back in the middle of its range, so that additions cannot carry it out.

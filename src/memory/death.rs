@@ -103,7 +103,7 @@ pub fn end_weak_references(object: Object) -> bool {
 /// # Safety
 /// The last reference must just have ended.
 #[inline(never)]
-unsafe extern "C-unwind" fn deallocate(object: Object) {
+pub(super) unsafe extern "C-unwind" fn deallocate(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {

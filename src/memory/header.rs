@@ -5,6 +5,7 @@
 
 use std::ffi::c_void;
 
+use super::census;
 use super::count::Count;
 use super::header_map::{MapByte, Placement};
 use super::side_data::SideData;
@@ -90,29 +91,35 @@ impl Allocation {
         unsafe { Header::of_unchecked(&self.object) }
     }
 
-    /// Uninitialized memory for an object of at least one word, with a header that counts one
-    /// reference. It is not from `calloc`, which goes past glibc's per-thread cache.
+    /// An object of at least one word, with a header that counts one reference. Its memory is not
+    /// from `calloc`, which goes past glibc's per-thread cache.
     ///
     /// # Safety
-    /// The caller must store a class in the first word before it uses the result as an object.
+    /// `fill` must make an object of the uninitialized memory. That is not yet in the map, and other
+    /// threads can find it as soon as it is.
     #[inline]
-    pub unsafe fn create(size: usize) -> Option<Object> {
+    pub unsafe fn create(size: usize, fill: impl FnOnce(Object)) -> Option<Object> {
         // SAFETY: the block has room for the header and the object.
         unsafe {
-            Allocation::place(libc::malloc(size.saturating_add(SIZE)), SIZE, Placement::Ordinary)
+            let start = libc::malloc(size.saturating_add(SIZE));
+            Allocation::place(start, SIZE, Placement::Ordinary, fill)
         }
     }
 
     /// Like `create`, for an alignment of 32 or more.
     ///
     /// # Safety
-    /// The caller must store a class in the first word before it uses the result as an object.
+    /// `fill` must make an object of the uninitialized memory.
     #[cold]
-    pub unsafe fn create_aligned(size: usize, alignment: usize) -> Option<Object> {
+    pub unsafe fn create_aligned(
+        size: usize,
+        alignment: usize,
+        fill: impl FnOnce(Object),
+    ) -> Option<Object> {
         // SAFETY: the object starts `alignment` bytes in, after room for its header and one word.
         unsafe {
             let start = libc::memalign(alignment, size.saturating_add(alignment));
-            let object = Allocation::place(start, alignment, Placement::OverAligned)?;
+            let object = Allocation::place(start, alignment, Placement::OverAligned, fill)?;
             start_slot(object).write(start);
             Some(object)
         }
@@ -121,7 +128,12 @@ impl Allocation {
     /// # Safety
     /// `start` must be null, or a new block from `malloc` with room for an object at `offset`.
     #[inline]
-    unsafe fn place(start: *mut c_void, offset: usize, placement: Placement) -> Option<Object> {
+    unsafe fn place(
+        start: *mut c_void,
+        offset: usize,
+        placement: Placement,
+        fill: impl FnOnce(Object),
+    ) -> Option<Object> {
         #[cold]
         #[inline(never)]
         unsafe fn in_new_leaf(
@@ -145,6 +157,7 @@ impl Allocation {
         unsafe {
             let object = Object::from_ptr(start.byte_add(offset)).unwrap_unchecked();
             object.as_ptr::<Header>().sub(1).write(header);
+            fill(object);
             let Some(byte) = MapByte::find(object) else {
                 return in_new_leaf(start, object, placement);
             };
@@ -165,6 +178,7 @@ impl Allocation {
     /// Forgets the object, whose memory someone else is about to free.
     pub fn disown(self) {
         self.byte.clear();
+        census::wait_for_looks();
     }
 
     /// # Safety
@@ -174,6 +188,6 @@ impl Allocation {
         let start = self.start();
         self.byte.clear();
         // SAFETY: the block is from `malloc`, and nothing uses it again.
-        unsafe { libc::free(start) };
+        unsafe { census::free(self.object, start) };
     }
 }

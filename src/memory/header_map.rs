@@ -6,11 +6,14 @@
 //! object at a time, and is written with no atomic exchange. It holds the low bits of the object's
 //! address, which tells the object from a pointer into it and from a tagged value.
 //!
+//! An object that GCC's Base allocated has a byte too, which says that it has no header. Only the
+//! search for instances looks for those.
+//!
 //! The bytes are in leaves that are mapped on first use and never unmapped. Only the pages that are
 //! written take memory.
 
 use std::ptr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU8};
 
 use crate::abi::Object;
@@ -40,6 +43,8 @@ pub enum Placement {
     Ordinary = 0,
     /// Further back, since the object is aligned to more than `malloc` gives.
     OverAligned = OVER_ALIGNED,
+    /// Wherever a Foundation put it. The byte is not zero, and lacks `PRESENT`.
+    Foreign = PRESENT | 1,
 }
 
 /// The byte that stands for one address.
@@ -81,14 +86,48 @@ impl MapByte {
         self.byte.load(Relaxed) == self.value(placement)
     }
 
+    /// If it gives one, what was written to the object before `set` can be read.
+    pub fn placement(self) -> Option<Placement> {
+        let value = self.byte.load(Acquire);
+        let all = [Placement::Ordinary, Placement::OverAligned, Placement::Foreign];
+        all.into_iter().find(|&placement| self.value(placement) == value)
+    }
+
     #[inline]
     pub fn set(self, placement: Placement) {
-        self.byte.store(self.value(placement), Relaxed);
+        self.byte.store(self.value(placement), Release);
     }
 
     #[inline]
     pub fn clear(self) {
         self.byte.store(0, Relaxed);
+    }
+}
+
+/// Gives the address of each object in the map. It may have been freed by then.
+pub fn for_each_object(mut visit: impl FnMut(Object)) {
+    static BLANK: [u8; 4096] = [0; _];
+    for (leaf_index, slot) in ROOT.0.iter().enumerate() {
+        // SAFETY: a slot holds null or a leaf, which is never unmapped.
+        let Some(leaf) = (unsafe { slot.load(Acquire).as_ref() }) else { continue };
+        for (page_index, page) in leaf.chunks_exact(BLANK.len()).enumerate() {
+            // SAFETY: both have that many bytes. One that changes meanwhile may be read either way.
+            if unsafe { libc::memcmp(page.as_ptr().cast(), BLANK.as_ptr().cast(), page.len()) } == 0
+            {
+                continue;
+            }
+            let first = leaf_index * leaf.len() + page_index * page.len();
+            for (granule, byte) in (first..).zip(page) {
+                let value = usize::from(byte.load(Relaxed));
+                let address = granule << GRANULE_BITS | value & 16;
+                // SAFETY: the address was an object's, and a census checks it before it is followed.
+                let object =
+                    unsafe { Object::from_ptr(ptr::with_exposed_provenance::<u8>(address)) };
+                if let Some(object) = object.filter(|_| value != 0) {
+                    visit(object);
+                }
+            }
+        }
     }
 }
 

@@ -19,6 +19,8 @@ mod side_data;
 
 mod header_map;
 
+mod census;
+
 mod header;
 
 pub mod side_table;
@@ -57,6 +59,8 @@ pub mod ivar;
 pub mod birth;
 
 mod native;
+
+pub mod instances;
 
 pub use count::Count;
 pub use death::{release, root_release};

@@ -33,9 +33,8 @@ impl<T: Payload> Native<T> {
     pub fn create_in_place(make: impl FnOnce() -> T) -> Result<Strong> {
         // SAFETY: the new object has this layout, is filled in at once, and brings one reference.
         unsafe {
-            let object = birth::allocate_unzeroed(T::class(), size_of::<Self>())?;
-            Native::write(object, make);
-            Ok(Strong::adopt(object))
+            let fill = |object| Native::write(object, make);
+            Ok(Strong::adopt(birth::allocate(T::class(), size_of::<Self>(), fill)?))
         }
     }
 

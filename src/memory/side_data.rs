@@ -17,6 +17,8 @@ pub struct SideData {
     pub(super) associations: SpinLock<Map<usize, Association>>,
     /// The subclasses that were made for this object alone, which its death disposes of.
     pub own_classes: OnceBox<Lock<Vec<Class>>>,
+    /// For an object that a search for instances has found, whose owner does not know of that.
+    pub(super) class_hold: OnceBox<seam::ClassHold>,
 }
 
 /// An associated value. Whoever takes one out passes it to `death::end_association`.
@@ -36,6 +38,7 @@ impl SideData {
         let is_owned = |value: &Association| !matches!(value, Association::Assigned(_));
         self.hooks.has_had_any()
             || self.own_classes.get().is_some()
+            || self.class_hold.get().is_some()
             || !self.associations.is_vacant() && self.associations.lock().values().any(is_owned)
     }
 
@@ -50,6 +53,7 @@ impl SideData {
                 referrers: SpinLock::default(),
                 associations: SpinLock::default(),
                 own_classes: OnceBox::default(),
+                class_hold: OnceBox::default(),
             },
         )
     }

@@ -3,6 +3,7 @@
 mod aspects;
 mod block;
 mod boxing;
+pub mod debugger;
 mod define;
 mod error;
 mod exception;

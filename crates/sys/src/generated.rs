@@ -197,6 +197,7 @@ unsafe extern "C-unwind" {
         buffer: *mut c_char,
         size: usize,
     ) -> usize;
+    pub fn _NSPrintForDebugger(object: id) -> *const c_char;
     pub fn aspect_hookClass(
         cls: Class,
         sel: SEL,
@@ -507,6 +508,7 @@ unsafe extern "C-unwind" {
         nBytes: usize,
         _zone: *mut c_void,
     ) -> id;
+    pub fn objrt_copyInstances(cls: Class, count: *mut c_uint) -> *mut id;
     pub fn object_getClass(obj: id) -> Class;
     pub fn object_setClass(obj: id, cls: Class) -> Class;
     pub fn object_isClass(obj: id) -> BOOL;

@@ -1,6 +1,6 @@
 //! Instances.
 
-use std::ffi::c_void;
+use std::ffi::{c_uint, c_void};
 use std::ptr;
 
 use crate::capi::convert::*;
@@ -8,7 +8,7 @@ use crate::capi::*;
 use crate::change;
 use crate::compat::libobjc2::private_class;
 use crate::exception::{enumeration, misuse};
-use crate::memory::{birth, death};
+use crate::memory::{Strong, birth, death, instances};
 use crate::sys::{OrRecord, refusal};
 
 fn create(cls: Class, extra_bytes: usize) -> id {
@@ -86,6 +86,18 @@ pub unsafe extern "C-unwind" fn object_copyFromZone(
 ) -> id {
     // SAFETY: the C caller's object has that many extra bytes.
     unsafe { copy(anObject, nBytes) }
+}
+
+/// The live instances of a class and its subclasses, in a list that ends in nil; or NULL for none.
+/// Release each, and `free` the list. Other threads may be making and releasing objects, so an
+/// instance may not yet have been sent `init`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_copyInstances(
+    cls: Class,
+    count: Option<&mut c_uint>,
+) -> *mut UnretainedId {
+    let found = given(cls, "class").or_record().map(instances::find).unwrap_or_default();
+    copy_list(found.into_iter().map(|it| Some(Strong::into_raw(it))), count)
 }
 
 /// The object's actual class; for a class, its metaclass.

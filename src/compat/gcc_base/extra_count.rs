@@ -22,6 +22,7 @@ struct Counting {
     /// `NSObject`'s methods, as Base compiled them.
     retain: Imp,
     release: Imp,
+    retain_count: Option<Imp>,
     /// How many 32-bit words before the object the count is.
     distance: usize,
     /// In front of `+enableDoubleReleaseCheck:`.
@@ -34,13 +35,19 @@ static COUNTING: OnceLock<Counting> = OnceLock::new();
 static IS_CHECKED: AtomicBool = AtomicBool::new(false);
 
 /// Gives false if there is no such count.
-pub fn learn(root: Class, retain: Imp, release: Imp) -> bool {
+pub fn learn(root: Class, retain: Imp, release: Imp, retain_count: Option<Imp>) -> bool {
     let Some(distance) = find_distance(release as *const c_void) else { return false };
     // SAFETY: a send calls it with the arguments of the method that it stands in front of.
     let stub = unsafe { mem::transmute::<*const (), Imp>(switch_check as *const ()) };
     let counting = COUNTING.get_or_init(|| {
         let layer = Layer::new(root.metaclass(), known::ENABLE_DOUBLE_RELEASE_CHECK, stub);
-        Counting { retain, release, distance, check_switch: Box::leak(Box::new(layer)) }
+        Counting {
+            retain,
+            release,
+            retain_count,
+            distance,
+            check_switch: Box::leak(Box::new(layer)),
+        }
     });
     counting.check_switch.set_reach(&mut model::lock(), Reach::Subclasses);
     true
@@ -92,6 +99,12 @@ fn distance_for(release: Imp) -> Option<usize> {
 /// Where the count is, if both methods are Base's own.
 pub fn distance_for_both(retain: Imp, release: Imp) -> Option<usize> {
     distance_for(release).filter(|_| COUNTING.wait().retain as usize == retain as usize)
+}
+
+/// Where the count is, if the method is Base's own.
+pub fn distance_read_by(retain_count: Imp) -> Option<usize> {
+    let counting = COUNTING.get()?;
+    (counting.retain_count? as usize == retain_count as usize).then_some(counting.distance)
 }
 
 /// The count, if lowering it is all that the method would do for a shared object.

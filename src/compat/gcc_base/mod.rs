@@ -53,7 +53,7 @@ fn adapt_to(root: Class) {
     let imp = |name| Some(compiled_method(root, name)?.imp);
     let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
-    if extra_count::learn(root, retain, release) {
+    if extra_count::learn(root, retain, release, imp(b"retainCount")) {
         decrement::take_over(base);
     }
     finalize::adapt(root);

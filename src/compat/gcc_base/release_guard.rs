@@ -34,6 +34,10 @@ impl Lifetimes for BaseLifetimes {
         extra_count::distance_for_both(retain, release)
     }
 
+    fn count_read_by(&self, retain_count: Imp) -> Option<usize> {
+        extra_count::distance_read_by(retain_count)
+    }
+
     fn prepare_for_weak_references(&self, class: Class) {
         if let Some(root) = class.ancestry().last()
             && Abi::of(root) == Some(Abi::Gcc)
