@@ -56,6 +56,18 @@ static void objects_and_selectors(void) {
     CHECK_TEXT(pointer("#", make_class("NSObject", "Other")), "Other");
 }
 
+static void built_in_strings(void) {
+    void *pool = objc_autoreleasePoolPush();
+    const char *texts[][2] = {{"", "@\"\""}, {"5 €\n", "@\"5 €\\n\""}};
+    for (int i = 0; i < 2; i++) {
+        id string = SEND(id, objc_getClass("NSString"), "stringWithUTF8String:", texts[i][0]);
+        CHECK_TEXT(pointer("@", string), texts[i][1]);
+    }
+    id blank = objc_autorelease(class_createInstance(objc_getClass("ObjrtString"), 0));
+    CHECK_TEXT(pointer("@", blank), with_address("<ObjrtString %p>", blank));
+    objc_autoreleasePoolPop(pool);
+}
+
 static void control_characters(void) {
     CHECK_TEXT(pointer("*", "\033[2J\n\"\\ é\xff\xc2\x9b"), "\"\\x1b[2J\\n\\\"\\\\ é\\xff\\u{9b}\"");
     CHECK_TEXT(pointer("#", make_class("NSObject", "A\033")), "A\\x1b");
@@ -110,6 +122,7 @@ static void short_buffers(void) {
 int main(void) {
     numbers_and_aggregates();
     objects_and_selectors();
+    built_in_strings();
     control_characters();
     dangling_pointers();
     bad_encodings();

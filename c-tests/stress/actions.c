@@ -91,6 +91,25 @@ static void use_passing_class(UNUSED id object) {
     CHECK(!aspect_isInstalled(shared) && !aspect_isInstalled(own) && !objc_lookUpClass(name));
 }
 
+// The search meets every object that is being born, hooked or freed. Those that it finds die on any thread.
+static void find_instances(id object) {
+    static char key;
+    id made = class_createInstance(sought_class, 0);
+    objc_setAssociatedObject(object, &key, made, OBJC_ASSOCIATION_RETAIN);
+    if (!pick(256)) {
+        unsigned count, matches = 0;
+        id *found = objrt_copyInstances(sought_class, &count);
+        for (unsigned i = 0; i < count; i++) {
+            CHECK(object_getClass(found[i]) == sought_class);
+            matches += found[i] == made;
+            objc_release(found[i]);
+        }
+        free(found);
+        CHECK_EQUAL(matches, 1);
+    }
+    objc_release(made);
+}
+
 static void replace_object(UNUSED id object) { replace_shared_object(); }
 static void load_weak(UNUSED id object) { load_weak_reference(); }
 
@@ -129,6 +148,7 @@ void act(void) {
         send_some,  send_some,         send_some,    send_some,      hook_object, hook_object,
         hook_class, hook_dying_object, swizzle,      add_method,     set_class,   associate,
         load_weak,  replace_object,    start_thread, fork_and_go_on, synchronize, use_passing_class,
+        find_instances,
     };
     void *pool = objc_autoreleasePoolPush();
     id object = retain_shared_object();

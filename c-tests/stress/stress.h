@@ -12,6 +12,8 @@ enum { CLASSES = 4, SELECTORS = 3, OBJECTS = 16 };
 
 // Base, Middle, Leaf below it, and Sibling below Base. They live for ever.
 extern Class classes[CLASSES];
+// Only the search for instances uses it.
+extern Class sought_class;
 extern SEL selectors[SELECTORS];
 
 // What has been made and not yet ended. Each is back at zero between rounds.

@@ -3,7 +3,7 @@
 
 enum { ALIVE = 0x11fe };
 
-Class classes[CLASSES];
+Class classes[CLASSES], sought_class;
 SEL selectors[SELECTORS];
 _Atomic long live_objects, live_hooks;
 _Thread_local unsigned random_state;
@@ -35,6 +35,7 @@ void make_world(void) {
     classes[1] = make_class("Base", "Middle");
     classes[2] = make_class("Middle", "Leaf");
     classes[3] = make_class("Base", "Sibling");
+    sought_class = make_class("NSObject", "Sought");
     ADD_METHOD(classes[0], "dealloc", dealloc, "v@:");
     const char *names[SELECTORS] = {"guarded:", "second:", "third:"};
     for (int i = 0; i < SELECTORS; i++) {

@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use super::convert::given;
 use super::*;
 use crate::arch;
+pub use crate::exception::objc_exception_throw;
 use crate::exception::unwinder::Exception;
 use crate::exception::{self, callbacks, catch, intercept};
 use crate::loader::apple;
@@ -28,12 +29,6 @@ unsafe fn landed(header: *mut c_void) -> Option<Exception> {
     let header = given(NonNull::new(header.cast()), "exception").or_record()?;
     // SAFETY: a landing pad's exception lives until its last handler ends.
     Some(unsafe { Exception::new(header) })
-}
-
-/// Throws any object, or nil, as `@throw` does.
-#[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
-    exception::throw(exception)
 }
 
 /// Runs `body`, and gives nil, or the object that it threw, retained. Another language's exception

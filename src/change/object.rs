@@ -9,9 +9,34 @@ use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
 use crate::abi::{Class, ClassFlags, ClassRecord, Object, TAG_MASK};
-use crate::memory::{Header, SideData, birth, death, side_table, watch};
+use crate::memory::{Header, SideData, birth, death, foreign, side_table, watch};
 use crate::sys::{self, Result, refuse};
 use crate::{foundation, hook, model};
+
+/// `set_class`, for the program's code at `caller`.
+///
+/// # Safety
+/// `new` must be null, misaligned, or a class whose instances fit the object. Unless the call
+/// begins the object's life, the object must be alive.
+#[inline]
+pub unsafe fn set_class_for(
+    caller: usize,
+    object: Object,
+    new: *mut ClassRecord,
+) -> Result<*mut ClassRecord> {
+    // SAFETY: `new` is null, misaligned or a fitting class. The allocator's object is alive.
+    unsafe {
+        if foreign::is_allocator(caller) {
+            let old = set_class(object, new)?;
+            foreign::record(object);
+            return Ok(old);
+        }
+        if !new.is_null() && class_of_living(new).is_none() {
+            foreign::forget(object);
+        }
+        set_class(object, new)
+    }
+}
 
 /// Gives the old first word back.
 ///

@@ -42,7 +42,7 @@ pub fn write_object(out: &mut Draft, address: usize) -> fmt::Result {
 }
 
 fn write_instance(out: &mut Draft, address: usize, class: Class, fields: &[u8]) -> fmt::Result {
-    if let Some(layout) = strings::layout(class)
+    if let Some(layout) = strings::layout(class, fields)
         && let Some(written) = write_string(out, layout, fields)
     {
         return written;

@@ -1,8 +1,9 @@
-//! Where GCC's and clang's string literals, and GNUstep Base's strings, keep their characters.
+//! Where GCC's and clang's string literals, the built-in strings and GNUstep Base's, keep their characters.
 
 use smallvec::SmallVec;
 
 use crate::abi::{Class, TAG_MASK, TINY_TAG, tiny_character};
+use crate::sys::peek::number;
 
 /// The offsets of three fields of a string object.
 #[derive(Clone, Copy)]
@@ -27,14 +28,27 @@ const GCC_LITERAL: StringLayout =
 const CLANG_LITERAL: StringLayout =
     StringLayout { characters_at: 24, length_at: 12, flags_at: 8, is_utf16: |it| it & 3 == 2 };
 
+const BUILT_IN_STRING: StringLayout =
+    StringLayout { characters_at: 16, length_at: 24, flags_at: 24, is_utf16: |_| false };
+
 const BASE_STRING: StringLayout =
     StringLayout { characters_at: 8, length_at: 16, flags_at: 20, is_utf16: |it| it & 1 != 0 };
 
+/// With `-fno-constant-cfstrings`, clang gives the same class a literal in GCC's layout. Clang's own
+/// starts with an encoding of 0 or 2, where that has an address.
+fn clang_literal(fields: &[u8]) -> StringLayout {
+    let has_address = fields.get(8..12).is_some_and(|word| number(word) > 0xff);
+    if has_address { GCC_LITERAL } else { CLANG_LITERAL }
+}
+
 /// Nothing for a class whose instances are not strings that can be read with no message.
-pub fn layout(class: Class) -> Option<StringLayout> {
+pub fn layout(class: Class, fields: &[u8]) -> Option<StringLayout> {
     class.ancestry().find_map(|class| match (class.name.bytes(), class.instance_size()) {
-        (b"NSConstantString" | b"NXConstantString", 24) => Some(GCC_LITERAL),
-        (b"NSConstantString", 32) => Some(CLANG_LITERAL),
+        (b"NSConstantString" | b"NXConstantString" | b"ObjrtStringLiteral", 24) => {
+            Some(GCC_LITERAL)
+        }
+        (b"NSConstantString", 32) => Some(clang_literal(fields)),
+        (b"ObjrtString", 32) => Some(BUILT_IN_STRING),
         (b"GSString" | b"GSMutableString", 24..) => Some(BASE_STRING),
         _ => None,
     })

@@ -108,6 +108,9 @@ pub unsafe fn rethrow(exception: Exception) -> ! {
 pub fn terminate() -> ! {
     match innermost().map(|(exception, _)| exception).or_else(cxx::caught).and_then(object_of) {
         Some(object) => report::uncaught(object),
-        None => report::terminate("objc_terminate was called", None),
+        None => {
+            report::write("objc_terminate was called");
+            report::terminate(None)
+        }
     }
 }

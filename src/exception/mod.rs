@@ -14,6 +14,8 @@
 //! | `type_info` | Lays out `std::type_info`, and defines the C++ type of a thrown object. |
 //! | `cxx_library` | Finds the program's C++ libraries. None is linked. |
 //! | `cxx` | Reads C++ exceptions, and wraps objects in them. |
+//! | `method_map` | Finds the method that holds an address. |
+//! | `backtrace` | Names the frames of the stack. |
 //! | `report` | Describes an exception that nothing catches. |
 //! | `thrown` | Defines the record that carries a thrown object. |
 //! | `boxing` | Turns another language's exception into an object. |
@@ -25,6 +27,7 @@
 //! | `raise` | Raises the runtime's own exceptions. |
 //! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
 
+mod backtrace;
 pub mod boxing;
 pub mod callbacks;
 pub mod catch;
@@ -34,6 +37,7 @@ pub mod enumeration;
 pub mod forced;
 pub mod intercept;
 mod lsda;
+pub mod method_map;
 pub mod personality;
 mod propagate;
 mod raise;
@@ -46,4 +50,4 @@ pub mod unwinder;
 pub mod variables;
 
 pub use raise::*;
-pub use throw::{rethrow_innermost, throw, throw_object};
+pub use throw::{objc_exception_throw, rethrow_innermost, throw_object};

@@ -10,7 +10,7 @@ use super::unwinder::{
 };
 use super::{cxx, report};
 use crate::arch;
-use crate::sys::{self, fatal};
+use crate::sys::fatal;
 
 type Start = unsafe extern "C-unwind" fn(Exception) -> Reason;
 
@@ -56,7 +56,7 @@ unsafe fn send_to_other_language(exception: Exception, thrown: &Thrown) -> ! {
         // SAFETY: nothing has been unwound, so the first throw can be given up.
         unsafe { library.throw_in_place_of(exception, thrown.object()) }
     }
-    sys::report(report::describe(thrown.object()));
+    report::write(report::describe(thrown.object()));
     // A throw from inside a personality routine passes another `call_unwinder` on its way.
     thrown.has_objc_handler.set(true);
     // SAFETY: the exception goes on from where it landed.

@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::throw;
+use super::throw::objc_exception_throw;
 use crate::factory;
 use crate::sys::{Error, fatal};
 
@@ -30,7 +30,8 @@ pub fn raise(name: &CStr, reason: Error) -> ! {
         fatal(format_args!("{}: {reason}", name.to_string_lossy()));
     }
     reason.record();
-    throw(exception)
+    // SAFETY: the exception has just been made.
+    unsafe { objc_exception_throw(exception) }
 }
 
 /// Reports the misuse of a method that can return having changed nothing. C cannot catch, so a

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::process;
 
-use super::{callbacks, cxx};
-use crate::abi::{Id, Object, Text};
+use super::{backtrace, callbacks, cxx};
+use crate::abi::{ClassFlags, Id, Object, Text};
 use crate::dispatch::send_if_implemented;
+use crate::model::registry;
 use crate::selector::{Selector, known};
 use crate::sys;
 
@@ -31,15 +32,30 @@ pub(super) fn describe(thrown: Id) -> String {
     }
 }
 
-/// Calls the program's uncaught-exception handler, then reports the object and aborts.
-pub(super) fn uncaught(object: Id) -> ! {
-    callbacks::call_uncaught_handler(object);
-    terminate(describe(object), Some(object))
+/// Writes the message, and then the stack.
+pub(super) fn write(message: impl Display) {
+    sys::report(message);
+    for line in backtrace::lines() {
+        sys::report(line);
+    }
 }
 
-/// Reports, and aborts unless a C++ terminate handler ends the process first.
-pub(super) fn terminate(message: impl Display, thrown: Option<Id>) -> ! {
-    sys::report(message);
+/// Calls the program's uncaught-exception handler, reports the object and aborts.
+pub(super) fn uncaught(object: Id) -> ! {
+    let class = registry::find(Text::new(c"NSException"));
+    // GNUstep Base's `NSException` installs a handler that never returns.
+    if class.is_some_and(|class| !class.is(ClassFlags::BUILT_IN)) {
+        write(describe(object));
+        callbacks::call_uncaught_handler(object);
+    } else {
+        callbacks::call_uncaught_handler(object);
+        write(describe(object));
+    }
+    terminate(Some(object))
+}
+
+/// Aborts, unless a C++ terminate handler ends the process first.
+pub(super) fn terminate(thrown: Option<Id>) -> ! {
     cxx::run_terminate_handler(thrown);
     process::abort()
 }

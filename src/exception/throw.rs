@@ -5,15 +5,21 @@ use super::thrown::{Thrown, object_of};
 use super::unwinder::_Unwind_RaiseException;
 use super::{boxing, callbacks, catch, cxx};
 use crate::abi::Id;
+use crate::abi::c_names::id;
 
-/// Does what `@throw` does. A bare `@throw` passes the value that its handler was given, which in
-/// `@catch (...)` may stand for another language's exception.
-pub fn throw(operand: Id) -> ! {
-    if let Some(foreign) = catch::behind_token(operand) {
+/// Throws any object, or nil, as `@throw` does. Every new exception passes through this function,
+/// so a breakpoint on it stops at each.
+#[allow(clippy::missing_safety_doc)] // The comment is the C header's.
+#[inline(never)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objc_exception_throw(exception: id) -> ! {
+    // A bare `@throw` passes the value that its handler was given, which in `@catch (...)` may stand
+    // for another language's exception.
+    if let Some(foreign) = catch::behind_token(exception) {
         // SAFETY: only a running handler has the token, so its exception has landed here.
         unsafe { catch::rethrow(foreign) }
     }
-    let object = cxx::resolve_operand(operand);
+    let object = cxx::resolve_operand(exception);
     if let Some(object) = object {
         boxing::rethrow_if_box(object);
     }

@@ -5,6 +5,7 @@
 //! begun a walk at some time. To *prime* a copy is to make it do so.
 
 use std::ffi::{c_int, c_void};
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::slice;
 
@@ -126,7 +127,7 @@ impl Exception {
             }
             NO_REASON
         }
-        let mut search = Search { frame: self.header().progress[1], personality: None };
+        let mut search = Search { frame: self.header().progress[1], ..Search::default() };
         _Unwind_Backtrace(visit, &mut search);
         search.personality?
     }
@@ -136,6 +137,21 @@ impl Exception {
 pub struct Search {
     frame: usize,
     personality: Option<Option<usize>>,
+    call_sites: Vec<usize>,
+}
+
+/// An address within the call that each frame is making, from the innermost out.
+pub fn call_sites() -> Vec<usize> {
+    extern "C" fn visit(context: Context, search: &mut Search) -> Reason {
+        // The outermost frame returns to zero.
+        if context.call_site() != usize::MAX {
+            search.call_sites.push(context.call_site());
+        }
+        NO_REASON
+    }
+    let mut search = Search::default();
+    _Unwind_Backtrace(visit, &mut search);
+    search.call_sites
 }
 
 fn prime(backtrace: Backtrace) {
@@ -221,6 +237,12 @@ fn description_of(address: usize) -> Option<Description> {
     let entry =
         table.fde_from_offset(&bases, EhFrameOffset(offset), EhFrame::cie_from_offset).ok()?;
     Some(Description { entry, table, bases })
+}
+
+/// The code of the function that holds an address.
+pub fn function_around(address: usize) -> Option<Range<usize>> {
+    let entry = description_of(address)?.entry;
+    Some(entry.initial_address() as usize..entry.end_address() as usize)
 }
 
 /// What the unwind tables say of the size of a function's frame, at one of its calls.

@@ -23,6 +23,8 @@ mod census;
 
 mod header;
 
+pub mod foreign;
+
 pub mod side_table;
 
 pub mod watch;

@@ -5,7 +5,7 @@ use super::object::make_autoreleased;
 use super::string;
 use crate::abi::{Class, Id, Object};
 use crate::dispatch::send;
-use crate::exception::throw;
+use crate::exception::objc_exception_throw;
 use crate::memory::{self, Native, Payload, Strong};
 use crate::model::built_in_class;
 use crate::selector::Selector;
@@ -67,5 +67,8 @@ static METHODS: Methods = methods! {
     fn c"userInfo"(this) -> Id { part(this, |it| &it.user_info) }
     fn c"description"(this) -> Id { description(this) }
     fn c"copyWithZone:"(this, _: Zone) -> Id { memory::retain(this) }
-    fn c"raise"(this) { throw(Some(this)) }
+    fn c"raise"(this) {
+        // SAFETY: the receiver is alive.
+        unsafe { objc_exception_throw(Some(this)) }
+    }
 };

@@ -2,8 +2,9 @@
 //! differ only in how they hold their bytes.
 
 use std::borrow::Cow;
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_char};
 use std::hash::{BuildHasher, Hash};
+use std::ptr::NonNull;
 use std::slice;
 
 use super::define::{Definition, Methods, Zone, methods};
@@ -21,7 +22,7 @@ const UTF8_ENCODING: i32 = 4;
 built_in_class!(NS_STRING, exported "NSString", size_of::<Class>());
 built_in_class!(NS_CONSTANT_STRING, exported "NSConstantString", size_of::<Literal>(), IMMORTAL);
 built_in_class!(TINY_STRING, "ObjrtTinyString", size_of::<Class>(), IMMORTAL);
-built_in_class!(HEAP_STRING, "ObjrtString", size_of::<Native<CString>>());
+built_in_class!(HEAP_STRING, "ObjrtString", size_of::<Native<HeapText>>());
 
 pub static CLASSES: [Definition; 4] = [
     Definition {
@@ -47,7 +48,28 @@ pub static CLASSES: [Definition; 4] = [
     },
 ];
 
-impl Payload for CString {
+/// A `CString` in a fixed layout, which `describe` and debuggers read.
+#[repr(C)]
+struct HeapText {
+    start: NonNull<c_char>,
+    length: usize,
+}
+
+impl HeapText {
+    fn new(text: CString) -> HeapText {
+        let length = text.as_bytes().len();
+        HeapText { start: NonNull::new(text.into_raw()).expect("an allocation"), length }
+    }
+}
+
+impl Drop for HeapText {
+    fn drop(&mut self) {
+        // SAFETY: the pointer is from `into_raw`.
+        drop(unsafe { CString::from_raw(self.start.as_ptr()) });
+    }
+}
+
+impl Payload for HeapText {
     fn class() -> Class {
         HEAP_STRING.class()
     }
@@ -101,13 +123,14 @@ pub(super) fn to_c_string(bytes: impl Into<Vec<u8>>) -> CString {
 }
 
 pub fn create(bytes: impl Into<Vec<u8>>) -> Result<Strong> {
-    Native::create(to_c_string(bytes))
+    Native::create(HeapText::new(to_c_string(bytes)))
 }
 
 /// The Foundation's kind, if one is loaded.
 pub fn autoreleased(bytes: impl Into<Vec<u8>>) -> Id {
     let text = to_c_string(bytes);
-    factory::string(&text).or_else(|| Native::create(text).or_record()?.autorelease())
+    factory::string(&text)
+        .or_else(|| Native::create(HeapText::new(text)).or_record()?.autorelease())
 }
 
 pub fn hash(value: impl Hash) -> usize {
@@ -225,10 +248,10 @@ static TINY: Methods = methods! {
 static HEAP: Methods = methods! {
     fn c".cxx_destruct"(this) {
         // SAFETY: the object is dying, so nothing refers to its state.
-        unsafe { Native::<CString>::clear(this) }
+        unsafe { Native::<HeapText>::clear(this) }
     }
     fn c"UTF8String"(this) -> Option<Text> {
         // SAFETY: as documented, the result lasts as long as the string.
-        Native::<CString>::get(&this).map(|text| unsafe { Text::borrow(text) })
+        Native::<HeapText>::get(&this).map(|text| unsafe { Text::borrow(CStr::from_ptr(text.start.as_ptr())) })
     }
 };

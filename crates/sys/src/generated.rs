@@ -736,7 +736,6 @@ unsafe extern "C-unwind" {
     pub fn objc_loadWeakRetained(location: *mut id) -> id;
     pub fn objc_copyWeak(to: *mut id, from: *mut id);
     pub fn objc_moveWeak(to: *mut id, from: *mut id);
-    pub fn objc_exception_throw(exception: id) -> !;
     pub fn objrt_try(
         body: Option<
             unsafe extern "C-unwind" fn(context: *mut c_void),
@@ -756,6 +755,7 @@ unsafe extern "C-unwind" {
     pub fn objc_setUncaughtExceptionHandler(
         handler: objc_uncaught_exception_handler,
     ) -> objc_uncaught_exception_handler;
+    pub fn objc_exception_throw(exception: id) -> !;
     pub static mut _objc_load_callback: Option<
         unsafe extern "C-unwind" fn(cls: Class, category: OBJC_LOADED_CATEGORY),
     >;

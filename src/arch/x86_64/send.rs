@@ -242,6 +242,9 @@ macro_rules! with_return_address {
     ($function:path, 1) => {
         $crate::arch::with_return_address!($function, in "rsi")
     };
+    ($function:path, 2) => {
+        $crate::arch::with_return_address!($function, in "rdx")
+    };
     ($function:path, 5) => {
         $crate::arch::with_return_address!($function, in "r9")
     };

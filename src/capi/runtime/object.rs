@@ -5,11 +5,11 @@ use std::ptr;
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::change;
 use crate::compat::libobjc2::private_class;
 use crate::exception::{enumeration, misuse};
 use crate::memory::{Strong, birth, death, instances};
 use crate::sys::{OrRecord, refusal};
+use crate::{arch, change};
 
 fn create(cls: Class, extra_bytes: usize) -> id {
     birth::create(given(cls, "class").or_record()?, extra_bytes).or_record()
@@ -108,15 +108,20 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
 /// A tagged value is refused, with `NSInvalidArgumentException` in a program that has Objective-C.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
+    arch::with_return_address!(set_class, 2)
+}
+
+unsafe extern "C-unwind" fn set_class(obj: id, cls: RawClass, caller: usize) -> RawClass {
     // OCMock would go on to replace the methods of the value's own class.
     if let Some(value) = obj.filter(|it| it.is_tagged()) {
         misuse(refusal!("the tagged value {value:p} cannot be given another class"));
         return ptr::null_mut();
     }
     // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
-    answer(|| unsafe { change::set_class(given(obj, "object")?, cls) })
+    answer(|| unsafe { change::set_class_for(caller, given(obj, "object")?, cls) })
 }
 
 /// Whether the object is a class or a metaclass.

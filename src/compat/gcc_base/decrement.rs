@@ -12,17 +12,18 @@ use crate::exception::raise;
 use crate::loader::divert::divert;
 use crate::loader::rebind::{Rebinding, rebind};
 use crate::loader::{image, symbols};
-use crate::memory::{self, side_table, weak};
+use crate::memory::{self, foreign, side_table, weak};
 use crate::selector::{Selector, known};
 use crate::sys::{refusal, report};
 
 const NAME: &str = "NSDecrementExtraRefCountWasZero";
 
-/// For a Base whose constructors have just begun, and whose count has been found.
-pub fn take_over(base: *const c_void) {
+/// For a Base whose constructors have just begun, and whose count has been found. Gives false if
+/// Base's function stays.
+pub fn take_over(base: *const c_void) -> bool {
     let Some(bases) = symbols::defined_beside(base, NAME).filter(|_| !image::is_program(base))
     else {
-        return;
+        return false;
     };
     let (from, to) = (bases.addr().get(), decrement as *const () as usize);
     // A jump also catches a symbolic Base's own calls, and spares a search of every image.
@@ -33,10 +34,11 @@ pub fn take_over(base: *const c_void) {
             outcome => outcome,
         }
     };
-    if let Err(error) = outcome {
+    if let Err(error) = &outcome {
         let base = image::describe(base);
         report(format_args!("{NAME} of {base} cannot be made safe for weak references: {error}"));
     }
+    outcome.is_ok()
 }
 
 /// # Safety
@@ -49,6 +51,8 @@ unsafe extern "C-unwind" fn decrement(object: Object) -> Bool {
     let count = unsafe { extra_count::of(object) };
     if count.release_if_shared()
         || !release_guard::begin_last_release(object, || count.release_if_shared())
+        // SAFETY: the reference that ends is the caller's.
+        || !unsafe { foreign::release(object, count) }
     {
         return 0;
     }
@@ -64,7 +68,7 @@ unsafe extern "C-unwind" fn decrement(object: Object) -> Bool {
 
 /// What Base's function does after `+enableDoubleReleaseCheck:`.
 #[cold]
-fn check_for_double_release(object: Object) {
+pub fn check_for_double_release(object: Object) {
     let Some(&pools) = pools::POOL_CLASS.get() else { return };
     let count_pending = Selector::named(c"autoreleaseCountForObject:");
     // SAFETY: the first method takes an object and the second nothing. Each returns 32 bits or more.

@@ -19,7 +19,7 @@ use crate::model;
 use crate::selector::known;
 
 struct Counting {
-    /// `NSObject`'s methods, as Base compiled them.
+    /// `NSObject`'s methods, before any swizzling.
     retain: Imp,
     release: Imp,
     retain_count: Option<Imp>,
@@ -34,9 +34,7 @@ static COUNTING: OnceLock<Counting> = OnceLock::new();
 /// Whether Base's `release` is also to look for a release too many.
 static IS_CHECKED: AtomicBool = AtomicBool::new(false);
 
-/// Gives false if there is no such count.
-pub fn learn(root: Class, retain: Imp, release: Imp, retain_count: Option<Imp>) -> bool {
-    let Some(distance) = find_distance(release as *const c_void) else { return false };
+pub fn learn(root: Class, [retain, release]: [Imp; 2], retain_count: Option<Imp>, distance: usize) {
     // SAFETY: a send calls it with the arguments of the method that it stands in front of.
     let stub = unsafe { mem::transmute::<*const (), Imp>(switch_check as *const ()) };
     let counting = COUNTING.get_or_init(|| {
@@ -50,7 +48,6 @@ pub fn learn(root: Class, retain: Imp, release: Imp, retain_count: Option<Imp>) 
         }
     });
     counting.check_switch.set_reach(&mut model::lock(), Reach::Subclasses);
-    true
 }
 
 pub fn is_checked() -> bool {
@@ -67,7 +64,7 @@ pub unsafe fn of(object: Object) -> ExtraCount {
 /// Versions differ in where they keep the count. So Base is asked for that of a made-up object,
 /// before which each word holds its own distance. Of a 64-bit count, as in 1.28, this finds the low
 /// half, which is all that is ever used.
-fn find_distance(base: *const c_void) -> Option<usize> {
+pub fn find_distance(base: *const c_void) -> Option<usize> {
     const WORDS: usize = 16;
     let reader = symbols::defined_beside(base, "NSExtraRefCount")?;
     let words: [u32; WORDS] = array::from_fn(|index| (WORDS - index) as u32);

@@ -7,6 +7,7 @@
 mod decrement;
 mod extra_count;
 mod finalize;
+mod instances;
 mod invocation;
 mod open_pools;
 mod pools;
@@ -53,8 +54,13 @@ fn adapt_to(root: Class) {
     let imp = |name| Some(compiled_method(root, name)?.imp);
     let Some((retain, release)) = imp(b"retain").zip(imp(b"release")) else { return };
     let base = release as *const c_void;
-    if extra_count::learn(root, retain, release, imp(b"retainCount")) {
-        decrement::take_over(base);
+    if let Some(distance) = extra_count::find_distance(base) {
+        let release = instances::replace_release(root);
+        extra_count::learn(root, [retain, release], imp(b"retainCount"), distance);
+        if decrement::take_over(base) {
+            // SAFETY: both have just been replaced.
+            unsafe { instances::record_births(base) };
+        }
     }
     finalize::adapt(root);
     protocols::make_ordinary();
