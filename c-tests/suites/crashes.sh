@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What a user sees with no debugger script: the report of an uncaught exception, a breakpoint on
 # every throw, and `po`.
+# shellcheck source=/dev/null
 source c-tests/bases.sh
 kitchen=(c-tests/crashes/kitchen.m -g -O0 -Wall -Wextra -Werror)
 
@@ -37,7 +38,6 @@ alone() {
 
 needs gdb gdb --version || return 0
 if needs libgnustep-base-dev test -f /usr/include/GNUstep/Foundation/Foundation.h; then
-    # shellcheck disable=SC2086
     check "crashes: GCC, installed Base" beside_base gcc -std=gnu11 -DFOUNDATION -DGNUSTEP -fobjc-exceptions \
         -isystem /usr/include/GNUstep -fconstant-string-class=NSConstantString "${kitchen[@]}" \
         -L"$BUILD/lib/objrt" -lobjc -lgnustep-base -Wl,--disable-new-dtags,-rpath,"$PWD/$BUILD/lib/objrt"
