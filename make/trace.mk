@@ -21,4 +21,5 @@ $(LIB)/objrt/libobjrt-trace.so: $(TRACE_ARCHIVE) crates/trace/preload/exports.ma
 	    -Wl,--no-undefined,--gc-sections,--as-needed,-O1,-rpath,'$$ORIGIN/..' \
 	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
 	    -Wl,-u,__libc_start_main,-u,__objc_load,-u,__objrt_load_image \
-	    -Wl,-u,objc_setExceptionPreprocessor $< -L$(LIB) -lobjrt $(SYSTEM_LIBS)
+	    -Wl,-u,objc_setExceptionPreprocessor,-u,objrt_serveTracer \
+	    $< -L$(LIB) -lobjrt $(SYSTEM_LIBS)

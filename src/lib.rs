@@ -11,6 +11,8 @@ mod arch;
 
 mod sys;
 
+mod attach;
+
 mod selector;
 
 mod pattern;

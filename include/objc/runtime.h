@@ -583,9 +583,13 @@ BOOL objrt_onMethodAdded(void (*callback)(Class cls, Method method, void *contex
 // From now on, calls `callback` as each object is born (`from` is Nil), is given another class, or
 // has died (`to` is Nil). That covers blocks and a Foundation's objects. The callback must send no
 // message. It returns Nil, or for a death a class: the dead object then gets that class and its
-// memory is never freed, unless a Foundation frees it. There can be one callback, for good.
+// memory is never freed, unless a Foundation frees it. There can be one callback at a time.
 BOOL objrt_watchObjects(Class (*callback)(id obj, Class from, Class to, void *context),
                         void *context);
+
+// Ends the calls that `objrt_watchObjects` asked for. One that another thread has begun may still
+// come.
+void objrt_stopWatchingObjects(void);
 
 // End of the generated part.
 

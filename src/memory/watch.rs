@@ -4,7 +4,7 @@
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::header::Header;
 use crate::abi::{Class, ClassFlags, Id, Object};
@@ -39,6 +39,10 @@ fn count(class: Option<Class>, change: isize) {
 /// # Safety
 /// The callback must be fit to call with that context, on any thread and for ever.
 pub unsafe fn start(callback: Callback, context: *mut c_void) -> Result<()> {
+    if !is_on() {
+        // A thread may have added one just after the last watch ended.
+        forget_objects();
+    }
     let new = Box::new((callback, context.expose_provenance()));
     if WATCHER
         .compare_exchange(ptr::null_mut(), ptr::from_ref(&*new).cast_mut(), AcqRel, Acquire)
@@ -48,6 +52,17 @@ pub unsafe fn start(callback: Callback, context: *mut c_void) -> Result<()> {
     }
     Box::leak(new);
     Ok(())
+}
+
+/// The callback's record stays, since a thread may be about to call it.
+pub fn stop() {
+    WATCHER.store(ptr::null_mut(), Release);
+    forget_objects();
+}
+
+fn forget_objects() {
+    FOREIGN.iter().for_each(|shard| *shard.lock() = Map::with_hasher(HASHER));
+    COUNTS.lock().clear();
 }
 
 #[inline]

@@ -687,6 +687,7 @@ unsafe extern "C-unwind" {
         >,
         context: *mut c_void,
     ) -> BOOL;
+    pub fn objrt_stopWatchingObjects();
     pub fn objc_msgSend();
     pub fn objc_msgSend_stret();
     pub fn objc_msgSend_fpret();

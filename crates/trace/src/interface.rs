@@ -37,7 +37,7 @@ pub fn command() -> Command {
     Command::new("objrt-trace")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Shows what an Objective-C program does: its calls, objects and exceptions")
-        .override_usage("objrt-trace [OPTIONS] -- PROGRAM [ARGUMENT]...")
+        .override_usage("objrt-trace [OPTIONS] -- PROGRAM [ARGUMENT]...\n       objrt-trace [OPTIONS] --attach PID")
         .after_help(
             "A GLOB has *, ? and [...]. A PATTERN is like '-[NS*Array add*]', with -, + or * first.\n\
              Options that take either may be repeated, and so may --load.",
@@ -47,9 +47,18 @@ pub fn command() -> Command {
                 .help("The program to run, and its arguments")
                 .value_parser(value_parser!(OsString))
                 .num_args(1..)
-                .required(true)
+                .required_unless_present("attach")
                 .trailing_var_arg(true),
         )
+        .args([
+            option("attach", "PID", "Trace this running program until Ctrl-C; it then goes on")
+                .value_parser(value_parser!(i32).range(1..))
+                .conflicts_with_all(["PROGRAM", "script"]),
+            flag("keep", "With --attach, leave the script's hooks in the program")
+                .requires("attach")
+                .conflicts_with("PROGRAM")
+                .requires("script"),
+        ])
         .next_help_heading("What to show (by default, the tree)")
         .args([
             flag("tree", "The calls, with their arguments and results"),

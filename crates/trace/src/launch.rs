@@ -13,7 +13,7 @@ use objrt_trace_session::VARIABLE;
 use crate::Failure;
 use crate::options::Options;
 
-const PRELOAD: &str = "libobjrt-trace.so";
+pub const PRELOAD: &str = "libobjrt-trace.so";
 pub const RUNTIME: &str = "libobjc.so.4";
 
 /// `lib/objrt`, beside the directory of this executable.

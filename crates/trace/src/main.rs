@@ -1,6 +1,7 @@
-//! objrt-trace: runs a program with the tracing library preloaded, and writes out what it reports.
+//! objrt-trace: puts the tracing library into a new or a running program, and writes out what it reports.
 
 mod advice;
+mod attach;
 mod chrome;
 mod flame;
 mod interface;
@@ -16,16 +17,18 @@ mod tree;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{self, ExitStatus};
+use std::process::{self, Command, ExitStatus};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use objrt_trace_session::clock::Calibration;
-use objrt_trace_session::{Escaped, FAILURE, Session};
+use objrt_trace_session::{BAD_OPTIONS, Escaped, FAILURE, Session};
 
+use crate::attach::{Attachment, Interrupts};
 use crate::chrome::Chrome;
 use crate::options::Options;
 use crate::record::Recorder;
@@ -57,11 +60,59 @@ fn create(path: &Path) -> Result<File, Failure> {
     File::create(path).map_err(|error| Failure::of_file("write", path, error))
 }
 
+/// The program, before the tracer has touched it.
+enum Program {
+    New(Box<Command>, Signals),
+    /// With the session's memory.
+    Running(i32, Interrupts, OwnedFd),
+}
+
+impl Program {
+    /// Comes before any thread is started, since it blocks signals.
+    fn prepare(options: &Options) -> Result<(Program, &'static Session), Failure> {
+        let failure = |error| Failure::new(format_args!("cannot start tracing: {error}"));
+        if let Some(process) = options.process {
+            let interrupts = Interrupts::intercept()?;
+            let (session, memory) = Session::create_file(&options.settings).map_err(failure)?;
+            return Ok((Program::Running(process, interrupts, memory), session));
+        }
+        let (session, address) = Session::create(&options.settings).map_err(failure)?;
+        let mut command = launch::command(options, &address)?;
+        let signals = Signals::intercept(&mut command);
+        Ok((Program::New(Box::new(command), signals), session))
+    }
+
+    /// Returns when the program ends, or the tracer has left it.
+    fn watch(self, options: &Options, session: &Session) -> Result<ExitStatus, Failure> {
+        let settings = &options.settings;
+        match self {
+            Program::New(mut command, signals) => {
+                signals.pass_on(launch::spawn(&mut command)?).map_err(Failure::new)
+            }
+            Program::Running(process, interrupts, memory) => {
+                let attachment = Attachment::begin(process, interrupts, &[memory.as_fd()]);
+                let attachment =
+                    attachment.map_err(|failure| match session.seen.fault.load(Relaxed) {
+                        true => Failure { status: BAD_OPTIONS, ..failure },
+                        false => failure,
+                    })?;
+                let is_watching =
+                    settings.traces_calls() || settings.shows_exceptions || settings.counts_objects;
+                let has_hooks = !settings.returns.is_empty()
+                    || settings.script.is_some() && !settings.keeps_hooks;
+                if is_watching || has_hooks {
+                    say(format_args!("attached to process {process}; Ctrl-C leaves it running"));
+                    attachment.stay();
+                }
+                attachment.leave();
+                Ok(ExitStatus::default())
+            }
+        }
+    }
+}
+
 fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     let settings = &options.settings;
-    let (session, address) = Session::create(settings)
-        .map_err(|error| Failure::new(format_args!("cannot start tracing: {error}")))?;
-    let mut command = launch::command(options, &address)?;
     let mut text: BufWriter<Box<dyn Write + Send>> = BufWriter::with_capacity(
         1 << 16,
         match &options.output {
@@ -75,12 +126,11 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     let tree = slow_calls::only(options.min_time, Tree::new(&mut text, options.shows_tree));
     let mut recorder = Recorder::new(tree, chrome.map(|it| slow_calls::only(options.min_time, it)));
 
+    let (program, session) = Program::prepare(options)?;
     let calibration = Calibration::start(settings.has_cycle_counter);
-    let signals = Signals::intercept(&mut command);
     let status = thread::scope(|scope| {
-        let child = launch::spawn(&mut command);
         scope.spawn(|| session.ring.read(|batch| recorder.take(batch)));
-        let status = child.and_then(|child| signals.pass_on(child).map_err(Failure::new));
+        let status = program.watch(options, session);
         session.ring.close();
         status
     });
@@ -97,6 +147,9 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     }
     let flame_written = flame.map_or(Ok(()), |file| flame::write(file, arena, options, tick));
     advice::give(options, session, &untraced);
+    if settings.is_attached {
+        session.discard();
+    }
     let mut is_whole = true;
     let results = [
         (text_written, &options.output),

@@ -20,6 +20,9 @@ pub struct Options {
     pub output: Option<PathBuf>,
     pub chrome: Option<PathBuf>,
     pub flame: Option<PathBuf>,
+    /// The process of `--attach`.
+    pub process: Option<i32>,
+    /// With `--attach`, what to call it in messages.
     pub program: OsString,
     pub arguments: Vec<OsString>,
 }
@@ -143,6 +146,12 @@ impl Options {
         check_patterns(&patterns)?;
         patterns.iter().try_for_each(|(filter, argument)| check_selector(*filter, argument))?;
 
+        let process = given.get_one::<i32>("attach").copied();
+        if process.is_some() && given.get_flag("zombies") {
+            let reason = "--zombies cannot be used with --attach: it must see every death, and a \
+                          program cannot go on after it. Start the program with objrt-trace";
+            return Err(Failure { status: BAD_OPTIONS, reason: reason.into() });
+        }
         let names = ["output", "chrome", "flame"];
         let files = names.map(|name| given.get_one::<PathBuf>(name).cloned());
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
@@ -159,7 +168,7 @@ impl Options {
         let script = given.get_one("script").map(|path| python::prepare(file_to_load(path)?));
         let settings = Settings {
             sends_events: shows_tree || chrome.is_some(),
-            in_step: shows_tree && output.is_none() && min_time.is_none(),
+            in_step: shows_tree && process.is_none() && output.is_none() && min_time.is_none(),
             counts: given.get_flag("count"),
             draws_flame: flame.is_some(),
             shows_callers: given.get_flag("backtrace"),
@@ -173,6 +182,9 @@ impl Options {
             returns,
             libraries: libraries.collect::<Result<_, _>>()?,
             script: script.transpose()?,
+            is_attached: process.is_some(),
+            keeps_hooks: given.get_flag("keep"),
+            channel: None,
         };
         let mut words = given.get_many::<OsString>("PROGRAM").unwrap_or_default().cloned();
         Ok(Options {
@@ -184,7 +196,10 @@ impl Options {
             output,
             chrome,
             flame,
-            program: words.next().unwrap_or_default(),
+            process,
+            program: words
+                .next()
+                .unwrap_or_else(|| format!("process {}", process.unwrap_or(0)).into()),
             arguments: words.collect(),
         })
     }

@@ -3,6 +3,7 @@
 //! x17, which branch target identification accepts at the start of a function.
 
 mod convention;
+mod detour;
 mod frame;
 mod hook;
 mod layer;
@@ -14,6 +15,7 @@ mod thread;
 mod trampoline;
 
 pub use convention::*;
+pub(crate) use detour::*;
 pub use frame::Frame;
 pub(crate) use hook::*;
 pub(crate) use layer::*;

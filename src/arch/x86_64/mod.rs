@@ -2,6 +2,7 @@
 //! arguments of a variadic call. A send jumps to an IMP with its cache entry in r11.
 
 mod convention;
+mod detour;
 mod frame;
 mod hook;
 mod layer;
@@ -14,6 +15,7 @@ mod trampoline;
 mod wide;
 
 pub use convention::*;
+pub(crate) use detour::*;
 pub use frame::Frame;
 pub(crate) use hook::*;
 pub(crate) use layer::*;

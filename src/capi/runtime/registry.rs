@@ -154,7 +154,7 @@ pub unsafe extern "C-unwind" fn objrt_onMethodAdded(
 /// From now on, calls `callback` as each object is born (`from` is Nil), is given another class, or
 /// has died (`to` is Nil). That covers blocks and a Foundation's objects. The callback must send no
 /// message. It returns Nil, or for a death a class: the dead object then gets that class and its
-/// memory is never freed, unless a Foundation frees it. There can be one callback, for good.
+/// memory is never freed, unless a Foundation frees it. There can be one callback at a time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_watchObjects(
     callback: Option<
@@ -164,4 +164,11 @@ pub unsafe extern "C-unwind" fn objrt_watchObjects(
 ) -> BOOL {
     // SAFETY: the C caller gives the callback and its context for good.
     succeeds(|| unsafe { crate::memory::watch::start(given(callback, "callback")?, context) })
+}
+
+/// Ends the calls that `objrt_watchObjects` asked for. One that another thread has begun may still
+/// come.
+#[unsafe(no_mangle)]
+pub extern "C-unwind" fn objrt_stopWatchingObjects() {
+    crate::memory::watch::stop();
 }

@@ -64,6 +64,7 @@ impl Entry {
 }
 
 pub struct Calls {
+    pub tracer: &'static Tracer,
     /// The outermost entry stands for the code outside all calls.
     innermost: Cell<&'static Entry>,
     max_depth: u32,
@@ -99,6 +100,7 @@ impl Calls {
             is_beneath: !tracer.settings.has(Filter::Beneath),
         };
         Calls {
+            tracer,
             innermost: Cell::new(Entry::new(None, outside)),
             max_depth: tracer.settings.max_depth.unwrap_or(u32::MAX),
             only_counts: outside.is_beneath

@@ -9,10 +9,10 @@ use std::{mem, ptr};
 use objrt_trace_session::{Escaped, Kind};
 
 use crate::backtrace::Backtrace;
-use crate::events;
 use crate::runtime::*;
-use crate::startup::{self, tracer};
+use crate::startup;
 use crate::thread::{SavedErrno, untraced};
+use crate::{events, lifetime};
 
 type Preprocessor = unsafe extern "C-unwind" fn(Option<Id>) -> Option<Id>;
 type Setter = unsafe extern "C-unwind" fn(Option<Preprocessor>) -> Preprocessor;
@@ -33,8 +33,23 @@ fn set_in_runtime(new: Option<Preprocessor>) -> Preprocessor {
 }
 
 pub fn watch() {
-    PROGRAMS.store(set_in_runtime(None) as usize, Release);
-    DEFAULT.store(set_in_runtime(Some(report_throw)) as usize, Release);
+    // The program may have chained a preprocessor of its own to that of an earlier session.
+    if DEFAULT.load(Acquire) == 0 {
+        PROGRAMS.store(set_in_runtime(None) as usize, Release);
+        DEFAULT.store(set_in_runtime(Some(report_throw)) as usize, Release);
+    }
+}
+
+/// A preprocessor that the program has installed since then stays, and may call ours.
+pub fn stop_watching() {
+    let default @ 1.. = DEFAULT.swap(0, AcqRel) else { return };
+    // SAFETY: only preprocessors are stored.
+    let old = unsafe { mem::transmute::<usize, Preprocessor>(PROGRAMS.load(Acquire)) };
+    let replaced = set_in_runtime(Some(old));
+    if replaced as usize != report_throw as Preprocessor as usize {
+        set_in_runtime(Some(replaced));
+        DEFAULT.store(default, Release);
+    }
 }
 
 /// Keeps a program's own preprocessor from taking the place of ours.
@@ -55,10 +70,10 @@ unsafe extern "C-unwind" fn report_throw(object: Option<Id>) -> Option<Id> {
     // SAFETY: only preprocessors are stored, and one is before this is installed.
     let thrown = unsafe { mem::transmute::<usize, Preprocessor>(PROGRAMS.load(Acquire))(object) };
     let _errno = SavedErrno::new();
-    if let Some(tracer) = tracer() {
+    if let Some(tracer) = lifetime::visit().filter(|it| it.settings.shows_exceptions) {
         untraced(|| {
             let text = format!("throws {}\n{}", describe(thrown), Backtrace::capture().lines());
-            events::report(tracer, Kind::Report, b"", &text);
+            events::report(&tracer, Kind::Report, b"", &text);
         });
     }
     thrown

@@ -15,7 +15,7 @@ use crate::thread;
 pub struct Hooked {
     pub probe: &'static Probe,
     /// Its place in the table of hooked methods.
-    pub key: (Class, usize),
+    pub key: (Class, usize, usize),
 }
 
 /// The context of a pattern's before hook: the index of its `--method` or `--beneath`.

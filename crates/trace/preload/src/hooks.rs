@@ -16,19 +16,31 @@ use crate::handlers::{self, Hooked, Watch};
 use crate::probe::{CLASS_COUNT, Probe};
 use crate::runtime::*;
 use crate::signals::Blocked;
-use crate::startup::{Tracer, note_objective_c, tracer};
+use crate::startup::{Tracer, note_objective_c};
 use crate::thread::SavedErrno;
-use crate::{events, objects, replace, tables, zombies};
+use crate::{events, lifetime, objects, replace, tables, zombies};
 
-pub fn cover_all_classes(tracer: &'static Tracer) {
-    // These come first, so that they enclose the hooks that trace.
-    hook_patterns(tracer);
+pub fn watch_classes() {
     // SAFETY: the callbacks use no context, and this library is never unloaded.
     unsafe {
         objrt_onClassRegistered(Some(class_registered), ptr::null_mut());
         objrt_onMethodAdded(Some(method_added), ptr::null_mut());
     }
+}
+
+pub fn cover_all_classes(tracer: &'static Tracer) {
+    // These come first, so that they enclose the hooks that trace.
+    hook_patterns(tracer);
     Class::all().into_iter().for_each(|class| cover_class(tracer, class));
+}
+
+/// The newest goes first, so that no call is opened and never closed.
+pub fn remove_all() {
+    loop {
+        let Some(token) = tables::lock().tokens.pop() else { return };
+        // SAFETY: any token may be given, also that of a hook which has gone with its class.
+        unsafe { aspect_remove(token, ptr::null_mut()) };
+    }
 }
 
 fn hook_patterns(tracer: &'static Tracer) {
@@ -54,8 +66,8 @@ fn watch_matching(pattern: &CStr, watch: Watch) {
 
 extern "C-unwind" fn class_registered(class: Option<Class>, _: *mut c_void) {
     let class = class.filter(|&it| !zombies::is_zombie_class(it));
-    let (Some(tracer), Some(class)) = (tracer(), class) else { return };
-    let _errno = SavedErrno::new();
+    let (Some(visit), Some(class)) = (lifetime::visit(), class) else { return };
+    let (tracer, _errno) = (visit.0, SavedErrno::new());
     note_objective_c(tracer);
     CLASS_COUNT.fetch_add(1, Relaxed);
     objects::forget(class);
@@ -65,8 +77,10 @@ extern "C-unwind" fn class_registered(class: Option<Class>, _: *mut c_void) {
 
 extern "C-unwind" fn method_added(class: Option<Class>, method: Option<Method>, _: *mut c_void) {
     let class = class.filter(|&it| !zombies::is_zombie_class(it));
-    let (Some(tracer), Some(class), Some(method)) = (tracer(), class, method) else { return };
-    let _errno = SavedErrno::new();
+    let (Some(visit), Some(class), Some(method)) = (lifetime::visit(), class, method) else {
+        return;
+    };
+    let (tracer, _errno) = (visit.0, SavedErrno::new());
     note_objective_c(tracer);
     cover_methods(tracer, class, || vec![method]);
     replace::follow(tracer, &[class], Some(method));
@@ -79,7 +93,7 @@ fn cover_class(tracer: &'static Tracer, class: Class) {
 }
 
 fn cover_methods(tracer: &'static Tracer, class: Class, methods: impl FnOnce() -> Vec<Method>) {
-    let Tracer { selection, settings, session } = tracer;
+    let Tracer { selection, settings, session, .. } = tracer;
     let has_class = selection.has_class(class);
     if !settings.traces_calls() {
         return;
@@ -103,30 +117,40 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
     // expects, and `release` alone frees the box.
     unsafe {
         let selector = method.selector();
-        let key = (class, selector.name().as_ptr().addr());
-        if !tables::lock().hooked.insert(key) {
+        let key = (class, selector.name().as_ptr().addr(), ptr::from_ref(tracer).addr());
+        if !tables::lock_for_calls(&Blocked::new()).hooked.insert(key) {
             return;
         }
         let probe = Probe::of(&Blocked::new(), class, selector);
         let hooked = Box::into_raw(Box::new(Hooked { probe, key })).cast();
         let mut error = aspect_error_t { code: 0, message: [0; _] };
-        let mut hook = |position, handler: Handler, context, release| {
+        let mut hook = |position, handler: Handler, context, release: Release| {
             let options = position | AspectOptionIgnoreHierarchy;
             let (class, selector, handler) = (Some(class), Some(selector), Some(handler));
-            aspect_hookClass(class, selector, options, handler, context, release, &mut error) != 0
+            add_hook(|| {
+                aspect_hookClass(
+                    class,
+                    selector,
+                    options,
+                    handler,
+                    context,
+                    Some(release),
+                    &mut error,
+                )
+            })
         };
         if selector.name() == c"dealloc" {
-            if hook(AspectPositionBefore, handlers::before_dealloc, hooked, Some(release)) {
+            if hook(AspectPositionBefore, handlers::before_dealloc, hooked, release) {
                 return;
             }
-            release(hooked);
-        } else if !hook(AFTER_OR_ON_UNWIND, handlers::after, hooked, Some(release)) {
-            release(hooked);
+            forget(hooked);
+        } else if !hook(AFTER_OR_ON_UNWIND, handlers::after, hooked, release) {
+            forget(hooked);
         } else if hook(
             AspectPositionBefore,
             handlers::before,
             ptr::from_ref(probe).cast_mut().cast(),
-            None,
+            lifetime::release_hook,
         ) {
             return;
         }
@@ -139,12 +163,23 @@ fn install(tracer: &'static Tracer, class: Class, method: Method) {
     }
 }
 
-/// The hook's class has been disposed of, and another may get its address.
+type Release = unsafe extern "C-unwind" fn(*mut c_void);
+
+/// The tracer has left, or the hook's class has been disposed of and another may get its address.
 ///
 /// # Safety
 /// `context` must be a [`Hooked`] that `install` boxed, and must not be used again.
 unsafe extern "C-unwind" fn release(context: *mut c_void) {
+    // SAFETY: the caller gives the box up.
+    unsafe { forget(context) };
+    lifetime::release_hook(context);
+}
+
+/// # Safety
+/// `context` must be a [`Hooked`] that `install` boxed, and must not be used again.
+unsafe fn forget(context: *mut c_void) {
     // SAFETY: `install` made the box.
     let hooked = unsafe { Box::from_raw(context.cast::<Hooked>()) };
-    tables::lock().hooked.remove(&hooked.key);
+    // The last call to leave a removed hook releases it, and may be a signal handler's.
+    tables::lock_for_calls(&Blocked::new()).hooked.remove(&hooked.key);
 }

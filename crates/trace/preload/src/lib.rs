@@ -1,12 +1,13 @@
-//! The library that objrt-trace preloads. It watches the program through the runtime's public API, and
+//! The library that objrt-trace preloads, or has a running program open. It watches the program through the runtime's public API, and
 //! reports to the session.
 //!
-//! It keeps no descriptors, and leaves `errno` as it found it. It sends messages only to read a
+//! In a started program it keeps no descriptors. It leaves `errno` as it found it. It sends messages only to read a
 //! thrown exception, to make a string for `--return`, and to prepare a Foundation for `--zombies`.
 //!
 //! A signal handler may send a message, so a traced call never uses `malloc`, and takes a lock only
 //! with signals blocked.
 
+mod attached;
 mod backtrace;
 mod call;
 mod counting;
@@ -16,6 +17,7 @@ mod handlers;
 mod heap;
 mod hooks;
 mod index;
+mod lifetime;
 mod listing;
 mod objects;
 mod probe;

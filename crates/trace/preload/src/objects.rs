@@ -5,12 +5,11 @@ use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
-use objrt_trace_session::Census;
+use objrt_trace_session::{Census, Kind};
 
-use crate::runtime::{Class, Id, objrt_watchObjects};
-use crate::startup::{Tracer, tracer};
-use crate::tables;
-use crate::zombies;
+use crate::runtime::{Class, Id, objrt_stopWatchingObjects, objrt_watchObjects};
+use crate::startup::Tracer;
+use crate::{events, lifetime, tables, zombies};
 
 pub struct Entry {
     class: Class,
@@ -23,7 +22,8 @@ const CACHED: usize = 1024;
 /// Spares nearly every birth and death the lock.
 static CACHE: [AtomicPtr<Entry>; CACHED] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
-static IS_CHILD: AtomicBool = AtomicBool::new(false);
+/// Some objects were made before the count began.
+static HAS_OLDER: AtomicBool = AtomicBool::new(false);
 
 fn bucket(class: Class) -> &'static AtomicPtr<Entry> {
     &CACHE[class.address().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHED.ilog2())]
@@ -38,7 +38,7 @@ pub fn forget(class: Class) {
 
 /// The parent goes on using its counts, so a child starts afresh.
 pub fn forget_all() {
-    IS_CHILD.store(true, Relaxed);
+    HAS_OLDER.store(true, Relaxed);
     let mut tables = tables::lock();
     tables.own_objects.clear();
     if !tables.censuses.is_empty() {
@@ -47,9 +47,25 @@ pub fn forget_all() {
     }
 }
 
-pub fn watch() {
+static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+
+pub fn watch(tracer: &Tracer) {
+    HAS_OLDER.fetch_or(tracer.settings.is_attached, Relaxed);
     // SAFETY: the callback uses no context, and this library is never unloaded.
-    unsafe { objrt_watchObjects(Some(changed), ptr::null_mut()) };
+    if unsafe { objrt_watchObjects(Some(changed), ptr::null_mut()) } != 0 {
+        IS_WATCHING.store(true, Relaxed);
+    } else {
+        let text = "no object is counted: the program uses objrt_watchObjects itself";
+        events::report(tracer, Kind::Complaint, b"", text);
+    }
+}
+
+pub fn stop_watching() {
+    if IS_WATCHING.swap(false, Relaxed) {
+        // SAFETY: the call has no preconditions.
+        unsafe { objrt_stopWatchingObjects() };
+        forget_all();
+    }
 }
 
 #[inline(always)]
@@ -77,7 +93,7 @@ fn find_or_add(tracer: &Tracer, class: Class, may_add: bool) -> Option<Census> {
     entry.census
 }
 
-/// A child does not count the objects that it has inherited.
+/// Whether the object was made since the count began.
 #[cold]
 fn is_own(object: Id, from: Option<Class>, to: Option<Class>) -> bool {
     let own = &mut tables::lock().own_objects;
@@ -97,8 +113,8 @@ extern "C-unwind" fn changed(
     to: Option<Class>,
     _: *mut c_void,
 ) -> Option<Class> {
-    let (tracer, object) = (tracer()?, object?);
-    if tracer.settings.counts_objects && (!IS_CHILD.load(Relaxed) || is_own(object, from, to)) {
+    let (tracer, object) = (&*lifetime::visit()?, object?);
+    if tracer.settings.counts_objects && (!HAS_OLDER.load(Relaxed) || is_own(object, from, to)) {
         if let Some(census) = from.and_then(|class| census(tracer, class, false)) {
             census.leave();
         }

@@ -1,9 +1,10 @@
 //! A traced method. Classes that come and go under one name share theirs.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
+use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use objrt_trace_session::{Arena, Name};
 
@@ -16,7 +17,8 @@ use crate::tables;
 pub struct Probe {
     /// `-[Class selector]`.
     pub name: &'static [u8],
-    stored_name: OnceLock<Option<Name>>,
+    /// With the address of the arena that it is in.
+    stored_name: Mutex<(usize, Option<Name>)>,
 }
 
 impl Probe {
@@ -26,16 +28,20 @@ impl Probe {
         if let Some(probe) = probes.get(name.as_slice()) {
             return probe;
         }
-        let probe = Box::leak(Box::new(Probe { name: name.leak(), stored_name: OnceLock::new() }));
+        let probe = Box::leak(Box::new(Probe { name: name.leak(), stored_name: Mutex::default() }));
         probes.insert(probe.name, probe);
         probe
     }
 
     /// Its name in the session; nothing if that is full.
     pub fn stored_name(&self, blocked: &Blocked, arena: &Arena) -> Option<Name> {
-        // A fork cannot then find the cell half set.
+        // A fork cannot then find the name locked.
         let _tables = tables::lock_for_calls(blocked);
-        *self.stored_name.get_or_init(|| arena.new_name(self.name))
+        let mut stored = self.stored_name.lock().unwrap_or_else(PoisonError::into_inner);
+        if stored.0 != ptr::from_ref(arena).addr() {
+            *stored = (ptr::from_ref(arena).addr(), arena.new_name(self.name));
+        }
+        stored.1
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_void};
-use std::sync::OnceLock;
+use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::{process, ptr};
 
-use objrt_trace_session::{BAD_OPTIONS, Escaped, Filter, Kind, Value};
+use objrt_trace_session::{Escaped, Filter, Kind, Value};
 
 use crate::runtime::*;
 use crate::selection::Rule;
@@ -15,14 +14,12 @@ use crate::startup::Tracer;
 use crate::thread::{SavedErrno, untraced};
 use crate::{events, heap};
 
-struct Replacement {
+pub struct Replacement {
     rule: &'static Rule,
     value: &'static Value,
     /// The object for a text, made at its first use and never released.
     string: AtomicUsize,
 }
-
-static ALL: OnceLock<Vec<Replacement>> = OnceLock::new();
 
 /// The first letter of an encoding that is no qualifier, and the one after it.
 fn codes(encoding: &[u8]) -> (u8, Option<u8>) {
@@ -113,29 +110,29 @@ impl Replacement {
     }
 }
 
-/// Comes just before `main`, and ends the process if a value does not suit a method.
-pub fn install(tracer: &'static Tracer) {
+/// Replaces nothing, and gives false, if a value does not suit a method.
+pub fn install(tracer: &'static Tracer) -> bool {
     let rules = tracer.selection.rules(Filter::Return).zip(&tracer.settings.returns);
     let new = |(rule, value)| Replacement { rule, value, string: 0.into() };
-    let mut is_suited = true;
-    for replacement in ALL.get_or_init(|| rules.map(new).collect()) {
+    let (all, mut is_suited) = (tracer.replacements.get_or_init(|| rules.map(new).collect()), true);
+    for replacement in all {
         let sides = Class::all().into_iter().flat_map(|it| [it, it.metaclass()]);
         for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it))) {
             is_suited &= replacement.suits(tracer, method);
         }
+    }
+    for replacement in all.iter().filter(|_| is_suited) {
         let context = ptr::from_ref(replacement).expose_provenance();
         // SAFETY: the handler gets the context that it expects.
         unsafe { hook_matching(&replacement.rule.text, AspectPositionInstead, replace, context) };
     }
-    if !is_suited {
-        process::exit(BAD_OPTIONS);
-    }
+    is_suited
 }
 
 /// Follows new classes, or a class's new method. One that the value does not suit is reported, and
 /// runs as it is.
 pub fn follow(tracer: &'static Tracer, classes: &[Class], added: Option<Method>) {
-    for replacement in ALL.get().into_iter().flatten() {
+    for replacement in tracer.replacements.get().into_iter().flatten() {
         let methods = classes.iter().flat_map(|&class| replacement.rule.methods_of(class));
         let new = methods.filter(|&(_, method)| added.is_none_or(|it| it == method));
         for method in new {

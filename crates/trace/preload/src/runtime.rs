@@ -5,7 +5,7 @@ use std::{mem, ptr};
 
 pub use objrt_sys::*;
 
-use crate::heap;
+use crate::{heap, lifetime, tables};
 
 pub type Info = *mut aspect_info_t;
 pub type Handler = unsafe extern "C-unwind" fn(Info, *mut c_void);
@@ -76,24 +76,26 @@ pub fn in_pool(mut work: impl FnMut()) {
     }
 }
 
+/// Installs a hook by `install`, which gives its token, so that it goes when an attached tracer does.
+/// The hook's `release` callback must call `lifetime::release_hook`.
+pub fn add_hook(install: impl FnOnce() -> u64) -> bool {
+    lifetime::count_hook();
+    let token = install();
+    if token == 0 {
+        lifetime::release_hook(ptr::null_mut());
+    } else if lifetime::tracer().is_none_or(|tracer| tracer.settings.is_attached) {
+        tables::lock().tokens.push(token);
+    }
+    token != 0
+}
+
 /// # Safety
 /// The handler must expect that context, for as long as the process lasts.
-pub unsafe fn hook_matching(
-    pattern: &CStr,
-    options: c_uint,
-    handler: Handler,
-    context: usize,
-) -> u64 {
-    let context = ptr::with_exposed_provenance_mut(context);
+pub unsafe fn hook_matching(pattern: &CStr, options: c_uint, handler: Handler, context: usize) {
+    let (pattern, context) = (pattern.as_ptr(), ptr::with_exposed_provenance_mut(context));
     // SAFETY: the pattern is a C string, and the handler gets the context that it expects.
-    unsafe {
-        aspect_hookMatching(
-            pattern.as_ptr(),
-            options,
-            Some(handler),
-            context,
-            None,
-            ptr::null_mut(),
-        )
-    }
+    add_hook(|| unsafe {
+        let release = Some(lifetime::release_hook as _);
+        aspect_hookMatching(pattern, options, Some(handler), context, release, ptr::null_mut())
+    });
 }

@@ -13,26 +13,23 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, hint, process};
 
-use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
+use objrt_trace_session::{BAD_OPTIONS, Escaped, FAILURE, Session, Settings, VARIABLE};
 
+pub use crate::lifetime::tracer;
+use crate::replace::Replacement;
 use crate::selection::Selection;
 use crate::thread::SavedErrno;
 use crate::{
-    backtrace, exceptions, hooks, listing, objects, python, replace, runtime, tables, thread,
-    zombies,
+    backtrace, exceptions, hooks, lifetime, listing, objects, python, replace, runtime, tables,
+    thread, zombies,
 };
 
 pub struct Tracer {
     pub session: &'static Session,
     pub settings: Settings,
     pub selection: Selection,
-}
-
-static TRACER: OnceLock<Tracer> = OnceLock::new();
-
-#[inline(always)]
-pub fn tracer() -> Option<&'static Tracer> {
-    TRACER.get()
+    /// Set once `--return` is in force.
+    pub replacements: OnceLock<Vec<Replacement>>,
 }
 
 #[used]
@@ -43,31 +40,60 @@ extern "C" fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
         let _errno = SavedErrno::new();
-        let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at)) else {
+        let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at).ok()) else {
             return;
         };
         session.seen.process.store(true, Relaxed);
-        if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
+        if has_other_runtime() {
             return session.seen.other_runtime.store(true, Relaxed);
         }
-        let Some(settings) = session.settings.load() else { return };
-        let selection = Selection::new(&settings, &session.seen);
-        let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
+        if let Some(settings) = session.settings.load() {
+            begin(session, settings);
+        }
+    });
+}
+
+pub fn has_other_runtime() -> bool {
+    image_of(c"class_getName") != image_of(c"aspect_hookClass")
+}
+
+/// Makes the session the process's, and starts to watch what it asks for.
+pub fn begin(session: &'static Session, settings: Settings) -> &'static Tracer {
+    static PREPARED: Once = Once::new();
+    PREPARED.call_once(|| {
         tables::watch_forks();
         thread::watch_exits_and_forks();
         backtrace::prepare();
-        hooks::cover_all_classes(tracer);
-        let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
-        if shows_exceptions {
-            exceptions::watch();
-        }
-        if keeps_zombies {
-            zombies::make_class();
-        }
-        if counts_objects || keeps_zombies {
-            objects::watch();
-        }
+        hooks::watch_classes();
     });
+    session.seen.process.store(true, Relaxed);
+    let selection = Selection::new(&settings, &session.seen);
+    let tracer =
+        lifetime::begin(Tracer { session, settings, selection, replacements: OnceLock::new() });
+    hooks::cover_all_classes(tracer);
+    let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
+    if shows_exceptions {
+        exceptions::watch();
+    }
+    if keeps_zombies {
+        zombies::make_class();
+    }
+    if counts_objects || keeps_zombies {
+        objects::watch(tracer);
+    }
+    tracer
+}
+
+pub fn open_libraries(tracer: &Tracer) -> Result<(), String> {
+    for path in &tracer.settings.libraries {
+        // SAFETY: the user asked for this library to run, and the reason is used at once.
+        unsafe {
+            if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {
+                return Err(format!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
+            }
+        }
+    }
+    Ok(())
 }
 
 static HAS_OBJECTIVE_C: AtomicBool = AtomicBool::new(false);
@@ -122,8 +148,8 @@ pub fn fail(reason: std::fmt::Arguments) -> ! {
 /// `symbol` must name a loading function that takes one pointer, and `image` must be its argument.
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
-    if let Some(tracer) = tracer() {
-        note_objective_c(tracer);
+    if let Some(tracer) = lifetime::visit() {
+        note_objective_c(&tracer);
     }
     // SAFETY: each loading function takes one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
@@ -203,23 +229,19 @@ unsafe extern "C-unwind" fn before_main(
     arguments: Strings,
     environment: Strings,
 ) -> c_int {
-    for path in TRACER.get().iter().flat_map(|tracer| &tracer.settings.libraries) {
+    if let Some(tracer) = tracer().filter(|it| !it.settings.is_attached) {
         let _errno = SavedErrno::new();
-        // SAFETY: the user asked for this library to run, and the reason is used at once.
-        unsafe {
-            if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {
-                fail(format_args!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
-            }
+        if let Err(reason) = open_libraries(tracer) {
+            fail(format_args!("{reason}"));
         }
-    }
-    if let Some(tracer) = tracer() {
-        let _errno = SavedErrno::new();
         if tracer.settings.lists && !is_only_wrapper(tracer) {
             listing::write_all(tracer);
             // SAFETY: the program's exit handlers are not to run, since `main` has not.
             unsafe { libc::_exit(0) };
         }
-        replace::install(tracer);
+        if !replace::install(tracer) {
+            process::exit(BAD_OPTIONS);
+        }
         if let Some(script) = tracer.settings.script.as_ref().filter(|_| is_for_script(tracer)) {
             python::run(script);
         }

@@ -8,15 +8,15 @@ use crate::objects::{self, Entry};
 use crate::probe::Probe;
 use crate::runtime::{Class, Id};
 use crate::signals::Blocked;
+use crate::startup::Tracer;
 use crate::thread::Spare;
 use crate::zombies::Death;
 
 pub struct Tables {
-    /// Each class with the address of a selector's name. A category can give a class a second
-    /// method of one name.
-    pub hooked: BTreeSet<(Class, usize)>,
+    /// The hooks of an attached tracer.
+    pub tokens: Vec<u64>,
     pub censuses: BTreeMap<Class, &'static Entry>,
-    /// In a forked child, the objects that it has made itself.
+    /// In a forked child or an attached program, the objects that were made since then.
     pub own_objects: BTreeSet<Id>,
     /// Many objects die in one place, and share the record of that.
     pub deaths: BTreeSet<&'static Death>,
@@ -24,7 +24,7 @@ pub struct Tables {
 }
 
 static TABLES: Mutex<Tables> = Mutex::new(Tables {
-    hooked: BTreeSet::new(),
+    tokens: Vec::new(),
     censuses: BTreeMap::new(),
     own_objects: BTreeSet::new(),
     deaths: BTreeSet::new(),
@@ -37,6 +37,11 @@ pub fn lock() -> MutexGuard<'static, Tables> {
 }
 
 pub struct CallTables {
+    /// Each class with the address of a selector's name, and that of the tracer. A category can give
+    /// a class a second method of one name.
+    pub hooked: BTreeSet<(Class, usize, usize)>,
+    /// The tracers that have left, and whose memory is still mapped.
+    pub ended: Vec<&'static Tracer>,
     pub probes: BTreeMap<&'static [u8], &'static Probe>,
     pub spares: Vec<Spare>,
     /// The names that return addresses were last given; nothing for those that are not shown.
@@ -44,6 +49,8 @@ pub struct CallTables {
 }
 
 static CALL_TABLES: Mutex<CallTables> = Mutex::new(CallTables {
+    hooked: BTreeSet::new(),
+    ended: Vec::new(),
     probes: BTreeMap::new(),
     spares: Vec::new(),
     callers: BTreeMap::new(),

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::call::Calls;
 use crate::signals::Blocked;
 use crate::startup::tracer;
-use crate::{tables, thread_word};
+use crate::{lifetime, tables, thread_word};
 
 /// Restores `errno` when it is dropped.
 pub struct SavedErrno(c_int);
@@ -54,12 +54,13 @@ pub fn watch_exits_and_forks() {
     }
 }
 
-/// Nothing until the thread's first traced call.
+/// Nothing until the thread's first traced call of this session.
 #[inline(always)]
 pub fn existing() -> Option<&'static Calls> {
     let word = thread_word::get();
     // SAFETY: any other word is a state, and none is ever freed.
-    (word > UNTRACED).then(|| unsafe { &*word.cast() })
+    let calls = (word > UNTRACED).then(|| unsafe { &*word.cast::<Calls>() })?;
+    lifetime::is_current(calls.tracer).then_some(calls)
 }
 
 fn set_current(calls: Option<&'static Calls>) {
@@ -76,13 +77,13 @@ pub fn current() -> Option<&'static Calls> {
 fn adopt() -> Option<&'static Calls> {
     let (tracer, blocked) = (tracer()?, Blocked::new());
     // A signal handler may have come first.
-    if !thread_word::get().is_null() {
+    if thread_word::get() == UNTRACED || existing().is_some() {
         return existing();
     }
     tracer.session.seen.call.store(true, Relaxed);
     let calls = match tables::lock_for_calls(&blocked).spares.pop() {
-        Some(Spare(calls)) => calls,
-        None => Box::leak(Box::new(Calls::new(tracer))),
+        Some(Spare(calls)) if ptr::eq(calls.tracer, tracer) => calls,
+        _ => Box::leak(Box::new(Calls::new(tracer))),
     };
     calls.change_thread();
     set_current(Some(calls));
@@ -93,7 +94,9 @@ fn adopt() -> Option<&'static Calls> {
 
 extern "C" fn thread_ending(_: *mut c_void) {
     let blocked = Blocked::new();
-    if let Some(calls) = existing() {
+    if let Some(visit) = lifetime::visit()
+        && let Some(calls) = existing().filter(|calls| ptr::eq(calls.tracer, visit.0))
+    {
         calls.abandon_all();
         set_current(None);
         tables::lock_for_calls(&blocked).spares.push(Spare(calls));

@@ -7,6 +7,7 @@
 mod arena;
 mod census;
 pub mod clock;
+pub mod control;
 mod counters;
 // The command does not link the runtime, but must escape names as that does.
 #[path = "../../../../src/describe/escape.rs"]
@@ -17,12 +18,16 @@ mod ring;
 mod settings;
 mod sync;
 
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::mem::MaybeUninit;
 use std::ops::Deref;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::{io, ptr, slice};
+use std::{io, mem, ptr, slice};
+
+use nix::errno::Errno;
 
 pub use arena::{Arena, Name};
 pub use census::{Census, Population};
@@ -43,7 +48,7 @@ pub const FAILURE: i32 = 125;
 pub const BAD_OPTIONS: i32 = 2;
 
 /// Changes with the layout of anything in a [`Session`].
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// Zeros are valid, and pages that are never touched take no memory. The arena's records follow it.
 #[repr(C)]
@@ -58,6 +63,7 @@ pub struct Shared {
 
 pub struct Session {
     shared: &'static Shared,
+    size: usize,
     pub arena: Arena,
 }
 
@@ -114,16 +120,79 @@ impl Session {
         unsafe { libc::shmctl(segment, libc::IPC_RMID, ptr::null_mut()) };
         let (session, secret) = (session?, RandomState::new().hash_one(0) | 1);
         session.secret.store(secret, Relaxed);
-        session.settings.store(settings)?;
         // SAFETY: the session's address has not been given out yet.
-        unsafe { session.ring.open() }?;
+        unsafe { session.open(settings) }?;
         Ok((session, format!("{LAYOUT}:{segment}:{secret}")))
     }
 
-    /// Gives nothing if the session has ended, or is another version's.
-    pub fn attach(address: &str) -> Option<&'static Session> {
-        let (segment, secret) = address.strip_prefix(&format!("{LAYOUT}:"))?.split_once(':')?;
-        Session::map(segment.parse().ok()?, secret.parse().ok()?).ok()
+    /// Makes a session for a running program, in a file that has no name. Any user can map it, in any
+    /// namespace, but only one who is given the descriptor.
+    pub fn create_file(settings: &Settings) -> io::Result<(&'static Session, OwnedFd)> {
+        let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
+        // SAFETY: the name is a C string, the descriptor is new, and nobody else has the session yet.
+        unsafe {
+            let number = libc::memfd_create(c"objrt-trace".as_ptr(), flags);
+            let file = File::from_raw_fd(Errno::result(number)?);
+            file.set_len((size_of::<Shared>() + arena_bytes(settings)) as u64)?;
+            // Otherwise /proc/PID/fd would give it to anyone who may look there.
+            Errno::result(libc::fchmod(number, 0o600))?;
+            let seals = libc::F_SEAL_SHRINK | libc::F_SEAL_GROW | libc::F_SEAL_SEAL;
+            Errno::result(libc::fcntl(number, libc::F_ADD_SEALS, seals))?;
+            let session = Session::map_file(file.as_fd())?;
+            session.open(settings)?;
+            Ok((session, file.into()))
+        }
+    }
+
+    /// # Safety
+    /// No other thread or process may have the session yet.
+    unsafe fn open(&self, settings: &Settings) -> io::Result<()> {
+        self.settings.store(settings)?;
+        // SAFETY: only the caller has the ring.
+        unsafe { self.ring.open() }
+    }
+
+    /// Fails with `NotFound` or `InvalidInput` if the session has ended, is another version's, or is
+    /// in another IPC namespace.
+    pub fn attach(address: &str) -> io::Result<&'static Session> {
+        let parse = || {
+            let (segment, secret) = address.strip_prefix(&format!("{LAYOUT}:"))?.split_once(':')?;
+            Some((segment.parse().ok()?, secret.parse().ok()?))
+        };
+        let (segment, secret) = parse().ok_or(io::ErrorKind::NotFound)?;
+        Session::map(segment, secret)
+    }
+
+    pub fn map_file(file: BorrowedFd) -> io::Result<&'static Session> {
+        let (file, access) = (file.as_raw_fd(), libc::PROT_READ | libc::PROT_WRITE);
+        // SAFETY: the mapping is new, and as large as the file, whose size is sealed.
+        unsafe {
+            let size = Errno::result(libc::lseek(file, 0, libc::SEEK_END))? as usize;
+            if size < size_of::<Shared>() {
+                return Err(io::ErrorKind::InvalidData.into());
+            }
+            let start = libc::mmap(ptr::null_mut(), size, access, libc::MAP_SHARED, file, 0);
+            Ok(Session::at(Errno::result(start)?, size))
+        }
+    }
+
+    /// # Safety
+    /// The session must be from `map_file`, and nothing in it may be used again.
+    pub unsafe fn unmap(&self) {
+        // SAFETY: this is the whole mapping, and it has no more users.
+        unsafe { libc::munmap(ptr::from_ref(self.shared).cast_mut().cast(), self.size) };
+    }
+
+    /// Frees the pages of the events and the counters, which a call that never returns would keep in
+    /// the program. They then read as zeros. The locks are on an earlier page.
+    pub fn discard(&self) {
+        const PAGE: usize = 64 << 10;
+        let start = (mem::offset_of!(Shared, ring) + 4096).next_multiple_of(PAGE);
+        // SAFETY: the range is in the mapping, and zeros are valid for all that it holds.
+        unsafe {
+            let address = ptr::from_ref(self.shared).byte_add(start).cast_mut();
+            libc::madvise(address.cast(), self.size - start, libc::MADV_REMOVE);
+        }
     }
 
     fn map(segment: i32, secret: u64) -> io::Result<&'static Session> {
@@ -141,7 +210,17 @@ impl Session {
                 libc::shmdt(start);
                 return Err(io::ErrorKind::NotFound.into());
             }
+            Ok(Session::at(start, size))
+        }
+    }
+
+    /// # Safety
+    /// There must be a mapping of that size there, with room for a `Shared`.
+    unsafe fn at(start: *mut libc::c_void, size: usize) -> &'static Session {
+        // SAFETY: any bytes are valid for what the mapping holds.
+        unsafe {
             libc::madvise(start, size, libc::MADV_DONTDUMP);
+            let shared = start.cast::<Shared>();
             let rest = size - size_of::<Shared>();
             let records: &[arena::Record] = slice::from_raw_parts(
                 shared.add(1).cast(),
@@ -149,7 +228,7 @@ impl Session {
             );
             let names = slice::from_raw_parts(records.as_ptr_range().end.cast(), rest / 4);
             let arena = Arena { usage: &(*shared).usage, records, names };
-            Ok(Box::leak(Box::new(Session { shared: &*shared, arena })))
+            Box::leak(Box::new(Session { shared: &*shared, size, arena }))
         }
     }
 }

@@ -50,6 +50,10 @@ impl Ring {
         self.is_closed.load(SeqCst)
     }
 
+    pub fn has_reader(&self) -> bool {
+        !self.is_closed() && self.reader_alive.try_lock().is_none()
+    }
+
     /// After this, `write` waits only if many threads fill the ring at once.
     pub fn wait_for_room(&self) {
         self.wait_for_reader(self.written.load(Relaxed).saturating_sub(CAPACITY / 2));

@@ -99,6 +99,12 @@ pub struct Settings {
     pub returns: Vec<Value>,
     pub libraries: Vec<CString>,
     pub script: Option<Script>,
+    /// The program was running before the tracer came, and goes on when it leaves.
+    pub is_attached: bool,
+    /// The script's hooks stay when the tracer leaves.
+    pub keeps_hooks: bool,
+    /// The number, in the program, of its end of a private stream socket to the command.
+    pub channel: Option<i32>,
 }
 
 /// The file of `--script`, and the Python that has the package.
