@@ -115,6 +115,7 @@ include make/trace.mk
 include make/cc.mk
 include make/install.mk
 include make/test.mk
+include make/debugger.mk
 include make/python.mk
 include make/bench.mk
 include make/gnustep.mk

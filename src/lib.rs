@@ -51,4 +51,6 @@ mod startup;
 
 pub mod capi;
 
+mod debugger;
+
 mod seam;

@@ -22,6 +22,8 @@ pub struct Canonical {
 const _: () = assert!(size_of::<Canonical>() % 16 == 8);
 
 impl Canonical {
+    pub const NAME_OFFSET: usize = mem::offset_of!(Canonical, name);
+
     const fn new(address: *const Canonical, name: Text) -> Canonical {
         let entry = Entry::new(EntryKind::Missing, address.cast(), None, arch::_objc_msgForward);
         Canonical { entry, name }

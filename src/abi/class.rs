@@ -132,6 +132,8 @@ const _: () = {
 unsafe impl Sync for ClassRecord {}
 
 impl ClassRecord {
+    pub(crate) const INFO_OFFSET: usize = offset_of!(ClassRecord, info);
+
     /// A record that is linked to no other yet.
     ///
     /// # Safety

@@ -11,7 +11,7 @@ mod call;
 mod draft;
 mod escape;
 mod object;
-mod strings;
+pub mod strings;
 #[cfg(test)]
 mod tests;
 mod value;

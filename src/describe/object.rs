@@ -54,7 +54,7 @@ fn write_instance(out: &mut Draft, address: usize, class: Class, fields: &[u8]) 
 fn write_string(out: &mut Draft, layout: StringLayout, fields: &[u8]) -> Option<fmt::Result> {
     let field = |offset: usize, size| Some(number(fields.get(offset..offset + size)?) as usize);
     let (start, length) = (field(layout.characters_at, 8)?, field(layout.length_at, 4)?);
-    let is_utf16 = (layout.is_utf16)(field(layout.flags_at, 4)? as u32);
+    let is_utf16 = field(layout.flags_at, 4)? & layout.utf16.0 == layout.utf16.1;
     let mut buffer = [0; 2 * MAX_STRING];
     let size = length.min(MAX_STRING) << usize::from(is_utf16);
     let text = Some(peek::read(start, &mut buffer[..size]));

@@ -12,27 +12,30 @@ pub struct StringLayout {
     pub characters_at: usize,
     /// 32 bits, which count those.
     pub length_at: usize,
-    /// 32 bits, from which `is_utf16` tells which of the two they are.
+    /// 32 bits, which tell which of the two they are.
     pub flags_at: usize,
-    pub is_utf16: fn(u32) -> bool,
+    /// A mask for those bits, and what it leaves of them for UTF-16.
+    pub utf16: (usize, usize),
 }
+
+const NEVER: (usize, usize) = (0, 1);
 
 impl StringLayout {
     /// Every field is within this many bytes of the object's start.
     pub const EXTENT: usize = 32;
 }
 
-const GCC_LITERAL: StringLayout =
-    StringLayout { characters_at: 8, length_at: 16, flags_at: 16, is_utf16: |_| false };
+pub const GCC_LITERAL: StringLayout =
+    StringLayout { characters_at: 8, length_at: 16, flags_at: 16, utf16: NEVER };
 
-const CLANG_LITERAL: StringLayout =
-    StringLayout { characters_at: 24, length_at: 12, flags_at: 8, is_utf16: |it| it & 3 == 2 };
+pub const CLANG_LITERAL: StringLayout =
+    StringLayout { characters_at: 24, length_at: 12, flags_at: 8, utf16: (3, 2) };
 
-const BUILT_IN_STRING: StringLayout =
-    StringLayout { characters_at: 16, length_at: 24, flags_at: 24, is_utf16: |_| false };
+pub const BUILT_IN_STRING: StringLayout =
+    StringLayout { characters_at: 16, length_at: 24, flags_at: 24, utf16: NEVER };
 
-const BASE_STRING: StringLayout =
-    StringLayout { characters_at: 8, length_at: 16, flags_at: 20, is_utf16: |it| it & 1 != 0 };
+pub const BASE_STRING: StringLayout =
+    StringLayout { characters_at: 8, length_at: 16, flags_at: 20, utf16: (1, 1) };
 
 /// With `-fno-constant-cfstrings`, clang gives the same class a literal in GCC's layout. Clang's own
 /// starts with an encoding of 0 or 2, where that has an address.

@@ -20,9 +20,9 @@ use crate::abi::Object;
 use crate::sys::KeptErrno;
 
 /// Linux gives a process no higher address unless it asks for one, and `malloc` does not.
-const ADDRESS_BITS: u32 = 48;
-const LEAF_SPAN_BITS: u32 = 28;
-const GRANULE_BITS: u32 = 5;
+pub const ADDRESS_BITS: u32 = 48;
+pub const LEAF_SPAN_BITS: u32 = 28;
+pub const GRANULE_BITS: u32 = 5;
 
 const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
@@ -31,9 +31,9 @@ const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
 type Leaf = [AtomicU8; 1 << (LEAF_SPAN_BITS - GRANULE_BITS)];
 
 #[repr(align(4096))]
-struct Root([AtomicPtr<Leaf>; 1 << (ADDRESS_BITS - LEAF_SPAN_BITS)]);
+pub struct Root([AtomicPtr<Leaf>; 1 << (ADDRESS_BITS - LEAF_SPAN_BITS)]);
 
-static ROOT: Root = Root([const { AtomicPtr::new(ptr::null_mut()) }; _]);
+pub static ROOT: Root = Root([const { AtomicPtr::new(ptr::null_mut()) }; _]);
 
 /// Where an object's allocation starts.
 #[repr(u8)]

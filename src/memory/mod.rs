@@ -17,7 +17,7 @@ pub mod monitor;
 
 mod side_data;
 
-mod header_map;
+pub mod header_map;
 
 mod census;
 

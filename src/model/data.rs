@@ -1,6 +1,7 @@
 //! What hangs off a class record. A compiled class gets it on first use, so loading a program
 //! costs nothing for the methods of classes that it never touches.
 
+use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
@@ -15,6 +16,10 @@ struct Realized {
     declarations: Declarations,
     data: Guarded<ClassData>,
 }
+
+/// From where a class's `data` points, for debuggers.
+pub const IVARS_OFFSET: usize = offset_of!(Realized, declarations.ivars);
+pub const METHODS_OFFSET: usize = offset_of!(Realized, data) + offset_of!(ClassData, methods);
 
 /// The part that is read with no lock.
 #[derive(Default)]

@@ -6,6 +6,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
+use std::mem::offset_of;
 use std::ptr;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -24,6 +25,7 @@ pub trait Keyed {
 }
 
 /// Owns its items, which never move.
+#[repr(transparent)]
 pub struct Index<T>(AtomicPtr<Node<T>>, PhantomData<T>);
 
 struct Node<T> {
@@ -113,6 +115,10 @@ impl<T: Keyed> Buckets<T> {
 }
 
 impl<T: Keyed> Index<T> {
+    /// In a node, for debuggers.
+    pub const ITEM_OFFSET: usize = offset_of!(Node<T>, item);
+    pub const OLDER_OFFSET: usize = offset_of!(Node<T>, older);
+
     pub const fn new() -> Self {
         Index(AtomicPtr::new(ptr::null_mut()), PhantomData)
     }

@@ -52,6 +52,7 @@ impl Locked {
     }
 }
 
+#[repr(transparent)]
 pub struct Guarded<T>(UnsafeCell<T>);
 
 // SAFETY: only the holder of the runtime lock reaches the value.

@@ -180,6 +180,8 @@ fn hash(method: &Method) -> u64 {
 }
 
 impl MethodTable {
+    pub const LIST_OFFSET: usize = std::mem::offset_of!(MethodTable, all);
+
     pub fn find(&self, selector: Selector) -> Option<Method> {
         let is_named = |method: &Method| method.selector() == selector;
         if self.index.is_empty() {
