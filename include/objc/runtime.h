@@ -558,6 +558,11 @@ int objc_getClassList(Class *buffer, int bufferCount);
 // Every registered class, in a list that ends in Nil. Release it with `free`.
 Class *objc_copyClassList(unsigned int *outCount);
 
+// Calls `callback` once, with no lock held, with what `objc_copyClassList` gives. A class that
+// another thread disposes of meanwhile can be used until it returns.
+BOOL objrt_withClassList(void (*callback)(const Class *classes, unsigned int count, void *context),
+                         void *context);
+
 // Calls a block of type `void (^)(Class, BOOL *stop)` for each class of an image that has the
 // prefix, conforms to the protocol and is a subclass of the class; NULL for any of those three
 // lets every class pass. `image` is a handle from `dlopen`, the address of an ELF header,

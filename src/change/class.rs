@@ -73,6 +73,20 @@ fn needed_by(class: Class) -> [Option<Class>; 2] {
     [class.superclass(), original].map(|it| it.filter(|it| !it.is(ClassFlags::COMPILED)))
 }
 
+/// Shows `body` every class, none of which is freed until it returns.
+pub fn with_all_classes(body: impl FnOnce(&[Class])) {
+    let (mut all, mut holds) = (Vec::new(), Vec::new());
+    for listed in registry::all() {
+        registry::inspect_at(listed.as_ptr().addr(), |class| {
+            all.push(class);
+            if !class.is(ClassFlags::COMPILED) {
+                holds.push(ClassHold::new(class));
+            }
+        });
+    }
+    body(&all);
+}
+
 /// Puts off the freeing of a class. An object's death runs the program's code, which may dispose of
 /// the object's class, and goes on to read that class. A class begins with one hold, which is not
 /// counted and which its disposal ends.

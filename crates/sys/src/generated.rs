@@ -649,6 +649,16 @@ unsafe extern "C-unwind" {
         bufferCount: c_int,
     ) -> c_int;
     pub fn objc_copyClassList(outCount: *mut c_uint) -> *mut Class;
+    pub fn objrt_withClassList(
+        callback: Option<
+            unsafe extern "C-unwind" fn(
+                classes: *const Class,
+                count: c_uint,
+                context: *mut c_void,
+            ),
+        >,
+        context: *mut c_void,
+    ) -> BOOL;
     pub fn objc_enumerateClasses(
         image: *const c_void,
         namePrefix: *const c_char,

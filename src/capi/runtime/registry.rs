@@ -78,6 +78,25 @@ pub unsafe extern "C-unwind" fn objc_copyClassList(outCount: Option<&mut c_uint>
     copy_handles(Some(registry::all()), outCount)
 }
 
+/// Calls `callback` once, with no lock held, with what `objc_copyClassList` gives. A class that
+/// another thread disposes of meanwhile can be used until it returns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_withClassList(
+    callback: Option<
+        unsafe extern "C-unwind" fn(classes: *const Class, count: c_uint, context: *mut c_void),
+    >,
+    context: *mut c_void,
+) -> BOOL {
+    succeeds(|| {
+        let callback = given(callback, "callback")?;
+        // SAFETY: the C caller gives the callback with its context. A class is a `Class` that is not Nil.
+        crate::change::with_all_classes(|all| unsafe {
+            callback(all.as_ptr().cast(), all.len() as c_uint, context)
+        });
+        Ok(())
+    })
+}
+
 /// Calls a block of type `void (^)(Class, BOOL *stop)` for each class of an image that has the
 /// prefix, conforms to the protocol and is a subclass of the class; NULL for any of those three
 /// lets every class pass. `image` is a handle from `dlopen`, the address of an ELF header,

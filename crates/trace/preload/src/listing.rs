@@ -150,9 +150,12 @@ fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
 }
 
 pub fn write_all(tracer: &Tracer) {
-    let (mut classes, mut text) = (Class::all(), String::new());
-    classes.sort_by(|a, b| a.name().cmp(b.name()));
-    classes.into_iter().for_each(|class| _ = write_class(&mut text, tracer, class));
+    let mut text = String::new();
+    with_all_classes(|all| {
+        let mut classes = all.to_vec();
+        classes.sort_by(|a, b| a.name().cmp(b.name()));
+        classes.into_iter().for_each(|class| _ = write_class(&mut text, tracer, class));
+    });
     tracer.session.seen.selected_method.store(!text.is_empty(), Relaxed);
     events::report(tracer, Kind::Listing, b"", &text);
 }

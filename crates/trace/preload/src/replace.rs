@@ -116,10 +116,13 @@ pub fn install(tracer: &'static Tracer) -> bool {
     let new = |(rule, value)| Replacement { rule, value, string: 0.into() };
     let (all, mut is_suited) = (tracer.replacements.get_or_init(|| rules.map(new).collect()), true);
     for replacement in all {
-        let sides = Class::all().into_iter().flat_map(|it| [it, it.metaclass()]);
-        for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it))) {
-            is_suited &= replacement.suits(tracer, method);
-        }
+        with_all_classes(|classes| {
+            let sides = classes.iter().flat_map(|&it| [it, it.metaclass()]);
+            for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it)))
+            {
+                is_suited &= replacement.suits(tracer, method);
+            }
+        });
     }
     for replacement in all.iter().filter(|_| is_suited) {
         let context = ptr::from_ref(replacement).expose_provenance();

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, hint, process};
 
-use objrt_trace_session::{BAD_OPTIONS, Escaped, FAILURE, Session, Settings, VARIABLE};
+use objrt_trace_session::{Absence, BAD_OPTIONS, Escaped, FAILURE, Session, Settings, VARIABLE};
 
 pub use crate::lifetime::tracer;
 use crate::replace::Replacement;
@@ -40,10 +40,15 @@ extern "C" fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
         let _errno = SavedErrno::new();
-        let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at).ok()) else {
-            return;
+        let session = match env::var(VARIABLE).map(|address| Session::attach(&address)) {
+            Ok(Ok(session)) => session,
+            Ok(Err(Absence::OtherUser)) => return explain_absence("has changed its user"),
+            Ok(Err(Absence::OtherNamespace)) => {
+                return explain_absence("is in another IPC namespace");
+            }
+            Ok(Err(Absence::Over)) | Err(_) => return,
         };
-        session.seen.process.store(true, Relaxed);
+        session.seen.note_process();
         if has_other_runtime() {
             return session.seen.other_runtime.store(true, Relaxed);
         }
@@ -51,6 +56,17 @@ extern "C" fn start() {
             begin(session, settings);
         }
     });
+}
+
+/// The command cannot be told, so the process says it itself.
+fn explain_absence(cause: &str) {
+    let name = env::args_os().next().unwrap_or_default();
+    let text = format!(
+        "objrt-trace: {} is not traced: it {cause}, and so cannot reach the tracer's shared memory. \
+         Start objrt-trace after that change, or use --attach\n",
+        Escaped(name.as_bytes())
+    );
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub fn has_other_runtime() -> bool {

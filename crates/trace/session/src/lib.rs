@@ -18,11 +18,12 @@ mod ring;
 mod settings;
 mod sync;
 
-use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::{io, mem, ptr, slice};
@@ -79,6 +80,8 @@ impl Deref for Session {
 #[repr(C)]
 pub struct Seen {
     pub process: AtomicBool,
+    /// The first process's ID, and a hash of the name that it had when it last joined.
+    first_process: [AtomicU64; 2],
     pub other_runtime: AtomicBool,
     /// A class or a method that is not built into the runtime.
     pub objective_c: AtomicBool,
@@ -94,6 +97,28 @@ pub struct Seen {
     pub patterns: [AtomicBool; MAX_PATTERNS],
 }
 
+/// The kernel changes this at each `exec`, and keeps it until the process is reaped.
+fn hash_of_name(process: &str) -> u64 {
+    let name = fs::read(format!("/proc/{process}/comm")).unwrap_or_default();
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(name)
+}
+
+impl Seen {
+    pub fn note_process(&self) {
+        let ([id, name], own) = (&self.first_process, std::process::id().into());
+        if !self.process.swap(true, Relaxed) || id.load(Relaxed) == own {
+            id.store(own, Relaxed);
+            name.store(hash_of_name("self"), Relaxed);
+        }
+    }
+
+    /// Whether the first process has become a program that did not join, as far as its name tells.
+    pub fn has_lost_first_process(&self) -> bool {
+        let [id, name] = self.first_process.each_ref().map(|it| it.load(Relaxed));
+        name != hash_of_name(&id.to_string())
+    }
+}
+
 /// Every traced process maps the arena, so it leaves nearly all of a limited address space alone.
 fn arena_bytes(settings: &Settings) -> usize {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
@@ -101,6 +126,19 @@ fn arena_bytes(settings: &Settings) -> usize {
     unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
     let is_needed = settings.counts || settings.draws_flame || settings.counts_objects;
     if is_needed { (limit.rlim_cur as usize / 64).min(1 << 28) } else { 0 }
+}
+
+/// Zero if it cannot be told.
+fn ipc_namespace() -> u64 {
+    fs::metadata("/proc/self/ns/ipc").map_or(0, |it| it.ino())
+}
+
+/// Why a process is not in the session that its environment names.
+pub enum Absence {
+    /// The session has ended, or is another version's.
+    Over,
+    OtherUser,
+    OtherNamespace,
 }
 
 impl Session {
@@ -122,7 +160,7 @@ impl Session {
         session.secret.store(secret, Relaxed);
         // SAFETY: the session's address has not been given out yet.
         unsafe { session.open(settings) }?;
-        Ok((session, format!("{LAYOUT}:{segment}:{secret}")))
+        Ok((session, format!("{LAYOUT}:{segment}:{secret}:{}", ipc_namespace())))
     }
 
     /// Makes a session for a running program, in a file that has no name. Any user can map it, in any
@@ -152,15 +190,19 @@ impl Session {
         unsafe { self.ring.open() }
     }
 
-    /// Fails with `NotFound` or `InvalidInput` if the session has ended, is another version's, or is
-    /// in another IPC namespace.
-    pub fn attach(address: &str) -> io::Result<&'static Session> {
-        let parse = || {
-            let (segment, secret) = address.strip_prefix(&format!("{LAYOUT}:"))?.split_once(':')?;
-            Some((segment.parse().ok()?, secret.parse().ok()?))
+    pub fn attach(address: &str) -> Result<&'static Session, Absence> {
+        let numbers: Result<Vec<u64>, _> = address.split(':').map(str::parse).collect();
+        let Ok(&[layout, segment, secret, namespace]) = numbers.as_deref() else {
+            return Err(Absence::Over);
         };
-        let (segment, secret) = parse().ok_or(io::ErrorKind::NotFound)?;
-        Session::map(segment, secret)
+        if layout != u64::from(LAYOUT) {
+            return Err(Absence::Over);
+        }
+        Session::map(segment as i32, secret).map_err(|error| match ipc_namespace() {
+            own if own != namespace && own != 0 && namespace != 0 => Absence::OtherNamespace,
+            _ if error.kind() == io::ErrorKind::PermissionDenied => Absence::OtherUser,
+            _ => Absence::Over,
+        })
     }
 
     pub fn map_file(file: BorrowedFd) -> io::Result<&'static Session> {
