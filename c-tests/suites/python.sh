@@ -1,5 +1,5 @@
 # The Python package, from its wheel in a new environment outside the checkout, and
-# objrt-trace --script.
+# objrt-trace --script and --repl.
 needs python3-venv "$PYTHON" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' || return 0
 needs python3-pip "$PYTHON" -m pip --version || return 0
 # The runner removes it.
@@ -68,11 +68,27 @@ if needs python3-pytest "$PYTHON" -c 'import pytest'; then
     needs_gnustep && check "python: pytest, on clang's Base" passes_pytest "$PWD/$BUILD/gnustep"
 fi
 
-needs unar lsar --version || return 0
-needs zip zip --version || return 0
 needs libpython3-dev "$PYTHON" -c '
 import os, sysconfig
 os.stat(os.path.join(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME")))' || return 0
+
+# passes_repl_tests TESTS [FLAG...]
+passes_repl_tests() {
+    installed && "$driver" -fobjc-arc -Wall -Wextra -Werror -rdynamic "${@:2}" python/tests/repl/kiosk.m -o "$out/kiosk" &&
+        HOME=$PWD/$out KIOSK=$PWD/$out/kiosk HAS_FOUNDATION=${2:-} TRACER=$PWD/$BUILD/bin/objrt-trace \
+            OBJRT_PYTHON=$python PYTHONPATH=$pytest_folder \
+            run "$python" -m pytest -q -p no:cacheprovider --noconftest python/tests/repl -k "$1"
+}
+if [[ ${pytest_folder:-} ]] && needs_driver; then
+    check "python: the REPL, on the built-in classes" passes_repl_tests 'not ctrl_c'
+    [[ $has_base ]] && check "python: the REPL, on the installed Base" \
+        passes_repl_tests 'on_main or ivars or ctrl_c' --foundation -DFOUNDATION
+    needs_gnustep && PATH=$PWD/$BUILD/gnustep/bin:$PATH check "python: the REPL, on clang's Base" \
+        passes_repl_tests 'on_main or ivars' --foundation -DFOUNDATION
+fi
+
+needs unar lsar --version || return 0
+needs zip zip --version || return 0
 
 # scripted STATUS FILE ARGUMENT...: the output is left in $out/out and $out/err.
 scripted() {

@@ -25,8 +25,10 @@ from ._c_values import NULL, Ref, struct
 from ._definition import method, python_method
 from ._errors import ObjCError
 from ._foundation import load_foundation
-from ._hooks import Hook, hook
+from ._hooks import Hook, hook, hooks
+from ._inspection import instances, ivars
 from ._interop import address, from_address, variable
+from ._main_thread import on_main
 from ._objects import Object
 from ._selectors import send
 from ._values import to_objc, to_python
@@ -45,8 +47,12 @@ __all__ = [
     "declare_block",
     "from_address",
     "hook",
+    "hooks",
+    "instances",
+    "ivars",
     "load_foundation",
     "method",
+    "on_main",
     "protocols",
     "python_method",
     "send",

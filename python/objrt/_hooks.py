@@ -25,6 +25,12 @@ class Hook:
     def remove(self) -> None:
         """Removes the hook, if it is still there. Calls that have begun still run it."""
         self._tokens.remove()
+        _installed.pop(self, None)
+
+    @property
+    def matches(self) -> list[str]:
+        """The methods that it covers now, each as `-[Class selector]`."""
+        return self._tokens.matches() if self.installed else []
 
     @property
     def installed(self) -> bool:
@@ -51,6 +57,27 @@ class Hook:
         return f"<hook on {self._description}{'' if self.installed else ', removed'}>"
 
 
+# In the order of installing. One whose object has died stays until the next sweep.
+_installed: dict[Hook, None] = {}
+_sweep_at = 16
+
+
+def hooks() -> list[Hook]:
+    """The hooks that Python has installed and that are still there, the oldest first."""
+    for each in list(_installed):
+        if not each.installed:
+            _installed.pop(each, None)
+    return list(_installed)
+
+
+def _note(new: Hook) -> Hook:
+    global _sweep_at
+    _installed[new] = None
+    if len(_installed) > _sweep_at:
+        _sweep_at = 16 + 2 * len(hooks())
+    return new
+
+
 def _selector_for(target: Any, given: str) -> str:
     """A class's instance method comes before its class method, which starts with `+`."""
     name = given.lstrip("+-")
@@ -63,7 +90,7 @@ def _selector_for(target: Any, given: str) -> str:
 
 
 @functools.cache
-def _start_foundation() -> None:
+def start_foundation() -> None:
     """A handler's values are converted by messages, which fail inside their class's `+initialize`."""
     for name in "NSProcessInfo", "NSException":
         _bridge.send(getattr(classes, name), "class")
@@ -104,6 +131,6 @@ def hook(
     else:
         raise TypeError("a hook needs a pattern, or an object or a class and a selector")
     if hasattr(classes, "NSProcessInfo"):
-        _start_foundation()
+        start_foundation()
     tokens = _bridge.Tokens(target, selector, handlers, overrides, optional, reentrant)
-    return Hook(tokens, description)
+    return _note(Hook(tokens, description))

@@ -1,7 +1,8 @@
-"""Runs the file of `objrt-trace --script`, in an interpreter that the tracer has put in a program."""
+"""What objrt-trace calls, in an interpreter that it has put in a program."""
 
 import atexit
 import contextlib
+import ctypes
 import gc
 import io
 import os
@@ -10,6 +11,11 @@ import sys
 import traceback
 from pathlib import Path
 from typing import Any
+
+from . import _session, classes
+from ._hooks import start_foundation
+
+_waits_at_exit = False
 
 
 def _report(unraisable: Any) -> None:
@@ -26,19 +32,28 @@ def _exit(request: SystemExit) -> None:
     os._exit(request.code if isinstance(request.code, int) else int(request.code is not None))
 
 
-def start(file: bytes) -> None:
-    """Runs the script as `__main__`. If it fails, ends the process."""
-    path = os.fsdecode(file)
+def prepare() -> None:
+    """Comes once, on the thread that started the interpreter."""
     # Signals stay the program's.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
-    sys.unraisablehook = _report
+
+
+def _name_script(file: bytes) -> str:
+    path = os.fsdecode(file)
     sys.argv = [path]
     sys.path.insert(0, os.path.dirname(path))
+    sys.modules["__main__"].__file__ = path
+    return path
+
+
+def start(file: bytes) -> None:
+    """Runs the script as `__main__`, before the program's `main`. If it fails, ends the process."""
+    path = _name_script(file)
+    sys.unraisablehook = _report
     namespace = vars(sys.modules["__main__"])
-    namespace["__file__"] = path
     try:
         exec(compile(Path(path).read_bytes(), path, "exec"), namespace)  # noqa: S102
     except SystemExit as request:
@@ -50,9 +65,33 @@ def start(file: bytes) -> None:
         _exit(SystemExit(1))
 
 
+def start_repl(_: bytes, descriptor: int) -> None:
+    """Comes before the program's `main`, and runs beside that."""
+    global _waits_at_exit
+    sys.unraisablehook = sys.__unraisablehook__
+    # GNUstep Base cannot start on two threads at once.
+    if hasattr(classes, "NSProcessInfo"):
+        start_foundation()
+    _session.current = _session.Session(descriptor, "", has_repl=True, keeps=True)
+    _waits_at_exit = True
+
+
+def attach(file: bytes, descriptor: int, has_repl: int, keeps: int) -> None:
+    """Starts the script, if there is one, and then the REPL, in a program that is running."""
+    if _session.current:
+        _session.current.listener.join()
+    sys.unraisablehook = sys.__unraisablehook__
+    path = _name_script(file) if file else ""
+    _session.current = _session.Session(os.dup(descriptor), path, bool(has_repl), bool(keeps))
+
+
 def finish() -> None:
     """Does what a script expects of its end. The interpreter itself stays, since the program may
     exit from inside a handler, or while other threads are in theirs."""
+    # A program that was started for the REPL waits for that, unless Python is what ends it.
+    if _waits_at_exit and _session.current and sys._getframe().f_back is None:
+        ctypes.CDLL(None).fflush(None)
+        _session.current.await_input()
     atexit._run_exitfuncs()
     for each in gc.get_objects():
         if issubclass(type(each), io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):

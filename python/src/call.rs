@@ -17,7 +17,7 @@ use crate::interpreter::{self, imported};
 use crate::message::Family;
 use crate::object::{self, Arrivals};
 use crate::runtime::catch;
-use crate::{error, guard, reentry};
+use crate::{backtrace, error, guard, reentry};
 
 /// One hooked call. It can be kept after its handler has returned, and can then only be read.
 #[pyclass(frozen, module = "objrt")]
@@ -398,6 +398,12 @@ impl Call {
         let result = self.result(py)?;
         self.state.get(py).original_result = Some(result.clone().unbind());
         Ok(result)
+    }
+
+    /// The names of the callers, the innermost first. Only the running handler can ask.
+    fn backtrace(&self, py: Python) -> PyResult<Vec<String>> {
+        self.live(py)?;
+        Ok(py.detach(backtrace::callers))
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {

@@ -1,6 +1,7 @@
 //! Python handlers as the runtime's hooks. One [`Handlers`] has a hook for each position that it uses.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ffi::{CString, c_uint, c_void};
 use std::ptr;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::info::{Info, LastShape, Position};
 use crate::interpreter;
 use crate::message::Message;
 use crate::runtime::*;
-use crate::{cache, class, guard, object, reentry};
+use crate::{cache, class, coverage, guard, object, reentry};
 
 type Handler = unsafe extern "C-unwind" fn(*mut aspect_info_t, *mut c_void);
 
@@ -120,6 +121,7 @@ unsafe extern "C-unwind" fn release(handlers: *mut c_void) {
     interpreter::drop_in_python(unsafe { Arc::from_raw(handlers.cast::<Handlers>()) });
 }
 
+#[derive(Clone)]
 enum Target {
     Pattern(CString),
     Class(Class, Sel),
@@ -171,10 +173,43 @@ impl Target {
     }
 }
 
+/// What a hook covers. It outlives a hooked object, so it has that object's class.
+struct Reach {
+    target: Target,
+    overrides: bool,
+    is_only_before: bool,
+}
+
+impl Reach {
+    fn methods(&self) -> BTreeSet<String> {
+        let pattern = match self.target {
+            Target::Pattern(ref pattern) => pattern,
+            Target::Class(class, selector) => {
+                return coverage::of_class(class, selector, self.overrides);
+            }
+            Target::Object(..) => return BTreeSet::new(),
+        };
+        let can_hook = |selector: Sel| match selector.name().to_bytes() {
+            b"retain" | b"release" | b"autorelease" | b"forwardInvocation:" => false,
+            name => name != b"dealloc" || self.is_only_before,
+        };
+        // SAFETY: the text is a C string, which the runtime has accepted. The pattern is freed last.
+        unsafe {
+            let pattern = objrt_patternCreate(pattern.as_ptr());
+            let matches = |class, selector| objrt_patternMatches(pattern, class, selector) != 0;
+            let has_selector = |it| matches(None, Some(it)) && can_hook(it);
+            let names =
+                coverage::methods(|it| matches(Some(it), None), has_selector, self.overrides);
+            objrt_patternFree(pattern);
+            names
+        }
+    }
+}
+
 /// The runtime's hooks for one `objrt.hook`. They are added and resumed in this order, and removed
 /// and paused in the other, so that no call holds arguments for an after hook that does not run.
 #[pyclass(frozen, module = "objrt._bridge")]
-pub struct Tokens(Vec<u64>);
+pub struct Tokens(Vec<u64>, Reach);
 
 type Functions = (Option<Py<PyAny>>, Option<Py<PyAny>>, Option<Py<PyAny>>);
 
@@ -210,6 +245,12 @@ impl Tokens {
             (instead.is_some(), AspectPositionInstead, handler!(instead)),
             (after.is_some(), AspectPositionBefore, handler!(hold_for_after)),
         ];
+        let covered = match (&place, class::of_type(&target.get_type())) {
+            (&Target::Object(_, selector), Some(class)) => Target::Class(class, selector),
+            _ => place.clone(),
+        };
+        let is_only_before = instead.is_none() && after.is_none();
+        let reach = Reach { target: covered, overrides, is_only_before };
         let handlers = Arc::new(Handlers {
             before,
             instead,
@@ -219,7 +260,7 @@ impl Tokens {
             last_shape: LastShape::default(),
             spare: UnderGil::default(),
         });
-        let mut tokens = Tokens(Vec::new());
+        let mut tokens = Tokens(Vec::new(), reach);
         let outcome = guard::run(target.py(), || {
             hooks.into_iter().filter(|hook| hook.0).try_for_each(|(_, position, handler)| {
                 // SAFETY: the target's proxy keeps it alive.
@@ -247,6 +288,10 @@ impl Tokens {
     fn resume(&self, py: Python) {
         // SAFETY: any token may be given.
         py.detach(|| self.0.iter().for_each(|&it| _ = unsafe { aspect_setEnabled(it, 1) }));
+    }
+
+    fn matches(&self, py: Python) -> Vec<String> {
+        py.detach(|| Vec::from_iter(self.1.methods()))
     }
 
     fn is_installed(&self) -> bool {

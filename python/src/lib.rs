@@ -12,6 +12,10 @@ mod runtime;
 mod table;
 mod word;
 
+// What the runtime knows of callers and methods.
+mod backtrace;
+mod coverage;
+
 // An Objective-C class or object in Python, and a Python value in Objective-C.
 mod class;
 mod holder;
@@ -47,6 +51,7 @@ mod cache;
 // What the package's Python modules call.
 mod attribute;
 mod block;
+mod ivar;
 mod reflect;
 mod weak;
 
@@ -76,6 +81,8 @@ mod _bridge {
     #[pymodule_export]
     use super::implementation::define_class;
     #[pymodule_export]
+    use super::ivar::{Variable, variables};
+    #[pymodule_export]
     use super::message::follow;
     #[pymodule_export]
     use super::method::Selector;
@@ -85,9 +92,9 @@ mod _bridge {
     use super::pointer::Pointer;
     #[pymodule_export]
     use super::reflect::{
-        address, class_names, find_class, find_protocol, is_class, is_unfinished, is_usable,
-        known_types, method_types, methods, overrides, protocol_addresses, protocol_methods,
-        split_types,
+        address, class_names, find_class, find_protocol, instances, is_class, is_unfinished,
+        is_usable, known_types, method_types, methods, overrides, protocol_addresses,
+        protocol_methods, split_types,
     };
     #[pymodule_export]
     use super::weak::Weak;

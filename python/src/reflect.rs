@@ -29,6 +29,18 @@ pub fn class_names() -> Vec<String> {
     Class::all().into_iter().map(|class| string(class.name())).collect()
 }
 
+/// Each stays a proxy, since another thread may not have initialized a string or a number yet.
+#[pyfunction]
+pub fn instances<'py>(class: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let (py, class) = (class.py(), class::require(class)?);
+    // SAFETY: the function gives such a list, and a reference to each object.
+    let find = || unsafe {
+        let found = handle_list(|count| objrt_copyInstances(Some(class), count));
+        Vec::from_iter(found.into_iter().map(|it| Strong::adopt(it)))
+    };
+    guard::run(py, find)?.into_iter().map(|it| object::adopt_as(py, it, true)).collect()
+}
+
 #[pyfunction]
 pub fn is_class(value: &Bound<PyAny>) -> bool {
     class::of_type(value).is_some()

@@ -18,7 +18,8 @@ from objrt.classes import Native, NSObject
 loaded = {}
 exec(PRELUDE, loaded)  # noqa: S102
 
-collect_ignore = [] if os.environ.get("FOUNDATION") else ["test_foundation.py"]
+# The tests of the REPL run other programs, and are run apart.
+collect_ignore = ["repl"] if os.environ.get("FOUNDATION") else ["repl", "test_foundation.py"]
 
 
 @pytest.fixture

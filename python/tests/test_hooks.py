@@ -277,3 +277,28 @@ def test_an_unfinished_object_is_not_asked_to_describe_itself():
     ):
         assert str(Fragile.alloc().init()) == "whole"
     assert [it.startswith("<Fragile: 0x") for it in seen] == [True, True]
+
+
+def test_the_hooks_and_what_they_match():
+    class Savings(Account):
+        pass
+
+    class Bonus(Savings):
+        def deposit_(self, amount):
+            return amount + 2
+
+    def matches(*target, **options):
+        with objrt.hook(*target, after=print, **options) as hook:
+            assert objrt.hooks()[-1] is hook
+            found = hook.matches
+        assert hook not in objrt.hooks() and hook.matches == []
+        return found
+
+    assert matches("-[Savings dep*]") == matches(Savings, "deposit:") == ["-[Savings deposit:]"]
+    assert matches(account := Savings.new(), "deposit:") == ["-[Savings deposit:]"] and account
+    assert matches("-[Savings dep*]", overrides=True) == [
+        "-[Bonus deposit:]",
+        "-[Savings deposit:]",
+    ]
+    assert "-[Savings deposit:]" not in matches("-[* deposit:]")
+    assert matches("-[Savings dealloc*]") == matches("-[Absent *]") == []

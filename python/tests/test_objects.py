@@ -1,6 +1,7 @@
 """Names, identity and ownership."""
 
 import copy
+import ctypes
 import gc
 import weakref
 
@@ -115,3 +116,17 @@ def test_a_block_owns_its_function(native):
 def test_no_send_by_selector_frees_an_object_in_use(native, deaths, selector):
     objrt.send(native, selector)
     assert deaths() == 0
+
+
+def test_ivars_of_unknown_ownership(deaths):
+    runtime, address = ctypes.CDLL(None), ctypes.c_void_p
+    runtime.objc_allocateClassPair.restype = address
+    cls = address(runtime.objc_allocateClassPair(address(objrt.address(NSObject)), b"Crate", 0))
+    for name in b"content", b"_delegate":
+        runtime.class_addIvar(cls, name, 8, 3, b"@")
+    runtime.objc_registerClassPair(cls)
+    ivars, delegate = objrt.ivars(objrt.classes.Crate.new()), Native.new()
+    ivars["content"], ivars["_delegate"] = Native.new(), delegate
+    assert deaths() == 0 and delegate.retainCount() == 1 and ivars["_delegate"] is delegate
+    ivars["content"] = ivars["_delegate"] = None
+    assert deaths() == 1

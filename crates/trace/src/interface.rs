@@ -53,11 +53,11 @@ pub fn command() -> Command {
         .args([
             option("attach", "PID", "Trace this running program until Ctrl-C; it then goes on")
                 .value_parser(value_parser!(i32).range(1..))
-                .conflicts_with_all(["PROGRAM", "script"]),
-            flag("keep", "With --attach, leave the script's hooks in the program")
+                .conflicts_with("PROGRAM"),
+            flag("keep", "With --attach, leave Python's hooks in the program")
                 .requires("attach")
                 .conflicts_with("PROGRAM")
-                .requires("script"),
+                .requires("python"),
         ])
         .next_help_heading("What to show (by default, the tree)")
         .args([
@@ -71,7 +71,7 @@ pub fn command() -> Command {
             flag("zombies", "Stop at a message to a freed object, and say where it was freed"),
             flag("list", "The classes as @interface text, without running main")
                 .conflicts_with_all(OF_CALLS)
-                .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script"]),
+                .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script", "repl"]),
             flag("quiet", "Nothing, as --script, --load or --return do by themselves")
                 .short('q')
                 .requires("changes")
@@ -103,9 +103,11 @@ pub fn command() -> Command {
         .next_help_heading("Changing the program")
         .args([
             filter(Filter::Return, "PATTERN=VALUE", "Return a number, YES, NO, nil or @\"text\" instead"),
-            file("script", "Run this Python file before main, with the package objrt"),
+            file("script", "Run this Python file in the program, with the package objrt"),
+            flag("repl", "Run Python from stdin in the program, with objrt imported"),
             file("load", "Open this library before main, to run its hooks").action(ArgAction::Append),
         ])
-        .group(ArgGroup::new("changes").args(["script", "load", "return"]).multiple(true))
+        .group(ArgGroup::new("changes").args(["script", "repl", "load", "return"]).multiple(true))
+        .group(ArgGroup::new("python").args(["script", "repl"]).multiple(true))
         .group(ArgGroup::new("tables").args(["count", "objects"]).multiple(true))
 }

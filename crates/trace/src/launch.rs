@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::os::fd::IntoRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{self, Child, Command};
+use std::process::{self, Child, Command, Stdio};
 use std::{env, io};
 
 use objrt_trace_session::VARIABLE;
@@ -44,6 +45,10 @@ pub fn command(options: &Options, session: &str) -> Result<Command, Failure> {
     let directory = library_directory()?;
     let mut command = Command::new(&options.program);
     command.args(&options.arguments).env(VARIABLE, session);
+    if options.settings.has_repl() {
+        // The input is the REPL's, and so is Ctrl-C, which a terminal sends to a whole group.
+        command.stdin(Stdio::null()).process_group(0);
+    }
     let mut preloads = OsString::from(directory.join(PRELOAD));
     if !options.settings.libraries.is_empty() || options.settings.script.is_some() {
         // Their blocks need objrt's blocks runtime to come before GNUstep Base's.

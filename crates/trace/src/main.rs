@@ -3,6 +3,7 @@
 mod advice;
 mod attach;
 mod chrome;
+mod console;
 mod flame;
 mod interface;
 mod launch;
@@ -30,6 +31,7 @@ use objrt_trace_session::{BAD_OPTIONS, Escaped, FAILURE, Session};
 
 use crate::attach::{Attachment, Interrupts};
 use crate::chrome::Chrome;
+use crate::console::{Channel, Console};
 use crate::options::Options;
 use crate::record::Recorder;
 use crate::signals::Signals;
@@ -83,14 +85,30 @@ impl Program {
     }
 
     /// Returns when the program ends, or the tracer has left it.
-    fn watch(self, options: &Options, session: &Session) -> Result<ExitStatus, Failure> {
+    fn watch(
+        self,
+        options: &Options,
+        session: &Session,
+        channel: Option<Channel>,
+    ) -> Result<ExitStatus, Failure> {
         let settings = &options.settings;
+        let start_console = |channel: Option<Channel>| {
+            channel.map(|it| Console::start(it, settings)).transpose().map_err(Failure::new)
+        };
         match self {
             Program::New(mut command, signals) => {
-                signals.pass_on(launch::spawn(&mut command)?).map_err(Failure::new)
+                let child = launch::spawn(&mut command)?;
+                let console = start_console(channel)?;
+                let status = signals.pass_on(child, console.as_ref());
+                if let Some(console) = console {
+                    console.finish(false);
+                }
+                status.map_err(Failure::new)
             }
             Program::Running(process, interrupts, memory) => {
-                let attachment = Attachment::begin(process, interrupts, &[memory.as_fd()]);
+                let mut descriptors = vec![memory.as_fd()];
+                descriptors.extend(channel.as_ref().map(|it| it.theirs.as_fd()));
+                let attachment = Attachment::begin(process, interrupts, &descriptors);
                 let attachment =
                     attachment.map_err(|failure| match session.seen.fault.load(Relaxed) {
                         true => Failure { status: BAD_OPTIONS, ..failure },
@@ -100,19 +118,25 @@ impl Program {
                     settings.traces_calls() || settings.shows_exceptions || settings.counts_objects;
                 let has_hooks = !settings.returns.is_empty()
                     || settings.script.is_some() && !settings.keeps_hooks;
-                if is_watching || has_hooks {
+                let console = start_console(channel)?;
+                let goes_on = console.as_ref().is_none_or(|it| {
+                    attachment.stay_for(it) && !it.has_failed() && !settings.has_repl()
+                });
+                if goes_on && (is_watching || has_hooks) {
                     say(format_args!("attached to process {process}; Ctrl-C leaves it running"));
                     attachment.stay();
                 }
+                let has_failed = console.is_some_and(|it| it.finish(true));
                 attachment.leave();
-                Ok(ExitStatus::default())
+                Ok(ExitStatus::from_raw(i32::from(has_failed) << 8))
             }
         }
     }
 }
 
-fn trace(options: &Options) -> Result<ExitStatus, Failure> {
-    let settings = &options.settings;
+fn trace(mut options: Options) -> Result<ExitStatus, Failure> {
+    let channel = Channel::open(&mut options.settings).map_err(Failure::new)?;
+    let (options, settings) = (&options, &options.settings);
     let mut text: BufWriter<Box<dyn Write + Send>> = BufWriter::with_capacity(
         1 << 16,
         match &options.output {
@@ -130,7 +154,7 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
     let calibration = Calibration::start(settings.has_cycle_counter);
     let status = thread::scope(|scope| {
         scope.spawn(|| session.ring.read(|batch| recorder.take(batch)));
-        let status = program.watch(options, session);
+        let status = program.watch(options, session, channel);
         session.ring.close();
         status
     });
@@ -173,7 +197,7 @@ fn trace(options: &Options) -> Result<ExitStatus, Failure> {
 }
 
 fn main() {
-    match Options::parse().and_then(|options| trace(&options)) {
+    match Options::parse().and_then(trace) {
         Ok(status) => signals::end_as(status),
         Err(Failure { status, reason }) => {
             say(reason);

@@ -165,7 +165,9 @@ impl Options {
         let [output, chrome, flame] = files;
         let (shows_tree, min_time) = (shows_tree(&given), given.get_one("min-time").copied());
         let libraries = given.get_many("load").unwrap_or_default().map(file_to_load);
-        let script = given.get_one("script").map(|path| python::prepare(file_to_load(path)?));
+        let file = given.get_one("script").map(file_to_load).transpose()?;
+        let has_repl = given.get_flag("repl");
+        let script = (file.is_some() || has_repl).then(|| python::prepare(file, has_repl));
         let settings = Settings {
             sends_events: shows_tree || chrome.is_some(),
             in_step: shows_tree && process.is_none() && output.is_none() && min_time.is_none(),

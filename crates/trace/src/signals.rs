@@ -9,6 +9,8 @@ use std::{io, mem, ptr};
 
 use libc::{SIG_DFL, SIGCHLD, SIGPIPE};
 
+use crate::console::Console;
+
 /// Rust ignores SIGPIPE before `main`, and the program is to inherit what this process did.
 static INHERITED_SIGPIPE: AtomicUsize = AtomicUsize::new(SIG_DFL);
 
@@ -52,7 +54,8 @@ impl Signals {
     }
 
     /// Passes signals on until the program ends. This process is stopped while the program is.
-    pub fn pass_on(&self, child: Child) -> io::Result<ExitStatus> {
+    /// With a REPL, the program has a group of its own, which gets no signal from the terminal.
+    pub fn pass_on(&self, child: Child, repl: Option<&Console>) -> io::Result<ExitStatus> {
         let (program, mut status) = (child.id() as libc::pid_t, 0);
         // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so its process ID has not
         // been reused.
@@ -69,8 +72,13 @@ impl Signals {
                 }
                 let mut info = mem::zeroed();
                 let signal = libc::sigwaitinfo(&self.0, &mut info);
+                if signal == libc::SIGINT && repl.is_some_and(Console::interrupt) {
+                    continue;
+                }
                 if signal > 0 && is_for_program(&info, program) {
                     libc::kill(program, signal);
+                } else if repl.is_some() && info.si_code == libc::SI_KERNEL {
+                    libc::killpg(program, signal);
                 }
             }
         }

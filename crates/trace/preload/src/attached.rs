@@ -16,7 +16,7 @@ use objrt_trace_session::Session;
 use objrt_trace_session::control::{self, GREETING, READY};
 
 use crate::startup::{self, Tracer, tracer};
-use crate::{exceptions, hooks, lifetime, listing, objects, replace};
+use crate::{exceptions, hooks, lifetime, listing, objects, python, replace};
 
 static IS_SERVING: AtomicBool = AtomicBool::new(false);
 
@@ -101,7 +101,7 @@ fn change(tracer: &'static Tracer) -> Result<(), String> {
     if tracer.settings.lists {
         listing::write_all(tracer);
     }
-    Ok(())
+    python::attach(&tracer.settings)
 }
 
 fn undo() {

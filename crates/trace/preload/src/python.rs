@@ -1,15 +1,40 @@
-//! Starts Python in the program, through its stable ABI, and hands the script to `objrt._script`.
+//! Starts Python in the program, and hands the script and the channel to `objrt._script`.
+//!
+//! A process has one interpreter, which is never ended. It is for whichever tracer comes next.
 
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::cell::Cell;
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::sync::OnceLock;
-use std::{mem, ptr};
+use std::{mem, process, ptr};
 
-use objrt_trace_session::{Escaped, Script};
+use objrt_trace_session::{Escaped, Script, Settings};
 
 use crate::runtime;
-use crate::startup::fail;
 
 type Object = *mut c_void;
+
+/// `PyPreConfig`, as it is on Linux from Python 3.8 on, with room to grow.
+#[repr(C)]
+#[derive(Default)]
+struct PreConfig {
+    _config_init: c_int,
+    _parse_argv: c_int,
+    _isolated: c_int,
+    use_environment: c_int,
+    configure_locale: c_int,
+    _coerce_c_locale: [c_int; 2],
+    utf8_mode: c_int,
+    _rest: [c_int; 24],
+}
+
+/// `PyStatus`.
+#[repr(C)]
+struct Status {
+    kind: c_int,
+    _function: *const c_char,
+    reason: *const c_char,
+    _exit_code: c_int,
+}
 
 /// Declares the functions that are used, and `Python::open`, which finds them.
 macro_rules! functions {
@@ -20,15 +45,15 @@ macro_rules! functions {
         }
 
         impl Python {
-            fn open(library: &CStr) -> Python {
+            fn open(library: &CStr) -> Result<Python, String> {
                 // SAFETY: the library is Python's, whose functions have these types. Its extension
                 // modules need its symbols to be global.
                 unsafe {
-                    let handle = found(libc::dlopen(library.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL));
+                    let handle = found(libc::dlopen(library.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL))?;
                     let find = |name: &str| found(libc::dlsym(handle, name.as_ptr().cast()));
-                    Python {
-                        $($name: mem::transmute::<*mut c_void, $type>(find(concat!(stringify!($name), "\0"))),)+
-                    }
+                    Ok(Python {
+                        $($name: mem::transmute::<*mut c_void, $type>(find(concat!(stringify!($name), "\0"))?),)+
+                    })
                 }
             }
         }
@@ -36,84 +61,196 @@ macro_rules! functions {
 }
 
 functions! {
+    PyPreConfig_InitPythonConfig: unsafe extern "C" fn(&mut PreConfig),
+    Py_PreInitialize: unsafe extern "C" fn(&PreConfig) -> Status,
     Py_DecodeLocale: unsafe extern "C" fn(*const c_char, *mut usize) -> *mut libc::wchar_t,
     Py_SetProgramName: unsafe extern "C" fn(*const libc::wchar_t),
     Py_InitializeEx: unsafe extern "C" fn(c_int),
+    Py_DecRef: unsafe extern "C" fn(Object),
+    PySys_GetObject: unsafe extern "C" fn(*const c_char) -> Object,
+    PyUnicode_DecodeFSDefault: unsafe extern "C" fn(*const c_char) -> Object,
+    PyList_Append: unsafe extern "C" fn(Object, Object) -> c_int,
     PyImport_ImportModule: unsafe extern "C" fn(*const c_char) -> Object,
     PyObject_CallMethod: unsafe extern "C" fn(Object, *const c_char, *const c_char, ...) -> Object,
-    PyErr_Print: unsafe extern "C" fn(),
+    PyObject_Repr: unsafe extern "C" fn(Object) -> Object,
+    PyUnicode_AsUTF8: unsafe extern "C" fn(Object) -> *const c_char,
+    PyErr_Fetch: unsafe extern "C" fn(&mut Object, &mut Object, &mut Object),
     PyEval_SaveThread: unsafe extern "C" fn() -> *mut c_void,
+    PyGILState_Check: unsafe extern "C" fn() -> c_int,
     PyGILState_Ensure: unsafe extern "C" fn() -> c_int,
     PyGILState_Release: unsafe extern "C" fn(c_int),
+    PyOS_BeforeFork: unsafe extern "C" fn(),
+    PyOS_AfterFork_Parent: unsafe extern "C" fn(),
+    PyOS_AfterFork_Child: unsafe extern "C" fn(),
 }
 
 /// With the process that started it.
 static PYTHON: OnceLock<(Python, u32)> = OnceLock::new();
 
-fn found(address: *mut c_void) -> *mut c_void {
+fn found(address: *mut c_void) -> Result<*mut c_void, String> {
     if address.is_null() {
         // SAFETY: the reason is used at once.
-        fail(format_args!("--script: {}", Escaped(unsafe { runtime::bytes(libc::dlerror()) })));
+        let reason = Escaped(unsafe { runtime::bytes(libc::dlerror()) });
+        return Err(format!("the program cannot load Python: {reason}"));
     }
-    address
+    Ok(address)
 }
 
 impl Python {
-    /// Calls a function of `objrt._script`, and prints the traceback if that fails.
-    ///
+    /// Calls a function of `objrt._script`, with a path and then as many numbers as the format has.
+    fn call(
+        &self,
+        name: &CStr,
+        format: &CStr,
+        path: &CStr,
+        numbers: [c_int; 3],
+    ) -> Result<(), String> {
+        let ([first, second, third], name) = (numbers, name.as_ptr());
+        // SAFETY: Python has started, and the GIL is held throughout. The formats in this file take
+        // at most these arguments.
+        unsafe {
+            let state = (self.PyGILState_Ensure)();
+            let mut result = (self.PyImport_ImportModule)(c"objrt._script".as_ptr());
+            if !result.is_null() {
+                let (format, path) = (format.as_ptr(), path.as_ptr());
+                result =
+                    (self.PyObject_CallMethod)(result, name, format, path, first, second, third);
+            }
+            let outcome = if result.is_null() { Err(self.take_error()) } else { Ok(()) };
+            (self.PyGILState_Release)(state);
+            outcome
+        }
+    }
+
     /// # Safety
     /// The thread must hold the GIL.
-    unsafe fn call(&self, function: &CStr, argument: Option<&CStr>) -> bool {
-        let (format, argument) = argument.map_or((c"", ptr::null()), |it| (c"y", it.as_ptr()));
-        // SAFETY: the thread holds the GIL, and the format takes at most that C string.
+    unsafe fn take_error(&self) -> String {
+        let [mut kind, mut error, mut traceback] = [ptr::null_mut(); 3];
+        // SAFETY: the thread holds the GIL, and the text is copied while its string lives.
         unsafe {
-            let module = (self.PyImport_ImportModule)(c"objrt._script".as_ptr());
-            let has_failed = module.is_null()
-                || (self.PyObject_CallMethod)(module, function.as_ptr(), format.as_ptr(), argument)
-                    .is_null();
-            if has_failed {
-                (self.PyErr_Print)();
-            }
-            !has_failed
+            (self.PyErr_Fetch)(&mut kind, &mut error, &mut traceback);
+            let string = (self.PyObject_Repr)(error);
+            let text = if string.is_null() { ptr::null() } else { (self.PyUnicode_AsUTF8)(string) };
+            let text = Escaped(runtime::bytes(text));
+            let reason = format!("the Python package objrt cannot run in the program: {text}");
+            [kind, error, traceback, string].into_iter().for_each(|it| (self.Py_DecRef)(it));
+            reason
         }
+    }
+
+    /// # Safety
+    /// It must not have been started.
+    unsafe fn start(&self, script: &Script, is_attached: bool) -> Result<(), String> {
+        let mut config = PreConfig::default();
+        // SAFETY: the calls are in the order that Python asks for, and the thread then holds the GIL.
+        unsafe {
+            (self.PyPreConfig_InitPythonConfig)(&mut config);
+            // The locale stays the program's, whose other threads may be using it.
+            (config.configure_locale, config.utf8_mode) = (0, 1);
+            // A running program's variables are not for this Python, which dies of a wrong one.
+            config.use_environment = (!is_attached).into();
+            let ignores = libc::dlsym(libc::RTLD_DEFAULT, c"Py_IgnoreEnvironmentFlag".as_ptr());
+            if let Some(ignores) = ignores.cast::<c_int>().as_mut() {
+                *ignores = is_attached.into();
+            }
+            let status = (self.Py_PreInitialize)(&config);
+            if status.kind != 0 {
+                return Err(format!(
+                    "Python cannot start: {}",
+                    Escaped(runtime::bytes(status.reason))
+                ));
+            }
+            // From the interpreter's path, Python finds its virtual environment.
+            let interpreter = (self.Py_DecodeLocale)(script.interpreter.as_ptr(), ptr::null_mut());
+            (self.Py_SetProgramName)(interpreter);
+            (self.Py_InitializeEx)(0);
+            // The tracer's own environment may be what leads to the package.
+            let folder = (self.PyUnicode_DecodeFSDefault)(script.packages.as_ptr());
+            (self.PyList_Append)((self.PySys_GetObject)(c"path".as_ptr()), folder);
+            (self.PyEval_SaveThread)();
+        }
+        Ok(())
     }
 }
 
 extern "C" fn finish() {
-    // A forked child may have lost the thread that held the GIL, and would repeat buffered output.
-    if let Some((python, _)) = PYTHON.get().filter(|it| it.1 == std::process::id()) {
-        // SAFETY: Python has started, and the GIL is held for the call.
-        unsafe {
-            let state = (python.PyGILState_Ensure)();
-            python.call(c"finish", None);
-            (python.PyGILState_Release)(state);
-        }
+    // A forked child would repeat buffered output.
+    if let Some((python, _)) = PYTHON.get().filter(|it| it.1 == process::id()) {
+        let _ = python.call(c"finish", c"", c"", [0; _]);
     }
 }
 
-/// Ends the process if the script fails.
-pub fn run(script: &Script) {
+/// Holds the GIL across the program's forks, or a child could find it with a thread that is gone.
+fn watch_forks() {
+    thread_local!(static HELD: Cell<Option<c_int>> = const { Cell::new(None) });
+    extern "C" fn before() {
+        let python = &PYTHON.wait().0;
+        // SAFETY: Python has started. A thread that has the GIL is in `os.fork`, which does all this.
+        unsafe {
+            if (python.PyGILState_Check)() == 0 {
+                HELD.set(Some((python.PyGILState_Ensure)()));
+                (python.PyOS_BeforeFork)();
+            }
+        }
+    }
+    extern "C" fn after<const IS_CHILD: bool>() {
+        let (python, Some(state)) = (&PYTHON.wait().0, HELD.take()) else { return };
+        let _errno = crate::thread::SavedErrno::new();
+        // SAFETY: `before` took the GIL on this thread.
+        unsafe {
+            (if IS_CHILD { python.PyOS_AfterFork_Child } else { python.PyOS_AfterFork_Parent })();
+            (python.PyGILState_Release)(state);
+        }
+    }
+    // SAFETY: this library is never unloaded.
+    unsafe { libc::pthread_atfork(Some(before), Some(after::<false>), Some(after::<true>)) };
+}
+
+/// One thread calls this at a time.
+fn interpreter(script: &Script, is_attached: bool) -> Result<&'static Python, String> {
+    if let Some((python, _)) = PYTHON.get() {
+        return Ok(python);
+    }
     // SAFETY: the name is a C string.
     if !unsafe { libc::dlsym(libc::RTLD_DEFAULT, c"Py_IsInitialized".as_ptr()) }.is_null() {
-        fail(format_args!("--script: the program has a Python of its own, which can import objrt"));
+        return Err("the program has a Python of its own, which can import objrt".into());
     }
-    let (python, _) = PYTHON.get_or_init(|| (Python::open(&script.library), std::process::id()));
-    // SAFETY: Python is started once, before `main`, and this thread then holds the GIL. The
-    // locale's name is copied before it changes.
-    unsafe {
-        // Python sets the locale from the environment, which the program may not expect.
-        let locale = CString::from(CStr::from_ptr(libc::setlocale(libc::LC_CTYPE, ptr::null())));
-        // From the interpreter's path, Python finds its virtual environment.
-        (python.Py_SetProgramName)((python.Py_DecodeLocale)(
-            script.interpreter.as_ptr(),
-            ptr::null_mut(),
+    // Python ends the process if it cannot read its own modules.
+    // SAFETY: the path is a C string.
+    if unsafe { libc::eaccess(script.landmark.as_ptr(), libc::R_OK) } != 0 {
+        let path = Escaped(script.landmark.as_bytes());
+        return Err(format!(
+            "the program cannot read {path}. Name a Python that it can in OBJRT_PYTHON"
         ));
-        (python.Py_InitializeEx)(0);
-        if !python.call(c"start", Some(&script.path)) {
-            fail(format_args!("--script: the Python package objrt cannot run it"));
-        }
-        libc::setlocale(libc::LC_CTYPE, locale.as_ptr());
-        (python.PyEval_SaveThread)();
-        libc::atexit(finish);
     }
+    let python = Python::open(&script.library)?;
+    // SAFETY: the process had no Python until now.
+    unsafe { python.start(script, is_attached) }?;
+    let python = &PYTHON.get_or_init(|| (python, process::id())).0;
+    watch_forks();
+    // SAFETY: this library is never unloaded.
+    unsafe { libc::atexit(finish) };
+    python.call(c"prepare", c"", c"", [0; _])?;
+    Ok(python)
+}
+
+/// Before `main`, runs the script, which ends the process if it fails. Then starts the REPL, if this
+/// process is the one to have it.
+pub fn run(script: &Script, channel: Option<c_int>) -> Result<(), String> {
+    let python = interpreter(script, false)?;
+    if let Some(path) = &script.path {
+        python.call(c"start", c"y", path, [0; _])?;
+    }
+    channel.map_or(Ok(()), |channel| python.call(c"start_repl", c"yi", c"", [channel, 0, 0]))
+}
+
+/// Starts the script and the REPL in a running program. Python removes its hooks when the channel
+/// ends.
+pub fn attach(settings: &Settings) -> Result<(), String> {
+    let Some(script) = &settings.script else { return Ok(()) };
+    let channel =
+        settings.channel.ok_or("it has no descriptors to spare. Raise its `ulimit -n`")?;
+    let numbers = [channel, script.has_repl.into(), settings.keeps_hooks.into()];
+    let path = script.path.as_deref().unwrap_or_default();
+    interpreter(script, true)?.call(c"attach", c"yiii", path, numbers)
 }

@@ -13,7 +13,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, hint, process};
 
-use objrt_trace_session::{Absence, BAD_OPTIONS, Escaped, FAILURE, Session, Settings, VARIABLE};
+use objrt_trace_session::{
+    Absence, BAD_OPTIONS, Escaped, FAILURE, Script, Session, Settings, VARIABLE,
+};
 
 pub use crate::lifetime::tracer;
 use crate::replace::Replacement;
@@ -132,10 +134,14 @@ fn is_only_wrapper(tracer: &Tracer) -> bool {
         && !HAS_OBJECTIVE_C.load(Relaxed)
 }
 
-/// The program itself may make its classes later. Of the others, only those that have some count.
-fn is_for_script(tracer: &Tracer) -> bool {
+/// The program itself may make its classes later, and has the REPL. Of the others, only those that
+/// have classes run the script.
+fn start_python(tracer: &Tracer, script: &Script) -> Result<(), String> {
     let is_first = !is_only_wrapper(tracer) && !tracer.session.seen.python.swap(true, Relaxed);
-    is_first || HAS_OBJECTIVE_C.load(Relaxed)
+    if is_first || script.path.is_some() && HAS_OBJECTIVE_C.load(Relaxed) {
+        python::run(script, tracer.settings.channel.filter(|_| is_first))?;
+    }
+    Ok(())
 }
 
 /// The address of the image whose definition of a symbol the program gets.
@@ -258,8 +264,10 @@ unsafe extern "C-unwind" fn before_main(
         if !replace::install(tracer) {
             process::exit(BAD_OPTIONS);
         }
-        if let Some(script) = tracer.settings.script.as_ref().filter(|_| is_for_script(tracer)) {
-            python::run(script);
+        if let Some(script) = &tracer.settings.script
+            && let Err(reason) = start_python(tracer, script)
+        {
+            fail(format_args!("{reason}"));
         }
     }
     // SAFETY: these are the arguments that libc has for `main`.

@@ -87,7 +87,7 @@ pub struct Seen {
     pub objective_c: AtomicBool,
     /// The program is a script.
     pub script: AtomicBool,
-    /// A process has begun the file of `--script`.
+    /// A process has begun the file of `--script`, or the REPL.
     pub python: AtomicBool,
     pub selected_method: AtomicBool,
     pub call: AtomicBool,

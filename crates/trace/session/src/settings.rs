@@ -107,17 +107,27 @@ pub struct Settings {
     pub channel: Option<i32>,
 }
 
-/// The file of `--script`, and the Python that has the package.
+/// What Python is to do, and the Python that has the package.
 #[derive(Serialize, Deserialize)]
 pub struct Script {
-    pub path: CString,
+    /// The file of `--script`.
+    pub path: Option<CString>,
+    pub has_repl: bool,
     pub interpreter: CString,
     pub library: CString,
+    /// A file of its standard library.
+    pub landmark: CString,
+    /// The folder that has the package.
+    pub packages: CString,
 }
 
 impl Settings {
     pub fn traces_calls(&self) -> bool {
         self.sends_events || self.counts || self.draws_flame
+    }
+
+    pub fn has_repl(&self) -> bool {
+        self.script.as_ref().is_some_and(|it| it.has_repl)
     }
 
     pub fn has(&self, filter: Filter) -> bool {

@@ -23,6 +23,7 @@ use nix::sys::socket::{Shutdown, shutdown};
 use nix::unistd::Pid;
 use objrt_trace_session::control::{self, READY};
 
+use crate::console::Console;
 use crate::{Failure, launch, say};
 
 /// How long the program may take to answer before the user is told.
@@ -123,6 +124,22 @@ impl Attachment {
     /// Until a signal comes, the program ends, or nobody reads stderr any more.
     pub fn stay(&self) {
         self.wait(PollTimeout::NONE, &[io::stderr().as_fd()]);
+    }
+
+    /// Until the script and the REPL's input have ended, which gives true, or as `stay`. Ctrl-C is
+    /// for the statement that is running.
+    pub fn stay_for(&self, console: &Console) -> bool {
+        let watched = [self.socket.as_fd(), self.interrupts.0.as_fd(), console.over()];
+        loop {
+            let mut watched = watched.map(|it| PollFd::new(it, PollFlags::POLLIN));
+            let _ = poll(&mut watched, PollTimeout::NONE);
+            let Ok(Some(signal)) = self.interrupts.0.read_signal() else {
+                return watched[0].any() != Some(true);
+            };
+            if signal.ssi_signo != Signal::SIGINT as u32 || !console.interrupt() {
+                return false;
+            }
+        }
     }
 
     /// Returns once the hooks have gone.
