@@ -82,7 +82,7 @@ passes_repl_tests() {
 if [[ ${pytest_folder:-} ]] && needs_driver; then
     check "python: the REPL, on the built-in classes" passes_repl_tests 'not ctrl_c'
     [[ $has_base ]] && check "python: the REPL, on the installed Base" \
-        passes_repl_tests 'on_main or ivars or ctrl_c' --foundation -DFOUNDATION
+        passes_repl_tests 'on_main or ivars or ctrl_c or exit' --foundation -DFOUNDATION
     needs_gnustep && PATH=$PWD/$BUILD/gnustep/bin:$PATH check "python: the REPL, on clang's Base" \
         passes_repl_tests 'on_main or ivars' --foundation -DFOUNDATION
 fi

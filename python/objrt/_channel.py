@@ -9,6 +9,7 @@ import io
 import json
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -70,8 +71,10 @@ class _Stream(io.TextIOBase):
 class Output(_Stream):
     """`sys.stdout` or `sys.stderr`."""
 
-    def __init__(self, channel: Channel, kind: str) -> None:
-        self._channel, self._kind = channel, kind
+    channel: Channel
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
 
     def writable(self) -> bool:
         return True
@@ -79,21 +82,35 @@ class Output(_Stream):
     def write(self, text: Any) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._channel.send(self._kind, text)
+        self.channel.send(self._kind, text)
         return len(text)
 
 
 class Input(_Stream):
     """`sys.stdin`."""
 
-    def __init__(self, read_line: Callable[[], str | None]) -> None:
-        self._read_line = read_line
+    read_line: Callable[[], str | None]
 
     def readable(self) -> bool:
         return True
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        return "" if (line := self._read_line()) is None else line + "\n"
+        return "" if (line := self.read_line()) is None else line + "\n"
 
     def read(self, size: int | None = -1, /) -> str:
         return "".join(iter(self.readline, ""))
+
+
+# They are never freed: Python 3.11's `print` keeps no reference to the stream that it is writing to.
+_stdin, _stdout, _stderr = Input(), Output("out"), Output("err")
+
+
+def redirect(channel: Channel, read_line: Callable[[], str | None]) -> None:
+    """Puts Python's standard streams on the channel."""
+    _stdin.read_line, _stdout.channel, _stderr.channel = read_line, channel, channel
+    sys.stdin, sys.stdout, sys.stderr = _stdin, _stdout, _stderr
+
+
+def restore() -> None:
+    """Gives Python the program's standard streams."""
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__

@@ -19,7 +19,7 @@ from typing import Any
 import objrt
 
 from . import _repl
-from ._channel import Channel, Input, Output
+from ._channel import Channel, redirect, restore
 from ._completion import complete
 from ._interruption import Interruptible
 
@@ -48,14 +48,12 @@ class Session:
         self._namespace["objrt"] = objrt
         self._earlier_hooks = set(objrt.hooks())
         self._answers: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
-        self._is_asking = False
+        self._is_asking = self._has_begun_script = False
         self._running = Interruptible()
         self._interrupted: threading.Timer | None = None
         self._worker: threading.Thread | None = None
-        self._streams = sys.stdin, sys.stdout, sys.stderr
         self._input_ended = threading.Event()
-        sys.stdin = Input(self._read_line)
-        sys.stdout, sys.stderr = Output(self._channel, "out"), Output(self._channel, "err")
+        redirect(self._channel, self._read_line)
         self.listener = _spawn(self._listen)
 
     def _is_worker(self) -> bool:
@@ -122,11 +120,11 @@ class Session:
         exec(compile(Path(path).read_bytes(), path, "exec"), self._namespace)  # noqa: S102
 
     def _script_succeeds(self) -> bool:
-        # If it is abandoned, the next worker finds that it has failed.
-        path, self._script = self._script, "\0"
-        if path == "\0":
+        # The worker that began it has been abandoned.
+        if self._has_begun_script:
             return False
-        error = self._run(partial(self._run_script, path))
+        self._has_begun_script = True
+        error = self._run(partial(self._run_script, self._script))
         if error is None or isinstance(error, SystemExit) and not error.code:
             self._script = ""
             return True
@@ -167,7 +165,9 @@ class Session:
         # A script that has not run to its end leaves nothing.
         self._keeps &= not self._script
         self._remove_hooks()
-        sys.stdin, sys.stdout, sys.stderr = self._streams
+        # A handler that is still running must not write into the program's output, unless it stays.
+        if objrt.hooks():
+            restore()
         # The variables would keep the program's objects alive. A handler that stays has its own way
         # to them.
         self._namespace, self._earlier_hooks = {}, set()
@@ -185,7 +185,7 @@ class Session:
     def forget(self) -> None:
         """For a forked child, which has neither thread."""
         self._channel.forget()
-        sys.stdin, sys.stdout, sys.stderr = self._streams
+        restore()
 
 
 # Held to change which thread is the worker.

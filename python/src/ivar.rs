@@ -132,6 +132,11 @@ impl Variable {
     }
 
     fn load<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        // Nothing tells whether the pointers inside it are still good.
+        if matches!(self.ty.kind, Kind::Struct { .. } | Kind::Array(..)) && !self.ty.is_plain() {
+            let pointer = Pointer { address: self.place()?.1.addr(), pointee: self.ty };
+            return Ok(Bound::new(py, pointer)?.into_any());
+        }
         let value = self.read(py)?;
         if value.dangles {
             let pointer = Pointer { address: read_word(&value.bytes), pointee: Type::parse(c"v")? };

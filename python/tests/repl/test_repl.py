@@ -108,7 +108,7 @@ def on_terminal(start):
                 tracer.output.expect(text)
 
         tracer.enter = enter
-        tracer.output.expect(">>> ")
+        tracer.greeting = tracer.output.expect(">>> ")
         return tracer
 
     return on_terminal
@@ -176,6 +176,21 @@ def test_instances_and_ivars(inside):
 def test_leaving_lets_go_of_objects(inside):
     inside("kept = Ticket.new()\nTicket.new()\n")
     assert inside("Ticket.deaths(), 'kept' in dir()") == ["(2, False)"]
+
+
+def test_a_stream_outlasts_its_tracer(inside):
+    inside("import sys; sys.first = sys.stdout")
+    assert inside("import sys; print('second', file=sys.first)") == ["second"]
+
+
+@pytest.mark.skipif(not HAS_FOUNDATION, reason="needs a Foundation")
+def test_foundation_works_while_the_exit_waits(on_terminal):
+    tracer = on_terminal("--repl", KIOSK, "end")
+    if "is exiting" not in tracer.greeting:
+        tracer.output.expect("is exiting")
+    tracer.enter("objrt.to_objc((40, 2)).valueForKeyPath_('@sum.self')", "42")
+    tracer.press("\x04")
+    assert tracer.wait(60) == 7
 
 
 def test_backtrace(inside):

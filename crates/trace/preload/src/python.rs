@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 use std::{mem, process, ptr};
 
 use objrt_trace_session::{Escaped, Script, Settings};
@@ -180,6 +180,13 @@ extern "C" fn finish() {
     }
 }
 
+/// Comes after Python has used GNUstep Base, so that `finish` runs before Base takes itself apart.
+fn finish_at_exit() {
+    static IS_REGISTERED: Once = Once::new();
+    // SAFETY: this library is never unloaded.
+    IS_REGISTERED.call_once(|| _ = unsafe { libc::atexit(finish) });
+}
+
 /// Holds the GIL across the program's forks, or a child could find it with a thread that is gone.
 fn watch_forks() {
     thread_local!(static HELD: Cell<Option<c_int>> = const { Cell::new(None) });
@@ -228,8 +235,6 @@ fn interpreter(script: &Script, is_attached: bool) -> Result<&'static Python, St
     unsafe { python.start(script, is_attached) }?;
     let python = &PYTHON.get_or_init(|| (python, process::id())).0;
     watch_forks();
-    // SAFETY: this library is never unloaded.
-    unsafe { libc::atexit(finish) };
     python.call(c"prepare", c"", c"", [0; _])?;
     Ok(python)
 }
@@ -241,7 +246,11 @@ pub fn run(script: &Script, channel: Option<c_int>) -> Result<(), String> {
     if let Some(path) = &script.path {
         python.call(c"start", c"y", path, [0; _])?;
     }
-    channel.map_or(Ok(()), |channel| python.call(c"start_repl", c"yi", c"", [channel, 0, 0]))
+    if let Some(channel) = channel {
+        python.call(c"start_repl", c"yi", c"", [channel, 0, 0])?;
+    }
+    finish_at_exit();
+    Ok(())
 }
 
 /// Starts the script and the REPL in a running program. Python removes its hooks when the channel
@@ -252,5 +261,7 @@ pub fn attach(settings: &Settings) -> Result<(), String> {
         settings.channel.ok_or("it has no descriptors to spare. Raise its `ulimit -n`")?;
     let numbers = [channel, script.has_repl.into(), settings.keeps_hooks.into()];
     let path = script.path.as_deref().unwrap_or_default();
-    interpreter(script, true)?.call(c"attach", c"yiii", path, numbers)
+    interpreter(script, true)?.call(c"attach", c"yiii", path, numbers)?;
+    finish_at_exit();
+    Ok(())
 }

@@ -121,7 +121,7 @@ impl Console {
             prompts,
             completions,
             until_over: Some(until_over),
-            is_attached: settings.is_attached,
+            waits_for_program: !settings.is_attached,
         };
         thread::spawn(move || {
             listener.listen();
@@ -189,7 +189,8 @@ struct Listener {
     prompts: Sender<String>,
     completions: Sender<Vec<String>>,
     until_over: Option<PipeWriter>,
-    is_attached: bool,
+    /// The tracer will stay after the REPL, for a program that runs on.
+    waits_for_program: bool,
 }
 
 impl Listener {
@@ -222,12 +223,13 @@ impl Listener {
                 let _ = self.prompts.send(prompt);
             }
             ("completions", ..) => _ = self.completions.send(words.into()),
-            ("exiting", _, Some(screen)) => screen.show(
-                "objrt-trace: the program is exiting, and waits for the REPL; Ctrl-D ends both\n",
-                self.link.is_asking.load(SeqCst),
-            ),
+            ("exiting", _, Some(screen)) => {
+                let text = "objrt-trace: the program is exiting, and waits for the REPL; Ctrl-D ends both\n";
+                screen.show(text, self.link.is_asking.load(SeqCst));
+                self.waits_for_program = false;
+            }
             ("done" | "failed", _, screen) => {
-                if screen.is_some() && !self.is_attached {
+                if screen.is_some() && self.waits_for_program {
                     say("the REPL has ended; the program runs to its own end, or until Ctrl-C");
                 }
                 self.link.has_failed.store(kind == "failed", SeqCst);
