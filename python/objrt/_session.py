@@ -110,8 +110,11 @@ class Session:
         return self._ask("") if self._has_repl else None
 
     def _run(self, work: Callable[[], Any]) -> BaseException | None:
+        """Runs nothing once the tracer has left, such as a block that it left unfinished."""
         try:
-            self._running.run(work)
+            # The second test comes when an interruption can no longer be missed.
+            if self._is_worker():
+                self._running.run(lambda: self._is_worker() and work())
         except BaseException as error:  # noqa: BLE001
             return error
         return None
@@ -120,16 +123,17 @@ class Session:
         exec(compile(Path(path).read_bytes(), path, "exec"), self._namespace)  # noqa: S102
 
     def _script_succeeds(self) -> bool:
-        # The worker that began it has been abandoned.
+        # Ctrl-C has abandoned the worker that began it.
         if self._has_begun_script:
             return False
         self._has_begun_script = True
         error = self._run(partial(self._run_script, self._script))
+        if not self._is_worker():
+            return False
         if error is None or isinstance(error, SystemExit) and not error.code:
             self._script = ""
             return True
-        if self._is_worker():
-            _repl.show(error)
+        _repl.show(error)
         return False
 
     def _work(self) -> None:

@@ -240,6 +240,14 @@ def test_hooks_go_with_the_tracer(start, kiosk, ending):
         kiosk.output.expect("price 3\n")
 
 
+def test_an_unfinished_block_is_not_run_for_a_dead_tracer(on_terminal, inside, kiosk):
+    tracer = on_terminal("--attach", kiosk.pid, "--repl")
+    tracer.enter("if 1: objrt.has_run = True", prompt="... ")
+    tracer.kill()
+    tracer.wait()
+    assert inside("hasattr(objrt, 'has_run')") == ["False"]
+
+
 def test_a_script_and_keeping_it(start, feed, inside, kiosk, tmp_path):
     script = tmp_path / "my fix.py"
     script.write_text("import objrt\n" + FIX + "print(__name__)\n")
@@ -247,6 +255,7 @@ def test_a_script_and_keeping_it(start, feed, inside, kiosk, tmp_path):
     tracer = start(TRACER, *options)
     tracer.output.expect("__main__\n")
     kiosk.output.expect("price 9\n")
+    assert "Ctrl-C leaves" in tracer.stderr.readline()
     tracer.send_signal(signal.SIGINT)
     assert tracer.wait(60) == 0
     kiosk.output.expect("price 3\n")

@@ -130,11 +130,12 @@ impl Console {
         Ok(Console { link, terminal, has_repl: settings.has_repl(), over, drained })
     }
 
-    /// Gives Ctrl-C to the REPL, unless that is over or waits for a pipe.
+    /// Gives Ctrl-C to the REPL, unless there is none, or it is over or waits for a pipe.
     pub fn interrupt(&self) -> bool {
         let Link { is_asking, is_over, .. } = &*self.link;
-        let is_taken =
-            !is_over.load(SeqCst) && (self.terminal.is_some() || !is_asking.load(SeqCst));
+        let is_taken = self.has_repl
+            && !is_over.load(SeqCst)
+            && (self.terminal.is_some() || !is_asking.load(SeqCst));
         if is_taken {
             self.link.send(&["interrupt"]);
         }
