@@ -230,11 +230,11 @@ impl Listener {
                 self.waits_for_program = false;
             }
             ("done" | "failed", _, screen) => {
+                self.link.has_failed.store(kind == "failed", SeqCst);
+                self.link.is_over.store(true, SeqCst);
                 if screen.is_some() && self.waits_for_program {
                     say("the REPL has ended; the program runs to its own end, or until Ctrl-C");
                 }
-                self.link.has_failed.store(kind == "failed", SeqCst);
-                self.link.is_over.store(true, SeqCst);
                 self.until_over = None;
             }
             _ => {}
