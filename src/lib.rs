@@ -11,6 +11,8 @@ mod arch;
 
 mod sys;
 
+mod attach;
+
 mod selector;
 
 mod pattern;
@@ -48,5 +50,7 @@ mod compat;
 mod startup;
 
 pub mod capi;
+
+mod debugger;
 
 mod seam;

@@ -365,6 +365,11 @@ id object_copy(id obj, size_t size) OBJC_RETURNS_RETAINED;
 // A copy of the object and of `nBytes` extra bytes, which the caller owns. The zone is ignored.
 id object_copyFromZone(id anObject, size_t nBytes, void *_zone) OBJC_RETURNS_RETAINED;
 
+// The live instances of a class and its subclasses, in a list that ends in nil; or NULL for none.
+// Release each, and `free` the list. Other threads may be making and releasing objects, so an
+// instance may not yet have been sent `init`.
+OBJC_UNRETAINED id *objrt_copyInstances(Class cls, unsigned int *count);
+
 // The object's actual class; for a class, its metaclass.
 Class object_getClass(id obj);
 
@@ -553,6 +558,11 @@ int objc_getClassList(Class *buffer, int bufferCount);
 // Every registered class, in a list that ends in Nil. Release it with `free`.
 Class *objc_copyClassList(unsigned int *outCount);
 
+// Calls `callback` once, with no lock held, with what `objc_copyClassList` gives. A class that
+// another thread disposes of meanwhile can be used until it returns.
+BOOL objrt_withClassList(void (*callback)(const Class *classes, unsigned int count, void *context),
+                         void *context);
+
 // Calls a block of type `void (^)(Class, BOOL *stop)` for each class of an image that has the
 // prefix, conforms to the protocol and is a subclass of the class; NULL for any of those three
 // lets every class pass. `image` is a handle from `dlopen`, the address of an ELF header,
@@ -578,9 +588,13 @@ BOOL objrt_onMethodAdded(void (*callback)(Class cls, Method method, void *contex
 // From now on, calls `callback` as each object is born (`from` is Nil), is given another class, or
 // has died (`to` is Nil). That covers blocks and a Foundation's objects. The callback must send no
 // message. It returns Nil, or for a death a class: the dead object then gets that class and its
-// memory is never freed, unless a Foundation frees it. There can be one callback, for good.
+// memory is never freed, unless a Foundation frees it. There can be one callback at a time.
 BOOL objrt_watchObjects(Class (*callback)(id obj, Class from, Class to, void *context),
                         void *context);
+
+// Ends the calls that `objrt_watchObjects` asked for. One that another thread has begun may still
+// come.
+void objrt_stopWatchingObjects(void);
 
 // End of the generated part.
 

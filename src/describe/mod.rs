@@ -11,12 +11,13 @@ mod call;
 mod draft;
 mod escape;
 mod object;
-mod strings;
+pub mod strings;
 #[cfg(test)]
 mod tests;
 mod value;
 
 pub use address::write_address;
 pub use call::{write_argument, write_call, write_result};
-pub use draft::{Draft, fill};
+pub use draft::{Draft, fill, text};
+pub use object::write_object;
 pub use value::{write_type, write_value};

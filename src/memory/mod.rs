@@ -17,9 +17,13 @@ pub mod monitor;
 
 mod side_data;
 
-mod header_map;
+pub mod header_map;
+
+mod census;
 
 mod header;
+
+pub mod foreign;
 
 pub mod side_table;
 
@@ -57,6 +61,8 @@ pub mod ivar;
 pub mod birth;
 
 mod native;
+
+pub mod instances;
 
 pub use count::Count;
 pub use death::{release, root_release};

@@ -197,6 +197,7 @@ unsafe extern "C-unwind" {
         buffer: *mut c_char,
         size: usize,
     ) -> usize;
+    pub fn _NSPrintForDebugger(object: id) -> *const c_char;
     pub fn aspect_hookClass(
         cls: Class,
         sel: SEL,
@@ -507,6 +508,7 @@ unsafe extern "C-unwind" {
         nBytes: usize,
         _zone: *mut c_void,
     ) -> id;
+    pub fn objrt_copyInstances(cls: Class, count: *mut c_uint) -> *mut id;
     pub fn object_getClass(obj: id) -> Class;
     pub fn object_setClass(obj: id, cls: Class) -> Class;
     pub fn object_isClass(obj: id) -> BOOL;
@@ -647,6 +649,16 @@ unsafe extern "C-unwind" {
         bufferCount: c_int,
     ) -> c_int;
     pub fn objc_copyClassList(outCount: *mut c_uint) -> *mut Class;
+    pub fn objrt_withClassList(
+        callback: Option<
+            unsafe extern "C-unwind" fn(
+                classes: *const Class,
+                count: c_uint,
+                context: *mut c_void,
+            ),
+        >,
+        context: *mut c_void,
+    ) -> BOOL;
     pub fn objc_enumerateClasses(
         image: *const c_void,
         namePrefix: *const c_char,
@@ -685,6 +697,7 @@ unsafe extern "C-unwind" {
         >,
         context: *mut c_void,
     ) -> BOOL;
+    pub fn objrt_stopWatchingObjects();
     pub fn objc_msgSend();
     pub fn objc_msgSend_stret();
     pub fn objc_msgSend_fpret();
@@ -734,7 +747,6 @@ unsafe extern "C-unwind" {
     pub fn objc_loadWeakRetained(location: *mut id) -> id;
     pub fn objc_copyWeak(to: *mut id, from: *mut id);
     pub fn objc_moveWeak(to: *mut id, from: *mut id);
-    pub fn objc_exception_throw(exception: id) -> !;
     pub fn objrt_try(
         body: Option<
             unsafe extern "C-unwind" fn(context: *mut c_void),
@@ -754,6 +766,7 @@ unsafe extern "C-unwind" {
     pub fn objc_setUncaughtExceptionHandler(
         handler: objc_uncaught_exception_handler,
     ) -> objc_uncaught_exception_handler;
+    pub fn objc_exception_throw(exception: id) -> !;
     pub static mut _objc_load_callback: Option<
         unsafe extern "C-unwind" fn(cls: Class, category: OBJC_LOADED_CATEGORY),
     >;

@@ -37,7 +37,7 @@ pub fn command() -> Command {
     Command::new("objrt-trace")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Shows what an Objective-C program does: its calls, objects and exceptions")
-        .override_usage("objrt-trace [OPTIONS] -- PROGRAM [ARGUMENT]...")
+        .override_usage("objrt-trace [OPTIONS] -- PROGRAM [ARGUMENT]...\n       objrt-trace [OPTIONS] --attach PID")
         .after_help(
             "A GLOB has *, ? and [...]. A PATTERN is like '-[NS*Array add*]', with -, + or * first.\n\
              Options that take either may be repeated, and so may --load.",
@@ -47,9 +47,18 @@ pub fn command() -> Command {
                 .help("The program to run, and its arguments")
                 .value_parser(value_parser!(OsString))
                 .num_args(1..)
-                .required(true)
+                .required_unless_present("attach")
                 .trailing_var_arg(true),
         )
+        .args([
+            option("attach", "PID", "Trace this running program until Ctrl-C; it then goes on")
+                .value_parser(value_parser!(i32).range(1..))
+                .conflicts_with("PROGRAM"),
+            flag("keep", "With --attach, leave Python's hooks in the program")
+                .requires("attach")
+                .conflicts_with("PROGRAM")
+                .requires("python"),
+        ])
         .next_help_heading("What to show (by default, the tree)")
         .args([
             flag("tree", "The calls, with their arguments and results"),
@@ -62,8 +71,8 @@ pub fn command() -> Command {
             flag("zombies", "Stop at a message to a freed object, and say where it was freed"),
             flag("list", "The classes as @interface text, without running main")
                 .conflicts_with_all(OF_CALLS)
-                .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script"]),
-            flag("quiet", "Nothing: only run the hooks of --script, --load or --return")
+                .conflicts_with_all(["exceptions", "objects", "zombies", "return", "script", "repl"]),
+            flag("quiet", "Nothing, as --script, --load or --return do by themselves")
                 .short('q')
                 .requires("changes")
                 .conflicts_with_all(OF_CALLS)
@@ -94,9 +103,11 @@ pub fn command() -> Command {
         .next_help_heading("Changing the program")
         .args([
             filter(Filter::Return, "PATTERN=VALUE", "Return a number, YES, NO, nil or @\"text\" instead"),
-            file("script", "Run this Python file before main, with the package objrt"),
+            file("script", "Run this Python file in the program, with the package objrt"),
+            flag("repl", "Run Python from stdin in the program, with objrt imported"),
             file("load", "Open this library before main, to run its hooks").action(ArgAction::Append),
         ])
-        .group(ArgGroup::new("changes").args(["script", "load", "return"]).multiple(true))
+        .group(ArgGroup::new("changes").args(["script", "repl", "load", "return"]).multiple(true))
+        .group(ArgGroup::new("python").args(["script", "repl"]).multiple(true))
         .group(ArgGroup::new("tables").args(["count", "objects"]).multiple(true))
 }

@@ -20,6 +20,9 @@ pub struct Options {
     pub output: Option<PathBuf>,
     pub chrome: Option<PathBuf>,
     pub flame: Option<PathBuf>,
+    /// The process of `--attach`.
+    pub process: Option<i32>,
+    /// With `--attach`, what to call it in messages.
     pub program: OsString,
     pub arguments: Vec<OsString>,
 }
@@ -112,23 +115,19 @@ fn check_patterns(patterns: &[(Filter, String)]) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The tree is the default. Another answer takes its place, unless an option has no other use.
+/// The tree is written if it is asked for, if nothing else is, or if an option has no other use.
 fn shows_tree(given: &ArgMatches) -> bool {
     let has = |name| given.value_source(name) == Some(clap::parser::ValueSource::CommandLine);
     let any = |names: &[&'static str]| names.iter().copied().any(has);
-    let is_about_objects = any(&["objects", "zombies"]);
-    let is_about_other = is_about_objects || any(&["exceptions", "script"]);
-    if any(&["tree", "backtrace"]) {
-        true
-    } else if any(&["count", "quiet", "list"]) {
-        false
-    } else if any(&["chrome", "flame"]) {
-        has("output") && !is_about_other
-    } else {
-        !is_about_other
-            || any(&["method", "selector", "exclude-selector", "beneath", "depth", "min-time"])
-            || any(&["class", "exclude-class"]) && !is_about_objects
-    }
+    let uses_selection = any(&["count", "flame", "chrome", "list"]);
+    let uses_classes = uses_selection || any(&["objects", "zombies"]);
+    let uses_output = any(&["count", "list", "objects", "zombies", "exceptions"]);
+    any(&["tree", "backtrace"])
+        || !uses_classes && !any(&["exceptions", "changes"])
+        || !uses_selection
+            && any(&["method", "selector", "exclude-selector", "beneath", "depth", "min-time"])
+        || !uses_classes && any(&["class", "exclude-class"])
+        || !uses_output && has("output")
 }
 
 impl Options {
@@ -147,6 +146,12 @@ impl Options {
         check_patterns(&patterns)?;
         patterns.iter().try_for_each(|(filter, argument)| check_selector(*filter, argument))?;
 
+        let process = given.get_one::<i32>("attach").copied();
+        if process.is_some() && given.get_flag("zombies") {
+            let reason = "--zombies cannot be used with --attach: it must see every death, and a \
+                          program cannot go on after it. Start the program with objrt-trace";
+            return Err(Failure { status: BAD_OPTIONS, reason: reason.into() });
+        }
         let names = ["output", "chrome", "flame"];
         let files = names.map(|name| given.get_one::<PathBuf>(name).cloned());
         for (first, second) in [(0, 1), (0, 2), (1, 2)] {
@@ -160,10 +165,12 @@ impl Options {
         let [output, chrome, flame] = files;
         let (shows_tree, min_time) = (shows_tree(&given), given.get_one("min-time").copied());
         let libraries = given.get_many("load").unwrap_or_default().map(file_to_load);
-        let script = given.get_one("script").map(|path| python::prepare(file_to_load(path)?));
+        let file = given.get_one("script").map(file_to_load).transpose()?;
+        let has_repl = given.get_flag("repl");
+        let script = (file.is_some() || has_repl).then(|| python::prepare(file, has_repl));
         let settings = Settings {
             sends_events: shows_tree || chrome.is_some(),
-            in_step: shows_tree && output.is_none() && min_time.is_none(),
+            in_step: shows_tree && process.is_none() && output.is_none() && min_time.is_none(),
             counts: given.get_flag("count"),
             draws_flame: flame.is_some(),
             shows_callers: given.get_flag("backtrace"),
@@ -177,6 +184,9 @@ impl Options {
             returns,
             libraries: libraries.collect::<Result<_, _>>()?,
             script: script.transpose()?,
+            is_attached: process.is_some(),
+            keeps_hooks: given.get_flag("keep"),
+            channel: None,
         };
         let mut words = given.get_many::<OsString>("PROGRAM").unwrap_or_default().cloned();
         Ok(Options {
@@ -188,7 +198,10 @@ impl Options {
             output,
             chrome,
             flame,
-            program: words.next().unwrap_or_default(),
+            process,
+            program: words
+                .next()
+                .unwrap_or_else(|| format!("process {}", process.unwrap_or(0)).into()),
             arguments: words.collect(),
         })
     }

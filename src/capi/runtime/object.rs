@@ -1,15 +1,15 @@
 //! Instances.
 
-use std::ffi::c_void;
+use std::ffi::{c_uint, c_void};
 use std::ptr;
 
 use crate::capi::convert::*;
 use crate::capi::*;
-use crate::change;
 use crate::compat::libobjc2::private_class;
 use crate::exception::{enumeration, misuse};
-use crate::memory::{birth, death};
+use crate::memory::{Strong, birth, death, instances};
 use crate::sys::{OrRecord, refusal};
+use crate::{arch, change};
 
 fn create(cls: Class, extra_bytes: usize) -> id {
     birth::create(given(cls, "class").or_record()?, extra_bytes).or_record()
@@ -88,6 +88,18 @@ pub unsafe extern "C-unwind" fn object_copyFromZone(
     unsafe { copy(anObject, nBytes) }
 }
 
+/// The live instances of a class and its subclasses, in a list that ends in nil; or NULL for none.
+/// Release each, and `free` the list. Other threads may be making and releasing objects, so an
+/// instance may not yet have been sent `init`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_copyInstances(
+    cls: Class,
+    count: Option<&mut c_uint>,
+) -> *mut UnretainedId {
+    let found = given(cls, "class").or_record().map(instances::find).unwrap_or_default();
+    copy_list(found.into_iter().map(|it| Some(Strong::into_raw(it))), count)
+}
+
 /// The object's actual class; for a class, its metaclass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
@@ -96,15 +108,20 @@ pub unsafe extern "C-unwind" fn object_getClass(obj: id) -> Class {
 
 /// Gives the object another class, and returns the old one. The object keeps its own hooks.
 /// A tagged value is refused, with `NSInvalidArgumentException` in a program that has Objective-C.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn object_setClass(obj: id, cls: RawClass) -> RawClass {
+    arch::with_return_address!(set_class, 2)
+}
+
+unsafe extern "C-unwind" fn set_class(obj: id, cls: RawClass, caller: usize) -> RawClass {
     // OCMock would go on to replace the methods of the value's own class.
     if let Some(value) = obj.filter(|it| it.is_tagged()) {
         misuse(refusal!("the tagged value {value:p} cannot be given another class"));
         return ptr::null_mut();
     }
     // SAFETY: the C caller gives a class that fits the object, or ends the object's life.
-    answer(|| unsafe { change::set_class(given(obj, "object")?, cls) })
+    answer(|| unsafe { change::set_class_for(caller, given(obj, "object")?, cls) })
 }
 
 /// Whether the object is a class or a metaclass.

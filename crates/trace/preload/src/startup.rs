@@ -13,26 +13,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{env, hint, process};
 
-use objrt_trace_session::{Escaped, FAILURE, Session, Settings, VARIABLE};
+use objrt_trace_session::{
+    Absence, BAD_OPTIONS, Escaped, FAILURE, Script, Session, Settings, VARIABLE,
+};
 
+pub use crate::lifetime::tracer;
+use crate::replace::Replacement;
 use crate::selection::Selection;
 use crate::thread::SavedErrno;
 use crate::{
-    backtrace, exceptions, hooks, listing, objects, python, replace, runtime, tables, thread,
-    zombies,
+    backtrace, exceptions, hooks, lifetime, listing, objects, python, replace, runtime, tables,
+    thread, zombies,
 };
 
 pub struct Tracer {
     pub session: &'static Session,
     pub settings: Settings,
     pub selection: Selection,
-}
-
-static TRACER: OnceLock<Tracer> = OnceLock::new();
-
-#[inline(always)]
-pub fn tracer() -> Option<&'static Tracer> {
-    TRACER.get()
+    /// Set once `--return` is in force.
+    pub replacements: OnceLock<Vec<Replacement>>,
 }
 
 #[used]
@@ -43,31 +42,76 @@ extern "C" fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
         let _errno = SavedErrno::new();
-        let Some(session) = env::var(VARIABLE).ok().and_then(|at| Session::attach(&at)) else {
-            return;
+        let session = match env::var(VARIABLE).map(|address| Session::attach(&address)) {
+            Ok(Ok(session)) => session,
+            Ok(Err(Absence::OtherUser)) => return explain_absence("has changed its user"),
+            Ok(Err(Absence::OtherNamespace)) => {
+                return explain_absence("is in another IPC namespace");
+            }
+            Ok(Err(Absence::Over)) | Err(_) => return,
         };
-        session.seen.process.store(true, Relaxed);
-        if image_of(c"class_getName") != image_of(c"aspect_hookClass") {
+        session.seen.note_process();
+        if has_other_runtime() {
             return session.seen.other_runtime.store(true, Relaxed);
         }
-        let Some(settings) = session.settings.load() else { return };
-        let selection = Selection::new(&settings, &session.seen);
-        let tracer = TRACER.get_or_init(|| Tracer { session, settings, selection });
+        if let Some(settings) = session.settings.load() {
+            begin(session, settings);
+        }
+    });
+}
+
+/// The command cannot be told, so the process says it itself.
+fn explain_absence(cause: &str) {
+    let name = env::args_os().next().unwrap_or_default();
+    let text = format!(
+        "objrt-trace: {} is not traced: it {cause}, and so cannot reach the tracer's shared memory. \
+         Start objrt-trace after that change, or use --attach\n",
+        Escaped(name.as_bytes())
+    );
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn has_other_runtime() -> bool {
+    image_of(c"class_getName") != image_of(c"aspect_hookClass")
+}
+
+/// Makes the session the process's, and starts to watch what it asks for.
+pub fn begin(session: &'static Session, settings: Settings) -> &'static Tracer {
+    static PREPARED: Once = Once::new();
+    PREPARED.call_once(|| {
         tables::watch_forks();
         thread::watch_exits_and_forks();
         backtrace::prepare();
-        hooks::cover_all_classes(tracer);
-        let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
-        if shows_exceptions {
-            exceptions::watch();
-        }
-        if keeps_zombies {
-            zombies::make_class();
-        }
-        if counts_objects || keeps_zombies {
-            objects::watch();
-        }
+        hooks::watch_classes();
     });
+    session.seen.process.store(true, Relaxed);
+    let selection = Selection::new(&settings, &session.seen);
+    let tracer =
+        lifetime::begin(Tracer { session, settings, selection, replacements: OnceLock::new() });
+    hooks::cover_all_classes(tracer);
+    let Settings { shows_exceptions, counts_objects, keeps_zombies, .. } = tracer.settings;
+    if shows_exceptions {
+        exceptions::watch();
+    }
+    if keeps_zombies {
+        zombies::make_class();
+    }
+    if counts_objects || keeps_zombies {
+        objects::watch(tracer);
+    }
+    tracer
+}
+
+pub fn open_libraries(tracer: &Tracer) -> Result<(), String> {
+    for path in &tracer.settings.libraries {
+        // SAFETY: the user asked for this library to run, and the reason is used at once.
+        unsafe {
+            if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {
+                return Err(format!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
+            }
+        }
+    }
+    Ok(())
 }
 
 static HAS_OBJECTIVE_C: AtomicBool = AtomicBool::new(false);
@@ -90,10 +134,14 @@ fn is_only_wrapper(tracer: &Tracer) -> bool {
         && !HAS_OBJECTIVE_C.load(Relaxed)
 }
 
-/// The program itself may make its classes later. Of the others, only those that have some count.
-fn is_for_script(tracer: &Tracer) -> bool {
+/// The program itself may make its classes later, and has the REPL. Of the others, only those that
+/// have classes run the script.
+fn start_python(tracer: &Tracer, script: &Script) -> Result<(), String> {
     let is_first = !is_only_wrapper(tracer) && !tracer.session.seen.python.swap(true, Relaxed);
-    is_first || HAS_OBJECTIVE_C.load(Relaxed)
+    if is_first || script.path.is_some() && HAS_OBJECTIVE_C.load(Relaxed) {
+        python::run(script, tracer.settings.channel.filter(|_| is_first))?;
+    }
+    Ok(())
 }
 
 /// The address of the image whose definition of a symbol the program gets.
@@ -122,8 +170,8 @@ pub fn fail(reason: std::fmt::Arguments) -> ! {
 /// `symbol` must name a loading function that takes one pointer, and `image` must be its argument.
 unsafe fn load_through(symbol: &CStr, image: *mut c_void) {
     start();
-    if let Some(tracer) = tracer() {
-        note_objective_c(tracer);
+    if let Some(tracer) = lifetime::visit() {
+        note_objective_c(&tracer);
     }
     // SAFETY: each loading function takes one pointer, and the caller's `image` is that argument.
     unsafe { mem::transmute::<*mut c_void, extern "C-unwind" fn(*mut c_void)>(next(symbol))(image) }
@@ -203,25 +251,23 @@ unsafe extern "C-unwind" fn before_main(
     arguments: Strings,
     environment: Strings,
 ) -> c_int {
-    for path in TRACER.get().iter().flat_map(|tracer| &tracer.settings.libraries) {
+    if let Some(tracer) = tracer().filter(|it| !it.settings.is_attached) {
         let _errno = SavedErrno::new();
-        // SAFETY: the user asked for this library to run, and the reason is used at once.
-        unsafe {
-            if libc::dlopen(path.as_ptr(), libc::RTLD_NOW).is_null() {
-                fail(format_args!("--load: {}", Escaped(runtime::bytes(libc::dlerror()))));
-            }
+        if let Err(reason) = open_libraries(tracer) {
+            fail(format_args!("{reason}"));
         }
-    }
-    if let Some(tracer) = tracer() {
-        let _errno = SavedErrno::new();
         if tracer.settings.lists && !is_only_wrapper(tracer) {
             listing::write_all(tracer);
             // SAFETY: the program's exit handlers are not to run, since `main` has not.
             unsafe { libc::_exit(0) };
         }
-        replace::install(tracer);
-        if let Some(script) = tracer.settings.script.as_ref().filter(|_| is_for_script(tracer)) {
-            python::run(script);
+        if !replace::install(tracer) {
+            process::exit(BAD_OPTIONS);
+        }
+        if let Some(script) = &tracer.settings.script
+            && let Err(reason) = start_python(tracer, script)
+        {
+            fail(format_args!("{reason}"));
         }
     }
     // SAFETY: these are the arguments that libc has for `main`.
