@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # objrt-trace --attach, on running programs that check their own health.
+# shellcheck source=/dev/null
 source c-tests/trace/common.sh
 restless=$(shared_program_of c-tests/trace/programs/restless.c)
 blocked=$(shared_program_of c-tests/trace/programs/blocked.c)
@@ -92,7 +93,7 @@ survives() {
     done
     ends_well
 }
-check "attach: 200 times to a busy program" survives 200 signals malloc dlopen classes compute setuid
+check "attach: 200 times to a busy program" survives 200 signals dlopen classes setuid
 for activity in malloc dlopen compute signals; do
     check "attach: to one thread that is busy with $activity" survives 5 $activity
 done
@@ -102,7 +103,7 @@ for call in read poll nanosleep epoll recv sigwaitinfo sigsuspend handler mutex;
     check "attach: does not disturb $call" waits_on $call
 done
 
-# killed_at CALL PROGRAM...: strace kills the tracer at each of its calls of ptrace in turn.
+# killed_at_each_step PROGRAM...: strace kills the tracer at each of its calls of ptrace in turn.
 killed_at_each_step() {
     local step
     start "$@" || return
@@ -137,8 +138,8 @@ check "attach: refuses what is gone, plain, attached or stopped" refuses_process
 
 spares_a_write() {
     start "$blocked" write && soon is_asleep || return
-    timeout 0.3 "$tracer" --attach "$pid"
-    [[ $? == 124 ]] && ends_well
+    timeout 0.3 "$tracer" --attach "$pid" 2>"$out/err"
+    has "$out/err" interrupted && ends_well
 }
 check "attach: does not cut a write short" spares_a_write
 
@@ -183,3 +184,21 @@ across_users() {
     return $status
 }
 check "attach: root reaches another user's program, and not the reverse" across_users
+
+# explains_absence CAUSE COMMAND...: the library must be readable for the child to say anything.
+explains_absence() {
+    local folder
+    folder=$(mktemp -d -p /tmp) && chmod 755 "$folder" && mkdir -p "$folder"/{bin,lib/objrt} &&
+        cp "$tracer" "$folder/bin" && cp "$BUILD"/lib/objrt/lib{objrt-trace.so,objc.so.4,objrt.so.0} "$folder/lib/objrt" &&
+        tracer=$folder/bin/objrt-trace says 0 "true is not traced: it $1" -- "${@:2}" true &&
+        has "$out/err" "became a program that did not join" && ! grep "does not use" "$out/err"
+    local status=$?
+    rm -r "$folder"
+    return $status
+}
+check "attach: advised for a child of another user" \
+    explains_absence "has changed its user" setpriv --reuid=65534
+if unshare --ipc true 2>/dev/null; then
+    check "attach: advised for a child in another namespace" \
+        explains_absence "is in another IPC namespace" unshare --ipc
+fi

@@ -142,6 +142,32 @@ check "python: a script's handler can throw" throws_on_request
 check "python: a script's files and exit handlers" ends_as_a_script_does
 check "python: --script without the package" says_how_to_install
 
+# answers YEAR WORD: the server comes to say so.
+answers() {
+    local line
+    for _ in {1..500}; do
+        echo "$1" >&"${server[1]}" && read -r line <&"${server[0]}" || return
+        [[ $line == *"$2"* ]] && return
+        sleep 0.02
+    done
+    echo "the server still says: $line" && return 1
+}
+fixes_a_running_program() {
+    installed && build_c examples/hot_fix/server.c || return
+    coproc server { exec "$(program_of examples/hot_fix/server.c)"; }
+    local fix=(env "OBJRT_PYTHON=$python" "$BUILD/bin/objrt-trace" --attach "$server_PID"
+        --script examples/hot_fix/leap_year.py)
+    answers 2100 leap || return
+    "${fix[@]}" &
+    answers 2100 common && kill -KILL $! && answers 2100 leap &&
+        "${fix[@]}" --keep && answers 2100 common && answers 2000 leap && answers 2024 leap
+}
+if [[ $(id -u) == 0 ]] || ! grep -qs '[123]' /proc/sys/kernel/yama/ptrace_scope; then
+    check examples/hot_fix/leap_year.py fixes_a_running_program
+else
+    lacks "the permission to trace: root, or kernel.yama.ptrace_scope=0"
+fi
+
 # The first whole programs of the manual's pages.
 snippet_of() { first_snippet "$1" python >"$out/snippet.py"; }
 # page_prints TEXT PAGE

@@ -57,6 +57,12 @@ pub fn give(options: &Options, session: &Session, untraced: &Untraced) {
         }
     }
     if !has_calls && !seen.objective_c.load(Relaxed) && !seen.python.load(Relaxed) {
+        if seen.lost_process.load(Relaxed) {
+            return say(format_args!(
+                "{program} became a program that did not join the trace: one that is static or \
+                 set-user-ID, or has another user, IPC namespace or environment"
+            ));
+        }
         return say(format_args!("{program} does not use Objective-C, or has a static runtime"));
     }
 

@@ -99,7 +99,7 @@ impl Program {
             Program::New(mut command, signals) => {
                 let child = launch::spawn(&mut command)?;
                 let console = start_console(channel)?;
-                let status = signals.pass_on(child, console.as_ref());
+                let status = signals.pass_on(child, console.as_ref(), || session.seen.note_end());
                 if let Some(console) = console {
                     console.finish(false);
                 }

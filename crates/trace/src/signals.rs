@@ -55,13 +55,28 @@ impl Signals {
 
     /// Passes signals on until the program ends. This process is stopped while the program is.
     /// With a REPL, the program has a group of its own, which gets no signal from the terminal.
-    pub fn pass_on(&self, child: Child, repl: Option<&Console>) -> io::Result<ExitStatus> {
+    /// `last_look` runs when the program has ended, and is still in `/proc`.
+    pub fn pass_on(
+        &self,
+        child: Child,
+        repl: Option<&Console>,
+        last_look: impl Fn(),
+    ) -> io::Result<ExitStatus> {
         let (program, mut status) = (child.id() as libc::pid_t, 0);
         // SAFETY: zeros are a `siginfo_t`. The child is not yet reaped, so its process ID has not
         // been reused.
         unsafe {
             loop {
-                match libc::waitpid(program, &mut status, libc::WNOHANG | libc::WUNTRACED) {
+                let mut end: libc::siginfo_t = mem::zeroed();
+                let flags = libc::WEXITED | libc::WSTOPPED | libc::WNOHANG | libc::WNOWAIT;
+                let mut changed = libc::waitid(libc::P_PID, child.id(), &mut end, flags);
+                if changed == 0 && end.si_pid() != 0 {
+                    if end.si_code != libc::CLD_STOPPED {
+                        last_look();
+                    }
+                    changed = libc::waitpid(program, &mut status, libc::WNOHANG | libc::WUNTRACED);
+                }
+                match changed {
                     -1 => return Err(io::Error::last_os_error()),
                     0 => {}
                     _ if libc::WIFSTOPPED(status) => {

@@ -82,6 +82,8 @@ pub struct Seen {
     pub process: AtomicBool,
     /// The first process's ID, and a hash of the name that it had when it last joined.
     first_process: [AtomicU64; 2],
+    /// The first process became a program that did not join, as far as its name tells.
+    pub lost_process: AtomicBool,
     pub other_runtime: AtomicBool,
     /// A class or a method that is not built into the runtime.
     pub objective_c: AtomicBool,
@@ -112,10 +114,10 @@ impl Seen {
         }
     }
 
-    /// Whether the first process has become a program that did not join, as far as its name tells.
-    pub fn has_lost_first_process(&self) -> bool {
+    /// Comes when the first process has ended, before it is reaped.
+    pub fn note_end(&self) {
         let [id, name] = self.first_process.each_ref().map(|it| it.load(Relaxed));
-        name != hash_of_name(&id.to_string())
+        self.lost_process.store(name != hash_of_name(&id.to_string()), Relaxed);
     }
 }
 

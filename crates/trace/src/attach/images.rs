@@ -16,6 +16,8 @@ use object::read::{ReadRef, StringTable};
 
 const ORDER: Native = Native {};
 type Header = FileHeader64<Native>;
+/// Its address and its bytes.
+type Section = (u64, Vec<u8>);
 
 /// The program may have overwritten the sizes that it gives.
 const MAX_BYTES: u64 = 1 << 28;
@@ -64,7 +66,7 @@ pub struct Image {
     bias: u64,
     segments: Vec<ProgramHeader64<Native>>,
     exports: OnceCell<Exports>,
-    unwind_tables: OnceCell<Option<[(u64, Vec<u8>); 2]>>,
+    unwind_tables: OnceCell<Option<[Section; 2]>>,
 }
 
 impl Image {
@@ -175,8 +177,8 @@ impl Image {
         Some(Exports { soname: soname.unwrap_or_default().into(), symbols: symbols.collect() })
     }
 
-    /// `.eh_frame_hdr` and `.eh_frame`, each with its address.
-    pub fn unwind_tables(&self) -> Option<&[(u64, Vec<u8>); 2]> {
+    /// `.eh_frame_hdr` and `.eh_frame`.
+    pub fn unwind_tables(&self) -> Option<&[Section; 2]> {
         let read = || {
             let addresses = self.segments(elf::PT_GNU_EH_FRAME).next()?;
             let (start, index) = (addresses.start, self.read(addresses));

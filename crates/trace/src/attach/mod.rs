@@ -48,10 +48,10 @@ impl Interrupts {
 }
 
 #[derive(PartialEq)]
-enum Woken {
-    ByProgram,
-    ByUser,
-    ByTimeout,
+enum Cause {
+    Answer,
+    Interrupt,
+    Timeout,
 }
 
 pub struct Attachment {
@@ -97,28 +97,28 @@ impl Attachment {
     }
 
     /// `also` wakes this too, if it hangs up.
-    fn wait(&self, timeout: PollTimeout, also: &[BorrowedFd]) -> Woken {
+    fn wait(&self, timeout: PollTimeout, also: &[BorrowedFd]) -> Cause {
         let ours = [self.socket.as_fd(), self.interrupts.0.as_fd()];
         let mut watched = Vec::from_iter(ours.map(|it| PollFd::new(it, PollFlags::POLLIN)));
         watched.extend(also.iter().map(|&it| PollFd::new(it, PollFlags::empty())));
         match poll(&mut watched, timeout) {
-            Ok(0) => Woken::ByTimeout,
-            _ if watched[0].any() == Some(true) => Woken::ByProgram,
+            Ok(0) => Cause::Timeout,
+            _ if watched[0].any() == Some(true) => Cause::Answer,
             _ => {
                 self.interrupts.take();
-                Woken::ByUser
+                Cause::Interrupt
             }
         }
     }
 
     /// Gives false if the user will not wait.
     fn await_answer(&self, purpose: &str) -> bool {
-        let mut woken = self.wait(PATIENCE_MS.into(), &[]);
-        if woken == Woken::ByTimeout {
+        let mut cause = self.wait(PATIENCE_MS.into(), &[]);
+        if cause == Cause::Timeout {
             say(format_args!("waiting for process {} {purpose}; Ctrl-C gives up", self.process));
-            woken = self.wait(PollTimeout::NONE, &[]);
+            cause = self.wait(PollTimeout::NONE, &[]);
         }
-        woken == Woken::ByProgram
+        cause == Cause::Answer
     }
 
     /// Until a signal comes, the program ends, or nobody reads stderr any more.

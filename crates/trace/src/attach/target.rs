@@ -66,7 +66,14 @@ fn hindrance(thread: Pid) -> Option<String> {
 
 /// The address of the runtime's detour.
 fn find_entry(images: &[Image]) -> Result<u64, String> {
-    let Some(runtime) = images.iter().find(|it| it.has_note(b"objrt runtime\0")) else {
+    let is_shared = |image: &Image| image.exports().soname.starts_with(b"libobjrt.so");
+    // The first versions have no note.
+    let is_objrt = |image: &&Image| {
+        image.has_note(b"objrt runtime\0")
+            || is_shared(image)
+            || image.symbol("objrt_lastError").is_some()
+    };
+    let Some(runtime) = images.iter().find(is_objrt) else {
         let folder = launch::library_directory().unwrap_or("PREFIX/lib/objrt".into());
         return Err(match images.iter().find(|it| it.symbol("class_getName").is_some()) {
             Some(other) => format!(
@@ -74,13 +81,13 @@ fn find_entry(images: &[Image]) -> Result<u64, String> {
                 Escaped(other.path.as_bytes()),
                 folder.display()
             ),
-            None => "it does not use Objective-C, or has another runtime linked statically. Name \
+            None => "it does not use Objective-C, or has a runtime linked statically. Name \
                      a process that has loaded libobjrt.so, and not a script that started it"
                 .into(),
         });
     };
     let path = Escaped(runtime.path.as_bytes());
-    if !runtime.exports().soname.starts_with(b"libobjrt.so") {
+    if !is_shared(runtime) {
         return Err(format!("{path} has a static runtime. Link it with -lobjrt, not libobjrt.a"));
     }
     match runtime.symbol("__objrt_attach") {
