@@ -93,7 +93,7 @@ survives() {
     done
     ends_well
 }
-check "attach: 200 times to a busy program" survives 200 signals dlopen classes setuid
+check "attach: 200 times to a busy program" survives 200 signals malloc dlopen classes setuid
 for activity in malloc dlopen compute signals; do
     check "attach: to one thread that is busy with $activity" survives 5 $activity
 done

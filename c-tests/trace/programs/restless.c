@@ -112,8 +112,10 @@ static void *repeat(void *name) {
     int index = 0;
     while (strcmp(activities[index].name, name)) index++;
     sigset_t mask;
-    while (!is_over) {
+    for (unsigned round = 1; !is_over; round++) {
         activities[index].run();
+        // On a machine with few cores, the tracer would otherwise wait a time slice for each step.
+        if (round % 8 == 0 && gettid() != getpid()) usleep(100);
         int answer = SEND(int, restless, "step:", 1);
         if (atomic_exchange(&last_answer, answer) != answer) dprintf(1, "answer %d\n", answer);
     }
