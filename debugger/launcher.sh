@@ -36,6 +36,6 @@ case $name in
     command -v "$gdb" >/dev/null || fail "cannot find $gdb: install it, or name it in OBJRT_GDB"
     "$gdb" -nx -batch -ex 'python import gdb.printing' </dev/null >/dev/null 2>&1 ||
         fail "$gdb cannot run Python: install one that can, such as Debian's gdb and not gdb-minimal"
-    exec "$gdb" -iex "source $scripts/objrt_gdb.py" "$@"
+    exec "$gdb" -iex "source $scripts/gdbinit.py" "$@"
     ;;
 esac

@@ -1,20 +1,17 @@
-"""Teaches gdb about objrt. `objrt-gdb` loads this; so does `source` in a .gdbinit."""
+"""Teaches gdb about objrt. gdbinit.py loads this."""
 
 from __future__ import annotations
 
 import itertools
-import os
 import re
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
 import gdb  # type: ignore[import-untyped, import-not-found, unused-ignore]
-
-sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
-
 import objrt_runtime as objrt
+
+TAGS = {"id": "objc_object", "Class": "objc_class", "SEL": "objc_selector"}
 
 runtimes: dict[int, objrt.Runtime] = {}
 
@@ -38,12 +35,9 @@ def setting(name: str, value: str) -> Iterator[None]:
 
 
 @contextmanager
-def plain_c(expression: str = "") -> Iterator[None]:
-    """gdb's Objective-C calls into the program for each name that it does not know, even a field's."""
-    has_send = re.search(r"@[\"a-z]|(^|[^\w\])\s])\s*\[", expression)
-    if not has_send and re.search(
-        "objective-c|rust|asm", gdb.execute("show language", to_string=True)
-    ):
+def plain_c() -> Iterator[None]:
+    """gdb's Objective-C calls into the program for each name it does not know, even a field's."""
+    if "objective-c" in gdb.execute("show language", to_string=True):
         with setting("language", "c"):
             yield
     else:
@@ -102,15 +96,25 @@ def declared_field(ivar: objrt.Ivar) -> gdb.Field | None:
     return None
 
 
+def spelling(name: str) -> str:
+    """The program's debug information may not have `id`, `Class` or `SEL`."""
+    if gdb.lookup_static_symbol(name) is not None:
+        return name
+    is_declared = gdb.lookup_static_symbol(TAGS[name], gdb.SYMBOL_STRUCT_DOMAIN) is not None
+    return f"struct {TAGS[name]} *" if is_declared else "void *"
+
+
 def encoded_type(ivar: objrt.Ivar) -> gdb.Type:
-    with suppress(gdb.error), plain_c():
+    with suppress(gdb.error), setting("language", "c"):
         if name := ivar.c_type():
-            found = gdb.parse_and_eval(f"({name} *)0").type.target()
-            if found.sizeof:
-                return found
-    if ivar.c_type() in ("id", "Class", "SEL"):
-        return gdb.lookup_type("void").pointer()
+            found = gdb.parse_and_eval(f"({spelling(name) if name in TAGS else name} *)0")
+            if found.type.target().sizeof:
+                return found.type.target()
     return gdb.lookup_type("unsigned char").vector(ivar.room - 1)
+
+
+def show_untyped(name: str, address: int) -> str:
+    return runtime().show_selector(address) if name == "SEL" else runtime().show_object(address)
 
 
 def value_of(ivar: objrt.Ivar) -> gdb.Value:
@@ -137,10 +141,12 @@ class Instance:
     def to_string(self) -> str:
         return runtime().show_object(self.address)
 
-    def children(self) -> Iterator[tuple[str, gdb.Value]]:
+    def children(self) -> Iterator[tuple[str, gdb.Value | str]]:
         for ivar in runtime().ivars(self.address):
             with suppress(gdb.error, objrt.Unreadable):
-                yield ivar.name, value_of(ivar)
+                value, name = value_of(ivar), ivar.c_type() or ""
+                is_untyped = name in TAGS and str(value.type) == "void *"
+                yield ivar.name, show_untyped(name, number(value)) if is_untyped else value
 
 
 def find_printer(value: gdb.Value) -> Text | Instance | None:
@@ -202,6 +208,28 @@ def ivar_of(operand: str | None, name: str) -> str | None:
     return None
 
 
+def respelled(expression: str) -> str:
+    return re.sub(r"(?<=\()(id|Class|SEL)(?= ?\)| \(\*)", lambda it: spelling(it[1]), expression)
+
+
+def send(receiver: str, selector: str, arguments: list[str]) -> str:
+    """gdb 13's own messages are for a runtime that Apple has given up."""
+    runtime()
+    require_process()
+    with setting("language", "c"), setting("unwindonsignal", "on"):
+        target = objrt.rewrite_ivars(respelled(receiver), ivar_of)
+        is_class = target.isidentifier() and gdb.lookup_symbol(target)[0] is None
+        address = target if is_class else number(gdb.parse_and_eval(target))
+        return runtime().message_call(
+            address, selector, arguments, lambda it: number(gdb.parse_and_eval(it))
+        )
+
+
+def require_process() -> None:
+    if gdb.selected_inferior().connection.type == "core":
+        raise objrt.Unavailable(objrt.NEEDS_PROCESS)
+
+
 def corrected(expression: str) -> str:
     def with_struct(cast: re.Match[str]) -> str:
         is_bare = gdb.lookup_static_symbol(cast[1], gdb.SYMBOL_STRUCT_DOMAIN) is not None
@@ -210,7 +238,8 @@ def corrected(expression: str) -> str:
 
     # In C, the name of a class is only a tag.
     expression = re.sub(r"\(\s*(\w+)\s*\*+\s*\)", with_struct, expression)
-    return objrt.rewrite_ivars(expression, ivar_of)
+    expression = objrt.rewrite_messages(expression, send)
+    return objrt.rewrite_ivars(respelled(expression), ivar_of)
 
 
 def command(name: str) -> Callable[[Callable[[str], None]], None]:
@@ -230,14 +259,18 @@ def command(name: str) -> Callable[[Callable[[str], None]], None]:
 def print_value(argument: str) -> None:
     parts = re.fullmatch(r"((?:-[a-z].*?\s--(?:\s+|$))?(?:/\w+)?)(.*)", argument, re.DOTALL)
     assert parts
-    try:
-        runtime()
-    except objrt.Unavailable:
-        gdb.execute(f"call {argument}")
+    cast = re.fullmatch(r"(\*?)\((id|Class|SEL)\)(.+)", argument)
+    if cast and spelling(cast[2]) == "void *":
+        address = number(gdb.parse_and_eval(cast[3]))
+        ivars = ", ".join(f"{name} = {value}" for name, value in Instance(address).children())
+        print(show_untyped(cast[2], address) + (f" = {{{ivars}}}" if cast[1] else ""))
         return
-    with plain_c(parts[2]):
-        # `call` is gdb's own `print`, but for showing no void.
+    # `call` is gdb's own `print`, but for showing no void.
+    shown = gdb.history_count()
+    with plain_c():
         gdb.execute(f"call {parts[1]}{corrected(parts[2])}")
+    if gdb.history_count() == shown:
+        gdb.execute("echo void\\n")
 
 
 print_value.__doc__ = gdb.execute("help print", to_string=True).partition("\n")[2]
@@ -248,7 +281,7 @@ command("print")(print_value)
 def print_object(argument: str) -> None:
     """Print an object's description.
     Usage: po EXPRESSION"""
-    with plain_c(argument):
+    with plain_c():
         value = gdb.parse_and_eval(corrected(argument))
     kind = value.type.strip_typedefs()
     is_address = (
@@ -257,8 +290,7 @@ def print_object(argument: str) -> None:
     if not is_address or not runtime().can_describe(number(value), kind.code == gdb.TYPE_CODE_PTR):
         print(value)
         return
-    if gdb.selected_inferior().connection.type == "core":
-        raise objrt.Unavailable(objrt.NEEDS_PROCESS)
+    require_process()
     with setting("language", "c"), setting("unwindonsignal", "on"):
         text = gdb.parse_and_eval(runtime().description_call(number(value)))
     print(runtime().description(number(text)))
@@ -301,7 +333,10 @@ def argument_registers(frame: gdb.Frame) -> tuple[str, ...]:
 def explain_send(_: str) -> None:
     """After a crash inside a send, name its selector and say what is known of its receiver."""
     runtime()
-    *__, frame = itertools.takewhile(lambda it: it.level() == 0 or is_in_runtime(it.pc()), frames())
+    # The runtime may have called `abort` or `free`.
+    stack = itertools.dropwhile(lambda it: "/libc.so" in (gdb.solib_name(it.pc()) or ""), frames())
+    first = next(stack, gdb.newest_frame())
+    *__, frame = first, *itertools.takewhile(lambda it: is_in_runtime(it.pc()), stack)
 
     def register(name: str) -> int | None:
         with suppress(gdb.error, ValueError):
@@ -325,17 +360,33 @@ def explain_send(_: str) -> None:
 class Watch(gdb.Breakpoint):  # type: ignore[misc]
     """A breakpoint of this thread's that lasts until the next stop."""
 
-    live: ClassVar[list[Watch]] = []
+    live: ClassVar[list[gdb.Breakpoint]] = []
+    outlast_a_stop = False
 
     def __init__(self, address: int, should_stop: Callable[[int], bool], then: str) -> None:
         super().__init__(f"*{address:#x}", internal=True)
-        self.stop = lambda: should_stop(address)
+        self.address, self.should_stop = address, should_stop
         self.thread = gdb.selected_thread().global_num
-        self.commands = f"silent\n{then}"
         Watch.live.append(self)
+        # Outside of `execute`, this would keep Enter from repeating the step.
+        script = f"silent\n{then}"
+        gdb.execute(f"python __import__('{__name__}').Watch.live[-1].commands = {script!r}")
+
+    def stop(self) -> bool:
+        with suppress(gdb.error, objrt.Unreadable):
+            return self.should_stop(self.address)
+        return False
+
+    @staticmethod
+    def stop_and_keep(_: int) -> bool:
+        Watch.outlast_a_stop = True
+        return True
 
     @staticmethod
     def clear(_: object = None) -> None:
+        if Watch.outlast_a_stop:
+            Watch.outlast_a_stop = False
+            return
         while Watch.live:
             if (watch := Watch.live.pop()).is_valid():
                 watch.delete()
@@ -343,7 +394,7 @@ class Watch(gdb.Breakpoint):  # type: ignore[misc]
 
 class Stepper:
     def __init__(self, lines: list[objrt.Instruction]) -> None:
-        self.step = objrt.Step(runtime(), self, lines)
+        self.step: objrt.Step = objrt.Step(runtime(), self, lines)
 
     def arguments(self) -> list[int]:
         frame = gdb.newest_frame()
@@ -356,15 +407,34 @@ class Stepper:
         return disassemble(address, 1 << 64)
 
     def body_of(self, function: int) -> int | None:
-        line = gdb.find_pc_line(function)
-        if line.symtab is None or is_in_runtime(function):
+        if is_in_runtime(function) or (line := gdb.find_pc_line(function)).symtab is None:
             return None
-        # In optimized code the first line may be more than a prologue.
-        end = int(line.last) + 1
-        return function if any(it.is_branch() for it in disassemble(function, end)) else end
+        # Only a breakpoint tells where gdb takes the prologue to end.
+        probe = gdb.Breakpoint(source=line.symtab.fullname(), line=line.line, internal=True)
+        block = function_block(gdb.block_for_pc(function))
+        ends = [it.address for it in probe.locations if function <= it.address < block.end]
+        probe.enabled = False
+        Watch.live.append(probe)
+        return min(ends, default=function)
 
     def watch(self, address: int) -> None:
-        Watch(address, lambda pc: self.step.should_stop(pc), "frame")
+        Watch(address, self.should_stop, "frame")
+
+    def should_stop(self, pc: int) -> bool:
+        if self.step.should_stop(pc):
+            return True
+        jump = re.search(r"\b(?:jmp|br?)\s+(.*)", self.step.calls.get(pc, ""))
+        if jump and self.step.send and self.body_of(target := jump_target(jump[1])) is None:
+            # gdb ends a step that jumps to a function with no source.
+            Watch(target, Watch.stop_and_keep, "objrt-leave")
+        return False
+
+
+def jump_target(operand: str) -> int:
+    if slot := re.search(r"# (0x\w+)", operand):
+        return runtime().number(int(slot[1], 16))
+    name = operand.split()[0].lstrip("*%")
+    return int(name, 16) if name.startswith("0x") else number(gdb.parse_and_eval(f"${name}"))
 
 
 def disassemble(start: int, end: int) -> Iterator[objrt.Instruction]:
@@ -375,14 +445,18 @@ def disassemble(start: int, end: int) -> Iterator[objrt.Instruction]:
         start += instruction["length"]
 
 
+def function_block(block: gdb.Block) -> gdb.Block:
+    while not block.superblock.is_static:
+        block = block.superblock
+    return block
+
+
 def instructions_of_line(frame: gdb.Frame) -> Iterator[objrt.Instruction]:
     """A line may be in several pieces."""
     line = frame.find_sal()
     if line.symtab is None or frame.function() is None:
         return
-    block = frame.block()
-    while not block.superblock.is_static:
-        block = block.superblock
+    block = function_block(frame.block())
     start = block.start
     while start < block.end:
         piece = gdb.find_pc_line(start)
@@ -405,7 +479,6 @@ def before(name: str) -> Callable[[Callable[[], None]], None]:
 
     def define(function: Callable[[], None]) -> None:
         def prepare(_: str) -> None:
-            Watch.clear()
             with suppress(gdb.error, objrt.Unavailable, objrt.Unreadable):
                 function()
 
@@ -447,7 +520,7 @@ def before_step() -> None:
     pass_through_runtime("objrt-leave")
     # After a return, gdb steps on through the rest of the caller's line.
     lines = [it for frame in itertools.islice(frames(), 2) for it in instructions_of_line(frame)]
-    Stepper(lines).step.should_stop(gdb.newest_frame().pc())
+    Stepper(lines).should_stop(gdb.newest_frame().pc())
 
 
 @before("finish")
@@ -459,7 +532,8 @@ def before_finish() -> None:
 @command("objrt-leave")
 def leave_runtime(_: str) -> None:
     """Run until the runtime returns to the program."""
-    list(itertools.takewhile(lambda it: is_in_runtime(it.pc()), frames()))[-1].select()
+    *__, frame = itertools.takewhile(lambda it: it.level() == 0 or is_in_runtime(it.pc()), frames())
+    frame.select()
     gdb.execute("finish")
 
 

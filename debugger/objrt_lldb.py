@@ -11,6 +11,8 @@ from typing import Any
 import lldb  # type: ignore[import-untyped, import-not-found, unused-ignore]
 import objrt_runtime as objrt
 
+NO_RESULT = 0x1001
+
 runtimes: dict[int, objrt.Runtime] = {}
 
 
@@ -74,21 +76,23 @@ def declared_field(target: lldb.SBTarget, ivar: objrt.Ivar) -> lldb.SBTypeMember
     return next((it for it in fields if it.name == ivar.name), None)
 
 
+def runtime_type(target: lldb.SBTarget, name: str) -> lldb.SBType:
+    """`id`, `Class` or `SEL`."""
+    if name == "SEL":
+        return target.FindFirstType(name) or target.GetBasicType(lldb.eBasicTypeObjCSel)
+    return target.GetBasicType(lldb.eBasicTypeObjCID if name == "id" else lldb.eBasicTypeObjCClass)
+
+
 def encoded_type(target: lldb.SBTarget, ivar: objrt.Ivar) -> lldb.SBType:
     name = ivar.c_type() or ""
-    basic = {"id": lldb.eBasicTypeObjCID, "Class": lldb.eBasicTypeObjCClass}
-    if name in basic:
-        return target.GetBasicType(basic[name])
+    if name in ("id", "Class", "SEL"):
+        return runtime_type(target, name)
     found = target.FindFirstType(name.removeprefix("struct ").removesuffix(" *"))
-    if name == "SEL" and not found:
-        return target.GetBasicType(lldb.eBasicTypeObjCSel)
     if name.endswith("*"):
         return found.GetPointerType()
     if name and found.size:
         return found
-    return target.GetBasicType(
-        lldb.eBasicTypeUnsignedInt if ivar.room % 4 == 0 else lldb.eBasicTypeUnsignedChar
-    ).GetArrayType(ivar.room // 4 if ivar.room % 4 == 0 else ivar.room)
+    return target.GetBasicType(lldb.eBasicTypeUnsignedChar).GetArrayType(ivar.room)
 
 
 def value_of(target: lldb.SBTarget, ivar: objrt.Ivar) -> lldb.SBValue:
@@ -142,6 +146,26 @@ class Ivars:
 # Expressions
 
 
+def call(thread: lldb.SBThread, text: str) -> lldb.SBValue:
+    if "core" in thread.process.GetPluginName():
+        raise objrt.Unavailable(objrt.NEEDS_PROCESS)
+    options = lldb.SBExpressionOptions()
+    options.SetSuppressPersistentResult(True)
+    options.SetIgnoreBreakpoints(True)
+    options.SetTrapExceptions(False)
+    options.SetTimeoutInMicroSeconds(0)
+    # In a method, lldb compiles a category, which it can link only for Apple's ABI.
+    frame = next((it for it in thread if not it.FindVariable("self")), thread.frame[0])
+    return checked(frame.EvaluateExpression(text, options))
+
+
+def checked(value: lldb.SBValue) -> lldb.SBValue:
+    """To lldb, a void result is an error of its own kind."""
+    if value.error.fail and value.error.value != NO_RESULT:
+        raise objrt.Unavailable(value.error.GetCString().removeprefix("error: "))
+    return value
+
+
 class Expression:
     """lldb's own idea of where an ivar is may be wrong, and only Apple's ABI has the symbols that its
     compiler asks for."""
@@ -150,6 +174,30 @@ class Expression:
         self.frame, self.target = frame, frame.thread.process.target
         self.found: dict[str, lldb.SBValue] = {}
         self.text = objrt.rewrite_ivars(text.strip(), self.ivar_of)
+        if "@" not in text and not re.search(r"\]\s*[({]", text):
+            self.text = objrt.rewrite_messages(self.text, self.send)
+
+    def send(self, receiver: str, selector: str, arguments: list[str]) -> str:
+        """lldb knows only the methods that have debug information."""
+        runtime, thread = runtime_of(self.target), self.frame.thread
+        holder = self.evaluate(receiver)
+        is_class = receiver.isidentifier() and holder.error.fail
+        values = [checked(self.evaluate(it.strip())).value for it in arguments]
+        text = runtime.message_call(
+            receiver if is_class else checked(holder).GetValueAsUnsigned(),
+            selector,
+            values,
+            lambda it: int(call(thread, it).GetValueAsUnsigned()),
+        )
+        # The frame in which it runs may not know Objective-C's types.
+        kind = re.match(r"\(\((id|Class|SEL) ", text)
+        value = call(thread, f"((void *{text[kind.end() :]}" if kind else text)
+        if value.error.fail:
+            return "((void)0)"
+        text = f"(({value.type.name}){value.value})"
+        if kind:
+            self.found[text] = value.Cast(runtime_type(self.target, kind[1]))
+        return text
 
     def in_memory(self, text: str) -> lldb.SBValue | None:
         """The value, if it takes no compiler to find it."""
@@ -233,28 +281,19 @@ def print_value(context: lldb.SBExecutionContext, argument: str, result: Any) ->
 @command("po")
 def print_object(context: lldb.SBExecutionContext, argument: str, result: Any) -> None:
     """Print an object's description."""
-    runtime = runtime_of(context.target)
+    try:
+        runtime = runtime_of(context.target)
+    except objrt.Unavailable:
+        run(context, f"dwim-print --object-description -- {argument}", result)
+        return
     expression = Expression(context.frame, argument)
-    value = expression.evaluate(expression.text)
-    if value.error.fail:
-        raise objrt.Unavailable(value.error.GetCString())
+    value = checked(expression.evaluate(expression.text))
     is_pointer = value.type.IsPointerType()
     address = value.GetValueAsUnsigned() if value.size == objrt.WORD else 0
     if not runtime.can_describe(address, is_pointer):
         result.AppendMessage(value.summary or value.value or str(value))
         return
-    if "core" in context.process.GetPluginName():
-        raise objrt.Unavailable(objrt.NEEDS_PROCESS)
-    options = lldb.SBExpressionOptions()
-    options.SetSuppressPersistentResult(True)
-    options.SetIgnoreBreakpoints(True)
-    options.SetTrapExceptions(False)
-    options.SetTimeoutInMicroSeconds(0)
-    # In a method, lldb compiles a category, which it can link only for Apple's ABI.
-    frame = next((it for it in context.thread if not it.FindVariable("self")), context.frame)
-    text = frame.EvaluateExpression(runtime.description_call(address), options)
-    if text.error.fail:
-        raise objrt.Unavailable(text.error.GetCString())
+    text = call(context.thread, runtime.description_call(address))
     result.AppendMessage(runtime.description(text.GetValueAsUnsigned()))
 
 
@@ -286,9 +325,10 @@ def explain_send(context: lldb.SBExecutionContext, _: str, result: Any) -> None:
     """After a crash inside a send, name its selector and say what is known of its receiver."""
     target = context.target
     runtime = runtime_of(target)
-    *__, frame = itertools.takewhile(
-        lambda it: it.idx == 0 or is_in_runtime(target, it.addr), context.thread
-    )
+    # The runtime may have called `abort` or `free`.
+    stack = itertools.dropwhile(lambda it: it.module.file.basename == "libc.so.6", context.thread)
+    first = next(stack, context.frame)
+    *__, frame = first, *itertools.takewhile(lambda it: is_in_runtime(target, it.addr), stack)
 
     def register(name: str) -> int | None:
         value = frame.FindRegister(name)

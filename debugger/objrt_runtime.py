@@ -1,6 +1,6 @@
 """What a debugger needs to know of objrt, for objrt_gdb.py and objrt_lldb.py.
 
-Nothing here runs the program's code, so all but stepping works on a core file. Any pointer may be
+Nothing here runs the program's code but for a message, so it works on a core file. Any pointer may be
 wild: a failed read raises Unreadable, and every walk has a bound. Offsets come from the table in
 src/debugger.rs.
 """
@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 TABLE = "__objrt_debugger_table"
@@ -22,7 +23,7 @@ MAX_STRING = 200
 MAX_FRAMES = 200
 
 LOST = "no longer in a register: go `up` to the sender"
-NEEDS_PROCESS = "po runs the program's code, which a core file cannot: use `print *OBJECT`"
+NEEDS_PROCESS = "that runs the program's code, which a core file cannot: use `print *OBJECT`"
 
 ARGUMENT_REGISTERS = {"x86_64": ("rdi", "rsi", "rdx"), "aarch64": ("x0", "x1", "x2")}
 
@@ -302,6 +303,34 @@ class Runtime:
         """A C expression, whose value is for `description`."""
         return f"((char *(*)(void *)){self.at['code.describe']:#x})((void *){address:#x})"
 
+    def message_call(
+        self,
+        receiver: int | str,
+        selector: str,
+        arguments: list[str],
+        evaluate: Callable[[str], int],
+    ) -> str:
+        """A C expression that sends a message to an object, or to the class of that name."""
+
+        def call(function: str, *values: object) -> int:
+            kinds = ", ".join("const void *" for _ in values)
+            given = ", ".join(f"(const void *){it}" for it in values)
+            return evaluate(f"((void *(*)({kinds})){function})({given})")
+
+        address = call("objc_getClass", f'"{receiver}"') if isinstance(receiver, str) else receiver
+        if address == 0 and isinstance(receiver, str):
+            raise Unavailable(f"there is no variable or class named {receiver}")
+        if address == 0:
+            return "((void *)0)"
+        if (cls := self.class_of(address)) is None:
+            raise Unavailable(f"{address:#x} is not an object")
+        name = call("sel_registerName", f'"{selector}"')
+        if (method := call("class_getInstanceMethod", cls, name)) == 0:
+            raise Unavailable(f"{self.show_object(address)} has no method {selector}")
+        result, *kinds = types_of(self.text(call("method_getTypeEncoding", method)))
+        given = ", ".join(f"({kind})({it})" for kind, it in zip(kinds, [address, name, *arguments]))
+        return f"(({result} (*)({', '.join(kinds)}))objc_msgSend)({given})"
+
     def description(self, address: int) -> str:
         with suppress(Unreadable):
             return self.c_string(address, MAX_DESCRIPTION).decode(errors="replace")
@@ -438,9 +467,6 @@ class Instruction(NamedTuple):
             re.match(r"((addr32|bnd|notrack)\s+)?(callq?|jmpq?|blr?|br?)\s", self.text) is not None
         )
 
-    def is_branch(self) -> bool:
-        return self.is_call() or re.match(r"j|ret|b\.|[ct]bn?z", self.text) is not None
-
 
 class Frame(NamedTuple):
     function: str
@@ -515,8 +541,22 @@ class Step:
             re.search(r"^\+.* initialize\]|^_c_.*_initialize$", it) is not None for it in names
         )
 
+    def behind(self, imp: int) -> int:
+        """The code of the block that a trampoline loads on x86-64, or else the IMP itself."""
+        first, second = islice(self.debugger.instructions_from(imp), 2)
+        if load := re.match(r"movq?\s+(0x\w+)\(%rip\), ?%r11", first.text):
+            with suppress(Unreadable):
+                block = self.runtime.number(second.address + int(load[1], 16))
+                if (cls := self.runtime.class_of(block)) and "Block" in self.runtime.class_name(
+                    cls
+                ):
+                    return self.runtime.field(block, "block.invoke")
+        return imp
+
     def await_methods(self, send: Send) -> None:
-        for imp in self.runtime.implementations(send) - self.bodies.keys():
+        for imp in {self.behind(it) for it in self.runtime.implementations(send)} - set(
+            self.bodies
+        ):
             if (body := self.debugger.body_of(imp)) is not None:
                 self.bodies[imp] = body
                 self.watch(imp)
@@ -587,5 +627,45 @@ def rewrite_ivars(expression: str, ivar_of: Callable[[str | None, str], str | No
                 start = len(done)
                 replacement = ivar_of(None, token) if token.isidentifier() else None
         done = done + token if replacement is None else done[:start] + replacement
+        previous = previous if token.isspace() else token
+    return done
+
+
+def types_of(encoding: str) -> list[str]:
+    """The C types of a method's result and arguments, of which only the result can be `id`."""
+    if not re.fullmatch(
+        r"(?:[rnNoORV]*(?:@\??|\^+(?:\w|\{[^{}]*\}|[@?*])|[^\W\d]|[*#:])\d+)+", encoding
+    ):
+        raise Unavailable(f"cannot send a message with the types {encoding}")
+    codes = re.findall(r"[rnNoORV]*(\D)(?:\{[^{}]*\}|[^\d{])*\d+", encoding)
+    result, *arguments = (C_TYPES.get(it, "void") for it in codes)
+    return [result, *("void *" if it in ("id", "Class", "SEL") else it for it in arguments)]
+
+
+def rewrite_messages(expression: str, send: Callable[[str, str, list[str]], str]) -> str:
+    """Replaces each message with what `send(receiver, selector, arguments)` gives, innermost first."""
+    done, previous = "", ""
+    # Where each open bracket is, if it is no subscript.
+    opened: list[int | None] = []
+    for token in TOKEN.findall(expression):
+        if token == "[":
+            opened.append(None if re.search(r"[\w$)\]\"]$", previous) else len(done))
+        if token == "]" and opened and (start := opened.pop()) is not None:
+            # Strings are matched so as to be passed over.
+            inside = done[start + 1 :]
+            labels = [it for it in re.finditer(r'"(?:\\.|[^"\\])*"|\s(\w+)\s*:', inside) if it[1]]
+            if labels:
+                ends = [it.start() for it in labels[1:]] + [len(inside)]
+                arguments = [inside[it.end() : end] for it, end in zip(labels, ends)]
+                receiver, selector = (
+                    inside[: labels[0].start()],
+                    "".join(f"{it[1]}:" for it in labels),
+                )
+            else:
+                arguments = []
+                receiver, _, selector = inside.strip().rpartition(" ")
+            done = done[:start] + send(receiver.strip(), selector, arguments)
+        else:
+            done += token
         previous = previous if token.isspace() else token
     return done

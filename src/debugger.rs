@@ -9,7 +9,7 @@ use std::ffi::{CStr, c_char};
 use std::mem::{ManuallyDrop, offset_of, transmute};
 use std::ptr;
 
-use crate::abi::{ClassFlags, ClassInfo, ClassRecord, Entry, SelectorRecord};
+use crate::abi::{BlockLiteral, ClassFlags, ClassInfo, ClassRecord, Entry, SelectorRecord};
 use crate::abi::{TAG_MASK, TAGGED_CLASSES, TINY_TAG};
 use crate::describe::strings::{self, StringLayout};
 use crate::memory::header_map;
@@ -93,6 +93,7 @@ const ROWS: &[Row] = &[
     number(c"map.address_bits", header_map::ADDRESS_BITS as usize),
     number(c"map.leaf_bits", header_map::LEAF_SPAN_BITS as usize),
     number(c"map.granule_bits", header_map::GRANULE_BITS as usize),
+    number(c"block.invoke", offset_of!(BlockLiteral, invoke)),
     number(c"frame.size", size_of::<arch::Frame>()),
     number(c"frame.arguments", offset_of!(arch::Frame, integers)),
     address(c"code.miss", arch::miss_stub as *const ()),

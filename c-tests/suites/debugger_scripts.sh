@@ -32,7 +32,7 @@ in_gdb() {
     local commands
     mapfile -t commands < <(
         sed 's/^where$/python f = gdb.selected_frame(); print("@", f.find_sal().line, f.name())/
-            s/^to-sender$/python next(it for it in frames() if "crash" in (it.name() or "")).select()/
+            s/^to-sender$/python next(it for it in __import__("objrt_gdb").frames() if "crash" in (it.name() or "")).select()/
             s/^say \(.*\)/python print("@@ \1")/; s/^/--eval-command=/')
     timeout 300 "$bin/objrt-gdb" -nx -batch -iex 'set debuginfod enabled off' "${commands[@]}" \
         "$out/program" "$@" 2>&1
@@ -107,6 +107,8 @@ debugs() {
     cp $values "$out/live"
     [[ $1 == gcc ]] || printf '%s\n' 'po any => a shape, in its own words' 'po _next->_label => ^tiny $' \
         'print _label => @"a ."long." label"' 'print _next->_label => @"tiny"' >>"$out/live"
+    [[ $1 == gcc ]] || echo 'po [[Shape new] description] => ^a shape, in its own words $' >>"$out/live"
+    echo 'print [_next grow:[self grow:0] - 4] * 7 => [ ]21 $' >>"$out/live"
     echo 'po wild => <not an object 0x1230>' >>"$out/live"
     for debugger in gdb lldb; do
         { stepping_commands && value_commands "$out/live"; } >"$out/script"
@@ -146,6 +148,31 @@ from_a_moved_prefix() {
     done
 }
 check "gdb and lldb from a moved prefix" from_a_moved_prefix
+
+# The last step out of `land` returns into the hook's stub.
+by_jumps() {
+    "$driver" -g -O2 -Wall -Wextra -Werror c-tests/debugger/jumps.m -o "$out/program" || return
+    printf '%s\n' '@ 17 ' '@ 18 ' '@ 2[45] send_both' '@ 29 .*block_invoke' >"$out/expected"
+    for debugger in gdb lldb; do
+        printf '%s\n' 'break send_both' run step where step where next where step where |
+            "in_$debugger" | tee "$out/$debugger"
+        stepped_right "$out/$debugger" || return
+    done
+}
+check "gdb and lldb step through a tail call, out of a hook and into a block" by_jumps
+
+without_debug_information() {
+    build_apple -g0 -o "$out/program" || return
+    # shellcheck disable=SC2016 # The dollar is the debugger's.
+    echo 'print *(id)$rdi => <Shape 0x.*_sides = 0.*_action = [0x ]*NULL' >"$out/values"
+    for debugger in gdb lldb; do
+        { [[ $debugger == gdb ]] && echo "break *'-[Shape grow:]'" || echo 'breakpoint set -n "-[Shape grow:]"'; } >"$out/script"
+        { echo run && value_commands "$out/values"; } >>"$out/script"
+        "in_$debugger" <"$out/script" | tee "$out/$debugger"
+        showed_right "$out/values" "$out/$debugger" || return
+    done
+}
+[[ $(uname -m) != x86_64 ]] || check "gdb and lldb with no debug information" without_debug_information
 
 says_what_is_missing() {
     OBJRT_GDB=no-gdb "$bin/objrt-gdb" 2>&1 | grep 'cannot find no-gdb' &&
