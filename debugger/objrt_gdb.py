@@ -475,7 +475,7 @@ def runtime_callers(frame: gdb.Frame) -> list[gdb.Frame]:
 
 
 def before(name: str) -> Callable[[Callable[[], None]], None]:
-    """A script cannot call a command that it has replaced, so this only runs ahead of gdb's."""
+    """A script cannot call a command that it has replaced, so this runs ahead of gdb's."""
 
     def define(function: Callable[[], None]) -> None:
         def prepare(_: str) -> None:

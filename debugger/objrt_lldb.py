@@ -167,8 +167,7 @@ def checked(value: lldb.SBValue) -> lldb.SBValue:
 
 
 class Expression:
-    """lldb's own idea of where an ivar is may be wrong, and only Apple's ABI has the symbols that its
-    compiler asks for."""
+    """lldb may be wrong about where an ivar is, and can link to one only for Apple's ABI."""
 
     def __init__(self, frame: lldb.SBFrame, text: str) -> None:
         self.frame, self.target = frame, frame.thread.process.target

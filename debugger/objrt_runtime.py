@@ -1,8 +1,7 @@
 """What a debugger needs to know of objrt, for objrt_gdb.py and objrt_lldb.py.
 
-Nothing here runs the program's code but for a message, so it works on a core file. Any pointer may be
-wild: a failed read raises Unreadable, and every walk has a bound. Offsets come from the table in
-src/debugger.rs.
+Only a message runs the program's code, so the rest works on a core file. Any pointer may be wild: a
+failed read raises Unreadable, and every walk has a bound. Offsets come from src/debugger.rs.
 """
 
 from __future__ import annotations
@@ -209,7 +208,7 @@ class Runtime:
         return [ivar for cls in classes for ivar in self.own_ivars(cls, address)]
 
     def ivar(self, address: int, name: str, seen_as: str | None = None) -> Ivar | None:
-        """A subclass may use a private ivar's name again. Code of the class `seen_as` means its own."""
+        """A subclass may reuse a private ivar's name. Code of the class `seen_as` means its own."""
         named = [it for it in self.ivars(address) if it.name == name]
         return next((it for it in named if it.owner == seen_as), named[-1] if named else None)
 
@@ -260,10 +259,11 @@ class Runtime:
         kind = next(filter(None, kinds), None)
         if kind is None:
             return None
-        # Literals of both layouts have one class. GCC's has an address where clang's has small flags.
+        # Literals of both layouts have one class. GCC's has an address where clang's has flags.
         if kind == "clang":
-            flags_at = self.words(self.at["string.clang"], 5)[2]
-            kind = "gcc" if self.number(address + flags_at, 4) > 0xFF else kind
+            with suppress(Unreadable):
+                self.number(self.number(address + self.words(self.at["string.gcc"], 1)[0]), 1)
+                kind = "gcc"
         start_at, length_at, flags_at, mask, utf16 = self.words(self.at[f"string.{kind}"], 5)
         start = self.number(address + start_at)
         length = min(self.number(address + length_at, 4), 4 * MAX_STRING + 1)
@@ -513,9 +513,9 @@ class Debugger(Protocol):
 class Step:
     """Makes the debugger's own `step` enter methods.
 
-    The debugger steps over a send, as over any function without source. This watches the calls of the
-    line, reads each send from its arguments, and waits at the methods that it may run. So it needs to
-    know nothing of what lies between: near calls, caches and hooks.
+    The debugger steps over a send, as over any function without source. This watches the calls of
+    the line, reads each send from its arguments, and waits at the methods that it may run. So it
+    needs to know nothing of what lies between: near calls, caches and hooks.
     """
 
     def __init__(self, runtime: Runtime, debugger: Debugger, line: list[Instruction]) -> None:

@@ -186,6 +186,7 @@ int main(void) {
 #if defined __clang__ || defined WITH_BASE
     square->_label = @"a \"long\" label";
     shape->_label = @"tiny";
+    sink = (long)[square->_label hash];
 #endif
     square->_kind = [Lazy class];
     ((Square *)square)->_area = 77;

@@ -38,9 +38,9 @@ pub const BASE_STRING: StringLayout =
     StringLayout { characters_at: 8, length_at: 16, flags_at: 20, utf16: (1, 1) };
 
 /// With `-fno-constant-cfstrings`, clang gives the same class a literal in GCC's layout. Clang's own
-/// starts with an encoding of 0 or 2, where that has an address.
+/// starts with an encoding of 0 or 2, where that has an address. Base sets bit 16 as it stores the hash.
 fn clang_literal(fields: &[u8]) -> StringLayout {
-    let has_address = fields.get(8..12).is_some_and(|word| number(word) > 0xff);
+    let has_address = fields.get(8..12).is_some_and(|word| number(word) & !(1 << 16) > 0xff);
     if has_address { GCC_LITERAL } else { CLANG_LITERAL }
 }
 
