@@ -22,7 +22,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{self, Command, ExitStatus};
+use std::process::{self, Child, ExitStatus};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
@@ -62,15 +62,16 @@ fn create(path: &Path) -> Result<File, Failure> {
     File::create(path).map_err(|error| Failure::of_file("write", path, error))
 }
 
-/// The program, before the tracer has touched it.
+/// A program that has just been started, or one that is yet to be touched.
 enum Program {
-    New(Box<Command>, Signals),
+    New(Result<Child, Failure>, Signals),
     /// With the session's memory.
     Running(i32, Interrupts, OwnedFd),
 }
 
 impl Program {
-    /// Comes before any thread is started, since it blocks signals.
+    /// Comes before any thread is started, since it blocks signals, and since glibc then takes one
+    /// that the program is to inherit as it was.
     fn prepare(options: &Options) -> Result<(Program, &'static Session), Failure> {
         let failure = |error| Failure::new(format_args!("cannot start tracing: {error}"));
         if let Some(process) = options.process {
@@ -81,7 +82,7 @@ impl Program {
         let (session, address) = Session::create(&options.settings).map_err(failure)?;
         let mut command = launch::command(options, &address)?;
         let signals = Signals::intercept(&mut command);
-        Ok((Program::New(Box::new(command), signals), session))
+        Ok((Program::New(launch::spawn(&mut command), signals), session))
     }
 
     /// Returns when the program ends, or the tracer has left it.
@@ -96,8 +97,8 @@ impl Program {
             channel.map(|it| Console::start(it, settings)).transpose().map_err(Failure::new)
         };
         match self {
-            Program::New(mut command, signals) => {
-                let child = launch::spawn(&mut command)?;
+            Program::New(child, signals) => {
+                let child = child?;
                 let console = start_console(channel)?;
                 let status = signals.pass_on(child, console.as_ref(), || session.seen.note_end());
                 if let Some(console) = console {
