@@ -48,7 +48,7 @@ class Session:
         self._namespace["objrt"] = objrt
         self._earlier_hooks = set(objrt.hooks())
         self._answers: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
-        self._is_asking = self._has_begun_script = False
+        self._is_asking = self._has_begun_script = self._has_left = False
         self._running = Interruptible()
         self._interrupted: threading.Timer | None = None
         self._worker: threading.Thread | None = None
@@ -154,9 +154,11 @@ class Session:
                 self._input_ended.set()
 
     def _remove_hooks(self) -> None:
-        for hook in objrt.hooks():
-            if not self._keeps and hook not in self._earlier_hooks:
-                hook.remove()
+        # A script that has not run to its end leaves nothing.
+        if not self._keeps or self._script:
+            for hook in objrt.hooks():
+                if hook not in self._earlier_hooks:
+                    hook.remove()
 
     def _leave(self) -> None:
         with _handover:
@@ -166,9 +168,8 @@ class Session:
         self._answers.put(["end"])
         if worker:
             worker.join(_PATIENCE)
-        # A script that has not run to its end leaves nothing.
-        self._keeps &= not self._script
         self._remove_hooks()
+        self._has_left = True
         # A handler that is still running must not write into the program's output, unless it stays.
         if objrt.hooks():
             restore()
@@ -190,6 +191,9 @@ class Session:
         """For a forked child, which has neither thread."""
         self._channel.forget()
         restore()
+        # Nothing could take them from the child later.
+        if not self._has_left:
+            self._remove_hooks()
 
 
 # Held to change which thread is the worker.

@@ -1,5 +1,6 @@
 // A program to look into. It prints its price whenever that changes. Its argument says how it waits:
-// `loop` in a run loop, `sleep` in none, `fork` between forks, and `end` not at all.
+// `loop` in a run loop, `sleep` in none, `fork` between forks, and `end` not at all. A child ends with
+// its own price, which is printed too.
 #if FOUNDATION
 #import <Foundation/Foundation.h>
 #else
@@ -58,10 +59,12 @@ static void wait_a_moment(const char *how) {
         [NSRunLoop.currentRunLoop runUntilDate:[NSDate dateWithTimeIntervalSinceNow:0.005]];
     }
 #endif
+    static int last;
     int status = 0;
     if (!strcmp(how, "fork")) {
-        if (!fork()) alarm(20), [kiosk quote], _exit(0);
-        if (wait(&status) < 0 || status) abort();
+        if (!fork()) alarm(20), _exit([kiosk quote]);
+        if (wait(&status) < 0 || !WIFEXITED(status)) abort();
+        if (WEXITSTATUS(status) != last) printf("child %d\n", last = WEXITSTATUS(status));
     }
     usleep(2000);
 }

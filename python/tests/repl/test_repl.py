@@ -230,6 +230,22 @@ def test_a_fork_while_python_is_busy(feed):
     assert status == 0 and "Traceback" not in err
 
 
+def test_a_child_has_only_the_hooks_that_are_kept(start, feed):
+    kiosk = start(KIOSK, "fork")
+    kiosk.output.expect("child 3\n")
+    tracer = start(TRACER, "--attach", kiosk.pid, "--repl")
+    send(tracer, FIX)
+    kiosk.output.expect("price 9\n")
+    # The program forks before it next asks for the price.
+    send(tracer, "objrt.hook('-[Kiosk quote]', instead=lambda call: 8)\n")
+    assert "child" not in kiosk.output.expect("price 8\n")
+    tracer.stdin.close()
+    assert tracer.wait(60) == 0
+
+    assert feed(FIX, "--attach", kiosk.pid, "--repl", "--keep")[2] == 0
+    kiosk.output.expect("child 9\n")
+
+
 @pytest.mark.parametrize("ending", ["input", "kill"])
 def test_hooks_go_with_the_tracer(start, kiosk, ending):
     for _ in range(2):

@@ -205,8 +205,14 @@ fn watch_forks() {
         let _errno = crate::thread::SavedErrno::new();
         // SAFETY: `before` took the GIL on this thread.
         unsafe {
-            (if IS_CHILD { python.PyOS_AfterFork_Child } else { python.PyOS_AfterFork_Parent })();
-            (python.PyGILState_Release)(state);
+            if IS_CHILD {
+                (python.PyOS_AfterFork_Child)();
+                // This is now the only thread state. Python 3.11 aborts if it must make a first again.
+                (python.PyEval_SaveThread)();
+            } else {
+                (python.PyOS_AfterFork_Parent)();
+                (python.PyGILState_Release)(state);
+            }
         }
     }
     // SAFETY: this library is never unloaded.
