@@ -83,6 +83,16 @@ children_are_free() {
 }
 check "attach: a child has no hooks, and the tracer ends with the program" children_are_free
 
+# outlasts_workers SIGNAL
+outlasts_workers() {
+    start "$restless" workers && attach --return '+[Restless step:]=7' --count &&
+        soon last_line_is "answer 7" && kill "-$1" "$watcher" && soon has_ended "$watcher" &&
+        soon last_line_is "answer 1" && soon is_left && lists Restless && ends_well
+}
+has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+check "attach: a child that is forked meanwhile does not hold the hooks" outlasts_workers KILL
+check "attach: a child that is forked meanwhile does not hold the tracer" outlasts_workers INT
+
 # survives TIMES ACTIVITY...
 survives() {
     local attempt

@@ -4,10 +4,12 @@
 #include "check.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <objc/objc-exception.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,6 +98,21 @@ static void fork_child(void) {
     usleep(2000);
 }
 
+// Forks as soon as the tracer has made a descriptor, and the child lives on with all that it inherits.
+static void fork_worker(void) {
+    static int workers, first_free;
+    if (!first_free) close(first_free = dup(1));
+    usleep(100);
+    if (workers == 20 || fcntl(first_free, F_GETFD) < 0) return;
+    workers++;
+    pid_t parent = getpid();
+    if (fork()) return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (SEND(int, restless, "step:", 1) != 1) kill(parent, SIGKILL);
+    while (getppid() == parent) pause();
+    _exit(0);
+}
+
 // glibc has every thread answer a signal for this.
 static void set_user(void) {
     CHECK(!setuid(getuid()));
@@ -108,7 +125,8 @@ static void *repeat(void *name) {
         void (*run)(void);
     } activities[] = {{"idle", idle},       {"malloc", allocate},        {"dlopen", open_library},
                       {"compute", compute}, {"classes", change_classes}, {"signals", take_signals},
-                      {"throw", throw},     {"fork", fork_child},        {"setuid", set_user}};
+                      {"throw", throw},     {"fork", fork_child},        {"setuid", set_user},
+                      {"workers", fork_worker}};
     int index = 0;
     while (strcmp(activities[index].name, name)) index++;
     sigset_t mask;

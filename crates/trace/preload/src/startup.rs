@@ -75,8 +75,8 @@ pub fn has_other_runtime() -> bool {
     image_of(c"class_getName") != image_of(c"aspect_hookClass")
 }
 
-/// Makes the session the process's, and starts to watch what it asks for.
-pub fn begin(session: &'static Session, settings: Settings) -> &'static Tracer {
+/// What all of a process's sessions share.
+pub fn prepare() {
     static PREPARED: Once = Once::new();
     PREPARED.call_once(|| {
         tables::watch_forks();
@@ -84,6 +84,11 @@ pub fn begin(session: &'static Session, settings: Settings) -> &'static Tracer {
         backtrace::prepare();
         hooks::watch_classes();
     });
+}
+
+/// Makes the session the process's, and starts to watch what it asks for.
+pub fn begin(session: &'static Session, settings: Settings) -> &'static Tracer {
+    prepare();
     session.seen.process.store(true, Relaxed);
     let selection = Selection::new(&settings, &session.seen);
     let tracer =

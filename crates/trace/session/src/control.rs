@@ -1,8 +1,10 @@
 //! The socket between the command and the thread that it has started in a running program.
 //!
 //! The runtime reads the first message: the library's path, with the library. The second is the
-//! greeting, with the session's memory. The answer is [`READY`], or why not. Then each side only waits
-//! for the other to hang up.
+//! greeting, with the lifeline and the session's memory. The answer is [`READY`], or why not.
+//!
+//! Then each side only waits for the other to hang up the lifeline, a socket that the command has
+//! made. The first cannot tell that: a child that was forked just after it was made has both its ends.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};

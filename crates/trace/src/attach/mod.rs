@@ -19,7 +19,7 @@ use std::os::unix::ffi::OsStrExt;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{SigSet, Signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
-use nix::sys::socket::{Shutdown, shutdown};
+use nix::sys::socket::{AddressFamily, Shutdown, SockFlag, SockType, shutdown, socketpair};
 use nix::unistd::Pid;
 use objrt_trace_session::control::{self, READY};
 
@@ -76,11 +76,16 @@ impl Attachment {
         let path = launch::library_directory()?.join(launch::PRELOAD);
         let path = path.canonicalize().map_err(|error| Failure::of_file("find", &path, error))?;
         let library = File::open(&path).map_err(|error| Failure::of_file("open", &path, error))?;
+        let (lifeline, theirs) =
+            socketpair(AddressFamily::Unix, SockType::SeqPacket, None, SockFlag::SOCK_CLOEXEC)
+                .map_err(|error| refusal(process, error))?;
         let socket = target::start_thread(process, || interrupts.take())
             .map_err(|reason| refusal(process, reason))?;
+        let descriptors = [&[theirs.as_fd()], descriptors].concat();
         // If these fail, the answer says why.
         let _ = control::send(socket.as_fd(), path.as_os_str().as_bytes(), &[library.as_fd()])
-            .and_then(|()| control::send(socket.as_fd(), control::GREETING, descriptors));
+            .and_then(|()| control::send(socket.as_fd(), control::GREETING, &descriptors));
+        drop(theirs);
         let attachment = Attachment { process, socket, interrupts };
         if !attachment.await_answer("to load the tracer") {
             return Err(refusal(process, "interrupted"));
@@ -88,7 +93,7 @@ impl Attachment {
         // A refusal can come before the second message is read, and the kernel reports that first.
         let receive = || control::receive(attachment.socket.as_fd());
         match receive().or_else(|_| receive()) {
-            Ok((answer, _)) if answer == READY => Ok(attachment),
+            Ok((answer, _)) if answer == READY => Ok(Attachment { socket: lifeline, ..attachment }),
             Ok((reason, _)) if !reason.is_empty() => {
                 Err(refusal(process, String::from_utf8_lossy(&reason)))
             }
