@@ -290,6 +290,20 @@ def test_a_script_and_keeping_it(start, feed, inside, kiosk, tmp_path):
     assert inside("objrt.hooks()") == ["[]"]
 
 
+def test_output_goes_above_the_line(on_terminal, kiosk, tmp_path):
+    tracer, pipe = on_terminal("--attach", kiosk.pid, "--repl"), tmp_path / "pipe"
+    os.mkfifo(pipe)
+    work = f"lambda: print(open('{pipe}').read())"
+    tracer.enter(f"import threading; threading.Thread(target={work}).start()")
+    # The line takes two rows of 80 columns, and the cursor is one place from its end.
+    line = "0" * 80 + " + 25"
+    tracer.press(line + "\x02")
+    tracer.output.expect("+ 25\x1b[D")
+    pipe.write_text("news")
+    tracer.output.expect(f"\r\x1b[A\x1b[Jnews\r\n>>> {line}\r\x1b[A>>> {line[:-1]}")
+    tracer.enter("7", "275\r\n")
+
+
 def test_editing_history_and_completion(on_terminal, kiosk):
     tracer = on_terminal("--attach", kiosk.pid, "--repl")
     tracer.enter("0 + 2\x014", "42")

@@ -5,19 +5,20 @@ use std::fs::DirBuilder;
 use std::io::{self, IsTerminal};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{env, mem, thread};
+use std::{env, mem};
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
-use rustyline::highlight::Highlighter;
+use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
 use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
-use rustyline::{CompletionType, Config, Context, ExternalPrinter, Helper};
+use rustyline::{ColorMode, CompletionType, Config, Context, Helper};
 
+use super::line::Line;
 use super::{Link, write_now};
 
 const HISTORY_LINES: usize = 1000;
@@ -48,9 +49,13 @@ impl Terminal {
     }
 }
 
+fn lock(line: &Mutex<Line>) -> MutexGuard<'_, Line> {
+    line.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Shows Python's output, and keeps it off the line that is being edited.
 pub struct Screen {
-    above_prompt: Sender<String>,
+    line: Arc<Mutex<Line>>,
     /// The start of a line that came during editing.
     held: String,
     /// What has been written since the last newline.
@@ -68,7 +73,8 @@ impl Screen {
             }
             self.tail.push_str(&mem::take(&mut self.held)[whole_lines..]);
         } else if whole_lines > 0 {
-            let _ = self.above_prompt.send(self.held.drain(..whole_lines).collect());
+            let line = lock(&self.line);
+            write_now(io::stdout(), &line.below(self.held.drain(..whole_lines).as_str()));
         }
     }
 
@@ -88,6 +94,7 @@ impl Screen {
 struct Completion {
     link: Arc<Link>,
     offers: Receiver<Vec<String>>,
+    line: Arc<Mutex<Line>>,
 }
 
 impl Completer for Completion {
@@ -114,10 +121,24 @@ impl Completer for Completion {
 }
 
 impl Helper for Completion {}
-impl Highlighter for Completion {}
 impl Validator for Completion {}
+
+/// The editor asks this whenever the text changes.
 impl Hinter for Completion {
     type Hint = String;
+
+    fn hint(&self, text: &str, cursor: usize, _: &Context) -> Option<String> {
+        lock(&self.line).text = Some((text.into(), cursor));
+        None
+    }
+}
+
+/// The editor asks this whenever the cursor moves, if colours are on.
+impl Highlighter for Completion {
+    fn highlight_char(&self, text: &str, cursor: usize, _: CmdKind) -> bool {
+        lock(&self.line).text = Some((text.into(), cursor));
+        false
+    }
 }
 
 fn history_file() -> Option<PathBuf> {
@@ -130,6 +151,7 @@ fn history_file() -> Option<PathBuf> {
 pub struct Editor {
     link: Arc<Link>,
     lines: rustyline::Editor<Completion, FileHistory>,
+    line: Arc<Mutex<Line>>,
     history: Option<PathBuf>,
     /// The rest of a paste or of a line from the history.
     waiting: VecDeque<String>,
@@ -141,31 +163,23 @@ impl Editor {
         offers: Receiver<Vec<String>>,
     ) -> rustyline::Result<(Editor, Screen)> {
         let config = Config::builder().max_history_size(HISTORY_LINES)?.auto_add_history(true);
-        let mut lines =
-            rustyline::Editor::with_config(config.completion_type(CompletionType::List).build())?;
-        lines.set_helper(Some(Completion { link: link.clone(), offers }));
+        let config = config.completion_type(CompletionType::List).color_mode(ColorMode::Forced);
+        let (mut lines, line) = (rustyline::Editor::with_config(config.build())?, Arc::default());
+        lines.set_helper(Some(Completion { link: link.clone(), offers, line: Arc::clone(&line) }));
         let history = history_file();
         if let Some(path) = &history {
             let _ = lines.load_history(path);
         }
-        // A dumb terminal has no printer. One that does can wait for the editor, so it has a thread.
-        let (mut printer, (above_prompt, texts)) = (lines.create_external_printer(), channel());
-        thread::spawn(move || {
-            while let Ok(first) = texts.recv() {
-                let text: String = [first].into_iter().chain(texts.try_iter()).collect();
-                match &mut printer {
-                    Ok(printer) => _ = printer.print(text),
-                    Err(_) => write_now(io::stdout(), &text),
-                }
-            }
-        });
-        let screen = Screen { above_prompt, held: String::new(), tail: String::new() };
-        Ok((Editor { link, lines, history, waiting: VecDeque::new() }, screen))
+        let screen = Screen { line: line.clone(), held: String::new(), tail: String::new() };
+        Ok((Editor { link, lines, line, history, waiting: VecDeque::new() }, screen))
     }
 
     fn read(&mut self, prompt: &str) -> rustyline::Result<String> {
         if self.waiting.is_empty() {
-            self.waiting.extend(self.lines.readline(prompt)?.split('\n').map(String::from));
+            lock(&self.line).prompt = prompt.into();
+            let text = self.lines.readline(prompt);
+            lock(&self.line).text = None;
+            self.waiting.extend(text?.split('\n').map(String::from));
             if let Some(path) = &self.history {
                 let _ = self.lines.append_history(path);
             }

@@ -12,6 +12,7 @@
 //! | `done` or `failed`, when the script and the input have ended | |
 
 mod editor;
+mod line;
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::net::Shutdown;
