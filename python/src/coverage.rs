@@ -16,7 +16,7 @@ pub fn methods(
     with_overrides: bool,
 ) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for class in Class::all().into_iter().flat_map(|it| [it, it.metaclass()]) {
+    let mut cover = |class: Class| {
         let selected = |owner: Class| {
             owner.own_methods().into_iter().map(Method::selector).filter(|&it| has_selector(it))
         };
@@ -34,7 +34,8 @@ pub fn methods(
             let overrides = selected(class).filter(|&it| above.listed_method(it).is_some());
             names.extend(overrides.map(|it| name_of(class, it)));
         }
-    }
+    };
+    Class::with_all(|all| all.iter().flat_map(|&it| [it, it.metaclass()]).for_each(&mut cover));
     names
 }
 

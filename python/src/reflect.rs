@@ -26,7 +26,9 @@ pub fn find_class<'py>(py: Python<'py>, name: &str) -> PyResult<Option<&'py Boun
 
 #[pyfunction]
 pub fn class_names() -> Vec<String> {
-    Class::all().into_iter().map(|class| string(class.name())).collect()
+    let mut names = Vec::new();
+    Class::with_all(|all| names.extend(all.iter().map(|class| string(class.name()))));
+    names
 }
 
 /// Each stays a proxy, since another thread may not have initialized a string or a number yet.

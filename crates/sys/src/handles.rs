@@ -140,9 +140,20 @@ impl Class {
         unsafe { objc_getClass(name.as_ptr()) }
     }
 
-    pub fn all() -> Vec<Class> {
-        // SAFETY: the function gives a list from `malloc`, and its length.
-        unsafe { handle_list(|count| objc_copyClassList(count)) }
+    /// Shows `work` every class. In a running program another thread may dispose of one meanwhile.
+    pub fn with_all(mut work: impl FnMut(&[Class])) {
+        type Work<'a> = &'a mut dyn FnMut(&[Class]);
+        unsafe extern "C-unwind" fn run(
+            all: *const Option<Class>,
+            count: c_uint,
+            work: *mut c_void,
+        ) {
+            // SAFETY: the runtime gives that many classes, none Nil, and the address of our reference.
+            unsafe { (*work.cast::<Work>())(slice::from_raw_parts(all.cast(), count as usize)) }
+        }
+        let mut work: Work = &mut work;
+        // SAFETY: `run` gets what it expects.
+        unsafe { objrt_withClassList(Some(run), ptr::from_mut(&mut work).cast()) };
     }
 
     pub fn id(self) -> Id {

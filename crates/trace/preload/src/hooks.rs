@@ -31,7 +31,7 @@ pub fn watch_classes() {
 pub fn cover_all_classes(tracer: &'static Tracer) {
     // These come first, so that they enclose the hooks that trace.
     hook_patterns(tracer);
-    with_all_classes(|all| all.iter().for_each(|&class| cover_class(tracer, class)));
+    Class::with_all(|all| all.iter().for_each(|&class| cover_class(tracer, class)));
 }
 
 /// The newest goes first, so that no call is opened and never closed.

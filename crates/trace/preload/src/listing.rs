@@ -151,7 +151,7 @@ fn write_class(out: &mut String, tracer: &Tracer, class: Class) -> fmt::Result {
 
 pub fn write_all(tracer: &Tracer) {
     let mut text = String::new();
-    with_all_classes(|all| {
+    Class::with_all(|all| {
         let mut classes = all.to_vec();
         classes.sort_by(|a, b| a.name().cmp(b.name()));
         classes.into_iter().for_each(|class| _ = write_class(&mut text, tracer, class));

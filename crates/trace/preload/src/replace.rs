@@ -116,7 +116,7 @@ pub fn install(tracer: &'static Tracer) -> bool {
     let new = |(rule, value)| Replacement { rule, value, string: 0.into() };
     let (all, mut is_suited) = (tracer.replacements.get_or_init(|| rules.map(new).collect()), true);
     for replacement in all {
-        with_all_classes(|classes| {
+        Class::with_all(|classes| {
             let sides = classes.iter().flat_map(|&it| [it, it.metaclass()]);
             for method in BTreeSet::from_iter(sides.flat_map(|it| replacement.rule.methods_of(it)))
             {

@@ -1,7 +1,7 @@
 //! objrt's C API, and the forms in which the tracer uses it.
 
 use std::ffi::{CStr, c_char, c_uint, c_void};
-use std::{mem, ptr, slice};
+use std::{mem, ptr};
 
 pub use objrt_sys::*;
 
@@ -59,18 +59,6 @@ pub unsafe fn send<R>(receiver: Option<Id>, name: &CStr, argument: *const c_char
         let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<R>>(objc_msgSend);
         send(receiver, Sel::named(name), argument)
     }
-}
-
-/// Shows `work` every class. In a running program another thread may dispose of one meanwhile.
-pub fn with_all_classes(mut work: impl FnMut(&[Class])) {
-    type Work<'a> = &'a mut dyn FnMut(&[Class]);
-    unsafe extern "C-unwind" fn run(all: *const Option<Class>, count: c_uint, work: *mut c_void) {
-        // SAFETY: the runtime gives that many classes, none Nil, and the address of our reference.
-        unsafe { (*work.cast::<Work>())(slice::from_raw_parts(all.cast(), count as usize)) }
-    }
-    let mut work: Work = &mut work;
-    // SAFETY: `run` gets what it expects.
-    unsafe { objrt_withClassList(Some(run), ptr::from_mut(&mut work).cast()) };
 }
 
 /// Runs `work` in an autorelease pool, and drops any object that it throws.
