@@ -270,6 +270,8 @@ known_selectors! {
     MUTABLE_COPY_WITH_ZONE = c"mutableCopyWithZone:",
     DESCRIPTION = c"description",
     UTF8_STRING = c"UTF8String",
+    LENGTH = c"length",
+    CHARACTER_AT_INDEX = c"characterAtIndex:",
     FORWARDING_TARGET = c"forwardingTargetForSelector:",
     METHOD_SIGNATURE = c"methodSignatureForSelector:",
     FORWARD_INVOCATION = c"forwardInvocation:",

@@ -55,7 +55,8 @@ fn names(forms: Forms, key: &[u8]) -> impl Iterator<Item = CString> {
 /// The ivar that Base would use for the key, if that is a weak one.
 #[inline]
 fn weak_ivar(object: Object, key: Id, accessors: Forms) -> Option<&'static Ivar> {
-    if may_have_weak_ivars(object.class()) { search(object, key?, accessors) } else { None }
+    let key = key?;
+    if Sieve::of(object.class()).passes(key) { search(object, key, accessors) } else { None }
 }
 
 #[inline(never)]
@@ -100,10 +101,78 @@ fn store(object: Object, ivar: &Ivar, value: Id, key: Id) {
     notify(c"didChangeValueForKey:");
 }
 
-/// The address of a compiled class, which is never freed, and whether its instances have a weak ivar.
-struct Answer(usize, bool);
+/// Rules out most of the keys that name none of a class's weak ivars, in two sends at most. It has a bit
+/// for the length of each that does, and one for its last character.
+#[derive(Clone, Copy, Default)]
+struct Sieve {
+    lengths: u32,
+    endings: u32,
+}
 
-impl Keyed for Answer {
+/// Either case of a letter has the same bit.
+fn bit(number: usize) -> u32 {
+    1 << (number % 32)
+}
+
+impl Sieve {
+    const OPEN: Sieve = Sieve { lengths: !0, endings: !0 };
+
+    #[inline]
+    fn of(class: Class) -> Sieve {
+        match SIEVES.find(&class.as_ptr().addr()) {
+            Some(known) => known.1,
+            None => Sieve::make(class),
+        }
+    }
+
+    #[inline(never)]
+    fn make(class: Class) -> Sieve {
+        let is_compiled = class.is(ClassFlags::COMPILED);
+        if !is_compiled && class.has_layout() {
+            return Sieve::OPEN;
+        }
+        let mut sieve = class.superclass().map(Sieve::of).unwrap_or_default();
+        for ivar in class.ivars().filter(|ivar| ivar.ownership == Ownership::Weak) {
+            sieve.admit(ivar.name.to_bytes());
+        }
+        if is_compiled {
+            SIEVES.add(&mut model::lock(), KnownSieve(class.as_ptr().addr(), sieve));
+        }
+        sieve
+    }
+
+    fn admit(&mut self, ivar: &[u8]) {
+        // A key's length is in UTF-16.
+        if !ivar.is_ascii() {
+            *self = Sieve::OPEN;
+        }
+        for key in IVARS.iter().filter_map(|(prefix, _)| ivar.strip_prefix(prefix.as_bytes())) {
+            self.lengths |= bit(key.len());
+            self.endings |= key.last().map_or(0, |&last| bit(last.into()));
+        }
+    }
+
+    #[inline]
+    fn passes(self, key: Object) -> bool {
+        if self.lengths == 0 {
+            return false;
+        }
+        // SAFETY: the key is a string, and the index is inside it.
+        unsafe {
+            let length = send::<usize>(key, known::LENGTH, ());
+            length != 0
+                && self.lengths & bit(length) != 0
+                && self.endings
+                    & bit(send::<u16>(key, known::CHARACTER_AT_INDEX, (length - 1,)).into())
+                    != 0
+        }
+    }
+}
+
+/// By the address of a compiled class, which is never freed.
+struct KnownSieve(usize, Sieve);
+
+impl Keyed for KnownSieve {
     type Key = usize;
 
     fn key(&self) -> &usize {
@@ -111,26 +180,7 @@ impl Keyed for Answer {
     }
 }
 
-static ANSWERS: Index<Answer> = Index::new();
-
-#[inline]
-fn may_have_weak_ivars(class: Class) -> bool {
-    match ANSWERS.find(&class.as_ptr().addr()) {
-        Some(answer) => answer.1,
-        None => examine(class),
-    }
-}
-
-#[inline(never)]
-fn examine(class: Class) -> bool {
-    let answer = class.ivars().any(|ivar| ivar.ownership == Ownership::Weak)
-        || !class.is(ClassFlags::COMPILED) && class.has_layout()
-        || class.superclass().is_some_and(may_have_weak_ivars);
-    if class.is(ClassFlags::COMPILED) {
-        ANSWERS.add(&mut model::lock(), Answer(class.as_ptr().addr(), answer));
-    }
-    answer
-}
+static SIEVES: Index<KnownSieve> = Index::new();
 
 /// Comes after Base's categories have been attached.
 pub fn adapt() {
