@@ -18,6 +18,9 @@ read_mostly! {
     static WATCHER: AtomicPtr<(Callback, usize)> = AtomicPtr::new(ptr::null_mut());
 }
 
+/// Each that `WATCHER` has pointed at. None is freed, since a thread may be about to call it.
+static RECORDS: Lock<Vec<&'static (Callback, usize)>> = Lock::new(Vec::new());
+
 const SHARDS: usize = 64;
 
 /// The classes of the objects that have no header, by address. The first word of such an object may
@@ -43,18 +46,24 @@ pub unsafe fn start(callback: Callback, context: *mut c_void) -> Result<()> {
         // A thread may have added one just after the last watch ended.
         forget_objects();
     }
-    let new = Box::new((callback, context.expose_provenance()));
-    if WATCHER
-        .compare_exchange(ptr::null_mut(), ptr::from_ref(&*new).cast_mut(), AcqRel, Acquire)
-        .is_err()
-    {
+    let new = ptr::from_ref(record_of(callback, context.expose_provenance())).cast_mut();
+    if WATCHER.compare_exchange(ptr::null_mut(), new, AcqRel, Acquire).is_err() {
         refuse!("objects are already being watched");
     }
-    Box::leak(new);
     Ok(())
 }
 
-/// The callback's record stays, since a thread may be about to call it.
+fn record_of(callback: Callback, context: usize) -> &'static (Callback, usize) {
+    let mut records = RECORDS.lock();
+    if let Some(old) = records.iter().find(|it| ptr::fn_addr_eq(it.0, callback) && it.1 == context)
+    {
+        return old;
+    }
+    let new = Box::leak(Box::new((callback, context)));
+    records.push(new);
+    new
+}
+
 pub fn stop() {
     WATCHER.store(ptr::null_mut(), Release);
     forget_objects();
