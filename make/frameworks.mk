@@ -6,8 +6,8 @@ OBJECTS := $(BUILD)/gnustep-work/frameworks
 export PATH := $(abspath $(SDK)/bin):$(PATH)
 
 DRIVER := $(BUILD)/bin/objrt-cc --foundation
-# The valgrind of Debian 12 cannot read clang's DWARF 5.
-FLAGS := -O2 -gdwarf-4 -fPIC -Wall -Wextra -Werror -MD -MP -D_GNU_SOURCE
+# With debug information, gdb would take a program's class for any private type of its name here.
+FLAGS := -O2 -fPIC -Wall -Wextra -Werror -MD -MP -D_GNU_SOURCE
 FOUNDATION := $(SDK)/lib/libobjrt-foundation.so
 HEADERS := $(SDK)/include/frameworks
 

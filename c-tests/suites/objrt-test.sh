@@ -165,7 +165,7 @@ make_built() { MAKEFLAGS='' make -s CARGO=none BUILD="$BUILD" "$@"; }
 works_installed() {
     local away checkout=$PWD
     away=$(mktemp -d) && mkdir -p "$away/sources/$BUILD" &&
-        cp -a Makefile Cargo.toml crates docs frameworks include make "$away/sources" &&
+        cp -a Makefile Cargo.toml crates debugger docs frameworks include make "$away/sources" &&
         cp -a "$BUILD"/{bin,gnustep,lib} "$away/sources/$BUILD" && cp -R "$example" "$away" &&
         make_built -C "$away/sources" install PREFIX="$away/usr" DESTDIR="$away/stage" &&
         rm -r "$away/sources" && mv "$away/stage$away/usr" "$away/usr" || return
