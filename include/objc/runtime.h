@@ -285,6 +285,11 @@ BOOL class_addMethod(Class cls, SEL name, IMP imp, const char *types);
 // class and returns NULL.
 IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char *types);
 
+// Takes away the class's own method, so that it inherits the method or lacks it. Returns NO if it has
+// none. The `Method` stays readable.
+BOOL objrt_removeMethod(Class cls,
+                        SEL name);
+
 // The method that the class has or inherits, after asking its resolver; or NULL.
 Method class_getInstanceMethod(Class cls, SEL name);
 

@@ -1,13 +1,13 @@
-//! Adds methods to a class, one at a time or as a category.
+//! Adds methods to a class, one at a time or as a category, and removes them.
 
 use crate::abi::{Class, Imp, Text};
 use crate::dispatch::wrapper;
 use crate::model::{self, Locked, Members, Method, MethodMark, observer};
 use crate::selector::Selector;
-use crate::sys::refusal;
+use crate::sys::{Result, refusal, refuse};
 use crate::{dispatch, hook};
 
-fn method_added(lock: &mut Locked, method: Method) {
+fn method_changed(lock: &mut Locked, method: Method) {
     hook::rebind_sites(lock, method.owner(), Some(method.selector()));
     dispatch::invalidate(lock, method.owner(), method.selector());
 }
@@ -23,7 +23,7 @@ fn add_unless_present(
     let wrapper = wrapper::wrapper_that_calls(&mut lock, class, imp);
     if let Some(wrapper) = wrapper.filter(|it| !it.has_mark(MethodMark::Wrapper)) {
         wrapper.mark(MethodMark::Wrapper);
-        method_added(&mut lock, wrapper);
+        method_changed(&mut lock, wrapper);
     }
     if let Some(present) = class.data(&mut lock).methods.find(selector) {
         return Some(present);
@@ -34,7 +34,7 @@ fn add_unless_present(
     }
     dispatch::forget_look_up();
     dispatch::follow_imp(&mut lock, added);
-    method_added(&mut lock, added);
+    method_changed(&mut lock, added);
     drop(lock);
     observer::method_added(added);
     None
@@ -59,6 +59,18 @@ pub fn replace_method(
     add_unless_present(class, selector, imp, types).map(|method| dispatch::set_imp(method, imp))
 }
 
+/// The class then inherits the method, or lacks it.
+pub fn remove_method(class: Class, selector: Selector) -> Result<()> {
+    let lock = &mut model::lock();
+    let Some(method) = class.data(lock).methods.find(selector) else {
+        refuse!("{} is not a method of that class itself", class.describe(selector));
+    };
+    class.data(lock).methods.remove(selector);
+    dispatch::forget_look_up();
+    method_changed(lock, method);
+    Ok(())
+}
+
 /// Adds one side of a category. Its methods take the place of the class's own.
 pub fn attach_category(class: Class, members: impl FnOnce(&mut Locked) -> Members) {
     let mut lock = model::lock();
@@ -66,7 +78,7 @@ pub fn attach_category(class: Class, members: impl FnOnce(&mut Locked) -> Member
     let count = members.methods.len();
     class.add_members(&mut lock, members);
     let added: Vec<_> = class.data(&mut lock).methods.newest_first().take(count).collect();
-    added.iter().for_each(|&method| method_added(&mut lock, method));
+    added.iter().for_each(|&method| method_changed(&mut lock, method));
     drop(lock);
     added.into_iter().for_each(observer::method_added);
 }

@@ -171,6 +171,8 @@ pub struct MethodTable {
     all: Vec<Method>,
     /// Empty while the list is short enough to search.
     index: HashTable<Method>,
+    /// A send or a program may still have one of these in hand.
+    removed: Option<Box<MethodTable>>,
 }
 
 const SEARCHED_IN_ORDER: usize = 32;
@@ -219,6 +221,17 @@ impl MethodTable {
             }
         }
         method
+    }
+
+    /// Takes out those that a category has replaced too.
+    pub fn remove(&mut self, selector: Selector) {
+        let named = self.all.extract_if(.., |it| it.selector() == selector);
+        self.removed.get_or_insert_default().all.extend(named);
+        self.index.retain(|it| it.selector() != selector);
+        if self.all.len() <= SEARCHED_IN_ORDER {
+            self.index.clear();
+        }
+        revision::note_change();
     }
 }
 

@@ -459,6 +459,7 @@ unsafe extern "C-unwind" {
         imp: IMP,
         types: *const c_char,
     ) -> IMP;
+    pub fn objrt_removeMethod(cls: Class, name: SEL) -> BOOL;
     pub fn class_getInstanceMethod(cls: Class, name: SEL) -> Method;
     pub fn class_getClassMethod(cls: Class, name: SEL) -> Method;
     pub fn class_getMethodImplementation(cls: Class, name: SEL) -> IMP;

@@ -46,6 +46,16 @@ pub unsafe extern "C-unwind" fn class_replaceMethod(
     })
 }
 
+/// Takes away the class's own method, so that it inherits the method or lacks it. Returns NO if it has
+/// none. The `Method` stays readable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_removeMethod(cls: Class, name: SEL) -> BOOL {
+    answer(|| {
+        change::remove_method(given(cls, "class")?, selector(name)?)?;
+        Ok(true.into())
+    })
+}
+
 /// The method that the class has or inherits, after asking its resolver; or NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn class_getInstanceMethod(cls: Class, name: SEL) -> Method {
