@@ -18,17 +18,17 @@ from . import _library
 # The native module takes the runtime's functions from the process.
 _library.load_runtime()
 
-from . import _collections, _threads, _unretained, _variadics, classes, protocols  # noqa: F401
+from . import _collections, _data, _threads, _unretained, _variadics, classes, protocols  # noqa: F401
 from ._blocks import block, declare_block
 from ._bridge import Call, Pointer
 from ._c_values import NULL, Ref, struct
-from ._definition import method, python_method
 from ._errors import ObjCError
 from ._foundation import load_foundation
 from ._hooks import Hook, hook, hooks
 from ._inspection import instances, ivars
 from ._interop import address, from_address, variable
 from ._main_thread import on_main
+from ._methods import method, python_method
 from ._objects import Object
 from ._selectors import send
 from ._values import to_objc, to_python

@@ -1,11 +1,16 @@
 """Hooks."""
 
+import atexit
+import difflib
 import functools
+import re
+import sys
 from collections.abc import Callable
 from typing import Any, Self
 
 from . import _bridge, classes
 from ._bridge import Call
+from ._methods import is_suspended
 from ._selectors import name_of, selector_of
 from ._values import to_objc, to_python
 
@@ -17,15 +22,26 @@ class Hook:
 
     __module__ = "objrt"
 
-    def __init__(self, tokens: _bridge.Tokens, description: str) -> None:
+    __slots__ = ("__weakref__", "_description", "_enabled", "_is_unchecked", "_tokens")
+
+    def __init__(self, tokens: _bridge.Tokens, description: str, is_pattern: bool) -> None:
+        # A pattern may be meant for a class that comes later, so it is checked as it ends.
+        self._is_unchecked = is_pattern
         self._tokens = tokens
         self._description = description
         self._enabled = True
 
     def remove(self) -> None:
         """Removes the hook, if it is still there. Calls that have begun still run it."""
+        self._report_if_unmatched("matched no method")
         self._tokens.remove()
         _installed.pop(self, None)
+
+    def _report_if_unmatched(self, verdict: str) -> None:
+        is_unchecked, self._is_unchecked = self._is_unchecked, False
+        if is_unchecked and self.installed and not self.matches:
+            hint = _near_miss(self._description)
+            print(f"objrt: the pattern '{self._description}' {verdict}{hint}", file=sys.stderr)
 
     @property
     def matches(self) -> list[str]:
@@ -55,6 +71,29 @@ class Hook:
 
     def __repr__(self) -> str:
         return f"<hook on {self._description}{'' if self.installed else ', removed'}>"
+
+
+def _near_miss(pattern: str) -> str:
+    if not (parts := re.fullmatch(r"([-+]?)\[(\w+) +(\S+)\]", pattern.strip())):
+        return ""
+    sign, name, selector = parts.groups()
+    if (cls := _bridge.find_class(name)) is None:
+        names = difflib.get_close_matches(name, _bridge.class_names(), 1, 0.75)
+        return f". Did you mean '{sign}[{names[0]} {selector}]'?" if names else ""
+    signs = {
+        it: side
+        for side in sorted("+-", key=sign.__eq__)
+        for it in _bridge.methods(cls, side == "+")
+    }
+    found = difflib.get_close_matches(selector, signs, 1, 0.75)
+    return f". Did you mean '{signs[found[0]]}[{name} {found[0]}]'?" if found else ""
+
+
+@atexit.register
+def report_unmatched(verdict: str = "matched no method") -> None:
+    """Names each pattern that covers nothing, once."""
+    for each in hooks():
+        each._report_if_unmatched(verdict)
 
 
 # In the order of installing. One whose object has died stays until the next sweep.
@@ -120,6 +159,8 @@ def hook(
     handlers = before, instead, after
     if all(it is None for it in handlers) or not all(it is None or callable(it) for it in handlers):
         raise TypeError("a hook needs a callable for before, instead or after")
+    if any(map(is_suspended, handlers)):
+        raise TypeError("the handler would never run: a hook neither awaits nor iterates")
     if selector is None and isinstance(target, str):
         description = target
     elif isinstance(selector, str):
@@ -133,4 +174,4 @@ def hook(
     if hasattr(classes, "NSProcessInfo"):
         start_foundation()
     tokens = _bridge.Tokens(target, selector, handlers, overrides, optional, reentrant)
-    return _note(Hook(tokens, description))
+    return _note(Hook(tokens, description, selector is None))

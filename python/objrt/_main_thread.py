@@ -10,9 +10,9 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from . import _bridge, classes
-from ._definition import method
 from ._interop import variable
 from ._interruption import Interruptible
+from ._methods import method
 from ._values import has_foundation
 
 _T = TypeVar("_T")

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from types import MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
-from . import _bridge, _definition
+from . import _bridge, _definition, _keys, _patches, _signatures
 from ._bridge import Selector
 from ._errors import ObjCError
+from ._methods import is_function
 from ._selectors import declaration, name_of, send
 
 _Class = TypeVar("_Class", bound=type)
@@ -39,12 +41,10 @@ class Class(_bridge.Metatype):
         return _definition.define(name, bases, namespace, protocols, create)
 
     def __setattr__(cls, name: str, value: Any) -> None:
-        type.__setattr__(cls, name, value)
-        _bridge.forget_methods()
+        _patches.assign(cls, name, value)
 
     def __delattr__(cls, name: str) -> None:
-        type.__delattr__(cls, name)
-        _bridge.forget_methods()
+        _patches.delete(cls, name)
 
     def __dir__(cls) -> list[str]:
         return _attribute_names(cls, type.__dir__(cls), True)
@@ -60,6 +60,24 @@ class Class(_bridge.Metatype):
     if TYPE_CHECKING:
 
         def __getattr__(cls, name: str) -> Any: ...
+
+
+def _documentation(cls: type) -> str | None:
+    own = vars(cls).get("__doc__")
+    return own or (_signatures.describe_class(cls) if _bridge.is_class(cls) else None)
+
+
+class _Documentation:
+    """Gives a compiled class its text only when that is asked for."""
+
+    def __get__(self, cls: type | None, _: type) -> str | None:
+        return None if cls is None else _documentation(cls)
+
+    def __set__(self, cls: type, text: str) -> None:
+        vars(type)["__doc__"].__set__(cls, text)
+
+
+Class.__doc__ = _Documentation()  # type: ignore[assignment]
 
 
 class either:
@@ -96,6 +114,14 @@ class Object(_bridge.Instance, metaclass=Class):
             raise TypeError(f"{cls.__name__}() takes no arguments: use alloc().initWith...()")
         return cast(Self, cls.alloc().init())
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if _keys.observed and _bridge.address(self) in _keys.observed:
+            _keys.notifying(self, name, partial(super().__setattr__, name, value))
+        else:
+            super().__setattr__(name, value)
+        if callable(value) and is_function(value) and type(self).__dictoffset__:
+            _patches.override(self, name)
+
     def _can(self, selector: str) -> bool:
         return _bridge.is_usable(self) and _bridge.method_types(self, selector) is not None
 
@@ -120,7 +146,9 @@ class Object(_bridge.Instance, metaclass=Class):
         if not self._can("isEqual:"):
             return NotImplemented
         try:
-            return bool(_bridge.send(self, "isEqual:", (other,)))
+            if _bridge.send(self, "isEqual:", (other,)):
+                return True
+            return False if isinstance(other, Object) else NotImplemented
         except (TypeError, ValueError, OverflowError, ReferenceError):
             return NotImplemented
 
@@ -196,7 +224,8 @@ def make_mirror(name: str, parent: type | None) -> type:
     """A new Python class for an Objective-C class that exists."""
     namespace = {"__module__": "objrt.classes", "__slots__": (), **_additions.get(name, {})}
     interface = namespace.pop("__objrt_interface__", None)
-    mirror = type.__new__(Class, name, (parent or Object,), namespace)
+    bases = parent or Object, *namespace.pop("__objrt_bases__", ())
+    mirror = type.__new__(Class, name, bases, namespace)
     if interface:
         interface.register(mirror)
     return mirror

@@ -1,6 +1,7 @@
 """Finds the method for an attribute's name, the first time that the name is used."""
 
 import keyword
+from collections import defaultdict
 from typing import Any
 
 from . import _bridge
@@ -62,6 +63,50 @@ def declaration(cls: type, name: str, default: Any = None) -> Any:
     return next((vars(each)[name] for each in cls.__mro__ if name in vars(each)), default)
 
 
+# By selector: a list that stays empty until the next patch. It then gets the place, what was there,
+# and the list for the patch after that.
+_histories: defaultdict[str, list[Any]] = defaultdict(list)
+# By selector: the classes and the names under which it has been installed.
+_installed: defaultdict[str, set[tuple[type, str]]] = defaultdict(set)
+
+
+def make_selector(cls: type, name: str, selector: str, function: Any = None) -> Selector:
+    """Stands for the methods as they are now."""
+    return Selector(cls, name, selector, function, _histories[selector])
+
+
+def install(cls: type, name: str, value: Any) -> None:
+    """Sets an attribute of a class, and changes no method."""
+    type.__setattr__(cls, name, value)
+    _bridge.forget_methods()
+
+
+def install_selector(cls: type, name: str, selector: str, function: Any) -> None:
+    """Makes the name send the selector."""
+    _installed[selector].add((cls, name))
+    install(cls, name, make_selector(cls, name, selector, function))
+
+
+def revise(selector: str, place: Any, previous: Any) -> None:
+    """Comes before a patch. What has been fetched keeps its meaning, and classes get new selectors."""
+    past, _histories[selector] = _histories[selector], []
+    past += place, previous, _histories[selector]
+    _bridge.outdate(selector)
+    for cls, name in list(_installed[selector]):
+        if isinstance(old := vars(cls).get(name), Selector) and old.selector == selector:
+            install_selector(cls, name, selector, old.function)
+
+
+def replaced_since(fetched: Selector) -> dict[Any, Any]:
+    """What each place that has been patched since then had at that time."""
+    former: dict[Any, Any] = {}
+    history = fetched.history
+    while history:
+        place, previous, history = history
+        former.setdefault(place, previous)
+    return former
+
+
 def _matching(cls: type, name: str, is_for_class: bool) -> str | None:
     return next((it for it in _bridge.methods(cls, is_for_class) if name_of(it) == name), None)
 
@@ -93,10 +138,10 @@ def discover(receiver: Any, name: str) -> Any:
     selector = selector_of(name)
     if ":" in selector[:-1] and not _bridge.method_types(receiver, selector):
         selector = _matching(cls, name, is_for_class) or selector
-    descriptor = Selector(cls, name, selector, None)
+    descriptor = make_selector(cls, name, selector)
     if method := _bridge.bind(descriptor, receiver):
         if declaration(cls, name) is None:
-            setattr(cls, name, descriptor)
+            install_selector(cls, name, selector, None)
         return method
     if (is_for_class or _bridge.is_usable(receiver)) and (
         types := _forwarded_types(receiver, selector)
@@ -104,9 +149,9 @@ def discover(receiver: Any, name: str) -> Any:
         return lambda *arguments: _bridge.send(receiver, selector, arguments, types)
     # As in Python, a class has its instances' methods, unbound.
     if is_for_class and isinstance(declared := declaration(cls, name), Selector):
-        return declared
+        return make_selector(cls, name, declared.selector, declared.function)
     if is_for_class and (own := _matching(cls, name, False)):
-        return Selector(cls, name, own, None)
+        return make_selector(cls, name, own)
     return None
 
 

@@ -21,6 +21,7 @@ import objrt
 from . import _repl
 from ._channel import Channel, redirect, restore
 from ._completion import complete
+from ._hooks import report_unmatched
 from ._interruption import Interruptible
 
 # In seconds: how long an interrupted statement has to end.
@@ -117,6 +118,10 @@ class Session:
                 self._running.run(lambda: self._is_worker() and work())
         except BaseException as error:  # noqa: BLE001
             return error
+        finally:
+            # The tracer may be gone when the hooks end.
+            if self._is_worker():
+                report_unmatched("matches no method yet")
         return None
 
     def _run_script(self, path: str) -> None:

@@ -46,6 +46,8 @@ class _Holders:
 # By the address of the object that they hold.
 _holders: dict[int, _Holders] = {}
 _lock = threading.RLock()
+# The selectors whose first argument is not retained.
+_HOLDING: set[str] = set()
 
 
 def _note(undo: _Undo, count: int, holder: Any, arguments: tuple[Any, ...], _: Any) -> None:
@@ -58,6 +60,16 @@ def _note(undo: _Undo, count: int, holder: Any, arguments: tuple[Any, ...], _: A
         if (address := _bridge.address(held)) not in _holders:
             _holders[address] = _Holders(held)
         _holders[address].add(holder, undo, tuple(map(str, arguments[1 : 1 + count])))
+
+
+def check(selector: str, arguments: tuple[Any, ...]) -> None:
+    """A value that is converted for the send would be gone at its end."""
+    held = arguments[0] if arguments and selector in _HOLDING else None
+    if not (held is None or isinstance(held, _bridge.Proxy | type) or hasattr(held, "__objc__")):
+        kind = type(held).__name__
+        raise TypeError(
+            f"{selector} does not retain its argument, which must be an NSObject, not {kind}"
+        )
 
 
 def _clear(getter: str, setter: str, holder: Any, held: Any) -> None:
@@ -74,6 +86,7 @@ for _getter, _setter in [
     ("dataSource", "setDataSource:"),
     ("target", "setTarget:"),
 ]:
+    _HOLDING.add(_setter)
     _bridge.follow(_setter, partial(_note, partial(_clear, _getter, _setter), 0))
 
 for _adder, _remover in [
@@ -82,6 +95,7 @@ for _adder, _remover in [
     ("registerUndoWithTarget:selector:object:", "removeAllActionsWithTarget:"),
     ("prepareWithInvocationTarget:", "removeAllActionsWithTarget:"),
 ]:
+    _HOLDING.add(_adder)
     _bridge.follow(_adder, partial(_note, partial(_remove, _remover), _remover.count(":") - 1))
 
 

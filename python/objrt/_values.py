@@ -1,17 +1,36 @@
 """Python's strings, numbers, bytes and collections as a Foundation's objects, and back."""
 
+import numbers
+import os
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import _bridge, classes
+from . import _bridge, _wrapper, classes
 from ._bridge import Proxy
+from ._c_values import Ref
 from ._errors import ObjCError
 from ._objects import Object, extends
 
 _UTF8 = 4
 _BYTE_ORDER_MARK = "\ufeff"
+_CONVERTED = (
+    int,
+    float,
+    bytes,
+    bytearray,
+    list,
+    tuple,
+    Mapping,
+    AbstractSet,
+    Sequence,
+    date,
+    os.PathLike,
+)
 
 
 def has_foundation() -> bool:
@@ -60,6 +79,19 @@ def _make_collection(cls: Any, selector: str, *columns: Any) -> Any:
     return _make(cls, selector, *elements, len(elements[0]))
 
 
+def text_of_path(path: os.PathLike[Any]) -> str:
+    """For an argument that is a path as a string."""
+    return os.fsdecode(path)
+
+
+def _is_plain_object(value: Any) -> bool:
+    """Whether it has attributes to be keys, and is not more likely to be a mistake."""
+    has_attributes = hasattr(value, "__dict__") or hasattr(type(value), "__slots__")
+    return has_attributes and not (
+        callable(value) or isinstance(value, Ref | ModuleType | numbers.Number)
+    )
+
+
 def to_proxy(value: Any) -> Any:
     """The object for a value that is not a proxy."""
     if isinstance(value, Presented):
@@ -67,9 +99,7 @@ def to_proxy(value: Any) -> Any:
     if isinstance(value, str):
         return _make_string(value)
     kind = type(value).__name__
-    if not isinstance(
-        value, int | float | bytes | bytearray | list | tuple | Mapping | AbstractSet
-    ):
+    if not (isinstance(value, _CONVERTED) or _is_plain_object(value)):
         hint = ": a block needs its types, from objrt.block" if callable(value) else ""
         raise TypeError(f"expected an Objective-C object, not {kind}{hint}")
     if not has_foundation():
@@ -92,9 +122,20 @@ def to_proxy(value: Any) -> Any:
         case AbstractSet():
             cls = classes.NSSet if isinstance(value, frozenset) else classes.NSMutableSet
             return _make_collection(cls, "setWithObjects:count:", value)
-        case _:
+        case Mapping():
             selector = "dictionaryWithObjects:forKeys:count:"
             return _make_collection(classes.NSMutableDictionary, selector, value.values(), value)
+        case memoryview():
+            return to_proxy(value.tobytes())
+        case Sequence():
+            return to_proxy(list(value))
+        case date():
+            moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+            return _make(classes.NSDate, "dateWithTimeIntervalSince1970:", moment.timestamp())
+        case os.PathLike():
+            return _make(classes.NSURL, "fileURLWithPath:", os.path.abspath(text_of_path(value)))
+        case _:
+            return _wrapper.wrap(value)
 
 
 def to_objc(value: Any) -> Any:
@@ -123,6 +164,10 @@ def to_python(value: Any) -> Any:
         return str(value)
     if "NSNumber" in ancestors and value.__objrt_present__:
         return to_python(_present_number(value))
+    if "NSDate" in ancestors:
+        return datetime.fromtimestamp(value.timeIntervalSince1970(), UTC)
+    if "NSURL" in ancestors and value.isFileURL():
+        return Path(value.path())
     return bytes(value) if "NSData" in ancestors else from_element(value)
 
 
@@ -228,21 +273,9 @@ class _StaysProxy:
     __objrt_present__ = None
 
 
-@extends("NSData")
-class _Data:
-    __eq__ = Object.__eq__
-
-    def __bytes__(self) -> bytes:
-        return bytes(_bridge.send(self, "bytes").read(length)) if (length := len(self)) else b""
-
-    def __hash__(self) -> int:
-        return hash(bytes(self))
-
-    def __len__(self: Any) -> int:
-        return int(self.length())
-
-    def __getitem__(self, index: int | slice) -> int | bytes:
-        return bytes(self)[index]
-
-    def __iter__(self) -> Any:
-        return iter(bytes(self))
+@extends("NSURL")
+class _URL:
+    def __fspath__(self: Any) -> str:
+        if not self.isFileURL():
+            raise TypeError(f"{self.absoluteString()} is not the URL of a file")
+        return str(self.path())

@@ -41,6 +41,8 @@ def _send(receiver: Any, selector: str, more_types: str, arguments: tuple[Any, .
 
 def _ends_in_nil(selector: str) -> Callable[..., Any]:
     def method(receiver: Any, *objects: Any) -> Any:
+        if any(it is None for it in objects[:-1]):
+            raise TypeError(f"None would end the list of {selector} early: use NSNull.null()")
         return _send(receiver, selector, "@" * len(objects), (*objects, None))
 
     return method

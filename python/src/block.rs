@@ -29,8 +29,14 @@ pub fn call_block<'py>(
     if types.is_empty() {
         return Err(PyTypeError::new_err("the block does not record its types"));
     }
-    Send { message: None, signature: Signature::of_block(types)?, start: None, is_raw: false }
-        .to(block, arguments)
+    Send {
+        message: None,
+        signature: Signature::of_block(types)?,
+        start: None,
+        imp: None,
+        is_raw: false,
+    }
+    .to(block, arguments)
 }
 
 #[pyfunction]

@@ -58,11 +58,13 @@ pub fn register(
 ) -> PyResult<&'static Mirror> {
     let py = ty.py();
     let present = ty.getattr(intern!(py, "__objrt_present__"))?;
+    let may_be_presented =
+        !has_attributes || ty.getattr("__dict__")?.contains("__objrt_present__")?;
     let find = |name| class.listed_method(Sel::named(name));
     let has_own_init = find(c"init").is_some_and(|(owner, _)| owner.superclass().is_some());
     let mirror = Mirror {
         name: class.name().into(),
-        present: (!has_attributes && !present.is_none()).then(|| present.unbind()),
+        present: (may_be_presented && !present.is_none()).then(|| present.unbind()),
         has_attributes,
         needs_init: has_own_init && !has_attributes,
         retain_count: has_attributes.then(|| find(c"retainCount")).flatten().map(|it| it.1),

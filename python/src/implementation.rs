@@ -57,6 +57,22 @@ unsafe extern "C-unwind" fn run_method(invocation: Option<Id>, context: *mut c_v
     }
 }
 
+/// The code of a method that calls the function. It lives for ever.
+pub fn imp_of(
+    message: &'static Message,
+    signature: &'static Signature,
+    function: Py<PyAny>,
+    is_for_class: bool,
+) -> PyResult<Imp> {
+    let family = message.family(signature.result, is_for_class);
+    let context = Box::into_raw(Box::new(Implementation { function, message, family, signature }));
+    // SAFETY: the handler expects this context.
+    let imp = unsafe {
+        objrt_implementationWithHandler(signature.types.as_ptr(), Some(run_method), context.cast())
+    };
+    imp.ok_or_else(|| PyValueError::new_err(last_error()))
+}
+
 /// Makes and registers the Objective-C class of a class statement. A method is a selector, its
 /// types, its function, and whether it is the class's own.
 #[pyfunction]
@@ -74,18 +90,8 @@ pub fn define_class(
     for (selector, types, function, is_for_class) in methods {
         let (message, signature) =
             (Message::named(&selector)?, Signature::of_method(&c_string(&types)?)?);
-        let family = message.family(signature.result, is_for_class);
-        let context =
-            Box::into_raw(Box::new(Implementation { function, message, family, signature }));
-        // SAFETY: the handler expects this context.
-        let imp = unsafe {
-            objrt_implementationWithHandler(
-                signature.types.as_ptr(),
-                Some(run_method),
-                context.cast(),
-            )
-        };
-        added.push((message.selector, imp.ok_or_else(refusal)?, signature, is_for_class));
+        let imp = imp_of(message, signature, function, is_for_class)?;
+        added.push((message.selector, imp, signature, is_for_class));
     }
     let find = |name: &String| Protocol::named(&c_string(name)?).ok_or_else(refusal);
     let protocols = protocols.iter().map(find).collect::<PyResult<Vec<_>>>()?;

@@ -8,6 +8,7 @@
 mod buffer;
 mod gil;
 mod interpreter;
+mod roles;
 mod runtime;
 mod table;
 mod word;
@@ -51,7 +52,9 @@ mod cache;
 // What the package's Python modules call.
 mod attribute;
 mod block;
+mod exporter;
 mod ivar;
+mod patch;
 mod reflect;
 mod weak;
 
@@ -89,6 +92,8 @@ mod _bridge {
     #[pymodule_export]
     use super::object::Proxy;
     #[pymodule_export]
+    use super::patch::{Code, outdate, own_code, set_code};
+    #[pymodule_export]
     use super::pointer::Pointer;
     #[pymodule_export]
     use super::reflect::{
@@ -104,6 +109,7 @@ mod _bridge {
     fn start(module: &Bound<PyModule>) -> PyResult<()> {
         let py = module.py();
         cache::watch_runtime();
+        module.add("Exporter", exporter::python_type(py)?)?;
         module.add("Method", method::Method::python_type(py)?)?;
         module
             .add("Metatype", attribute::with_methods::<PyType>(py, c"objrt._bridge.Metatype")?)?;

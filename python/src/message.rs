@@ -1,12 +1,15 @@
 //! What is known of a selector: who owns its result, and which method it finds in each class.
 
 use std::ffi::CStr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::guard;
+use crate::roles::Roles;
 use crate::runtime::{Class, Sel, c_string, catch};
 use crate::table::Table;
 use crate::types::{Kind, Signature, Type};
@@ -25,6 +28,9 @@ pub enum Family {
 pub struct Message {
     pub selector: Sel,
     pub name: String,
+    pub roles: Option<Roles>,
+    /// How often Python has changed a method of this name.
+    revision: AtomicUsize,
     family: Option<Family>,
     /// A `char` that it returns is a number, and not a `BOOL`.
     returns_character: bool,
@@ -108,6 +114,8 @@ impl Message {
             let first_word = name.split(':').next().unwrap_or_default().to_ascii_lowercase();
             let message = Message {
                 selector,
+                roles: Roles::of(&name),
+                revision: AtomicUsize::new(0),
                 family: family_of(&name),
                 returns_character: ["charvalue", "char", "byte", "int8"]
                     .iter()
@@ -124,6 +132,15 @@ impl Message {
 
     pub fn named(name: &str) -> PyResult<&'static Message> {
         Ok(Message::of(Sel::named(&c_string(name)?)))
+    }
+
+    #[inline(always)]
+    pub fn revision(&self) -> usize {
+        self.revision.load(Relaxed)
+    }
+
+    pub fn revise(&self) {
+        self.revision.fetch_add(1, Relaxed);
     }
 
     /// Only a method that returns an object has a family, and a class has no initializer.

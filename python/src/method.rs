@@ -9,7 +9,9 @@ use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::{PyTraverseError, PyVisit};
 
+use crate::interpreter::{self, imported};
 use crate::message::{Message, Route};
 use crate::object::Proxy;
 use crate::runtime::Class;
@@ -23,8 +25,13 @@ pub struct Selector {
     class: Class,
     pub name: Py<PyString>,
     /// The Python function that implements it, or None.
-    #[pyo3(get, name = "__wrapped__")]
+    #[pyo3(get)]
     function: Py<PyAny>,
+    /// The message's, when this was made. A later one means that the method may have been patched.
+    revision: usize,
+    /// What the methods were before each later patch.
+    #[pyo3(get)]
+    history: Py<PyAny>,
 }
 
 #[pymethods]
@@ -35,14 +42,11 @@ impl Selector {
         name: &str,
         selector: &str,
         function: Py<PyAny>,
+        history: Py<PyAny>,
     ) -> PyResult<Self> {
         let name = PyString::intern(owner.py(), name).unbind();
-        Ok(Selector {
-            message: Message::named(selector)?,
-            class: class::require(owner)?,
-            name,
-            function,
-        })
+        let (message, class) = (Message::named(selector)?, class::require(owner)?);
+        Ok(Selector { message, class, name, function, revision: message.revision(), history })
     }
 
     fn __get__<'py>(
@@ -55,7 +59,51 @@ impl Selector {
         Method::create(&receiver, this, None)
     }
 
-    #[pyo3(name = "__call__", signature = (receiver, /, *arguments))]
+    #[pyo3(signature = (receiver, /, *arguments))]
+    fn __call__<'py>(
+        this: &Bound<'py, Self>,
+        receiver: &Bound<'py, PyAny>,
+        arguments: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if this.get().is_outdated() {
+            let call = imported!(this.py(), "_patches", "call_unbound")?;
+            return interpreter::call(call, (this, receiver, arguments));
+        }
+        this.get().send_to_super(receiver, arguments)
+    }
+
+    /// The selector's name, with its colons.
+    #[getter]
+    fn selector(&self) -> &str {
+        &self.message.name
+    }
+
+    #[getter]
+    fn __name__(&self) -> &Py<PyString> {
+        &self.name
+    }
+
+    #[getter]
+    fn __objclass__(&self, py: Python) -> PyResult<&'static Py<PyType>> {
+        Ok(&class::mirror(py, self.class)?.ty)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<method {} of {}>", self.message.name, self.class.name().to_string_lossy())
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.function)?;
+        visit.call(&self.history)
+    }
+}
+
+impl Selector {
+    #[inline(always)]
+    fn is_outdated(&self) -> bool {
+        self.revision != self.message.revision()
+    }
+
     fn send_to_super<'py>(
         &self,
         receiver: &Bound<'py, PyAny>,
@@ -70,16 +118,6 @@ impl Selector {
         let route = self.message.find(py, start)?.ok_or_else(|| missing(start, self.message))?;
         Send { start: Some(start), ..Send::new(self.message, route.signature()?) }
             .to(receiver, arguments)
-    }
-
-    /// The selector's name, with its colons.
-    #[getter]
-    fn selector(&self) -> &str {
-        &self.message.name
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<method {} of {}>", self.message.name, self.class.name().to_string_lossy())
     }
 }
 
@@ -138,6 +176,13 @@ pub unsafe fn make_type<'py>(
     }
 }
 
+/// A class and its instances may have a method of one name. `NSObject.init(self)` means theirs.
+#[inline(always)]
+fn is_unbound(route: &Route, receiver: &Bound<PyAny>, arguments: &Bound<PyTuple>) -> bool {
+    receiver.is_instance_of::<PyType>()
+        && route.signature().is_ok_and(|it| it.arguments.len() == arguments.len() + 1)
+}
+
 unsafe extern "C" fn call(
     this: *mut Method,
     arguments: *mut PyObject,
@@ -154,18 +199,27 @@ unsafe extern "C" fn call(
             let reason = "a method takes no keyword arguments: its name has the selector's parts";
             return Python::attach(|py| for_slot(py, Err(PyTypeError::new_err(reason))));
         }
-        if let Some(outcome) =
-            this.route.and_then(|route| direct::send(route, &receiver, &arguments))
+        let selector = Borrowed::from_ptr(py, this.selector).cast_unchecked::<Selector>();
+        if let Some(route) = this.route
+            && !selector.get().is_outdated()
+            && let Some(outcome) = direct::send(route, &receiver, &arguments)
         {
             return for_slot(py, outcome);
         }
         // PyO3 must know that the thread is attached, or it puts off dropping references.
         Python::attach(|_| {
             let outcome = match this.route {
+                Some(route)
+                    if selector.get().is_outdated() || is_unbound(route, &receiver, &arguments) =>
+                {
+                    imported!(py, "_patches", "call_bound").and_then(|call| {
+                        interpreter::call(call, (&*selector, &*receiver, &*arguments))
+                    })
+                }
                 Some(route) => route
                     .signature()
                     .and_then(|it| Send::new(route.message, it).to(&receiver, &arguments)),
-                None => this.selector(py).get().send_to_super(&receiver, &arguments),
+                None => selector.get().send_to_super(&receiver, &arguments),
             };
             for_slot(py, outcome)
         })

@@ -9,6 +9,8 @@ pub use objrt_sys::*;
 use pyo3::PyResult;
 use pyo3::exceptions::PyValueError;
 
+pub type Imp = unsafe extern "C-unwind" fn();
+
 pub fn c_string(text: &str) -> PyResult<CString> {
     CString::new(text).map_err(|_| PyValueError::new_err("embedded null character"))
 }

@@ -8,7 +8,7 @@ use pyo3::types::PyTuple;
 use crate::buffer::{Buffer, read_word, write_word};
 use crate::decode::{Retained, decode};
 use crate::encode::{Destination, Encoder, Out};
-use crate::interpreter;
+use crate::interpreter::{self, imported};
 use crate::message::{Family, Message};
 use crate::object::{self, Arrivals, Proxy};
 use crate::runtime::*;
@@ -21,13 +21,15 @@ pub struct Send {
     pub signature: &'static Signature,
     /// Where the search starts, for a send to `super`.
     pub start: Option<Class>,
+    /// What to call in place of a search.
+    pub imp: Option<Imp>,
     /// A string or a number that is returned stays a proxy.
     pub is_raw: bool,
 }
 
 impl Send {
     pub fn new(message: &'static Message, signature: &'static Signature) -> Send {
-        Send { message: Some(message), signature, start: None, is_raw: false }
+        Send { message: Some(message), signature, start: None, imp: None, is_raw: false }
     }
 
     fn name(&self) -> &str {
@@ -55,6 +57,10 @@ impl Send {
             let reason = format!("{} takes {wanted} argument{plural}, not {given}", self.name());
             return Err(PyTypeError::new_err(reason));
         }
+        if self.message.is_some_and(|it| it.sequel.get().is_some()) {
+            let check = imported!(arguments.py(), "_unretained", "check")?;
+            interpreter::call(check, (self.name(), arguments))?;
+        }
         let mut values = Buffer::zeroed(types.iter().map(|ty| ty.size).sum())?;
         let mut rest = &mut *values;
         for (index, (ty, value)) in types.iter().zip(arguments.iter_borrowed()).enumerate() {
@@ -72,7 +78,11 @@ impl Send {
             if matches!(ty.kind, Kind::Block(None)) {
                 encoder.block_signature = self.message.and_then(Message::block_signature);
             }
-            encoder.encode(ty, &value, bytes).map_err(|error| {
+            let outcome = match self.message.and_then(|it| it.roles.as_ref()) {
+                Some(roles) => encoder.encode_in_role(roles, index, ty, arguments, bytes),
+                None => encoder.encode(ty, &value, bytes),
+            };
+            outcome.map_err(|error| {
                 error::locate(
                     value.py(),
                     error,
@@ -101,9 +111,10 @@ impl Send {
                 objrt_invocationSetArgument(invocation, index as _, values.as_ptr().cast());
                 values = &values[ty.size..];
             }
-            let was_sent = match self.start {
-                Some(_) => objrt_invocationInvokeSuper(invocation, self.start),
-                None => objrt_invocationInvoke(invocation),
+            let was_sent = match (self.imp, self.start) {
+                (Some(_), _) => objrt_invocationInvokeUsingIMP(invocation, self.imp),
+                (_, Some(_)) => objrt_invocationInvokeSuper(invocation, self.start),
+                _ => objrt_invocationInvoke(invocation),
             };
             objrt_invocationGetReturnValue(invocation, result.as_mut_ptr().cast());
             was_sent != 0

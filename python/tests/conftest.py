@@ -19,7 +19,9 @@ loaded = {}
 exec(PRELUDE, loaded)  # noqa: S102
 
 # The tests of the REPL run other programs, and are run apart.
-collect_ignore = ["repl"] if os.environ.get("FOUNDATION") else ["repl", "test_foundation.py"]
+collect_ignore = ["repl"]
+if not os.environ.get("FOUNDATION"):
+    collect_ignore += ["test_foundation.py", "test_keys.py"]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 //! Python values as C values. One that does not suit its type is refused before anything is sent.
 
 pub mod callable;
+mod role;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -35,6 +36,14 @@ enum Kept {
     View(View),
 }
 
+#[derive(Clone, Copy)]
+struct Lent {
+    /// How many values there is room for.
+    count: usize,
+    /// It is a copy, which goes as the send returns.
+    is_temporary: bool,
+}
+
 /// Owns all that the values which it has encoded point at.
 #[derive(Default)]
 pub struct Encoder {
@@ -42,6 +51,8 @@ pub struct Encoder {
     pub outs: Vec<Out>,
     /// For a callable, where the encoding says only that it is a block.
     pub block_signature: Option<&'static Signature>,
+    /// Of the last pointer that was to Python's memory.
+    lent: Option<Lent>,
 }
 
 pub fn mismatch(expected: &str, value: &Bound<PyAny>) -> PyErr {
@@ -186,12 +197,19 @@ impl Encoder {
 
     fn c_string(&mut self, value: &Bound<PyAny>, is_const: bool) -> PyResult<usize> {
         if let Ok(text) = value.cast::<PyString>() {
-            return Ok(self.memory(Buffer::terminated(c_string(text.to_str()?)?.as_bytes())?));
+            let text = c_string(text.to_str()?)?;
+            self.lent = Some(Lent { count: text.count_bytes() + 1, is_temporary: true });
+            return Ok(self.memory(Buffer::terminated(text.as_bytes())?));
         }
         if let Some(view) = View::of(value)? {
             // Text that is only read needs its zero.
             let is_copied = is_const || view.is_read_only();
+            let count = view.size() + usize::from(is_copied);
+            self.lent = Some(Lent { count, is_temporary: is_copied });
             return self.view(view, is_copied);
+        }
+        if let Some(path) = role::text_of_path(value)? {
+            return self.c_string(&path, is_const);
         }
         // clang writes a pointer to any kind of `char` so.
         let ty = Type::parse(c"C")?;
@@ -220,6 +238,7 @@ impl Encoder {
                 return Err(mismatch(&expected, value));
             }
             let is_copied = view.is_read_only() && !pointee.is_const;
+            self.lent = Some(Lent { count: view.size() / ty.size.max(1), is_temporary: is_copied });
             return self.view(view, is_copied);
         }
         let is_ref = value.is_instance(imported!(py, "_c_values", "Ref")?)?;
@@ -247,6 +266,8 @@ impl Encoder {
                 self.encode(ty, &item, bytes)?;
             }
         }
+        let room = ty.size * given.len();
+        self.lent = Some(Lent { count: room / pointee.ty.size.max(1), is_temporary: true });
         Ok(match value.cast::<PyList>() {
             _ if pointee.is_const => self.memory(memory),
             _ if is_ref => self.out(ty, memory, Destination::Ref(value.clone().unbind())),

@@ -1,0 +1,163 @@
+"""With a GNUstep Base: key-value coding, and data, paths and dates."""
+
+import gc
+import hashlib
+import os
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from unittest import mock
+
+import objrt
+import pytest
+from objrt import classes
+from objrt.classes import NSURL, NSArray, NSData, NSMutableData, NSObject, NSString
+
+
+class Pupil(NSObject):
+    nickname: str
+
+    def __init__(self, age, friend=None):
+        self.age, self.friend, self._secret = age, friend, "s"
+
+    @property
+    def months(self):
+        return 12 * self.age
+
+    @classmethod
+    def keyPathsForValuesAffectingValueForKey_(cls, key):
+        return {"age"} if key == "months" else set()
+
+
+@dataclass
+class Record:
+    age: int
+    friend: object = None
+
+
+class Watcher(NSObject):
+    def __init__(self, target, path):
+        self.seen = []
+        target.addObserver_forKeyPath_options_context_(self, path, 3, None)
+
+    def observeValueForKeyPath_ofObject_change_context_(self, path, target, change, context):
+        self.seen.append((change["old"], change["new"]))
+
+
+@pytest.mark.parametrize("make", [Pupil, Record, lambda age, friend: locals()])
+def test_objects_are_sorted_and_filtered_by_key(make):
+    people = NSArray.arrayWithArray_([make(age, Pupil(-age)) for age in (9, 7, 8)])
+    order = classes.NSSortDescriptor.sortDescriptorWithKey_ascending_("friend.months", False)
+    assert people.sortedArrayUsingDescriptors_([order]).valueForKey_("age") == [7, 8, 9]
+    older = people.filteredArrayUsingPredicate_(classes.NSPredicate.predicateWithFormat_("age > 7"))
+    older.setValue_forKey_(1, "age")
+    assert people.valueForKeyPath_("@sum.age") == 9
+
+
+def test_a_plain_object_comes_back_as_itself():
+    record, array = Record(1), classes.NSMutableArray.array()
+    array.addObject_(record)
+    assert array[0] is record and array.containsObject_(Record(1)) and array == mock.ANY
+    with pytest.raises(objrt.ObjCError, match="NSUnknownKeyException"):
+        array.valueForKey_("height")
+    with pytest.raises(TypeError, match="does not retain"):
+        classes.NSXMLParser.alloc().initWithData_(b"<a/>").setDelegate_(record)
+
+
+def test_which_keys_there_are():
+    pupil = Pupil(1)
+    pupil.setValuesForKeysWithDictionary_({"nickname": "Al", "secret": "t"})
+    assert (pupil.nickname, pupil._secret, pupil.valueForKey_("secret")) == ("Al", "t", "t")
+    assert pupil.valueForKey_("friend") is None and pupil.valueForKey_("class") is Pupil
+    for mistake in (
+        lambda: pupil.valueForKey_("height"),
+        lambda: pupil.setValue_forKey_(1, "height"),
+        lambda: pupil.setValue_forKey_(1, "months"),
+    ):
+        with pytest.raises(objrt.ObjCError, match="NSUnknownKeyException"):
+            mistake()
+
+
+def test_a_class_may_have_its_own_accessors():
+    class Lenient(NSObject):
+        def valueForKey_(self, key):
+            return super().valueForKey_(key.lower())
+
+        def setSize_(self, size):
+            self.size = 2 * size
+
+    it = Lenient()
+    it.size = 0
+    it.setValue_forKey_(2, "size")
+    assert it.valueForKey_("SIZE") == 4
+
+
+def test_assignments_are_observed():
+    pupil = Pupil(1, Pupil(5))
+    watchers = [Watcher(pupil, path) for path in ("age", "friend.age")]
+    pupil.age = 2
+    pupil.setValue_forKey_(3, "age")
+    pupil.friend.age = 6
+    assert [it.seen for it in watchers] == [[(1, 2), (2, 3)], [(5, 6)]]
+    watchers.clear()
+
+
+def test_data_is_a_buffer():
+    data = NSData.dataWithData_(b"milk")
+    view = memoryview(data)
+    assert hashlib.md5(data).digest() == hashlib.md5(b"milk").digest() and view.readonly
+    assert NSData.dataWithBytes_length_(data, 2) == data[:2] == b"mi"
+    del data
+    gc.collect()
+    assert view == b"milk" and memoryview(NSData.data()) == b""
+
+
+def test_mutable_data_stays_in_place_while_it_is_viewed():
+    data = NSMutableData.dataWithData_(b"milk")
+    with memoryview(data) as view:
+        view[0], data[1:2] = ord("s"), b"u"
+        for resize in (
+            lambda: data.setLength_(1 << 20),
+            lambda: data.appendData_(bytes(1 << 20)),
+            lambda: data.setData_(b"x"),
+            lambda: data.replaceBytesInRange_withBytes_length_((0, 1), bytes(9999), 9999),
+        ):
+            with pytest.raises(BufferError):
+                resize()
+        assert view == b"sulk"
+    data.appendData_(b"y")
+    assert bytes(data) == b"sulky"
+
+
+def test_memory_that_base_would_overrun_or_free_is_refused():
+    data = NSData.dataWithData_(b"milk")
+    for error, mistake in [
+        (ValueError, lambda: NSData.dataWithBytes_length_(b"ab", 99)),
+        (ValueError, lambda: data.getBytes_range_(bytearray(2), (0, 4))),
+        (
+            ValueError,
+            lambda: classes.NSDictionary.dictionaryWithObjects_forKeys_count_([1], [1, 2], 2),
+        ),
+        (TypeError, lambda: NSData.dataWithBytesNoCopy_length_(bytearray(2), 2)),
+        (TypeError, lambda: NSArray.arrayWithObjects_("a", None, "b")),
+    ]:
+        with pytest.raises(error):
+            mistake()
+
+
+def test_a_path_is_a_url_or_a_string(tmp_path, native):
+    path = tmp_path / "é b.txt"
+    assert NSData.dataWithData_(b"tea").writeToFile_atomically_(path, False)
+    assert NSString.stringWithContentsOfFile_(path) == "tea"
+    assert NSData.dataWithContentsOfURL_(path) == b"tea"
+    url = NSURL.fileURLWithPath_(path)
+    assert os.fspath(url) == str(path) and objrt.to_python(native.same_(path)) == path
+    assert native.sameText_(path) == bytes(path)
+    with pytest.raises(TypeError):
+        os.fspath(NSURL.URLWithString_("scheme:thing"))
+
+
+def test_a_date_is_an_nsdate(native):
+    moment = datetime(2020, 2, 3, 4, 5, 6, 250, UTC)
+    assert native.same_(moment) == moment == objrt.to_python(native.same_(moment))
+    midnight = datetime(2020, 2, 3).timestamp()
+    assert native.same_(date(2020, 2, 3)).timeIntervalSince1970() == midnight
