@@ -112,7 +112,7 @@ check_self_counting() {
     check "$base: observing.m, with zombies" with_zombies $tests/observing.m
 }
 
-# Before 1.31, Base's weak collections do not use weak references.
+# Before 1.31, Base does not hold the observers of notifications weakly.
 check_weak_collections() {
     local source=$tests/collections/weak.m
     check "$base: collections/weak.m" in_either_order $source

@@ -21,6 +21,7 @@ pub mod lookup;
 mod original;
 pub mod rivals;
 mod symbolic;
+mod weak_collections;
 mod weak_keys;
 
 use std::cell::Cell;
@@ -53,6 +54,7 @@ pub fn load_image(sections: &'static Sections) {
     libdispatch::supply_pools(Some(image));
     clang_base::displace_built_in_classes(sections);
     apple_code::by_image::note_gnustep_image(image.addr());
+    weak_collections::bind_in(image);
     clang::load_image(sections, class_loaded);
     clang_base::image_loaded();
     apple::resume(class_loaded);
@@ -66,6 +68,7 @@ pub fn load_apple_image(sections: &'static apple::Sections) {
     libdispatch::supply_pools(Some(image));
     clang::declare_aliases();
     apple_code::by_image::note_apple_image(image.addr());
+    weak_collections::bind_in(image);
     apple::load_image(sections, class_loaded);
 }
 
@@ -78,6 +81,7 @@ pub fn class_loaded(class: Class) {
     gcc_base::class_loaded(class);
     clang_base::class_loaded(class);
     by_hand::class_loaded(class);
+    weak_collections::class_loaded(class);
     // Only Base has this class.
     if class.name.bytes() == b"GSFFIInvocation" {
         base_invocation::adapt(class);

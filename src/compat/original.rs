@@ -31,6 +31,11 @@ impl Original {
         }
     }
 
+    /// Nothing until the method has been replaced.
+    pub fn replaced(&self) -> Option<Imp> {
+        Some(self.0.get()?.0)
+    }
+
     pub fn imp(&self) -> Imp {
         self.0.wait().0
     }

@@ -19,6 +19,7 @@ use crate::sys::Result;
 /// `module` must be the compiler's.
 pub unsafe fn load_module(module: &Module) -> Result<()> {
     super::conflicts::check_gcc_module(std::ptr::from_ref(module).cast());
+    super::weak_collections::bind_in(std::ptr::from_ref(module).cast());
     root::install_once();
     // SAFETY: the module is the compiler's.
     unsafe { module::load(module, super::class_loaded) }?;
