@@ -64,6 +64,9 @@ class _Data:
         with memoryview(self) as view:
             return view[index].tobytes() if isinstance(index, slice) else int(view[index])
 
+    def __contains__(self, part: Any) -> bool:
+        return part in bytes(self)
+
     def __iter__(self) -> Any:
         return iter(bytes(self))
 

@@ -5,11 +5,12 @@ import inspect
 from collections.abc import Callable, Collection
 from typing import Any
 
-from . import _bridge
+from . import _bridge, classes
 from ._methods import Known, is_function
 from ._selectors import declaration, is_special, make_selector
 
 _MISSING = object()
+_MUTATORS = "set{}:", "insertObject:in{}AtIndex:", "add{}Object:"
 # The addresses of the instances of Python's classes that have observers.
 observed: set[int] = set()
 
@@ -65,6 +66,81 @@ def _set(inherited: Callable[..., Any], instance: Any, value: Any, key: Any) -> 
     inherited(instance, value, key)
 
 
+def _set_by_path(inherited: Callable[..., Any], instance: Any, value: Any, path: Any) -> None:
+    """A Foundation would change only its copy of a dict."""
+    first, *keys = str(path).split(".")
+    holder = getattr(instance, first) if keys and _is_attribute(instance, first) else None
+    while isinstance(holder, dict) and len(keys) > 1:
+        holder = holder.get(keys.pop(0))
+        if not (holder is None or isinstance(holder, dict)):
+            return _send_to(holder, "setValue:forKeyPath:", value, ".".join(keys))
+    if not isinstance(holder, dict):
+        inherited(instance, value, path)
+    elif value is None:
+        holder.pop(keys[0], None)
+    else:
+        holder[keys[0]] = value
+
+
+def _send_to(holder: Any, selector: str, *arguments: Any) -> None:
+    """The array converts what is not yet an Objective-C object."""
+    array = _bridge.send(classes.NSArray, "arrayWithObject:", (holder,))
+    _bridge.send(_bridge.send(array, "lastObject", is_raw=True), selector, arguments)
+
+
+class _ArrayOfKey:
+    """The methods of a mutable array that stands for a list in an attribute."""
+
+    owner: Any
+    key: str
+    name: str
+
+    def _items(self) -> Any:
+        return getattr(self.owner, self.name)
+
+    def _change(self, method: str, *arguments: Any) -> None:
+        notifying(self.owner, self.key, lambda: getattr(self._items(), method)(*arguments))
+
+    def count(self) -> int:
+        return len(self._items())
+
+    def objectAtIndex_(self, index: int) -> Any:
+        return classes.NSNull.null() if (item := self._items()[index]) is None else item
+
+    def addObject_(self, item: Any) -> None:
+        self._change("append", item)
+
+    def insertObject_atIndex_(self, item: Any, index: int) -> None:
+        self._change("insert", index, item)
+
+    def removeObjectAtIndex_(self, index: int) -> None:
+        self._change("__delitem__", index)
+
+    def replaceObjectAtIndex_withObject_(self, index: int, item: Any) -> None:
+        self._change("__setitem__", index, item)
+
+
+@functools.cache
+def _array_class() -> Any:
+    base = classes.NSMutableArray
+    return type(base)("ObjrtArrayOfKey", (_ArrayOfKey, base), {})
+
+
+def _mutable(inherited: Callable[..., Any], instance: Any, key: Any, *, is_array: bool) -> Any:
+    """With neither accessors nor an ivar, GNUstep Base would write over the object's class."""
+    text = str(key)
+    accessors = [it.format(_capitalized(text)) for it in _MUTATORS]
+    if _has_any(instance, accessors) or not (name := _name_for(instance, text, ())):
+        return inherited(instance, key)
+    if is_array:
+        array = _bridge.send(_array_class(), "alloc")
+        array.owner, array.key, array.name = instance, text, name
+        return array
+    if not isinstance(value := getattr(instance, name), classes.NSMutableSet):
+        raise TypeError(f"{name} must be an NSMutableSet: a Python set would be copied")
+    return value
+
+
 def _note_observers(inherited: Callable[..., Any], instance: Any, information: Any) -> None:
     (observed.add if information else observed.discard)(_bridge.address(instance))
     inherited(instance, information)
@@ -91,6 +167,9 @@ def methods_for(
     choices: dict[Callable[..., Any], list[str]] = {
         _get: ["valueForKey:", "valueForUndefinedKey:"],
         _set: ["setValue:forKey:", "setValue:forUndefinedKey:"],
+        _set_by_path: ["setValue:forKeyPath:"],
+        functools.partial(_mutable, is_array=True): ["mutableArrayValueForKey:"],
+        functools.partial(_mutable, is_array=False): ["mutableSetValueForKey:"],
         _note_observers: ["setObservationInfo:"],
     }
     methods: list[tuple[str, str, Callable[..., Any], bool]] = []

@@ -131,6 +131,9 @@ def _body_of(value: Any, count: int) -> tuple[Callable[..., Any] | None, Any]:
     """
     function = _function_of(value)
     is_partial = isinstance(value, functools.partial)
+    # This is true also of a mock that has such a method as its spec.
+    if isinstance(value, _bridge.Selector):
+        return value, value
     if isinstance(value, staticmethod):
         return (_without_receiver(function) if _accepts(function, count) else None), value
     if isinstance(function, FunctionType) or isinstance(value, classmethod):

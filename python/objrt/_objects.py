@@ -1,6 +1,7 @@
 """The base of every object, and the metaclass of every class."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from types import MethodType
@@ -112,7 +113,9 @@ class Object(_bridge.Instance, metaclass=Class):
         """Calling a class is `alloc().init()`. Only a Python `__init__` can take arguments."""
         if (arguments or keywords) and cls.__init__ is object.__init__:
             raise TypeError(f"{cls.__name__}() takes no arguments: use alloc().initWith...()")
-        return cast(Self, cls.alloc().init())
+        if (made := cls.alloc().init()) is None:
+            warnings.warn(f"{cls.__name__}() is None, since init did not return self", stacklevel=2)
+        return cast(Self, made)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _keys.observed and _bridge.address(self) in _keys.observed:

@@ -21,6 +21,7 @@ from ._selectors import (
     make_selector,
     replaced_since,
     revise,
+    selector_of,
 )
 
 # A class, a selector, and whether the method is the class's own.
@@ -143,15 +144,31 @@ def _restore(cls: type, name: str, fetched: Selector) -> None:
     _change(cls, name, fetched.selector, {it[2]: former[it] for it in places if it in former})
 
 
+def _alias(name: str, fetched: Selector, owner: type) -> Any:
+    """A function for a method that is given another name, as in swizzling by hand."""
+
+    def function(receiver: Any, *arguments: Any) -> Any:
+        return _call(fetched, owner, receiver, arguments)
+
+    selector = fetched.selector
+    own = _bridge.methods(owner, False).get(selector)
+    types = own or _bridge.methods(owner, True).get(selector)
+    if types and selector_of(name).count(":") == selector.count(":"):
+        _methods.method(types)(function)
+    else:
+        _methods.python_method(function)
+    return function if own else classmethod(function)
+
+
 def assign(cls: type, name: str, value: Any) -> None:
     """For `cls.name = value`."""
-    if is_special(name) or not _bridge.is_class(cls):
-        return install(cls, name, value)
-    if name == "dealloc":
+    if name in ("dealloc", "__del__") and _bridge.is_class(cls):
         if not hasattr(cls, "__objrt_finalizer__"):
             raise TypeError(
-                f"dealloc cannot be added: use objrt.hook({cls.__name__}, 'dealloc', before=...)"
+                f"{name} cannot be added: use objrt.hook({cls.__name__}, 'dealloc', before=...)"
             )
+        return install(cls, "__objrt_del__" if name == "__del__" else name, value)
+    if is_special(name) or not _bridge.is_class(cls):
         return install(cls, name, value)
     present = declaration(cls, name, _MISSING)
     # A class's variable may be assigned often.
@@ -159,11 +176,13 @@ def assign(cls: type, name: str, value: Any) -> None:
     if is_variable and not (_methods.is_function(value) or (cls, name) in _definitions):
         return install(cls, name, value)
     with _lock:
-        fetched = value.__func__ if isinstance(value, _bridge.Method) else value
-        if isinstance(fetched, Selector) and fetched.__name__ == name:
-            owner = fetched.__objclass__ if fetched is value else value.__self__
-            if owner is cls:
+        if type(value) is Selector or type(value) is _bridge.Method:
+            fetched = value if isinstance(value, Selector) else value.__func__
+            owner = value.__objclass__ if isinstance(value, Selector) else value.__self__
+            if owner is cls and fetched.__name__ == name:
                 return _restore(cls, name, fetched)
+            if isinstance(owner, type) and issubclass(cls, owner):
+                value = _alias(name, fetched, owner)
         if _covered.get((cls, name), _MISSING) is value:
             return delete(cls, name)
         _patch(cls, name, value)
@@ -184,7 +203,9 @@ def _patch(cls: type, name: str, value: Any) -> None:
     stays_direct = is_direct(cls, name) and not _methods.marking(value)
     for it in definitions:
         # In Python the function would hide the compiled methods of subclasses.
-        if it.is_direct and _is_compiled(cls) and _bridge.known_types(it.selector):
+        hides = _is_compiled(cls) and _bridge.known_types(it.selector)
+        # Only a send gives it a `str` or a number as its receiver.
+        if it.is_direct and (hides or getattr(cls, "__objrt_present__", None)):
             it.is_direct = not _methods.is_function(value)
         it.is_direct |= stays_direct and (_binds_class(it) or not it.is_for_class)
     present = vars(cls).get(name)

@@ -116,7 +116,7 @@ def _forwarded_types(receiver: Any, selector: str) -> str | None:
     if _bridge.overrides(receiver, "forwardingTargetForSelector:"):
         target = _bridge.send(receiver, "forwardingTargetForSelector:", (selector,), is_raw=True)
         if target is not None and target is not receiver:
-            return _types_of(target, selector)
+            return types_of(target, selector)
     if not _bridge.overrides(receiver, "forwardInvocation:"):
         return None
     if (signature := _bridge.send(receiver, "methodSignatureForSelector:", (selector,))) is None:
@@ -125,7 +125,8 @@ def _forwarded_types(receiver: Any, selector: str) -> str | None:
     return b"".join([signature.methodReturnType(), *arguments]).decode()
 
 
-def _types_of(receiver: Any, selector: str) -> str | None:
+def types_of(receiver: Any, selector: str) -> str | None:
+    """Of the receiver's method, or of the message as it forwards that."""
     return _bridge.method_types(receiver, selector) or _forwarded_types(receiver, selector)
 
 
@@ -177,4 +178,4 @@ def send(receiver: Any, selector: str, /, *arguments: Any, types: str | None = N
         return None
     if selector in ("retain", "release", "autorelease") and isinstance(receiver, Proxy):
         return getattr(receiver, selector)(*arguments)
-    return _bridge.send(receiver, selector, arguments, types or _types_of(receiver, selector))
+    return _bridge.send(receiver, selector, arguments, types or types_of(receiver, selector))

@@ -95,8 +95,10 @@ def _signature_of(method: Any) -> inspect.Signature | None:
 
 def _documentation(method: Any) -> str:
     types, function = _parts(method)
-    lines = [f"{method.__name__}{_signature_of(method) or '(...)'}"]
-    lines.append(f"Sends {method.selector}, whose encoding is {types}.")
+    lines = [f"Sends {method.selector}, whose encoding is {types}."]
+    # pydoc shows the signature only of what it takes for a routine.
+    if isinstance(method, Method):
+        lines.insert(0, f"{method.__name__}{_signature_of(method) or '(...)'}")
     if inspect.isroutine(function) and function.__doc__:
         lines.append(inspect.cleandoc(function.__doc__))
     return "\n\n".join(lines)

@@ -2,9 +2,11 @@
 
 import numbers
 import os
+from array import array
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from datetime import UTC, date, datetime, time
+from decimal import Decimal
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,6 +31,7 @@ _CONVERTED = (
     AbstractSet,
     Sequence,
     date,
+    Decimal,
     os.PathLike,
 )
 
@@ -125,10 +128,15 @@ def to_proxy(value: Any) -> Any:
         case Mapping():
             selector = "dictionaryWithObjects:forKeys:count:"
             return _make_collection(classes.NSMutableDictionary, selector, value.values(), value)
-        case memoryview():
+        case memoryview() | array():
             return to_proxy(value.tobytes())
         case Sequence():
             return to_proxy(list(value))
+        case Decimal():
+            if value.is_infinite():
+                raise OverflowError("an NSDecimalNumber cannot be infinite")
+            selector, locale = "decimalNumberWithString:locale:", {"NSDecimalSeparator": "."}
+            return _make(classes.NSDecimalNumber, selector, format(value, "f"), locale)
         case date():
             moment = value if isinstance(value, datetime) else datetime.combine(value, time())
             return _make(classes.NSDate, "dateWithTimeIntervalSince1970:", moment.timestamp())

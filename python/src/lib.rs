@@ -86,7 +86,7 @@ mod _bridge {
     #[pymodule_export]
     use super::ivar::{Variable, variables};
     #[pymodule_export]
-    use super::message::follow;
+    use super::message::{follow, precede};
     #[pymodule_export]
     use super::method::Selector;
     #[pymodule_export]

@@ -36,6 +36,8 @@ pub struct Message {
     returns_character: bool,
     /// The types of its block argument, if they have been declared.
     block_signature: Mutex<Option<&'static Signature>>,
+    /// Is called before each send from Python, with the receiver and the arguments, and may refuse it.
+    pub prelude: OnceLock<Py<PyAny>>,
     /// Is called after each send from Python, with the receiver, the arguments and the result.
     pub sequel: OnceLock<Py<PyAny>>,
     /// The classes that are known to have the method.
@@ -70,8 +72,9 @@ impl Direct {
         let doubles = arguments.iter().filter(|&&it| it == Word::Double).count();
         let family = message.family(signature.result, false);
         let fits = doubles.max(arguments.len() - doubles) <= REGISTERS;
-        let is_simple =
-            message.sequel.get().is_none() && family.is_none_or(|it| it == Family::Other);
+        let is_simple = message.prelude.get().is_none()
+            && message.sequel.get().is_none()
+            && family.is_none_or(|it| it == Family::Other);
         (fits && is_simple).then_some(Direct {
             arguments,
             result: signature.result.word?,
@@ -122,6 +125,7 @@ impl Message {
                     .any(|it| first_word.ends_with(it)),
                 name,
                 block_signature: Mutex::new(None),
+                prelude: OnceLock::new(),
                 sequel: OnceLock::new(),
                 found: Table::new(),
                 routes: Table::new(),
@@ -192,6 +196,13 @@ impl Message {
         }
         Ok(guard::run(py, look_up)?.map(|types| self.found.set(class, self.route(types))))
     }
+}
+
+/// Gives a selector its prelude. It must not have been sent yet.
+#[pyfunction]
+pub fn precede(selector: &str, prelude: Py<PyAny>) -> PyResult<()> {
+    _ = Message::named(selector)?.prelude.set(prelude);
+    Ok(())
 }
 
 /// Gives a selector its sequel. It must not have been sent yet.

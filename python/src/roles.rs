@@ -8,6 +8,8 @@ pub enum Role {
     Other,
     /// A string, for which a Python path gives its text and not a URL.
     Text,
+    /// Memory that the callee fills.
+    Filled,
     /// Memory that the callee keeps and frees.
     Adopted,
     /// Whether the callee is to free the memory that it keeps.
@@ -22,6 +24,7 @@ fn role_of(part: &str) -> Role {
     match part.as_str() {
         "length" | "maxlength" | "count" | "maxcount" | "range" => Role::Extent,
         "freewhendone" => Role::Frees,
+        "getbytes" | "getcharacters" | "getcstring" | "getvalue" | "read" => Role::Filled,
         _ if part.ends_with("nocopy") => Role::Adopted,
         _ if text > part.rfind("url") => Role::Text,
         _ => Role::Other,

@@ -130,6 +130,9 @@ impl Send {
         let family = self.message.and_then(|message| message.family(ty, proxy.is_none()));
         let mut encoder = Encoder::default();
         let values = self.encode(&mut encoder, arguments)?;
+        if let Some(prelude) = self.message.and_then(|message| message.prelude.get()) {
+            interpreter::call(prelude.bind(py), (receiver, arguments))?;
+        }
         let (mut result, mut retained) = (Buffer::zeroed(ty.size)?, Retained::default());
         let target = match proxy {
             Some(proxy) if family == Some(Family::Init) => {

@@ -5,6 +5,7 @@ import hashlib
 import os
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from decimal import Decimal
 from unittest import mock
 
 import objrt
@@ -138,6 +139,8 @@ def test_memory_that_base_would_overrun_or_free_is_refused():
             lambda: classes.NSDictionary.dictionaryWithObjects_forKeys_count_([1], [1, 2], 2),
         ),
         (TypeError, lambda: NSData.dataWithBytesNoCopy_length_(bytearray(2), 2)),
+        (ValueError, lambda: data.getBytes_(bytearray(2))),
+        (TypeError, lambda: data.getBytes_length_(bytes(4), 4)),
         (TypeError, lambda: NSArray.arrayWithObjects_("a", None, "b")),
     ]:
         with pytest.raises(error):
@@ -161,3 +164,30 @@ def test_a_date_is_an_nsdate(native):
     assert native.same_(moment) == moment == objrt.to_python(native.same_(moment))
     midnight = datetime(2020, 2, 3).timestamp()
     assert native.same_(date(2020, 2, 3)).timeIntervalSince1970() == midnight
+
+
+def test_a_list_or_a_dict_is_changed_through_its_key():
+    pupil = Pupil(Decimal("1.25"), {"best": {"name": "Al"}, "next": Record(1)})
+    pupil.marks = marks = [1, 2]
+    watcher = Watcher(pupil, "marks")
+    pupil.mutableArrayValueForKey_("marks").addObject_(3)
+    pupil.mutableArrayValueForKey_("marks").removeObject_(1)
+    assert marks == [2, 3] and watcher.seen[0] == ([1, 2], [1, 2, 3])
+    pupil.setValue_forKeyPath_("Bo", "friend.best.name")
+    pupil.setValue_forKeyPath_(2, "friend.next.age")
+    assert pupil.friend == {"best": {"name": "Bo"}, "next": Record(2)}
+    assert pupil.valueForKey_("age").doubleValue() == 1.25
+    del watcher
+
+
+def test_a_selector_that_could_not_work_is_refused():
+    class Clock(NSObject):
+        def tick_(self, other):
+            return -1
+
+    with pytest.raises(AttributeError, match="Did you mean 'tick:'"):
+        classes.NSTimer.timerWithTimeInterval_target_selector_userInfo_repeats_(
+            1.0, Clock(), "tick_", None, False
+        )
+    with pytest.raises(TypeError, match="integer"):
+        NSArray.arrayWithArray_([Clock(), Clock()]).sortedArrayUsingSelector_("tick:")

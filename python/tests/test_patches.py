@@ -219,3 +219,25 @@ def test_help_shows_types(native):
 def test_a_count_is_checked_against_its_buffer(native):
     with pytest.raises(ValueError, match="room for 2"):
         native.increment_count_([1, 2], 3)
+
+
+def test_methods_are_swizzled_by_hand(native):
+    Native.formerInt_ = Native.changeInt_
+    Native.changeInt_ = lambda self, value: 2 * self.formerInt_(value)
+    assert native.relayInt_to_(5, native) == 8 and objrt.send(native, "formerInt:", 5) == 4
+    del Native.changeInt_, Native.formerInt_
+
+
+def test_a_mock_with_the_spec_of_a_method_gets_the_receiver(native):
+    with mock.patch.object(Native, "changeInt_", autospec=True, return_value=1) as fake:
+        assert native.relayInt_to_(5, native) == 1
+    fake.assert_called_once_with(native, 5)
+
+
+def test_an_init_that_returns_nothing_is_pointed_out():
+    class Forgetful(NSObject):
+        def init(self):
+            super().init()
+
+    with pytest.warns(UserWarning, match="return self"):
+        assert Forgetful() is None

@@ -3,9 +3,9 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyBytes, PyString, PyTuple};
 
-use super::{Encoder, Lent};
+use super::{Encoder, Lent, mismatch};
 use crate::interpreter::{self, imported};
 use crate::object::Proxy;
 use crate::roles::{Role, Roles};
@@ -58,6 +58,11 @@ impl Encoder {
                         format!("it asks for {wanted} values, and there is room for {count}");
                     return Err(PyValueError::new_err(reason));
                 }
+            }
+            (Role::Filled, _, Some(_))
+                if value.is_instance_of::<PyBytes>() || value.is_instance_of::<PyString>() =>
+            {
+                return Err(mismatch("memory to fill, such as a bytearray", &value));
             }
             (Role::Adopted, _, Some(lent)) => {
                 let frees = match roles.position(Role::Frees) {

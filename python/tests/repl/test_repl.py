@@ -346,3 +346,10 @@ def test_ctrl_c(on_terminal, kiosk, is_attached):
         tracer.output.expect("the REPL has ended")
         tracer.press("\x03")
     assert (tracer.wait(60), kiosk.poll()) == (0 if is_attached else 42, None)
+
+
+def test_a_pattern_that_matches_nothing_is_reported(feed, kiosk, tmp_path):
+    (script := tmp_path / "typo.py").write_text("import objrt\n" + FIX.replace("price", "prise"))
+    for options in ["--attach", kiosk.pid, "--repl"], ["--", KIOSK, "end"]:
+        _, err, status = feed("", "--script", script, *options)
+        assert status == 0 and err.count("Did you mean '-[Kiosk price]'?") == 1
