@@ -2,8 +2,11 @@
 
 # mypy: disable-error-code="import-untyped, no-any-return"
 
+import json
 import os
 import subprocess
+import sys
+from pathlib import Path
 from typing import Any
 
 import maturin
@@ -27,6 +30,20 @@ def build_wheel(
     """Builds with the profile that make would use."""
     subprocess.run(["make", "--no-print-directory", "wheel-libraries"], check=True)
     settings = {"build-args": ["--profile", os.environ.get("PROFILE", "release")]}
-    return maturin.build_wheel(
+    name = maturin.build_wheel(
         wheel_directory, settings | (config_settings or {}), metadata_directory
     )
+    return _retag(Path(wheel_directory, name))
+
+
+def _retag(wheel: Path) -> str:
+    """Gives the wheel the widest platform tag that its symbols allow, and returns its new name.
+
+    maturin would judge by the extension alone, and not by the runtime beside it.
+    """
+    tag = json.loads(_output_of("auditwheel", "show", "--json", str(wheel)))["overall_tag"]
+    return _output_of("wheel", "tags", "--remove", "--platform-tag", tag, str(wheel))
+
+
+def _output_of(module: str, *arguments: str) -> str:
+    return subprocess.check_output([sys.executable, "-m", module, *arguments], text=True).strip()

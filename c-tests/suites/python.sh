@@ -53,7 +53,17 @@ runs_the_example() {
         diff - <(printf '%s\n' "['Grace', 'Ada']" 600 NSUnknownKeyException)
 }
 
+has_the_manylinux_tag() {
+    installed && "$PYTHON" -m auditwheel show build/python/objrt-*.whl >"$out/report" || return
+    local tag
+    tag=$(grep -om 1 'manylinux_[0-9a-z_]*"' "$out/report") && tag=${tag%\"} &&
+        ls build/python/objrt-*-abi3-"$tag".whl &&
+        grep -x "Tag: .*-abi3-$tag" "$away"/env/lib/*/site-packages/objrt-*.dist-info/WHEEL
+}
+
 check "python: the wheel needs nothing else" needs_nothing_else
+needs python3-auditwheel "$PYTHON" -c 'import auditwheel' &&
+    check "python: the wheel has the manylinux tag that its symbols allow" has_the_manylinux_tag
 check "python: uses the runtime that the process has" uses_the_loaded_runtime
 needs "git, and a git checkout" git cat-file -e HEAD:pyproject.toml &&
     check "python: installs from a git URL" installs_from_git
