@@ -25,13 +25,23 @@ remove() {
 
 # stage FOLDER: makes a copy that needs neither the sources nor the build folder.
 stage() {
-    local old file
+    local old file config=etc/GNUstep
     read -r old _ <"$built/built-from"
     cp -R "$built/." "$1"
     rm -f "$1/built-from" "$1/include/objc" "$1/include/frameworks"
     ln -s ../../include/objrt/objc "$1/include/objc"
     cp -RL frameworks/include "$1/include/frameworks"
-    grep -rlIFZ "$old" "$1" | xargs -0 sed -i "s,${old//./\\.},$prefix,g"
+    # These lead to the runtime whatever LIBDIR is.
+    for file in libobjc.so libobjrt.so libobjrt.so.0; do
+        ln -sfn ../../lib/objrt/libobjrt.so.0 "$1/lib/$file"
+    done
+    # Base takes paths relative to its configuration, so it finds its resources in a prefix that
+    # was moved. gnustep-make does not, and gets a copy.
+    cp "$1/$config/GNUstep.conf" "$1/$config/make.conf"
+    old=${old//./\\.}
+    sed -i "s,=$old/,=../../," "$1/$config/GNUstep.conf"
+    grep -rlIZ "$old" "$1" |
+        xargs -0 sed -i "s,$old/$config/GNUstep\.conf,$old/$config/make.conf,g; s,$old,$prefix,g"
     for file in "$1"/lib/*.so*; do
         [[ -L $file ]] || objcopy --strip-debug "$file"
     done

@@ -18,7 +18,7 @@ $(BUILD)/bin/objrt-trace: $(CARGO_OUT)/objrt-trace $(BUILD)/profile
 $(LIB)/objrt/libobjrt-trace.so: $(TRACE_ARCHIVE) crates/trace/preload/exports.map $(LIB)/libobjrt.so
 	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) -shared $(LDFLAGS) -o $@ -Wl,--version-script=crates/trace/preload/exports.map \
-	    -Wl,--no-undefined,--gc-sections,--as-needed,-O1,-rpath,'$$ORIGIN/..' \
+	    -Wl,--no-undefined,--gc-sections,--as-needed,-O1,-rpath,'$$ORIGIN' \
 	    -Wl,-z,nodelete,-z,noexecstack,-z,relro,-z,now \
 	    -Wl,-u,__libc_start_main,-u,__objc_load,-u,__objrt_load_image \
 	    -Wl,-u,objc_setExceptionPreprocessor,-u,objrt_serveTracer \

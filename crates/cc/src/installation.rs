@@ -37,8 +37,15 @@ impl Installation {
         folder.canonicalize().with_context(|| format!("no headers in {}", folder.display()))
     }
 
+    /// `make install` may have been given a `LIBDIR`. The runtime's other names lead there.
     pub fn libraries(&self) -> PathBuf {
-        self.prefix.join("lib")
+        match self.private_libraries().join("libobjc.so").canonicalize() {
+            Ok(mut runtime) => {
+                runtime.pop();
+                runtime
+            }
+            Err(_) => self.prefix.join("lib"),
+        }
     }
 
     /// It holds the runtime under each of its names, and no library that is not objrt's.

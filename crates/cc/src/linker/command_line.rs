@@ -110,7 +110,7 @@ impl CommandLine {
             };
             let words = match (name, value) {
                 // The real linker does not know Apple's options.
-                ("ObjC" | "all_load", _) => Vec::new(),
+                ("ObjC" | "objc-once" | "all_load", _) => Vec::new(),
                 ("force_load", Some(archive)) => vec![archive],
                 (_, value) => [word].into_iter().chain(value).collect(),
             };
@@ -122,6 +122,17 @@ impl CommandLine {
     pub fn add_first(&mut self, words: impl IntoIterator<Item: Into<OsString>>) {
         let words = words.into_iter().map(Into::into).collect();
         self.arguments.insert(0, Argument { words, operand: None, mode: Mode::default() });
+    }
+
+    /// CMake ends its run path with a colon, and empties it as it installs the image. That entry must
+    /// be the last: an empty one between two others would mean the current folder.
+    pub fn add_run_path(&mut self, words: [&OsStr; 2]) {
+        let cmakes = self.arguments.iter().position(|it| {
+            matches!(&it.words[..], [option, path] if option == "-rpath" && path.as_bytes().ends_with(b":"))
+        });
+        let words = words.map(OsString::from).into();
+        let argument = Argument { words, operand: None, mode: self.mode };
+        self.arguments.insert(cmakes.unwrap_or(self.arguments.len()), argument);
     }
 
     /// Makes the output depend on this argument's shared libraries, even under `--as-needed`.
@@ -194,6 +205,7 @@ impl CommandLine {
             "start-group" | "(" => self.is_in_group = true,
             "end-group" | ")" => self.is_in_group = false,
             "ObjC" => self.forced.classes_and_categories = true,
+            "objc-once" => self.forced.unshared_classes_and_categories = true,
             "all_load" => self.forced.everything = true,
             "push-state" => self.saved_modes.push(self.mode),
             "pop-state" => self.mode = self.saved_modes.pop().unwrap_or(self.mode),

@@ -4,6 +4,7 @@
 //! which is linked whole just ahead of the first mention of their own. They then define all that
 //! their originals do, and the real linker has no reason to take those too.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use anyhow::Result;
 use super::archive::{self, Archive, Form};
 use super::command_line::CommandLine;
 use super::input::{self, Contents, Input};
+use super::shared_code::SharedCode;
 use super::{generated_file, linker_is};
 use crate::launch::joined;
 
@@ -25,6 +27,8 @@ const SYSTEM_ARCHIVES: &[&str] = &[
 #[derive(Default, PartialEq)]
 pub struct Request {
     pub classes_and_categories: bool,
+    /// `--objc-once` is `-ObjC`, but for the members that a shared library of the link has.
+    pub unshared_classes_and_categories: bool,
     pub everything: bool,
     pub archives: Vec<PathBuf>,
 }
@@ -41,19 +45,24 @@ pub fn add_members(line: &mut CommandLine) -> Result<()> {
     let whole = inputs.iter().filter(|input| matches!(input.contents, Contents::Object(_)));
     let mut done = HashSet::<_>::from_iter(whole.map(|input| identity(&input.path)));
 
+    let wants_objc = request.classes_and_categories || request.unshared_classes_and_categories;
+    let shared = LazyCell::new(|| SharedCode::of(&inputs));
+
     let mut added = 0;
     for Input { path, argument, contents } in &inputs {
         let (Contents::Archive(archive), place) = (contents, argument + added) else { continue };
         let is_system = is_system_archive(path);
         let takes_all = named.contains(&identity(path)) || request.everything && !is_system;
-        if !(takes_all || request.classes_and_categories && !is_system)
-            || !done.insert(identity(path))
-        {
+        if !(takes_all || wants_objc && !is_system) || !done.insert(identity(path)) {
             continue;
         }
         let members = if takes_all { Vec::new() } else { archive.all_members() };
         let wanted = members.iter().filter(|(_, symbols)| symbols.has_class_or_category);
-        let wanted = Vec::from_iter(wanted.map(|(position, _)| *position));
+        let mut wanted = Vec::from_iter(wanted.map(|(position, _)| *position));
+        if !request.classes_and_categories && archive.form != Form::LoneObject {
+            let mut contents = archive.extract(&wanted)?.into_iter();
+            wanted.retain(|_| contents.next().is_none_or(|(_, data)| !shared.includes(&data)));
+        }
         if wanted.is_empty() && !takes_all {
             continue;
         }

@@ -99,7 +99,7 @@ fn add_base(line: &mut CommandLine) -> Result<()> {
     let multiarch = PathBuf::from(format!("/usr/lib/{}-linux-gnu", line.cpu));
     let system_folders = [Path::new("/usr/lib"), Path::new("/usr/lib64"), &multiarch];
     if let Some(folder) = library.parent().filter(|folder| !system_folders.contains(folder)) {
-        line.add(run_path(folder)?);
+        line.add_run_path(run_path(folder)?);
     }
     line.add_kept(library.clone());
     if has_frameworks {

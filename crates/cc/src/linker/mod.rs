@@ -15,6 +15,7 @@ mod near;
 mod resolution;
 mod script;
 mod search;
+mod shared_code;
 mod stand_in_object;
 mod stand_ins;
 mod symbols;

@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+void use(void) {
+    puts("used");
+}

@@ -1,0 +1,5 @@
+void use(void);
+
+int main(void) {
+    use();
+}

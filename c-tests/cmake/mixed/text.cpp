@@ -1,0 +1,5 @@
+#include <stdexcept>
+
+extern "C" void throw_text(void) {
+    throw std::runtime_error("text");
+}
