@@ -1,8 +1,10 @@
 // What sends and hooks cost beside a C call, and how two threads fare beside one. Every hooked row
 // has one before and one after hook, unless it names one.
+#define NDEBUG
 #include <objc/aspects.h>
 #include <objc/blocks.h>
 #include <objc/objc-sync.h>
+#include <objc/typed.h>
 
 #include "../c-tests/forwarding/aspects_recipe.h"
 #include "measure.h"
@@ -75,6 +77,21 @@ static double jump(void) {
 static double send_plain(void) {
     define((IMP)up, "q@:q");
     return time_sends(0);
+}
+
+// A program's own cast, which unlike the rows above calls objc_msgSend by name.
+static double send_cast(void) {
+    define((IMP)up, "q@:q");
+    id receiver = object;
+    long value = 0;
+    return TIME_STEPS(0, value, value = ((Step)objc_msgSend)(receiver, sel, value));
+}
+
+static double send_typed(void) {
+    define((IMP)up, "q@:q");
+    id receiver = object;
+    long value = 0;
+    return TIME_STEPS(0, value, value = OBJRT_SEND(long, receiver, "step:", value));
 }
 
 static double send_to_unhooked_sibling(void) {
@@ -217,6 +234,8 @@ static const struct row { const char *name; double (*measure)(void); } ROWS[] = 
     {"C call", c_call},
     {"one bare jump", jump},
     {"send", send_plain},
+    {"send, cast by hand", send_cast},
+    {"send, OBJRT_SEND with NDEBUG", send_typed},
     {"send, beside a hooked object", send_to_unhooked_sibling},
     {"send, last hook removed", send_after_removal},
     {"send, hooks paused", send_paused},

@@ -1,7 +1,6 @@
 // Guards one object: a hook vetoes the calls that the current user may not make.
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +25,13 @@ static void require_user(aspect_info_t *info, void *owner) {
 
 static BOOL delete_as(const char *user, id table, int row) {
     current_user = user;
-    return ((BOOL(*)(id, SEL, int))objc_msgSend)(table, sel_registerName("deleteRow:"), row);
+    return OBJRT_SEND(BOOL, table, "deleteRow:", row);
 }
 
 int main(void) {
     SEL sel = sel_registerName("deleteRow:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Table", 0);
-    class_addMethod(cls, sel, (IMP)delete_row, "c@:i");
+    OBJRT_ADD_METHOD(cls, sel, delete_row, BOOL, int);
     objc_registerClassPair(cls);
     id payroll = class_createInstance(cls, 0), scratch = class_createInstance(cls, 0);
 

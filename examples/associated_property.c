@@ -1,8 +1,7 @@
 // Gives every NSObject a `nickname` property. The class is registered and can gain no ivar, so the
 // value is an associated object, which is released with its owner.
-#include <objc/message.h>
 #include <objc/objc-arc.h>
-#include <objc/runtime.h>
+#include <objc/typed.h>
 #include <stdio.h>
 
 static char nickname_key;
@@ -18,15 +17,11 @@ static void set_nickname(id self, SEL _cmd, id value) {
 }
 
 static void add_nickname(Class cls) {
-    class_addMethod(cls, sel_registerName("nickname"), (IMP)nickname, "@@:");
-    class_addMethod(cls, sel_registerName("setNickname:"), (IMP)set_nickname, "v@:@");
+    OBJRT_ADD_METHOD(cls, "nickname", nickname, id);
+    OBJRT_ADD_METHOD(cls, "setNickname:", set_nickname, void, id);
     // The declaration is for code that finds properties by reflection.
     objc_property_attribute_t attributes[] = {{"T", "@\"NSString\""}, {"C", ""}, {"N", ""}};
     class_addProperty(cls, "nickname", attributes, 3);
-}
-
-static id send(id receiver, const char *name, const void *argument) {
-    return ((id(*)(id, SEL, const void *))objc_msgSend)(receiver, sel_registerName(name), argument);
 }
 
 int main(void) {
@@ -34,13 +29,15 @@ int main(void) {
     add_nickname(cls);
     printf("nickname is %s\n", property_getAttributes(class_getProperty(cls, "nickname")));
 
-    id dog = send((id)cls, "new", NULL), watched;
+    id dog = OBJRT_SEND(id, cls, "new"), watched;
     void *pool = objc_autoreleasePoolPush();
-    send(dog, "setNickname:", send((id)objc_getClass("NSString"), "stringWithUTF8String:", "Rex"));
+    id rex = OBJRT_SEND(id, objc_getClass("NSString"), "stringWithUTF8String:", "Rex");
+    OBJRT_SEND(void, dog, "setNickname:", rex);
     objc_autoreleasePoolPop(pool);
 
-    if (!objc_initWeak(&watched, send(dog, "nickname", NULL))) return 1;
-    printf("the dog is called %s\n", (char *)send(send(dog, "nickname", NULL), "UTF8String", NULL));
+    id name = OBJRT_SEND(id, dog, "nickname");
+    if (!objc_initWeak(&watched, name)) return 1;
+    printf("the dog is called %s\n", OBJRT_SEND(const char *, name, "UTF8String"));
     objc_release(dog);
     id survivor = objc_loadWeakRetained(&watched);
     printf("without the dog, its nickname is %s\n", survivor ? "still there" : "gone");

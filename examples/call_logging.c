@@ -1,7 +1,6 @@
 // Logs every call of a class's methods, with arguments, results and nesting, and then stops.
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,13 +8,12 @@ static _Thread_local int depth;
 static int logged;
 
 static long factorial(id self, SEL _cmd, long n) {
-    return n < 2 ? 1 : n * ((long (*)(id, SEL, long))objc_msgSend)(self, _cmd, n - 1);
+    return n < 2 ? 1 : n * OBJRT_SEND(long, self, _cmd, n - 1);
 }
 
 static long arrangements(id self, __attribute__((unused)) SEL _cmd, long items, long chosen) {
-    long (*send)(id, SEL, long) = (long (*)(id, SEL, long))objc_msgSend;
-    SEL sel = sel_registerName("factorial:");
-    return send(self, sel, items) / send(self, sel, items - chosen);
+    return OBJRT_SEND(long, self, "factorial:", items) /
+           OBJRT_SEND(long, self, "factorial:", items - chosen);
 }
 
 static void log_call(aspect_info_t *info, __attribute__((unused)) void *context) {
@@ -47,18 +45,16 @@ static void remove_all_hooks(Class cls) {
 }
 
 int main(void) {
-    SEL sel = sel_registerName("arrange:choosing:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Counter", 0);
-    class_addMethod(cls, sel_registerName("factorial:"), (IMP)factorial, "q@:q");
-    class_addMethod(cls, sel, (IMP)arrangements, "q@:qq");
+    OBJRT_ADD_METHOD(cls, "factorial:", factorial, long, long);
+    OBJRT_ADD_METHOD(cls, "arrange:choosing:", arrangements, long, long, long);
     objc_registerClassPair(cls);
     id counter = class_createInstance(cls, 0);
-    long (*send)(id, SEL, long, long) = (long (*)(id, SEL, long, long))objc_msgSend;
 
     start_logging(cls);
-    long loud = send(counter, sel, 3, 2);
+    long loud = OBJRT_SEND(long, counter, "arrange:choosing:", 3L, 2L);
     remove_all_hooks(cls);
-    long quiet = send(counter, sel, 3, 2);
+    long quiet = OBJRT_SEND(long, counter, "arrange:choosing:", 3L, 2L);
 
     objc_release(counter);
     return loud == 6 && quiet == 6 && logged == 5 ? 0 : 1;

@@ -1,16 +1,13 @@
 // Builds a class at run time, sends it messages, replaces a method, hooks it, and times the sends.
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 #include <time.h>
 
 typedef long (*Deposit)(id, SEL, long);
 
-static ptrdiff_t balance_offset;
-
 static long deposit(id self, __attribute__((unused)) SEL _cmd, long amount) {
-    return *(long *)((char *)self + balance_offset) += amount;
+    return *(long *)object_getIndexedIvars(self) += amount;
 }
 
 static long deposit_with_bonus(id self, SEL _cmd, long amount) {
@@ -18,18 +15,15 @@ static long deposit_with_bonus(id self, SEL _cmd, long amount) {
 }
 
 static void announce(aspect_info_t *info, void *label) {
-    long amount, balance;
-    aspect_getArgument(info, 2, &amount);
-    aspect_getReturnValue(info, &balance);
+    long amount = ASPECT_ARGUMENT(info, 2, long), balance = ASPECT_RESULT(info, long);
     printf("    %s: amount %ld, result %ld\n", (const char *)label, amount, balance);
 }
 
 static void cap(aspect_info_t *info, void *limit) {
-    long amount;
-    aspect_getArgument(info, 2, &amount);
+    long amount = ASPECT_ARGUMENT(info, 2, long);
     if (amount > *(long *)limit) {
         printf("    instead: %ld is over the limit of %ld\n", amount, *(long *)limit);
-        aspect_setArgument(info, 2, limit);
+        ASPECT_SET_ARGUMENT(info, 2, long, *(long *)limit);
     }
     aspect_invokeOriginal(info);
 }
@@ -53,17 +47,16 @@ static double nanoseconds(Deposit volatile function, id account, SEL sel) {
 int main(void) {
     SEL sel = sel_registerName("deposit:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Account", 0);
-    class_addIvar(cls, "balance", sizeof(long), 3, "q");
-    class_addMethod(cls, sel, (IMP)deposit, "q@:q");
+    OBJRT_ADD_METHOD(cls, "deposit:", deposit, long, long);
     objc_registerClassPair(cls);
-    balance_offset = ivar_getOffset(class_getInstanceVariable(cls, "balance"));
 
-    id account = class_createInstance(cls, 0);
-    Deposit send = (Deposit)objc_msgSend;
-    printf("A class built at run time:\n  [account deposit:10] = %ld\n", send(account, sel, 10));
+    id account = class_createInstance(cls, sizeof(long));
+    long balance = OBJRT_SEND(long, account, "deposit:", 10L);
+    printf("A class built at run time:\n  [account deposit:10] = %ld\n", balance);
 
-    class_replaceMethod(cls, sel, (IMP)deposit_with_bonus, "q@:q");
-    printf("Its method replaced:\n  [account deposit:10] = %ld\n", send(account, sel, 10));
+    method_setImplementation(class_getInstanceMethod(cls, sel), (IMP)deposit_with_bonus);
+    balance = OBJRT_SEND(long, account, "deposit:", 10L);
+    printf("Its method replaced:\n  [account deposit:10] = %ld\n", balance);
 
     long limit = 100;
     aspect_token_t hooks[] = {
@@ -72,16 +65,16 @@ int main(void) {
         aspect_hookClass(cls, sel, AspectPositionAfter, announce, "after", NULL, NULL),
     };
     puts("Hooked before, instead and after:");
-    long balance = send(account, sel, 5000);
+    balance = OBJRT_SEND(long, account, "deposit:", 5000L);
     printf("  [account deposit:5000] = %ld\n", balance);
     for (int i = 0; i < 3; i++) aspect_remove(hooks[i], NULL);
 
     long calls = 0;
     double c_call = nanoseconds(deposit_with_bonus, account, sel);
-    double sent = nanoseconds(send, account, sel);
+    double sent = nanoseconds((Deposit)objc_msgSend, account, sel);
     aspect_hookClass(cls, sel, AspectPositionBefore, count, &calls, NULL, NULL);
     aspect_hookClass(cls, sel, AspectPositionAfter, count, &calls, NULL, NULL);
-    double hooked = nanoseconds(send, account, sel);
+    double hooked = nanoseconds((Deposit)objc_msgSend, account, sel);
     printf("What it costs:\n  C call               %5.1f ns\n", c_call);
     printf("  send                 %5.1f ns  %.1f times the C call\n", sent, sent / c_call);
     printf("  send with two hooks  %5.1f ns  %.1f times\n", hooked, hooked / c_call);

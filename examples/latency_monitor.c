@@ -1,9 +1,8 @@
 // Measures a method while several threads call it, failed calls included, and reports once the last
 // call has ended.
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
 #include <objc/objc-exception.h>
+#include <objc/typed.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
@@ -56,9 +55,7 @@ static void report(void *context) {
 
 static id server;
 
-static void send_request(void *request) {
-    ((void (*)(id, SEL, int))objc_msgSend)(server, sel_registerName("serve:"), *(int *)request);
-}
+static void send_request(void *request) { OBJRT_SEND(void, server, "serve:", *(int *)request); }
 
 static void *client(__attribute__((unused)) void *argument) {
     for (int i = 0; i < REQUESTS; i++) objc_release(objrt_try(send_request, &i));
@@ -68,7 +65,7 @@ static void *client(__attribute__((unused)) void *argument) {
 int main(void) {
     SEL sel = sel_registerName("serve:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Server", 0);
-    class_addMethod(cls, sel, (IMP)serve, "v@:i");
+    OBJRT_ADD_METHOD(cls, sel, serve, void, int);
     objc_registerClassPair(cls);
     server = class_createInstance(cls, 0);
 

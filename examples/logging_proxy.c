@@ -1,12 +1,13 @@
 // A proxy that logs every message, whatever its types, and passes it on to the real object.
 #include <objc/invocation.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 
 #define METHOD __attribute__((unused)) id self, __attribute__((unused)) SEL _cmd
 
 typedef struct { double width, height; } Size;
+OBJRT_STRUCT(Size, width, height);
 
 static int logged;
 
@@ -15,9 +16,7 @@ static int scale(METHOD, int length, int factor) { return length * factor; }
 
 static id *real_object(id proxy) { return object_getIndexedIvars(proxy); }
 
-static id signature_for(METHOD, SEL sel) {
-    return ((id(*)(id, SEL, SEL))objc_msgSend)(*real_object(self), _cmd, sel);
-}
+static id signature_for(METHOD, SEL sel) { return OBJRT_SEND(id, *real_object(self), _cmd, sel); }
 
 static void print_value(const char *type, const void *value) {
     if (*type == 'i') printf(" %d", *(const int *)value);
@@ -45,22 +44,20 @@ static void log_and_forward(METHOD, id invocation) {
 }
 
 int main(void) {
-    SEL area_of = sel_registerName("areaOf:"), scale_by = sel_registerName("scale:by:");
     Class geometry = objc_allocateClassPair(objc_getClass("NSObject"), "Geometry", 0);
-    class_addMethod(geometry, area_of, (IMP)area, "d@:{Size=dd}");
-    class_addMethod(geometry, scale_by, (IMP)scale, "i@:ii");
+    OBJRT_ADD_METHOD(geometry, "areaOf:", area, double, Size);
+    OBJRT_ADD_METHOD(geometry, "scale:by:", scale, int, int, int);
     objc_registerClassPair(geometry);
 
     Class logger = objc_allocateClassPair(objc_getClass("NSProxy"), "LoggingProxy", 0);
-    class_addMethod(logger, sel_registerName("methodSignatureForSelector:"), (IMP)signature_for,
-                    "@@::");
-    class_addMethod(logger, sel_registerName("forwardInvocation:"), (IMP)log_and_forward, "v@:@");
+    OBJRT_ADD_METHOD(logger, "methodSignatureForSelector:", signature_for, id, SEL);
+    OBJRT_ADD_METHOD(logger, "forwardInvocation:", log_and_forward, void, id);
     objc_registerClassPair(logger);
 
     id proxy = class_createInstance(logger, sizeof(id));
     *real_object(proxy) = class_createInstance(geometry, 0);
-    double square = ((double (*)(id, SEL, Size))objc_msgSend)(proxy, area_of, (Size){2, 3.5});
-    int length = ((int (*)(id, SEL, int, int))objc_msgSend)(proxy, scale_by, 6, 7);
+    double square = OBJRT_SEND(double, proxy, "areaOf:", ((Size){2, 3.5}));
+    int length = OBJRT_SEND(int, proxy, "scale:by:", 6, 7);
 
     objc_release(*real_object(proxy));
     objc_release(proxy);

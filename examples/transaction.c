@@ -1,8 +1,7 @@
 // Makes a method all or nothing: if it returns NO or throws, a hook puts the object's state back.
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
 #include <objc/objc-exception.h>
+#include <objc/typed.h>
 #include <stdio.h>
 
 typedef struct { long checking, savings; } Balances;
@@ -25,22 +24,21 @@ static void begin(aspect_info_t *info, void *snapshot) {
 
 // A method that has thrown has no result, which reads as NO.
 static void end(aspect_info_t *info, void *snapshot) {
-    BOOL succeeded;
-    aspect_getReturnValue(info, &succeeded);
-    if (!succeeded) *(Balances *)object_getIndexedIvars(aspect_getInstance(info)) = *(Balances *)snapshot;
+    if (ASPECT_RESULT(info, BOOL)) return;
+    *(Balances *)object_getIndexedIvars(aspect_getInstance(info)) = *(Balances *)snapshot;
 }
 
 typedef struct { id customer; long amount; BOOL saved; } Order;
 
 static void place(void *context) {
     Order *order = context;
-    order->saved = ((BOOL(*)(id, SEL, long))objc_msgSend)(order->customer, sel_registerName("save:"), order->amount);
+    order->saved = OBJRT_SEND(BOOL, order->customer, "save:", order->amount);
 }
 
 int main(void) {
     SEL sel = sel_registerName("save:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Customer", 0);
-    class_addMethod(cls, sel, (IMP)save, "c@:q");
+    OBJRT_ADD_METHOD(cls, sel, save, BOOL, long);
     objc_registerClassPair(cls);
     Balances snapshot;
     aspect_hookClass(cls, sel, AspectPositionBefore, begin, &snapshot, NULL, NULL);

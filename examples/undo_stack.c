@@ -1,7 +1,7 @@
 // An undo stack: each setter sends its own inverse to a recorder, which keeps it as an invocation.
 #include <objc/invocation.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,9 +12,7 @@ typedef struct { char title[32]; double zoom; } Document;
 static id recorder, recording_for, stack[16];
 static int depth;
 
-static id signature_for(METHOD, SEL sel) {
-    return ((id(*)(id, SEL, SEL))objc_msgSend)(recording_for, _cmd, sel);
-}
+static id signature_for(METHOD, SEL sel) { return OBJRT_SEND(id, recording_for, _cmd, sel); }
 
 static void record(METHOD, id invocation) {
     if (depth == sizeof stack / sizeof *stack) return;
@@ -40,27 +38,25 @@ static void undo(void) {
 
 static void set_title(METHOD, const char *title) {
     Document *document = object_getIndexedIvars(self);
-    ((void (*)(id, SEL, const char *))objc_msgSend)(undo_with(self), _cmd, document->title);
+    OBJRT_SEND(void, undo_with(self), _cmd, document->title);
     snprintf(document->title, sizeof document->title, "%s", title);
 }
 
 static void set_zoom(METHOD, double zoom) {
     Document *document = object_getIndexedIvars(self);
-    ((void (*)(id, SEL, double))objc_msgSend)(undo_with(self), _cmd, document->zoom);
+    OBJRT_SEND(void, undo_with(self), _cmd, document->zoom);
     document->zoom = zoom;
 }
 
 int main(void) {
-    SEL title = sel_registerName("setTitle:"), zoom = sel_registerName("setZoom:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Document", 0);
-    class_addMethod(cls, title, (IMP)set_title, "v@:r*");
-    class_addMethod(cls, zoom, (IMP)set_zoom, "v@:d");
+    OBJRT_ADD_METHOD(cls, "setTitle:", set_title, void, const char *);
+    OBJRT_ADD_METHOD(cls, "setZoom:", set_zoom, void, double);
     objc_registerClassPair(cls);
 
     Class recording = objc_allocateClassPair(objc_getClass("NSProxy"), "Recorder", 0);
-    class_addMethod(recording, sel_registerName("methodSignatureForSelector:"), (IMP)signature_for,
-                    "@@::");
-    class_addMethod(recording, sel_registerName("forwardInvocation:"), (IMP)record, "v@:@");
+    OBJRT_ADD_METHOD(recording, "methodSignatureForSelector:", signature_for, id, SEL);
+    OBJRT_ADD_METHOD(recording, "forwardInvocation:", record, void, id);
     objc_registerClassPair(recording);
 
     void *pool = objc_autoreleasePoolPush();
@@ -69,9 +65,9 @@ int main(void) {
     Document *document = object_getIndexedIvars(object);
     *document = (Document){"Untitled", 1};
 
-    ((void (*)(id, SEL, const char *))objc_msgSend)(object, title, "Draft");
-    ((void (*)(id, SEL, double))objc_msgSend)(object, zoom, 2.5);
-    ((void (*)(id, SEL, const char *))objc_msgSend)(object, title, "Final");
+    OBJRT_SEND(void, object, "setTitle:", "Draft");
+    OBJRT_SEND(void, object, "setZoom:", 2.5);
+    OBJRT_SEND(void, object, "setTitle:", "Final");
     int steps = depth;
     for (printf("now:    %s at %g\n", document->title, document->zoom); depth;) {
         undo();

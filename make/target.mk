@@ -20,7 +20,7 @@ GNU_TRIPLE := $(subst -unknown-,-,$(TARGET))
 CLANG += --target=$(GNU_TRIPLE)
 RUN ?= qemu-$(CPU) -L /usr/$(GNU_TRIPLE)
 # The other suites test this machine's tools, or need libraries that Debian does not cross-build.
-SUITES ?= api apple blocks c calls cc darwin dlopen examples exceptions ld linking near objc signatures stress
+SUITES ?= api apple blocks c calls cc darwin dlopen examples exceptions ld linking near objc signatures stress typed
 ifeq ($(origin CC),default)
 CC := $(GNU_TRIPLE)-gcc
 endif

@@ -31,8 +31,8 @@ pub fn set_unrecognized_handler(new: Option<UnrecognizedHandler>) -> Option<Unre
 pub fn unrecognized(receiver: Object, selector: Selector) {
     let class = receiver.class();
     let kind = if class.is_meta() { "class" } else { "instance" };
-    let reason =
-        refusal!("{}: unrecognized selector sent to {kind} {receiver:p}", class.describe(selector));
+    let (name, hint) = (class.describe(selector), class.registration_hint());
+    let reason = refusal!("{name}: unrecognized selector sent to {kind} {receiver:p}{hint}");
     let Some(handler) = UNRECOGNIZED_HANDLER.get() else { raise(INVALID_ARGUMENT, reason) };
     reason.record();
     // SAFETY: the program installed the handler as a function of this type.

@@ -37,6 +37,8 @@ mod forward;
 
 mod hook;
 
+mod typecheck;
+
 mod describe;
 
 mod change;

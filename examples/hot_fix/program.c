@@ -1,8 +1,7 @@
 // Loads a fix into a running program, and takes it back. The argument is the library of fix.c.
 #include <dlfcn.h>
-#include <objc/aspects.h>
-#include <objc/message.h>
 #include <objc/objc-arc.h>
+#include <objc/typed.h>
 #include <stdio.h>
 
 static BOOL is_leap(__attribute__((unused)) id self, __attribute__((unused)) SEL _cmd, int year) {
@@ -29,8 +28,8 @@ static aspect_token_t load_fix(const char *path, const char *handler, Class cls,
     return token;
 }
 
-static BOOL ask(const char *when, id calendar, SEL sel, int year) {
-    BOOL answer = ((BOOL(*)(id, SEL, int))objc_msgSend)(calendar, sel, year);
+static BOOL ask(const char *when, id calendar, int year) {
+    BOOL answer = OBJRT_SEND(BOOL, calendar, "isLeapYear:", year);
     printf("%-10s %d is %s year\n", when, year, answer ? "a leap" : "a common");
     return answer;
 }
@@ -42,15 +41,15 @@ int main(int argc, char **argv) {
     }
     SEL sel = sel_registerName("isLeapYear:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Calendar", 0);
-    class_addMethod(cls, sel, (IMP)is_leap, "c@:i");
+    OBJRT_ADD_METHOD(cls, sel, is_leap, BOOL, int);
     objc_registerClassPair(cls);
     id calendar = class_createInstance(cls, 0);
 
-    bool was_wrong = ask("shipped:", calendar, sel, 2100);
+    bool was_wrong = ask("shipped:", calendar, 2100);
     aspect_token_t fix = load_fix(argv[1], "fix_leap_year", cls, sel);
-    bool is_fixed = !ask("fixed:", calendar, sel, 2100) && ask("fixed:", calendar, sel, 2024);
+    bool is_fixed = !ask("fixed:", calendar, 2100) && ask("fixed:", calendar, 2024);
     aspect_remove(fix, NULL);
-    bool is_back = ask("reverted:", calendar, sel, 2100);
+    bool is_back = ask("reverted:", calendar, 2100);
     bool is_unloaded = !dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD);
 
     objc_release(calendar);

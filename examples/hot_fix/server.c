@@ -1,7 +1,6 @@
 // A server with a bug, which leap_year.py fixes while it runs. It answers each year that it reads.
-#include <objc/message.h>
 #include <objc/objc-arc.h>
-#include <objc/runtime.h>
+#include <objc/typed.h>
 #include <stdio.h>
 
 static BOOL is_leap(__attribute__((unused)) id self, __attribute__((unused)) SEL _cmd, int year) {
@@ -9,14 +8,13 @@ static BOOL is_leap(__attribute__((unused)) id self, __attribute__((unused)) SEL
 }
 
 int main(void) {
-    SEL sel = sel_registerName("isLeapYear:");
     Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Calendar", 0);
-    class_addMethod(cls, sel, (IMP)is_leap, "c@:i");
+    OBJRT_ADD_METHOD(cls, "isLeapYear:", is_leap, BOOL, int);
     objc_registerClassPair(cls);
     id calendar = class_createInstance(cls, 0);
 
     for (int year; scanf("%d", &year) == 1; fflush(stdout)) {
-        BOOL answer = ((BOOL(*)(id, SEL, int))objc_msgSend)(calendar, sel, year);
+        BOOL answer = OBJRT_SEND(BOOL, calendar, "isLeapYear:", year);
         printf("%d is %s year\n", year, answer ? "a leap" : "a common");
     }
     objc_release(calendar);

@@ -95,6 +95,24 @@ OBJC_BEGIN_DECLARATIONS
 // The value is sent `copy`, and a getter retains and autoreleases it.
 #define OBJC_ASSOCIATION_COPY 771
 
+// For `objrt_addProperty`: the value is stored as it is, with no reference and no lock.
+#define OBJRT_PROPERTY_ASSIGN 0
+
+// For `objrt_addProperty`: the object is retained, and is released when its owner dies.
+#define OBJRT_PROPERTY_STRONG 1
+
+// For `objrt_addProperty`: the setter keeps a copy, which is released when its owner dies.
+#define OBJRT_PROPERTY_COPY 2
+
+// For `objrt_addProperty`: the value becomes nil when it dies.
+#define OBJRT_PROPERTY_WEAK 4
+
+// For `objrt_addProperty`: threads may get and set the value at once.
+#define OBJRT_PROPERTY_ATOMIC 8
+
+// For `objrt_addProperty`: there is no setter. `object_setIvar` stores an object in the ivar.
+#define OBJRT_PROPERTY_READONLY 16
+
 // A pattern that has been parsed.
 typedef struct objrt_pattern_t objrt_pattern_t;
 
@@ -421,6 +439,11 @@ BOOL class_addProperty(Class cls,
                        const char *name,
                        const struct objc_property_attribute_t *attributes,
                        unsigned int attributeCount);
+
+// Gives a class that is not yet registered the ivar `_name`, the property, and the methods `name`
+// and `setName:`. `types` is an encoding, and `flags` are `OBJRT_PROPERTY` constants. Gives NO, and
+// adds nothing, if any of them cannot be added.
+BOOL objrt_addProperty(Class cls, const char *name, const char *types, unsigned int flags);
 
 // Changes the attributes of the class's own property, or adds the property.
 void class_replaceProperty(Class cls,

@@ -121,7 +121,7 @@ fn list(target: Option<Target>, count: Option<&mut c_uint>) -> *mut aspect_hook_
 /// # Safety
 /// `info` must be null or what a handler was given, and that handler must not return during `'a`.
 #[inline]
-unsafe fn call<'a>(info: *const aspect_info_t) -> Result<&'a Call> {
+pub(super) unsafe fn call<'a>(info: *const aspect_info_t) -> Result<&'a Call> {
     // SAFETY: the caller gave null or the info of a handler that is running.
     given(unsafe { Info::call_of(info.cast()) }, "info of a running handler")
 }

@@ -6,7 +6,7 @@ use std::ptr;
 use super::{BOOL, CText, SEL, Text, id};
 use crate::memory::weak::Weak;
 use crate::selector::Selector;
-use crate::sys::{Error, OrRecord, Result, refusal};
+use crate::sys::{Error, OrRecord, Result, null_class, refusal};
 
 /// Refuses a null argument by name.
 #[inline]
@@ -14,7 +14,7 @@ pub fn given<T>(argument: Option<T>, name: &str) -> Result<T> {
     #[cold]
     #[inline(never)]
     fn missing(name: &str) -> Error {
-        refusal!("the {name} is NULL")
+        if name == "class" { null_class(name) } else { refusal!("the {name} is NULL") }
     }
     argument.ok_or_else(|| missing(name))
 }

@@ -27,6 +27,7 @@ mod personality;
 mod runtime;
 mod rust;
 mod sync;
+mod typed;
 mod types;
 
 pub use accessors::*;

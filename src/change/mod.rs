@@ -4,7 +4,9 @@
 mod class;
 mod method;
 mod object;
+mod property;
 
 pub use class::*;
 pub use method::*;
 pub use object::*;
+pub use property::synthesize_property;

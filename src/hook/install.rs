@@ -15,6 +15,7 @@ use crate::memory::death;
 use crate::model::{self, Locked};
 use crate::pattern::Pattern;
 use crate::selector::Selector;
+use crate::sys::null_class;
 
 /// What to hook, as the caller gave it.
 pub struct Request {
@@ -54,7 +55,9 @@ impl Request {
         self,
         action: impl FnOnce(&'static Signature) -> Result<Action, Refusal>,
     ) -> Result<u64, Refusal> {
-        let Some(target) = self.target else { reject!(InvalidArgument, "the target is NULL") };
+        let Some(target) = self.target else {
+            reject!(InvalidArgument, "{}", null_class("target"))
+        };
         let Some(name) = self.selector else { reject!(InvalidArgument, "the selector is NULL") };
         let (selector, options) = (name.canonical(), Options::new(self.options)?);
         let signature = rules::check(target, selector, options)?;

@@ -38,6 +38,7 @@ mod subclass;
 mod unwind;
 
 pub use call::Call;
+pub use forwarded::find_types as forwarded_types;
 pub use info::{ASPECT_INFO, Info, SpareInfos};
 pub use install::*;
 pub use object::{ObjectHooks, has_hooks, is_any_object_hooked, set_hooked_class};

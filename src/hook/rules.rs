@@ -73,10 +73,25 @@ pub fn check(
         if types.is_none() && is_optional { optional::find_types(class, selector) } else { types };
     let Some(types) = types.or_else(|| forwarded::find_types(target, selector)) else {
         let nor = if is_optional { ", and is not optional in an adopted protocol" } else { "" };
-        reject!(DoesNotRespondToSelector, "{} does not exist{nor}", name());
+        let (side, unregistered) =
+            (other_side_hint(target, class, selector), class.registration_hint());
+        reject!(DoesNotRespondToSelector, "{} does not exist{nor}{side}{unregistered}", name());
     };
     Signature::of_hooked(types, selector)
         .map_err(|error| Code::UnsupportedSignature.because(refusal!("{}: {error}", name())))
+}
+
+/// What to add to the reason for a missing method, if the class has it on its other side.
+fn other_side_hint(target: Target, class: Class, selector: Selector) -> String {
+    let (other, advice) = match target {
+        _ if class.is_meta() => (class.non_meta(), "pass the class, not its metaclass"),
+        Target::Class(_) => (class.metaclass(), "pass the metaclass, object_getClass((id)cls)"),
+        Target::Object(_) => (class.metaclass(), "a class method is hooked on the metaclass"),
+    };
+    match dispatch::find_method(other, selector) {
+        Some(_) => format!(", but {} does: {advice}", other.describe(selector)),
+        None => String::new(),
+    }
 }
 
 pub fn is_blacklisted(selector: Selector) -> bool {

@@ -24,7 +24,7 @@ pub struct Ivar {
     pub(crate) name: Cow<'static, CStr>,
     pub(crate) types: Text,
     pub(crate) offset: usize,
-    /// As the compiler recorded it.
+    /// As the compiler or `objrt_addProperty` recorded it.
     pub(crate) ownership: Ownership,
 }
 
@@ -84,6 +84,17 @@ impl Class {
         align_log2: u8,
         types: Option<Text>,
     ) -> Result<()> {
+        self.add_owning_ivar(name, size, align_log2, types, Ownership::Unknown)
+    }
+
+    pub(crate) fn add_owning_ivar(
+        self,
+        name: Text,
+        size: usize,
+        align_log2: u8,
+        types: Option<Text>,
+        ownership: Ownership,
+    ) -> Result<()> {
         let lock = &mut super::lock();
         self.require_under_construction("an ivar")?;
         if self.is_meta() {
@@ -107,7 +118,7 @@ impl Class {
         };
         let types = lock.intern(types.as_ref().map_or(c"", Text::c_str));
         let name = name.c_str().to_owned().into();
-        let ivar = Ivar { name, types, offset, ownership: Ownership::Unknown };
+        let ivar = Ivar { name, types, offset, ownership };
         ivars.add(lock, ivar);
         self.0.instance_size.store(end, Relaxed);
         self.require_alignment(align_log2);

@@ -290,4 +290,12 @@ impl Class {
     pub(crate) fn describe(self, selector: Selector) -> String {
         format!("{}[{} {selector}]", if self.is_meta() { '+' } else { '-' }, self.visible())
     }
+
+    /// What to add to the reason for a missing method, if the class was never registered.
+    pub(crate) fn registration_hint(self) -> String {
+        if self.is(ClassFlags::REGISTERED) {
+            return String::new();
+        }
+        format!("; {self} is not registered: call objc_registerClassPair")
+    }
 }

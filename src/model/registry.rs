@@ -71,6 +71,11 @@ pub fn find(name: Text) -> Option<Class> {
     find_with(name, false)
 }
 
+/// Whether a class has taken the name, but is not registered.
+pub fn is_under_construction(name: Text) -> bool {
+    TABLE.write().find(name).is_some_and(|record| registered(record).is_none())
+}
+
 /// The built-in class of this name, even if the program's hides it.
 pub fn built_in(name: Text) -> Option<Class> {
     FALLBACKS.lock().built_in.get(&name).copied()

@@ -91,6 +91,19 @@ pub fn record_lazily(explain: Explain, name: Text) {
     last.replace(LastError::Unexplained(explain, room));
 }
 
+/// The refusal of a null class. That is often what a failed look-up gave, so if this thread's last
+/// refusal was one, its reason is kept.
+#[cold]
+pub fn null_class(what: &str) -> Error {
+    let LastError::Unexplained(explain, name) = *Thread::current().last_error.borrow() else {
+        return refusal!("the {what} is NULL");
+    };
+    // SAFETY: the name outlives the making of the reason.
+    let earlier =
+        explain(unsafe { Text::borrow(CStr::from_bytes_until_nul(&name).unwrap_or_default()) });
+    refusal!("the {what} is NULL; at the last look-up, {earlier}")
+}
+
 /// A string that gives an error when memory runs out, where a `String` would abort.
 struct Fallible(String);
 

@@ -44,6 +44,12 @@ pub const OBJC_ASSOCIATION_RETAIN_NONATOMIC: usize = 1;
 pub const OBJC_ASSOCIATION_COPY_NONATOMIC: usize = 3;
 pub const OBJC_ASSOCIATION_RETAIN: usize = 769;
 pub const OBJC_ASSOCIATION_COPY: usize = 771;
+pub const OBJRT_PROPERTY_ASSIGN: u32 = 0;
+pub const OBJRT_PROPERTY_STRONG: u32 = 1;
+pub const OBJRT_PROPERTY_COPY: u32 = 2;
+pub const OBJRT_PROPERTY_WEAK: u32 = 4;
+pub const OBJRT_PROPERTY_ATOMIC: u32 = 8;
+pub const OBJRT_PROPERTY_READONLY: u32 = 16;
 pub const OBJC_SYNC_SUCCESS: i32 = 0;
 pub const OBJC_SYNC_NOT_OWNING_THREAD_ERROR: i32 = -1;
 pub type IMP = Option<unsafe extern "C-unwind" fn()>;
@@ -541,6 +547,12 @@ unsafe extern "C-unwind" {
         name: *const c_char,
         attributes: *const objc_property_attribute_t,
         attributeCount: c_uint,
+    ) -> BOOL;
+    pub fn objrt_addProperty(
+        cls: Class,
+        name: *const c_char,
+        types: *const c_char,
+        flags: c_uint,
     ) -> BOOL;
     pub fn class_replaceProperty(
         cls: Class,

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::capi::convert::*;
 use crate::capi::*;
+use crate::change;
 use crate::encoding::property::Attribute;
 use crate::sys::{Result, refuse};
 
@@ -16,6 +17,19 @@ pub struct objc_property_attribute_t {
     pub name: CText,
     pub value: CText,
 }
+
+/// For `objrt_addProperty`: the value is stored as it is, with no reference and no lock.
+pub const OBJRT_PROPERTY_ASSIGN: c_uint = 0;
+/// For `objrt_addProperty`: the object is retained, and is released when its owner dies.
+pub const OBJRT_PROPERTY_STRONG: c_uint = 1;
+/// For `objrt_addProperty`: the setter keeps a copy, which is released when its owner dies.
+pub const OBJRT_PROPERTY_COPY: c_uint = 2;
+/// For `objrt_addProperty`: the value becomes nil when it dies.
+pub const OBJRT_PROPERTY_WEAK: c_uint = 4;
+/// For `objrt_addProperty`: threads may get and set the value at once.
+pub const OBJRT_PROPERTY_ATOMIC: c_uint = 8;
+/// For `objrt_addProperty`: there is no setter. `object_setIvar` stores an object in the ivar.
+pub const OBJRT_PROPERTY_READONLY: c_uint = 16;
 
 /// An attribute whose value is NULL is left out, as on Apple's runtime.
 ///
@@ -50,6 +64,22 @@ pub unsafe extern "C-unwind" fn class_addProperty(
     // SAFETY: the C caller's list has `attributeCount` entries, whose strings outlive this call.
     let attributes = unsafe { self::attributes(attributes, attributeCount) };
     succeeds(|| given(cls, "class")?.add_property(given(name, "property name")?, &attributes?))
+}
+
+/// Gives a class that is not yet registered the ivar `_name`, the property, and the methods `name`
+/// and `setName:`. `types` is an encoding, and `flags` are `OBJRT_PROPERTY` constants. Gives NO, and
+/// adds nothing, if any of them cannot be added.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_addProperty(
+    cls: Class,
+    name: CText,
+    types: CText,
+    flags: c_uint,
+) -> BOOL {
+    succeeds(|| {
+        let (name, types) = (given(name, "property name")?, given(types, "property's type")?);
+        change::synthesize_property(given(cls, "class")?, name, types, flags)
+    })
 }
 
 /// Changes the attributes of the class's own property, or adds the property.

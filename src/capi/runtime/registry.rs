@@ -16,6 +16,11 @@ pub type objc_hook_getClass =
     Option<unsafe extern "C-unwind" fn(name: *const c_char, outClass: *mut Class) -> BOOL>;
 
 fn no_such_class(name: Text) -> Error {
+    if registry::is_under_construction(name) {
+        return refusal!(
+            "there is no class named {name} yet: it is not registered; call objc_registerClassPair"
+        );
+    }
     refusal!("there is no class named {name}")
 }
 
