@@ -1,7 +1,7 @@
 //! An Objective-C runtime for Linux, with Apple's API and with hooks built into dispatch.
 //!
-//! [`capi`] is the whole public interface, from C and from Rust alike. Each module below uses only
-//! those above it, and `seam` for the few names that go the other way.
+//! [`typed`] is the interface for safe Rust, and [`capi`] has every function of the C headers. Each
+//! module below uses only those above it, and `seam` for the few names that go the other way.
 
 mod abi;
 
@@ -52,6 +52,10 @@ mod compat;
 mod startup;
 
 pub mod capi;
+
+// The C libraries have no use for it.
+#[cfg(not(feature = "standalone"))]
+pub mod typed;
 
 mod debugger;
 

@@ -65,7 +65,7 @@ pub(super) fn behind_token(operand: Id) -> Option<Exception> {
 }
 
 /// The exception of the innermost handler, and whether the C++ library was told of that handler.
-pub(super) fn innermost() -> Option<(Exception, bool)> {
+pub fn innermost() -> Option<(Exception, bool)> {
     active().borrow().last().map(|handler| (handler.exception, handler.is_cxx))
 }
 

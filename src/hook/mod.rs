@@ -14,7 +14,7 @@ mod caller;
 mod chain;
 mod conversion;
 mod former;
-mod forwarded;
+pub mod forwarded;
 mod info;
 mod install;
 mod invocation;

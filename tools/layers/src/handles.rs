@@ -38,7 +38,7 @@ const CONVERSIONS: [(&str, &str); 7] = [
 ];
 
 /// The types that these modules define are not handles, even if they have a handle's name.
-const EXEMPT: [&str; 2] = ["loader", "encoding"];
+const EXEMPT: [&str; 3] = ["loader", "encoding", "typed"];
 
 pub fn check(sources: &[Source]) -> Vec<String> {
     let mut violations = Vec::new();
