@@ -34,6 +34,7 @@ const OVERRIDABLE: &[&str] = &[
     "debugDescription",
     "hash",
     "isEqual:",
+    "compare:",
     "forwardingTargetForSelector:",
 ];
 
@@ -235,7 +236,7 @@ impl<S: Send + Sync> ClassBuilder<S> {
 
     /// Allows a foreign superclass, and overrides of any foreign method but those that count
     /// references. Without it, only these of `NSObject` can be overridden: `init`, `+initialize`,
-    /// `copy`, `mutableCopy`, `description`, `debugDescription`, `hash`, `isEqual:` and
+    /// `copy`, `mutableCopy`, `description`, `debugDescription`, `hash`, `isEqual:`, `compare:` and
     /// `forwardingTargetForSelector:`.
     ///
     /// # Safety

@@ -133,3 +133,8 @@ pub use value::{Field, FromObjc, IntoObjc, NoPointer, Plain};
 
 #[doc(inline)]
 pub use crate::__structure as structure;
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;
