@@ -130,6 +130,11 @@ impl Selector {
         self.0.name
     }
 
+    /// How many arguments it names.
+    pub fn colons(self) -> usize {
+        self.name().bytes().iter().filter(|&&byte| byte == b':').count()
+    }
+
     /// The selector's key, which is also the cache entry for "no such method".
     #[inline]
     pub fn key(self) -> &'static Entry {

@@ -51,6 +51,7 @@ static void refusals(Class registered) {
         {"", "q", 0, "no name"},                  {"x", "v", 0, "has a size"},
         {"x", "qq", 0, "one type"},               {"x", "[2i]", 0, "array"},
         {"x", "q", OBJRT_PROPERTY_WEAK, "only an object"}, {"x", "q", 64, "unknown flags"},
+        {"newName", "@", 0, "theirs to release"}, {"zone", "i", 0, "cannot be overridden"},
         {"x", "@", OBJRT_PROPERTY_STRONG | OBJRT_PROPERTY_WEAK, "only one"}};
     for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++) {
         CHECK(!objrt_addProperty(cls, WRONG[i].name, WRONG[i].type, WRONG[i].flags));
@@ -62,7 +63,18 @@ static void refusals(Class registered) {
     objc_disposeClassPair(cls);
 }
 
+static void narrow_values_share_a_word(void) {
+    Class cls = objc_allocateClassPair(objc_getClass("NSObject"), "Narrow", 0);
+    CHECK(objrt_addProperty(cls, "first", "i", 0) && objrt_addProperty(cls, "second", "i", 0));
+    objc_registerClassPair(cls);
+    id object = OBJRT_SEND(id, cls, "new");
+    OBJRT_SEND(void, object, "setSecond:", 7);
+    CHECK_EQUAL(*(int *)((char *)object + ivar_getOffset(class_getInstanceVariable(cls, "_second"))), 7);
+    objc_release(object);
+}
+
 int main(void) {
+    narrow_values_share_a_word();
     Class values = make_class("NSObject", "Value"), base = make_holder();
     OBJRT_ADD_METHOD(values, "dealloc", dealloc, void);
     OBJRT_ADD_METHOD(values, "copyWithZone:", copy, id, void *);

@@ -15,7 +15,7 @@ refuses_mistakes() {
     "$@" -Iinclude -fsyntax-only $here/wrong.c || return
     while read -r number words; do
         "$@" -Iinclude -fsyntax-only -DWRONG="$number" $here/wrong.c 2>"$out/errors" && return 1
-        grep "error.*$words" "$out/errors" || return
+        grep "error.*\($words\)" "$out/errors" || return
         count=$((count + 1))
     done < <(sed -n 's|^#.*WRONG == \([0-9]*\) // |\1 |p' $here/wrong.c)
     ((count > 0))

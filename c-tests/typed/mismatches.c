@@ -90,6 +90,9 @@ int main(void) {
     CHECK_EQUAL(runs, 0);
     CHECK(!OBJRT_ADD_METHOD(Nil, "run", run, long) && !OBJRT_ADD_METHOD(cls, sel_registerName("run:"), run, long));
     CHECK_ERROR("run: takes 1 arguments");
+    CHECK(!OBJRT_ADD_METHOD(cls, "description", run, long) && !OBJRT_ADD_CLASS_METHOD(cls, "new", run, long));
+    CHECK_ERROR("+[NSObject new] is \"@16@0:8\", and cannot be overridden with \"q@:\"");
+    CHECK(OBJRT_ADD_METHOD(cls, "hash", run, long));
 
     long wide;
     OBJRT_SEND(void, object, "char:", -128);

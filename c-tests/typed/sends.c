@@ -71,11 +71,19 @@ static void every_type(void) {
 
 static signed char four(METHOD) { return 4; }
 
+typedef struct { const long fixed; } Constant;
+typedef int Two[2];
+OBJRT_STRUCT(Constant, fixed);
+
+static int second(METHOD, Two numbers) { return numbers[1]; }
+
 static void ordinary_arguments(void) {
     int numbers[2] = {0, 0};
     const long constant = 3;
     CHECK_TEXT(OBJRT_SEND(const char *, object, "text:", "literal"), "literal");
     CHECK(OBJRT_SEND(int *, object, "count:", numbers) == numbers);
+    CHECK(OBJRT_ADD_METHOD(cls, "second:", second, int, Two) && !OBJRT_SEND(int, object, "second:", numbers));
+    CHECK(OBJRT_SEND(Constant, nil, "constant").fixed == 0);
     CHECK(OBJRT_SEND(Function, object, "function:", negate)(2) == -2);
     CHECK(!OBJRT_SEND(id, object, "thing:", nil) && !OBJRT_SEND(int *, object, "count:", NULL));
     CHECK(OBJRT_SEND(id, object, "thing:", cls) == (id)cls);
@@ -169,8 +177,20 @@ static void blocks(void) {
 static void blocks(void) {}
 #endif
 
+#if __has_feature(objc_arc)
+static id shared(METHOD) { return object; }
+#endif
+
 static void ownership(void) {
 #if __has_feature(objc_arc)
+    CHECK(!OBJRT_ADD_METHOD(cls, "newThing", shared, id));
+    CHECK_ERROR("must return a reference");
+    // A class method is no initializer, whatever its name.
+    CHECK(OBJRT_ADD_CLASS_METHOD(cls, "initShared", shared, id));
+    __weak id kept = object;
+    for (int i = 0; i < 9; i++) @autoreleasepool { OBJRT_SEND(id, cls, "initShared"); }
+    CHECK(kept);
+
     __weak id watched;
     @autoreleasepool {
         id made = OBJRT_SEND(id, OBJRT_SEND(id, cls, "alloc"), "init");

@@ -38,5 +38,13 @@ void use(Class cls, id object, Three three) {
     OBJRT_SEND(void, object, "take:", three);
 #elif WRONG == 12 // a struct needs OBJRT_STRUCT
     OBJRT_SEND(Three, object, "three");
+#elif WRONG == 13 // must be of type id\|no matching
+    OBJRT_SEND(id, "NSObject", "new");
+#elif WRONG == 14 // a string or a SEL\|no matching
+    OBJRT_SEND(id, cls, object);
+#elif WRONG == 15 // must be of type Class\|no matching
+    OBJRT_ADD_METHOD(object, "twice:", twice, long, long);
+#elif WRONG == 16 // must be of type id\|cannot convert
+    ASPECT_SET_RESULT(NULL, id, "text");
 #endif
 }

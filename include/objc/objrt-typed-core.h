@@ -22,6 +22,9 @@ OBJC_BEGIN_DECLARATIONS
 // In a site's flags: there is no result, whatever the first type is.
 #define OBJRT_VOID 4
 
+// In a site's flags: its file is compiled with ARC.
+#define OBJRT_ARC 8
+
 // The index that stands for the result of a hooked call.
 #define OBJRT_RESULT -1
 
@@ -88,9 +91,9 @@ Class objrt_superclassFor(Class cls,
                           id receiver);
 
 // `OBJRT_CONSUMES_SELF` and `OBJRT_RETURNS_OWNED`, as ARC would read them from the selector.
-unsigned int objrt_referencesPassed(const objrt_site_t *site, SEL sel);
+unsigned int objrt_referencesPassed(const objrt_site_t *site, id receiver, SEL sel);
 
-// `class_addMethod`, with the site's types.
+// `class_addMethod`, with the site's types. Refuses an override that has other types.
 BOOL objrt_addTypedMethod(objrt_site_t *site, Class cls, SEL sel, void *function);
 
 // Copies an argument, or for `OBJRT_RESULT` the result, to `room`, and gives that. Raises if the
@@ -213,15 +216,19 @@ static __inline__ SEL objrt_literal(objrt_site_t *site, const char *name) {
 // ARC takes a call through a pointer for one that passes no references. So the reference that an
 // `init` consumes is added before it, and the one that a `new` returns is dropped after it.
 #if defined(__OBJC__) && __has_feature(objc_arc)
+#define OBJRT_FILE_FLAGS OBJRT_ARC
 static __inline__ void objrt_willSend(const objrt_site_t *site, id receiver, SEL sel) {
-    if (objrt_referencesPassed(site, sel) & OBJRT_CONSUMES_SELF) (void)(__bridge_retained void *)receiver;
+    if (objrt_referencesPassed(site, receiver, sel) & OBJRT_CONSUMES_SELF)
+        (void)(__bridge_retained void *)receiver;
 }
-static __inline__ void objrt_didSend(const objrt_site_t *site, const void *result, SEL sel) {
-    if (objrt_referencesPassed(site, sel) & OBJRT_RETURNS_OWNED) (void)(__bridge_transfer id) * (void *const *)result;
+static __inline__ void objrt_didSend(const objrt_site_t *site, id receiver, SEL sel, const void *result) {
+    if (objrt_referencesPassed(site, receiver, sel) & OBJRT_RETURNS_OWNED)
+        (void)(__bridge_transfer id) * (void *const *)result;
 }
 #else
+#define OBJRT_FILE_FLAGS 0
 #define objrt_willSend(site, receiver, sel) (void)0
-#define objrt_didSend(site, result, sel) (void)0
+#define objrt_didSend(site, receiver, sel, result) (void)0
 #endif
 
 #endif

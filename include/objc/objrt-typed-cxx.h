@@ -17,7 +17,9 @@ template <class T> struct objrt_declared {
     static const objrt_record_t *record() { return nullptr; }
 };
 
+// Each file has its own copy, or the linker would choose one file's NDEBUG and ARC for them all.
 namespace objrt_typed {
+namespace {
 
 template <bool is, class A, class B> using choose = typename std::conditional<is, A, B>::type;
 template <class T> using plain = typename std::remove_cv<T>::type;
@@ -76,12 +78,13 @@ template <class R> using returned = choose<std::is_same<value<R>, bool>::value, 
 template <class A>
 using promoted = choose<is_integer<A>() && sizeof(A) < 4, int,
                         choose<std::is_same<A, decltype(nullptr)>::value, void *, A>>;
+template <class A> using parameter = choose<std::is_array<A>::value, typename std::decay<A>::type, A>;
 
 // All the calls that have these types share one site.
 template <unsigned form, class R, class... A> objrt_site_t *shared_site() {
     static const objrt_type_t types[] = {describe<value<R>>(), describe<A>()...};
     static objrt_site_t site = {nullptr, nullptr, nullptr, types, sizeof...(A),
-                                form | (std::is_void<R>::value ? OBJRT_VOID : 0u)};
+                                form | OBJRT_FILE_FLAGS | (std::is_void<R>::value ? OBJRT_VOID : 0u)};
     return &site;
 }
 
@@ -115,14 +118,17 @@ inline R send_promoted(Class cls, id self, SEL sel, A... arguments) {
         objrt_site_t *site = shared_site<form, R, A...>();
         if (!__atomic_load_n(&site->send, __ATOMIC_ACQUIRE)) objrt_prepareSend(site, sel);
         entry = __atomic_load_n(&site->send, __ATOMIC_RELAXED);
-        if (!self) return static_cast<R>(value<R>());
+        // A constructor might not give zero, and a struct with a const field has none.
+        alignas(returned<R>) static const char zeros[sizeof(returned<R>)] = {};
+        const void *zero = zeros;
+        if (!self) return static_cast<R>(*static_cast<returned<R> const *>(zero));
     }
     auto first = target(self, &above, std::integral_constant<bool, form == OBJRT_SUPER>());
     typedef choose<form == OBJRT_VARIADIC, returned<R> (*)(decltype(first), SEL, A..., ...),
                    returned<R> (*)(decltype(first), SEL, A...)> Function;
     objrt_willSend((shared_site<form, R, A...>()), self, sel);
     returned<R> result = reinterpret_cast<Function>(entry)(first, sel, arguments...);
-    objrt_didSend((shared_site<form, R, A...>()), static_cast<const void *>(&result), sel);
+    objrt_didSend((shared_site<form, R, A...>()), self, sel, static_cast<const void *>(&result));
     return static_cast<R>(result);
 }
 
@@ -146,7 +152,8 @@ template <int count, class R, class... A> struct method {
     template <class Function> static BOOL add(Class cls, SEL sel, Function function) {
         static_assert(std::is_convertible<Function, R (*)(id, SEL, A...)>::value ||
                           std::is_convertible<Function, R (*)(Class, SEL, A...)>::value, OBJRT_WRONG_FUNCTION);
-        return objrt_addTypedMethod(shared_site<OBJRT_PLAIN, R, A...>(), cls, sel, reinterpret_cast<void *>(+function));
+        return objrt_addTypedMethod(shared_site<OBJRT_PLAIN, R, parameter<A>...>(), cls, sel,
+                                    reinterpret_cast<void *>(+function));
     }
 };
 
@@ -159,14 +166,15 @@ template <class T> void set(aspect_info_t *info, long index, T given) {
     aspect_setTyped(shared_site<OBJRT_PLAIN, T>(), info, index, static_cast<const void *>(&given));
 }
 
+} // namespace
 } // namespace objrt_typed
 }
 
 #define OBJRT_SPELLED(name) objrt_typed::spelled(OBJRT_TEXT(name))
 
-#define OBJRT_SEND_AS(form, type, cls, self, ...)                                  \
+#define OBJRT_SEND_AS(form, type, cls, self, ...)                                        \
     (objrt_typed::message<form, OBJRT_SPELLED(OBJRT_FIRST(__VA_ARGS__, ~)), type>::send( \
-        []() -> SEL * { static SEL objrt_cache; return &objrt_cache; }(), cls,     \
+        []() -> SEL * { static SEL objrt_cache; return &objrt_cache; }(), cls,           \
         objrt_typed::receiver(self), __VA_ARGS__))
 
 #define OBJRT_ADD_TO(cls, name, function, ...) \
@@ -175,29 +183,30 @@ template <class T> void set(aspect_info_t *info, long index, T given) {
 #define OBJRT_GET(info, index, type) (objrt_typed::get<type>(info, index))
 #define OBJRT_SET(info, index, type, ...) (objrt_typed::set<type>(info, index, __VA_ARGS__))
 
-#define OBJRT_DECLARE_WITH(T, members, fields, ...)                \
-    extern "C++" {                                                 \
-    template <> struct objrt_declared<T> {                         \
-        enum { is_declared = 1 };                                  \
-        OBJRT_UNWRAP members static const objrt_record_t *record() { \
+#define OBJRT_DECLARE_WITH(T, members, fields, ...)                                \
+    extern "C++" {                                                                 \
+    template <> struct objrt_declared<T> {                                         \
+        enum { is_declared = 1 };                                                  \
+        OBJRT_UNWRAP members static const objrt_record_t *record() {               \
             OBJRT_UNWRAP fields static const objrt_record_t whole = {__VA_ARGS__}; \
-            return &whole;                                         \
-        }                                                          \
-    };                                                             \
-    }                                                              \
+            return &whole;                                                         \
+        }                                                                          \
+    };                                                                             \
+    }                                                                              \
     static_assert(true, "")
 #define OBJRT_UNWRAP(...) __VA_ARGS__
 
 #define OBJRT_DECLARE_ENCODED(T, encoding) OBJRT_DECLARE_WITH(T, (), (), encoding, nullptr, 0)
 
 // A field that was left out may lie where the twin has padding, but then one more value would fit.
-#define OBJRT_DECLARE(keyword, opener, T, ...)                                                     \
-    OBJRT_DECLARE_WITH(                                                                            \
-        T,                                                                                         \
-        (OBJRT_TWIN(keyword, objrt_twin, T, __VA_ARGS__);                                          \
-         template <class U> static char has_more(decltype(U{OBJRT_EACH(OBJRT_BRACES, ~, ~, __VA_ARGS__){}}) *); \
-         template <class U> static long has_more(...);                                             \
-         static_assert(sizeof(has_more<T>(nullptr)) != 1, OBJRT_WRONG_FIELDS);),                   \
+#define OBJRT_DECLARE(keyword, opener, T, ...)                                   \
+    OBJRT_DECLARE_WITH(                                                          \
+        T,                                                                       \
+        (OBJRT_TWIN(keyword, objrt_twin, T, __VA_ARGS__);                        \
+         template <class objrt_whole>                                            \
+         static char has_more(decltype(objrt_whole{OBJRT_EACH(OBJRT_BRACES, ~, ~, __VA_ARGS__){}}) *); \
+         template <class> static long has_more(...);                             \
+         static_assert(sizeof(has_more<T>(nullptr)) != 1, OBJRT_WRONG_FIELDS);), \
         (static const objrt_field_t fields[] = {OBJRT_EACH(OBJRT_DESCRIBE_FIELD, T, ~, __VA_ARGS__)};), \
         opener #T, fields, OBJRT_COUNT(~, __VA_ARGS__))
 #define OBJRT_BRACES(c, n, field) {},

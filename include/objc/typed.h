@@ -31,11 +31,13 @@
     OBJRT_SEND_AS(OBJRT_VARIADIC, type, Nil, receiver, __VA_ARGS__)
 
 // OBJRT_ADD_METHOD(cls, selector, function, result type, argument type...) adds an instance method.
-// The function takes `id self, SEL _cmd` first. Gives NO if the class has the method.
+// The function takes `id self, SEL _cmd` first. Gives NO if the class has the method, or inherits
+// one of other types.
 #define OBJRT_ADD_METHOD(cls, name, function, ...) OBJRT_ADD_TO(cls, name, function, __VA_ARGS__)
 
 // OBJRT_ADD_CLASS_METHOD(cls, selector, function, result type, argument type...) adds a class
-// method. The function takes `Class self, SEL _cmd` first. Gives NO if the class has the method.
+// method. The function takes `Class self, SEL _cmd` first. Gives NO if the class has the method,
+// or inherits one of other types.
 #define OBJRT_ADD_CLASS_METHOD(cls, name, function, ...) \
     OBJRT_ADD_TO(objrt_metaclass(cls), name, function, __VA_ARGS__)
 

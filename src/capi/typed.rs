@@ -54,13 +54,14 @@ pub unsafe extern "C-unwind" fn objrt_superclassFor(cls: Class, receiver: id) ->
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_referencesPassed(
     site: *const objrt_site_t,
+    receiver: id,
     sel: SEL,
 ) -> c_uint {
     // SAFETY: the C caller is a macro.
-    unsafe { at(site, |site| site.references_passed(selector(sel)?)) }
+    unsafe { at(site, |site| site.references_passed(receiver, selector(sel)?)) }
 }
 
-/// `class_addMethod`, with the site's types.
+/// `class_addMethod`, with the site's types. Refuses an override that has other types.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_addTypedMethod(
     site: *mut objrt_site_t,
@@ -73,7 +74,7 @@ pub unsafe extern "C-unwind" fn objrt_addTypedMethod(
         unsafe { (Site::new(site), std::mem::transmute::<*mut c_void, IMP>(function)) };
     answer(|| {
         let (class, selector) = (given(cls, "class")?, selector(sel)?);
-        let types = given(site, "site")?.signature_for(selector)?.0.text();
+        let types = given(site, "site")?.method_signature(class, selector)?.text();
         Ok(change::add_method(class, selector, given(imp, "function")?, Some(types)).into())
     })
 }

@@ -13,13 +13,14 @@ use crate::arch::{self, Exit, Frame, FrameHandler, Scratch};
 use crate::dispatch::Arguments;
 use crate::encoding::property::Attribute;
 use crate::encoding::{self, Kind};
-use crate::invocation::Signature;
+use crate::invocation::{Family, Signature};
 use crate::memory::accessor::{self, Storing, Variable};
 use crate::memory::weak::Weak;
 use crate::memory::{self, Strong};
 use crate::model::{self, Ownership};
 use crate::selector::{Selector, known};
 use crate::sys::{Lock, Result, refusal, refuse, trampoline};
+use crate::typecheck;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -208,17 +209,23 @@ fn synthesize(class: Class, name: Text, types: Text, flags: c_uint) -> Result<()
         methods.push((Role::Setter, setter, signature(&[b"v@:", &plain])?));
     }
     let own = |selector| class.data(&mut model::lock()).methods.find(selector);
-    if let Some(&(_, taken, _)) = methods.iter().find(|(_, selector, _)| own(*selector).is_some()) {
-        refuse!("{} is already implemented", class.describe(taken));
-    }
     if class.find_property(name).is_some() {
         refuse!("the class already has or inherits it");
+    }
+    for &(_, selector, signature) in &methods {
+        if own(selector).is_some() {
+            refuse!("{} is already implemented", class.describe(selector));
+        }
+        if Family::of(selector, signature, false) != Family::None {
+            refuse!("by its name, callers would take the getter's result for theirs to release");
+        }
+        typecheck::require_inherited_types(class, selector, signature)?;
     }
     if storage.is_some() {
         methods.push((Role::Destructor, known::CXX_DESTRUCT, signature(&[b"v@:"])?));
     }
 
-    let offset = class.instance_size().next_multiple_of(ty.align);
+    let offset = class.next_ivar_offset(ty.align);
     let destructor = own(known::CXX_DESTRUCT).map(|method| method.imp());
     let mut imps = Vec::new();
     for &(role, _, signature) in &methods {

@@ -36,7 +36,7 @@ impl Signature {
             Lock::new(Map::with_hasher(HASHER));
 
         let text = if text.first_byte() == 0 { Text::new(c"?@:") } else { text };
-        let count = 2 + selector.name().bytes().iter().filter(|&&byte| byte == b':').count();
+        let count = 2 + selector.colons();
         if let Ok(whole) = Signature::intern(text)
             && whole.require_method()?.arguments.len() >= count
             && !whole.types.result.has_template

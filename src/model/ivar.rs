@@ -112,7 +112,7 @@ impl Class {
         if align_log2 > MAX_ALIGNMENT_LOG2 {
             refuse!("ivar {name} of {self}: the alignment is a log2, at most {MAX_ALIGNMENT_LOG2}");
         }
-        let offset = self.0.instance_size.load(Relaxed).next_multiple_of(1 << align_log2);
+        let offset = self.next_ivar_offset(1 << align_log2);
         let Some(end) = offset.checked_add(size).filter(|&end| u32::try_from(end).is_ok()) else {
             refuse!("ivar {name} would make instances of {self} larger than 4 GiB");
         };
@@ -123,6 +123,11 @@ impl Class {
         self.0.instance_size.store(end, Relaxed);
         self.require_alignment(align_log2);
         Ok(())
+    }
+
+    /// Unlike the instance size, this is not rounded up to a word.
+    pub(crate) fn next_ivar_offset(self, alignment: usize) -> usize {
+        self.0.instance_size.load(Relaxed).next_multiple_of(alignment)
     }
 
     fn require_under_construction(self, what: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_long;
 
-use super::fit::Value;
+use super::Value;
 use super::site::{OBJRT_RESULT, Site};
 use crate::encoding::Kind;
 use crate::hook::Call;
@@ -14,9 +14,9 @@ impl Site {
     #[inline]
     fn locate(self, call: &Call, index: c_long, room: *const u8) -> Result<(Slot, bool)> {
         let (signature, given) = (call.signature(), Value::result(self.signature()?));
-        let (slot, real) = match usize::try_from(index) {
-            Ok(index) => (Slot::Argument(index), Value::argument(signature, index)),
-            Err(_) if index == OBJRT_RESULT => (Slot::Result, Some(Value::result(signature))),
+        let slot = match usize::try_from(index) {
+            Ok(index) => Slot::Argument(index),
+            Err(_) if index == OBJRT_RESULT => Slot::Result,
             Err(_) => refuse!("the index of an argument is negative"),
         };
         let name =
@@ -24,11 +24,11 @@ impl Site {
         if let Err(error) = signature.place(slot, room) {
             refuse!("{}: {error}", name());
         }
-        match real {
+        match Value::at(signature, slot) {
             Some(real) if given.fits(real) => {
                 Ok((slot, (given.ty.kind == Kind::Bool) != (real.ty.kind == Kind::Bool)))
             }
-            _ => {
+            real => {
                 let what =
                     if index < 0 { "the result".into() } else { format!("argument {index}") };
                 let real = real.map(Value::name).unwrap_or_default();

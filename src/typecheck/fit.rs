@@ -5,7 +5,7 @@
 use std::ffi::CStr;
 
 use crate::encoding::{self, Kind, Type};
-use crate::invocation::Signature;
+use crate::invocation::{Signature, Slot};
 
 /// The result or an argument of a signature.
 #[derive(Clone, Copy)]
@@ -19,9 +19,21 @@ impl Value {
         Value { ty: &signature.types.result.ty, text: &signature.result.encoding }
     }
 
-    pub fn argument(signature: &'static Signature, index: usize) -> Option<Value> {
+    pub fn at(signature: &'static Signature, slot: Slot) -> Option<Value> {
+        let Slot::Argument(index) = slot else { return Some(Value::result(signature)) };
         let ty = &signature.types.arguments.get(index)?.ty;
         Some(Value { ty, text: &signature.arguments.get(index)?.encoding })
+    }
+
+    /// The arguments after `_cmd` that both signatures have, each with its index.
+    pub fn argument_pairs(
+        one: &'static Signature,
+        other: &'static Signature,
+    ) -> impl Iterator<Item = (usize, Value, Value)> {
+        (2..).map_while(move |index| {
+            let slot = Slot::Argument(index);
+            Some((index, Value::at(one, slot)?, Value::at(other, slot)?))
+        })
     }
 
     pub fn is_integer(self) -> bool {
@@ -42,7 +54,11 @@ impl Value {
 
     /// As C would write it, and then as it is encoded.
     pub fn name(self) -> String {
-        let declared = encoding::declare(self.text.to_bytes(), b"").unwrap_or_default();
+        let declared = match self.text.to_bytes() {
+            // The macros write this for any pointer that they cannot describe.
+            b"^?" => b"a pointer".to_vec(),
+            text => encoding::declare(text, b"").unwrap_or_default(),
+        };
         format!("{} ({})", String::from_utf8_lossy(&declared), self.text.to_string_lossy())
     }
 

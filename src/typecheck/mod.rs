@@ -3,8 +3,11 @@
 
 mod access;
 mod fit;
+mod method;
 mod send;
 mod site;
 
+pub use fit::Value;
+pub use method::require_inherited_types;
 pub use send::*;
 pub use site::*;

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_uint, c_void};
 
-use super::fit::Value;
+use super::Value;
 use super::site::*;
 use crate::abi::{Class, Id, Imp, Object};
 use crate::arch::{self, Returning};
@@ -18,7 +18,7 @@ impl Site {
     /// The signature, and how many of its arguments the selector names, with `self` and `_cmd`.
     pub fn signature_for(self, selector: Selector) -> Result<(&'static Signature, usize)> {
         let signature = self.signature()?;
-        let colons = selector.name().bytes().iter().filter(|&&byte| byte == b':').count();
+        let colons = selector.colons();
         let given = signature.arguments.len() - 2;
         if given < colons || given > colons && !self.is(OBJRT_VARIADIC) {
             refuse!("{} takes {colons} arguments, but is given {given}", selector.name());
@@ -74,12 +74,9 @@ impl Site {
         if !(is_ignored || wanted.fits(result)) || real.returning != sent.returning {
             return mismatch(format!("returns {}, not {}", result.name(), wanted.name()));
         }
-        for index in 2..count {
-            if let Some(given) = Value::argument(sent, index)
-                && let Some(parameter) = Value::argument(real, index)
-                // SAFETY: the caller gave the address of each argument.
-                && !unsafe { can_pass(given, values.add(index - 2).read(), parameter) }
-            {
+        for (index, given, parameter) in Value::argument_pairs(sent, real) {
+            // SAFETY: the caller gave the address of each argument.
+            if !unsafe { can_pass(given, values.add(index - 2).read(), parameter) } {
                 let (parameter, given) = (parameter.name(), given.name());
                 return mismatch(format!(
                     "takes {parameter} as argument {index}, not this {given}"
@@ -89,8 +86,9 @@ impl Site {
         Ok(())
     }
 
-    pub fn references_passed(self, selector: Selector) -> Result<c_uint> {
-        Ok(match Family::of(selector, self.signature()?, false) {
+    pub fn references_passed(self, receiver: Id, selector: Selector) -> Result<c_uint> {
+        let is_class = receiver.is_some_and(|it| it.class().is_meta());
+        Ok(match Family::of(selector, self.signature()?, is_class) {
             Family::None => 0,
             Family::Create => OBJRT_RETURNS_OWNED,
             Family::Init => OBJRT_RETURNS_OWNED | OBJRT_CONSUMES_SELF,

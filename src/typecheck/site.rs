@@ -26,6 +26,8 @@ pub const OBJRT_SUPER: c_uint = 1;
 pub const OBJRT_VARIADIC: c_uint = 2;
 /// In a site's flags: there is no result, whatever the first type is.
 pub const OBJRT_VOID: c_uint = 4;
+/// In a site's flags: its file is compiled with ARC.
+pub const OBJRT_ARC: c_uint = 8;
 /// The index that stands for the result of a hooked call.
 pub const OBJRT_RESULT: c_long = -1;
 /// The method takes over a reference to its receiver.

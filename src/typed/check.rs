@@ -1,4 +1,6 @@
 //! Compares Rust's types with a method's.
+//!
+//! This is stricter than `typecheck` is with C's, where a sign or the kind of a pointer may differ.
 
 use std::iter;
 
@@ -7,6 +9,7 @@ use super::error::{Error, Result, refuse};
 use super::value::Travels;
 use crate::encoding::{self, Kind, Type};
 use crate::invocation::{Signature, Slot};
+use crate::typecheck::Value;
 
 /// What Rust does with a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,43 +60,34 @@ fn fits(ours: &Type, theirs: &Type, role: Role) -> bool {
         }
 }
 
-/// A slot's type, and its encoding.
-fn at(signature: &Signature, slot: Slot) -> (&Type, &[u8]) {
-    let (parameter, field) = match slot {
-        Slot::Result => (&signature.types.result, &signature.result),
-        Slot::Argument(index) => (&signature.types.arguments[index], &signature.arguments[index]),
-    };
-    (&parameter.ty, field.encoding.as_bytes())
-}
-
 fn compare(
-    (ours, our_text): (&Type, &[u8]),
-    theirs: &Signature,
+    ours: Value,
+    theirs: Value,
     slot: Slot,
     role: Role,
     method: &dyn Fn() -> String,
 ) -> Result<()> {
-    let (their_type, their_text) = at(theirs, slot);
-    if fits(ours, their_type, role) {
+    if fits(ours.ty, theirs.ty, role) {
         return Ok(());
     }
     let value = match slot {
         Slot::Result => "the result".into(),
         Slot::Argument(index) => format!("argument {}", index - 2),
     };
-    refuse!("{value} of {} is {}, not {}", method(), in_c(their_text), in_c(our_text))
+    refuse!("{value} of {} is {}, not {}", method(), in_c(theirs), in_c(ours))
 }
 
 /// A type as C declares it. Two structs may have one name, so those are left as encodings.
-fn in_c(text: &[u8]) -> String {
+fn in_c(value: Value) -> String {
+    let text = value.text.to_bytes();
     let declared = if text.contains(&b'{') { None } else { encoding::declare(text, b"").ok() };
     String::from_utf8_lossy(declared.as_deref().unwrap_or(text)).into()
 }
 
 /// `role` is what Rust does with the arguments.
 pub(super) fn whole_call(
-    ours: &Signature,
-    theirs: &Signature,
+    ours: &'static Signature,
+    theirs: &'static Signature,
     role: Role,
     method: &dyn Fn() -> String,
 ) -> Result<()> {
@@ -103,20 +97,20 @@ pub(super) fn whole_call(
         let plural = if wanted == 1 { "" } else { "s" };
         refuse!("{} takes {wanted} argument{plural}, not {count}", method());
     }
-    for slot in (2..count).map(Slot::Argument) {
-        compare(at(ours, slot), theirs, slot, role, method)?;
+    for (index, ours, theirs) in Value::argument_pairs(ours, theirs) {
+        compare(ours, theirs, Slot::Argument(index), role, method)?;
     }
-    compare(at(ours, Slot::Result), theirs, Slot::Result, role.opposite(), method)
+    compare(Value::result(ours), Value::result(theirs), Slot::Result, role.opposite(), method)
 }
 
 pub(super) fn one_value<T: Travels>(
-    theirs: &Signature,
+    theirs: &'static Signature,
     slot: Slot,
     role: Role,
     method: &dyn Fn() -> String,
 ) -> Result<()> {
-    if matches!(slot, Slot::Argument(index) if index >= theirs.arguments.len()) {
+    let Some(real) = Value::at(theirs, slot) else {
         refuse!("{} has {} arguments", method(), theirs.arguments.len().saturating_sub(2));
-    }
-    compare(at(signature_of::<T>(|_| ())?, Slot::Result), theirs, slot, role, method)
+    };
+    compare(Value::result(signature_of::<T>(|_| ())?), real, slot, role, method)
 }
