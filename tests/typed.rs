@@ -100,6 +100,7 @@ fn references_follow_the_selectors_family() -> Result<()> {
             this.send_super::<Object>("init", ())?;
             make(Class::named("Owned")?, ())
         })
+        .method("initCount", |_, ()| Ok(3))
         .method("initAndFail", |this, ()| {
             let _: &Arc<()> = this;
             Err::<Object, _>(Error::new("Failed", "as asked"))
@@ -116,6 +117,7 @@ fn references_follow_the_selectors_family() -> Result<()> {
     refused(class.create("initAndFail", ()), "as asked");
     refused(class.create("initAndFail", 1), "takes 0 arguments");
     refused(class.send::<String>("newOne", ()), "not a string");
+    assert_eq!(first.send::<i32>("initCount", ())?, 3);
     assert_eq!(alive(), 5);
     let weak = first.downgrade().clone();
     drop(all);
@@ -152,6 +154,18 @@ fn safe_code_cannot_reach_what_no_check_covers() -> Result<()> {
     refused(twice.register(), "twice");
     refused(Class::named("Liar"), "no class named Liar");
     Ok(())
+}
+
+#[test]
+fn a_refused_builder_drops_its_closures() {
+    let token = Arc::new(());
+    let (state, body) = (token.clone(), token.clone());
+    let builder = ClassBuilder::with_state("Protocol", root(), move || state.clone());
+    refused(
+        builder.method("count", move |_, ()| Ok(Arc::strong_count(&body))).register(),
+        "already",
+    );
+    assert_eq!(Arc::strong_count(&token), 1);
 }
 
 #[test]

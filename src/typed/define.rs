@@ -5,7 +5,7 @@
 use std::ffi::CString;
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::{mem, ptr};
 
 use super::check::{self, Role};
@@ -166,7 +166,7 @@ impl<S> This<S> {
     }
 
     fn to_super(&self, name: &str) -> Result<Message> {
-        Message::new(self.object, name, self.slot.class().superclass())
+        Message::new(self.object, name, self.slot.class.superclass())
     }
 }
 
@@ -192,7 +192,7 @@ struct Method {
 ///
 /// ```
 /// # use objrt::typed::{Class, ClassBuilder, Object};
-/// # use std::sync::OnceLock;
+/// # use std::sync::{Arc, OnceLock};
 /// let class = ClassBuilder::with_state("Person", Class::named("NSObject")?, OnceLock::new)
 ///     .method("initWithName:", |this, name: String| {
 ///         this.get_or_init(|| name);
@@ -209,7 +209,9 @@ pub struct ClassBuilder<S: 'static = ()> {
     name: String,
     superclass: Class,
     allows_foreign: bool,
-    slot: &'static Slot<S>,
+    make: Box<dyn Fn() -> S + Send + Sync>,
+    /// Set as the class is made, so that a builder that is refused leaks nothing.
+    slot: Arc<OnceLock<&'static Slot<S>>>,
     methods: Vec<Result<Method>>,
 }
 
@@ -230,8 +232,8 @@ impl<S: Send + Sync> ClassBuilder<S> {
         superclass: Class,
         make: impl Fn() -> S + Send + Sync + 'static,
     ) -> ClassBuilder<S> {
-        let slot = Box::leak(Box::new(Slot { place: OnceLock::new(), make: Box::new(make) }));
-        ClassBuilder { name: name.into(), superclass, allows_foreign: false, slot, methods: vec![] }
+        let (name, make, slot) = (name.into(), Box::new(make), Arc::default());
+        ClassBuilder { name, superclass, allows_foreign: false, make, slot, methods: vec![] }
     }
 
     /// Allows a foreign superclass, and overrides of any foreign method but those that count
@@ -242,7 +244,7 @@ impl<S: Send + Sync> ClassBuilder<S> {
     /// # Safety
     /// Each method must keep the promises that foreign code relies on, as the `count` of an array
     /// must be true. An initializer must send one to `super`, once, before the object is otherwise
-    /// used; and no hook may upset these things.
+    /// used; and no hook or subclass may upset these things.
     pub unsafe fn allow_foreign(mut self) -> Self {
         self.allows_foreign = true;
         self
@@ -268,9 +270,10 @@ impl<S: Send + Sync> ClassBuilder<S> {
         name: &str,
         body: impl Fn(&This<S>, A) -> Result<R> + Send + Sync + 'static,
     ) -> Self {
-        let slot = self.slot;
-        let body =
-            move |object, arguments| body(&This { object, slot, thread: PhantomData }, arguments);
+        let slot = self.slot.clone();
+        let body = move |object, arguments| {
+            body(&This { object, slot: slot.wait(), thread: PhantomData }, arguments)
+        };
         self.methods.push(Method::new(name, false, Box::new(body)));
         self
     }
@@ -293,7 +296,7 @@ impl<S: Send + Sync> ClassBuilder<S> {
         for (index, method) in methods.iter().enumerate() {
             self.check_method(method, &methods[..index])?;
         }
-        with_text(&self.name, |name| {
+        with_text(&self.name.clone(), |name| {
             catch(|| self.make(name, methods).map_err(|error| Error::refusal(error.0)))
         })
     }
@@ -321,9 +324,8 @@ impl<S: Send + Sync> ClassBuilder<S> {
         if earlier.iter().any(|it| (it.is_for_class, it.selector) == (is_for_class, selector)) {
             refuse!("{} is defined twice", describe());
         }
-        let colons = name.bytes().iter().filter(|&&byte| byte == b':').count();
         let count = signature.arguments.len() - 2;
-        if colons != count {
+        if selector.colons() != count {
             refuse!("{} needs a colon for each argument, and its closure has {count}", describe());
         }
         let parent = if is_for_class { self.superclass.0.metaclass() } else { self.superclass.0 };
@@ -344,10 +346,14 @@ impl<S: Send + Sync> ClassBuilder<S> {
         check::whole_call(signature, theirs, Role::Takes, &|| parent.describe(selector))
     }
 
-    fn make(&self, name: Text, methods: Vec<Method>) -> sys::Result<Class> {
+    fn make(self, name: Text, methods: Vec<Method>) -> sys::Result<Class> {
         let class = pair::allocate(Some(self.superclass.0), name, 0)?;
-        let offset = if Slot::<S>::is_stored() { self.add_state(class)? } else { 0 };
-        self.slot.place.get_or_init(|| (class, offset));
+        let offset = class.next_ivar_offset(align_of::<Ivar<S>>());
+        let slot =
+            *self.slot.get_or_init(|| Box::leak(Box::new(Slot { class, offset, make: self.make })));
+        if Slot::<S>::is_stored() {
+            Self::add_state(slot)?;
+        }
         for Method { is_for_class, selector, signature, into_imp } in methods {
             let owner = if is_for_class { class.metaclass() } else { class };
             // An override keeps the inherited encoding, which its callers were compiled for.
@@ -355,13 +361,13 @@ impl<S: Send + Sync> ClassBuilder<S> {
             change::add_method(owner, selector, into_imp()?, Some(types));
             trust::record(owner, selector, Standing::Rust);
         }
-        state::record(class, self.slot);
+        state::record(slot);
         pair::register(class)?;
         Ok(Class(class))
     }
 
-    /// Adds the ivar and its destructor, and gives the ivar's offset.
-    fn add_state(&self, class: abi::Class) -> sys::Result<usize> {
+    /// Adds the ivar and its destructor.
+    fn add_state(slot: &'static Slot<S>) -> sys::Result<()> {
         unsafe extern "C-unwind" fn destruct<S>(closure: &Destructor<S>, object: abi::Object) {
             // SAFETY: the runtime calls `.cxx_destruct` once, as an instance is destroyed.
             unsafe { closure.1.clear(object) }
@@ -369,7 +375,8 @@ impl<S: Send + Sync> ClassBuilder<S> {
         #[repr(C)]
         struct Destructor<S: 'static>(BlockLiteral, &'static Slot<S>);
 
-        let name = CString::new(format!("_rustStateOf{}", self.name)).unwrap_or_default();
+        let class = slot.class;
+        let name = CString::new(format!("_rustStateOf{class}")).unwrap_or_default();
         let alignment = align_of::<Ivar<S>>().ilog2() as u8;
         // SAFETY: `add_ivar` copies the name. The function takes its block and a receiver, and the
         // block is never freed.
@@ -377,12 +384,11 @@ impl<S: Send + Sync> ClassBuilder<S> {
             let name = Text::borrow(&name);
             class.add_ivar(name, size_of::<Ivar<S>>(), alignment, Some(Text::new(c"[2^v]")))?;
             let invoke = mem::transmute::<*const (), Imp>(destruct::<S> as *const ());
-            let imp = imp_of(Destructor(literal(invoke, false), self.slot))?;
+            let imp = imp_of(Destructor(literal(invoke, false), slot))?;
             let selector = selector::Selector::named(c".cxx_destruct");
             change::add_method(class, selector, imp, Some(Text::new(c"v@:")));
-            let ivar = crate::capi::class_getInstanceVariable(Some(class), Some(name));
-            Ok(crate::capi::ivar_getOffset(ivar) as usize)
         }
+        Ok(())
     }
 }
 

@@ -132,7 +132,7 @@ pub use send::Arguments;
 pub use value::{Field, FromObjc, IntoObjc, NoPointer, Plain};
 
 #[doc(inline)]
-pub use crate::__structure as structure;
+pub use value::structure;
 
 /// Runs the manual's examples as tests.
 #[cfg(doctest)]

@@ -137,6 +137,15 @@ impl Message {
         }
     }
 
+    /// A method that returns no object is not an initializer, whatever its name.
+    fn initializes(self) -> bool {
+        let returns_other = || {
+            let signature = self.types().and_then(|types| Signature::intern(types).ok());
+            signature.is_some_and(|it| Family::Init.if_returning_object(it) == Family::None)
+        };
+        Family::by_name(self.selector, self.class().is_meta()) == Family::Init && !returns_other()
+    }
+
     fn foreign<T>(self) -> Result<T> {
         refuse!("{} is a foreign method: use Class::trust or send_unsafe", self.describe())
     }
@@ -163,9 +172,8 @@ impl Message {
             let standing = trust::standing(class, selector);
             let has_method = || resolve_method(class, selector).is_some();
             if standing == Standing::Rust || standing == Standing::Trusted && has_method() {
-                let initializes = Family::by_name(selector, class.is_meta()) == Family::Init;
                 if trust::is_among(selector, &["alloc", "allocWithZone:"])
-                    || initializes && message.start.is_none()
+                    || message.start.is_none() && message.initializes()
                 {
                     refuse!("{} is sent only by Class::create", message.describe());
                 }

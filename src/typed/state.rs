@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{LazyLock, Mutex, PoisonError, RwLock};
 
 use super::error::drop_quietly;
 use crate::abi::{Class, Object};
@@ -23,16 +23,17 @@ pub(super) struct Ivar<S> {
 
 /// What a class from Rust knows of its instances.
 pub(super) struct Slot<S> {
-    /// The class, and the offset of its ivar. They are set before it can have instances.
-    pub place: OnceLock<(Class, usize)>,
+    pub class: Class,
+    /// That of the ivar, if the state is stored.
+    pub offset: usize,
     pub make: Box<dyn Fn() -> S + Send + Sync>,
 }
 
 static CLASSES: LazyLock<RwLock<HashMap<Class, &'static (dyn Any + Send + Sync)>>> =
     LazyLock::new(RwLock::default);
 
-pub(super) fn record<S: 'static>(class: Class, slot: &'static Slot<S>) {
-    CLASSES.write().unwrap_or_else(PoisonError::into_inner).insert(class, slot);
+pub(super) fn record<S: 'static>(slot: &'static Slot<S>) {
+    CLASSES.write().unwrap_or_else(PoisonError::into_inner).insert(slot.class, slot);
 }
 
 fn slot_of(class: Class) -> Option<&'static (dyn Any + Send + Sync)> {
@@ -58,15 +59,11 @@ impl<S: 'static> Slot<S> {
         TypeId::of::<S>() != TypeId::of::<()>()
     }
 
-    pub fn class(&self) -> Class {
-        self.place.wait().0
-    }
-
     /// # Safety
     /// The state must be stored, and the object an instance of the class that lives for `'a`.
     unsafe fn ivar<'a>(&self, object: Object) -> &'a Ivar<S> {
         // SAFETY: such an object has the ivar at this offset, and it began as zeros.
-        unsafe { &*object.as_ptr::<Ivar<S>>().byte_add(self.place.wait().1) }
+        unsafe { &*object.as_ptr::<Ivar<S>>().byte_add(self.offset) }
     }
 
     /// # Safety

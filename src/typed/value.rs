@@ -109,6 +109,9 @@ macro_rules! __structure {
     )+};
 }
 
+#[doc(inline)]
+pub use __structure as structure;
+
 macro_rules! plain {
     ($($(<$parameter:ident>)? for $type:ty = $encoding:literal),*) => {$(
         // SAFETY: this is the type's encoding, and any bits are a value of it.
