@@ -53,9 +53,12 @@ struct Accessor {
     earlier_destructor: Option<Imp>,
 }
 
+/// An accessor's role and flags, and then its signature, offset and earlier destructor.
+type Key = (Role, Flags, [usize; 3]);
+
 /// An IMP may outlive its class, in a duplicate or a swizzle, so none is freed. Equal accessors
 /// share one, so that making and disposing of classes does not use up memory.
-static IMPS: Lock<BTreeMap<(Role, Flags, [usize; 3]), Imp>> = Lock::new(BTreeMap::new());
+static IMPS: Lock<BTreeMap<Key, Imp>> = Lock::new(BTreeMap::new());
 
 impl Accessor {
     fn into_imp(self) -> Result<Imp> {

@@ -152,7 +152,7 @@ pub(super) fn report_exceptions(work: impl FnOnce()) {
     }
 }
 
-/// Like [`catch`], and a panic is an `Err` too.
+/// Like [`catch()`], and a panic is an `Err` too.
 pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(|| catch(work))).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
