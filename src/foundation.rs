@@ -90,6 +90,15 @@ pub trait Invocations: Sync {
 
 /// For GCC's Base, which allocates, counts and frees its objects without the runtime.
 pub trait Lifetimes: Sync {
+    /// A zeroed instance with one reference, if the class is one whose instances it counts.
+    fn allocate(&self, class: Class, extra_bytes: usize) -> Id;
+
+    /// Destructs and frees an object with no header, if its class is such a one.
+    ///
+    /// # Safety
+    /// If this gives true, the object must not be used again.
+    unsafe fn deallocate(&self, object: Object) -> bool;
+
     /// If these two methods do no more to a shared object than change a count of its references
     /// beyond the first: how many 32-bit words before the object that is, from 1 to 31.
     fn count_distance(&self, retain: Imp, release: Imp) -> Option<usize>;

@@ -12,6 +12,7 @@ use super::header::{Allocation, Header};
 use super::{death, ivar, watch};
 use crate::abi::{Class, ClassFlags, Id, Object};
 use crate::dispatch::{Arguments, find_method, imp_from};
+use crate::foundation;
 use crate::selector::known;
 use crate::sys::{Result, refuse};
 
@@ -47,6 +48,9 @@ fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
     if traits.contains(ClassFlags::META) {
         refuse!("the metaclass of {class} cannot have instances");
     }
+    if let Some(object) = from_foundation(class, extra_bytes) {
+        return Ok(object);
+    }
     let size = class.instance_size().saturating_add(extra_bytes).max(WORD);
     let constructs = traits.contains(ClassFlags::CONSTRUCTS);
     // SAFETY: the object has a header, and the bytes after its class pointer are zeroed.
@@ -63,6 +67,11 @@ fn create_any(class: Class, extra_bytes: usize) -> Result<Object> {
         }
         Ok(object)
     }
+}
+
+/// GCC's Base can count only the instances that it has allocated.
+fn from_foundation(class: Class, extra_bytes: usize) -> Id {
+    foundation::current().lifetimes?.allocate(class, extra_bytes)
 }
 
 /// An instance with one reference. `fill` gets it with nothing in it but its class, and must not
@@ -154,6 +163,11 @@ pub unsafe fn copy(original: Object, extra_bytes: usize) -> Result<Object> {
     let size = class.instance_size().saturating_add(extra_bytes);
     // SAFETY: both objects have `size` bytes, and the copy is new.
     unsafe {
+        if let Some(copy) = from_foundation(class, extra_bytes) {
+            copy.as_ptr::<u8>().add(WORD).copy_from(original.as_ptr::<u8>().add(WORD), size - WORD);
+            ivar::own_copied_values(copy, original);
+            return Ok(copy);
+        }
         let copy = allocate(class, size, |copy| {
             copy.as_ptr::<u8>().add(WORD).copy_from(original.as_ptr::<u8>().add(WORD), size - WORD);
             Header::of_unchecked(&copy).count.begin_construction();

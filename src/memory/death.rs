@@ -135,17 +135,24 @@ pub unsafe fn dispose(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
-        if is_immortal(object) && Header::of(&object).is_none() {
-            return;
-        }
         // SAFETY: the object is not used again.
         unsafe {
+            if Header::of(&object).is_none() && leave_to_owner(object) {
+                return;
+            }
             match hold_class(object, object.class()) {
                 Some(_hold) => destruct_and_free(object),
                 // With nothing to drop, this is a tail call.
                 None => destruct_and_free(object),
             }
         }
+    }
+    /// A static object is never freed, and GCC's Base frees its own.
+    #[inline(never)]
+    unsafe fn leave_to_owner(object: Object) -> bool {
+        // SAFETY: the object has no header, and is not used again.
+        is_immortal(object)
+            || foundation::current().lifetimes.is_some_and(|it| unsafe { it.deallocate(object) })
     }
     #[inline(never)]
     unsafe extern "C-unwind" fn destruct_and_free(object: Object) {

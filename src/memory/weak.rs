@@ -339,7 +339,7 @@ fn clear_each_referrer(side_data: &SideData, object: Object) {
 
 /// Ends the weak variables that the layouts of a dying object's classes list.
 #[cold]
-pub(super) fn destroy_layout_variables(object: Object) {
+pub fn destroy_layout_variables(object: Object) {
     let offsets = object.class().unmanaged_weak_offsets(&mut model::lock());
     for offset in offsets {
         // SAFETY: a weak layout lists only words inside the object that are weak variables.

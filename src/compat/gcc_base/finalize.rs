@@ -6,6 +6,7 @@ use std::mem;
 use crate::abi::{Class, ClassFlags, Imp, Object, Sel};
 use crate::change::{self, ClassHold};
 use crate::compat::original::Original;
+use crate::memory::weak;
 
 static FINALIZE: Original = Original::new();
 
@@ -22,6 +23,9 @@ unsafe extern "C-unwind" fn finalize(object: Object, _: Sel) {
     let hold = if class.is(ClassFlags::COMPILED) { None } else { Some(ClassHold::new(class)) };
     // SAFETY: the method takes and returns nothing.
     unsafe { FINALIZE.call::<()>(object, ()) };
+    if hold.is_some() && class.traits().contains(ClassFlags::WEAK_LAYOUT) {
+        weak::destroy_layout_variables(object);
+    }
     // Base goes on to read the object's class, so the object is left one that is never freed.
     if hold.as_ref().is_some_and(ClassHold::is_last)
         && let Some(lasting) = class.ancestry().find(|it| it.is(ClassFlags::COMPILED))

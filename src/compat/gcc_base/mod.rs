@@ -4,6 +4,7 @@
 //! giving it a class, and ends it by giving it a misaligned pointer or, when asked to catch late
 //! messages, the class `NSZombie`. Any root class that GCC compiled is taken to count as Base's does.
 
+mod allocator;
 mod decrement;
 mod extra_count;
 mod finalize;
@@ -62,6 +63,7 @@ fn adapt_to(root: Class) {
             unsafe { instances::record_births(base) };
         }
     }
+    allocator::learn(root, base);
     finalize::adapt(root);
     protocols::make_ordinary();
     rivals::take_over_from(base, rivals::BLOCKS);
@@ -87,7 +89,10 @@ pub fn class_loaded(class: Class) {
     }
     match class.name.bytes() {
         b"NSObject" => adapt_to(class),
-        b"NSProxy" => root::add_hook_methods(class),
+        b"NSProxy" => {
+            allocator::PROXY_CLASS.get_or_init(|| class);
+            root::add_hook_methods(class);
+        }
         b"NSAutoreleasePool" if compiled_method(class.metaclass(), b"addObject:").is_some() => {
             pools::POOL_CLASS.get_or_init(|| class);
             base_pool::adapt(class);

@@ -13,8 +13,8 @@ use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
-use super::extra_count;
-use crate::abi::{Class, Imp, Object};
+use super::{allocator, extra_count};
+use crate::abi::{Class, Id, Imp, Object};
 use crate::arch;
 use crate::dispatch::layer::{Layer, Reach};
 use crate::dispatch::{Arguments, find_layer, find_method};
@@ -30,6 +30,15 @@ use crate::sys::stripe::{StripeGuard, Stripes};
 pub struct BaseLifetimes;
 
 impl Lifetimes for BaseLifetimes {
+    fn allocate(&self, class: Class, extra_bytes: usize) -> Id {
+        allocator::allocate(class, extra_bytes)
+    }
+
+    unsafe fn deallocate(&self, object: Object) -> bool {
+        // SAFETY: the object has no header, and is not used again.
+        unsafe { allocator::deallocate(object) }
+    }
+
     fn count_distance(&self, retain: Imp, release: Imp) -> Option<usize> {
         extra_count::distance_for_both(retain, release)
     }
