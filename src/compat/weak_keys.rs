@@ -14,23 +14,46 @@ use crate::selector::{Selector, known};
 use crate::sys::OrRecord;
 
 /// The IMPs that `ADAPTERS` took the place of, in its order.
-static ORIGINALS: [Original; 2] = [const { Original::new() }; _];
+static ORIGINALS: [Original; 5] = [const { Original::new() }; _];
 
 static ADAPTERS: Methods = methods! {
     fn c"valueForKey:"(this, key: Id) -> Id {
         // SAFETY: the ivar is a weak one of the object's. The method takes and returns an object.
         unsafe {
-            match weak_ivar(this, key, GETTERS) {
+            match weak_ivar(this, key, GETTERS, IVARS) {
                 Some(ivar) => ivar::get(this, ivar).or_record()?,
                 None => ORIGINALS[0].call(this, (key,)),
             }
         }
     }
     fn c"setValue:forKey:"(this, value: Id, key: Id) {
-        match weak_ivar(this, key, SETTERS) {
-            Some(ivar) => store(this, ivar, value, key),
+        match weak_ivar(this, key, SETTERS, IVARS) {
+            Some(ivar) => store_and_notify(this, ivar, value, key),
             // SAFETY: the method takes two objects and returns nothing.
             None => unsafe { ORIGINALS[1].call(this, (value, key)) },
+        }
+    }
+    fn c"storedValueForKey:"(this, key: Id) -> Id {
+        // SAFETY: the ivar is a weak one of the object's. The method takes and returns an object.
+        unsafe {
+            match stored_weak_ivar(this, key, &[("_get", ""), ("_", "")]) {
+                Some(ivar) => ivar::get(this, ivar).or_record()?,
+                None => ORIGINALS[2].call(this, (key,)),
+            }
+        }
+    }
+    fn c"takeStoredValue:forKey:"(this, value: Id, key: Id) {
+        match stored_weak_ivar(this, key, &[("_set", ":")]) {
+            Some(ivar) => store(this, ivar, value),
+            // SAFETY: the method takes two objects and returns nothing.
+            None => unsafe { ORIGINALS[3].call(this, (value, key)) },
+        }
+    }
+    fn c"takeValue:forKey:"(this, value: Id, key: Id) {
+        match weak_ivar(this, key, SETTERS, &[("", ""), ("_", "")]) {
+            Some(ivar) => store(this, ivar, value),
+            // SAFETY: the method takes two objects and returns nothing.
+            None => unsafe { ORIGINALS[4].call(this, (value, key)) },
         }
     }
 };
@@ -54,19 +77,25 @@ fn names(forms: Forms, key: &[u8]) -> impl Iterator<Item = CString> {
 
 /// The ivar that Base would use for the key, if that is a weak one.
 #[inline]
-fn weak_ivar(object: Object, key: Id, accessors: Forms) -> Option<&'static Ivar> {
+fn weak_ivar(object: Object, key: Id, accessors: Forms, ivars: Forms) -> Option<&'static Ivar> {
     let key = key?;
-    if Sieve::of(object.class()).passes(key) { search(object, key, accessors) } else { None }
+    if Sieve::of(object.class()).passes(key) { search(object, key, accessors, ivars) } else { None }
+}
+
+/// For the methods of stored values, which otherwise send the plain ones.
+fn stored_weak_ivar(object: Object, key: Id, accessors: Forms) -> Option<&'static Ivar> {
+    let ivar = weak_ivar(object, key, accessors, &[("_", ""), ("", "")])?;
+    ask_class(object, c"useStoredAccessor", None).then_some(ivar)
 }
 
 #[inline(never)]
-fn search(object: Object, key: Object, accessors: Forms) -> Option<&'static Ivar> {
+fn search(object: Object, key: Object, accessors: Forms, ivars: Forms) -> Option<&'static Ivar> {
     let class = object.class();
     // SAFETY: `UTF8String` returns a C string, which lasts as long as the current pool.
     let key = unsafe { send::<Option<Text>>(key, known::UTF8_STRING, ()) }?;
     // SAFETY: each name outlives the search for it.
     let find = |name: CString| class.find_ivar(unsafe { Text::borrow(&name) });
-    let ivar = names(IVARS, key.bytes()).find_map(find)?;
+    let ivar = names(ivars, key.bytes()).find_map(find)?;
     // SAFETY: the name is copied. The method takes a selector and returns a `BOOL`.
     let responds = |name: CString| unsafe {
         let selector = Selector::intern(Text::borrow(&name));
@@ -87,7 +116,12 @@ fn ask_class(object: Object, question: &'static CStr, key: Id) -> bool {
     }
 }
 
-fn store(object: Object, ivar: &Ivar, value: Id, key: Id) {
+fn store(object: Object, ivar: &Ivar, value: Id) {
+    // SAFETY: the ivar is a weak one of the object's.
+    unsafe { ivar::set(object, ivar, value, Ownership::Weak) }.or_record();
+}
+
+fn store_and_notify(object: Object, ivar: &Ivar, value: Id, key: Id) {
     let notifies = ask_class(object, c"automaticallyNotifiesObserversForKey:", key);
     let notify = |message| {
         if notifies {
@@ -96,8 +130,7 @@ fn store(object: Object, ivar: &Ivar, value: Id, key: Id) {
         }
     };
     notify(c"willChangeValueForKey:");
-    // SAFETY: the ivar is a weak one of the object's.
-    unsafe { ivar::set(object, ivar, value, Ownership::Weak) }.or_record();
+    store(object, ivar, value);
     notify(c"didChangeValueForKey:");
 }
 
@@ -186,8 +219,14 @@ static SIEVES: Index<KnownSieve> = Index::new();
 pub fn adapt() {
     static ADAPTED: Once = Once::new();
     ADAPTED.call_once(|| {
+        // Base's first `setValue:forKey:` initializes this class, and notes the IMP of
+        // `takeValue:forKey:`. It would take a later one for every class's override.
+        let has_noted = registry::find(Text::new(c"GSKVOBase"))
+            .is_some_and(|it| it.is(ClassFlags::INITIALIZED));
         for (adapter, original) in ADAPTERS.iter().zip(&ORIGINALS) {
-            original.replace(registry::find(Text::new(c"NSObject")), adapter);
+            if !has_noted || adapter.name != c"takeValue:forKey:" {
+                original.replace(registry::find(Text::new(c"NSObject")), adapter);
+            }
         }
     });
 }

@@ -43,12 +43,28 @@ static void is_weak(Node *node, NSString *key, id (^read)(void)) {
     CHECK(!read() && ![node valueForKey:key]);
 }
 
+// The methods that came before those.
+static void is_weak_when_taken(Node *node, NSString *key, id (^read)(void)) {
+    @autoreleasepool {
+        __attribute__((objc_precise_lifetime)) id first = [NSObject new], second = [NSObject new];
+        [node takeValue:first forKey:key];
+        CHECK(read() == first && [node storedValueForKey:key] == first);
+        [node takeStoredValue:second forKey:key];
+        CHECK(read() == second);
+        [node takeValuesFromDictionary:@{key : first}];
+        CHECK(read() == first);
+    }
+    CHECK(!read() && ![node storedValueForKey:key]);
+}
+
 int main(void) {
     @autoreleasepool {
         Node *node = [Leaf new];
         is_weak(node, @"parent", ^{ return node->_parent; });
         is_weak(node, @"owner", ^{ return node->owner; });
         is_weak(node, @"shown", ^{ return node->_isShown; });
+        is_weak_when_taken(node, @"parent", ^{ return node->_parent; });
+        is_weak_when_taken(node, @"owner", ^{ return node->owner; });
 
         @autoreleasepool {
             [node setValue:[NSObject new] forKey:@"child"];
