@@ -1,5 +1,6 @@
 // libdispatch's objects are Objective-C's: ARC counts them, and they go in properties and collections.
 #import <Foundation/Foundation.h>
+#import <objc/NSObject+Aspects.h>
 
 #include "check.h"
 
@@ -32,6 +33,18 @@ static void check_death(dispatch_object_t (^make)(void)) {
     CHECK(!attachment);
 }
 
+// An object's class is also its vtable, so a hook must leave it that.
+static dispatch_object_t hooked_queue(void) {
+    dispatch_queue_t queue = dispatch_queue_create("hooked", NULL), other = dispatch_queue_create("other", NULL);
+    __block int calls = 0;
+    CHECK([(NSObject *)queue aspect_hookSelector:@selector(description) withOptions:AspectPositionBefore
+                                      usingBlock:^{ calls++; } error:NULL]);
+    dispatch_async(queue, ^{ CHECK(queue.description && other.description); });
+    dispatch_sync(queue, ^{});
+    CHECK(calls == 1 && object_getClass(queue) == object_getClass(other));
+    return queue;
+}
+
 int main(void) {
     @autoreleasepool {
         Store *store = [Store new];
@@ -56,6 +69,7 @@ int main(void) {
     }
     check_death(^{ return dispatch_queue_create("serial", NULL); });
     check_death(^{ return dispatch_queue_create("concurrent", DISPATCH_QUEUE_CONCURRENT); });
+    check_death(^{ return hooked_queue(); });
     check_death(^{ return dispatch_group_create(); });
     check_death(^{ return dispatch_semaphore_create(1); });
     check_death(^{
