@@ -8,6 +8,7 @@
 #import "overriding.h"
 
 enum { MAX_DEPTH = 512 };
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 // The text is UTF-8, with a zero after its end. A function that fails sets `problem` and returns nil.
 typedef struct {
@@ -110,6 +111,17 @@ static BOOL takeEscape(Reader *reader, NSMutableData *bytes) {
     return YES;
 }
 
+static id stringOf(Class cls, const char *bytes, NSUInteger length) {
+    if (length < 3 || memcmp(bytes, BYTE_ORDER_MARK, 3))
+        return [[[cls alloc] initWithBytes:bytes length:length encoding:NSUTF8StringEncoding] autorelease];
+    // Base would take this character for a mark, and drop it.
+    NSMutableData *padded = [NSMutableData dataWithBytes:" " length:1];
+    [padded appendBytes:bytes length:length];
+    NSMutableString *string = stringOf(NSMutableString.class, padded.bytes, padded.length);
+    [string deleteCharactersInRange:NSMakeRange(0, 1)];
+    return cls == NSMutableString.class ? string : [[string copy] autorelease];
+}
+
 static id readString(Reader *reader, Class cls) {
     if (!take(reader, "\"")) return fail(reader, @"No string for a key");
     NSMutableData *unescaped = nil;
@@ -124,11 +136,9 @@ static id readString(Reader *reader, Class cls) {
         if (!takeEscape(reader, unescaped)) return fail(reader, @"Invalid escape sequence");
     }
     NSString *string =
-        [[cls alloc] initWithBytes:unescaped ? unescaped.bytes : run
-                            length:unescaped ? unescaped.length : (NSUInteger)(reader->at - run)
-                          encoding:NSUTF8StringEncoding];
+        unescaped ? stringOf(cls, unescaped.bytes, unescaped.length) : stringOf(cls, run, reader->at - run);
     reader->at++;
-    return [string autorelease] ?: fail(reader, @"Invalid UTF-8");
+    return string ?: fail(reader, @"Invalid UTF-8");
 }
 
 // Reads the members of an array or an object. Like Apple's, it takes a comma after the last.
@@ -189,7 +199,7 @@ static NSData *asUTF8(NSData *data) {
     [text increaseLengthBy:1];
     const char *start = text.bytes;
     Reader reader = {start, start + text.length - 1, options, nil};
-    take(&reader, "\xEF\xBB\xBF");
+    take(&reader, BYTE_ORDER_MARK);
     skipSpace(&reader);
     if (*reader.at != '[' && *reader.at != '{' && !(options & NSJSONReadingFragmentsAllowed))
         fail(&reader, @"The text is no array or object, and fragments are not allowed,");

@@ -21,6 +21,9 @@ static void check_reading(void) {
     CHECK_TEXT([parse(@"true") objCType], @encode(BOOL));
     CHECK_SAME(parse(@"\"a\\u00e9\\u20ac\\ud83d\\ude00\\n\\/é\""), @"aé€😀\n/é");
     CHECK_EQUAL([parse(@"\"a\\u0000b\"") length], 3);
+    for (NSString *text in @[ @"\"\uFEFF\"", @"[\"\uFEFF\uFEFFa\"]", @"{\"\uFEFFk\":\"\uFFFE\uFEFF\"}" ])
+        CHECK_SAME(print(parse(text), NSJSONWritingFragmentsAllowed), text);
+    CHECK_EQUAL([parse(@"\"\\ufeffa\"") length], 2);
     for (NSString *bad in @[
              @"", @"[1 2]", @"[1] x", @"{\"a\" 1}", @"{a:1}", @"[,]", @"01", @"1.", @"-", @"1e", @"1e999",
              @"tru", @"\"a", @"\"\\", @"\"\\x\"", @"\"\\ud83d\"", @"\"\\u12\"", @"\"\n\"", @"[1"
