@@ -1,6 +1,8 @@
 // Secure unarchiving. Base 1.31 takes the allowed classes and ignores them. Every object that it decodes
 // comes from one method, so the class is checked there, before an instance is made.
 
+#import <dlfcn.h>
+
 #import "errors.h"
 #import "overriding.h"
 
@@ -75,10 +77,72 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
     return collection;
 }
 
+// Raises again, unless the policy is to set the error.
+static void failWith(NSKeyedUnarchiver *unarchiver, NSException *exception) {
+    if (decodingOf(unarchiver).policy == NSDecodingFailurePolicyRaiseException) @throw exception;
+    NSError *error;
+    objrt_fail(&error, NSCoderReadCorruptError, exception.reason ?: exception.name);
+    [unarchiver failWithError:error];
+}
+
+static void *imageOf(IMP code) {
+    Dl_info found;
+    return dladdr(code, &found) ? found.dli_fbase : NULL;
+}
+
+// Ends the reference from `alloc`, after an initializer has raised. Those of Base and of this library
+// clean nothing up as they are unwound, but some release the receiver first, which leaves it only the
+// unarchiver's reference. A program's initializer answers for itself, as on Apple's systems.
+static void abandon(id object) {
+    void *image = imageOf([object methodForSelector:@selector(initWithCoder:)]);
+    IMP bases = [NSKeyedUnarchiver instanceMethodForSelector:@selector(finishDecoding)];
+    if ((image == imageOf(bases) || image == imageOf((IMP)abandon)) && [object retainCount] > 1)
+        [object release];
+}
+
+// Base raises for a value of another type, whatever the policy, and so through the caller's initializer.
+#define FOLLOW_POLICY(Type, name)                            \
+    -(Type)objrt_##name : (NSString *)key {                  \
+        @try {                                               \
+            return [self objrt_##name:key];                  \
+        } @catch (NSException * exception) {                 \
+            failWith(self, exception);                       \
+            return 0;                                        \
+        }                                                    \
+    }
+
 @implementation NSKeyedUnarchiver (Darwin)
 
 + (void)load {
     OBJRT_WRAP(self, _decodeObject:);
+    OBJRT_WRAP(self, decodeObjectForKey:);
+    OBJRT_WRAP(self, decodeBoolForKey:);
+    OBJRT_WRAP(self, decodeIntForKey:);
+    OBJRT_WRAP(self, decodeIntegerForKey:);
+    OBJRT_WRAP(self, decodeInt32ForKey:);
+    OBJRT_WRAP(self, decodeInt64ForKey:);
+    OBJRT_WRAP(self, decodeFloatForKey:);
+    OBJRT_WRAP(self, decodeDoubleForKey:);
+    OBJRT_WRAP(self, decodeBytesForKey:returnedLength:);
+}
+
+FOLLOW_POLICY(id, decodeObjectForKey)
+FOLLOW_POLICY(BOOL, decodeBoolForKey)
+FOLLOW_POLICY(int, decodeIntForKey)
+FOLLOW_POLICY(NSInteger, decodeIntegerForKey)
+FOLLOW_POLICY(int32_t, decodeInt32ForKey)
+FOLLOW_POLICY(int64_t, decodeInt64ForKey)
+FOLLOW_POLICY(float, decodeFloatForKey)
+FOLLOW_POLICY(double, decodeDoubleForKey)
+
+- (const uint8_t *)objrt_decodeBytesForKey:(NSString *)key returnedLength:(NSUInteger *)length {
+    @try {
+        return [self objrt_decodeBytesForKey:key returnedLength:length];
+    } @catch (NSException *exception) {
+        failWith(self, exception);
+        if (length) *length = 0;
+        return NULL;
+    }
 }
 
 + (id)unarchivedObjectOfClasses:(NSSet *)classes fromData:(NSData *)data error:(NSError **)error {
@@ -213,20 +277,26 @@ static id ofOnly(id collection, id<NSFastEnumeration> members, NSSet *classes, N
     NSSet *allowed = decoding.allowedClasses;
     // Base does not restore this after an exception.
     id *fields = objrt_ivar(self, "_keyMap"), outer = *fields;
+    // Where Base is to keep the object, if this call makes it.
+    id *made = NULL;
+    BOOL isWhole = NO;
     @try {
         if (index >= objects.count) refuse(@"the archive has no object %u", index);
+        id *decoded = **(id ***)objrt_ivar(self, "_objMap");
+        if (!decoded[index]) made = &decoded[index];
         if (self.requiresSecureCoding)
             decoding.allowedClasses = [self objrt_check:objects[index] among:objects];
         decoding.exact = NO;
         id object = [self objrt__decodeObject:index];
-        return decoding.error ? nil : object;
+        isWhole = !decoding.error;
+        return isWhole ? object : nil;
     } @catch (NSException *exception) {
-        if (decoding.policy == NSDecodingFailurePolicyRaiseException) @throw;
-        NSError *error;
-        objrt_fail(&error, NSCoderReadCorruptError, exception.reason ?: exception.name);
-        [self failWithError:error];
+        if (made && *made) abandon(*made);
+        failWith(self, exception);
         return nil;
     } @finally {
+        // A later try must not be given what this one has left half made.
+        if (made && !isWhole) [*made autorelease], *made = nil;
         decoding.allowedClasses = allowed;
         *fields = outer;
     }

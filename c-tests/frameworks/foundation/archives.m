@@ -110,11 +110,75 @@ static void check_large_integers(void) {
                [numbers valueForKey:@"stringValue"]);
 }
 
+static id integer_in_xml(NSString *text) {
+    NSString *list = [NSString stringWithFormat:@"<?xml version=\"1.0\"?><plist><array><integer>%@</integer>"
+                                                @"<string>next</string></array></plist>", text];
+    NSArray *read = [NSPropertyListSerialization propertyListWithData:utf8(list) options:0 format:NULL error:NULL];
+    CHECK(!read || [read[1] isEqual:@"next"]);
+    return [read[0] stringValue];
+}
+
+static void check_integers_in_xml(void) {
+    for (NSString *same in @[ @"18446744073709551615", @"9223372036854775808", @"-9223372036854775808", @"0" ])
+        CHECK_SAME(integer_in_xml(same), same);
+    CHECK_SAME(integer_in_xml(@"\r\n -5 "), @"-5");
+    CHECK_SAME(integer_in_xml(@"0x1F"), @"31");
+    CHECK_SAME(integer_in_xml(@"+010"), @"10");
+    for (NSString *bad in @[ @"", @"12x", @"--1", @"18446744073709551616", @"-9223372036854775809" ])
+        CHECK(!integer_in_xml(bad));
+}
+
+// It reads a number where it wrote a string.
+@interface Confused : Box
+@end
+@implementation Confused
+- (instancetype)initWithCoder:(NSCoder *)coder {
+    self = [super initWithCoder:coder];
+    [coder decodeIntegerForKey:@"label"];
+    return self;
+}
+@end
+
+static unsigned live_objects(void) {
+    unsigned count = 0;
+    __unsafe_unretained id *all = objrt_copyInstances(NSObject.class, &count);
+    for (unsigned i = 0; i < count; i++) CFRelease((__bridge CFTypeRef)all[i]);
+    free(all);
+    return count;
+}
+
+static void check_failures_leave_nothing(void) {
+    Box *bad = box(@1), *confused = [Confused new];
+    confused.label = @"text";
+    NSArray *roots = @[
+        confused, [NSMutableArray arrayWithObject:bad], @{@"k" : bad}, [NSSet setWithObject:bad],
+        [NSError errorWithDomain:@"domain" code:1 userInfo:@{@"k" : bad}]
+    ];
+    for (id root in roots) {
+        unsigned before = 0;
+        for (int round = 0; round < 4; round++) @autoreleasepool {
+            if (round == 1) before = live_objects();
+            CHECK(!round_trip(root, @[ Box.class, [root classForKeyedArchiver] ]));
+        }
+        CHECK_EQUAL(live_objects(), before);
+    }
+
+    NSData *data = [NSKeyedArchiver archivedDataWithRootObject:@[ box(@"a") ].mutableCopy];
+    NSKeyedUnarchiver *unarchiver = [[NSKeyedUnarchiver alloc] initForReadingFromData:data error:NULL];
+    NSSet *classes = [NSSet setWithObject:NSArray.class];
+    CHECK(![unarchiver decodeTopLevelObjectOfClasses:classes forKey:@"root" error:NULL]);
+    classes = [classes setByAddingObject:Box.class];
+    CHECK_SAME([[unarchiver decodeTopLevelObjectOfClasses:classes forKey:@"root" error:NULL] valueForKey:@"label"],
+               @[ @"a" ]);
+}
+
 int main(void) {
     @autoreleasepool {
         check_classes();
         check_own_classes();
         check_failures();
         check_large_integers();
+        check_integers_in_xml();
+        check_failures_leave_nothing();
     }
 }
