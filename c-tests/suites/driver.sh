@@ -91,6 +91,15 @@ keeps_a_named_class() {
         builds $hello "$out/kit.a" "-Wl,-u,_OBJC_CLASS_\$_Kit" && has_symbol kit_word
 }
 
+reads_mach_o_names() {
+    objrt_cc -c $sources/kit.m -o "$out/kit.o" && ar rcs "$out/kit.a" "$out/kit.o" &&
+        builds $hello "$out/kit.a" -Wl,-u,_kit_word && has_symbol kit_word &&
+        echo 'void begin(void) {} void _own(void) {} void own(void) {}' >"$out/start.c" &&
+        refuses "-init _begin" $hello "$out/start.c" -Wl,-init,_begin &&
+        refuses "-e _main" $hello -Wl,-e,_main &&
+        builds $hello "$out/start.c" -Wl,-init,_own
+}
+
 compiles_c_as_objective_c() { cp $hello "$out/hello.c" && builds -ObjC "$out/hello.c"; }
 
 chooses_the_cpu() {
@@ -123,6 +132,7 @@ check "driver: a library's symbols must be defined" wants_definitions
 check "driver: -bundle" as_a_bundle
 check "driver: -filelist, -dead_strip and -export_dynamic" from_a_file_list
 check "driver: bare -ObjC and its kin reach the linker" keeps_a_named_class
+check "driver: symbols with Mach-O's underscore" reads_mach_o_names
 check "driver: -ObjC makes a C file Objective-C" compiles_c_as_objective_c
 check "driver: -arch" chooses_the_cpu
 check "driver: refuses by name" refuses_by_name

@@ -59,6 +59,8 @@ pub struct CommandLine {
     pub search: Search,
     /// The symbols that options ask for, which take members from archives as an object's do.
     pub wanted: Vec<String>,
+    /// `-init` and `-e`, each with its symbol.
+    pub start_functions: Vec<(&'static str, String)>,
     pub wanted_patterns: Vec<glob::Pattern>,
     pub forced: forced::Request,
     /// The values of `--exclude-libs`.
@@ -228,7 +230,12 @@ impl CommandLine {
                 self.forced.archives.push(value.into());
                 return Some(Operand::File(value.into()));
             }
-            "u" | "undefined" | "require-defined" | "e" | "entry" => self.wanted.push(text.into()),
+            "u" | "undefined" | "require-defined" => self.wanted.push(text.into()),
+            "e" | "entry" => {
+                self.start_functions.push(("-e", text.to_string()));
+                self.wanted.push(text.into());
+            }
+            "init" => self.start_functions.push(("-init", text.into())),
             "wrap" => self.wanted.push(format!("__wrap_{text}")),
             "defsym" => {
                 let words = text.split(|it: char| !it.is_alphanumeric() && !"_.$".contains(it));

@@ -19,6 +19,7 @@ mod shared_code;
 mod stand_in_object;
 mod stand_ins;
 mod symbols;
+mod underscore;
 
 use std::env;
 use std::ffi::OsString;
@@ -87,6 +88,7 @@ fn complete(
 
     let mut inputs = input::read_all(line);
     libraries::keep_classes_and_categories(line, &inputs);
+    underscore::respell(line, &inputs)?;
     inputs.push(input::of_options(line, &inputs));
     inputs.extend(host.map(input::read_host).transpose()?);
     let resolution = Resolution::of(&inputs);
