@@ -48,5 +48,13 @@ int main(void) {
     method_setImplementation(release, original);
     expect_safe(0);
     EXPECT(method_getImplementation(release) == own);
+
+    // A caller that keeps the method's own IMP, as Base's pools do, sends no message.
+    Counter *counter = [Counter new];
+    counter->while_dying = expect_nil;
+    objc_storeWeak(&weak, counter);
+    deaths = 0;
+    own(counter, @selector(release));
+    EXPECT(deaths == 1 && IS_CLEARED(weak));
     return 0;
 }

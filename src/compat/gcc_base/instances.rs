@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 use std::mem;
 
-use super::{decrement, extra_count};
+use super::{decrement, extra_count, release_guard};
 use crate::abi::{Class, Imp, Object, Sel};
 use crate::compat::original::Original;
 use crate::dispatch::send;
@@ -47,7 +47,14 @@ unsafe extern "C-unwind" fn release(object: Object, _: Sel) {
     }
     // SAFETY: Base allocated the object. `dealloc` takes and returns nothing, and is sent once.
     unsafe {
-        if foreign::release(object, extra_count::of(object)) {
+        let count = extra_count::of(object);
+        if count.release_if_shared()
+            || release_guard::was_bypassed(object)
+                && !release_guard::begin_last_release(object, || count.release_if_shared())
+        {
+            return;
+        }
+        if foreign::release(object, count) {
             // From 1.31 on, Base calls `objc_delete_weak_refs` here.
             if side_table::is_used() && foundation::current().moves_weak_variables {
                 weak::clear_references(object);

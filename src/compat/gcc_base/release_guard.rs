@@ -10,8 +10,8 @@
 //! other thread can reach it either, so its last release is recorded in a list for the thread.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::Ordering::Acquire;
-use std::sync::atomic::fence;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, fence};
 
 use super::{allocator, extra_count};
 use crate::abi::{Class, Id, Imp, Object};
@@ -82,8 +82,18 @@ impl Lifetimes for BaseLifetimes {
     }
 }
 
+static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
+
+/// For the method behind the guard, which a caller that has its IMP reaches directly. Gives whether
+/// a weak load could still succeed.
+#[inline]
+pub(super) fn was_bypassed(object: Object) -> bool {
+    IS_INSTALLED.load(Relaxed) && memory::existing_count(&object).is_some_and(|it| !it.is_dying())
+}
+
 #[cold]
 fn install_guard(root: Class) {
+    IS_INSTALLED.store(true, Relaxed);
     let lock = &mut model::lock();
     let counts = [known::RELEASE, known::RETAIN_COUNT].map(|it| root.search(lock, it).is_some());
     if counts == [true; 2] && Layer::find(lock, root, known::RELEASE).is_none() {
