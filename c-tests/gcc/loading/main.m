@@ -22,7 +22,10 @@ int main(int argc, char **argv) {
     *events = 0;
     _objc_load_callback = loaded;
     EXPECT(!sel_getTypedSelector("onlyDefined") && !sel_getTypedSelector("onlyDeclared"));
-    EXPECT(dlopen(argv[1], RTLD_NOW));
+    void *plugin = dlopen(argv[1], RTLD_NOW);
+    EXPECT(plugin);
+    // GCC's own runtime would be left pointing into the image.
+    if (dlsym(dlopen(NULL, RTLD_NOW), "objrt_lastError")) EXPECT(!dlclose(plugin));
     EXPECT_TEXT(sel_getTypeEncoding(sel_getTypedSelector("onlyDefined")), "d16@0:8");
     EXPECT_TEXT(sel_getTypeEncoding(sel_getTypedSelector("onlyDeclared")), "f16@0:8");
     EXPECT_TEXT(events, "plugin callback callback");
