@@ -5,6 +5,7 @@ pub mod by_image;
 pub mod forwarding;
 mod invocation;
 mod kept_blocks;
+mod observing;
 mod selectors;
 mod thread_pool;
 
@@ -39,9 +40,10 @@ pub fn prepare_base() {
         if let Some(root) = invocations.ancestry().last() {
             blocks::join_as_on_apple(root);
             forwarding::take_over(root);
-        }
-        if Abi::of(invocations) == Some(Abi::Gcc) {
-            thread_pool::adapt();
+            if Abi::of(root) == Some(Abi::Gcc) {
+                thread_pool::adapt();
+                observing::adapt(root);
+            }
         }
     }
 }
