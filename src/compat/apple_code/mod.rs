@@ -3,6 +3,7 @@
 
 pub mod by_image;
 pub mod forwarding;
+mod hook_classes;
 mod invocation;
 mod kept_blocks;
 mod observing;
@@ -43,6 +44,7 @@ pub fn prepare_base() {
             if Abi::of(root) == Some(Abi::Gcc) {
                 thread_pool::adapt();
                 observing::adapt(root);
+                hook_classes::move_under(root);
             }
         }
     }

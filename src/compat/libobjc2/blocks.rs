@@ -18,7 +18,7 @@ built_in_class!(BLOCK_BASE, "_NSBlock", size_of::<BlockLiteral>());
 static DEFINITION: Definition = Definition::of(&BLOCK_BASE);
 
 /// Says that the class's counting methods need not be sent.
-static COMPLIANT: Methods = methods! {
+pub static COMPLIANT: Methods = methods! {
     fn c"_ARCCompliantRetainRelease"(_) {}
 };
 
