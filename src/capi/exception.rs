@@ -107,5 +107,5 @@ pub unsafe extern "C-unwind" fn objc_setUncaughtExceptionHandler(
     handler: objc_uncaught_exception_handler,
 ) -> objc_uncaught_exception_handler {
     // SAFETY: the C type of the handler says that it accepts any object.
-    Some(unsafe { callbacks::UNCAUGHT_HANDLER.replace(handler) })
+    Some(unsafe { callbacks::set_uncaught_handler(handler) })
 }

@@ -4,6 +4,7 @@ use std::ffi::c_int;
 
 use super::variables::_objc_unexpected_exception;
 use crate::abi::{Class, Id, Text};
+use crate::dispatch;
 use crate::model::registry;
 use crate::sys::CallbackCell;
 
@@ -33,7 +34,20 @@ impl<F: Copy> Replaceable<F> {
 
 pub static PREPROCESSOR: Replaceable<Preprocessor> = Replaceable::new(unchanged);
 pub static MATCHER: Replaceable<Matcher> = Replaceable::new(is_kind_of);
-pub static UNCAUGHT_HANDLER: Replaceable<UncaughtHandler> = Replaceable::new(ignore);
+static UNCAUGHT_HANDLER: Replaceable<UncaughtHandler> = Replaceable::new(ignore);
+
+/// Returns the previous handler. `None` restores the default.
+///
+/// # Safety
+/// `new` must be sound to call on any thread, with nil or any live object.
+pub unsafe fn set_uncaught_handler(new: Option<UncaughtHandler>) -> UncaughtHandler {
+    // GNUstep Base sets its own in this `+initialize`, which must not come after the program's.
+    if let Some(class) = registry::find(Text::new(c"NSException")) {
+        dispatch::initialize(class);
+    }
+    // SAFETY: the handler accepts any object, on any thread.
+    unsafe { UNCAUGHT_HANDLER.replace(new) }
+}
 
 extern "C-unwind" fn unchanged(object: Id) -> Id {
     object
