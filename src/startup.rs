@@ -7,9 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::compat;
 use crate::dispatch;
 use crate::exception::catch::ActiveHandlers;
+use crate::exception::search::{self, KnownSites};
 use crate::exception::{cxx_library, forced, rival_unwinder, unwinder};
 use crate::hook::{OpenCalls, RunningHooks, SpareInfos};
-use crate::loader::{LoadQueue, image};
+use crate::loader::{LoadQueue, image, personality};
 use crate::memory::LockedSections;
 use crate::memory::monitor::HeldMonitors;
 use crate::memory::pool::Pools;
@@ -49,6 +50,10 @@ pub extern "C" fn start() {
         Thread::watch_exits();
         sys::fork::watch_forks(!image::is_in_c_library(libc::malloc as _));
         unwinder::prime_ours();
+        search::enable(personality::routine_at);
+        if let Some((own_image, _)) = image::extent(start as *const _) {
+            search::note_lasting_code(own_image);
+        }
         rival_unwinder::share_ours();
         cxx_library::find_linked();
         selector::known::register();
@@ -71,6 +76,7 @@ pub struct ThreadLocals {
     pub loads: LoadQueue,
     pub compat: compat::ThreadLocals,
     pub handlers: ActiveHandlers,
+    pub known_sites: KnownSites,
 }
 
 impl ThreadLocals {
@@ -80,6 +86,7 @@ impl ThreadLocals {
         self.infos.clear();
         self.running_hooks.clear();
         self.handlers.clear();
+        self.known_sites.clear();
         self.sought_names.clear();
         self.monitors.leave_all();
     }

@@ -44,11 +44,11 @@ for index in "${!libraries[@]}"; do
     "$clang" "$out/arc.o" "${link[@]}" -o "$out/arc-$index"
 done
 
-# measure PROGRAM RUNS LABEL
+# measure PROGRAM RUNS LABEL [ARGUMENT]
 measure() {
     for ((run = 0; run < $2; run++)); do
         for index in "${!libraries[@]}"; do
-            figure=$("$out/$1-$index") || {
+            figure=$("$out/$1-$index" "${@:4}") || {
                 echo "$1 failed on ${libraries[index]}" >&2
                 exit 1
             }
@@ -69,11 +69,34 @@ echo
 measure startup 30 "2,000 classes of 20 methods, us to main"
 measure arc 7 "ARC tree, ns a node"
 
+# throws LABEL FLAG...: the same object file on each library, and then objrt's own ABI on objrt.
+throws() {
+    local label=$1 index library
+    shift
+    "$clang" -fobjc-runtime=gnustep-2.2 -O2 -Wall -Werror "$@" -c "$here/throw.m" -o "$out/throw.o"
+    for index in "${!libraries[@]}"; do
+        library=$(realpath "${libraries[index]}")
+        "$clang" "$out"/{throw,root}.o "$library" "-Wl,-rpath,$(dirname "$library")" -o "$out/throw-$index"
+    done
+    measure throw 7 "throw, $label, 1 frame, ns" 1
+    measure throw 7 "throw, $label, 6 frames, ns" 6
+    library=$(realpath "${libraries[0]}")
+    "$clang" "${apple[@]}" -O2 -Wall -Werror "$@" "$here/throw.m" "$out/root-apple.o" "$library" \
+        "-Wl,-rpath,$(dirname "$library")" -o "$out/throw-0"
+    measure throw 7 "  with objrt-cc's ABI on objrt, 1 frame" 1
+    measure throw 7 "  with objrt-cc's ABI on objrt, 6 frames" 6
+}
+apple=(-fobjc-runtime=macosx-10.15 -I"$here" -I"$here/../../include" -include objc/objrt-constructor.h)
+"$clang" "${apple[@]}" -O2 -c "$here/root.m" -o "$out/root-apple.o"
+throws "no ARC" -fobjc-exceptions -fexceptions
+throws "ARC" -fobjc-exceptions -fexceptions -fobjc-arc
+throws "ARC with cleanups" -fobjc-exceptions -fexceptions -fobjc-arc -fobjc-arc-exceptions
+
 # Only objrt has Apple's ABI. Its gnustep-2.2 loader takes the peer's column.
 library=$(realpath "$1")
 libraries=("$library" "$library")
 [[ $out/abi-0 -nt $out/classes-2000.m && $out/abi-0 -nt $library ]] ||
-    "$clang" -fobjc-runtime=macosx-10.15 -I"$here" -I"$here/../../include" -include objc/objrt-constructor.h \
+    "$clang" "${apple[@]}" \
         "$here"/{startup,root}.m "$out/classes-2000.m" "$library" "-Wl,-rpath,$(dirname "$library")" -o "$out/abi-0"
 cp "$out/startup-0" "$out/abi-1"
 measure abi 30 "the classes for Apple's ABI and gnustep-2.2"

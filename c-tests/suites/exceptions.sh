@@ -66,6 +66,16 @@ for abi in "${abis[@]}"; do
     done
 done
 
+unloaded=c-tests/exceptions/unloaded
+through_unloaded_code() {
+    local room
+    for room in 512 1024; do
+        $CC -O2 -fomit-frame-pointer -shared -fPIC -DROOM=$room $unloaded/relay.c -o "$out/$room.so" || return
+    done
+    exceptions_clang -O2 $unloaded/host.m -o "$out/host" -ldl && run "$out/host" "$out"/{512,1024,512}.so
+}
+check $unloaded/host.m through_unloaded_code
+
 # For Apple's ABI, clang gives such a file the personality routine of C++.
 abi=gnustep-2.2 cleanups=c-tests/exceptions/cxx/cleanups_only.mm
 check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.m

@@ -7,6 +7,8 @@ use super::convert::given;
 use super::*;
 use crate::arch;
 pub use crate::exception::objc_exception_throw;
+use crate::exception::propagate::{Launch, throw_from_caller};
+use crate::exception::search::Registers;
 use crate::exception::unwinder::Exception;
 use crate::exception::{self, callbacks, catch, intercept};
 use crate::loader::apple;
@@ -46,12 +48,18 @@ pub unsafe extern "C-unwind" fn objrt_try(
 
 /// Sends on the exception of the innermost handler, as the end of `@finally` does. Outside any
 /// handler, it sends on the one that a landing pad was given. Code for Apple's ABI passes nothing.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_exception_rethrow(unwind_header: *mut c_void) -> ! {
+    throw_from_caller!(rethrow)
+}
+
+unsafe extern "C-unwind" fn rethrow(unwind_header: *mut c_void, caller: &Registers) -> Launch {
     // SAFETY: a handler's exception is not in flight, and nor is the one that a landing pad passes.
     unsafe {
-        exception::rethrow_innermost();
-        catch::rethrow(landed(unwind_header).unwrap_or_else(|| catch::terminate()))
+        exception::launch_innermost(caller).unwrap_or_else(|| {
+            catch::launch_again(landed(unwind_header).unwrap_or_else(|| catch::terminate()), caller)
+        })
     }
 }
 

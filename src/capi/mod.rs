@@ -23,7 +23,6 @@ mod libobjc2;
 mod lookup;
 mod message;
 mod objc;
-mod personality;
 mod runtime;
 mod rust;
 mod sync;

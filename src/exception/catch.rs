@@ -4,7 +4,8 @@
 
 use std::cell::RefCell;
 
-use super::propagate::propagate;
+use super::propagate::{Launch, launch, throw_from_caller};
+use super::search::Registers;
 use super::thrown::{Thrown, object_of};
 use super::unwinder::{_Unwind_Resume_or_Rethrow, Exception};
 use super::{cxx, report};
@@ -98,10 +99,17 @@ pub unsafe fn end() -> Result<()> {
 ///
 /// # Safety
 /// The exception must have landed on this thread, and must not be in flight again already.
-pub unsafe fn rethrow(exception: Exception) -> ! {
+#[unsafe(naked)]
+pub unsafe extern "C-unwind" fn rethrow(exception: Exception) -> ! {
+    throw_from_caller!(launch_again)
+}
+
+/// # Safety
+/// The exception must be one that [`rethrow`] takes, and the result must go to the stub.
+pub unsafe extern "C-unwind" fn launch_again(exception: Exception, caller: &Registers) -> Launch {
     set_rethrown(exception, true);
     // SAFETY: the exception is not in flight, and its handlers will now end without deleting it.
-    unsafe { propagate(exception, _Unwind_Resume_or_Rethrow) }
+    unsafe { launch(exception, _Unwind_Resume_or_Rethrow, caller) }
 }
 
 /// Ends the process, as if the exception that is being handled had not been caught.

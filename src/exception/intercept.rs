@@ -64,7 +64,7 @@ unsafe extern "C-unwind" fn return_exception<const ANY: bool>(
     exception: Exception,
     context: Context,
 ) -> Reason {
-    let visit = Visit { actions, exception, context };
+    let visit = Visit::new(actions, exception, context);
     if !ANY && object_of(exception).is_none() {
         CONTINUE_UNWIND
     } else if visit.is(Actions::SEARCH) {

@@ -5,7 +5,7 @@ use std::{ptr, slice};
 
 use gimli::{DwEhPe, EndianSlice, Error, NativeEndian, Reader, Result};
 
-use super::unwinder::{_Unwind_GetLanguageSpecificData, _Unwind_GetRegionStart, Context};
+use super::unwinder::CallSite;
 
 /// What a frame does about an exception.
 pub enum Landing {
@@ -119,14 +119,14 @@ impl Types {
 /// # Safety
 /// The frame's table, if it has one, must be well formed, and its types must be `T`s or null.
 pub unsafe fn landing<T>(
-    context: Context,
+    site: CallSite,
     catches: impl FnMut(Option<T>) -> bool,
 ) -> Result<Landing> {
-    let mut table = Cursor(_Unwind_GetLanguageSpecificData(context));
+    let mut table = Cursor(site.table);
     if table.0 == 0 {
         return Ok(Landing::Nothing);
     }
-    let function = _Unwind_GetRegionStart(context);
+    let function = site.function;
     // SAFETY: the table is well formed, and this reads its fields in the order of the ABI: the
     // header, then the call sites, each of which gives the position of its first action.
     unsafe {
@@ -138,7 +138,7 @@ pub unsafe fn landing<T>(
         let encoding = table.encoding();
         let actions = table.length()? + table.0;
 
-        let call = context.call_site().wrapping_sub(function);
+        let call = site.address.wrapping_sub(function);
         while table.0 < actions {
             let (start, size) = (table.value(encoding)?, table.value(encoding)?);
             let (pad, action) = (table.value(encoding)?, table.length()?);

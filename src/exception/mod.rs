@@ -19,10 +19,11 @@
 //! | `report` | Describes an exception that nothing catches. |
 //! | `thrown` | Defines the record that carries a thrown object. |
 //! | `boxing` | Turns another language's exception into an object. |
+//! | `personality` | Does the work that all personality routines share. |
+//! | `search` | Finds a handler by what it remembers of each call site. |
 //! | `propagate` | Sends an exception up the stack. |
 //! | `catch` | Tracks the handlers that a thread is in. |
 //! | `throw` | Implements `@throw`. |
-//! | `personality` | Does the work that all personality routines share. |
 //! | `intercept` | Catches for the runtime itself, and for languages that cannot. |
 //! | `raise` | Raises the runtime's own exceptions. |
 //! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
@@ -39,10 +40,11 @@ pub mod intercept;
 mod lsda;
 pub mod method_map;
 pub mod personality;
-mod propagate;
+pub mod propagate;
 mod raise;
 mod report;
 pub mod rival_unwinder;
+pub mod search;
 mod throw;
 pub mod thrown;
 pub mod type_info;
@@ -50,4 +52,4 @@ pub mod unwinder;
 pub mod variables;
 
 pub use raise::*;
-pub use throw::{objc_exception_throw, rethrow_innermost, throw_object};
+pub use throw::{launch_innermost, objc_exception_throw, throw_object};

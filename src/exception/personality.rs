@@ -5,18 +5,42 @@
 
 use super::lsda::{self, Landing};
 use super::thrown::Thrown;
-use super::unwinder::{Actions, CONTINUE_UNWIND, Context, Exception, HANDLER_FOUND, Reason};
+use super::unwinder::{
+    Actions, CONTINUE_UNWIND, CallSite, Context, Exception, FATAL_PHASE1_ERROR, HANDLER_FOUND,
+    Reason,
+};
 use crate::sys::fatal;
 
-/// The arguments of one call from the unwinder.
+/// A compiler's personality routine. The frame must name it, and an unwinder must be given the result.
+pub type Routine = unsafe fn(Visit) -> Reason;
+
+#[derive(Clone, Copy)]
+pub enum Visited {
+    ByUnwinder(Context),
+    /// The runtime's own search is asking. A routine that needs a context answers with an error.
+    Known(CallSite),
+}
+
+/// The arguments of one call of a personality routine.
 #[derive(Clone, Copy)]
 pub struct Visit {
     pub actions: Actions,
     pub exception: Exception,
-    pub context: Context,
+    pub frame: Visited,
 }
 
 impl Visit {
+    pub fn new(actions: Actions, exception: Exception, context: Context) -> Visit {
+        Visit { actions, exception, frame: Visited::ByUnwinder(context) }
+    }
+
+    pub fn site(self) -> CallSite {
+        match self.frame {
+            Visited::ByUnwinder(context) => context.site(),
+            Visited::Known(site) => site,
+        }
+    }
+
     /// Whether the unwinder asks for any of these actions.
     pub fn is(self, actions: Actions) -> bool {
         self.actions.intersects(actions)
@@ -36,9 +60,9 @@ impl Visit {
     ) -> Reason {
         let may_catch = self.is(Actions::SEARCH | Actions::HANDLER_FRAME | Actions::FORCED);
         // SAFETY: a compiler wrote the table, and the caller guarantees the form of its types.
-        let landing = unsafe { lsda::landing(self.context, |ty| may_catch && catches(ty)) };
+        let landing = unsafe { lsda::landing(self.site(), |ty| may_catch && catches(ty)) };
         let landing = landing.unwrap_or_else(|error| {
-            fatal(format_args!("bad exception table at {:#x}: {error}", self.context.call_site()))
+            fatal(format_args!("bad exception table at {:#x}: {error}", self.site().address))
         });
         let (pad, value, filter) = match landing {
             Landing::Handler { .. } if self.is(Actions::SEARCH) => return self.found(),
@@ -49,9 +73,10 @@ impl Visit {
             }
             _ => return CONTINUE_UNWIND,
         };
+        let Visited::ByUnwinder(context) = self.frame else { return FATAL_PHASE1_ERROR };
         // SAFETY: the pad and the filter are from the frame's own table. A cleanup expects the
         // exception, and a handler expects what `enter` returned.
-        unsafe { self.context.land(pad, value, filter) }
+        unsafe { context.land(pad, value, filter) }
     }
 
     fn found(self) -> Reason {

@@ -1,25 +1,49 @@
 //! Sends an exception up the stack, and ends the process if nothing catches it.
+//!
+//! Most of a throw's time goes on the frames that the unwinder walks. So a function that throws is
+//! a stub, made by [`throw_from_caller`], whose work has all returned by the time the unwinder starts.
 
 use std::ffi::c_int;
-use std::mem::MaybeUninit;
 
 use super::cxx_library::CxxLibrary;
+use super::search::{self, Registers};
 use super::thrown::{Thrown, object_of};
 use super::unwinder::{
     _Unwind_Resume, Actions, CONTINUE_UNWIND, Context, Exception, HANDLER_FOUND, Reason,
 };
 use super::{cxx, report};
-use crate::arch;
 use crate::sys::fatal;
 
 type Start = unsafe extern "C-unwind" fn(Exception) -> Reason;
 
-/// Hands the exception to the unwinder through `start`, which returns only if it finds no handler.
-///
+/// What a stub is to do. It calls `start`, which returns only if it finds no handler. With none, the
+/// handler is known, and the stub jumps to `_Unwind_Resume`.
+#[repr(C)]
+pub struct Launch {
+    exception: Exception,
+    start: Option<Start>,
+}
+
+/// The body of a function of one argument that throws. `$prepare` gets that argument and the caller's
+/// [`Registers`], and gives a [`Launch`].
+macro_rules! throw_from_caller {
+    ($prepare:path) => {
+        $crate::arch::throw_stub!(
+            $prepare,
+            $crate::exception::unwinder::_Unwind_Resume,
+            $crate::exception::propagate::came_back,
+            $crate::exception::propagate::before_first_cleanup
+        )
+    };
+}
+
+pub(crate) use throw_from_caller;
+
 /// # Safety
 /// `start` must be the unwinder's function for throwing or for rethrowing. The exception must be
-/// new or caught on this thread, and only its next handler may delete it.
-pub(super) unsafe fn propagate(exception: Exception, start: Start) -> ! {
+/// new or caught on this thread, and only its next handler may delete it. The result must be returned
+/// to the stub that gave `caller`.
+pub(super) unsafe fn launch(exception: Exception, start: Start, caller: &Registers) -> Launch {
     let thrown = Thrown::of(&exception);
     if let Some(thrown) = thrown {
         thrown.has_objc_handler.set(false);
@@ -29,9 +53,21 @@ pub(super) unsafe fn propagate(exception: Exception, start: Start) -> ! {
     for library in CxxLibrary::all() {
         library.sample();
     }
-    let unused = MaybeUninit::uninit();
-    // SAFETY: the exception is not in flight, and it lives until its next handler deletes it.
-    let reason = unsafe { call_unwinder(exception, unused, unused, start) };
+    // SAFETY: the stub's caller is a frame of this thread, and the exception is not in flight.
+    if let Some(thrown) = thrown.filter(|_| unsafe { search::find_handler(exception, *caller) }) {
+        thrown.begin_flight();
+        return Launch { exception, start: None };
+    }
+    Launch { exception, start: Some(start) }
+}
+
+/// The unwinder has found no handler. Or else the reason is `HANDLER_FOUND`, with nothing unwound:
+/// an object is to be caught by a frame that is not Objective-C or Objective-C++.
+///
+/// # Safety
+/// Only a stub may call this.
+pub unsafe extern "C-unwind" fn came_back(exception: Exception, reason: Reason) -> ! {
+    let thrown = Thrown::of(&exception);
     if let Some(thrown) = thrown.filter(|_| reason == HANDLER_FOUND) {
         // SAFETY: the exception has landed here, on its way to the handler.
         unsafe { send_to_other_language(exception, thrown) }
@@ -57,25 +93,15 @@ unsafe fn send_to_other_language(exception: Exception, thrown: &Thrown) -> ! {
         unsafe { library.throw_in_place_of(exception, thrown.object()) }
     }
     report::write(report::describe(thrown.object()));
-    // A throw from inside a personality routine passes another `call_unwinder` on its way.
+    // A throw from inside a personality routine passes another stub on its way.
     thrown.has_objc_handler.set(true);
     // SAFETY: the exception goes on from where it landed.
     unsafe { _Unwind_Resume(exception) }
 }
 
-/// Calls `start` with the exception. Returns `HANDLER_FOUND`, with nothing unwound, if an object is
-/// to be caught by a frame that is not Objective-C or Objective-C++.
-#[unsafe(naked)]
-unsafe extern "C-unwind" fn call_unwinder(
-    exception: Exception,
-    _: MaybeUninit<usize>,
-    _: MaybeUninit<usize>,
-    start: Start,
-) -> Reason {
-    arch::call_with_personality!(before_first_cleanup)
-}
-
-unsafe extern "C-unwind" fn before_first_cleanup(
+/// # Safety
+/// Only the unwinder may call this, for a stub's frame.
+pub unsafe extern "C-unwind" fn before_first_cleanup(
     _version: c_int,
     actions: Actions,
     _class: u64,
@@ -83,7 +109,10 @@ unsafe extern "C-unwind" fn before_first_cleanup(
     context: Context,
 ) -> Reason {
     match Thrown::of(&exception).filter(|_| !actions.contains(Actions::SEARCH)) {
-        Some(thrown) if thrown.has_objc_handler.get() => thrown.begin_flight(),
+        Some(thrown) if thrown.has_objc_handler.get() => {
+            search::learn_from(exception);
+            thrown.begin_flight();
+        }
         // SAFETY: the frame goes on after its call, with this value in the result's register.
         Some(_) => return unsafe { context.land(context.call_site() + 1, HANDLER_FOUND as _, 0) },
         None => {}

@@ -11,7 +11,7 @@ use std::slice;
 
 use gimli::{
     BaseAddresses, CfaRule, EhFrame, EhFrameOffset, EndianSlice, FrameDescriptionEntry,
-    NativeEndian, Pointer, UnwindContext, UnwindSection,
+    NativeEndian, Pointer, RegisterRule, UnwindContext, UnwindSection,
 };
 
 use crate::arch;
@@ -74,8 +74,8 @@ pub type Backtrace =
 // The safe functions only read a valid `Context`, or look an address up in the unwind tables.
 #[allow(improper_ctypes)] // The unwinder passes a `Search` on without reading it.
 unsafe extern "C" {
-    pub safe fn _Unwind_GetLanguageSpecificData(context: Context) -> usize;
-    pub safe fn _Unwind_GetRegionStart(context: Context) -> usize;
+    safe fn _Unwind_GetLanguageSpecificData(context: Context) -> usize;
+    safe fn _Unwind_GetRegionStart(context: Context) -> usize;
     pub safe fn _Unwind_FindEnclosingFunction(return_address: usize) -> usize;
     safe fn _Unwind_GetIPInfo(context: Context, is_exact: &mut c_int) -> usize;
     pub safe fn _Unwind_GetGR(context: Context, register: c_int) -> usize;
@@ -114,6 +114,15 @@ impl Exception {
     /// Whether this is the exit or the cancellation of a thread, which nothing may stop.
     pub fn is_forced(self) -> bool {
         self.header().progress[0] != 0
+    }
+
+    /// Leaves the exception as libgcc's search would, had it chosen the frame with this stack pointer.
+    ///
+    /// # Safety
+    /// The exception must not be in flight.
+    pub unsafe fn set_catching_frame(self, stack_pointer: usize) {
+        // SAFETY: the exception is live, and no unwinder is using it.
+        unsafe { (*self.as_ptr()).progress = [0, stack_pointer] };
     }
 
     /// The personality routine of the frame that the search has chosen, if it can be found.
@@ -179,7 +188,25 @@ pub fn prime_other(backtrace: Backtrace) {
     }
 }
 
+/// What a personality routine needs to know of a frame in order to read its table.
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    /// Within the instruction that threw.
+    pub address: usize,
+    pub function: usize,
+    /// The function's table of landing pads, or zero.
+    pub table: usize,
+}
+
 impl Context {
+    pub fn site(self) -> CallSite {
+        CallSite {
+            address: self.call_site(),
+            function: _Unwind_GetRegionStart(self),
+            table: _Unwind_GetLanguageSpecificData(self),
+        }
+    }
+
     /// An address within the instruction that threw.
     pub fn call_site(self) -> usize {
         let mut is_exact = 0;
@@ -203,12 +230,15 @@ impl Context {
     }
 
     fn personality(self) -> Option<usize> {
-        let entry = description_of(self.call_site())?.entry;
-        Some(match entry.personality()? {
-            Pointer::Direct(address) => address as usize,
-            // SAFETY: an indirect pointer names a word of the image that holds the routine's address.
-            Pointer::Indirect(place) => unsafe { *ptr::with_exposed_provenance(place as usize) },
-        })
+        description_of(self.call_site())?.entry.personality().map(resolve)
+    }
+}
+
+fn resolve(pointer: Pointer) -> usize {
+    match pointer {
+        Pointer::Direct(address) => address as usize,
+        // SAFETY: an indirect pointer names a word of the image, which holds the address.
+        Pointer::Indirect(place) => unsafe { *ptr::with_exposed_provenance(place as usize) },
     }
 }
 
@@ -253,14 +283,16 @@ pub enum FrameSize {
     Unknown,
 }
 
+/// Room for the rules of the registers that a function saves, in a few remembered states. It is on
+/// the stack, since the call may be in a signal handler.
+struct Rules;
+
+impl gimli::UnwindContextStorage<usize> for Rules {
+    type Rules = [(gimli::Register, RegisterRule<usize>); 24];
+    type Stack = [gimli::UnwindTableRow<usize, Rules>; 3];
+}
+
 pub fn frame_size_at(return_address: usize) -> FrameSize {
-    /// Room for the rules of the registers that a function saves, in a few remembered states. It is
-    /// on the stack, since the call may be in a signal handler.
-    struct Rules;
-    impl gimli::UnwindContextStorage<usize> for Rules {
-        type Rules = [(gimli::Register, gimli::RegisterRule<usize>); 24];
-        type Stack = [gimli::UnwindTableRow<usize, Rules>; 3];
-    }
     let call_site = return_address - 1;
     let Some(Description { entry, table, bases }) = description_of(call_site) else {
         return FrameSize::Unknown;
@@ -280,4 +312,48 @@ pub fn frame_size_at(return_address: usize) -> FrameSize {
         Ok(_) => FrameSize::Varies,
         Err(_) => FrameSize::Unknown,
     }
+}
+
+/// The way from a frame to its caller's. The caller's stack pointer is at a distance from one of the
+/// frame's two pointers, and its other registers are saved at offsets from there.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub is_from_frame_pointer: bool,
+    pub distance: i32,
+    pub return_address: i32,
+    /// `None` if the frame has left it as it was.
+    pub frame_pointer: Option<i32>,
+}
+
+/// The call that returns to an address, its function's personality routine, and the step from there.
+/// Gives nothing for a frame that a [`Step`] cannot describe.
+pub fn describe_call(return_address: usize) -> Option<(CallSite, Option<usize>, Step)> {
+    let address = return_address.checked_sub(1)?;
+    let Description { entry, table, bases } = description_of(address)?;
+    let mut context = UnwindContext::<usize, Rules>::new_in();
+    let row = entry.unwind_info_for_address(&table, &bases, &mut context, address as u64).ok()?;
+    let &CfaRule::RegisterAndOffset { register: base, offset } = row.cfa() else { return None };
+    let rule = |register| row.register(gimli::Register(register));
+    if entry.is_signal_trampoline()
+        || ![arch::STACK_POINTER, arch::FRAME_POINTER].contains(&base.0)
+        || rule(arch::STACK_POINTER).is_some()
+    {
+        return None;
+    }
+    let offset_in = |rule| match rule {
+        RegisterRule::Offset(offset) => i32::try_from(offset).ok(),
+        _ => None,
+    };
+    let step = Step {
+        is_from_frame_pointer: base.0 == arch::FRAME_POINTER,
+        distance: offset.try_into().ok()?,
+        return_address: offset_in(rule(entry.cie().return_address_register().0)?)?,
+        frame_pointer: match rule(arch::FRAME_POINTER) {
+            None | Some(RegisterRule::SameValue) => None,
+            Some(rule) => Some(offset_in(rule)?),
+        },
+    };
+    let function = entry.initial_address() as usize;
+    let site = CallSite { address, function, table: entry.lsda().map_or(0, resolve) };
+    Some((site, entry.personality().map(resolve), step))
 }

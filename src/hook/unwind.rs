@@ -33,7 +33,7 @@ pub unsafe extern "C-unwind" fn personality(
     if forced::is_foreign(actions) {
         return CONTINUE_UNWIND;
     }
-    let visit = Visit { actions, exception, context };
+    let visit = Visit::new(actions, exception, context);
     let framed_pad = objrt_hook_framed_landing_pad as *const () as usize;
     let (pad, link_register) = match framed_pad.wrapping_sub(context.call_site()) {
         ..16 => (framed_pad, arch::SAVED_REGISTER),

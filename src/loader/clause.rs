@@ -7,10 +7,10 @@ use std::ptr;
 
 use crate::abi::{Id, Object, Text};
 use crate::exception::cxx_library::CxxLibrary;
-use crate::exception::personality::{Visit, handler_lost};
+use crate::exception::personality::{Visit, Visited, handler_lost};
 use crate::exception::thrown::{object_of, retain_if_counted};
 use crate::exception::type_info::TypeInfo;
-use crate::exception::unwinder::{Actions, HANDLER_FOUND, Reason};
+use crate::exception::unwinder::{Actions, FATAL_PHASE1_ERROR, HANDLER_FOUND, Reason};
 use crate::exception::{boxing, callbacks, cxx};
 
 /// The name of the type in `@catch (id)`.
@@ -71,7 +71,9 @@ pub unsafe fn answer_as_objc<T>(visit: Visit, name_of: impl Fn(T) -> Text) -> Re
 /// # Safety
 /// The unwinder must be visiting a frame with a C++ table, and must be given the result.
 pub unsafe fn answer_as_cxx(library: &CxxLibrary, visit: Visit) -> Reason {
-    let Visit { actions, exception, context } = visit;
+    let Visit { actions, exception, frame: Visited::ByUnwinder(context) } = visit else {
+        return FATAL_PHASE1_ERROR;
+    };
     let may_catch = visit.is(Actions::SEARCH | Actions::HANDLER_FRAME);
     let is_own = || cxx::library_of(exception).is_some_and(|it| ptr::eq(it, library));
     let Some(object) = object_of(exception).filter(|_| may_catch && !is_own()) else {

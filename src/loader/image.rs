@@ -11,6 +11,7 @@ use std::{ptr, slice};
 
 use super::Abi;
 use crate::abi::{Class, ClassFlags, Text};
+use crate::exception::search;
 use crate::sys::Lock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,6 +152,7 @@ pub fn pin(address: *const c_void) {
     let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
     // SAFETY: the image is loaded already, so this only sets its flags.
     let record = unsafe { libc::dlopen(path, flags) }.expose_provenance();
+    search::note_lasting_code(addresses.clone());
     PINNED.lock().push(Pinned { addresses, name, record });
 }
 

@@ -11,6 +11,7 @@ mod list;
 pub mod load_callback;
 mod load_queue;
 pub mod names;
+pub mod personality;
 mod protocol;
 pub mod rebind;
 mod register;

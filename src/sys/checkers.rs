@@ -29,13 +29,17 @@ pub(super) fn add_roots(start: *const c_void, size: usize) {
     }
 }
 
+pub fn is_sanitized() -> bool {
+    objrt_lsan.is_some()
+}
+
 read_mostly! {
     pub static IS_PRESENT: AtomicBool = AtomicBool::new(false);
 }
 
 pub fn detect() {
     let is_valgrind = env::var("LD_PRELOAD").is_ok_and(|it| it.contains("vgpreload_core"));
-    IS_PRESENT.store(is_valgrind || objrt_lsan.is_some(), Relaxed);
+    IS_PRESENT.store(is_valgrind || is_sanitized(), Relaxed);
 }
 
 /// Whether a tool is present whose backtraces end at a frame that is not on the stack.

@@ -11,7 +11,7 @@ use super::value::string_in;
 use crate::abi::Id;
 use crate::dispatch::send_if_implemented;
 use crate::exception::thrown::{object_of, retain_if_counted};
-use crate::exception::{catch, cxx, intercept, objc_exception_throw, rethrow_innermost};
+use crate::exception::{catch, cxx, intercept, objc_exception_throw};
 use crate::selector::Selector;
 use crate::{abi, factory, sys};
 
@@ -135,7 +135,7 @@ fn catch_into_error(work: &mut dyn FnMut()) -> Result<()> {
         }
         if cxx::library_of(exception).is_none() {
             // SAFETY: the exception has just been caught, and is not in flight.
-            unsafe { rethrow_innermost() };
+            unsafe { catch::rethrow(exception) }
         }
     }
     Err(Error::new("CxxException", "a C++ exception was thrown"))

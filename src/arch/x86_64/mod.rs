@@ -11,6 +11,7 @@ mod return_site;
 mod send;
 mod stub;
 mod thread;
+mod throw;
 mod trampoline;
 mod wide;
 
@@ -24,6 +25,7 @@ pub use return_site::*;
 pub(crate) use send::*;
 pub(crate) use stub::*;
 pub use thread::*;
+pub(crate) use throw::*;
 pub use trampoline::*;
 pub use wide::*;
 

@@ -47,7 +47,7 @@ pub fn is_beside_cxx(code: usize) -> bool {
 /// # Safety
 /// The unwinder must be visiting a frame of this ABI, and must be given the result.
 pub unsafe fn objc(visit: Visit) -> Reason {
-    let code = visit.context.call_site();
+    let code = visit.site().address;
     if let Some(library) = is_beside_cxx(code).then(|| CxxLibrary::near(code)).flatten() {
         // SAFETY: this ABI's tables are those of C++.
         return unsafe { answer_as_cxx(library, visit) };

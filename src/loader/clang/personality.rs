@@ -18,7 +18,7 @@ pub unsafe fn objc(visit: Visit) -> Reason {
 /// # Safety
 /// The unwinder must be visiting a frame of clang's Objective-C++, and must be given the result.
 pub unsafe fn objcxx(visit: Visit) -> Reason {
-    let Some(library) = CxxLibrary::near(visit.context.call_site()) else {
+    let Some(library) = CxxLibrary::near(visit.site().address) else {
         // SAFETY: code that links without a C++ library has only cleanups, so it names no types.
         return unsafe { visit.answer(|_: Option<Text>| false, || 0) };
     };

@@ -2,12 +2,20 @@
 
 use std::ffi::c_int;
 
-use crate::exception::personality::Visit;
+use super::{apple, clang, gcc};
+use crate::exception::personality::{Routine, Visit};
 use crate::exception::unwinder::{Actions, Context, Exception, FATAL_PHASE1_ERROR, Reason};
-use crate::loader::{apple, clang, gcc};
 
 macro_rules! personalities {
-    ($($symbol:ident => $routine:path,)+) => {$(
+    ($($symbol:ident => $routine:path,)+) => {
+        /// The routine behind the symbol at this address.
+        pub fn routine_at(address: usize) -> Option<Routine> {
+            $(if address == $symbol as *const () as usize {
+                return Some($routine);
+            })+
+            None
+        }
+        $(
         /// # Safety
         /// Only the unwinder may call this, for a frame whose compiler named this routine.
         #[unsafe(no_mangle)]
@@ -22,7 +30,7 @@ macro_rules! personalities {
                 // SAFETY: the unwinder is visiting a frame that names this routine, and gets the
                 // result.
                 (1, Some(exception), Some(context)) => unsafe {
-                    $routine(Visit { actions, exception, context })
+                    $routine(Visit::new(actions, exception, context))
                 },
                 _ => FATAL_PHASE1_ERROR,
             }
