@@ -25,6 +25,7 @@ mod weak_collections;
 mod weak_keys;
 
 use std::cell::Cell;
+use std::ffi::c_void;
 use std::ptr;
 
 pub use apple_code::by_image::described_name;
@@ -60,9 +61,12 @@ pub fn load_image(sections: &'static Sections) {
     apple::resume(class_loaded);
 }
 
-/// Loads an image that clang compiled for Apple's ABI.
+/// Loads an image that clang compiled for Apple's ABI. Each of its files asks for that.
 pub fn load_apple_image(sections: &'static apple::Sections) {
-    let image = ptr::from_ref(sections).cast();
+    let image: *const c_void = ptr::from_ref(sections).cast();
+    if apple_code::by_image::is_latest_apple_image(image.addr()) {
+        return;
+    }
     rivals::take_over_blocks_of(image);
     apple_code::prepare_base();
     libdispatch::supply_pools(Some(image));

@@ -40,13 +40,15 @@ pub unsafe fn rebind(rebindings: &[Rebinding]) -> io::Result<()> {
             next = symbol_at(from);
         }
     }
+    let old = || rebindings.iter().map(|it| it.from);
+    let span = old().min().unwrap_or(0)..=old().max().unwrap_or(0);
     for image in &images {
-        for (word, name) in image.words_bound_to_symbols() {
+        for (word, name) in image.words_bound_to_symbols().filter(|it| span.contains(&it.0.get())) {
             let Some(rebinding) = rebindings.iter().find(|it| it.from == word.get()) else {
                 continue;
             };
             // A class of Apple's ABI that is in use keeps its superclass, which is in its second word.
-            let is_superclass = name.to_bytes().starts_with(b"OBJC_CLASS_$_")
+            let is_superclass = name.starts_with("OBJC_CLASS_$_")
                 && registry::inspect_at(word.address - size_of::<usize>(), drop).is_some();
             if !is_superclass {
                 // SAFETY: the word is a reference to the symbol, which `to` may replace.
@@ -64,7 +66,7 @@ pub unsafe fn rebind(rebindings: &[Rebinding]) -> io::Result<()> {
 unsafe fn references(address: usize, symbol: &str) -> impl Iterator<Item = Word> {
     // SAFETY: the image stays loaded.
     let words = unsafe { LoadedImage::holding(address) }.words_bound_to_symbols();
-    words.filter(move |(_, name)| name.to_bytes() == symbol.as_bytes()).map(|(word, _)| word)
+    words.filter(move |(_, name)| name.is(symbol)).map(|(word, _)| word)
 }
 
 /// Whether the image that holds `address` asks the dynamic linker for the symbol.

@@ -5,6 +5,7 @@
 use std::ffi::{CStr, c_int, c_void};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::sync::LazyLock;
 use std::{io, ptr, slice};
 
 use libc::{Elf64_Phdr, Elf64_Sym, PF_W, PF_X, PROT_READ, PROT_WRITE, PT_DYNAMIC, PT_LOAD};
@@ -31,9 +32,44 @@ impl Word {
     }
 }
 
+/// The name of a relocation's symbol. A program has tens of thousands, so one is read only as far
+/// as a comparison needs.
+#[derive(Clone, Copy)]
+pub struct SymbolName {
+    symbol: usize,
+    names: usize,
+}
+
+impl SymbolName {
+    /// The byte that follows the prefix, if the name starts with it.
+    #[inline(always)]
+    fn after(self, prefix: &str) -> Option<u8> {
+        // SAFETY: a relocation named this symbol, in an image that stays loaded. Its name is a C
+        // string, and a byte is read only if none before it was zero.
+        unsafe {
+            let offset = (*ptr::with_exposed_provenance::<Elf64_Sym>(self.symbol)).st_name;
+            let name = ptr::with_exposed_provenance::<u8>(self.names + offset as usize);
+            let is_same = |(index, byte)| byte != 0 && name.add(index).read() == byte;
+            prefix.bytes().enumerate().all(is_same).then(|| name.add(prefix.len()).read())
+        }
+    }
+
+    #[inline(always)]
+    pub fn starts_with(self, prefix: &str) -> bool {
+        self.after(prefix).is_some()
+    }
+
+    #[inline(always)]
+    pub fn is(self, name: &str) -> bool {
+        self.after(name) == Some(0)
+    }
+}
+
 fn page_of(address: usize) -> usize {
-    // SAFETY: the call has no preconditions.
-    address & !(unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize - 1)
+    static SIZE: LazyLock<usize> =
+        // SAFETY: the call has no preconditions.
+        LazyLock::new(|| unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize);
+    address & !(*SIZE - 1)
 }
 
 /// # Safety
@@ -181,25 +217,24 @@ impl LoadedImage {
     }
 
     /// Each word that was given a symbol's own address, with the symbol's name.
-    pub fn words_bound_to_symbols(self) -> impl Iterator<Item = (Word, &'static CStr)> {
+    pub fn words_bound_to_symbols(self) -> impl Iterator<Item = (Word, SymbolName)> {
         let tables = self.dynamic_address(DT_SYMTAB).zip(self.dynamic_address(DT_STRTAB));
         // SAFETY: on both CPUs these tables have addends.
         let [plain, calls] =
             unsafe { [RELA, JMPREL].map(|it| self.dynamic_table::<Relocation>(it)) };
         // The relative ones come first, and are most of a large library's.
         let rest = plain.get(self.dynamic_value(DT_RELACOUNT).unwrap_or(0)..).unwrap_or(plain);
-        calls.iter().chain(rest).filter_map(move |it| {
-            if it.symbol == 0 || it.addend != 0 || COPY_KINDS.contains(&it.kind) {
-                return None;
-            }
-            let (symbols, names) = tables?;
-            // SAFETY: the relocation has the index of a symbol, which has the offset of its name.
-            let name = unsafe {
-                let symbol = ptr::with_exposed_provenance::<Elf64_Sym>(symbols).add(it.symbol as _);
-                CStr::from_ptr(ptr::with_exposed_provenance(names + (*symbol).st_name as usize))
-            };
-            Some((self.word(it.offset)?, name))
-        })
+        calls.iter().chain(rest).filter_map(
+            #[inline(always)]
+            move |it| {
+                if it.symbol == 0 || it.addend != 0 || COPY_KINDS.contains(&it.kind) {
+                    return None;
+                }
+                let (symbols, names) = tables?;
+                let symbol = symbols + it.symbol as usize * size_of::<Elf64_Sym>();
+                Some((self.word(it.offset)?, SymbolName { symbol, names }))
+            },
+        )
     }
 
     /// Only the hash table tells how many dynamic symbols there are.

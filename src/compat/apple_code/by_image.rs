@@ -73,12 +73,15 @@ pub(super) fn bind_gnustep_images() {
     waiting.into_iter().flatten().for_each(bind_gnustep_image);
 }
 
-/// Comes before any code of an image for Apple's ABI runs, once for each of its files.
+/// Comes before any code of an image for Apple's ABI runs.
 pub fn note_apple_image(address: usize) {
-    if LATEST.swap(address, Relaxed) != address {
-        // SAFETY: an image with Objective-C is never unloaded, and this is a `method_getName`.
-        unsafe { bind(address, "method_getName", canonical_name as *const c_void) }
-    }
+    LATEST.store(address, Relaxed);
+    // SAFETY: an image with Objective-C is never unloaded, and this is a `method_getName`.
+    unsafe { bind(address, "method_getName", canonical_name as *const c_void) }
+}
+
+pub fn is_latest_apple_image(address: usize) -> bool {
+    LATEST.load(Relaxed) == address
 }
 
 /// The name of a protocol's method, which GCC's code finds typed. Its types stand beside it, so all

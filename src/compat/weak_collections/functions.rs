@@ -13,7 +13,7 @@ use super::{hash_table, map_table};
 use crate::abi::{Bool, Id, Text};
 use crate::dispatch::send;
 use crate::exception::{INVALID_ARGUMENT, raise};
-use crate::loader::relocations::LoadedImage;
+use crate::loader::relocations::{LoadedImage, SymbolName};
 use crate::loader::{image, symbols};
 use crate::model::registry;
 use crate::selector::Selector;
@@ -22,8 +22,8 @@ use crate::sys::{fatal, refusal, report};
 /// Each body runs for a table of the class, and has its state.
 macro_rules! functions {
     ($(fn $name:ident($state:ident of $class:path $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {
-        fn ours(name: &[u8]) -> Option<usize> {
-            $(if name == stringify!($name).as_bytes() {
+        fn ours(symbol: SymbolName) -> Option<(&'static str, usize)> {
+            $(if symbol.is(stringify!($name)) {
                 unsafe extern "C-unwind" fn function(table: Id $(, $argument: $type)*) $(-> $result)? {
                     static BASES: OnceLock<usize> = OnceLock::new();
                     if let Some($state) = table.as_ref().and_then(|table| $class.state(table)) {
@@ -34,7 +34,7 @@ macro_rules! functions {
                     // SAFETY: Base declares its function with these types.
                     unsafe { mem::transmute::<*const (), Function>(bases)(table $(, $argument)*) }
                 }
-                return Some(function as *const () as usize);
+                return Some((stringify!($name), function as *const () as usize));
             })*
             None
         }
@@ -116,10 +116,11 @@ pub fn bind_in(address: *const c_void) {
     }
     // SAFETY: this runs in one of the image's constructors.
     let image = unsafe { LoadedImage::holding(address.addr()) };
-    for (word, name) in image.words_bound_to_symbols() {
+    for (word, symbol) in image.words_bound_to_symbols() {
+        let Some((name, ours)) = ours(symbol) else { continue };
         // SAFETY: ours has the interface of Base's function, and objrt is never unloaded.
-        if let Some(Err(error)) = ours(name.to_bytes()).map(|ours| unsafe { word.set(ours) }) {
-            report(format_args!("{name:?} cannot be made to work with weak tables: {error}"));
+        if let Err(error) = unsafe { word.set(ours) } {
+            report(format_args!("{name} cannot be made to work with weak tables: {error}"));
         }
     }
 }

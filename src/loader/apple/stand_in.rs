@@ -50,7 +50,7 @@ pub fn restore_own_symbols(sections: &Sections, image: LoadedImage) {
         for symbol in PREFIXES.map(|prefix| format!("{prefix}{winner}")) {
             let Some(own) = symbols::defined_beside(sections, &symbol) else { continue };
             for (word, name) in image.words_bound_to_symbols() {
-                if name.to_bytes() == symbol.as_bytes() {
+                if name.is(&symbol) {
                     // SAFETY: it is the image's own definition of that symbol.
                     unsafe { replace(word, own.as_ptr().expose_provenance()) };
                 }
@@ -78,7 +78,7 @@ pub fn addresses(sections: &Sections, image: LoadedImage) -> Vec<Address> {
     let at = |word: Word, symbol| Address { word, symbol, value: word.get() };
     let mut found = Vec::new();
     for (word, name) in image.words_bound_to_symbols() {
-        if PREFIXES.iter().any(|prefix| name.to_bytes().starts_with(prefix.as_bytes())) {
+        if PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
             // SAFETY: the word is null, or leads where such a symbol does.
             let symbol = unsafe { ptr::with_exposed_provenance::<Definition>(word.get()).as_ref() };
             found.extend(symbol.filter(|&it| !is_the_class(it)).map(|it| at(word, it)));
