@@ -4,6 +4,7 @@
 //! A send may read the object's class, and then wait for any length of time while another thread
 //! gives it a new one. So the hooks stay counted by each class that the object has left.
 
+use std::mem::offset_of;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
@@ -44,6 +45,16 @@ pub struct ObjectHooks {
     count: AtomicUsize,
     /// The class whose sites count these hooks; null while it has no hooks.
     counted_by: AtomicPtr<ClassRecord>,
+}
+
+/// For the stub: where the index's newest node is, and where things are in a node.
+#[cfg_attr(target_arch = "aarch64", allow(unused, reason = "its stub takes no shortcut"))]
+impl ObjectHooks {
+    pub const NEWEST_OFFSET: usize = offset_of!(ObjectHooks, selectors);
+    pub const OLDER_OFFSET: usize = Index::<HookedSelector>::OLDER_OFFSET;
+    const ITEM_OFFSET: usize = Index::<HookedSelector>::ITEM_OFFSET;
+    pub const SELECTOR_OFFSET: usize = Self::ITEM_OFFSET + offset_of!(HookedSelector, selector);
+    pub const CHAIN_OFFSET: usize = Self::ITEM_OFFSET + offset_of!(HookedSelector, chain);
 }
 
 impl ObjectHooks {

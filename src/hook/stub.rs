@@ -33,15 +33,20 @@ mod entries {
     use super::*;
     use crate::hook::run::{imp_for, is_super_send};
     use crate::invocation::Signature;
+    use crate::memory::{Header, SideData};
 
     pub(crate) use crate::arch::no_record_stub;
     pub use crate::hook::chain::Shortcut;
+    pub use crate::hook::object::ObjectHooks;
     pub use crate::hook::run::{Next, begin, end};
     pub use crate::hook::unwind::{personality, unwind};
+    pub use crate::memory::header_map;
 
     pub use crate::sys::checkers::IS_PRESENT as IS_CHECKED;
 
     pub const RESULT_RETURNED_TO: usize = offset_of!(Thread, locals.pools.result_returned_to);
+    pub const SIDE_DATA_DISTANCE: usize = Header::SIDE_DATA_DISTANCE;
+    pub const NEWEST_SELECTOR: usize = offset_of!(SideData, hooks) + ObjectHooks::NEWEST_OFFSET;
     pub const WIDE_BYTES: usize = offset_of!(Signature, wide_bytes);
 
     /// What `find_shortcut` gives in place of a chain.

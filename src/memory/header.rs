@@ -41,6 +41,9 @@ pub fn allocated_size(object: Object) -> Option<usize> {
 }
 
 impl Header {
+    /// How far before an object the pointer to its side data is. x86-64's hook stub reads that.
+    pub const SIDE_DATA_DISTANCE: usize = SIZE - std::mem::offset_of!(Header, side_data);
+
     /// Does not read the object, so any pointer may be asked about. The result borrows the handle,
     /// since it ends with the object.
     #[inline]

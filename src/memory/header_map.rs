@@ -24,7 +24,7 @@ pub const ADDRESS_BITS: u32 = 48;
 pub const LEAF_SPAN_BITS: u32 = 28;
 pub const GRANULE_BITS: u32 = 5;
 
-const PRESENT: u8 = 0x80;
+pub const PRESENT: u8 = 0x80;
 /// Flipped for an over-aligned object. The addresses in one granule all agree in this bit.
 const OVER_ALIGNED: u8 = 1 << GRANULE_BITS;
 

@@ -115,7 +115,7 @@ impl<T: Keyed> Buckets<T> {
 }
 
 impl<T: Keyed> Index<T> {
-    /// In a node, for debuggers.
+    /// In a node, for debuggers and the hook stub.
     pub const ITEM_OFFSET: usize = offset_of!(Node<T>, item);
     pub const OLDER_OFFSET: usize = offset_of!(Node<T>, older);
 

@@ -115,7 +115,7 @@ macro_rules! hook_stub {
             or al, [rip + {is_fenced}]
             jnz 41f
             cmp byte ptr [r11 + {has_object_hooks}], 0
-            jne 30f
+            jne 33f
             mov rax, [r11 + {chain}]
             test rax, rax
             jz 41f
@@ -123,9 +123,9 @@ macro_rules! hook_stub {
             cmp rax, [r11 + {chain}]
             jne 41f
             cmp byte ptr [rax + {shortcut}], 1
-            jb 41f
-            ja 29f
+            jne 29f
             mov rcx, [rax + {method}]
+            28:
             mov rcx, [rcx + {entry_imp}]
             mov [rbp + {imp}], rcx",
 
@@ -201,12 +201,65 @@ macro_rules! hook_stub {
             $crate::arch::leave_record!("jmp r11"),
 
             "29:
+            jb 41f
             cmp byte ptr [rax + {shortcut}], {instead}
             jne 30f
             lea rdi, [rbp - {link}]
             mov rsi, rax
             call {run_only_instead}
             jmp 24b",
+
+            // The commonest case of `find_shortcut`: the class has no chain, and the receiver has a
+            // header and a chain among its newest few. Any other word in rdi is not in the header map.
+            "33:
+            cmp qword ptr [r11 + {chain}], 0
+            jne 30f
+            mov rax, rdi
+            shr rax, {leaf_span_bits}
+            cmp rax, {root_slots}
+            jae 30f
+            lea rcx, [rip + {header_map}]
+            mov rax, [rcx + 8 * rax]
+            test rax, rax
+            jz 30f
+            mov ecx, edi
+            and ecx, (1 << {leaf_span_bits}) - 1
+            shr ecx, {granule_bits}
+            mov edx, edi
+            or dl, {present}
+            cmp dl, [rax + rcx]
+            jne 30f
+            mov rax, [rdi - {side_data_distance}]
+            test rax, rax
+            jz 30f
+            mov rax, [rax + {newest_selector}]
+            mov rcx, [r11 + {site_selector}]
+            mov edx, 4
+            34:
+            test rax, rax
+            jz 30f
+            cmp rcx, [rax + {own_selector}]
+            jne 35f
+            mov rcx, rax
+            mov rax, [rcx + {own_chain}]
+            test rax, rax
+            jz 30f
+            mov [rbp + {announced}], rax
+            cmp rax, [rcx + {own_chain}]
+            jne 30f
+            cmp byte ptr [rax + {shortcut}], 1
+            jne 30f
+            mov rcx, [rax + {chain_signature}]
+            cmp rcx, [r11 + {signature}]
+            jne 30f
+            mov rcx, [r11 + {covered}]
+            cmp byte ptr [rcx + {entry_kind}], {missing}
+            jne 28b
+            jmp 30f
+            35:
+            mov rax, [rax + {older_selector}]
+            dec edx
+            jnz 34b",
 
             // The shortcut depends on the receiver. No vector register is kept whole yet.
             "30:
@@ -404,6 +457,21 @@ macro_rules! hook_stub {
             before = const std::mem::offset_of!($Chain, first_before),
             after = const std::mem::offset_of!($Chain, first_after),
             entry_imp = const $crate::abi::Entry::IMP_OFFSET,
+            entry_kind = const std::mem::offset_of!($crate::abi::Entry, kind),
+            missing = const $crate::abi::EntryKind::Missing as u8,
+            site_selector = const std::mem::offset_of!($crate::abi::LayerRecord, entry.selector.key),
+            covered = const std::mem::offset_of!($crate::abi::LayerRecord, covered),
+            chain_signature = const std::mem::offset_of!($Chain, signature),
+            header_map = sym $run::header_map::ROOT,
+            root_slots = const 1 << ($run::header_map::ADDRESS_BITS - $run::header_map::LEAF_SPAN_BITS),
+            leaf_span_bits = const $run::header_map::LEAF_SPAN_BITS,
+            granule_bits = const $run::header_map::GRANULE_BITS,
+            present = const $run::header_map::PRESENT,
+            side_data_distance = const $run::SIDE_DATA_DISTANCE,
+            newest_selector = const $run::NEWEST_SELECTOR,
+            older_selector = const $run::ObjectHooks::OLDER_OFFSET,
+            own_selector = const $run::ObjectHooks::SELECTOR_OFFSET,
+            own_chain = const $run::ObjectHooks::CHAIN_OFFSET,
             lists = sym $deaths::LISTS,
             list_count = const $deaths::LIST_COUNT,
             region_bits = const $deaths::REGION_BITS,
