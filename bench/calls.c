@@ -230,32 +230,36 @@ static double aspects_recipe(void) {
     return time_sends(2);
 }
 
-static const struct row { const char *name; double (*measure)(void); } ROWS[] = {
-    {"C call", c_call},
-    {"one bare jump", jump},
-    {"send", send_plain},
-    {"send, cast by hand", send_cast},
-    {"send, OBJRT_SEND with NDEBUG", send_typed},
-    {"send, beside a hooked object", send_to_unhooked_sibling},
-    {"send, last hook removed", send_after_removal},
-    {"send, hooks paused", send_paused},
-    {"send, pattern not matched", send_unmatched},
-    {"class hooks", class_hooks},
-    {"object hooks", object_hooks},
-    {"a before hook", before_hook},
-    {"an instead hook", instead_hook},
-    {"an after hook that reads the call", reading_hook},
-    {"class hooks, double", with_double},
-    {"class hooks, struct in registers", with_point},
-    {"class hooks, struct in memory", with_box},
-    {"class hooks, stack arguments", with_stack_arguments},
-    {"class hooks, blocks", block_hooks},
-    {"class hooks, Always", always},
-    {"class hooks, NoReentry", no_reentry},
-    {"class hooks, Overrides", overrides},
-    {"class hooks, OptionalMethod", optional_method},
-    {"pattern hooks", pattern_hooks},
-    {"the Aspects recipe", aspects_recipe},
+static const struct row {
+    const char *name;
+    double (*measure)(void);
+    double goal; // In C calls, or zero.
+} ROWS[] = {
+    {"C call", c_call, 0},
+    {"one bare jump", jump, 0},
+    {"send", send_plain, 0},
+    {"send, cast by hand", send_cast, 0},
+    {"send, OBJRT_SEND with NDEBUG", send_typed, 0},
+    {"send, beside a hooked object", send_to_unhooked_sibling, 0},
+    {"send, last hook removed", send_after_removal, 0},
+    {"send, hooks paused", send_paused, 0},
+    {"send, pattern not matched", send_unmatched, 0},
+    {"class hooks", class_hooks, 6},
+    {"object hooks", object_hooks, 7},
+    {"a before hook", before_hook, 5},
+    {"an instead hook", instead_hook, 0},
+    {"an after hook that reads the call", reading_hook, 0},
+    {"class hooks, double", with_double, 0},
+    {"class hooks, struct in registers", with_point, 0},
+    {"class hooks, struct in memory", with_box, 0},
+    {"class hooks, stack arguments", with_stack_arguments, 0},
+    {"class hooks, blocks", block_hooks, 0},
+    {"class hooks, Always", always, 0},
+    {"class hooks, NoReentry", no_reentry, 0},
+    {"class hooks, Overrides", overrides, 0},
+    {"class hooks, OptionalMethod", optional_method, 0},
+    {"pattern hooks", pattern_hooks, 0},
+    {"the Aspects recipe", aspects_recipe, 0},
 };
 
 static void run_row(const void *row, double *figure) { *figure = ((const struct row *)row)->measure(); }
@@ -295,9 +299,13 @@ int main(void) {
         for (size_t i = 0; i < COUNT_OF(ROWS); i++) measure_in_child(run_row, &ROWS[i], &times[i], 1);
         measure_in_child(run_threads, NULL, threaded, 6);
     }
-    printf("%-36s %8s %8s\n", "", "ns", "C calls");
-    for (size_t i = 0; i < COUNT_OF(ROWS); i++)
-        printf("%-36s %8.1f %8.1f\n", ROWS[i].name, times[i], times[i] / times[0]);
+    printf("%-36s %8s %8s %6s\n", "", "ns", "C calls", "goal");
+    for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
+        double calls = times[i] / times[0], goal = ROWS[i].goal;
+        printf("%-36s %8.1f %8.1f", ROWS[i].name, times[i], calls);
+        if (goal > 0) printf(" %6.1f%s", goal, calls > goal ? "  missed" : "");
+        putchar('\n');
+    }
     printf("Each of two threads goes %.2f as fast as one alone on one hooked method,\n"
            "%.2f as fast on objects of its own, and %.2f if their class is hooked.\n",
            threaded[0] / threaded[1], threaded[2] / threaded[3], threaded[4] / threaded[5]);

@@ -1,4 +1,5 @@
 # make bench [PEER=path/to/libobjc.so] [ROUNDS=n]: docs/performance.md says what is measured.
+# A goal is the most that a ratio should be. It stands beside its row, or in its table's heading.
 
 BENCH := $(BUILD)/bench
 BENCH_CC = mkdir -p $(@D) && $(CC) $(PROGRAM_FLAGS) -falign-loops=64 -o $@
@@ -39,12 +40,13 @@ bench: all bench-programs
 	@echo "== Other functions" && $(BENCH)/peers --functions $(RUNTIMES)
 	@echo "== Sends and hooks, with the shared library" && $(BENCH)/calls
 	@echo "== Sends and hooks, with the static library" && $(BENCH)/calls-static
-	@echo "== Compiled sends" && bash bench/compiled/sends.sh $(BUILD)
+	@echo "== Compiled sends (goal: a near send in 1.4 C calls)" && bash bench/compiled/sends.sh $(BUILD)
 	@echo "== Ten times as many" && $(BENCH)/scaling
 	@echo "== Loading" && $(BENCH)/load $(BENCH)/load-linked $(BENCH)/load
+	@echo "== Starting with Foundation (goal: 1)" && bash bench/start/run.sh $(BUILD) $(PEER)
 	@echo "== Compiled Objective-C" && bash bench/compiled/run.sh $(LIB)/libobjrt.so $(PEER)
-	@echo "== An application on GNUstep Base" && bash bench/gnustep/run.sh $(BUILD) $(PEER)
+	@echo "== An application on GNUstep Base (goals: each phase 0.7, peak memory 1.1)" && bash bench/gnustep/run.sh $(BUILD) $(PEER)
 	@echo "== Counting on Debian 13's Base" && bash bench/gnustep/counting.sh $(BUILD)
-	@echo "== Existing programs" && bash bench/drop-in/run.sh $(LIB)
-	@echo "== Python" && PYTHON='$(PYTHON)' CC='$(CC)' bash bench/python/run.sh
-	@echo "== Tracing" && bash bench/trace/run.sh $(BUILD)
+	@echo "== Existing programs (goal for time: 1)" && bash bench/drop-in/run.sh $(LIB)
+	@echo "== Python (goals: 1 over ctypes, 0.1 over Rubicon)" && PYTHON='$(PYTHON)' CC='$(CC)' bash bench/python/run.sh
+	@echo "== Tracing (goals over objrt: --exceptions and --objects 1.3, --count 3.5, --flame 4)" && bash bench/trace/run.sh $(BUILD)

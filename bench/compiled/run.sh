@@ -44,7 +44,7 @@ for index in "${!libraries[@]}"; do
     "$clang" "$out/arc.o" "${link[@]}" -o "$out/arc-$index"
 done
 
-# measure PROGRAM RUNS LABEL [ARGUMENT]
+# [goal=RATIO] measure PROGRAM RUNS LABEL [ARGUMENT]
 measure() {
     for ((run = 0; run < $2; run++)); do
         for index in "${!libraries[@]}"; do
@@ -54,24 +54,25 @@ measure() {
             }
             echo "$index $figure"
         done
-    done | awk -v label="$3" '
+    done | awk -v label="$3" -v goal="${goal:-}" '
         !($1 in best) || $2 < best[$1] { best[$1] = $2 }
         END {
             printf "%-44s %10.1f", label, best[0]
             if (1 in best) printf " %10.1f %7.2f", best[1], best[0] / best[1]
+            if (1 in best && goal) printf " %6.2f%s", goal, (best[0] > goal * best[1] ? "  missed" : "")
             print ""
         }'
 }
 
 printf '%-44s %10s' "compiled by clang" objrt
-[[ $# == 1 ]] || printf ' %10s %7s' peer ratio
+[[ $# == 1 ]] || printf ' %10s %7s %6s' peer ratio goal
 echo
-measure startup 30 "2,000 classes of 20 methods, us to main"
-measure arc 7 "ARC tree, ns a node"
+goal=1 measure startup 30 "2,000 classes of 20 methods, us to main"
+goal=0.6 measure arc 7 "ARC tree, ns a node"
 
 # throws LABEL FLAG...: the same object file on each library, and then objrt's own ABI on objrt.
 throws() {
-    local label=$1 index library
+    local label=$1 goal=0.9 index library
     shift
     "$clang" -fobjc-runtime=gnustep-2.2 -O2 -Wall -Werror "$@" -c "$here/throw.m" -o "$out/throw.o"
     for index in "${!libraries[@]}"; do
