@@ -131,6 +131,10 @@ pub trait Pools: Sync {
     /// # Safety
     /// The caller must own a reference to the object, which passes to the innermost pool.
     unsafe fn add(&self, object: Object);
+
+    /// # Safety
+    /// `pool` must come from `push` on this thread, and must not have been popped.
+    unsafe fn contents(&self, pool: Object) -> Vec<Object>;
 }
 
 static CURRENT: AtomicPtr<Foundation> = AtomicPtr::new((&raw const seam::NO_FOUNDATION).cast_mut());

@@ -82,6 +82,9 @@ check $cleanups exceptions_program $cleanups c-tests/exceptions/cxx/objc_frames.
 
 needs g++ $CXX --version || return 0
 
+stopping=c-tests/exceptions/cxx/stopping.cc
+check $stopping exceptions_program -std=c++20 $stopping -lstdc++
+
 hidden=-Wl,--exclude-libs,ALL
 mixing=(c-tests/exceptions/cxx/{mixing.mm,objc_frames.m,cxx_frames.cc})
 # open_later LINK-FLAG...

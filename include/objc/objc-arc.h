@@ -33,6 +33,10 @@ void *objc_autoreleasePoolPush(void);
 // Releases all that this thread has autoreleased since the token was given.
 void objc_autoreleasePoolPop(void *token);
 
+// The objects in the innermost pool, whose token this is, in a list that ends in nil; or NULL for
+// none. They are not retained. `free` the list.
+OBJC_UNRETAINED id *objrt_copyPoolContents(void *token, unsigned int *count);
+
 // Autoreleases a function's result, unless its caller takes the reference over at once.
 id objc_autoreleaseReturnValue(id value);
 

@@ -1,6 +1,6 @@
 //! `objc-arc.h`: the entry points of automatic reference counting.
 
-use std::ffi::c_void;
+use std::ffi::{c_uint, c_void};
 
 use super::convert::*;
 use super::*;
@@ -66,6 +66,17 @@ pub unsafe extern "C-unwind" fn objc_autoreleasePoolPush() -> *mut c_void {
 pub unsafe extern "C-unwind" fn objc_autoreleasePoolPop(token: *mut c_void) {
     // SAFETY: the C caller got the token on this thread, and pops it once.
     unsafe { pool::pop(token) }
+}
+
+/// The objects in the innermost pool, whose token this is, in a list that ends in nil; or NULL for
+/// none. They are not retained. `free` the list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_copyPoolContents(
+    token: *mut c_void,
+    count: Option<&mut c_uint>,
+) -> *mut UnretainedId {
+    // SAFETY: the C caller got the token on this thread, and has not popped it.
+    copy_list(unsafe { pool::contents(token) }.into_iter().map(Some), count)
 }
 
 /// Autoreleases a function's result, unless its caller takes the reference over at once.

@@ -1,11 +1,12 @@
 //! `objc-exception.h`: throwing and catching.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{c_char, c_int, c_void};
 use std::ptr::NonNull;
 
 use super::convert::given;
 use super::*;
 use crate::arch;
+use crate::exception::foreign::{self, Held};
 pub use crate::exception::objc_exception_throw;
 use crate::exception::propagate::{Launch, throw_from_caller};
 use crate::exception::search::Registers;
@@ -60,6 +61,58 @@ unsafe extern "C-unwind" fn rethrow(unwind_header: *mut c_void, caller: &Registe
         exception::launch_innermost(caller).unwrap_or_else(|| {
             catch::launch_again(landed(unwind_header).unwrap_or_else(|| catch::terminate()), caller)
         })
+    }
+}
+
+/// What `objrt_tryAny` has stopped that is no object.
+#[repr(C)]
+pub struct objrt_foreign_t {
+    /// For `objrt_rethrowForeign` or `objrt_deleteForeign`, either of which ends the texts below.
+    pub unwind_header: *mut c_void,
+    /// The mangled name of a C++ exception's type, or NULL.
+    pub type_name: *const c_char,
+    /// The `what()` of a `std::exception`, or NULL.
+    pub reason: *const c_char,
+    /// It is `pthread_exit` or a cancellation. The thread must send it on, or end by itself.
+    pub is_exit: BOOL,
+}
+
+/// As `objrt_try`, for an interpreter whose frames must never be unwound. It also stops another
+/// language's exception and the exit of the thread. Then it gives nil and fills in `foreign`, which
+/// it otherwise leaves alone.
+/// cbindgen:postfix=OBJC_RETURNS_RETAINED
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_tryAny(
+    body: Option<unsafe extern "C-unwind" fn(context: *mut c_void)>,
+    context: *mut c_void,
+    foreign: *mut objrt_foreign_t,
+) -> id {
+    let body = given(body, "body").or_record()?;
+    let place = given(NonNull::new(foreign), "foreign").or_record()?;
+    // SAFETY: the C caller passes a function with its context, and room for the struct.
+    unsafe {
+        foreign::try_any(|| body(context)).unwrap_or_else(|held| {
+            let [type_name, reason] = held.type_and_reason();
+            let (unwind_header, is_exit) = (held.0.as_ptr().cast(), held.0.is_forced().into());
+            place.write(objrt_foreign_t { unwind_header, type_name, reason, is_exit });
+            None
+        })
+    }
+}
+
+/// Sends on what `objrt_tryAny` has stopped. An exception can be sent on by any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_rethrowForeign(unwind_header: *mut c_void) -> ! {
+    // SAFETY: the C caller passes what `objrt_tryAny` gave, and an exit on its own thread.
+    unsafe { Held(landed(unwind_header).unwrap_or_else(|| catch::terminate())).rethrow() }
+}
+
+/// Destroys an exception that `objrt_tryAny` has stopped, on any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn objrt_deleteForeign(unwind_header: *mut c_void) {
+    // SAFETY: the C caller passes what `objrt_tryAny` gave.
+    if let Some(exception) = unsafe { landed(unwind_header) } {
+        Held(exception).delete();
     }
 }
 

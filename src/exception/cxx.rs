@@ -208,11 +208,18 @@ pub unsafe fn object_in(value: *const c_void, value_type: *const TypeInfo) -> Op
     ptr::eq(value_type, &THROWN_OBJECT).then(|| unsafe { (*value.cast::<Wrapped>()).object })
 }
 
-/// The object for which a C++ exception stands.
-pub(super) fn object_of(exception: Exception) -> Option<Id> {
+/// A C++ exception's value, and its `std::type_info`.
+pub(super) fn typed_value<T>(exception: Exception) -> Option<(*const c_void, *const T)> {
     let value = value_of(exception)?;
     // SAFETY: the primary record directly precedes the value, and points at the value's type.
-    unsafe { object_in(value.cast(), (*value.sub(1)).subject.cast()) }
+    Some((value.cast(), unsafe { (*value.sub(1)).subject.cast() }))
+}
+
+/// The object for which a C++ exception stands.
+pub(super) fn object_of(exception: Exception) -> Option<Id> {
+    let (value, value_type) = typed_value(exception)?;
+    // SAFETY: the exception keeps its value, which has that type.
+    unsafe { object_in(value, value_type) }
 }
 
 /// Finds the object that `@throw` means.

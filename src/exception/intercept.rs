@@ -16,6 +16,10 @@ use crate::sys::OrRecord;
 pub struct Caught(Exception);
 
 impl Caught {
+    pub fn exception(&self) -> Exception {
+        self.0
+    }
+
     /// Nil for another language's exception.
     pub fn object(&self) -> Id {
         object_of(self.0).flatten()

@@ -25,6 +25,8 @@
 //! | `catch` | Tracks the handlers that a thread is in. |
 //! | `throw` | Implements `@throw`. |
 //! | `intercept` | Catches for the runtime itself, and for languages that cannot. |
+//! | `what` | Asks a C++ exception for its message. |
+//! | `foreign` | Holds another language's exception, or a thread's exit. |
 //! | `raise` | Raises the runtime's own exceptions. |
 //! | `enumeration` | Raises one when a collection changes inside `for (x in collection)`. |
 
@@ -36,6 +38,7 @@ pub mod cxx;
 pub mod cxx_library;
 pub mod enumeration;
 pub mod forced;
+pub mod foreign;
 pub mod intercept;
 mod lsda;
 pub mod method_map;
@@ -50,6 +53,7 @@ pub mod thrown;
 pub mod type_info;
 pub mod unwinder;
 pub mod variables;
+mod what;
 
 pub use raise::*;
 pub use throw::{launch_innermost, objc_exception_throw, throw_object};

@@ -138,6 +138,23 @@ pub unsafe fn pop(token: *mut c_void) {
     }
 }
 
+/// What popping the innermost pool would release.
+///
+/// # Safety
+/// The token must be null or from `push` on this thread, and must not have been popped.
+pub unsafe fn contents(token: *mut c_void) -> Vec<Object> {
+    // SAFETY: this only reads. `push` made a token that has the flag from a pool, or from nil.
+    unsafe {
+        if token.addr() & IS_FOUNDATION_POOL == 0 {
+            let depth = token.addr().wrapping_sub(1);
+            return Pools::current()
+                .with(|all| all.iter().skip(depth).map(|it| it.object()).collect());
+        }
+        let pool = Object::from_ptr(token.map_addr(|address| address & !IS_FOUNDATION_POOL));
+        foundation::current().pools.zip(pool).map_or_else(Vec::new, |it| it.0.contents(it.1))
+    }
+}
+
 /// Runs `work` in a pool of its own. If `work` throws, the pool is left to the one around it.
 pub fn scoped(work: impl FnOnce()) {
     let token = push();

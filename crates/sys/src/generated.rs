@@ -129,6 +129,14 @@ pub struct objc_super {
     pub receiver: id,
     pub super_class: Class,
 }
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct objrt_foreign_t {
+    pub unwind_header: *mut c_void,
+    pub type_name: *const c_char,
+    pub reason: *const c_char,
+    pub is_exit: BOOL,
+}
 pub type objc_exception_preprocessor = Option<
     unsafe extern "C-unwind" fn(exception: id) -> id,
 >;
@@ -750,6 +758,10 @@ unsafe extern "C-unwind" {
     pub fn objc_storeStrong(location: *mut id, value: id);
     pub fn objc_autoreleasePoolPush() -> *mut c_void;
     pub fn objc_autoreleasePoolPop(token: *mut c_void);
+    pub fn objrt_copyPoolContents(
+        token: *mut c_void,
+        count: *mut c_uint,
+    ) -> *mut id;
     pub fn objc_autoreleaseReturnValue(value: id) -> id;
     pub fn objc_retainAutoreleaseReturnValue(value: id) -> id;
     pub fn objc_retainAutoreleasedReturnValue(value: id) -> id;
@@ -767,6 +779,15 @@ unsafe extern "C-unwind" {
         context: *mut c_void,
     ) -> id;
     pub fn objc_exception_rethrow(unwind_header: *mut c_void) -> !;
+    pub fn objrt_tryAny(
+        body: Option<
+            unsafe extern "C-unwind" fn(context: *mut c_void),
+        >,
+        context: *mut c_void,
+        foreign: *mut objrt_foreign_t,
+    ) -> id;
+    pub fn objrt_rethrowForeign(unwind_header: *mut c_void) -> !;
+    pub fn objrt_deleteForeign(unwind_header: *mut c_void);
     pub fn objc_begin_catch(unwind_header: *mut c_void) -> id;
     pub fn objc_end_catch();
     pub fn objc_terminate() -> !;
