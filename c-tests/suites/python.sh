@@ -17,13 +17,22 @@ install_wheel() {
 }
 installed() { once wheel install_wheel; }
 
-# passes_pytest FOUNDATION: pytest itself comes from PYTHON's environment.
+build_thrower() {
+    # shellcheck disable=SC2086
+    $CXX $PROGRAM_FLAGS -shared -fPIC python/tests/thrower.cpp -o "$away/thrower.so"
+}
+# passes_pytest FOUNDATION [PYTHON]: pytest itself comes from PYTHON's environment.
 passes_pytest() {
     # shellcheck disable=SC2086
-    installed &&
+    installed && { [[ ! $thrower ]] || once thrower build_thrower; } &&
         $CC $PROGRAM_FLAGS -Ic-tests -shared -fPIC python/tests/native.c -o "$out/native.so" &&
         HOME=$PWD/$out FOUNDATION=$1 NATIVE=$PWD/$out/native.so PYTHONPATH=$pytest_folder \
-            run "$python" -m pytest -q -p no:cacheprovider python/tests
+            THROWER=$thrower run "${2:-$python}" -m pytest -q -p no:cacheprovider python/tests
+}
+# The same wheel serves every later Python. NEWEST_PYTHON names one.
+passes_on_the_newest() {
+    installed && PYTHON=$NEWEST_PYTHON install_in "$away/new" --no-index build/python/objrt-*.whl &&
+        passes_pytest '' "$away/new/bin/python"
 }
 
 # Runs the example in the docstring of the package, and prints each runtime that is mapped.
@@ -73,7 +82,10 @@ needs libgnustep-base-dev gnustep-config --objc-flags && has_base=yes &&
     check examples/accounts.py runs_the_example
 if needs python3-pytest "$PYTHON" -c 'import pytest'; then
     pytest_folder=$("$PYTHON" -c 'import pathlib, pytest; print(pathlib.Path(pytest.__file__).parents[1])')
+    thrower=
+    needs g++ $CXX --version && thrower=$away/thrower.so
     check "python: pytest, on the built-in classes" passes_pytest ''
+    [[ ${NEWEST_PYTHON:-} ]] && check "python: pytest, on the newest Python" passes_on_the_newest
     [[ $has_base ]] && check "python: pytest, on the installed Base" passes_pytest default
     needs_gnustep && check "python: pytest, on clang's Base" passes_pytest "$PWD/$BUILD/gnustep"
 fi

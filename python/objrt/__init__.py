@@ -18,7 +18,16 @@ from . import _library
 # The native module takes the runtime's functions from the process.
 _library.load_runtime()
 
-from . import _collections, _data, _mistakes, _threads, _unretained, _variadics, classes, protocols  # noqa: F401
+from . import (  # noqa: F401
+    _collections,
+    _data,
+    _mistakes,
+    _threads,
+    _unretained,
+    _variadics,
+    classes,
+    protocols,
+)
 from ._blocks import block, declare_block
 from ._bridge import Call, Pointer
 from ._c_values import NULL, Ref, struct

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from . import _bridge, _keys, _methods, _patches
+from . import _bridge, _finalizers, _keys, _methods, _patches
 from ._bridge import Selector
 from ._selectors import declaration, install_selector, name_of
 
@@ -36,13 +36,6 @@ def _prepare_for_super(base: type, selectors: Iterable[str]) -> None:
 def _members_of(mixins: tuple[type, ...]) -> dict[str, Any]:
     classes = [it for each in mixins for it in each.__mro__[:-1]]
     return {key: it for each in reversed(classes) for key, it in vars(each).items()}
-
-
-def _finalize(call: _bridge.Call) -> None:
-    receiver = call.receiver
-    if finalizer := getattr(receiver, "__objrt_del__", None):
-        finalizer()
-    receiver.dealloc()
 
 
 def define(
@@ -77,10 +70,10 @@ def define(
         if is_required and (selector, side) not in present:
             warnings.warn(f"{name} lacks {selector}, which a protocol requires", stacklevel=3)
 
-    # A proxy may die many times before its object does.
+    if members.keys() & {"dealloc", "__del__"}:
+        namespace["__objrt_finalizes__"] = True
     if "__del__" in members:
-        namespace["__objrt_del__"] = members["__del__"]
-        namespace["__del__"] = _do_nothing
+        namespace["__del__"] = _finalizers.for_object(members["__del__"])
     _prepare_for_super(base, [selector for selector, _ in existing])
     cls = create()
     exported = [(it.selector, it.types, it.body, it.is_for_class) for it in methods]
@@ -90,11 +83,6 @@ def define(
     for key, definitions in named.items():
         if definitions:
             _patches.publish(cls, key, definitions)
-    if members.keys() & {"dealloc", "__del__"} and not hasattr(cls, "__objrt_finalizer__"):
-        hook = _bridge.Tokens(cls, "dealloc", (_finalize, None, None), False, False, True)
-        cls.__objrt_finalizer__ = hook  # type: ignore[attr-defined]
+    if "__objrt_finalizes__" in namespace and not hasattr(cls, "__objrt_finalizer__"):
+        cls.__objrt_finalizer__ = _finalizers.watch(cls)  # type: ignore[attr-defined]
     return cls
-
-
-def _do_nothing(_: object) -> None:
-    pass

@@ -13,6 +13,7 @@ from . import _bridge, classes
 from ._interop import variable
 from ._interruption import Interruptible
 from ._methods import method
+from ._process import new_lock
 from ._values import has_foundation
 
 _T = TypeVar("_T")
@@ -24,7 +25,7 @@ _OTHER_MODES = "NSModalPanelRunLoopMode", "NSEventTrackingRunLoopMode"
 # A run loop cannot be made to drop a request, so it is given only the number.
 _waiting: dict[int, Callable[[], None]] = {}
 _numbers = itertools.count()
-_lock = threading.Lock()
+_lock = new_lock()
 
 
 @functools.cache

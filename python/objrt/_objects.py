@@ -1,6 +1,5 @@
 """The base of every object, and the metaclass of every class."""
 
-import threading
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -11,6 +10,7 @@ from . import _bridge, _definition, _keys, _patches, _signatures
 from ._bridge import Selector
 from ._errors import ObjCError
 from ._methods import is_function
+from ._process import new_lock
 from ._selectors import declaration, name_of, send
 
 _Class = TypeVar("_Class", bound=type)
@@ -98,7 +98,7 @@ def _perform(receiver: Any, selector: str, *arguments: Any) -> Any:
 
 # The references that `retain()` has taken, by address.
 _retained: dict[int, list["Object"]] = {}
-_retained_lock = threading.RLock()
+_retained_lock = new_lock()
 
 
 class Object(_bridge.Instance, metaclass=Class):
@@ -108,6 +108,8 @@ class Object(_bridge.Instance, metaclass=Class):
     __slots__ = ()
     # Gives the `str` or the number that stands for an instance.
     __objrt_present__: ClassVar[Callable[[Any], Any] | None] = None
+    # Whether a class statement gave it `__del__` or `dealloc`.
+    __objrt_finalizes__: ClassVar[bool] = False
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         """Calling a class is `alloc().init()`. Only a Python `__init__` can take arguments."""

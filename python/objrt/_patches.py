@@ -4,15 +4,15 @@ As in Python, a method that was fetched before a patch stays what it was. So eac
 history, which gets what later patches replace. Nothing else keeps a patch that has been undone.
 """
 
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import _bridge, _methods
+from . import _bridge, _finalizers, _methods
 from ._bridge import Code, Selector
 from ._methods import Definition
+from ._process import new_lock
 from ._selectors import (
     declaration,
     install,
@@ -51,7 +51,7 @@ class _Relay:
 
 
 _MISSING = object()
-_lock = threading.RLock()
+_lock = new_lock()
 _relays: dict[tuple[_Place, str], _Relay] = {}
 # By a class and a name: the methods that Python has given it.
 _definitions: dict[tuple[type, str], list[Definition]] = {}
@@ -167,7 +167,7 @@ def assign(cls: type, name: str, value: Any) -> None:
             raise TypeError(
                 f"{name} cannot be added: use objrt.hook({cls.__name__}, 'dealloc', before=...)"
             )
-        return install(cls, "__objrt_del__" if name == "__del__" else name, value)
+        return install(cls, name, _finalizers.for_object(value) if name == "__del__" else value)
     if is_special(name) or not _bridge.is_class(cls):
         return install(cls, name, value)
     present = declaration(cls, name, _MISSING)

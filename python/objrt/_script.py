@@ -1,9 +1,7 @@
 """What objrt-trace calls, in an interpreter that it has put in a program."""
 
 import atexit
-import contextlib
 import ctypes
-import gc
 import io
 import os
 import signal
@@ -14,6 +12,7 @@ from typing import Any
 
 from . import _session, classes
 from ._hooks import start_foundation
+from ._process import flush_files, outlast_exit_handlers
 
 _waits_at_exit = False
 
@@ -34,6 +33,7 @@ def _exit(request: SystemExit) -> None:
 
 def prepare() -> None:
     """Comes once, on the thread that started the interpreter."""
+    outlast_exit_handlers()
     # Signals stay the program's.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -93,7 +93,4 @@ def finish() -> None:
         ctypes.CDLL(None).fflush(None)
         _session.current.await_input()
     atexit._run_exitfuncs()
-    for each in gc.get_objects():
-        if issubclass(type(each), io.TextIOWrapper | io.BufferedWriter | io.BufferedRandom):
-            with contextlib.suppress(OSError, ValueError):
-                each.flush()
+    flush_files()

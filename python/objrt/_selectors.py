@@ -170,7 +170,8 @@ def send(receiver: Any, selector: str, /, *arguments: Any, types: str | None = N
     `types` takes the place of the method's type encoding. With it, a variadic method can be given
     more arguments, and a vague pointer or block its real type.
     """
-    receiver = getattr(receiver, "__objc__", receiver)
+    if not isinstance(receiver, Proxy):
+        receiver = getattr(receiver, "__objc__", receiver)
     if not isinstance(receiver, Proxy) and not _bridge.is_class(receiver):
         raise TypeError(f"expected an Objective-C object or class, not {type(receiver).__name__}")
     # These could free an object that is in use. Python has its own methods for them.

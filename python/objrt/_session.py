@@ -23,6 +23,7 @@ from ._channel import Channel, redirect, restore
 from ._completion import complete
 from ._hooks import report_unmatched
 from ._interruption import Interruptible
+from ._process import new_lock
 
 # In seconds: how long an interrupted statement has to end.
 _PATIENCE = 1
@@ -202,6 +203,6 @@ class Session:
 
 
 # Held to change which thread is the worker.
-_handover = threading.Lock()
+_handover = new_lock()
 current: Session | None = None
 os.register_at_fork(after_in_child=lambda: current.forget() if current else None)

@@ -5,13 +5,13 @@ made from Python is undone as its object dies.
 """
 
 import contextlib
-import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from . import _bridge
 from ._errors import ObjCError
+from ._process import new_lock
 
 # Is given the holder, the object that is dying, and any further arguments of the message.
 _Undo = Callable[..., None]
@@ -36,16 +36,20 @@ class _Holders:
 
     def _undo_all(self, call: _bridge.Call) -> None:
         _holders.pop(self._address, None)
-        for (_, undo, *details), reference in self._references.items():
+        for (address, undo, *details), reference in self._references.items():
             # A holder in the same collected cycle has lost its attributes.
             with contextlib.suppress(ObjCError, AttributeError):
-                if (holder := reference()) is not None:
+                # A weak reference is already empty for an object that observes itself.
+                holder = call.receiver if address == self._address else reference()
+                if holder is not None:
                     undo(holder, call.receiver, *details)
+        if any(undo in _POSTERS for _, undo, *_ in self._references):
+            _bridge.await_posts()
 
 
 # By the address of the object that they hold.
 _holders: dict[int, _Holders] = {}
-_lock = threading.RLock()
+_lock = new_lock()
 # The selectors whose first argument is not retained.
 _HOLDING: set[str] = set()
 
@@ -81,6 +85,47 @@ def _remove(selector: str, holder: Any, *arguments: Any) -> None:
     _bridge.send(holder, selector, arguments)
 
 
+_stop_observing = partial(_remove, "removeObserver:")
+_stop_observing_key = partial(_remove, "removeObserver:forKeyPath:")
+# For each kind of observer, the methods of GNUstep Base that may be about to call one.
+_POSTERS: dict[_Undo, tuple[str, list[str]]] = {
+    _stop_observing: ("NSNotificationCenter", ["_postAndRelease:"]),
+    _stop_observing_key: (
+        "NSObject",
+        [
+            when + what
+            for when in ("will", "did")
+            for what in (
+                "ChangeValueForKey:",
+                "Change:valuesAtIndexes:forKey:",
+                "ChangeValueForKey:withSetMutation:usingObjects:",
+            )
+        ],
+    ),
+}
+
+
+@cache
+def _watch_posts(undo: _Undo) -> None:
+    name, selectors = _POSTERS[undo]
+    if poster := _bridge.find_class(name):
+        for selector in selectors:
+            _bridge.watch_posts(poster, selector)
+
+
+def _note_observer(undo: _Undo, count: int, *sent: Any) -> None:
+    with _lock:
+        _watch_posts(undo)
+    _note(undo, count, *sent)
+
+
+for _adder, _undo, _count in [
+    ("addObserver:selector:name:object:", _stop_observing, 0),
+    ("addObserver:forKeyPath:options:context:", _stop_observing_key, 1),
+]:
+    _HOLDING.add(_adder)
+    _bridge.follow(_adder, partial(_note_observer, _undo, _count))
+
 for _getter, _setter in [
     ("delegate", "setDelegate:"),
     ("dataSource", "setDataSource:"),
@@ -89,14 +134,9 @@ for _getter, _setter in [
     _HOLDING.add(_setter)
     _bridge.follow(_setter, partial(_note, partial(_clear, _getter, _setter), 0))
 
-for _adder, _remover in [
-    ("addObserver:selector:name:object:", "removeObserver:"),
-    ("addObserver:forKeyPath:options:context:", "removeObserver:forKeyPath:"),
-    ("registerUndoWithTarget:selector:object:", "removeAllActionsWithTarget:"),
-    ("prepareWithInvocationTarget:", "removeAllActionsWithTarget:"),
-]:
+for _adder in "registerUndoWithTarget:selector:object:", "prepareWithInvocationTarget:":
     _HOLDING.add(_adder)
-    _bridge.follow(_adder, partial(_note, partial(_remove, _remover), _remover.count(":") - 1))
+    _bridge.follow(_adder, partial(_note, partial(_remove, "removeAllActionsWithTarget:"), 0))
 
 
 def _keep_when_closed(_: Any, arguments: Any, window: Any) -> None:

@@ -1,13 +1,13 @@
 """A plain Python object as an Objective-C one, which a collection can hold, compare and sort."""
 
-import threading
 from typing import Any
 
 from . import _bridge, classes
 from ._errors import ObjCError
+from ._process import new_lock
 
 _NAME = "ObjrtPythonObject"
-_lock = threading.Lock()
+_lock = new_lock()
 
 
 def _no_such_key(value: Any, key: Any) -> ObjCError:

@@ -98,7 +98,7 @@ pub fn with_methods<'py, Base: Receiver>(
                 let inherited = mem::transmute::<*mut c_void, ffi::getattrofunc>(slot);
                 Bound::from_owned_ptr_or_err(py, inherited(receiver.as_ptr(), name.as_ptr()))
             };
-            Python::attach(|_| for_slot(py, complete(&receiver, &name, key, look_up)))
+            interpreter::attached(py, || for_slot(py, complete(&receiver, &name, key, look_up)))
         }
     }
     let slots = [(ffi::Py_tp_getattro, get::<Base> as *mut c_void)];

@@ -403,7 +403,7 @@ impl Call {
     /// The names of the callers, the innermost first. Only the running handler can ask.
     fn backtrace(&self, py: Python) -> PyResult<Vec<String>> {
         self.live(py)?;
-        Ok(py.detach(backtrace::callers))
+        Ok(interpreter::without_python(py, backtrace::callers))
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {

@@ -3,7 +3,6 @@
 use std::ffi::CString;
 
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -21,6 +20,8 @@ pub struct Mirror {
     pub has_attributes: bool,
     /// An instance cannot be used before its initializer has run.
     pub needs_init: bool,
+    /// It has `__del__`, or a `dealloc` in Python.
+    pub has_finalizer: bool,
     pub retain_count: Option<Method>,
 }
 
@@ -56,8 +57,7 @@ pub fn register(
     ty: Bound<PyType>,
     has_attributes: bool,
 ) -> PyResult<&'static Mirror> {
-    let py = ty.py();
-    let present = ty.getattr(intern!(py, "__objrt_present__"))?;
+    let present = ty.getattr("__objrt_present__")?;
     let may_be_presented =
         !has_attributes || ty.getattr("__dict__")?.contains("__objrt_present__")?;
     let find = |name| class.listed_method(Sel::named(name));
@@ -67,7 +67,8 @@ pub fn register(
         present: (may_be_presented && !present.is_none()).then(|| present.unbind()),
         has_attributes,
         needs_init: has_own_init && !has_attributes,
-        retain_count: has_attributes.then(|| find(c"retainCount")).flatten().map(|it| it.1),
+        has_finalizer: ty.getattr("__objrt_finalizes__")?.is_truthy()?,
+        retain_count: find(c"retainCount").map(|it| it.1),
         ty: ty.unbind(),
     };
     // Another thread may have run while the Python class was being made.

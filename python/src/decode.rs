@@ -78,9 +78,7 @@ pub unsafe fn decode<'py>(
             let string = unsafe { text(ptr::with_exposed_provenance(word)) };
             PyBytes::new(py, string.to_bytes()).into_bound_py_any(py)
         }
-        Kind::Pointer(pointee) => {
-            Pointer { address: word, pointee: pointee.ty }.into_bound_py_any(py)
-        }
+        Kind::Pointer(pointee) => Pointer::at(word, pointee.ty).into_bound_py_any(py),
     }
 }
 

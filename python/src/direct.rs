@@ -50,27 +50,35 @@ pub fn send<'py>(
     let send = objc_msgSend as unsafe extern "C-unwind" fn();
     // SAFETY: the method takes these registers and returns in that one. Its receiver and its
     // arguments have proxies, and the caller of a method in a family owns its result.
-    let outcome = guard::run(py, || unsafe {
-        if plan.result == Word::Double {
-            let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<f64>>(send);
-            return (send(target, selector, a, b, c, d, e, f, g, h).to_bits(), None);
-        }
-        let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<u64>>(send);
-        let bits = send(target, selector, a, b, c, d, e, f, g, h);
-        let object = Id::at(bits as usize).filter(|_| plan.result == Word::Object);
-        (
-            bits,
-            object.and_then(|it| {
-                if plan.is_owned { Some(Strong::adopt(it)) } else { Strong::retain(it) }
-            }),
-        )
-    });
-    Some(outcome.and_then(|(bits, object)| match plan.result.decode_number(py, bits) {
+    let outcome = guard::run(
+        py,
+        #[inline(always)]
+        || unsafe {
+            if plan.result == Word::Double {
+                let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<f64>>(send);
+                return (send(target, selector, a, b, c, d, e, f, g, h).to_bits(), None);
+            }
+            let send = mem::transmute::<unsafe extern "C-unwind" fn(), Callee<u64>>(send);
+            let bits = send(target, selector, a, b, c, d, e, f, g, h);
+            let object = Id::at(bits as usize).filter(|_| plan.result == Word::Object);
+            (
+                bits,
+                object.and_then(|it| {
+                    if plan.is_owned { Some(Strong::adopt(it)) } else { Strong::retain(it) }
+                }),
+            )
+        },
+    );
+    let (bits, object) = match outcome {
+        Ok(result) => result,
+        Err(error) => return Some(Err(error)),
+    };
+    Some(match plan.result.decode_number(py, bits) {
         Some(_) if plan.may_be_truth && bits as u8 <= 1 => {
             Ok(PyBool::new(py, bits as u8 == 1).to_owned().into_any())
         }
         Some(number) => Ok(number),
         // SAFETY: the result is retained, or else is an object that lives without that.
         None => unsafe { object::wrap_result(py, Id::at(bits as usize), object) },
-    }))
+    })
 }

@@ -4,8 +4,15 @@ use pyo3::prelude::*;
 
 use crate::holder;
 use crate::interpreter::{self, imported};
-use crate::object::{self, CARRIED};
-use crate::runtime::Strong;
+use crate::object::{self, CARRIED, Stopped};
+use crate::runtime::{Foreign, Strong};
+
+/// The exception of another language that an error stands for, if that is to go on its way.
+pub fn to_foreign(py: Python, error: &PyErr, has_python_caller: bool) -> Option<Box<Foreign>> {
+    let function = imported!(py, "_errors", "to_foreign").ok()?;
+    let stopped = interpreter::call(function, (error.value(py), has_python_caller)).ok()?;
+    stopped.cast::<Stopped>().ok()?.get().0.get(py).take()
+}
 
 /// The object to throw for an error. One that nothing may be there to catch is reported instead.
 pub fn to_thrown(py: Python, error: PyErr, has_python_caller: bool) -> Option<Strong> {

@@ -15,7 +15,9 @@ unsafe extern "C" fn get_buffer(
     view: *mut ffi::Py_buffer,
     flags: c_int,
 ) -> c_int {
-    Python::attach(|py| {
+    // SAFETY: Python calls a slot with the thread attached.
+    let py = unsafe { Python::assume_attached() };
+    interpreter::attached(py, || {
         // SAFETY: Python calls the slot with an instance, and a view to fill. The memory stays in
         // place while its owner lives, and the view has a reference to that.
         let fill = || unsafe {

@@ -13,6 +13,8 @@ use crate::runtime::*;
 const HAS_HELPERS: u32 = 1 << 25;
 const HAS_SIGNATURE: u32 = 1 << 30;
 
+static FUNCTION_MARK: u8 = 0;
+
 #[repr(C)]
 struct Literal<T> {
     isa: *const c_void,
@@ -25,7 +27,8 @@ struct Literal<T> {
 
 #[repr(C)]
 pub struct Descriptor<T> {
-    reserved: usize,
+    /// The ABI reserves this word. It is `FUNCTION_MARK` in a block that calls a Python function.
+    mark: *const u8,
     size: usize,
     copy: extern "C" fn(*mut Literal<T>, *const Literal<T>),
     dispose: unsafe extern "C" fn(*const Literal<T>),
@@ -38,7 +41,7 @@ unsafe impl<T> Sync for Descriptor<T> {}
 impl<T: Send> Descriptor<T> {
     const HOLDER: Descriptor<T> = Descriptor::new(c"v@?");
 
-    pub const fn new(types: &'static CStr) -> Descriptor<T> {
+    const fn new(types: &'static CStr) -> Descriptor<T> {
         // The literal is copied once, and the value moves with it.
         extern "C" fn copy<T>(_to: *mut Literal<T>, _from: *const Literal<T>) {}
         unsafe extern "C" fn dispose<T>(block: *const Literal<T>) {
@@ -46,7 +49,7 @@ impl<T: Send> Descriptor<T> {
             interpreter::drop_in_python(unsafe { Box::from_raw((*block).value) });
         }
         Descriptor {
-            reserved: 0,
+            mark: ptr::null(),
             size: size_of::<Literal<T>>(),
             copy,
             dispose,
@@ -79,6 +82,38 @@ impl<T: Send> Descriptor<T> {
 pub unsafe fn value_of<'a, T>(block: Id) -> &'a T {
     // SAFETY: the block is such a literal, and owns its value.
     unsafe { &*(*ptr::with_exposed_provenance::<Literal<T>>(block.address())).value }
+}
+
+impl Descriptor<Py<PyAny>> {
+    pub fn of_function(types: &'static CStr) -> Self {
+        Descriptor { mark: &raw const FUNCTION_MARK, ..Descriptor::new(types) }
+    }
+}
+
+/// The Python function of an object that is such a block.
+///
+/// # Safety
+/// The object must be alive while the result is in use.
+pub unsafe fn function_of<'a>(object: Id) -> Option<&'a Py<PyAny>> {
+    let literal = ptr::with_exposed_provenance::<Literal<Py<PyAny>>>(object.address());
+    // SAFETY: every block starts as a literal does, and its descriptor has the first word.
+    unsafe {
+        let is_function = object.class().is_of_blocks()
+            && (*(*literal).descriptor).mark == &raw const FUNCTION_MARK;
+        is_function.then(|| value_of(object))
+    }
+}
+
+/// Whether a block has only one reference.
+///
+/// # Safety
+/// The block must be alive.
+pub unsafe fn is_unshared(block: Id) -> bool {
+    unsafe extern "C" {
+        fn object_getRetainCount_np(object: Id) -> usize;
+    }
+    // SAFETY: the block is alive.
+    unsafe { object_getRetainCount_np(block) == 1 }
 }
 
 /// An object that does nothing but own the value.

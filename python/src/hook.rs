@@ -4,19 +4,20 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_uint, c_void};
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pyo3::exceptions::{PyAttributeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 use smallvec::SmallVec;
 
 use crate::call::{Call, Spare};
 use crate::gil::UnderGil;
-use crate::info::{Info, LastShape, Position};
-use crate::interpreter;
+use crate::info::{Info, Position};
+use crate::interpreter::{self, without_python};
 use crate::message::Message;
 use crate::runtime::*;
-use crate::{cache, class, coverage, guard, object, reentry};
+use crate::{cache, class, coverage, cycle, guard, object, reentry};
 
 type Handler = unsafe extern "C-unwind" fn(*mut aspect_info_t, *mut c_void);
 
@@ -26,7 +27,7 @@ struct Handlers {
     after: Option<Py<PyAny>>,
     is_reentrant: bool,
     dealloc: Sel,
-    last_shape: LastShape,
+    tokens: OnceLock<Vec<u64>>,
     spare: UnderGil<Option<Spare>>,
 }
 
@@ -49,12 +50,18 @@ impl Handlers {
         reentry::enter(ptr::from_ref(self).addr(), self.is_reentrant, work)
     }
 
-    /// Gives false if the handler has not run. May throw.
+    /// Gives false if the handler has not run. May throw. The position is a closure, so that each gets
+    /// code of its own.
     #[inline(always)]
-    fn run(&self, handler: &Option<Py<PyAny>>, info: Info, position: Position) -> bool {
+    fn run(
+        &self,
+        handler: &Option<Py<PyAny>>,
+        info: Info,
+        position: impl Fn() -> Position,
+    ) -> bool {
         // A handler's own sends use pools, which must not be caught half changed.
         let Some(handler) = handler.as_ref().filter(|_| !info.is_for_pool()) else { return false };
-        let run = |py: Python| match Call::run(handler.bind(py), info, position, &self.spare) {
+        let run = |py: Python| match Call::run(handler.bind(py), info, position(), &self.spare) {
             // An exception would leave the object half alive.
             Err(error) if info.shape.message.selector == self.dealloc => {
                 error.write_unraisable(py, Some(handler.bind(py)));
@@ -66,11 +73,11 @@ impl Handlers {
     }
 
     fn before(&self, info: Info) {
-        self.run(&self.before, info, Position::Before);
+        self.run(&self.before, info, || Position::Before);
     }
 
     fn instead(&self, info: Info) {
-        if !self.run(&self.instead, info, Position::Instead) {
+        if !self.run(&self.instead, info, || Position::Instead) {
             info.invoke_original();
         }
     }
@@ -96,20 +103,40 @@ impl Handlers {
         };
         let held = info.shape.takes_objects.then(|| HELD.try_with(take).ok().flatten());
         if held.as_ref().is_none_or(Option::is_some) && !info.has_thrown() {
-            self.run(&self.after, info, Position::After);
+            self.run(&self.after, info, || Position::After);
         }
     }
 }
 
+impl cycle::OwnHook for Handlers {
+    fn traverse(&self, visit: &PyVisit) -> Result<(), PyTraverseError> {
+        [&self.before, &self.instead, &self.after].into_iter().try_for_each(|it| visit.call(it))
+    }
+
+    fn remove(&self, py: Python) {
+        remove_all(py, self.tokens.get().map_or(&[], Vec::as_slice));
+    }
+}
+
+fn remove_all(py: Python, tokens: &[u64]) {
+    // SAFETY: any token may be given, and no error is asked for.
+    let remove = |&token| _ = catch(|| unsafe { aspect_remove(token, ptr::null_mut()) });
+    without_python(py, || tokens.iter().rev().for_each(remove));
+    // An optional method may have gone.
+    cache::forget_methods();
+}
+
 /// The C function for one of the methods of [`Handlers`].
 macro_rules! handler {
-    ($method:ident) => {{
+    ($method:ident $(, $otherwise:ident)?) => {{
         unsafe extern "C-unwind" fn handler(info: *mut aspect_info_t, handlers: *mut c_void) {
             // SAFETY: the hook owns its handlers until its last call has ended, and the info is not
             // used after this returns.
             unsafe {
-                let handlers = &*handlers.cast::<Handlers>();
-                handlers.$method(Info::new(info, &handlers.last_shape));
+                match Info::new(info) {
+                    Some(info) => (*handlers.cast::<Handlers>()).$method(info),
+                    None => { $($otherwise(info))? }
+                }
             }
         }
         handler as Handler
@@ -242,7 +269,7 @@ impl Tokens {
         let hooks = [
             (after.is_some(), AspectPositionAfter | AspectOptionAlways, handler!(after)),
             (before.is_some(), AspectPositionBefore, handler!(before)),
-            (instead.is_some(), AspectPositionInstead, handler!(instead)),
+            (instead.is_some(), AspectPositionInstead, handler!(instead, aspect_invokeOriginal)),
             (after.is_some(), AspectPositionBefore, handler!(hold_for_after)),
         ];
         let covered = match (&place, class::of_type(&target.get_type())) {
@@ -257,7 +284,7 @@ impl Tokens {
             after,
             is_reentrant,
             dealloc: Sel::named(c"dealloc"),
-            last_shape: LastShape::default(),
+            tokens: OnceLock::new(),
             spare: UnderGil::default(),
         });
         let mut tokens = Tokens(Vec::new(), reach);
@@ -269,29 +296,33 @@ impl Tokens {
             })
         });
         outcome.flatten().inspect_err(|_| tokens.remove(target.py()))?;
+        // A handler for `dealloc` must outlast its object, so no cycle can end it.
+        if matches!(place, Target::Object(_, selector) if selector.name() != c"dealloc") {
+            _ = handlers.tokens.set(tokens.0.clone());
+            let own = Arc::downgrade(&handlers);
+            cycle::own_hook(target.cast()?, own).inspect_err(|_| tokens.remove(target.py()))?;
+        }
         Ok(tokens)
     }
 
     fn remove(&self, py: Python) {
-        // SAFETY: any token may be given, and no error is asked for.
-        let remove = |&token| _ = unsafe { aspect_remove(token, ptr::null_mut()) };
-        py.detach(|| self.0.iter().rev().for_each(remove));
-        // An optional method may have gone.
-        cache::forget_methods();
+        remove_all(py, &self.0);
     }
 
     fn pause(&self, py: Python) {
         // SAFETY: any token may be given.
-        py.detach(|| self.0.iter().rev().for_each(|&it| _ = unsafe { aspect_setEnabled(it, 0) }));
+        let pause = |&token| _ = unsafe { aspect_setEnabled(token, 0) };
+        without_python(py, || self.0.iter().rev().for_each(pause));
     }
 
     fn resume(&self, py: Python) {
         // SAFETY: any token may be given.
-        py.detach(|| self.0.iter().for_each(|&it| _ = unsafe { aspect_setEnabled(it, 1) }));
+        let resume = |&token| _ = unsafe { aspect_setEnabled(token, 1) };
+        without_python(py, || self.0.iter().for_each(resume));
     }
 
     fn matches(&self, py: Python) -> Vec<String> {
-        py.detach(|| Vec::from_iter(self.1.methods()))
+        without_python(py, || Vec::from_iter(self.1.methods()))
     }
 
     fn is_installed(&self) -> bool {

@@ -9,12 +9,12 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::encode::callable::answer;
+use crate::encode::callable::{Waiting, answer};
 use crate::message::{Family, Message};
 use crate::object;
 use crate::runtime::*;
 use crate::types::Signature;
-use crate::{class, guard};
+use crate::{class, guard, thread};
 
 struct Implementation {
     function: Py<PyAny>,
@@ -38,23 +38,41 @@ impl Drop for Consumed {
     }
 }
 
+/// A reference to a key-value observer that is being told of a change. If it becomes the last, it
+/// goes to the pool: Base holds a lock here, under which removing the observer can deadlock.
+struct Observer(Option<Strong>);
+
+impl Drop for Observer {
+    fn drop(&mut self) {
+        if let Some(observer) = self.0.take().filter(Strong::is_last) {
+            observer.autorelease();
+        }
+    }
+}
+
 unsafe extern "C-unwind" fn run_method(invocation: Option<Id>, context: *mut c_void) {
     // SAFETY: the context is an implementation, which is never freed, and the invocation has its
     // signature. An initializer owns its receiver, also if it throws.
     unsafe {
         let Implementation { function, message, family, signature } = &*context.cast();
-        let mut consumed: Option<Id> = None;
-        if *family == Some(Family::Init) {
-            objrt_invocationGetArgument(invocation, 0, (&raw mut consumed).cast());
+        let mut target: Option<Id> = None;
+        let is_observer = message.name == "observeValueForKeyPath:ofObject:change:context:";
+        if is_observer || *family == Some(Family::Init) {
+            objrt_invocationGetArgument(invocation, 0, (&raw mut target).cast());
         }
+        let _observer = Observer(target.filter(|_| is_observer).and_then(|it| Strong::retain(it)));
+        let consumed = target.filter(|_| *family == Some(Family::Init));
         let mut receiver = consumed.map(|id| Consumed { id, has_died: None });
+        let waiting = Waiting::new(invocation, signature, usize::from(consumed.is_some()));
         guard::callback(|py| {
             if let Some(receiver) = &mut receiver {
                 receiver.has_died = Some(object::watch(py, receiver.id));
             }
-            answer(invocation, signature, function.bind(py), Some((message, *family)))
+            answer(invocation, signature, function.bind(py), Some((message, *family)), waiting)
         });
     }
+    // Python's own cancellation points were put off, and may be the thread's only ones.
+    thread::pthread_testcancel();
 }
 
 /// The code of a method that calls the function. It lives for ever.

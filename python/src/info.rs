@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 use crate::buffer::Buffer;
+use crate::interpreter;
 use crate::message::{Family, Message};
 use crate::runtime::*;
 use crate::table::Table;
@@ -36,9 +37,8 @@ pub struct Shape {
     pool: Option<Class>,
 }
 
-/// The shape of a hook's last call, which is nearly always that of its next.
-#[derive(Default)]
-pub struct LastShape(AtomicPtr<Shape>);
+/// The shapes of recent calls, which a thread can read without the GIL.
+static RECENT: [AtomicPtr<Shape>; 4096] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
 #[derive(Clone, Copy)]
 pub struct Info {
@@ -53,37 +53,53 @@ fn located(is_done: BOOL) -> PyResult<()> {
     if is_done != 0 { Ok(()) } else { Err(PyTypeError::new_err(last_error())) }
 }
 
+/// Nothing if Python cannot be run. Tables are locked only under the GIL, which a fork takes.
+///
+/// # Safety
+/// The handler must be running, for a call that has this key.
+#[cold]
+unsafe fn find_shape(info: *mut aspect_info_t, key: (Sel, usize)) -> Option<&'static Shape> {
+    static SHAPES: Table<(Sel, usize), &Shape> = Table::new();
+    // SAFETY: the handler is running, and encodings live for ever.
+    let read = || unsafe {
+        let argument = |index| Type::of_parameter(text(aspect_getArgumentType(info, index)));
+        let arguments: Vec<_> = (2..aspect_getArgumentCount(info)).map(argument).collect();
+        let takes_objects = arguments.iter().any(|it| it.word == Some(Word::Object));
+        let result = Type::of_parameter(text(aspect_getReturnType(info)));
+        let has_method = |class: Class| class.listed_method(key.0).is_some();
+        let pool = Class::named(c"NSAutoreleasePool")
+            .filter(|&pool| has_method(pool) || has_method(pool.metaclass()));
+        Shape { key, message: Message::of(key.0), arguments, result, takes_objects, pool }
+    };
+    interpreter::keeping_errno(|| {
+        interpreter::enter_python(|_, _, _| {
+            SHAPES.get(&key).unwrap_or_else(|| SHAPES.offer(key, Box::leak(read().into())))
+        })
+    })
+}
+
 impl Info {
+    /// Nothing if Python cannot be run.
+    ///
     /// # Safety
     /// The result must be used only on the handler's thread, and only until that returns.
     #[inline(always)]
-    pub unsafe fn new(info: *mut aspect_info_t, last: &LastShape) -> Info {
-        static SHAPES: Table<(Sel, usize), &Shape> = Table::new();
-        // SAFETY: the handler is running, and its call has a selector. Encodings and shapes live
-        // for ever.
+    pub unsafe fn new(info: *mut aspect_info_t) -> Option<Info> {
+        // SAFETY: the handler is running, and its call has a selector. Shapes live for ever.
         unsafe {
             let key =
                 (aspect_getSelector(info).unwrap_unchecked(), aspect_getReturnType(info).addr());
-            let read = || {
-                let argument =
-                    |index| Type::of_parameter(text(aspect_getArgumentType(info, index)));
-                let arguments: Vec<_> = (2..aspect_getArgumentCount(info)).map(argument).collect();
-                let takes_objects = arguments.iter().any(|it| it.word == Some(Word::Object));
-                let result = Type::of_parameter(text(aspect_getReturnType(info)));
-                let has_method = |class: Class| class.listed_method(key.0).is_some();
-                let pool = Class::named(c"NSAutoreleasePool")
-                    .filter(|&pool| has_method(pool) || has_method(pool.metaclass()));
-                Shape { key, message: Message::of(key.0), arguments, result, takes_objects, pool }
-            };
-            let shape =
-                last.0.load(Acquire).as_ref().filter(|it| it.key == key).unwrap_or_else(|| {
-                    let shape = SHAPES
-                        .get(&key)
-                        .unwrap_or_else(|| SHAPES.offer(key, Box::leak(read().into())));
-                    last.0.store(ptr::from_ref(shape).cast_mut(), Release);
+            let mixed = (key.0.address() + key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let slot = &RECENT[mixed >> (usize::BITS - RECENT.len().ilog2())];
+            let shape = match slot.load(Acquire).as_ref() {
+                Some(shape) if shape.key == key => shape,
+                _ => {
+                    let shape = find_shape(info, key)?;
+                    slot.store(ptr::from_ref(shape).cast_mut(), Release);
                     shape
-                });
-            Info { address: info.expose_provenance(), shape }
+                }
+            };
+            Some(Info { address: info.expose_provenance(), shape })
         }
     }
 

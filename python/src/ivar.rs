@@ -5,13 +5,14 @@ use std::ptr;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::buffer::{Buffer, read_word};
 use crate::decode::decode;
 use crate::encode::Encoder;
 use crate::guard;
 use crate::object::{Arrivals, Proxy};
-use crate::pointer::Pointer;
+use crate::pointer::{Pointer, Pointers};
 use crate::runtime::*;
 use crate::types::{Kind, Type};
 
@@ -116,6 +117,21 @@ impl Variable {
         Ok(Value { bytes, dangles: address != 0 && object.is_none(), description, _object: object })
     }
 
+    fn value<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        // Nothing tells whether the pointers inside it are still good.
+        if matches!(self.ty.kind, Kind::Struct { .. } | Kind::Array(..)) && !self.ty.is_plain() {
+            let pointer = Pointer::at(self.place()?.1.addr(), self.ty);
+            return Ok(Bound::new(py, pointer)?.into_any());
+        }
+        let value = self.read(py)?;
+        if value.dangles {
+            let pointer = Pointer::at(read_word(&value.bytes), Type::parse(c"v")?);
+            return Ok(Bound::new(py, pointer)?.into_any());
+        }
+        // SAFETY: the bytes have the ivar's type, and an object is kept alive by `value`.
+        unsafe { decode(py, self.ty, &value.bytes, &mut Arrivals::default()) }
+    }
+
     fn place(&self) -> PyResult<(Id, *mut u8)> {
         let object = self.owner.get().existing()?;
         // SAFETY: the ivar is the runtime's.
@@ -132,18 +148,10 @@ impl Variable {
     }
 
     fn load<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        // Nothing tells whether the pointers inside it are still good.
-        if matches!(self.ty.kind, Kind::Struct { .. } | Kind::Array(..)) && !self.ty.is_plain() {
-            let pointer = Pointer { address: self.place()?.1.addr(), pointee: self.ty };
-            return Ok(Bound::new(py, pointer)?.into_any());
-        }
-        let value = self.read(py)?;
-        if value.dangles {
-            let pointer = Pointer { address: read_word(&value.bytes), pointee: Type::parse(c"v")? };
-            return Ok(Bound::new(py, pointer)?.into_any());
-        }
-        // SAFETY: the bytes have the ivar's type, and an object is kept alive by `value`.
-        unsafe { decode(py, self.ty, &value.bytes, &mut Arrivals::default()) }
+        let (value, mut pointers) = (self.value(py)?, Pointers::default());
+        pointers.add(&value);
+        pointers.tie(|| PyTuple::new(py, [&self.owner]))?;
+        Ok(value)
     }
 
     /// `is_unretained` says how an object is kept where no compiler has recorded that.

@@ -4,14 +4,27 @@
 //!
 //! A module may use only those that are declared before it. `make check SUITES=layers` checks that.
 
-// Memory, the runtime and the interpreter, each alone.
+// Memory, and state that threads share or keep apart.
 mod buffer;
 mod gil;
-mod interpreter;
 mod roles;
-mod runtime;
 mod table;
 mod word;
+
+// A thread, as both languages see it.
+mod thread;
+
+// What a thread is inside.
+mod reentry;
+mod visitor;
+
+// The interpreter and the runtime, each alone.
+mod interpreter;
+mod runtime;
+
+// What may befall a process or a thread at any time.
+mod fork;
+mod unwinding;
 
 // What the runtime knows of callers and methods.
 mod backtrace;
@@ -41,6 +54,7 @@ mod pointee;
 // Sends from Python, and methods that are written in it.
 mod direct;
 mod implementation;
+mod required_block;
 mod send;
 
 // Methods as Python objects.
@@ -52,15 +66,16 @@ mod cache;
 // What the package's Python modules call.
 mod attribute;
 mod block;
+mod cycle;
 mod exporter;
 mod ivar;
 mod patch;
+mod posts;
 mod reflect;
 mod weak;
 
 // A hooked call, while a handler runs.
 mod info;
-mod reentry;
 
 // Hooks, and what their handlers are given.
 mod call;
@@ -80,6 +95,8 @@ mod _bridge {
     #[pymodule_export]
     use super::call::Call;
     #[pymodule_export]
+    use super::cycle::{Sentinel, begin_finalizing};
+    #[pymodule_export]
     use super::hook::Tokens;
     #[pymodule_export]
     use super::implementation::define_class;
@@ -90,16 +107,22 @@ mod _bridge {
     #[pymodule_export]
     use super::method::Selector;
     #[pymodule_export]
-    use super::object::Proxy;
+    use super::object::{Proxy, Stopped};
     #[pymodule_export]
     use super::patch::{Code, outdate, own_code, set_code};
     #[pymodule_export]
-    use super::pointer::Pointer;
+    use super::pointer::{Memory, Pointer};
+    #[pymodule_export]
+    use super::posts::{await_posts, watch_posts};
     #[pymodule_export]
     use super::reflect::{
         address, class_names, find_class, find_protocol, instances, is_class, is_unfinished,
         is_usable, known_types, method_types, methods, overrides, protocol_addresses,
         protocol_methods, split_types,
+    };
+    #[pymodule_export]
+    use super::visitor::{
+        after_fork_in_child, after_fork_in_parent, before_fork, close_to_visitors,
     };
     #[pymodule_export]
     use super::weak::Weak;
@@ -108,6 +131,11 @@ mod _bridge {
     #[pymodule_init]
     fn start(module: &Bound<PyModule>) -> PyResult<()> {
         let py = module.py();
+        // SAFETY: none of the module's code has run yet.
+        unsafe { unwinding::take_over() };
+        interpreter::keep_package(py)?;
+        visitor::admit(py);
+        fork::watch_forks(py);
         cache::watch_runtime();
         module.add("Exporter", exporter::python_type(py)?)?;
         module.add("Method", method::Method::python_type(py)?)?;

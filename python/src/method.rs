@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_int, c_ulong, c_void};
 use std::mem::offset_of;
 use std::ptr;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::ffi::{self, PyObject};
@@ -197,7 +199,7 @@ unsafe extern "C" fn call(
             Borrowed::from_ptr_or_opt(py, keywords).map(|it| it.cast_unchecked::<PyDict>());
         if keywords.is_some_and(|it| !it.is_empty()) {
             let reason = "a method takes no keyword arguments: its name has the selector's parts";
-            return Python::attach(|py| for_slot(py, Err(PyTypeError::new_err(reason))));
+            return interpreter::attached(py, || for_slot(py, Err(PyTypeError::new_err(reason))));
         }
         let selector = Borrowed::from_ptr(py, this.selector).cast_unchecked::<Selector>();
         if let Some(route) = this.route
@@ -206,8 +208,7 @@ unsafe extern "C" fn call(
         {
             return for_slot(py, outcome);
         }
-        // PyO3 must know that the thread is attached, or it puts off dropping references.
-        Python::attach(|_| {
+        interpreter::attached(py, || {
             let outcome = match this.route {
                 Some(route)
                     if selector.get().is_outdated() || is_unbound(route, &receiver, &arguments) =>
@@ -235,12 +236,20 @@ unsafe extern "C" fn traverse(
     unsafe { if (*this).receiver.is_null() { 0 } else { visit((*this).receiver, context) } }
 }
 
+/// The memory of a method that has been freed, for the next. The GIL guards it.
+static SPARE: AtomicPtr<PyObject> = AtomicPtr::new(ptr::null_mut());
+
 unsafe extern "C" fn free(this: *mut Method) {
     // SAFETY: Python calls the slot with an instance, which owns these and its type.
     unsafe {
         let owned = [(*this).receiver, (*this).selector, ffi::Py_TYPE(this.cast()).cast()];
         ffi::PyObject_GC_UnTrack(this.cast());
-        ffi::PyObject_GC_Del(this.cast());
+        if SPARE.load(Relaxed).is_null() {
+            (*this).receiver = ptr::null_mut();
+            SPARE.store(this.cast(), Relaxed);
+        } else {
+            ffi::PyObject_GC_Del(this.cast());
+        }
         owned.into_iter().for_each(|it| ffi::Py_DECREF(it));
     }
 }
@@ -284,9 +293,16 @@ impl Method {
         route: Option<&'static Route>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = receiver.py();
-        // SAFETY: an instance of the type is this struct, and starts as zeros.
+        // SAFETY: an instance of the type is this struct, and starts with no receiver. The spare
+        // memory was allocated for one.
         unsafe {
-            let object = ffi::PyType_GenericAlloc(Method::python_type(py)?.as_type_ptr(), 0);
+            let (ty, mut object) = (Method::python_type(py)?.as_type_ptr(), SPARE.load(Relaxed));
+            if object.is_null() {
+                object = ffi::PyType_GenericAlloc(ty, 0);
+            } else {
+                SPARE.store(ptr::null_mut(), Relaxed);
+                ffi::PyObject_GC_Track(ffi::PyObject_Init(object, ty).cast());
+            }
             let object = Bound::from_owned_ptr_or_err(py, object)?;
             let method = &mut *object.as_ptr().cast::<Method>();
             (method.name, method.route) = (selector.get().name.as_ptr(), route);

@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 use std::{mem, ptr};
 
 use foldhash::fast::FixedState;
-use pyo3::exceptions::{PyBaseException, PyMemoryError, PyReferenceError, PyTypeError};
+use pyo3::exceptions::{
+    PyBaseException, PyMemoryError, PyReferenceError, PySystemExit, PyTypeError,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit, ffi};
@@ -16,9 +18,10 @@ use smallvec::SmallVec;
 
 use crate::class::{self, Mirror};
 use crate::gil::UnderGil;
-use crate::holder::Attachment;
+use crate::holder::{self, Attachment};
 use crate::interpreter::{self, imported};
 use crate::runtime::*;
+use crate::thread::{self, Caller};
 
 /// The address of each object's proxy. A proxy takes itself out as it dies.
 static PROXIES: UnderGil<HashMap<Id, usize, FixedState>> =
@@ -43,6 +46,9 @@ pub struct Proxy {
     /// Present if the object may have been dying when it was retained.
     has_died: OnceLock<Arc<AtomicBool>>,
     attributes: OnceLock<(Py<PyDict>, &'static Mirror)>,
+    /// Its own references to the estate's sentinel, and to a block's function. See `__traverse__`.
+    sentinel: UnderGil<Option<Py<PyAny>>>,
+    function: OnceLock<Py<PyAny>>,
     /// A `str` or a number stands for it.
     is_presented: AtomicBool,
     /// It was made for a handler, of an object that is not yet initialized or is being freed.
@@ -51,24 +57,59 @@ pub struct Proxy {
 
 /// What an object owns for its proxies. Both parts go at one moment, so a proxy whose object has not
 /// died can count on that object's reference to the attributes.
-struct Estate {
-    has_died: Arc<AtomicBool>,
+#[derive(Default)]
+pub struct Estate {
+    pub has_died: Arc<AtomicBool>,
     /// The `__dict__` of an instance of a Python class, which must outlive each of its proxies.
     attributes: OnceLock<Py<PyDict>>,
+    /// `__del__` and Python's `dealloc` have begun.
+    pub is_finalized: AtomicBool,
+    /// Present if there are such finalizers, or hooks. See `cycle.rs`.
+    pub sentinel: UnderGil<Option<Py<PyAny>>>,
+    retain_count: OnceLock<Option<Method>>,
 }
+
+/// Another language's exception, while it passes through Python.
+#[pyclass(frozen, module = "objrt._bridge")]
+pub struct Stopped(pub UnderGil<Option<Box<Foreign>>>);
 
 impl Estate {
     /// # Safety
     /// The object must be alive while the result is in use.
-    unsafe fn of<'a>(_: Python, id: Id) -> PyResult<&'a Estate> {
+    pub unsafe fn of<'a>(_: Python, id: Id) -> PyResult<&'a Estate> {
         // SAFETY: the object is alive, and the GIL lets only one thread give it an estate.
         unsafe {
             if ESTATE.get(id).is_none() {
-                ESTATE.set(id, Estate { has_died: Arc::default(), attributes: OnceLock::new() })?;
+                ESTATE.set(id, Estate::default())?;
             }
             ESTATE.get(id).ok_or_else(|| PyMemoryError::new_err(last_error()))
         }
     }
+}
+
+/// The sentinel of the proxy's object, which is made if there is none. An object that can have no
+/// estate does not die, and needs none.
+pub fn sentinel<'py>(proxy: &Bound<'py, Proxy>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let (py, id) = (proxy.py(), proxy.get().existing()?);
+    // SAFETY: the proxy keeps its object alive.
+    let (Ok(estate), class) = (unsafe { (Estate::of(py, id), id.class()) }) else {
+        return Ok(None);
+    };
+    _ = proxy.get().has_died.set(estate.has_died.clone());
+    _ = estate.retain_count.set(class::mirror(py, class)?.retain_count);
+    if estate.sentinel.get(py).is_none() {
+        let new = interpreter::call(imported!(py, "_finalizers", "Sentinel")?, (proxy,))?;
+        // One that was dropped would end the object. Another thread may have come first.
+        let mut sentinel = estate.sentinel.get(py);
+        match *sentinel {
+            None => *sentinel = Some(new.unbind()),
+            Some(_) => mem::forget(new),
+        }
+    }
+    let sentinel = estate.sentinel.get(py).as_ref().map(|it| it.bind(py).clone());
+    let _spent =
+        mem::replace(&mut *proxy.get().sentinel.get(py), sentinel.clone().map(Bound::unbind));
+    Ok(sentinel)
 }
 
 /// Gives a flag that is set as the object dies, and shares it with the proxy. It is for an object that a
@@ -146,14 +187,18 @@ impl Proxy {
         } else {
             // SAFETY: the proxy keeps the object alive.
             unsafe {
-                // Otherwise it is the root class's `init`, which cannot fail.
-                if initializer != "init" || self.attributes.get().is_some() {
+                // The root class's `init` cannot fail, and an object with attributes is watched.
+                if initializer != "init" {
                     watch(py, id);
                 }
                 mem::forget(Strong::retain(id));
             }
         }
         Ok(id)
+    }
+
+    pub fn has_finalizer(&self) -> bool {
+        self.attributes.get().is_some_and(|it| it.1.has_finalizer)
     }
 
     /// Whether nothing but this proxy owns the object.
@@ -163,7 +208,7 @@ impl Proxy {
         let count = |id| unsafe {
             let imp = method_getImplementation(Some(retain_count))?;
             let imp = mem::transmute::<unsafe extern "C-unwind" fn(), RetainCount>(imp);
-            catch(|| imp(id, retain_count.selector())).ok()
+            thread::called_by(Caller::Collector, || catch(|| imp(id, retain_count.selector())).ok())
         };
         self.living().and_then(count) == Some(1)
     }
@@ -176,13 +221,35 @@ impl Proxy {
         Proxy::default()
     }
 
-    /// The object's own reference to its attributes counts as the proxy's while nothing else owns
-    /// the object. That lets the collector free a cycle through them.
+    /// What the object owns counts as the proxy's while nothing else owns the object. That lets the
+    /// collector free a cycle through its attributes, its hooks, or a block's function.
+    ///
+    /// Another thread may retain the object between the collector's passes. So the proxy has its own
+    /// reference to each of those, by which the second pass still finds it.
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        let Some((attributes, mirror)) = self.attributes.get() else { return Ok(()) };
+        // SAFETY: the collector has the GIL.
+        let py = unsafe { Python::assume_attached() };
+        let (attributes, sentinel) = (self.attributes.get().map(|it| &it.0), self.sentinel.get(py));
         visit.call(attributes)?;
-        if mirror.retain_count.is_some_and(|method| self.is_sole_owner(method)) {
-            visit.call(attributes)?;
+        visit.call(&*sentinel)?;
+        visit.call(self.function.get())?;
+        let Some(id) = self.living().filter(|_| !self.is_borrowed.load(Relaxed)) else {
+            return Ok(());
+        };
+        // SAFETY: the proxy keeps its object alive.
+        unsafe {
+            if self.function.get().is_some() && holder::is_unshared(id) {
+                visit.call(self.function.get())?;
+            }
+            if (attributes.is_some() || sentinel.is_some())
+                && let Some(estate) = ESTATE.get(id)
+                && let Some(&Some(retain_count)) = estate.retain_count.get()
+                && self.is_sole_owner(retain_count)
+            {
+                let is_own = |it: &&Py<PyAny>| sentinel.as_ref().is_some_and(|own| own.is(*it));
+                visit.call(attributes)?;
+                visit.call(estate.sentinel.get(py).as_ref().filter(is_own))?;
+            }
         }
         Ok(())
     }
@@ -198,15 +265,15 @@ impl Drop for Proxy {
                 proxies.remove(&id);
             }
         }
-        // SAFETY: the call needs no state.
-        let is_exiting = unsafe { ffi::Py_IsInitialized() } == 0;
-        let is_owner = !is_exiting && !self.is_borrowed.load(Relaxed);
+        let is_owner = interpreter::is_running() && !self.is_borrowed.load(Relaxed);
         let Some(id) = self.living().filter(|_| is_owner) else { return };
         // `dealloc` may run Python code, while an exception is on its way.
         let pending = PyErr::take(py);
         // SAFETY: the proxy owned a reference.
-        if let Err(thrown) = py.detach(|| in_pool(|| unsafe { objc_release(Some(id)) })) {
-            from_thrown(py, thrown).write_unraisable(py, None);
+        let release = || in_pool(|| unsafe { objc_release(Some(id)) });
+        match interpreter::without_python(py, release) {
+            Ok(()) | Err(Thrown::Exit) => {}
+            Err(thrown) => from_thrown(py, thrown).write_unraisable(py, None),
         }
         if let Some(error) = pending {
             error.restore(py);
@@ -215,7 +282,7 @@ impl Drop for Proxy {
 }
 
 #[inline(always)]
-fn listed(py: Python, id: Id) -> Option<Bound<Proxy>> {
+pub fn listed(py: Python, id: Id) -> Option<Bound<Proxy>> {
     let proxy = ptr::with_exposed_provenance_mut::<ffi::PyObject>(*PROXIES.get(py).get(&id)?);
     // SAFETY: a listed proxy has not been freed. With no references, it is being torn down.
     let proxy: Bound<Proxy> = unsafe {
@@ -259,14 +326,24 @@ unsafe fn create<'py>(
         // SAFETY: the object is alive, and its attributes are a dict.
         unsafe {
             let fresh = PyDict::new(py).unbind();
-            let attributes = Estate::of(py, id)?.attributes.get_or_init(|| fresh).bind(py).clone();
+            let estate = Estate::of(py, id)?;
+            let attributes = estate.attributes.get_or_init(|| fresh).bind(py).clone();
             if ffi::PyObject_GenericSetDict(proxy.as_ptr(), attributes.as_ptr(), ptr::null_mut())
                 < 0
             {
                 return Err(PyErr::fetch(py));
             }
             _ = proxy.get().attributes.set((attributes.unbind(), mirror));
+            // A method may be called for an object that another thread is already freeing.
+            _ = proxy.get().has_died.set(estate.has_died.clone());
+            _ = estate.retain_count.set(mirror.retain_count);
+            if mirror.has_finalizer || estate.sentinel.get(py).is_some() {
+                sentinel(&proxy)?;
+            }
         }
+    // SAFETY: the object is alive.
+    } else if let Some(function) = unsafe { holder::function_of(id) } {
+        _ = proxy.get().function.set(function.clone_ref(py));
     }
     Ok(proxy)
 }
@@ -373,7 +450,7 @@ pub unsafe fn wrap_result(
     match listed(py, id).filter(|proxy| !proxy.get().is_presented.load(Relaxed)) {
         Some(proxy) => Ok(proxy.into_any()),
         // SAFETY: the object is alive.
-        None => Python::attach(|_| unsafe {
+        None => interpreter::attached(py, || unsafe {
             find_or_create(py, id, reference, &mut Arrivals::default())
         }),
     }
@@ -390,15 +467,21 @@ pub fn adopt(py: Python, object: Strong) -> PyResult<Bound<PyAny>> {
 }
 
 /// What was thrown, as a Python exception.
-pub fn from_thrown(py: Python, Thrown(thrown): Thrown) -> PyErr {
+pub fn from_thrown(py: Python, thrown: Thrown) -> PyErr {
     let convert = || {
         let object = match thrown {
+            Thrown::Exit => return Err(PySystemExit::new_err(())),
+            Thrown::Foreign(foreign) => {
+                let [name, reason] = foreign.type_and_reason();
+                let arguments = (name, reason, Stopped(UnderGil::new(Some(foreign))));
+                return interpreter::call(imported!(py, "_errors", "from_foreign")?, arguments);
+            }
             // SAFETY: the object is held here, and nothing replaces its attachment.
-            Some(thrown) => match unsafe { CARRIED.get(thrown.id()) } {
+            Thrown::Object(Some(thrown)) => match unsafe { CARRIED.get(thrown.id()) } {
                 Some(carried) => return Ok(carried.bind(py).clone().into_any()),
                 None => adopt(py, thrown)?,
             },
-            None => py.None().into_bound(py),
+            Thrown::Object(None) => py.None().into_bound(py),
         };
         interpreter::call(imported!(py, "_errors", "from_thrown")?, (object,))
     };

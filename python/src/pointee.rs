@@ -5,27 +5,34 @@ use std::ptr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::buffer::Buffer;
 use crate::decode::decode;
 use crate::encode::hand_over;
-use crate::object::Arrivals;
-use crate::pointer::Pointer;
+use crate::object::{Arrivals, Proxy};
+use crate::pointer::{Pointer, Pointers};
 use crate::runtime::c_string;
 use crate::types::Type;
 
 impl Pointer {
-    fn start(&self) -> PyResult<*mut u8> {
+    fn start(&self, py: Python) -> PyResult<*mut u8> {
+        // No reference keeps a receiver that was already dying.
+        if let Some(owners) = self.owners.get()
+            && let Ok(receiver) = owners.bind(py).get_item(0)?.cast::<Proxy>()
+        {
+            receiver.get().existing()?;
+        }
         match self.address {
             0 => Err(PyValueError::new_err("the pointer is NULL")),
             address => Ok(ptr::with_exposed_provenance_mut(address)),
         }
     }
 
-    fn element(&self, index: isize) -> PyResult<*mut u8> {
+    fn element(&self, py: Python, index: isize) -> PyResult<*mut u8> {
         match self.pointee.size.cast_signed() {
             0 => Err(PyTypeError::new_err("the pointer has no type: use cast() or read()")),
-            size => Ok(self.start()?.wrapping_offset(index.wrapping_mul(size))),
+            size => Ok(self.start(py)?.wrapping_offset(index.wrapping_mul(size))),
         }
     }
 }
@@ -35,17 +42,21 @@ impl Pointer {
     #[new]
     #[pyo3(signature = (address, r#type = "v"))]
     fn new(address: usize, r#type: &str) -> PyResult<Pointer> {
-        Ok(Pointer { address, pointee: Type::parse(&c_string(r#type)?)? })
+        Ok(Pointer::at(address, Type::parse(&c_string(r#type)?)?))
     }
 
     /// The same address, with another type encoding.
-    fn cast(&self, r#type: &str) -> PyResult<Pointer> {
-        Pointer::new(self.address, r#type)
+    fn cast(&self, py: Python, r#type: &str) -> PyResult<Pointer> {
+        let pointer = Pointer::new(self.address, r#type)?;
+        if let Some(owners) = self.owners.get() {
+            _ = pointer.owners.set(owners.clone_ref(py));
+        }
+        Ok(pointer)
     }
 
     /// A copy of this many bytes.
     fn read<'py>(&self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
-        let start = self.start()?;
+        let start = self.start(py)?;
         PyBytes::new_with(py, size, |bytes| {
             // SAFETY: the user vouches for the memory.
             unsafe { start.copy_to(bytes.as_mut_ptr(), size) };
@@ -54,9 +65,9 @@ impl Pointer {
     }
 
     /// Copies the bytes to the address.
-    fn write(&self, data: &[u8]) -> PyResult<()> {
+    fn write(&self, py: Python, data: &[u8]) -> PyResult<()> {
         // SAFETY: the user vouches for the memory.
-        unsafe { self.start()?.copy_from(data.as_ptr(), data.len()) };
+        unsafe { self.start(py)?.copy_from(data.as_ptr(), data.len()) };
         Ok(())
     }
 
@@ -74,17 +85,28 @@ impl Pointer {
     fn __getitem__<'py>(&self, py: Python<'py>, index: isize) -> PyResult<Bound<'py, PyAny>> {
         let mut bytes = Buffer::zeroed(self.pointee.size)?;
         // SAFETY: the user vouches for the memory, and for its type.
-        unsafe {
-            self.element(index)?.copy_to(bytes.as_mut_ptr(), bytes.len());
-            decode(py, self.pointee, &bytes, &mut Arrivals::default())
+        let value = unsafe {
+            self.element(py, index)?.copy_to(bytes.as_mut_ptr(), bytes.len());
+            decode(py, self.pointee, &bytes, &mut Arrivals::default())?
+        };
+        if let Some(owners) = self.owners.get() {
+            let mut pointers = Pointers::default();
+            pointers.add(&value);
+            pointers.tie(|| Ok(owners.bind(py).clone()))?;
         }
+        Ok(value)
     }
 
     fn __setitem__(&self, index: isize, value: &Bound<PyAny>) -> PyResult<()> {
-        let (element, bytes) = (self.element(index)?, hand_over(self.pointee, value, false)?);
+        let (element, bytes) =
+            (self.element(value.py(), index)?, hand_over(self.pointee, value, false)?);
         // SAFETY: the user vouches for the memory.
         unsafe { element.copy_from(bytes.as_ptr(), bytes.len()) };
         Ok(())
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(self.owners.get())
     }
 
     fn __eq__(&self, other: &Pointer) -> bool {

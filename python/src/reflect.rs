@@ -11,7 +11,7 @@ use crate::method::class_of;
 use crate::object::{self, Arrivals, Proxy};
 use crate::runtime::*;
 use crate::types::Signature;
-use crate::{class, guard};
+use crate::{class, guard, interpreter};
 
 fn string(text: &CStr) -> String {
     text.to_string_lossy().into()
@@ -20,7 +20,8 @@ fn string(text: &CStr) -> String {
 #[pyfunction]
 pub fn find_class<'py>(py: Python<'py>, name: &str) -> PyResult<Option<&'py Bound<'py, PyType>>> {
     let name = c_string(name)?;
-    let class = py.detach(|| catch(|| Class::named(&name))).unwrap_or_default();
+    let class =
+        interpreter::without_python(py, || catch(|| Class::named(&name))).unwrap_or_default();
     class.map(|class| Ok(class::mirror(py, class)?.ty.bind(py))).transpose()
 }
 

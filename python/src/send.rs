@@ -11,9 +11,10 @@ use crate::encode::{Destination, Encoder, Out};
 use crate::interpreter::{self, imported};
 use crate::message::{Family, Message};
 use crate::object::{self, Arrivals, Proxy};
+use crate::pointer::Pointers;
 use crate::runtime::*;
 use crate::types::{Kind, Signature, Type};
-use crate::{class, error, guard};
+use crate::{class, error, guard, required_block};
 
 pub struct Send {
     /// Nothing for a block.
@@ -49,7 +50,12 @@ impl Send {
     }
 
     /// The arguments, one after another.
-    fn encode(&self, encoder: &mut Encoder, arguments: &Bound<PyTuple>) -> PyResult<Buffer> {
+    fn encode(
+        &self,
+        encoder: &mut Encoder,
+        receiver: &Bound<PyAny>,
+        arguments: &Bound<PyTuple>,
+    ) -> PyResult<Buffer> {
         let types = &self.signature.arguments[self.hidden()..];
         if arguments.len() != types.len() {
             let (wanted, given) = (types.len(), arguments.len());
@@ -74,6 +80,11 @@ impl Send {
                     encoder.out(out, Buffer::zeroed(out.size)?.into(), Destination::Result),
                 );
                 continue;
+            }
+            if value.is_none()
+                && let (Kind::Block(_), Some(message)) = (&ty.kind, self.message)
+            {
+                required_block::check(receiver, self.start, self.imp, message, index)?;
             }
             if matches!(ty.kind, Kind::Block(None)) {
                 encoder.block_signature = self.message.and_then(Message::block_signature);
@@ -129,7 +140,7 @@ impl Send {
         let (py, proxy, ty) = (receiver.py(), receiver.cast::<Proxy>().ok(), self.signature.result);
         let family = self.message.and_then(|message| message.family(ty, proxy.is_none()));
         let mut encoder = Encoder::default();
-        let values = self.encode(&mut encoder, arguments)?;
+        let values = self.encode(&mut encoder, receiver, arguments)?;
         if let Some(prelude) = self.message.and_then(|message| message.prelude.get()) {
             interpreter::call(prelude.bind(py), (receiver, arguments))?;
         }
@@ -142,10 +153,14 @@ impl Send {
             None => class::require(receiver)?.id(),
         };
         let outs = &mut encoder.outs;
+        // A pointer may be into something that the method autoreleased.
+        let gives_pointer = ty.has_pointer() || outs.iter().any(|it| it.ty.has_pointer());
+        let mut pooled = Vec::new();
         // SAFETY: the receiver's proxy and the encoder keep the target and the arguments alive. The
         // callee leaves valid values, and the caller of a method in a family owns its result.
         let was_sent = guard::run(py, || unsafe {
-            let was_sent = self.invoke(target, &values, &mut result);
+            let mut invoke = || self.invoke(target, &values, &mut result);
+            let was_sent = if gives_pointer { keeping_pool(&mut pooled, invoke) } else { invoke() };
             match family.and(Id::at(read_word(&result))) {
                 Some(object) => retained.adopt(Strong::adopt(object)),
                 None => retained.add(ty, &mut result),
@@ -180,11 +195,23 @@ impl Send {
         if let Some(sequel) = self.message.and_then(|message| message.sequel.get()) {
             interpreter::call(sequel.bind(py), (receiver, arguments, &value))?;
         }
-        if encoder.outs.is_empty() {
+        if encoder.outs.is_empty() && !gives_pointer {
             return Ok(value);
         }
-        // SAFETY: what the outs point at is retained.
-        unsafe { deliver(value, ty, &encoder.outs) }
+        let mut pointers = Pointers::default();
+        pointers.add(&value);
+        let value = match encoder.outs.is_empty() {
+            true => value,
+            // SAFETY: what the outs point at is retained.
+            false => unsafe { deliver(value, ty, &encoder.outs, &mut pointers) }?,
+        };
+        // An initializer may have given another object in its receiver's place.
+        let owner = if family == Some(Family::Init) { &value } else { receiver };
+        let pooled = pooled.into_iter().map(|it| object::adopt_as(py, it, true).map(Bound::unbind));
+        let owners =
+            [Ok(owner.clone().unbind())].into_iter().chain(pooled).collect::<PyResult<_>>()?;
+        pointers.tie(|| encoder.into_owners(py, owners))?;
+        Ok(value)
     }
 }
 
@@ -196,6 +223,7 @@ unsafe fn deliver<'py>(
     result: Bound<'py, PyAny>,
     ty: &Type,
     outs: &[Out],
+    pointers: &mut Pointers<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = result.py();
     let mut results = if matches!(ty.kind, Kind::Void) { vec![] } else { vec![result.clone()] };
@@ -203,6 +231,7 @@ unsafe fn deliver<'py>(
         for (index, bytes) in memory.chunks(ty.size).enumerate() {
             // SAFETY: the value is valid.
             let value = unsafe { decode(py, ty, bytes, &mut Arrivals::default()) }?;
+            pointers.add(&value);
             match destination {
                 Destination::Ref(reference) => reference.setattr(py, "value", value)?,
                 Destination::List(list) if index < list.bind(py).len() => {

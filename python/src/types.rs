@@ -250,6 +250,15 @@ impl Type {
         }
     }
 
+    /// Whether a value decodes to a `Pointer`, or to a tuple that has one.
+    pub fn has_pointer(&self) -> bool {
+        match &self.kind {
+            Kind::Array(element, _) => element.has_pointer(),
+            Kind::Struct { fields, .. } => fields.iter().any(|(_, field)| field.has_pointer()),
+            kind => matches!(kind, Kind::Pointer(_)),
+        }
+    }
+
     /// The members of an array, a struct or a complex number, each with its offset.
     pub fn members(&self) -> impl Iterator<Item = (usize, &Type)> {
         let (fields, element, count): (&[_], _, _) = match &self.kind {

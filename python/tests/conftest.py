@@ -22,6 +22,10 @@ exec(PRELUDE, loaded)  # noqa: S102
 collect_ignore = ["repl"]
 if not os.environ.get("FOUNDATION"):
     collect_ignore += ["test_foundation.py", "test_keys.py"]
+else:
+    collect_ignore += ["test_process.py"]
+if not os.environ.get("THROWER"):
+    collect_ignore += ["test_cxx.py"]
 
 
 @pytest.fixture

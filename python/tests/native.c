@@ -5,6 +5,7 @@
 #include <objc/objc-exception.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -132,10 +133,70 @@ static void *ask_for_ever(void *context) {
     return NULL;
 }
 
-static void keep_asking(METHOD, id target, SEL selector) {
+static pthread_t keep_asking(METHOD, id target, SEL selector) {
     struct send *send = malloc(sizeof *send);
     *send = (struct send){objc_retain(target), selector, -1};
-    CHECK(!pthread_create(&(pthread_t){0}, NULL, ask_for_ever, send));
+    pthread_t thread;
+    CHECK(!pthread_create(&thread, NULL, ask_for_ever, send));
+    return thread;
+}
+
+static long stop(METHOD, pthread_t thread) {
+    void *result;
+    CHECK(!pthread_cancel(thread) && !pthread_join(thread, &result));
+    return result == PTHREAD_CANCELED;
+}
+
+static void stop_last(int status, void *thread) {
+    (void)status;
+    if (stop(nil, NULL, (pthread_t)thread)) puts("stopped");
+}
+
+static void stop_at_exit(METHOD, pthread_t thread) { on_exit(stop_last, (void *)thread); }
+static void exit_thread(METHOD) { pthread_exit(NULL); }
+
+static long ask_in_child(METHOD, id target, SEL selector) {
+    int status;
+    pid_t child = fork();
+    if (!child) alarm(20), _exit(ask(self, _cmd, target, selector));
+    CHECK(waitpid(child, &status, 0) == child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static id pair[2];
+
+static void *take(void *unused) {
+    SEND(long, pair[0], "take:", pair[1]);
+    return unused;
+}
+
+// Is called with the GIL, and with the last reference to each object.
+void release_during_call(id receiver, id argument) {
+    pair[0] = receiver, pair[1] = argument;
+    CHECK(!pthread_create(&(pthread_t){0}, NULL, take, NULL));
+    for (int naps = 0; naps < 5000 && SEND(long, argument, "retainCount") == 1; naps++) usleep(1000);
+    objc_release(receiver), objc_release(argument);
+}
+
+static pthread_t retainer;
+static atomic_bool is_retaining;
+
+static void *retain_often(void *object) {
+    while (is_retaining) {
+        objc_retain(object), usleep(100);
+        objc_release(object), usleep(100);
+    }
+    return NULL;
+}
+
+void start_retaining(id object) {
+    is_retaining = true;
+    CHECK(!pthread_create(&retainer, NULL, retain_often, object));
+}
+
+void stop_retaining(void) {
+    is_retaining = false;
+    CHECK(!pthread_join(retainer, NULL));
 }
 
 static void discard_new(METHOD) { SEND(void, self, "discard:", SEND(id, native, "new")); }
@@ -182,7 +243,13 @@ __attribute__((constructor)) static void define(void) {
     ADD_METHOD(native, "discardNew", discard_new, "v@:");
     ADD_METHOD(native, "ask:for:", ask, "q@:@:");
     ADD_METHOD(native, "askOnThread:for:", ask_on_thread, "q@:@:");
-    ADD_METHOD(native, "keepAsking:for:", keep_asking, "v@:@:");
+    ADD_METHOD(native, "keepAsking:for:", keep_asking, "Q@:@:");
+    ADD_METHOD(native, "stop:", stop, "q@:Q");
+    ADD_METHOD(native, "stopAtExit:", stop_at_exit, "v@:Q");
+    ADD_METHOD(native, "exitThread", exit_thread, "v@:");
+    ADD_METHOD(native, "askInChild:for:", ask_in_child, "q@:@:");
+    ADD_METHOD(native, "insideAnother", autoreleased, "{?=^v}@:");
+    ADD_METHOD(native, "inside", plain_init, "^v@:");
     ADD_METHOD(native, "catchFrom:for:", catch_from, "@@:@:");
     ADD_METHOD(native, "errnoAfter:for:", errno_after, "i@:@:");
     ADD_METHOD(native, "readByte:", read_byte, "q@:i");

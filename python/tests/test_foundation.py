@@ -3,6 +3,7 @@
 import json
 import pickle
 import threading
+import time
 from collections.abc import Mapping, MutableSequence
 
 import objrt
@@ -249,3 +250,76 @@ def test_every_method_can_be_hooked_from_the_start(in_new_process, handler):
             print(objrt.to_python(objrt.to_objc([1, "a long enough string"])))
     """)
     assert (done.stdout, done.stderr) == ("[1, 'a long enough string']\n", "")
+
+
+def test_none_for_a_block():
+    array = objrt.to_objc([2, 1])
+    for needs_one in (
+        array.sortedArrayUsingComparator_,
+        array.enumerateObjectsUsingBlock_,
+        classes.NSBlockOperation.blockOperationWithBlock_,
+    ):
+        with pytest.raises(TypeError, match="argument 1 of .*expected a block, not None"):
+            needs_one(None)
+    classes.NSOperation.new().setCompletionBlock_(None)
+    original = classes.NSArray.sortedArrayUsingComparator_
+    classes.NSArray.sortedArrayUsingComparator_ = lambda self, block: original(self, block)
+    try:
+        with pytest.raises(TypeError, match="expected a block, not None"):
+            array.sortedArrayUsingComparator_(None)
+    finally:
+        del classes.NSArray.sortedArrayUsingComparator_
+
+    class Forgiving(NSObject):
+        @objrt.method("q@:@?")
+        def enumerateObjectsUsingBlock_(self, block):
+            return block is None
+
+    assert Forgiving.new().enumerateObjectsUsingBlock_(None) == 1
+
+
+def test_the_bytes_of_temporary_data():
+    pointers = [objrt.to_objc(bytearray([byte] * 64)).mutableBytes() for byte in range(9)]
+    assert [it.read(64) for it in pointers] == [bytes([byte] * 64) for byte in range(9)]
+
+
+def test_an_observer_outlasts_a_change_that_has_begun():
+    events, inside = [], threading.Event()
+
+    class Onlooker(NSObject):
+        def observeValueForKeyPath_ofObject_change_context_(self, *_):
+            inside.set()
+            time.sleep(0.05)
+            events.append("told")
+
+    subject, slow, other = Onlooker.new(), Onlooker.new(), Onlooker.new()
+    subject.level = subject.name = 0
+    subject.addObserver_forKeyPath_options_context_(slow, "level", 0, None)
+    subject.addObserver_forKeyPath_options_context_(other, "name", 0, None)
+    changer = threading.Thread(target=setattr, args=(subject, "level", 1))
+    changer.start()
+    inside.wait()
+    del other
+    assert events == ["told"]
+    changer.join()
+    del slow
+
+
+def test_an_observer_outlasts_a_post_that_has_begun():
+    center, events, inside = classes.NSNotificationCenter.new(), [], threading.Event()
+
+    class Slow(NSObject):
+        def note_(self, _):
+            inside.set()
+            time.sleep(0.05)
+            events.append("posted")
+
+    slow, (listener, _) = Slow.new(), listening()
+    center.addObserver_selector_name_object_(slow, "note:", "News", None)
+    center.addObserver_selector_name_object_(listener, "note:", "Other", None)
+    poster = threading.Thread(target=center.postNotificationName_object_, args=("News", None))
+    poster.start()
+    inside.wait()
+    del listener
+    assert events == ["posted"]
+    poster.join()

@@ -191,3 +191,41 @@ def test_a_selector_that_could_not_work_is_refused():
         )
     with pytest.raises(TypeError, match="integer"):
         NSArray.arrayWithArray_([Clock(), Clock()]).sortedArrayUsingSelector_("tick:")
+
+
+def test_an_observer_does_not_die_beneath_its_notice():
+    events, owner = [], []
+
+    class Fleeting(NSObject):
+        def observeValueForKeyPath_ofObject_change_context_(self, *_):
+            owner.clear()
+
+        def __del__(self):
+            events.append("died")
+
+    class Dial(NSObject):
+        def didChangeValueForKey_(self, key):
+            with objrt.hook(
+                NSObject,
+                "didChangeValueForKey:",
+                after=lambda _: events.append("told"),
+            ):
+                super().didChangeValueForKey_(key)
+
+    dial = Dial.new()
+    dial.level = 0
+    owner.append(Fleeting.new())
+    dial.addObserver_forKeyPath_options_context_(owner[0], "level", 0, None)
+    dial.level = 1
+    assert events == ["told", "died"]
+
+
+def test_an_object_that_observes_itself_dies_quietly(reported):
+    class Mirror(NSObject):
+        def observeValueForKeyPath_ofObject_change_context_(self, *_): ...
+
+    mirror = Mirror.new()
+    mirror.level, count = 0, len(objrt.instances(Mirror))
+    mirror.addObserver_forKeyPath_options_context_(mirror, "level", 0, None)
+    del mirror
+    assert (count, objrt.instances(Mirror), reported) == (1, [], [])

@@ -18,8 +18,32 @@ use crate::message::{Family, Message};
 use crate::object::{self, Arrivals, Proxy};
 use crate::runtime::*;
 use crate::table::Table;
-use crate::types::Signature;
-use crate::{error, guard};
+use crate::types::{Kind, Signature, Type};
+use crate::{error, guard, thread};
+
+/// References to the objects of a call, for while it waits for the GIL. Its caller may count on
+/// the call being brief, or on another thread's reference.
+pub struct Waiting(SmallVec<[Strong; 4]>);
+
+impl Waiting {
+    /// `first` is the index of the first argument to keep.
+    ///
+    /// # Safety
+    /// The invocation must hold a call of that signature, which has just begun.
+    pub unsafe fn new(invocation: Option<Id>, signature: &Signature, first: usize) -> Waiting {
+        let types = signature.arguments.iter().enumerate().skip(first);
+        // SAFETY: the argument is an object, which is alive as the call begins.
+        let retain = |(index, _)| unsafe {
+            let mut object: Option<Id> = None;
+            objrt_invocationGetArgument(invocation, index as _, (&raw mut object).cast());
+            Strong::retain(object?)
+        };
+        // A block on the stack would be copied, and its caller keeps it anyway.
+        let is_kept =
+            |&(index, ty): &(usize, &&Type)| index == 0 || matches!(ty.kind, Kind::Object);
+        Waiting(types.filter(is_kept).filter_map(retain).collect())
+    }
+}
 
 /// Calls the function with an invocation's arguments, and sets its result. A method is not given its
 /// selector, nor a block itself.
@@ -31,10 +55,11 @@ pub unsafe fn answer(
     signature: &Signature,
     function: &Bound<PyAny>,
     message: Option<(&Message, Option<Family>)>,
+    waiting: Waiting,
 ) -> PyResult<()> {
     let (py, family) = (function.py(), message.and_then(|it| it.1));
     let mut arrivals = Arrivals::default();
-    let mut call = || {
+    let call = || {
         let (hidden, mut arguments) = (usize::from(message.is_some()), SmallVec::<[_; 4]>::new());
         for (index, ty) in signature.arguments.iter().enumerate().filter(|it| it.0 != hidden) {
             let mut bytes = Buffer::zeroed(ty.size)?;
@@ -44,6 +69,8 @@ pub unsafe fn answer(
                 decode(py, ty, &bytes, &mut arrivals)?
             });
         }
+        // Their proxies have the objects now.
+        drop(waiting.0);
         let result = interpreter::call(function, PyTuple::new(py, arguments)?)?;
         let bytes = hand_over(signature.result, &result, family.is_some()).map_err(|error| {
             let name = message.map_or("the block", |it| &it.0.name);
@@ -67,10 +94,13 @@ unsafe extern "C-unwind" fn run_block(invocation: Option<Id>, signature: *mut c_
         let mut block: Option<Id> = None;
         objrt_invocationGetArgument(invocation, 0, (&raw mut block).cast());
         let Some(function) = block.map(|block| holder::value_of::<Function>(block)) else { return };
+        let signature = &*signature.cast();
+        let waiting = Waiting::new(invocation, signature, 0);
         guard::callback(|py| {
-            answer(invocation, &*signature.cast(), &function.bind(py).clone(), None)
+            answer(invocation, signature, &function.bind(py).clone(), None, waiting)
         });
     }
+    thread::pthread_testcancel();
 }
 
 pub fn block_of<'py>(
@@ -91,7 +121,7 @@ pub fn block_of<'py>(
                 objrt_implementationWithHandler(types.as_ptr(), Some(run_block), context)
             };
             let imp = imp.ok_or_else(|| PyValueError::new_err(last_error()))?;
-            let descriptor = Box::leak(Box::new(Descriptor::new(types)));
+            let descriptor = Box::leak(Box::new(Descriptor::of_function(types)));
             KINDS.offer(signature.object, (descriptor, imp as usize))
         }
     };

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::buffer::{Buffer, View, read_bits, read_word, write_word};
 use crate::interpreter::{self, imported};
-use crate::pointer::Pointer;
+use crate::pointer::{Memory, Pointer};
 use crate::runtime::{Id, Sel, Strong, c_string};
 use crate::types::{Kind, Pointee, Signature, Type};
 use crate::{class, holder, object};
@@ -228,6 +228,9 @@ impl Encoder {
     fn pointer(&mut self, pointee: &Pointee, value: &Bound<PyAny>) -> PyResult<usize> {
         let (py, mut ty) = (value.py(), pointee.ty);
         if let Ok(pointer) = value.cast::<Pointer>() {
+            if pointer.get().owners.get().is_some() {
+                self.kept.push(Kept::Object(value.clone().unbind()));
+            }
             return Ok(pointer.get().address);
         }
         if let Some(view) = View::of(value)? {
@@ -285,6 +288,21 @@ impl Encoder {
         let address = memory.address();
         self.outs.push(Out { ty, memory, destination });
         address
+    }
+
+    /// Adds all that the values point at to the owners of a pointer.
+    pub fn into_owners(self, py: Python, mut owners: Vec<Py<PyAny>>) -> PyResult<Bound<PyTuple>> {
+        let mut memory = Vec::from_iter(self.outs.into_iter().map(|it| Kept::Memory(it.memory)));
+        for kept in self.kept {
+            match kept {
+                Kept::Object(object) => owners.push(object),
+                other => memory.push(other),
+            }
+        }
+        if !memory.is_empty() {
+            owners.push(Py::new(py, Memory::of(memory))?.into_any());
+        }
+        PyTuple::new(py, owners)
     }
 
     /// Keeps what the values point at until the thread's pool is drained.

@@ -1,7 +1,6 @@
 //! Arguments whose selector says more than their type does.
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
@@ -16,7 +15,7 @@ pub fn text_of_path<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py
     let py = value.py();
     if value.is_instance_of::<PyString>()
         || value.is_instance_of::<Proxy>()
-        || !value.get_type().hasattr(intern!(py, "__fspath__"))?
+        || !value.get_type().hasattr("__fspath__")?
     {
         return Ok(None);
     }

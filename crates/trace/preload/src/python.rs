@@ -2,8 +2,9 @@
 //!
 //! A process has one interpreter, which is never ended. It is for whichever tracer comes next.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 use std::{mem, process, ptr};
 
@@ -76,12 +77,8 @@ functions! {
     PyUnicode_AsUTF8: unsafe extern "C" fn(Object) -> *const c_char,
     PyErr_Fetch: unsafe extern "C" fn(&mut Object, &mut Object, &mut Object),
     PyEval_SaveThread: unsafe extern "C" fn() -> *mut c_void,
-    PyGILState_Check: unsafe extern "C" fn() -> c_int,
     PyGILState_Ensure: unsafe extern "C" fn() -> c_int,
     PyGILState_Release: unsafe extern "C" fn(c_int),
-    PyOS_BeforeFork: unsafe extern "C" fn(),
-    PyOS_AfterFork_Parent: unsafe extern "C" fn(),
-    PyOS_AfterFork_Child: unsafe extern "C" fn(),
 }
 
 /// With the process that started it.
@@ -187,41 +184,14 @@ fn finish_at_exit() {
     IS_REGISTERED.call_once(|| _ = unsafe { libc::atexit(finish) });
 }
 
-/// Holds the GIL across the program's forks, or a child could find it with a thread that is gone.
-fn watch_forks() {
-    thread_local!(static HELD: Cell<Option<c_int>> = const { Cell::new(None) });
-    extern "C" fn before() {
-        let python = &PYTHON.wait().0;
-        // SAFETY: Python has started. A thread that has the GIL is in `os.fork`, which does all this.
-        unsafe {
-            if (python.PyGILState_Check)() == 0 {
-                HELD.set(Some((python.PyGILState_Ensure)()));
-                (python.PyOS_BeforeFork)();
-            }
-        }
-    }
-    extern "C" fn after<const IS_CHILD: bool>() {
-        let (python, Some(state)) = (&PYTHON.wait().0, HELD.take()) else { return };
-        let _errno = crate::thread::SavedErrno::new();
-        // SAFETY: `before` took the GIL on this thread.
-        unsafe {
-            if IS_CHILD {
-                (python.PyOS_AfterFork_Child)();
-                // This is now the only thread state. Python 3.11 aborts if it must make a first again.
-                (python.PyEval_SaveThread)();
-            } else {
-                (python.PyOS_AfterFork_Parent)();
-                (python.PyGILState_Release)(state);
-            }
-        }
-    }
-    // SAFETY: this library is never unloaded.
-    unsafe { libc::pthread_atfork(Some(before), Some(after::<false>), Some(after::<true>)) };
-}
-
 /// One thread calls this at a time.
 fn interpreter(script: &Script, is_attached: bool) -> Result<&'static Python, String> {
-    if let Some((python, _)) = PYTHON.get() {
+    // The package guards the program's forks, from when it is imported.
+    static IS_PREPARED: AtomicBool = AtomicBool::new(false);
+    if let Some((python, starter)) = PYTHON.get() {
+        if *starter != process::id() && !IS_PREPARED.load(Relaxed) {
+            return Err("the program was forked while Python started in its parent".into());
+        }
         return Ok(python);
     }
     // SAFETY: the name is a C string.
@@ -240,8 +210,8 @@ fn interpreter(script: &Script, is_attached: bool) -> Result<&'static Python, St
     // SAFETY: the process had no Python until now.
     unsafe { python.start(script, is_attached) }?;
     let python = &PYTHON.get_or_init(|| (python, process::id())).0;
-    watch_forks();
     python.call(c"prepare", c"", c"", [0; _])?;
+    IS_PREPARED.store(true, Relaxed);
     Ok(python)
 }
 
