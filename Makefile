@@ -81,7 +81,7 @@ demo: $(BUILD)/demo
 
 # Those of these that the user has set go into the command that reruns a failed test.
 TEST_SETTINGS := PROFILE TARGET TARGET_RUSTC CC CXX CLANG CFLAGS LDFLAGS CARGO CARGO_TARGET_DIR \
-    PYTHON RUN DEBIAN13 SYMBOLIC_BASE LIBDISPATCH SEED STRESS_SECONDS LOOM_MAX_PREEMPTIONS
+    PYTHON NEWEST_PYTHON RUN DEBIAN13 SYMBOLIC_BASE LIBDISPATCH SEED STRESS_SECONDS LOOM_MAX_PREEMPTIONS
 is_set = $(if $(filter command environment,$(origin $1)),$1)
 
 # SUITES names some of c-tests/suites/; ONLY keeps the tests whose names contain it; TEST is one
