@@ -350,6 +350,6 @@ def test_ctrl_c(on_terminal, kiosk, is_attached):
 
 def test_a_pattern_that_matches_nothing_is_reported(feed, kiosk, tmp_path):
     (script := tmp_path / "typo.py").write_text("import objrt\n" + FIX.replace("price", "prise"))
-    for options in ["--attach", kiosk.pid, "--repl"], ["--", KIOSK, "end"]:
+    for options, expected in (["--attach", kiosk.pid, "--repl"], 0), (["--", KIOSK, "end"], 7):
         _, err, status = feed("", "--script", script, *options)
-        assert status == 0 and err.count("Did you mean '-[Kiosk price]'?") == 1
+        assert status == expected and err.count("Did you mean '-[Kiosk price]'?") == 1
