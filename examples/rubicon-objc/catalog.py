@@ -45,6 +45,10 @@ class Item(NSObject, protocols=[Priced]):  # type: ignore[call-arg]
     def doubled_(self, box: NSRect) -> NSRect:
         return NSMakeRect(0, 0, 2 * box.size.width, 2 * box.size.height)
 
+    @objc_method
+    def dealloc(self) -> None:
+        print("gone, at a price of", self.price)
+
 
 def make_item(name: str, price: int) -> Item:
     item: Item = Item.new()
@@ -73,3 +77,6 @@ with autoreleasepool():
     del shelf
 
 print("shelf afterwards:", tea.shelf)
+
+with autoreleasepool():
+    make_item("jam", 2)

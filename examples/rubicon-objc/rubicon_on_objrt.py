@@ -3,6 +3,7 @@
 # mypy: disable-error-code="import-untyped"
 
 import platform
+from typing import Any
 from unittest.mock import patch
 
 LIBRARIES = {
@@ -25,7 +26,7 @@ with (
     # Rubicon chooses objc_msgSend_stret by the processor's name, which Debian leaves empty.
     patch("platform.processor", platform.machine),
 ):
-    from rubicon.objc import NSObject, ObjCClass, objc_id, runtime, types
+    from rubicon.objc import NSObject, ObjCClass, ObjCInstance, objc_id, objc_method, runtime, types
 
 # Rubicon autoreleases at any time, and Debian's Base logs each object that finds no pool.
 runtime.libobjc.objc_autoreleasePoolPush()
@@ -38,6 +39,23 @@ def describe(receiver: objc_id, _selector: runtime.SEL) -> int | None:
 
 # Rubicon's repr needs this method, which Base lacks.
 runtime.add_method(NSObject, "debugDescription", describe, [objc_id, objc_id, runtime.SEL])
+
+call_method = objc_method.__call__
+
+
+def call_sparing_the_dying(method: Any, receiver: objc_id, *arguments: Any) -> Any:
+    """Rubicon autoreleases the `self` of `dealloc`, which Debian's Base would release once freed."""
+    if method.py_method.__name__ != "dealloc":
+        return call_method(method, receiver, *arguments)
+    dying = ObjCInstance(receiver)
+    try:
+        return call_method(method, receiver, *arguments)
+    finally:
+        del ObjCInstance._cached_objects[dying.ptr.value]
+        vars(dying).update(ptr=objc_id(), _as_parameter_=objc_id())
+
+
+objc_method.__call__ = call_sparing_the_dying
 
 for class_name, names in PROPERTIES.items():
     for name in names:
