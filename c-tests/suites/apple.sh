@@ -207,6 +207,18 @@ without_arc() {
 source c-tests/bases.sh
 with_each_base check_base
 
+# The Base of `make gnustep` has a libdispatch of its own, which the frameworks suite tests.
+check_main_queue() {
+    [[ $1 == "clang's Base" ]] && return
+    check "$1: libdispatch's main queue" builds_and_runs $images/main_queue.m --foundation -fobjc-arc \
+        -isystem "$libdispatch/include" -L"$libdispatch/lib" -ldispatch -Wl,-rpath,"$libdispatch/lib" "${@:2}"
+}
+libdispatch=$(realpath -m "${LIBDISPATCH:-$BUILD/libdispatch}")
+if [[ -f $libdispatch/lib/libdispatch.so ]] ||
+    lacks "libdispatch: run micromamba create -p $PWD/$BUILD/libdispatch -c conda-forge libdispatch"; then
+    with_each_base check_main_queue
+fi
+
 check_blocks_and_weak_references() {
     local source
     for source in $tests/foundation/arc-{kept-blocks,weak-keys,collections}.m; do

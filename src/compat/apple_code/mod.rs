@@ -6,6 +6,7 @@ pub mod forwarding;
 mod hook_classes;
 mod invocation;
 mod kept_blocks;
+mod main_queue;
 mod observing;
 mod selectors;
 mod thread_pool;
@@ -43,6 +44,7 @@ pub fn prepare_base() {
             forwarding::take_over(root);
             if Abi::of(root) == Some(Abi::Gcc) {
                 thread_pool::adapt();
+                main_queue::adapt();
                 observing::adapt(root);
                 hook_classes::move_under(root);
             }
