@@ -251,6 +251,7 @@ known_selectors! {
     TRY_RETAIN = c"_tryRetain" AFFECTS_TRAITS,
     IS_DEALLOCATING = c"_isDeallocating" AFFECTS_TRAITS,
     ARC_COMPLIANT = c"_ARCCompliantRetainRelease" AFFECTS_TRAITS,
+    USES_RUNTIME_COUNTING = c"_usesRuntimeRR" AFFECTS_TRAITS,
     CXX_CONSTRUCT = c".cxx_construct" AFFECTS_TRAITS,
     CXX_DESTRUCT = c".cxx_destruct" AFFECTS_TRAITS,
     RESOLVE_INSTANCE_METHOD = c"resolveInstanceMethod:" AFFECTS_TRAITS,

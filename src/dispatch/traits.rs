@@ -128,12 +128,15 @@ impl Class {
     }
 
     /// Whether the method does something other than what the runtime would do itself. A class says
-    /// that its own does not by implementing libobjc2's `_ARCCompliantRetainRelease`.
+    /// that its own does not by implementing libobjc2's `_ARCCompliantRetainRelease`, or
+    /// ObjFW's `_usesRuntimeRR`.
     fn overrides(self, lock: &mut Locked, selector: Selector) -> bool {
         self.search(lock, selector).is_some_and(|method| {
             let owner = method.owner();
             let is_compliant = !owner.is(ClassFlags::PREDATES_ARC)
-                && owner.data(lock).methods.find(known::ARC_COMPLIANT).is_some();
+                && [known::ARC_COMPLIANT, known::USES_RUNTIME_COUNTING]
+                    .iter()
+                    .any(|&mark| owner.data(lock).methods.find(mark).is_some());
             // A built-in subclass, such as the pool, overrides these for a reason.
             let is_default =
                 method.is(MethodKind::Default) && owner.non_meta().superclass().is_none();
