@@ -44,9 +44,14 @@ impl Conformance {
 }
 
 impl Class {
-    /// `read` is given those that the class itself adopts, oldest first, under the runtime lock.
-    pub(crate) fn read_protocols<T>(self, read: impl FnOnce(&[Protocol]) -> T) -> T {
-        read(&self.data(&mut super::lock()).protocols)
+    /// Those that the class itself adopts.
+    pub(crate) fn protocols(self) -> &'static Index<Protocol> {
+        &self.declarations().protocols
+    }
+
+    /// The same, oldest first, for a holder of the runtime lock.
+    pub(super) fn protocols_locked(self, lock: &mut Locked) -> Vec<Protocol> {
+        self.declarations_locked(lock).protocols.oldest_first().into_iter().copied().collect()
     }
 
     /// Looks at this class alone, not at its superclasses.
@@ -62,7 +67,7 @@ impl Class {
     #[cold]
     fn complete_conformance(self, lock: &mut Locked) {
         let conformance = &self.declarations_locked(lock).conformance;
-        let adopted = self.data(lock).protocols.clone();
+        let adopted = self.protocols_locked(lock);
         for protocol in Protocol::with_ancestors(lock, &adopted) {
             if !conformance.has(protocol) {
                 conformance.protocols.add(lock, protocol);
@@ -81,7 +86,7 @@ impl Class {
             refuse!("class {self} already conforms to {protocol}");
         }
         protocol.note_adopter(lock);
-        self.data(lock).protocols.push(protocol);
+        self.declarations_locked(lock).protocols.add(lock, protocol);
         conformance.extend(lock, protocol);
         Ok(())
     }

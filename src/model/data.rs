@@ -26,6 +26,8 @@ pub const METHODS_OFFSET: usize = offset_of!(Realized, data) + offset_of!(ClassD
 pub(super) struct Declarations {
     pub ivars: Index<Ivar>,
     pub properties: Index<Property>,
+    /// Those that the class itself adopts.
+    pub protocols: Index<Protocol>,
     pub conformance: Conformance,
     /// The class has had a strong or a weak layout. Most have neither, and need no lock to say so.
     pub has_layout: AtomicBool,
@@ -36,8 +38,6 @@ pub(super) struct Declarations {
 #[derive(Default)]
 pub struct ClassData {
     pub methods: MethodTable,
-    /// Those that the class itself adopts, oldest first.
-    pub(super) protocols: Vec<Protocol>,
     /// Those that have data themselves; the others have no caches to keep right.
     pub subclasses: Set<Class>,
     pub layouts: Layouts,
@@ -122,7 +122,7 @@ impl Class {
     /// Whether the class itself adopts a protocol or has a property.
     pub(crate) fn declares_anything(self, lock: &mut Locked) -> bool {
         !self.declarations_locked(lock).properties.is_empty()
-            || !self.data(lock).protocols.is_empty()
+            || !self.declarations_locked(lock).protocols.is_empty()
     }
 
     /// The methods take the place of any that the class has of the same name.
@@ -146,7 +146,8 @@ impl Class {
 
 impl Realized {
     fn add(&self, lock: &mut Locked, class: Class, members: Members) {
-        let Declarations { ivars, properties, conformance, has_layout, .. } = &self.declarations;
+        let Declarations { ivars, properties, protocols, conformance, has_layout, .. } =
+            &self.declarations;
         let data = self.data.open(lock);
         if let Some(layouts) = members.layouts {
             has_layout.store(layouts.strong.is_some() || layouts.weak.is_some(), Release);
@@ -163,7 +164,7 @@ impl Realized {
             properties.add(lock, property);
         }
         for protocol in members.protocols.into_iter().rev() {
-            self.data.open(lock).protocols.push(protocol);
+            protocols.add(lock, protocol);
             conformance.extend(lock, protocol);
         }
     }

@@ -208,8 +208,8 @@ fn copy_members(lock: &mut Locked, original: Class, copy: Class) {
     let declared = original.declarations_locked(lock);
     let ivars = declared.ivars.oldest_first().into_iter().cloned().collect();
     let properties = declared.properties.newest_first().map(|it| it.duplicate()).collect();
+    let protocols = declared.protocols.newest_first().copied().collect();
     let from = original.data(lock);
-    let protocols = from.protocols.iter().rev().copied().collect();
     let layouts = Some(from.layouts.clone());
     let methods = from.methods.newest_first().map(|method| {
         let (selector, types, imp) = (method.selector(), method.types(), method.imp());

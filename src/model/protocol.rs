@@ -371,7 +371,7 @@ impl Class {
         selector: Selector,
     ) -> Option<Text> {
         let section = Section { required: false, instance: !self.is_meta() };
-        let adopted = self.non_meta().data(lock).protocols.clone();
+        let adopted = self.non_meta().protocols_locked(lock);
         let key = ptr::from_ref(selector.key());
         let types = |_, data: &ProtocolData| Some(data.methods[section.index()].find(&key)?.types);
         search(adopted, |it| it.data_locked(lock), types)
@@ -380,7 +380,7 @@ impl Class {
     /// Whether this very class adopts a protocol whose optional methods are not known. Each
     /// protocol inherits from the one of the root class, so inherited ones do not count.
     pub(crate) fn has_unknown_optional_methods(self, lock: &mut Locked) -> bool {
-        let adopted = self.non_meta().data(lock).protocols.clone();
+        let adopted = self.non_meta().protocols_locked(lock);
         self.non_meta().superclass().is_some()
             && adopted.into_iter().any(|it| it.data_locked(lock).omits_optional_methods)
     }

@@ -205,6 +205,5 @@ pub unsafe extern "C-unwind" fn class_copyProtocolList(
     cls: Class,
     outCount: Option<&mut c_uint>,
 ) -> ProtocolList {
-    let Some(cls) = cls else { return no_list(outCount) };
-    cls.read_protocols(|all| copy_handles(Some(all.iter().rev().copied()), outCount))
+    copy_handles(cls.map(|cls| cls.protocols().newest_first().copied()), outCount)
 }

@@ -79,8 +79,7 @@ fn known_types(class: Class, selector: Selector) -> Option<Text> {
         return Some(method.types());
     }
     let sections = [true, false].map(|required| Section { required, instance: !class.is_meta() });
-    let mut protocols =
-        class.non_meta().ancestry().flat_map(|it| it.read_protocols(|all| all.to_vec()));
+    let mut protocols = class.non_meta().ancestry().flat_map(|it| it.protocols().oldest_first());
     let declared =
         protocols.find_map(|it| sections.iter().find_map(|&part| it.find_method(part, selector)));
     Some(declared?.types)
