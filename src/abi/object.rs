@@ -13,6 +13,12 @@ pub const TAG_MASK: usize = 7;
 /// The tag that clang gives to a literal of up to eight ASCII characters.
 pub const TINY_TAG: usize = 4;
 
+/// Nothing for a value with another tag.
+#[inline]
+pub fn tiny_length(value: usize) -> Option<usize> {
+    (value & TAG_MASK == TINY_TAG).then_some(value >> 3 & 0x1f)
+}
+
 pub fn tiny_character(value: usize, index: usize) -> u8 {
     (value >> (57 - 7 * index)) as u8 & 0x7f
 }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString};
 use std::sync::Once;
 
 use super::original::Original;
-use crate::abi::{Bool, Class, ClassFlags, Id, Object, Text};
+use crate::abi::{Bool, Class, ClassFlags, Id, Object, Text, tiny_length};
 use crate::dispatch::send;
 use crate::memory::ivar;
 use crate::model::{self, Index, Ivar, Keyed, Ownership, registry};
@@ -76,7 +76,7 @@ fn names(forms: Forms, key: &[u8]) -> impl Iterator<Item = CString> {
 }
 
 /// The ivar that Base would use for the key, if that is a weak one.
-#[inline]
+#[inline(always)]
 fn weak_ivar(object: Object, key: Id, accessors: Forms, ivars: Forms) -> Option<&'static Ivar> {
     let key = key?;
     if Sieve::of(object.class()).passes(key) { search(object, key, accessors, ivars) } else { None }
@@ -192,7 +192,7 @@ impl Sieve {
         }
         // SAFETY: the key is a string, and the index is inside it.
         unsafe {
-            let length = send::<usize>(key, known::LENGTH, ());
+            let length = tiny_length(key.address()).unwrap_or_else(|| send(key, known::LENGTH, ()));
             length != 0
                 && self.lengths & bit(length) != 0
                 && self.endings

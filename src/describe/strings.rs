@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::abi::{Class, TAG_MASK, TINY_TAG, tiny_character};
+use crate::abi::{Class, TINY_TAG, tiny_character, tiny_length};
 use crate::sys::peek::number;
 
 /// The offsets of three fields of a string object.
@@ -59,8 +59,8 @@ pub fn layout(class: Class, fields: &[u8]) -> Option<StringLayout> {
 
 /// The characters of one of clang's literals of up to eight, which it packs into the pointer.
 pub fn unpack(value: usize) -> Option<SmallVec<[u8; 8]>> {
-    let (length, character) = (value >> 3 & 0x1f, |at| tiny_character(value, at));
+    let (length, character) = (tiny_length(value)?, |at| tiny_character(value, at));
     // A small integer that is passed as an object may have the tag by chance.
     let is_plausible = value == TINY_TAG || (1..=8).contains(&length) && character(0) != 0;
-    (value & TAG_MASK == TINY_TAG && is_plausible).then(|| (0..length).map(character).collect())
+    is_plausible.then(|| (0..length).map(character).collect())
 }

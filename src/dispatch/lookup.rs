@@ -74,7 +74,10 @@ fn any_implementation_for(class: Class, name: Sel, send: Option<(Object, Purpose
 /// The IMP of a method that is in the cache, if nothing need come between it and this caller.
 #[inline(always)]
 pub fn cached_implementation(class: Class, name: Sel) -> Option<Imp> {
-    let method = Method::from_entry(cache::probe(class, name.canonical())?)?;
+    let Some(method) = cache::probe(class, name.canonical()).and_then(Method::from_entry) else {
+        arch::less_common();
+        return None;
+    };
     if method.minds_aliases() {
         arch::less_common();
         return (!name.is_alias()).then(|| method.imp());

@@ -40,7 +40,7 @@ pub unsafe fn release(object: Object) {
     #[cold]
     #[inline(never)]
     unsafe extern "C-unwind" fn slowly(object: Object) {
-        if object.is_tagged() || ExtraCount::of(object).is_some_and(ExtraCount::release_if_shared) {
+        if ExtraCount::of(object).is_some_and(ExtraCount::release_if_shared) {
             return;
         }
         // SAFETY: `release` takes and returns nothing, and ends the caller's reference.
@@ -51,6 +51,9 @@ pub unsafe fn release(object: Object) {
                 root_release(object)
             }
         }
+    }
+    if object.is_tagged() {
+        return;
     }
     // SAFETY: the reference that ends is the caller's, and only the last one deallocates.
     unsafe {

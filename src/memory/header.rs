@@ -10,6 +10,7 @@ use super::count::Count;
 use super::header_map::{MapByte, Placement};
 use super::side_data::SideData;
 use crate::abi::Object;
+use crate::arch::seldom;
 use crate::sys::OnceBox;
 
 #[repr(C)]
@@ -82,9 +83,11 @@ impl Allocation {
 
     #[inline]
     fn find(object: Object, is_wanted: impl Fn(MapByte) -> bool) -> Option<Allocation> {
+        // The map would say so too, but each tagged value would read another page of its root.
+        if seldom(object.is_tagged()) {
+            return None;
+        }
         let byte = MapByte::find(object).filter(|&byte| is_wanted(byte))?;
-        // SAFETY: the map has only addresses that are aligned to 16.
-        unsafe { std::hint::assert_unchecked(!object.is_tagged()) };
         Some(Allocation { object, byte })
     }
 

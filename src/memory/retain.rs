@@ -54,7 +54,7 @@ pub fn retain(object: Object) -> Id {
     #[cold]
     #[inline(never)]
     extern "C-unwind" fn slowly(object: Object) -> Id {
-        if object.is_tagged() || ExtraCount::of(object).is_some_and(ExtraCount::try_retain) {
+        if ExtraCount::of(object).is_some_and(ExtraCount::try_retain) {
             Some(object)
         } else if overrides_counting(object) {
             // SAFETY: `retain` takes no arguments and returns an object.
@@ -62,6 +62,9 @@ pub fn retain(object: Object) -> Id {
         } else {
             root_retain(object)
         }
+    }
+    if object.is_tagged() {
+        return Some(object);
     }
     let Some(count) = inline_count(&object) else { return slowly(object) };
     count.increment();

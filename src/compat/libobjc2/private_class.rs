@@ -5,21 +5,24 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::abi::{Class, ClassFlags, Imp, Object, Text};
+use crate::arch::seldom;
 use crate::change::{self, set_class};
 use crate::compat::clang_base::struct_setters;
 use crate::memory::SideData;
 use crate::model::{self, pair};
 use crate::selector::Selector;
-use crate::sys::{Result, refuse};
+use crate::sys::{Result, read_mostly, refuse};
 
-static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+read_mostly! {
+    static IS_ANY_MADE: AtomicBool = AtomicBool::new(false);
+}
 
 /// What `object_getClass` gives. Until some object has such a class this reads no class, since
 /// GCC's Base may ask about an object that it has marked as dead.
 #[inline]
 pub fn class_of(object: Object) -> Class {
     let class = object.class();
-    if IS_ANY_MADE.load(Relaxed) { class.skipping(ClassFlags::PRIVATE) } else { class }
+    if seldom(IS_ANY_MADE.load(Relaxed)) { class.skipping(ClassFlags::PRIVATE) } else { class }
 }
 
 /// What `object_addMethod_np` does.
