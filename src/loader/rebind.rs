@@ -87,6 +87,15 @@ pub unsafe fn bind_in_image(address: usize, symbol: &str, to: usize) -> io::Resu
     unsafe { references(address, symbol).try_for_each(|word| word.set(to)) }
 }
 
+/// Like `bind_in_image` for the first reference alone, which for a function is the one that calls use.
+///
+/// # Safety
+/// `to` must do the same as the function. No other thread may be unloading the image.
+pub unsafe fn bind_call_in_image(address: usize, function: &str, to: usize) -> io::Result<()> {
+    // SAFETY: the image stays loaded, and the word is a reference that `to` may replace.
+    unsafe { references(address, function).next().map_or(Ok(()), |word| word.set(to)) }
+}
+
 pub(super) fn symbol_at<'a>(address: usize) -> Option<&'a Elf64_Sym> {
     const RTLD_DL_SYMENT: c_int = 1;
     let (mut image, mut symbol) = (MaybeUninit::uninit(), ptr::null::<Elf64_Sym>());

@@ -3,6 +3,7 @@
 //! It leaves allocating, counting and pools to the runtime, and says so with a method of its
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
+mod kinds;
 mod sizes;
 pub mod struct_setters;
 mod weak_questions;
@@ -69,6 +70,7 @@ pub fn class_loaded(class: Class) {
     }
     foundation::register(&BASE);
     base_pool::adapt(class);
+    kinds::adapt(class);
     if let Some(literals) = registry::find(Text::new(c"NSConstantString")) {
         literals.set(ClassFlags::IMMORTAL);
     }
