@@ -24,4 +24,15 @@ int main(void) {
     CHECK(deaths == 2 && retain_count(owned) == 1);
     objc_release(owned);
     CHECK_EQUAL(deaths, 3);
+
+    // Manually counted code returns its result with a tail call of objc_autorelease.
+    pool = objc_autoreleasePoolPush();
+    objc_release(objc_retainAutoreleasedReturnValue(objc_autorelease(new_mortal())));
+    CHECK_EQUAL(deaths, 4);
+    unclaimed = objc_autorelease(new_mortal());
+    CHECK_EQUAL(retain_count(unclaimed), 1);
+    objc_release(objc_retainAutoreleasedReturnValue(unclaimed));
+    CHECK_EQUAL(deaths, 4);
+    objc_autoreleasePoolPop(pool);
+    CHECK_EQUAL(deaths, 5);
 }

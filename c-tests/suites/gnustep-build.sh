@@ -38,6 +38,7 @@ runs_with_arc() {
     build_for_base "$1" -fobjc-arc && HOME=$PWD/$out run "$out/program"
 }
 check c-tests/gnustep-build/features.m runs_with_arc c-tests/gnustep-build/features.m
+check c-tests/gnustep-build/results.m runs_with_arc c-tests/gnustep-build/results.m
 check c-tests/gnustep-build/sizes.m runs_with_arc c-tests/gnustep-build/sizes.m
 
 reports_zombies() {

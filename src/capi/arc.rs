@@ -27,10 +27,10 @@ pub unsafe extern "C-unwind" fn objc_release(value: id) {
 }
 
 /// Hands a reference to this thread's innermost pool. With no pool, it lasts until the thread ends.
+#[unsafe(naked)]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objc_autorelease(value: id) -> id {
-    // SAFETY: the C caller gives a reference to the pool.
-    unsafe { memory::autorelease(value?) }
+    arch::with_return_address!(return_value::autorelease_any, 1)
 }
 
 /// Retains the object, autoreleases it, and returns it.

@@ -8,12 +8,13 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::death::release;
+use super::header::Header;
 use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{ClassFlags, Id, Object};
 use crate::dispatch::send;
-use crate::foundation;
 use crate::selector::known;
 use crate::sys::Thread;
+use crate::{arch, foundation};
 
 /// A stack that has held more gives the memory back once it is mostly empty.
 const RESTING_CAPACITY: usize = 16 * 1024;
@@ -21,8 +22,13 @@ const RESTING_CAPACITY: usize = 16 * 1024;
 /// Set in a token that is a Foundation's pool. A thread may still hold tokens that are depths.
 const IS_FOUNDATION_POOL: usize = 1 << (usize::BITS - 1);
 
+/// Set in `result_returned_to` for an object from `objc_autorelease`. That may have been the last
+/// act of a method that returns nothing, so a hooked or forwarded call leaves it in the pool.
+pub(super) const MAY_BE_NO_RESULT: usize = 1 << (usize::BITS - 1);
+
 /// An object in the stack, with one reference. The low bit of its address says that it is a result
 /// whose own `autorelease` method has yet to be sent, since the caller was expected to take it.
+#[repr(transparent)]
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pooled(*mut c_void);
 
@@ -74,6 +80,12 @@ impl Pools {
         &Thread::current().locals.pools
     }
 
+    /// Nothing for a thread that has no record yet.
+    #[inline]
+    pub(super) fn existing() -> Option<&'static Pools> {
+        Some(&Thread::existing()?.locals.pools)
+    }
+
     /// # Safety
     /// `work` must run none of the program's code, and each object that it adds must bring a
     /// reference.
@@ -94,9 +106,7 @@ impl Pools {
         self.result_returned_to.set(0);
         // SAFETY: each entry owned a reference, and is released only after it has left the stack.
         unsafe {
-            while let Some(pooled) =
-                self.with(|all| if all.len() > depth { all.pop() } else { None })
-            {
+            while let Some(pooled) = self.with(|all| pop_above(all, depth)) {
                 pooled.end();
             }
             self.with(|all| {
@@ -106,6 +116,20 @@ impl Pools {
             });
         }
     }
+}
+
+/// The objects of a large pool have left the CPU's caches, so each is asked for well before its turn.
+#[inline]
+fn pop_above(all: &mut Vec<Pooled>, depth: usize) -> Option<Pooled> {
+    const AHEAD: usize = 12;
+    if all.len() <= depth {
+        return None;
+    }
+    if let Some(later) = all.get(all.len().wrapping_sub(AHEAD)) {
+        arch::prefetch(later.0.wrapping_byte_sub(size_of::<Header>()));
+        arch::prefetch(later.0.wrapping_byte_add(size_of::<Header>()));
+    }
+    all.pop()
 }
 
 /// Gives a token that is never null.
@@ -168,7 +192,7 @@ pub fn is_newest_result(object: Object) -> bool {
     let pools = Pools::current();
     // SAFETY: this only reads.
     let newest = unsafe { pools.with(|all| all.last().map(|it| it.object())) };
-    pools.result_returned_to.get() != 0 && newest == Some(object)
+    (1..MAY_BE_NO_RESULT).contains(&pools.result_returned_to.get()) && newest == Some(object)
 }
 
 /// How many references this thread's pools hold: to one object, or to any.

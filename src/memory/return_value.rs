@@ -5,14 +5,18 @@
 //! A class that overrides counting is sent `autorelease` only if the result is still there when the
 //! pool is popped.
 //!
+//! Manually counted code ends in a tail call of `objc_autorelease`, and that result can be taken too,
+//! as on Apple's runtime.
+//!
 //! GCC's Base pops its own pools without the runtime, so a result must not be left in the
 //! runtime's. There the callee reads its caller's code, and waits only if that will take the result.
 
 use super::death::release;
-use super::pool::{self, Pooled, Pools};
+use super::pool::{self, MAY_BE_NO_RESULT, Pooled, Pools};
 use super::retain::{inline_count, is_dying, is_immortal, overrides_counting, retain};
 use crate::abi::{Id, Object};
-use crate::{arch, foundation};
+use crate::arch::{self, seldom};
+use crate::foundation;
 
 /// Whether the caller's next call is one of the entry points that lead to `take_from_pool`.
 ///
@@ -39,22 +43,82 @@ unsafe fn will_take(return_address: usize) -> bool {
 /// # Safety
 /// The caller must own a reference, which passes to the pool, and must give a real return address.
 pub unsafe extern "C-unwind" fn autorelease(object: Id, return_address: usize) -> Id {
-    let object = object?;
-    let (can_wait, awaits_message) = match inline_count(&object) {
-        // SAFETY: the return address is real.
-        _ if foundation::current().pools.is_some() => (unsafe { will_take(return_address) }, false),
-        Some(count) => (!count.is_dying(), false),
-        None => (!is_immortal(object) && !is_dying(object), overrides_counting(object)),
-    };
-    if !can_wait || object.is_tagged() {
-        // SAFETY: the caller's reference passes on.
-        return unsafe { pool::autorelease(object) };
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object, return_address: usize) -> Id {
+        let (can_wait, awaits_message) = if foundation::current().pools.is_some() {
+            // SAFETY: the return address is real.
+            (unsafe { will_take(return_address) }, false)
+        } else {
+            (!is_immortal(object) && !is_dying(object), overrides_counting(object))
+        };
+        // SAFETY: either way the caller's reference passes on.
+        unsafe {
+            if !can_wait {
+                return pool::autorelease(object);
+            }
+            offer(Pooled::new(object, awaits_message), return_address)
+        }
     }
-    let pools = Pools::current();
-    // SAFETY: the object brings the caller's reference.
-    unsafe { pools.with(|all| all.push(Pooled::new(object, awaits_message))) };
-    pools.result_returned_to.set(return_address);
-    Some(object)
+    let Some(result) = object.filter(|it| !it.is_tagged()) else { return object };
+    // SAFETY: either way the caller's reference passes on, and the return address is real.
+    unsafe {
+        if seldom(!is_ordinary(result)) {
+            return slowly(result, return_address);
+        }
+        offer(Pooled::new(result, false), return_address)
+    }
+}
+
+/// For `objc_autorelease`, whose object is a function's result only if that was a tail call.
+///
+/// # Safety
+/// The caller must own a reference, which passes to the pool, and must give a real return address.
+pub unsafe extern "C-unwind" fn autorelease_any(object: Id, return_address: usize) -> Id {
+    #[inline(never)]
+    unsafe extern "C-unwind" fn slowly(object: Object) -> Id {
+        // SAFETY: the caller's reference passes on.
+        unsafe { pool::autorelease(object) }
+    }
+    let object = object?;
+    // SAFETY: either way the caller's reference passes on.
+    unsafe {
+        if seldom(!is_ordinary(object)) {
+            return slowly(object);
+        }
+        offer(Pooled::new(object, false), return_address | MAY_BE_NO_RESULT)
+    }
+}
+
+/// Whether the object is alive, has default counting, and goes into the runtime's own pool.
+#[inline]
+fn is_ordinary(object: Object) -> bool {
+    inline_count(&object).is_some_and(|it| !it.is_dying()) && foundation::current().pools.is_none()
+}
+
+/// # Safety
+/// The object must bring a reference.
+#[inline]
+unsafe fn offer(result: Pooled, returned_to: usize) -> Id {
+    // Growing the stack in a function of its own lets the callers save no registers.
+    #[cold]
+    #[inline(never)]
+    unsafe extern "C-unwind" fn with_room(result: Pooled, returned_to: usize) -> Id {
+        // SAFETY: reserving runs no other code, and the object brings a reference.
+        unsafe {
+            Pools::current().with(|all| all.reserve(1));
+            offer(result, returned_to)
+        }
+    }
+    // SAFETY: the object brings a reference, and is pushed once.
+    unsafe {
+        let has_room = |pools: &&Pools| pools.with(|all| all.len() != all.capacity());
+        let Some(pools) = Pools::existing().filter(has_room) else {
+            return with_room(result, returned_to);
+        };
+        pools.with(|all| all.push(result));
+        pools.result_returned_to.set(returned_to);
+    }
+    Some(result.object())
 }
 
 /// # Safety
@@ -69,12 +133,15 @@ pub unsafe extern "C-unwind" fn retain_and_autorelease(object: Id, return_addres
 ///
 /// # Safety
 /// The return address must be real.
-#[inline]
+#[inline(always)]
 unsafe fn take_from_pool(object: Object, return_address: usize) -> bool {
-    let pools = Pools::current();
+    let Some(pools) = Pools::existing() else { return false };
+    let returned_to = pools.result_returned_to.take();
+    let must_stay = || (foundation::current().has_unmarked_inner_pointers)(object);
     // SAFETY: both are return addresses, or the first is zero; and popping runs no other code.
     unsafe {
-        arch::is_next_call(pools.result_returned_to.take(), return_address)
+        arch::is_next_call(returned_to & !MAY_BE_NO_RESULT, return_address)
+            && !(returned_to & MAY_BE_NO_RESULT != 0 && must_stay())
             && pools.with(|all| all.pop_if(|top| top.object() == object)).is_some()
     }
 }

@@ -33,3 +33,12 @@ pub const PASSES_ARGUMENTS_INDIRECTLY: bool = true;
 
 /// Whether the address of a result in memory takes the place of the first argument.
 pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = false;
+
+/// Starts to bring the memory into the CPU's cache. Any address will do.
+#[inline]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: the instruction is a hint, which cannot fault.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address.addr(), options(nomem, nostack, preserves_flags));
+    }
+}

@@ -34,3 +34,12 @@ pub const PASSES_ARGUMENTS_INDIRECTLY: bool = false;
 
 /// Whether the address of a result in memory takes the place of the first argument.
 pub const RESULT_ADDRESS_SHIFTS_ARGUMENTS: bool = true;
+
+/// Starts to bring the memory into the CPU's cache. Any address will do.
+#[inline]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: the instruction is a hint, which cannot fault.
+    unsafe {
+        std::arch::asm!("prefetcht0 [{}]", in(reg) address.addr(), options(nomem, nostack, preserves_flags));
+    }
+}

@@ -3,6 +3,7 @@
 //! It leaves allocating, counting and pools to the runtime, and says so with a method of its
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
+mod inner_pointers;
 mod kinds;
 mod sizes;
 pub mod struct_setters;
@@ -23,6 +24,7 @@ static BASE: Foundation = Foundation {
     moves_weak_variables: true,
     autorelease_calls_runtime: true,
     compares_class_of: base_classes::is_bases,
+    has_unmarked_inner_pointers: inner_pointers::has_unmarked,
     ..NO_FOUNDATION
 };
 
@@ -53,6 +55,7 @@ pub fn displace_built_in_classes(sections: &Sections) {
 
 pub fn image_loaded() {
     if is_loaded() {
+        inner_pointers::find_classes();
         sizes::adapt();
         weak_keys::adapt();
     }
