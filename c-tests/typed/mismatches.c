@@ -21,6 +21,13 @@ static aspect_info_t *current;
 static long run(METHOD) { return ++runs; }
 static id target(METHOD, UNUSED SEL sel) { return object; }
 
+// A result on that stack must be taken off it.
+#ifdef __x86_64__
+#define ON_X87(F) F(16, "not void (v)", void, object, "extended")
+#else
+#define ON_X87(F)
+#endif
+
 #define SENDS(F)                                                                                       \
     F(1, "-[Strict long:] takes long (q) as argument 2, not this int (i)", long, object, "long:", 1)   \
     F(2, "returns long (q), not int (i)", int, object, "long:", 1L)                                    \
@@ -37,7 +44,7 @@ static id target(METHOD, UNUSED SEL sel) { return object; }
     F(13, "{Wholes=qq}", void, object, "reals:", wholes)                                               \
     F(14, "{Wholes=qq}", void, object, "realsAt:", &wholes)                                            \
     F(15, "not void (v)", void, object, "large")                                                       \
-    F(16, "not void (v)", void, object, "extended")                                                    \
+    ON_X87(F)                                                                                          \
     F(17, "returns void (v), not id (@)", id, object, "double:", 1.0)                                  \
     F(18, "returns long (q), not struct Large", Large, object, "long:", 1L)                            \
     F(19, "long: takes 1 arguments, but is given 0", long, object, sel_registerName("long:"))          \
@@ -77,7 +84,7 @@ int main(void) {
         {"long:", "q24@0:8q16"}, {"double:", "v@:d"},       {"char:", "v@:c"},
         {"bool:", "v@:B"},       {"object:", "v@:@"},       {"class:", "v@:#"},
         {"selector:", "v@::"},   {"out:", "Vv@:o^q"},       {"reals:", "v@:{Other=dd}"},
-        {"large", "{L=qqqq}@:"}, {"realsAt:", "v@:^{R=dd}"}, {"extended", "{E=[4D]}@:"}};
+        {"large", "{L=qqqq}@:"}, {"realsAt:", "v@:^{R=dd}"}, {"extended", "D@:"}};
     void *pool = objc_autoreleasePoolPush();
     cls = make_class("NSObject", "Strict");
     for (size_t i = 0; i < sizeof METHODS / sizeof *METHODS; i++) ADD_METHOD(cls, METHODS[i][0], (uintptr_t)run, METHODS[i][1]);
