@@ -74,6 +74,11 @@ pub trait FromObjc: Travels + Sized {
 /// ```compile_fail,E0277
 /// objrt::typed::structure! { struct Flag { is_set: bool } }
 /// ```
+/// ```compile_fail,E0308
+/// objrt::typed::structure! { #[cfg(false)] struct Flag { is_set: u8 } }
+/// #[derive(Clone, Copy)]
+/// struct Flag { is_set: bool }
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __structure {
@@ -88,10 +93,23 @@ macro_rules! __structure {
         #[derive(Clone, Copy)]
         $visibility struct $name { $($(#[doc = $doc])* $field_visibility $field: $type),+ }
 
-        const _: () = ::core::assert!(
-            ::core::mem::align_of::<$name>() == ::core::mem::align_of::<($($type,)+)>(),
-            "an encoding cannot tell of a packed or over-aligned struct"
-        );
+        // An attribute can change the layout, or leave the name to another struct.
+        const _: () = {
+            use ::core::mem::offset_of;
+            #[repr(C)]
+            #[allow(dead_code, non_snake_case)]
+            struct __AsEncoded { $($field: $type),+ }
+            let _ = |mut it: $name| {
+                let $name { $($field: _),+ } = it;
+                $(let _: *mut $type = &raw mut it.$field;)+
+            };
+            ::core::assert!(
+                ::core::mem::align_of::<$name>() == ::core::mem::align_of::<__AsEncoded>()
+                    && ::core::mem::size_of::<$name>() == ::core::mem::size_of::<__AsEncoded>()
+                    $(&& offset_of!($name, $field) == offset_of!(__AsEncoded, $field))+,
+                "an encoding cannot tell of a packed or over-aligned struct"
+            );
+        };
 
         // SAFETY: the struct has C's layout, and its fields are all `Field`s.
         unsafe impl $crate::typed::Field for $name {
