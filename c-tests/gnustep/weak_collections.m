@@ -175,6 +175,29 @@ static void check_sweeping(void) {
     EXPECT(deaths == 1000);
 }
 
+// A key whose weak value has gone leaves nothing behind when it is set again.
+static void check_key_set_again(void) {
+    NSMapTable *table = [[NSMapTable alloc] initWithKeyOptions:0 valueOptions:NSMapTableWeakMemory capacity:0];
+    id key = [Counter new];
+    for (int i = 0; i < COUNT; i++) {
+        POOLED([table setObject:[[NSObject new] autorelease] forKey:key]);
+        EXPECT([key retainCount] == 2);
+    }
+    [table release], [key release];
+}
+
+// Base asks for the value of each key that it enumerates, and another thread may let go of it meanwhile.
+static void check_value_of_enumerated_key(void) {
+    id value = [Counter new];
+    POOLED({
+        NSMapTable *table = [NSMapTable strongToWeakObjectsMapTable];
+        [table setObject:value forKey:@"key"];
+        id key = [[table keyEnumerator] nextObject];
+        [value release];
+        EXPECT([table objectForKey:key] == value);
+    });
+}
+
 int main(void) {
     check_hash_table();
     check_map_table(NSMapTableWeakMemory, 0);
@@ -183,5 +206,7 @@ int main(void) {
     check_other_kinds();
     check_pointer_array();
     check_sweeping();
+    check_key_set_again();
+    check_value_of_enumerated_key();
     return 0;
 }

@@ -1,8 +1,8 @@
 //! The entries of a hash table or a map table, and their enumerators.
 //!
 //! An entry is dead once its key or its value has gone, and is then as good as absent. Dead entries
-//! are swept out by `count`, and before the table grows. Removing one moves no other, so a bucket's
-//! number is a place from which an enumeration can go on.
+//! are swept out by `count`, by a search that meets them, and before the table grows. Removing one
+//! moves no other, so a bucket's number is a place from which an enumeration can go on.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -109,7 +109,7 @@ impl Table {
         let hash = FixedState::default().hash_one(unsafe { self.keys.hash(key) });
         let candidates: SmallVec<[Entry; 2]> =
             self.entries.lock().iter_hash(hash).filter(|it| it.hash == hash).cloned().collect();
-        let mut pairs = candidates.into_iter().filter_map(Entry::load);
+        let mut pairs = candidates.into_iter().filter_map(|entry| self.load_or_sweep(entry));
         // SAFETY: both keys are of that kind, and the pair keeps its own alive.
         (hash, pairs.find(|pair| unsafe { self.keys.equal(pair.key.0, key) }))
     }
@@ -152,6 +152,14 @@ impl Table {
         let mut entries = self.entries.lock();
         entries.reserve(room, |it| it.hash);
         entries.insert_unique(hash, entry, |it| it.hash);
+    }
+
+    fn load_or_sweep(&self, entry: Entry) -> Option<Pair> {
+        let pair = entry.clone().load();
+        if pair.is_none() {
+            self.take_out(&entry);
+        }
+        pair
     }
 
     fn take_out(&self, entry: &Entry) -> Option<Entry> {
@@ -200,9 +208,7 @@ impl Table {
     pub fn count(&self) -> usize {
         let mut place = 0;
         while let Some(entry) = self.next_entry(&mut place) {
-            if entry.clone().load().is_none() {
-                self.take_out(&entry);
-            }
+            self.load_or_sweep(entry);
         }
         self.entries.lock().len()
     }
@@ -229,7 +235,9 @@ static ENUMERATOR_METHODS: Methods = methods! {
         let (owner, mut place) = (it.owner.get(), it.place.load(Relaxed));
         let pair = it.class.state(&owner).and_then(|table| table.next(&mut place));
         it.place.store(place, Relaxed);
-        result(pair, it.side)
+        // The whole entry must last, since the caller may go on to ask for the key's value.
+        let (key, value) = pair.map_or((ptr::null_mut(), ptr::null_mut()), Pair::hand_out_both);
+        AsObject(if let Side::Key = it.side { key } else { value })
     }
     fn c"dealloc"(this) {
         // SAFETY: this is the class's `dealloc`.
