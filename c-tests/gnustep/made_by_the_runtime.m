@@ -39,6 +39,10 @@ int main(void) {
     check([Counter new], dispose, 1);
     check([Rooted new], release, 2);
 
+    // One in the program's own memory makes no difference to the next.
+    free(objc_destructInstance(objc_constructInstance([Counter class], calloc(1, 64))));
+    check(class_createInstance([Counter class], 0), release, 2);
+
     Counter *original = class_createInstance([Counter class], 8);
     original->value = 7;
     strcpy(object_getIndexedIvars(original), "extra");

@@ -206,7 +206,10 @@ pub unsafe fn construct_in_place(class: Class, bytes: *mut c_void) -> Result<Obj
     let Some(object) = object.filter(|object| !object.is_tagged() && !class.is_meta()) else {
         refuse!("an instance of {class} cannot be constructed at {bytes:p}");
     };
-    class.set(ClassFlags::HAS_INSTANCES);
+    // This keeps ivars from being added. `create` would take it to mean that the runtime allocates.
+    if !class.is(ClassFlags::REGISTERED) {
+        class.set(ClassFlags::HAS_INSTANCES);
+    }
     // SAFETY: the memory is zeroed, so no object lives there.
     unsafe {
         reuse_address(object);
