@@ -197,10 +197,10 @@ pub fn fill(_: &mut Locked, class: Class, selector: Selector, entry: &'static En
             table.remove(offset);
         }
     }
-    // A displaced method costs a mispredicted branch on every send, so a busy class gets more room.
+    // A displaced method costs a mispredicted branch on every send, so the class gets more room.
     let methods = table.occupied() - table.absences();
     let is_displaced = !is_absence(entry) && !table.get(home).selector.key.is_null();
-    let is_crowded = is_displaced && methods >= FIRST_SIZE.max(size / 8);
+    let is_crowded = is_displaced && methods >= size / 8;
     if table.occupied() < size / 2 && !is_crowded {
         return table.insert(entry);
     }

@@ -18,8 +18,8 @@ struct Key(Entry);
 
 pub extern "C-unwind" fn never_called() {}
 
-static KEYS: [Key; 9] =
-    [const { Key(Entry::new(EntryKind::Missing, ptr::null(), None, never_called)) }; 9];
+static KEYS: [Key; 3] =
+    [const { Key(Entry::new(EntryKind::Missing, ptr::null(), None, never_called)) }; 3];
 
 impl Selector {
     pub fn key(self) -> &'static Entry {

@@ -44,13 +44,13 @@ pub fn first_filling() {
     fill_against_probe(FIRST);
 }
 
-/// The ninth entry outgrows the first cache. A probe for an older one hits in either.
+/// The third colliding entry outgrows the first cache. A probe for an older one hits in either.
 pub fn growing() {
     let first = method(FIRST);
     fill(FIRST, first);
-    (1..8).map(Selector).for_each(|selector| fill(selector, method(selector)));
+    fill(SECOND, method(SECOND));
     let reader = spawn(move || assert!(hits(FIRST, first)));
-    fill(Selector(8), method(Selector(8)));
+    fill(Selector(2), method(Selector(2)));
     reader();
     // SAFETY: no cache has been freed, and the class is not used again.
     unsafe {
