@@ -28,8 +28,8 @@ pub struct Foundation {
     pub autorelease_calls_runtime: bool,
     /// Whether its code may compare this object's real class, as Base does for its own classes.
     pub compares_class_of: fn(Object) -> bool,
-    /// Whether the object gives out pointers into itself, with no word of that to ARC in its header.
-    pub has_unmarked_inner_pointers: fn(Object) -> bool,
+    /// Whether the object stays in the pool when manually counted code returns it to ARC.
+    pub needs_pool: fn(Object) -> bool,
 }
 
 /// Takes part in finding the code that a message runs.

@@ -1,4 +1,4 @@
-// What Base's factories return skips the pool, unless a pointer into it may outlive ARC's reference.
+// A collection from Base's factories skips the pool. An object that may be needed for longer stays.
 #import <Foundation/Foundation.h>
 
 #include "check.h"
@@ -11,6 +11,17 @@ int main(void) {
             array = strong_array, data = strong_data;
         }
         CHECK(!array && data);
+
+        // Only the pool keeps the handle while it reads.
+        __block BOOL has_read = NO;
+        [NSNotificationCenter.defaultCenter addObserverForName:NSFileHandleReadCompletionNotification
+                                                        object:nil
+                                                         queue:nil
+                                                    usingBlock:^(NSNotification *note) { has_read = YES; }];
+        [[NSFileHandle fileHandleForReadingAtPath:@"/dev/zero"] readInBackgroundAndNotify];
+        for (int i = 0; i < 100 && !has_read; i++)
+            [NSRunLoop.currentRunLoop runMode:NSDefaultRunLoopMode beforeDate:NSDate.distantPast];
+        CHECK(has_read);
     }
     CHECK([NSMutableArray.new isKindOfClass:NSArray.class] && [NSArray isSubclassOfClass:NSArray.class]);
     CHECK(![NSArray.new isKindOfClass:NSMutableArray.class] && ![NSObject.new isKindOfClass:Nil]);

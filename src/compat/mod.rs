@@ -45,7 +45,7 @@ pub static NO_FOUNDATION: Foundation = Foundation {
     moves_weak_variables: false,
     autorelease_calls_runtime: false,
     compares_class_of: |_| false,
-    has_unmarked_inner_pointers: |_| false,
+    needs_pool: |_| false,
 };
 
 /// Loads an image that clang compiled for gnustep-2.x.

@@ -137,7 +137,7 @@ pub unsafe extern "C-unwind" fn retain_and_autorelease(object: Id, return_addres
 unsafe fn take_from_pool(object: Object, return_address: usize) -> bool {
     let Some(pools) = Pools::existing() else { return false };
     let returned_to = pools.result_returned_to.take();
-    let must_stay = || (foundation::current().has_unmarked_inner_pointers)(object);
+    let must_stay = || (foundation::current().needs_pool)(object);
     // SAFETY: both are return addresses, or the first is zero; and popping runs no other code.
     unsafe {
         arch::is_next_call(returned_to & !MAY_BE_NO_RESULT, return_address)

@@ -3,8 +3,8 @@
 //! It leaves allocating, counting and pools to the runtime, and says so with a method of its
 //! `NSAutoreleasePool`. What else it needs, it asks for through libobjc2's functions and variables.
 
-mod inner_pointers;
 mod kinds;
+mod results;
 mod sizes;
 pub mod struct_setters;
 mod weak_questions;
@@ -24,7 +24,7 @@ static BASE: Foundation = Foundation {
     moves_weak_variables: true,
     autorelease_calls_runtime: true,
     compares_class_of: base_classes::is_bases,
-    has_unmarked_inner_pointers: inner_pointers::has_unmarked,
+    needs_pool: results::needs_pool,
     ..NO_FOUNDATION
 };
 
@@ -55,7 +55,7 @@ pub fn displace_built_in_classes(sections: &Sections) {
 
 pub fn image_loaded() {
     if is_loaded() {
-        inner_pointers::find_classes();
+        results::find_classes();
         sizes::adapt();
         weak_keys::adapt();
     }
