@@ -198,6 +198,31 @@ static void check_value_of_enumerated_key(void) {
     });
 }
 
+@interface Loaded : Counter
+@end
+@implementation Loaded
+- (BOOL)retainWeakReference {
+    value++;
+    return [self retain] != nil;
+}
+@end
+
+// Counting looks at the objects again only once one has died.
+static void check_counting_again(void) {
+    NSHashTable *table = [[NSHashTable alloc] initWithOptions:NSHashTableWeakMemory capacity:0];
+    Loaded *kept = [Loaded new];
+    [table addObject:kept];
+    for (int round = 1; round <= 3; round++) {
+        id other = [Counter new];
+        [table addObject:other];
+        EXPECT([table count] == 2);
+        [other release];
+        kept->value = 0;
+        EXPECT([table count] == 1 && [table count] == 1 && kept->value == 1);
+    }
+    [table release], [kept release];
+}
+
 int main(void) {
     check_hash_table();
     check_map_table(NSMapTableWeakMemory, 0);
@@ -207,6 +232,7 @@ int main(void) {
     check_pointer_array();
     check_sweeping();
     check_key_set_again();
+    check_counting_again();
     check_value_of_enumerated_key();
     return 0;
 }

@@ -15,7 +15,7 @@ use std::mem::{self, ManuallyDrop};
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 
 use super::count::Count;
 use super::retain::{
@@ -335,6 +335,19 @@ fn clear_each_referrer(side_data: &SideData, object: Object) {
     if !try_clear() {
         spin_until(try_clear);
     }
+    // Unless someone has asked for the era since the last death, this only reads.
+    if ERA.load(SeqCst).is_multiple_of(2) {
+        ERA.fetch_or(1, SeqCst);
+    }
+}
+
+/// Odd if variables have been cleared since it was last given out.
+static ERA: AtomicUsize = AtomicUsize::new(0);
+
+/// Gives the same number again only if no object's weak variables have been cleared meanwhile.
+pub fn era() -> usize {
+    let end = |era: usize| (!era.is_multiple_of(2)).then(|| era + 1);
+    ERA.fetch_update(SeqCst, SeqCst, end).map_or_else(|era| era, |era| era + 1)
 }
 
 /// Ends the weak variables that the layouts of a dying object's classes list.

@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::{mem, ptr};
 
 use foldhash::fast::FixedState;
@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use super::slot::{AsObject, Item, Loaded, PointerFunctions, Slot};
 use super::subclass::Subclass;
 use crate::abi::{Id, Object};
-use crate::memory::Strong;
+use crate::memory::{Strong, weak};
 use crate::root::{Methods, methods};
 use crate::sys::Lock;
 
@@ -28,6 +28,8 @@ pub struct Table {
     /// No slot is loaded or dropped under this lock.
     entries: Lock<HashTable<Entry>>,
     pub mutations: AtomicUsize,
+    /// The [`weak::era`] of the last sweep. A loop that counts as it adds would otherwise be quadratic.
+    swept_in: AtomicUsize,
 }
 
 #[derive(Clone)]
@@ -86,7 +88,8 @@ impl Pair {
 
 impl Table {
     pub fn new(keys: PointerFunctions, values: Option<PointerFunctions>) -> Table {
-        Table { keys, values, entries: Lock::default(), mutations: AtomicUsize::new(0) }
+        let [mutations, swept_in] = Default::default();
+        Table { keys, values, entries: Lock::default(), mutations, swept_in }
     }
 
     pub fn copy(&self) -> Option<Table> {
@@ -206,9 +209,13 @@ impl Table {
     }
 
     pub fn count(&self) -> usize {
-        let mut place = 0;
-        while let Some(entry) = self.next_entry(&mut place) {
-            self.load_or_sweep(entry);
+        let era = weak::era();
+        if self.swept_in.load(Acquire) != era {
+            let mut place = 0;
+            while let Some(entry) = self.next_entry(&mut place) {
+                self.load_or_sweep(entry);
+            }
+            self.swept_in.store(era, Release);
         }
         self.entries.lock().len()
     }
