@@ -30,7 +30,7 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
         // SAFETY: the memory has `size` bytes, and becomes an object as they are written.
         let object = unsafe {
             Allocation::create(size, |object| {
-                zero(object.as_ptr(), size);
+                object.as_ptr::<u8>().add(WORD).write_bytes(0, size - WORD);
                 object.as_ptr::<Class>().write(class);
             })
         };
@@ -39,26 +39,6 @@ pub fn create(class: Class, extra_bytes: usize) -> Result<Object> {
         }
     }
     create_any(class, extra_bytes)
-}
-
-/// Most objects take less time to zero than `memset` takes to call.
-///
-/// # Safety
-/// The memory must have `size` bytes.
-#[inline]
-unsafe fn zero(start: *mut u8, size: usize) {
-    // SAFETY: the two ends lie inside the memory, and together cover it.
-    unsafe {
-        let ends = |length| {
-            start.write_bytes(0, length);
-            start.add(size - length).write_bytes(0, length);
-        };
-        match size {
-            16..=32 => ends(16),
-            33..=64 => ends(32),
-            _ => start.write_bytes(0, size),
-        }
-    }
 }
 
 #[cold]
