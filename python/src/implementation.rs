@@ -21,6 +21,7 @@ struct Implementation {
     message: &'static Message,
     family: Option<Family>,
     signature: &'static Signature,
+    is_observer: bool,
 }
 
 /// An initializer's reference to its receiver, which a superclass's may free whatever its count.
@@ -54,13 +55,12 @@ unsafe extern "C-unwind" fn run_method(invocation: Option<Id>, context: *mut c_v
     // SAFETY: the context is an implementation, which is never freed, and the invocation has its
     // signature. An initializer owns its receiver, also if it throws.
     unsafe {
-        let Implementation { function, message, family, signature } = &*context.cast();
+        let Implementation { function, message, family, signature, is_observer } = &*context.cast();
         let mut target: Option<Id> = None;
-        let is_observer = message.name == "observeValueForKeyPath:ofObject:change:context:";
-        if is_observer || *family == Some(Family::Init) {
+        if *is_observer || *family == Some(Family::Init) {
             objrt_invocationGetArgument(invocation, 0, (&raw mut target).cast());
         }
-        let _observer = Observer(target.filter(|_| is_observer).and_then(|it| Strong::retain(it)));
+        let _observer = is_observer.then(|| Observer(target.and_then(|it| Strong::retain(it))));
         let consumed = target.filter(|_| *family == Some(Family::Init));
         let mut receiver = consumed.map(|id| Consumed { id, has_died: None });
         let waiting = Waiting::new(invocation, signature, usize::from(consumed.is_some()));
@@ -83,7 +83,9 @@ pub fn imp_of(
     is_for_class: bool,
 ) -> PyResult<Imp> {
     let family = message.family(signature.result, is_for_class);
-    let context = Box::into_raw(Box::new(Implementation { function, message, family, signature }));
+    let is_observer = message.name == "observeValueForKeyPath:ofObject:change:context:";
+    let implementation = Implementation { function, message, family, signature, is_observer };
+    let context = Box::into_raw(Box::new(implementation));
     // SAFETY: the handler expects this context.
     let imp = unsafe {
         objrt_implementationWithHandler(signature.types.as_ptr(), Some(run_method), context.cast())

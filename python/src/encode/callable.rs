@@ -30,18 +30,47 @@ impl Waiting {
     ///
     /// # Safety
     /// The invocation must hold a call of that signature, which has just begun.
+    #[inline(always)]
     pub unsafe fn new(invocation: Option<Id>, signature: &Signature, first: usize) -> Waiting {
-        let types = signature.arguments.iter().enumerate().skip(first);
-        // SAFETY: the argument is an object, which is alive as the call begins.
-        let retain = |(index, _)| unsafe {
-            let mut object: Option<Id> = None;
-            objrt_invocationGetArgument(invocation, index as _, (&raw mut object).cast());
-            Strong::retain(object?)
+        let mut kept = SmallVec::new();
+        for (index, ty) in signature.arguments.iter().enumerate().skip(first) {
+            // A block on the stack would be copied, and its caller keeps it anyway.
+            if index == 0 || matches!(ty.kind, Kind::Object) {
+                let mut object: Option<Id> = None;
+                // SAFETY: the argument is an object, which is alive as the call begins.
+                unsafe {
+                    objrt_invocationGetArgument(invocation, index as _, (&raw mut object).cast());
+                    if let Some(reference) = object.and_then(|it| Strong::retain(it)) {
+                        kept.push(reference);
+                    }
+                }
+            }
+        }
+        Waiting(kept)
+    }
+}
+
+/// # Safety
+/// The invocation must have an argument of that type at the index, and what it points at must be alive.
+#[inline(always)]
+unsafe fn argument<'py>(
+    py: Python<'py>,
+    invocation: Option<Id>,
+    index: usize,
+    ty: &Type,
+    arrivals: &mut Arrivals,
+) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the word or the buffer has room for the argument, which is alive.
+    unsafe {
+        let Some(word) = ty.word else {
+            let mut bytes = Buffer::zeroed(ty.size)?;
+            objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr().cast());
+            return decode(py, ty, &bytes, arrivals);
         };
-        // A block on the stack would be copied, and its caller keeps it anyway.
-        let is_kept =
-            |&(index, ty): &(usize, &&Type)| index == 0 || matches!(ty.kind, Kind::Object);
-        Waiting(types.filter(is_kept).filter_map(retain).collect())
+        let mut bits = 0;
+        objrt_invocationGetArgument(invocation, index as _, (&raw mut bits).cast());
+        word.decode_number(py, bits)
+            .map_or_else(|| object::wrap(py, Id::at(bits as usize), arrivals), Ok)
     }
 }
 
@@ -62,16 +91,17 @@ pub unsafe fn answer(
     let call = || {
         let (hidden, mut arguments) = (usize::from(message.is_some()), SmallVec::<[_; 4]>::new());
         for (index, ty) in signature.arguments.iter().enumerate().filter(|it| it.0 != hidden) {
-            let mut bytes = Buffer::zeroed(ty.size)?;
-            // SAFETY: the buffer has the argument's size, and the caller keeps its arguments alive.
-            arguments.push(unsafe {
-                objrt_invocationGetArgument(invocation, index as _, bytes.as_mut_ptr().cast());
-                decode(py, ty, &bytes, &mut arrivals)?
-            });
+            // SAFETY: the argument has that type, and the caller keeps it alive.
+            arguments.push(unsafe { argument(py, invocation, index, ty, &mut arrivals) }?);
         }
         // Their proxies have the objects now.
         drop(waiting.0);
-        let result = interpreter::call(function, PyTuple::new(py, arguments)?)?;
+        let result = interpreter::call_with(function, &PyTuple::new(py, arguments)?)?;
+        if let Some(bits) = signature.result.word.and_then(|it| it.encode_number(&result)) {
+            // SAFETY: the word starts with a value of the result's type.
+            unsafe { objrt_invocationSetReturnValue(invocation, (&raw const bits).cast()) };
+            return Ok(());
+        }
         let bytes = hand_over(signature.result, &result, family.is_some()).map_err(|error| {
             let name = message.map_or("the block", |it| &it.0.name);
             error::locate(py, error, format!("the result of {name}"))
