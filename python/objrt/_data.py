@@ -46,6 +46,13 @@ def export(data: Any) -> tuple[Any, int, int, bool]:
     return owner, address, 0 if start is None else length, not is_mutable
 
 
+def check_place(data: Any, address: int) -> None:
+    """Comes before each use of a pointer from `bytes` or `mutableBytes`."""
+    is_mutable = all(_bridge.method_types(data, it) for it in ("bytes", "mutableBytes"))
+    if is_mutable and getattr(_bridge.send(data, "bytes"), "address", None) != address:
+        raise ReferenceError("the data has been resized, and its bytes have moved")
+
+
 @extends("NSData")
 class _Data:
     __objrt_bases__ = (_bridge.Exporter,)

@@ -2,7 +2,9 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Collection
+from types import FunctionType
 from typing import Any
 
 from . import _bridge, classes
@@ -46,12 +48,12 @@ def _get(inherited: Callable[..., Any], instance: Any, key: Any) -> Any:
     text = str(key)
     getters = text, "get" + _capitalized(text), "is" + _capitalized(text)
     if name := _name_for(instance, text, getters):
-        return getattr(instance, name)
+        return waypoints.keep(text, getattr(instance, name))
     if hasattr(type(instance), "__getattr__") and not _has_any(instance, getters):
         value = getattr(instance, text, _MISSING)
         if value is not _MISSING and not is_function(value):
-            return value
-    return inherited(instance, key)
+            return waypoints.keep(text, value)
+    return waypoints.keep(text, inherited(instance, key))
 
 
 def _set(inherited: Callable[..., Any], instance: Any, value: Any, key: Any) -> None:
@@ -62,7 +64,8 @@ def _set(inherited: Callable[..., Any], instance: Any, value: Any, key: Any) -> 
             name = text
         declared = declaration(cls, name or "")
         if name and not (isinstance(declared, property) and declared.fset is None):
-            return notifying(instance, text, lambda: setattr(instance, name, value))
+            notifying(instance, text, lambda: setattr(instance, name, value))
+            return
     inherited(instance, value, key)
 
 
@@ -73,19 +76,57 @@ def _set_by_path(inherited: Callable[..., Any], instance: Any, value: Any, path:
     while isinstance(holder, dict) and len(keys) > 1:
         holder = holder.get(keys.pop(0))
         if not (holder is None or isinstance(holder, dict)):
-            return _send_to(holder, "setValue:forKeyPath:", value, ".".join(keys))
+            _bridge.send(converted(holder), "setValue:forKeyPath:", (value, ".".join(keys)))
+            return
     if not isinstance(holder, dict):
         inherited(instance, value, path)
     elif value is None:
-        holder.pop(keys[0], None)
+        notifying(instance, first, lambda: holder.pop(keys[0], None))
     else:
-        holder[keys[0]] = value
+        notifying(instance, first, lambda: holder.__setitem__(keys[0], value))
 
 
-def _send_to(holder: Any, selector: str, *arguments: Any) -> None:
+def converted(value: Any) -> Any:
     """The array converts what is not yet an Objective-C object."""
-    array = _bridge.send(classes.NSArray, "arrayWithObject:", (holder,))
-    _bridge.send(_bridge.send(array, "lastObject", is_raw=True), selector, arguments)
+    array = _bridge.send(classes.NSArray, "arrayWithObject:", (value,))
+    return _bridge.send(array, "lastObject", is_raw=True)
+
+
+def _has_observers(it: Any) -> bool:
+    """The newer Base leaves an empty record on what a key path has led through."""
+    record = _bridge.send(it, "observationInfo", (), "@@:")
+    return record is not None and not (_has_any(record, ["isEmpty"]) and record.isEmpty())
+
+
+class _Waypoints:
+    """Base observes each object along a key path, and retains none. So one that may have no other
+    owner, such as the copy of a dict, is kept here until it has no observers."""
+
+    def __init__(self) -> None:
+        self.keys: set[str] = set()
+        self._kept: dict[int, Any] = {}
+        self._limit = 8
+
+    def keep(self, key: str, value: Any) -> Any:
+        """An instance of a Python class is left to its owner, since it may be part of a cycle."""
+        if key not in self.keys or value is None or isinstance(value, type):
+            return value
+        if isinstance(value, _bridge.Proxy) and type(value).__dictoffset__:
+            return value
+        return self.hold(value)
+
+    def hold(self, value: Any) -> Any:
+        if len(self._kept) > self._limit:
+            for address, it in self._kept.copy().items():
+                if it.retainCount() == 1 and not _has_observers(it):
+                    self._kept.pop(address, None)
+            self._limit = 8 + 2 * len(self._kept)
+        value = converted(value)
+        self._kept[_bridge.address(value)] = value
+        return value
+
+
+waypoints = _Waypoints()
 
 
 class _ArrayOfKey:
@@ -146,16 +187,33 @@ def _note_observers(inherited: Callable[..., Any], instance: Any, information: A
     inherited(instance, information)
 
 
-def notifying(instance: Any, key: str, change: Callable[[], None]) -> None:
+def notifying(instance: Any, key: str, change: Callable[[], Any]) -> Any:
     """Makes the change, and tells the object's observers."""
     is_observed = _bridge.address(instance) in observed and not key.startswith("_")
     if not (is_observed and type(instance).automaticallyNotifiesObserversForKey_(key)):
         return change()
     _bridge.send(instance, "willChangeValueForKey:", (key,))
     try:
-        change()
+        return change()
     finally:
         _bridge.send(instance, "didChangeValueForKey:", (key,))
+
+
+def telling_observers(name: str, function: Any) -> Any:
+    """For a method that Python calls directly. A Foundation sees a setter run only if that is sent."""
+    match = re.fullmatch("set([A-Z][^_]*)_", name)
+    if not (match and isinstance(function, FunctionType)) or hasattr(function, "__objrt_key__"):
+        return function
+    key = match[1] if match[1][1:2].isupper() else match[1][0].lower() + match[1][1:]
+
+    @functools.wraps(function)
+    def setter(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if observed and isinstance(self, _bridge.Proxy):
+            return notifying(self, key, lambda: function(self, *arguments, **keywords))
+        return function(self, *arguments, **keywords)
+
+    vars(setter)["__objrt_key__"] = key
+    return setter
 
 
 def methods_for(

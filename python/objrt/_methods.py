@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType, MethodType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from . import _bridge
 from ._guesses import guess_types
@@ -31,6 +31,19 @@ def _function_of(value: Any) -> Any:
     return value.__func__ if isinstance(value, classmethod | staticmethod) else value
 
 
+def _marked(value: _Function, mark: tuple[str, str | None] | None) -> _Function:
+    try:
+        _function_of(value).__objrt_method__ = mark
+    except AttributeError:
+        if not is_function(value):
+            raise
+        # A built-in function or a bound method takes no attributes.
+        stand_in: Any = functools.partial(_function_of(value))
+        kind: Any = type(value) if isinstance(value, classmethod) else staticmethod
+        return cast(_Function, _marked(kind(stand_in), mark))
+    return value
+
+
 def method(types: str, selector: str | None = None) -> Callable[[_Function], _Function]:
     """Gives a method its type encoding: the result, then `@:`, then each argument.
 
@@ -40,17 +53,12 @@ def method(types: str, selector: str | None = None) -> Callable[[_Function], _Fu
         raise TypeError('objrt.method takes a type encoding, as in @objrt.method("v@:")')
     _bridge.split_types(types)
 
-    def mark(function: _Function) -> _Function:
-        _function_of(function).__objrt_method__ = types, selector
-        return function
-
-    return mark
+    return lambda function: _marked(function, (types, selector))
 
 
 def python_method(function: _Function) -> _Function:
     """Keeps a function of a class from becoming an Objective-C method."""
-    _function_of(function).__objrt_method__ = None
-    return function
+    return _marked(function, None)
 
 
 @dataclass

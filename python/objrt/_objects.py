@@ -127,6 +127,13 @@ class Object(_bridge.Instance, metaclass=Class):
         if callable(value) and is_function(value) and type(self).__dictoffset__:
             _patches.override(self, name)
 
+    def __delattr__(self, name: str) -> None:
+        if name in _keys.waypoints.keys and _bridge.address(self) in _keys.observed:
+            value = getattr(self, name)
+            if isinstance(value, Object):
+                _keys.waypoints.hold(value)
+        super().__delattr__(name)
+
     def _can(self, selector: str) -> bool:
         return _bridge.is_usable(self) and _bridge.method_types(self, selector) is not None
 
@@ -228,6 +235,9 @@ def extends(*names: str, without: str = "") -> Callable[[_Class], _Class]:
 def make_mirror(name: str, parent: type | None) -> type:
     """A new Python class for an Objective-C class that exists."""
     namespace = {"__module__": "objrt.classes", "__slots__": (), **_additions.get(name, {})}
+    # Base gives an object that is observed a subclass of its own.
+    if parent and parent.__dictoffset__ and "__objrt_present__" in vars(parent):
+        namespace["__objrt_present__"] = vars(parent)["__objrt_present__"]
     interface = namespace.pop("__objrt_interface__", None)
     bases = parent or Object, *namespace.pop("__objrt_bases__", ())
     mirror = type.__new__(Class, name, bases, namespace)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import _bridge, _finalizers, _methods
+from . import _bridge, _finalizers, _keys, _methods
 from ._bridge import Code, Selector
 from ._methods import Definition
 from ._process import new_lock
@@ -73,7 +73,7 @@ def publish(cls: type, name: str, definitions: list[Definition]) -> None:
     _definitions[cls, name] = definitions
     first = definitions[0]
     if first.is_direct:
-        install(cls, name, first.value)
+        install(cls, name, _keys.telling_observers(name, first.value))
     else:
         install_selector(cls, name, first.selector, getattr(first.value, "__func__", first.value))
 

@@ -1,5 +1,6 @@
 """Python's strings, numbers, bytes and collections as a Foundation's objects, and back."""
 
+import inspect
 import numbers
 import os
 from array import array
@@ -7,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -82,16 +84,24 @@ def _make_collection(cls: Any, selector: str, *columns: Any) -> Any:
     return _make(cls, selector, *elements, len(elements[0]))
 
 
-def text_of_path(path: os.PathLike[Any]) -> str:
-    """For an argument that is a path as a string."""
-    return os.fsdecode(path)
+def _is_path(value: Any) -> bool:
+    """A `MagicMock` claims to be one."""
+    return isinstance(value, os.PathLike) and not (callable(value) or isinstance(value, Proxy))
+
+
+def paths_as_text(value: Any) -> Any:
+    """For an argument that is a path as a string, or a list of those."""
+    if type(value) in (list, tuple):
+        return type(value)(map(paths_as_text, value))
+    return os.fsdecode(value) if _is_path(value) else value
 
 
 def _is_plain_object(value: Any) -> bool:
     """Whether it has attributes to be keys, and is not more likely to be a mistake."""
     has_attributes = hasattr(value, "__dict__") or hasattr(type(value), "__slots__")
     return has_attributes and not (
-        callable(value) or isinstance(value, Ref | ModuleType | numbers.Number)
+        inspect.isroutine(value)
+        or isinstance(value, type | partial | _bridge.Method | Ref | ModuleType | numbers.Number)
     )
 
 
@@ -140,8 +150,8 @@ def to_proxy(value: Any) -> Any:
         case date():
             moment = value if isinstance(value, datetime) else datetime.combine(value, time())
             return _make(classes.NSDate, "dateWithTimeIntervalSince1970:", moment.timestamp())
-        case os.PathLike():
-            return _make(classes.NSURL, "fileURLWithPath:", os.path.abspath(text_of_path(value)))
+        case _ if _is_path(value):
+            return _make(classes.NSURL, "fileURLWithPath:", Path(os.fsdecode(value)).absolute())
         case _:
             return _wrapper.wrap(value)
 
@@ -172,6 +182,8 @@ def to_python(value: Any) -> Any:
         return str(value)
     if "NSNumber" in ancestors and value.__objrt_present__:
         return to_python(_present_number(value))
+    if _wrapper.NAME in ancestors:
+        return value.value
     if "NSDate" in ancestors:
         return datetime.fromtimestamp(value.timeIntervalSince1970(), UTC)
     if "NSURL" in ancestors and value.isFileURL():

@@ -6,7 +6,7 @@ from . import _bridge, classes
 from ._errors import ObjCError
 from ._process import new_lock
 
-_NAME = "ObjrtPythonObject"
+NAME = "ObjrtPythonObject"
 _lock = new_lock()
 
 
@@ -51,11 +51,6 @@ class _Methods:
             raise _no_such_key(self, key)
         setattr(self, str(key), value)
 
-    def addObserver_forKeyPath_options_context_(self, *_: Any) -> None:
-        raise TypeError(
-            f"a {type(self).__name__} cannot be observed: give its class the base NSObject"
-        )
-
 
 def _present(wrapper: Any) -> Any:
     return vars(wrapper).get("value", wrapper)
@@ -64,10 +59,10 @@ def _present(wrapper: Any) -> Any:
 def wrap(value: Any) -> Any:
     """A new wrapper. Python gets the value back wherever that is returned."""
     with _lock:
-        if (cls := _bridge.find_class(_NAME)) is None:
+        if (cls := _bridge.find_class(NAME)) is None:
             root: Any = classes.NSObject
             namespace = {"__objrt_present__": staticmethod(_present)}
-            cls = type(root)(_NAME, (_Methods, root), namespace, protocols=["NSCopying"])
+            cls = type(root)(NAME, (_Methods, root), namespace, protocols=["NSCopying"])
     wrapper = _bridge.send(cls, "new", is_raw=True)
     vars(wrapper)["value"] = value
     return wrapper

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
     # Through `Any`, a checker allows every method, also of `super()`.
     class NSObject(_Object, _Any): ...  # type: ignore[misc]
+else:
+    # Otherwise `help` would spend a minute on describing every class.
+    __all__ = []
 
 
 def __getattr__(name: str) -> _Any:

@@ -57,7 +57,7 @@ impl Sentinel {
         hooks.iter().filter_map(Weak::upgrade).try_for_each(|it| it.traverse(&visit))
     }
 
-    /// Runs the object's finalizers, and then removes its hooks.
+    /// Runs the object's finalizers, and then removes its key paths' observers and its hooks.
     fn end_cycle(&self, py: Python) -> PyResult<()> {
         if self.has_died.load(Relaxed) || !interpreter::is_running() {
             return Ok(());
@@ -68,6 +68,7 @@ impl Sentinel {
             outcome = imported!(py, "_finalizers", "finalize")
                 .and_then(|finalize| interpreter::call(finalize, (&proxy,)).map(drop));
         }
+        interpreter::call(imported!(py, "_unretained", "end_key_paths")?, (&proxy,))?;
         // SAFETY: the proxy keeps its object alive.
         let estate = unsafe { Estate::of(py, proxy.get().existing()?) }?;
         // Python finalizes it only once, so an object that is saved gets another for new hooks.
@@ -76,6 +77,12 @@ impl Sentinel {
         hooks.iter().filter_map(Weak::upgrade).for_each(|hook| hook.remove(py));
         outcome
     }
+}
+
+/// Gives the object a sentinel.
+#[pyfunction]
+pub fn watch_for_cycle(proxy: &Bound<Proxy>) -> PyResult<()> {
+    object::sentinel(proxy).map(drop)
 }
 
 /// True only the first time for each object.

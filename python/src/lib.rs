@@ -95,7 +95,7 @@ mod _bridge {
     #[pymodule_export]
     use super::call::Call;
     #[pymodule_export]
-    use super::cycle::{Sentinel, begin_finalizing};
+    use super::cycle::{Sentinel, begin_finalizing, watch_for_cycle};
     #[pymodule_export]
     use super::hook::Tokens;
     #[pymodule_export]

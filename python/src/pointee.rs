@@ -1,6 +1,7 @@
 //! The methods of a [`Pointer`], which read and write what it points at.
 
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -10,20 +11,14 @@ use pyo3::{PyTraverseError, PyVisit};
 use crate::buffer::Buffer;
 use crate::decode::decode;
 use crate::encode::hand_over;
-use crate::object::{Arrivals, Proxy};
+use crate::object::Arrivals;
 use crate::pointer::{Pointer, Pointers};
 use crate::runtime::c_string;
 use crate::types::Type;
 
 impl Pointer {
     fn start(&self, py: Python) -> PyResult<*mut u8> {
-        // No reference keeps a receiver that was already dying.
-        if let Some(owners) = self.owners.get()
-            && let Ok(receiver) = owners.bind(py).get_item(0)?.cast::<Proxy>()
-        {
-            receiver.get().existing()?;
-        }
-        match self.address {
+        match self.checked(py)? {
             0 => Err(PyValueError::new_err("the pointer is NULL")),
             address => Ok(ptr::with_exposed_provenance_mut(address)),
         }
@@ -51,6 +46,7 @@ impl Pointer {
         if let Some(owners) = self.owners.get() {
             _ = pointer.owners.set(owners.clone_ref(py));
         }
+        pointer.is_to_bytes.store(self.is_to_bytes.load(Relaxed), Relaxed);
         Ok(pointer)
     }
 

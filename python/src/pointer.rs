@@ -1,15 +1,19 @@
 //! A C pointer, as a Python object. `pointee.rs` has its methods, which convert values.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::gil::UnderGil;
+use crate::interpreter::{self, imported};
+use crate::object::Proxy;
 use crate::types::Type;
 
 /// An address, and the type of what is there. One that a method gave keeps alive the receiver, the
-/// arguments and what the method autoreleased. As in C, nothing else checks that it is still valid.
+/// arguments and what the method autoreleased. As in C, little else checks that it is still valid.
 #[pyclass(frozen, mapping, module = "objrt")]
 pub struct Pointer {
     /// The address, as a number.
@@ -18,11 +22,30 @@ pub struct Pointer {
     pub pointee: &'static Type,
     /// What it may point into. The first is the receiver.
     pub owners: OnceLock<Py<PyTuple>>,
+    /// It is to the receiver's bytes, which move if that is resized.
+    pub is_to_bytes: AtomicBool,
 }
 
 impl Pointer {
     pub fn at(address: usize, pointee: &'static Type) -> Pointer {
-        Pointer { address, pointee, owners: OnceLock::new() }
+        Pointer { address, pointee, owners: OnceLock::new(), is_to_bytes: AtomicBool::new(false) }
+    }
+
+    /// The address, unless the receiver is known to have nothing there now.
+    pub fn checked(&self, py: Python) -> PyResult<usize> {
+        if let Some(owners) = self.owners.get()
+            && let Ok(receiver) = owners.bind(py).get_item(0)?.cast::<Proxy>()
+        {
+            // No reference keeps a receiver that was already dying.
+            receiver.get().existing()?;
+            if self.is_to_bytes.load(Relaxed) {
+                interpreter::call(
+                    imported!(py, "_data", "check_place")?,
+                    (receiver, self.address),
+                )?;
+            }
+        }
+        Ok(self.address)
     }
 }
 

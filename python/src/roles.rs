@@ -6,7 +6,7 @@ pub struct Roles(Vec<Role>);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Other,
-    /// A string, for which a Python path gives its text and not a URL.
+    /// A string or a list of them, for which a Python path gives its text and not a URL.
     Text,
     /// Memory that the callee fills.
     Filled,
@@ -20,7 +20,10 @@ pub enum Role {
 
 fn role_of(part: &str) -> Role {
     let part = part.to_ascii_lowercase();
-    let text = ["path", "file", "directory", "string"].iter().filter_map(|it| part.rfind(it)).max();
+    let text = ["path", "file", "directory", "string", "arguments"]
+        .iter()
+        .filter_map(|it| part.rfind(it))
+        .max();
     match part.as_str() {
         "length" | "maxlength" | "count" | "maxcount" | "range" => Role::Extent,
         "freewhendone" => Role::Frees,

@@ -1,5 +1,7 @@
 //! A call from Python of a method or a block, made through an invocation.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
@@ -11,7 +13,7 @@ use crate::encode::{Destination, Encoder, Out};
 use crate::interpreter::{self, imported};
 use crate::message::{Family, Message};
 use crate::object::{self, Arrivals, Proxy};
-use crate::pointer::Pointers;
+use crate::pointer::{Pointer, Pointers};
 use crate::runtime::*;
 use crate::types::{Kind, Signature, Type};
 use crate::{class, error, guard, required_block};
@@ -200,6 +202,9 @@ impl Send {
         }
         let mut pointers = Pointers::default();
         pointers.add(&value);
+        if let (Ok(pointer), "bytes" | "mutableBytes") = (value.cast::<Pointer>(), self.name()) {
+            pointer.get().is_to_bytes.store(true, Relaxed);
+        }
         let value = match encoder.outs.is_empty() {
             true => value,
             // SAFETY: what the outs point at is retained.

@@ -2,6 +2,9 @@
 //!
 //! Any call of Python's may run Python code, and Rust aborts if such a call is unwound. So this takes
 //! the place of Rust's personality routine, for every frame of the module at once.
+//!
+//! That rests on LLVM, which puts the routine's address in one writable word of each library, on
+//! both CPUs. If a compiler stops making the word, the import fails for an undefined symbol.
 
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import os
+import weakref
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -229,3 +230,124 @@ def test_an_object_that_observes_itself_dies_quietly(reported):
     mirror.addObserver_forKeyPath_options_context_(mirror, "level", 0, None)
     del mirror
     assert (count, objrt.instances(Mirror), reported) == (1, [], [])
+
+
+def test_a_pointer_to_bytes_that_have_moved_is_refused():
+    data = NSMutableData.dataWithData_(b"milk")
+    pointer = data.mutableBytes().cast("C")
+    assert pointer[0] == ord("m")
+    # Enough for the allocator to give it pages of its own.
+    data.setCapacity_(1 << 26)
+    for use in lambda: pointer[0], lambda: NSData.dataWithBytes_length_(pointer, 4):
+        with pytest.raises(ReferenceError):
+            use()
+    assert data.bytes().read(4) == b"milk"
+
+
+def test_paths_in_a_list_are_strings_where_one_would_be(tmp_path):
+    task = classes.NSTask.new()
+    task.setArguments_(["-l", tmp_path])
+    assert list(task.arguments()) == ["-l", str(tmp_path)]
+    assert NSString.pathWithComponents_((tmp_path, "a")) == str(tmp_path / "a")
+
+
+def test_a_plain_object_or_a_mock_comes_back_as_itself(native):
+    for value in Record(1), mock.MagicMock():
+        assert native.same_(value) is value is objrt.to_python(objrt.to_objc(value))
+    for function in len, lambda: 0, native.same_, NSObject.description:
+        with pytest.raises(TypeError, match="objrt.block"):
+            native.same_(function)
+
+
+def test_a_setter_that_python_calls_tells_observers():
+    class Lamp(NSObject):
+        _level = 0
+
+        def level(self):
+            return self._level
+
+        def setLevel_(self, level):
+            self._level = level
+
+    lamp = Lamp.new()
+    watcher = Watcher(lamp, "level")
+    lamp.setLevel_(1)
+    lamp.setValue_forKey_(2, "level")
+    assert watcher.seen == [(0, 1), (1, 2)]
+
+
+def test_an_object_may_die_before_its_observers(reported):
+    class Keeper(Watcher):
+        def __del__(self):
+            del self.pupil
+
+    friend = Pupil(1)
+    pupil = Pupil(2, friend)
+    watcher = Watcher(pupil, "friend.age")
+    pupil.addObserver_forKeyPath_options_context_(watcher, "friend.age", 3, None)
+    del pupil
+    friend.age = 3
+    pupil = Pupil(2, friend)
+    keeper = Keeper(pupil, "friend.age")
+    keeper.pupil = pupil
+    del pupil, keeper
+    friend.age = 4
+    assert watcher.seen == reported == []
+
+
+def test_an_observer_of_an_arrays_elements_is_removed():
+    pupil, first = Pupil(1), classes.NSIndexSet.indexSetWithIndex_(0)
+    watcher = Watcher(pupil, "friend")
+    array, seen = NSArray.arrayWithObject_(pupil), watcher.seen
+    array.addObserver_toObjectsAtIndexes_forKeyPath_options_context_(watcher, first, "age", 3, None)
+    pupil.age = 2
+    del watcher
+    pupil.age = 3
+    assert seen == [(1, 2)]
+
+
+def test_a_delegate_that_was_set_by_its_key_is_forgotten():
+    for assign in (
+        lambda parser, it: parser.setValue_forKey_(it, "delegate"),
+        lambda parser, it: Pupil(1, parser).setValue_forKeyPath_(it, "friend.delegate"),
+        lambda parser, it: parser.setValuesForKeysWithDictionary_({"delegate": it}),
+    ):
+        parser, delegate = classes.NSXMLParser.alloc().initWithData_(b"<a/>"), Pupil(1)
+        assign(parser, delegate)
+        assert parser.delegate() is delegate
+        del delegate
+        assert parser.delegate() is None
+        assign(parser, Record(1))
+        assert parser.delegate() is None
+
+
+def test_a_key_path_may_lead_through_a_converted_value():
+    pupil = Pupil(1, {"age": 0})
+    watcher = Watcher(pupil, "friend.age")
+    for age in range(1, 20):
+        pupil.friend = {"age": age} if age % 2 else Record(age)
+    pupil.setValue_forKeyPath_(20, "friend.age")
+    assert watcher.seen == [(age, age + 1) for age in range(20)]
+    pupil.friend = Record(0)
+    first = weakref.ref(pupil.friend)
+    for age in range(50):
+        pupil.friend = Record(age)
+    assert first() is None
+    with pytest.raises(TypeError, match="Record cannot be observed"):
+        Watcher(Pupil(1, Record(1)), "friend.age")
+
+
+def test_a_key_path_outlasts_a_deletion_and_ends_with_a_cycle(reported):
+    pupil = Pupil(1, Pupil(2, Pupil(3)))
+    pupil.watcher, pupil.friend.friend.friend = Watcher(pupil, "friend.friend.age"), pupil
+    other = Pupil(1, Pupil(2))
+    other.watcher = Watcher(other, "friend.age")
+    gc.collect()
+    events = []
+    with (
+        objrt.hook(Pupil, "dealloc", before=lambda _: events.append("died")),
+        objrt.hook("-[* removeObserver:forKeyPath:]", after=lambda _: events.append("removed")),
+    ):
+        del other.friend, pupil
+        gc.collect()
+    assert events[0] == "removed" and events.count("died") == 3 and reported == []

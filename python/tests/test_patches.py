@@ -241,3 +241,11 @@ def test_an_init_that_returns_nothing_is_pointed_out():
 
     with pytest.warns(UserWarning, match="return self"):
         assert Forgetful() is None
+
+
+def test_a_function_that_takes_no_attributes_can_be_given_types():
+    class Absolute(NSObject):
+        size_ = objrt.method("q@:q")(abs)
+        lookUp_ = objrt.method("q@:q")({1: 2}.get)
+
+    assert objrt.send(Absolute.new(), "size:", -3) == 3 and Absolute.new().lookUp_(1) == 2

@@ -231,7 +231,7 @@ impl Encoder {
             if pointer.get().owners.get().is_some() {
                 self.kept.push(Kept::Object(value.clone().unbind()));
             }
-            return Ok(pointer.get().address);
+            return pointer.get().checked(value.py());
         }
         if let Some(view) = View::of(value)? {
             let least = ty.size.saturating_mul(pointee.count.max(usize::from(!pointee.is_const)));

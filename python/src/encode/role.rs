@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 
 use super::{Encoder, Lent, mismatch};
 use crate::interpreter::{self, imported};
@@ -10,16 +10,19 @@ use crate::object::Proxy;
 use crate::roles::{Role, Roles};
 use crate::types::{Kind, Type};
 
+fn paths_as_text<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    interpreter::call(imported!(value.py(), "_values", "paths_as_text")?, (value,))
+}
+
 /// Nothing unless the value is a Python path.
 pub fn text_of_path<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-    let py = value.py();
     if value.is_instance_of::<PyString>()
         || value.is_instance_of::<Proxy>()
         || !value.get_type().hasattr("__fspath__")?
     {
         return Ok(None);
     }
-    interpreter::call(imported!(py, "_values", "text_of_path")?, (value,)).map(Some)
+    Ok(Some(paths_as_text(value)?).filter(|text| !text.is(value)))
 }
 
 /// A number, or the length of a range.
@@ -42,11 +45,12 @@ impl Encoder {
         bytes: &mut [u8],
     ) -> PyResult<()> {
         let (value, role) = (arguments.get_borrowed_item(index)?, roles.at(index));
-        if role == Role::Text
-            && matches!(ty.kind, Kind::Object)
-            && let Some(text) = text_of_path(&value)?
-        {
-            return self.encode(ty, &text, bytes);
+        if role == Role::Text && matches!(ty.kind, Kind::Object) {
+            if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+                return self.encode(ty, &paths_as_text(&value)?, bytes);
+            } else if let Some(text) = text_of_path(&value)? {
+                return self.encode(ty, &text, bytes);
+            }
         }
         let before = self.lent.take();
         self.encode(ty, &value, bytes)?;
