@@ -1,4 +1,4 @@
-# Other languages' bindings, as their registries have them, set up as docs/bindings.md says.
+# Other languages' bindings, as their registries have them, set up as docs/languages.md says.
 
 # prints EXPECTED COMMAND...: stderr counts too, since Base logs a missing pool there.
 prints() {

@@ -1,6 +1,6 @@
 """A class, a protocol, structs, a block and Foundation's collections, all through rubicon-objc.
 
-docs/bindings.md has the command that runs it.
+docs/languages.md has the command that runs it.
 """
 
 # Rubicon has no type information.

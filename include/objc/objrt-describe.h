@@ -16,6 +16,10 @@ OBJC_BEGIN_DECLARATIONS
 // message, escapes control characters, and is safe on a dangling pointer, be that `value` or one
 // inside it.
 //
+// A string shows 64 characters and a struct or an array 16 members, and members after the first
+// 4 KiB of text are left out. A union, a vector and a struct with bit-fields show as bytes. It may
+// allocate, so it is not for signal handlers.
+//
 // As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
 // length of the whole text. It never cuts a UTF-8 character in two.
 size_t objrt_describeValue(const char *type, const void *value, char *buffer, size_t size);
@@ -55,6 +59,11 @@ size_t aspect_describeReturnValue(const aspect_info_t *info, char *buffer, size_
 // Writes `-[Class selector]` or `+[Class selector]` for an address inside a method, also in a
 // stripped binary. For any other address, writes the empty string and returns 0. Subtract one from
 // a return address, which is just past its method if the call never returns.
+//
+// Swizzled code keeps the name that it was compiled or added with, and code that several methods
+// share has one of their names. A direct method, a block that is no IMP, and a `.cold` part that
+// GCC split off have none. Without an unwind table only the first byte has one. The first call
+// after any change of methods lists them all, so it is not for signal handlers.
 //
 // As `snprintf` does, it writes at most `size` bytes, the last of them a zero, and returns the
 // length of the whole text. It never cuts a UTF-8 character in two.

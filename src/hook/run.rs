@@ -7,8 +7,17 @@
 //! Instead hooks run the method from further down, so such a call is all over in `begin`.
 //!
 //! That is the general path. On x86-64 the stub has a shortcut for the commonest chains, which it
-//! leaves for this path as soon as a handler changes the call. Neither path allocates or takes a
-//! lock, as a rule: docs/hooks.md lists the calls that do.
+//! leaves for this path as soon as a handler changes the call.
+//!
+//! A call allocates only if a handler asks for the invocation or sets an object, or to copy
+//! arguments in memory: over 256 bytes for a block, or over 832 for an after hook. It takes a short
+//! lock only:
+//!
+//! - to find the own hooks of an object that has no header;
+//! - to remove a hook that runs once;
+//! - when a handler changes the receiver or the selector;
+//! - as the last call to leave a chain that has been replaced;
+//! - as the first call since a superclass's hooks changed, which also allocates.
 
 use std::cell::Cell;
 use std::mem::{self, ManuallyDrop};

@@ -1,5 +1,5 @@
 //! A class, messages, a block, an exception and a weak reference, all through the objc2 crate.
-//! docs/bindings.md has the commands that build it.
+//! docs/languages.md has the commands that build it.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
