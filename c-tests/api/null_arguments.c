@@ -117,7 +117,7 @@ static objc_struct_layout *a_layout(void) {
         id *: zeroed_memory(), Class *: zeroed_memory(), void **: zeroed_memory(),            \
         SEL *: zeroed_memory(), aspect_error_t *: zeroed_memory(),                            \
         const SEL *: &(SEL){a_selector()}, const IMP *: &(IMP){CALLBACK(x)},                  \
-        objc_hook_getClass *: zeroed_memory())
+        objc_hook_getClass *: zeroed_memory(), objrt_foreign_t *: zeroed_memory())
 
 #define CALLBACK(x) ((void *)do_nothing)
 
