@@ -48,6 +48,7 @@ id objrt_tryAny(void (*body)(void *context),
 OBJC_RETURNS_RETAINED;
 
 // Sends on what `objrt_tryAny` has stopped. An exception can be sent on by any thread.
+// Given NULL, it calls `objc_terminate`.
 void objrt_rethrowForeign(void *unwind_header) __attribute__((noreturn));
 
 // Destroys an exception that `objrt_tryAny` has stopped, on any thread.

@@ -101,6 +101,7 @@ pub unsafe extern "C-unwind" fn objrt_tryAny(
 }
 
 /// Sends on what `objrt_tryAny` has stopped. An exception can be sent on by any thread.
+/// Given NULL, it calls `objc_terminate`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn objrt_rethrowForeign(unwind_header: *mut c_void) -> ! {
     // SAFETY: the C caller passes what `objrt_tryAny` gave, and an exit on its own thread.
